@@ -1,0 +1,33 @@
+cmake_minimum_required(VERSION 3.25)
+project(realmkeep VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "A server for persistent multiplayer grid worlds")
+
+option(REALMKEEP_PROGRAMS "Build realmd, realmctl and realm-load" ${PROJECT_IS_TOP_LEVEL})
+option(REALMKEEP_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(REALMKEEP_WERROR "Treat warnings as errors" OFF)
+set(REALMKEEP_SANITIZE "" CACHE STRING "A list for -fsanitize, such as address,undefined")
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+  endif()
+  set(CMAKE_CXX_FLAGS_RELEASE "-O2 -g1 -DNDEBUG")
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endif()
+
+include(GNUInstallDirs)
+include(third_party/dependencies.cmake)
+include(third_party/targets.cmake)
+
+add_subdirectory(base)
+add_subdirectory(proto)
+add_subdirectory(task)
+add_subdirectory(dungeon)
+add_subdirectory(realm)
+if(REALMKEEP_PROGRAMS)
+  add_subdirectory(tools)
+endif()
+if(REALMKEEP_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

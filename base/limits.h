@@ -1,0 +1,48 @@
+#pragma once
+
+// Every bound in the system. docs/limits.md says what happens at each.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace realmkeep::limits {
+
+// Worlds.
+inline constexpr int32_t kMaxCoordinate = 60'000'000;  // x and y, either sign.
+inline constexpr int32_t kMaxLevel = 30'000;           // z, either sign.
+inline constexpr int kMaxContainmentDepth = 200;
+inline constexpr size_t kMaxObjectsPerDungeon = 4'000'000;
+inline constexpr size_t kMaxObjectsPerSpawn = 1'000'000;
+inline constexpr size_t kMaxDungeons = 100'000;
+inline constexpr size_t kMaxDungeonNameBytes = 1024;
+inline constexpr int kMaxFieldNumber = 64;
+
+// Authored files.
+inline constexpr size_t kMaxFileBytes = size_t{64} << 20;
+inline constexpr size_t kMaxDecompressedBytes = size_t{64} << 20;
+
+// Events and timers.
+inline constexpr int kMaxEventRangeCells = 64;
+inline constexpr int kMaxEventNesting = 64;
+inline constexpr int kMaxArrivalRadiusCells = 8;
+inline constexpr int kMaxTransfersPerActivation = 100'000;
+inline constexpr size_t kMaxTimersPerObject = 256;
+inline constexpr int64_t kMinTimerPeriodMs = 1;
+inline constexpr int64_t kMaxTimerDelayMs = int64_t{100} * 366 * 24 * 3600 * 1000;
+
+// Turns and queues.
+inline constexpr int kMaxTurnActivations = 512;
+inline constexpr int64_t kMaxTurnMs = 2;
+inline constexpr size_t kMaxMailboxTasks = 16'384;
+inline constexpr size_t kMaxPostedEnvelopesPerSender = 256;
+inline constexpr size_t kMaxOutboxEnvelopes = 16'384;
+inline constexpr size_t kMaxQueuedLogLines = 8192;
+
+// Storage.
+inline constexpr size_t kMaxJournalQueueBytes = size_t{32} << 20;
+inline constexpr size_t kMinCompactionBytes = size_t{256} << 10;
+inline constexpr int64_t kJournalFullRetryMs = 20;
+inline constexpr int64_t kStoreRetryMs = 250;
+inline constexpr int64_t kStoreStalledMs = 1500;
+
+}  // namespace realmkeep::limits

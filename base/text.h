@@ -1,0 +1,26 @@
+#pragma once
+
+#include <absl/status/status.h>
+
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace realmkeep {
+
+// The length in bytes of the well-formed UTF-8 character that `text` starts with, or 0.
+size_t Utf8CharacterSize(std::string_view text);
+
+bool IsUtf8(std::string_view text);
+
+// `text` with control characters and invalid bytes spelled out as \xNN, so that it can neither
+// forge a log line nor steer a terminal.
+std::string Printable(std::string_view text);
+
+// `; did you mean "x"?` for the candidate nearest to `word`, or "" if none is near.
+std::string DidYouMean(std::string_view word, std::span<const std::string_view> candidates);
+
+// A dungeon's name is a relative path that stays inside the world: `town`, `caves/Level 2.b`.
+absl::Status CheckDungeonName(std::string_view name);
+
+}  // namespace realmkeep
