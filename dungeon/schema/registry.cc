@@ -1,0 +1,18 @@
+#include "dungeon/schema/registry.h"
+
+#include <atomic>
+#include <utility>
+
+namespace realmkeep {
+
+EventId NewEventId() {
+  static std::atomic<EventId> next = 0;
+  return next++;
+}
+
+PropertyRegistry& PropertyRegistry::Add(PropertyDefinition definition) {
+  definitions_.push_back(std::move(definition));
+  return *this;
+}
+
+}  // namespace realmkeep

@@ -1,0 +1,85 @@
+#pragma once
+
+// How code tells a realm about its properties. Native properties go through dungeon/property.h,
+// which writes a PropertyDefinition for them.
+
+#include <absl/status/status.h>
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace google::protobuf {
+class Message;
+}
+
+namespace realmkeep {
+
+class PropertyRef;
+using Message = google::protobuf::Message;
+
+enum class Verdict : uint8_t { kAllow, kCancel };
+
+// Any struct can be an event. This numbers such structs, for one process only.
+using EventId = uint32_t;
+EventId NewEventId();
+
+template <class Event>
+EventId EventIdOf() {
+  static const EventId id = NewEventId();
+  return id;
+}
+
+// A subscription's range is a distance in cells on the same level, or one of these.
+inline constexpr int kOwnObject = -1;  // Only what is sent to the subscriber's own object.
+inline constexpr int kWholeDungeon = -2;
+
+struct Handler {
+  EventId event = 0;
+  int range = 0;
+  // Dungeons call it from their own threads, so it must keep no state of its own.
+  std::function<Verdict(const PropertyRef& self, const void* event)> call;
+};
+
+// Who may be sent a field's value. Native properties use the option of the same name.
+enum class Visibility : uint8_t { kEveryone, kOwner, kServer };
+
+// A field of a property that has no compiled message. It is saved by name: the realm numbers it,
+// and keeps that number for as long as the name keeps its type.
+struct FieldDefinition {
+  std::string name;
+  std::variant<bool, int64_t, double, std::string> default_value;
+  Visibility visibility = Visibility::kEveryone;
+};
+
+struct PropertyDefinition {
+  // An identifier that starts with a capital.
+  std::string name;
+  // The state: a compiled message's default instance, or else `fields`.
+  const Message* compiled_state = nullptr;
+  std::vector<FieldDefinition> fields;
+  // At most one for each event.
+  std::vector<Handler> handlers;
+  // Optional. Judges values that people wrote, each field by itself.
+  std::function<absl::Status(const Message& state)> validate;
+};
+
+// The properties that a realm will have. Fill it on one thread, before the realm boots; the boot
+// reports any definition that is unsound.
+class PropertyRegistry {
+ public:
+  // Registers a native property. Needs dungeon/property.h.
+  template <class P>
+  PropertyRegistry& Add();
+
+  PropertyRegistry& Add(PropertyDefinition definition);
+
+  const std::vector<PropertyDefinition>& definitions() const { return definitions_; }
+
+ private:
+  std::vector<PropertyDefinition> definitions_;
+};
+
+}  // namespace realmkeep

@@ -1,0 +1,55 @@
+#pragma once
+
+// Reads a world directory's authored files. It writes nothing, and any thread may call it.
+
+#include <absl/status/statusor.h>
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "dungeon/schema/plan.h"
+#include "realm/world/diagnostic.h"
+#include "realm/world/settings.h"
+
+namespace realmkeep {
+
+struct WorldReadOptions {
+  // Which dungeon files to read, by dungeon name; all if null.
+  std::function<bool(std::string_view name)> wanted;
+  // Dungeons that have no file, and that portals may lead to all the same.
+  std::vector<std::string> other_dungeons;
+  // Called as dungeon files are read, by one thread at a time.
+  std::function<void(size_t done, size_t total)> progress;
+};
+
+struct World {
+  // If so, only `diagnostics` is to be relied on.
+  bool has_errors() const;
+
+  // Every mistake and warning, by file and position.
+  std::vector<Diagnostic> diagnostics;
+  Settings settings;
+  std::vector<PrototypeSpec> prototypes;
+  // Every dungeon that has a file, read or not; sorted.
+  std::vector<std::string> dungeon_names;
+  // The dungeons that were read.
+  std::map<std::string, DungeonPlan> plans;
+  // What building those would make: objects, their contents, and cells with properties.
+  size_t objects = 0;
+};
+
+// Reads dungeon files on all cores.
+World ReadWorld(const std::filesystem::path& directory, const PropertyTypes& types,
+                const WorldReadOptions& options = {});
+
+// Whether reading the dungeon file again would read other text than it did for `source`. Parses
+// nothing, so it costs far less than reading.
+bool HasChanged(const std::filesystem::path& directory, const PlanSource& source);
+
+}  // namespace realmkeep

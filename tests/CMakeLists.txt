@@ -1,0 +1,31 @@
+find_package(GTest CONFIG REQUIRED)
+include(GoogleTest)
+
+# The tests that the sanitizers run: all that needs neither gRPC nor the programs.
+add_custom_target(core_tests)
+
+# realmkeep_test(NAME [CORE] SOURCES ... PRIVATE ...) makes the test program NAME_test.
+function(realmkeep_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "CORE" "" "SOURCES;PRIVATE")
+  set(target ${name}_test)
+  add_executable(${target} ${arg_SOURCES})
+  target_link_libraries(${target} PRIVATE ${arg_PRIVATE} GTest::gmock GTest::gtest_main)
+  realmkeep_compile_options(${target})
+  # Tests spend their time in the libraries, so optimizing their own code only slows the build.
+  target_compile_options(${target} PRIVATE -O0)
+  set(label other)
+  if(arg_CORE)
+    set(label core)
+    add_dependencies(core_tests ${target})
+  endif()
+  gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+                       PROPERTIES LABELS ${label} TIMEOUT 300)
+endfunction()
+
+add_subdirectory(base)
+add_subdirectory(task)
+add_subdirectory(dungeon)
+add_subdirectory(realm)
+if(REALMKEEP_PROGRAMS)
+  add_subdirectory(tools)
+endif()
