@@ -1,0 +1,46 @@
+#include "realm/world/assignment.h"
+
+#include <absl/strings/ascii.h>
+
+#include <utility>
+
+#include "base/status.h"
+#include "base/text.h"
+#include "realm/world/property_reader.h"
+#include "realm/world/source/toml.h"
+
+namespace realmkeep {
+
+absl::StatusOr<Patch> ParseAssignment(std::string_view assignment, const PropertyTypes& types) {
+  using source::Node;
+  const size_t equals = assignment.find('=');
+  if (equals == std::string_view::npos) {
+    return Invalid("\"{}\" is no assignment; write one such as Name.text=sword",
+                   Printable(assignment));
+  }
+  source::Report report;
+  const source::Location nowhere = report.StartOf("");
+  Node entry{.kind = Node::Kind::kText,
+             .where = nowhere,
+             .key = std::string(assignment.substr(0, equals)),
+             .key_where = nowhere,
+             .text = std::string(assignment.substr(equals + 1))};
+  absl::StripAsciiWhitespace(&entry.key);
+  Node property = source::ExpandDottedKey(std::move(entry));
+
+  const PropertyType* type = world::FindProperty(types, property.key);
+  if (type == nullptr) {
+    return Invalid("unknown property \"{}\"{}", Printable(property.key),
+                   DidYouMean(property.key, types.Names()));
+  }
+  auto spelling = world::Spelling::kText;
+  if (std::optional<Node> whole = source::ParseTomlValue(property)) {
+    property = *std::move(whole);
+    spelling = world::Spelling::kToml;
+  }
+  std::optional<Patch> patch = world::ReadProperty(*type, property, spelling, report);
+  if (report.errors() > 0) return Invalid("{}", Printable(report.findings().front().message));
+  return *std::move(patch);
+}
+
+}  // namespace realmkeep

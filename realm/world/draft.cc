@@ -1,0 +1,116 @@
+#include "realm/world/draft.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/limits.h"
+#include "proto/properties.pb.h"
+
+namespace realmkeep::world {
+namespace {
+
+const Patch* FindPatch(const std::vector<Patch>& patches, const PropertyType* type) {
+  const auto found = std::ranges::find(patches, type, &Patch::type);
+  return found == patches.end() ? nullptr : &*found;
+}
+
+}  // namespace
+
+Drafter::Origin Drafter::OriginOf(const source::Node& object) {
+  const source::Node* portal = object.Find("Portal");
+  return {object.where, portal == nullptr ? std::nullopt : std::optional(portal->key_where)};
+}
+
+uint32_t Drafter::Define(ObjectSpec spec, Origin origin) {
+  const Extent extent = prototypes_.Measure(spec);
+  if (extent.depth > limits::kMaxContainmentDepth) {
+    report().Error(origin.object, "the contents of this object nest {} deep, past the limit of {}",
+                   extent.depth, limits::kMaxContainmentDepth);
+  }
+  definitions_.push_back({origin, extent.objects});
+  draft_.plan.specs.push_back(std::move(spec));
+  return static_cast<uint32_t>(definitions_.size() - 1);
+}
+
+bool Drafter::Place(uint32_t spec, Position at) {
+  Definition& definition = definitions_[spec];
+  if (!Count(definition.objects, definition.origin.object)) return false;
+  definition.placed = true;
+  draft_.plan.placements.push_back({spec, at});
+  return true;
+}
+
+void Drafter::PatchCell(Position at, const std::vector<Patch>& patches, Origin origin) {
+  const auto [entry, is_new] = cell_numbers_.try_emplace(at, draft_.plan.cells.size());
+  if (is_new) {
+    draft_.plan.cells.push_back({at});
+    cell_origins_.push_back(origin);
+  } else if (origin.portal) {
+    cell_origins_[entry->second] = origin;
+  }
+  std::vector<Patch>& all = draft_.plan.cells[entry->second].patches;
+  for (const Patch& patch : patches) MergePatch(all, patch);
+  std::erase_if(all, [](const Patch& patch) { return patch.removed; });
+}
+
+void Drafter::Cover(Bounds area) {
+  const Bounds known = draft_.plan.bounds.value_or(area);
+  draft_.plan.bounds = {std::min(known.west, area.west), std::min(known.north, area.north),
+                        std::max(known.east, area.east), std::max(known.south, area.south)};
+}
+
+void Drafter::Finish() {
+  DungeonPlan& plan = draft_.plan;
+  for (size_t i = 0; i < plan.specs.size(); ++i) {
+    if (!definitions_[i].placed) continue;
+    NotePortal(plan.specs[i], definitions_[i].origin);
+    NoteMarkers(plan.specs[i]);
+  }
+  for (size_t i = 0; i < plan.cells.size(); ++i) {
+    const ObjectSpec cell{.patches = plan.cells[i].patches};
+    Count(cell.patches.empty() ? 0 : 1, cell_origins_[i].object);
+    NotePortal(cell, cell_origins_[i]);
+    NoteMarkers(cell);
+  }
+  std::erase_if(plan.cells, [](const DungeonPlan::Cell& cell) { return cell.patches.empty(); });
+  plan.specs.shrink_to_fit();
+  plan.placements.shrink_to_fit();
+}
+
+bool Drafter::Count(size_t objects, source::Location where) {
+  if (draft_.objects > limits::kMaxObjectsPerDungeon) return false;
+  draft_.objects += objects;
+  if (draft_.objects <= limits::kMaxObjectsPerDungeon) return true;
+  report().Error(where, "this takes the dungeon {} past the limit of {} objects",
+                 source::Quoted(draft_.plan.source.name), limits::kMaxObjectsPerDungeon);
+  return false;
+}
+
+void Drafter::NotePortal(const ObjectSpec& spec, Origin origin) {
+  const std::optional<std::string> state = EffectiveState(spec, vocabulary_.portal);
+  proto::Portal portal;
+  if (!state || !portal.ParseFromString(*state)) return;
+  Arrival arrival{origin.portal.value_or(origin.object), portal.dungeon(), portal.to()};
+  if (portal.at_size() >= 2) arrival.at = Position{portal.at(0), portal.at(1)};
+  draft_.portals.push_back(std::move(arrival));
+}
+
+void Drafter::NoteMarkers(const ObjectSpec& spec) {
+  if (const std::optional<std::string> state = EffectiveState(spec, vocabulary_.marker)) {
+    if (proto::Marker marker; marker.ParseFromString(*state)) draft_.markers.insert(marker.name());
+  }
+  if (!spec.contents) return;
+  for (const ObjectSpec& inner : *spec.contents) NoteMarkers(inner);
+}
+
+std::optional<std::string> Drafter::EffectiveState(const ObjectSpec& spec,
+                                                   const PropertyType* type) const {
+  const PrototypeSpec* prototype = prototypes_.Find(spec.prototype);
+  const Patch* base = prototype == nullptr ? nullptr : FindPatch(prototype->patches, type);
+  const Patch* own = FindPatch(spec.patches, type);
+  if (own == nullptr) return base == nullptr ? std::nullopt : std::optional(base->state);
+  if (own->removed) return std::nullopt;
+  return base == nullptr ? own->state : SelectFields(base->state, ~own->fields) + own->state;
+}
+
+}  // namespace realmkeep::world

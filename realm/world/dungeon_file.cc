@@ -1,0 +1,166 @@
+#include "realm/world/dungeon_file.h"
+
+#include <map>
+#include <span>
+#include <utility>
+
+#include "base/limits.h"
+#include "base/status.h"
+#include "base/text.h"
+#include "realm/world/source/expect.h"
+#include "realm/world/source/toml.h"
+#include "realm/world/text_map.h"
+#include "realm/world/tiled_canvas.h"
+
+namespace realmkeep::world {
+namespace {
+
+using source::Node;
+using source::Quoted;
+using Kind = Node::Kind;
+
+constexpr std::string_view kFolder = "dungeons";
+
+bool IsToml(const std::string& path) { return source::ExtensionOf(path) == ".toml"; }
+
+void ReportNamesake(const DungeonFile& dungeon, const std::string& path, source::Files& files) {
+  const bool could_draw_on_it = IsToml(dungeon.path) && !IsToml(path);
+  files.report().Error(files.StartOf(path),
+                       "this file and {} both make the dungeon {}; rename one{}",
+                       Quoted(dungeon.path), Quoted(dungeon.name),
+                       could_draw_on_it ? ", or name this one there with \"tiled\"" : "");
+}
+
+class DungeonReader {
+ public:
+  DungeonReader(source::Files& files, Drafter& drafter, Draft& draft)
+      : files_(files), drafter_(drafter), draft_(draft), report_(draft.report) {}
+
+  void Read(const DungeonFile& dungeon) {
+    const std::optional<source::File> file = files_.Read(dungeon.path);
+    if (!file) return;
+    if (!IsToml(dungeon.path)) return ReadTiled(*file);
+    const std::optional<Node> root = ParseToml(*file, report_);
+    if (!root) return;
+    CheckKeys(*root, {"tiled", "bounded", "legend", "layer", "object", "cell"}, report_);
+
+    std::string underneath;
+    if (const Node* tiled = Optional(*root, "tiled", Kind::kText, report_)) {
+      underneath = files_.Resolve(*file, tiled->text);
+      if (const auto map = files_.Read(underneath, tiled->where)) ReadTiled(*map);
+    }
+    for (const std::string& path : dungeon.namesakes) {
+      if (!files_.AreSame(path, underneath)) ReportNamesake(dungeon, path, files_);
+    }
+    ReadLayers(*file, *root);
+    for (const Node* object : Sections(*root, "object")) ReadObject(*object);
+    for (const Node* cell : Sections(*root, "cell")) ReadCell(*cell);
+    const Node* bounded = Optional(*root, "bounded", Kind::kBool, report_);
+    if (bounded != nullptr && !bounded->truth) draft_.plan.bounds.reset();
+  }
+
+ private:
+  // The tables of a [[key]].
+  std::vector<const Node*> Sections(const Node& root, std::string_view key) {
+    const Node* list = root.Find(key);
+    if (list == nullptr) return {};
+    if (!list->is(Kind::kList)) {
+      ReportWrongType(*list, fmt::format("[[{}]], in double brackets,", key), report_);
+      return {};
+    }
+    std::vector<const Node*> tables;
+    for (const Node& item : list->children) {
+      if (Expect(item, Kind::kTable, report_)) tables.push_back(&item);
+    }
+    return tables;
+  }
+
+  void ReadTiled(const source::File& file) {
+    TiledCanvas canvas(drafter_);
+    tiled::ReadMap(file, files_, canvas);
+  }
+
+  void ReadLayers(const source::File& file, const Node& root) {
+    TextMap map(file, drafter_);
+    const size_t errors = report_.errors();
+    if (const Node* legend = Optional(root, "legend", Kind::kTable, report_)) {
+      map.ReadLegend(*legend);
+    } else if (report_.errors() != errors || HasMisspelling(root, "legend")) {
+      // Every symbol would be unknown, for a reason that has been reported.
+      return;
+    }
+    for (const Node* layer : Sections(root, "layer")) map.ReadLayer(*layer);
+  }
+
+  void ReadObject(const Node& table) {
+    ObjectReader reader(drafter_.vocabulary(), report_, &draft_.ids);
+    const uint32_t spec = drafter_.Define(reader.ReadPlacedObject(table), Drafter::OriginOf(table));
+    if (const std::optional<Position> at = PositionOf(table)) drafter_.Place(spec, *at);
+  }
+
+  void ReadCell(const Node& table) {
+    const std::vector<Patch> patches =
+        ObjectReader(drafter_.vocabulary(), report_).ReadProperties(table, {"at"});
+    if (const std::optional<Position> at = PositionOf(table)) {
+      drafter_.PatchCell(*at, patches, Drafter::OriginOf(table));
+    }
+  }
+
+  std::optional<Position> PositionOf(const Node& table) {
+    const Node* at = Required(table, "at", Kind::kList, report_);
+    return at == nullptr ? std::nullopt : ReadPosition(*at, report_);
+  }
+
+  source::Files& files_;
+  Drafter& drafter_;
+  Draft& draft_;
+  source::Report& report_;
+};
+
+}  // namespace
+
+std::vector<DungeonFile> ListDungeonFiles(source::Files& files) {
+  std::map<std::string, std::vector<std::string>> paths_by_name;
+  for (std::string& path : files.List(std::string(kFolder), {".toml", ".tmx", ".tmj"})) {
+    const std::string name = path.substr(0, path.rfind('.')).substr(kFolder.size() + 1);
+    if (const absl::Status status = CheckDungeonName(name); !status.ok()) {
+      files.report().Error(files.StartOf(path), "{}", MessageOf(status));
+      continue;
+    }
+    std::vector<std::string>& paths = paths_by_name[name];
+    const auto place = IsToml(path) ? paths.begin() : paths.end();
+    paths.insert(place, std::move(path));
+  }
+  if (paths_by_name.size() > limits::kMaxDungeons) {
+    files.report().Error(files.StartOf(std::string(kFolder)),
+                         "{} dungeons are past the limit of {}", paths_by_name.size(),
+                         limits::kMaxDungeons);
+    return {};
+  }
+
+  std::vector<DungeonFile> dungeons;
+  for (const auto& [name, paths] : paths_by_name) {
+    DungeonFile& dungeon = dungeons.emplace_back(DungeonFile{name, paths.front()});
+    for (const std::string& path : std::span(paths).subspan(1)) {
+      if (IsToml(dungeon.path) && !IsToml(path)) {
+        dungeon.namesakes.push_back(path);
+      } else {
+        ReportNamesake(dungeon, path, files);
+      }
+    }
+  }
+  return dungeons;
+}
+
+void ReadDungeonFile(const std::filesystem::path& directory, const DungeonFile& dungeon,
+                     const Vocabulary& vocabulary, const Prototypes& prototypes, Draft& draft) {
+  source::Files files(directory, draft.report);
+  Drafter drafter(vocabulary, prototypes, draft);
+  draft.plan.source.name = dungeon.name;
+  DungeonReader(files, drafter, draft).Read(dungeon);
+  drafter.Finish();
+  draft.plan.source.files = files.paths();
+  draft.plan.source.digest = files.digest();
+}
+
+}  // namespace realmkeep::world

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "realm/world/draft.h"
+#include "realm/world/source/files.h"
+
+namespace realmkeep::world {
+
+struct DungeonFile {
+  std::string name;
+  // Relative to the world directory.
+  std::string path;
+  // Tiled maps that would have the same name. That is sound only for one that `path` draws on.
+  std::vector<std::string> namesakes;
+};
+
+// Finds the files in dungeons/; sorted by name.
+std::vector<DungeonFile> ListDungeonFiles(source::Files& files);
+
+// Touches nothing but `draft`, so that many can run at once.
+void ReadDungeonFile(const std::filesystem::path& directory, const DungeonFile& dungeon,
+                     const Vocabulary& vocabulary, const Prototypes& prototypes, Draft& draft);
+
+}  // namespace realmkeep::world

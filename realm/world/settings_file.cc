@@ -1,0 +1,123 @@
+#include "realm/world/settings_file.h"
+
+#include <array>
+#include <charconv>
+
+#include "base/limits.h"
+#include "base/text.h"
+#include "realm/world/source/expect.h"
+#include "realm/world/source/toml.h"
+
+namespace realmkeep::world {
+namespace {
+
+using source::Node;
+using source::Quoted;
+using source::Report;
+using Kind = Node::Kind;
+
+std::string NameOf(const std::filesystem::path& directory) {
+  std::error_code ignored;
+  return Printable(std::filesystem::canonical(directory, ignored).filename().string());
+}
+
+Settings::Threading ReadThreading(const Node& text, Report& report) {
+  constexpr std::array<std::string_view, 2> kChoices{"dedicated", "pooled"};
+  if (text.text == "pooled") return Settings::Threading::kPooled;
+  if (text.text != "dedicated") {
+    report.Error(text.where, "unknown threading {}{}", Quoted(text.text),
+                 source::Alternatives(text.text, kChoices));
+  }
+  return Settings::Threading::kDedicated;
+}
+
+// An IPv6 address stands in brackets.
+bool IsHost(std::string_view host) {
+  const bool bracketed = host.starts_with('[') && host.ends_with(']');
+  if (bracketed) host = host.substr(1, host.size() - 2);
+  return !host.empty() && host.find_first_of(bracketed ? " \t/[]" : " \t/[]:") == host.npos;
+}
+
+bool IsPort(std::string_view text, uint16_t lowest) {
+  uint16_t port = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), port);
+  return error == std::errc() && end == text.data() + text.size() && port >= lowest;
+}
+
+std::string ReadAddress(const Node& table, std::string_view key, uint16_t lowest_port,
+                        Report& report) {
+  const Node* address = Optional(table, key, Kind::kText, report);
+  if (address == nullptr) return "";
+  const std::string_view text = address->text;
+  const size_t colon = text.rfind(':');
+  if (colon == text.npos || !IsHost(text.substr(0, colon)) ||
+      !IsPort(text.substr(colon + 1), lowest_port)) {
+    report.Error(address->where,
+                 "{} is no address; write a host and a port from {} to 65535, as in "
+                 "\"127.0.0.1:4000\"",
+                 Quoted(text), lowest_port);
+  }
+  return address->text;
+}
+
+void ReadPlayers(const Node& table, const Vocabulary& vocabulary, Report& report,
+                 SettingsFile& result) {
+  CheckKeys(table, {"prototype", "dungeon", "at"}, report);
+  const auto read_name = [&](std::string_view key, const Names& names) {
+    const Node* name = Required(table, key, Kind::kText, report);
+    if (name == nullptr) return std::string();
+    names.Check(name->text, name->where, report);
+    return name->text;
+  };
+  Settings::Players players{read_name("prototype", vocabulary.prototypes),
+                            read_name("dungeon", vocabulary.dungeons)};
+  if (const Node* at = table.Find("at")) {
+    result.start = {
+        .where = at->where, .dungeon = players.dungeon, .at = ReadPosition(*at, report)};
+    players.at = result.start->at.value_or(Position{});
+  }
+  result.settings.players = std::move(players);
+}
+
+}  // namespace
+
+SettingsFile ReadSettings(const std::filesystem::path& directory, const Vocabulary& vocabulary,
+                          Report& report) {
+  SettingsFile result{{.name = NameOf(directory)}};
+  const std::optional<source::File> file = source::Files(directory, report).Read(kSettingsPath);
+  const std::optional<Node> root = file ? ParseToml(*file, report) : std::nullopt;
+  if (!root) return result;
+  CheckKeys(*root,
+            {"name", "threading", "workers", "save_interval_ms", "players", "listen", "bridge"},
+            report);
+
+  Settings& settings = result.settings;
+  if (const Node* name = Optional(*root, "name", Kind::kText, report)) settings.name = name->text;
+  if (const Node* threading = Optional(*root, "threading", Kind::kText, report)) {
+    settings.threading = ReadThreading(*threading, report);
+  }
+  if (const Node* workers = root->Find("workers")) {
+    settings.workers =
+        static_cast<int>(ReadInteger(*workers, 0, limits::kMaxWorkers, report).value_or(0));
+  }
+  if (const Node* interval = root->Find("save_interval_ms")) {
+    if (const auto ms = ReadInteger(*interval, 1, limits::kMaxTimerDelayMs, report)) {
+      settings.save_interval = Milliseconds(*ms);
+    }
+  }
+  if (const Node* players = Optional(*root, "players", Kind::kTable, report)) {
+    ReadPlayers(*players, vocabulary, report, result);
+  }
+  if (const Node* listen = Optional(*root, "listen", Kind::kTable, report)) {
+    CheckKeys(*listen, {"http", "telnet"}, report);
+    settings.listen_http = ReadAddress(*listen, "http", /*lowest_port=*/0, report);
+    settings.listen_telnet = ReadAddress(*listen, "telnet", /*lowest_port=*/0, report);
+  }
+  if (const Node* bridge = Optional(*root, "bridge", Kind::kTable, report)) {
+    CheckKeys(*bridge, {"connect"}, report);
+    settings.bridge_connect = ReadAddress(*bridge, "connect", /*lowest_port=*/1, report);
+  }
+  return result;
+}
+
+}  // namespace realmkeep::world

@@ -1,0 +1,135 @@
+#include "realm/world/source/files.h"
+
+#include <absl/strings/ascii.h>
+#include <xxhash.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <fstream>
+#include <system_error>
+#include <utility>
+
+#include "base/limits.h"
+#include "base/status.h"
+#include "realm/world/source/decode.h"
+
+namespace realmkeep::source {
+namespace {
+
+namespace fs = std::filesystem;
+
+absl::StatusOr<std::string> ReadBytes(const fs::path& path) {
+  std::error_code error;
+  const fs::file_status status = fs::status(path, error);
+  if (error) return NotFound("{}", error.message());
+  // Opening a pipe or a device could wait for ever.
+  if (!fs::is_regular_file(status)) return Invalid("it is not a regular file");
+  const uintmax_t size = fs::file_size(path, error);
+  if (error) return NotFound("{}", error.message());
+  if (size > limits::kMaxFileBytes) {
+    return Invalid("its size of {} bytes is past the limit of {}", size, limits::kMaxFileBytes);
+  }
+  std::ifstream stream(path, std::ios::binary);
+  std::string bytes(size, '\0');
+  stream.read(bytes.data(), static_cast<std::streamsize>(size));
+  if (!stream && !stream.eof()) return Refused("{}", std::generic_category().message(errno));
+  bytes.resize(stream.gcount());
+  return bytes;
+}
+
+// A folder that waits to be listed.
+struct Folder {
+  std::string path;
+  // The real paths of the folders that led here.
+  std::vector<fs::path> trail;
+};
+
+bool Encloses(const fs::path& outer, const fs::path& inner) {
+  return std::ranges::mismatch(outer, inner).in1 == outer.end();
+}
+
+}  // namespace
+
+Files::Files(fs::path directory, Report& report)
+    : directory_(std::move(directory)), report_(report) {}
+
+std::optional<File> Files::Read(const std::string& path, std::optional<Location> mention) {
+  const Location start = StartOf(path);
+  absl::StatusOr<std::string> bytes = ReadBytes(directory_ / path);
+  if (!bytes.ok()) {
+    report_.Error(mention.value_or(start), "cannot read {}: {}", Quoted(path),
+                  MessageOf(bytes.status()));
+    return std::nullopt;
+  }
+  Decoded decoded = Decode(*std::move(bytes));
+  if (!decoded.fault.empty()) {
+    report_.Error(start.After(decoded.text), "{}; save the file as UTF-8", decoded.fault);
+    return std::nullopt;
+  }
+  paths_.push_back(path);
+  digest_ = XXH3_64bits_withSeed(decoded.text.data(), decoded.text.size(), digest_);
+  return File{path, std::move(decoded.text), start};
+}
+
+std::string Files::Resolve(const File& from, std::string reference) const {
+  std::ranges::replace(reference, '\\', '/');
+  const fs::path written = fs::path(from.path).parent_path() / reference;
+  const fs::path tidy = written.lexically_normal();
+  // The two differ only where ".." steps out of a linked folder.
+  std::error_code ignored;
+  const bool only_as_written =
+      !fs::exists(directory_ / tidy, ignored) && fs::exists(directory_ / written, ignored);
+  return (only_as_written ? written : tidy).string();
+}
+
+std::vector<std::string> Files::List(const std::string& folder,
+                                     const std::vector<std::string_view>& extensions) {
+  std::vector<std::string> found;
+  std::error_code ignored;
+  if (fs::symlink_status(directory_ / folder, ignored).type() == fs::file_type::not_found)
+    return {};
+  size_t entries = 0;
+  for (std::vector<Folder> waiting{{folder}}; !waiting.empty();) {
+    auto [path, trail] = std::move(waiting.back());
+    waiting.pop_back();
+    const fs::path real = fs::canonical(directory_ / path, ignored);
+    const auto loops = [&](const fs::path& earlier) { return Encloses(real, earlier); };
+    if (!real.empty() && std::ranges::any_of(trail, loops)) continue;
+    trail.push_back(real);
+
+    std::error_code error;
+    for (fs::directory_iterator entry(directory_ / path, error), end; entry != end;
+         entry.increment(error)) {
+      if (++entries > limits::kMaxFolderEntries) {
+        report_.Error(StartOf(folder), "this folder holds more entries than the limit of {}",
+                      limits::kMaxFolderEntries);
+        return {};
+      }
+      const std::string name = entry->path().filename().string();
+      if (name.starts_with('.')) continue;
+      if (entry->is_directory(ignored)) {
+        waiting.push_back({fmt::format("{}/{}", path, name), trail});
+      } else if (std::ranges::find(extensions, ExtensionOf(name)) != extensions.end()) {
+        found.push_back(fmt::format("{}/{}", path, name));
+      }
+    }
+    if (error) report_.Error(StartOf(path), "cannot list this folder: {}", error.message());
+  }
+  std::ranges::sort(found);
+  return found;
+}
+
+bool Files::AreSame(const std::string& a, const std::string& b) const {
+  std::error_code ignored;
+  return fs::equivalent(directory_ / a, directory_ / b, ignored);
+}
+
+Location Files::StartOf(const std::string& path) {
+  return report_.StartOf((directory_ / path).string());
+}
+
+std::string ExtensionOf(const std::string& path) {
+  return absl::AsciiStrToLower(fs::path(path).extension().string());
+}
+
+}  // namespace realmkeep::source

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "realm/world/source/report.h"
+
+namespace realmkeep::source {
+
+// An authored file, decoded.
+struct File {
+  // Relative to the world directory, unless an author gave it as absolute.
+  std::string path;
+  std::string text;
+  Location start;
+};
+
+// Reads the files of a world directory on one thread, and remembers which and what they said.
+class Files {
+ public:
+  Files(std::filesystem::path directory, Report& report);
+
+  // Reads a regular file. If there is none, the error stands at `mention`, or else at its start.
+  std::optional<File> Read(const std::string& path, std::optional<Location> mention = {});
+
+  // The path that `reference` means when the file `from` says it.
+  std::string Resolve(const File& from, std::string reference) const;
+
+  // The paths of the files below `folder` with one of these lower-case extensions, in any case;
+  // sorted. It follows links that do not loop, and passes over hidden names.
+  std::vector<std::string> List(const std::string& folder,
+                                const std::vector<std::string_view>& extensions);
+
+  bool AreSame(const std::string& a, const std::string& b) const;
+
+  Location StartOf(const std::string& path);
+  Report& report() { return report_; }
+
+  // All that was read, in order, and a hash of its text.
+  const std::vector<std::string>& paths() const { return paths_; }
+  uint64_t digest() const { return digest_; }
+
+ private:
+  std::filesystem::path directory_;
+  Report& report_;
+  std::vector<std::string> paths_;
+  uint64_t digest_ = 0;
+};
+
+// In lower case, with the dot.
+std::string ExtensionOf(const std::string& path);
+
+}  // namespace realmkeep::source

@@ -1,0 +1,103 @@
+#include "realm/world/tiled/library.h"
+
+#include <utility>
+
+#include "realm/world/tiled/document.h"
+
+namespace realmkeep::tiled {
+namespace {
+
+using source::Node;
+
+std::optional<Point> AlignmentNamed(std::string_view name) {
+  if (name.empty() || name == "unspecified") return std::nullopt;
+  return Point{name.ends_with("left")    ? 0
+               : name.ends_with("right") ? 1
+                                         : 0.5,
+               name.starts_with("top")      ? 0
+               : name.starts_with("bottom") ? 1
+                                            : 0.5};
+}
+
+// Old JSON tilesets keep their tiles in dictionaries, keyed by id.
+uint32_t IdOf(const Fields& tile, bool keyed) {
+  if (!keyed) return static_cast<uint32_t>(tile.Integer("id", 0, UINT32_MAX));
+  const double id = ParseNumber(tile.node().key).value_or(-1);
+  return id >= 0 && id < UINT32_MAX ? static_cast<uint32_t>(id) : UINT32_MAX;
+}
+
+}  // namespace
+
+std::optional<Fields> Library::Parse(const source::File& file, std::string_view type) {
+  source::Report& report = files_.report();
+  const size_t first = file.text.find_first_not_of(" \t\n");
+  const char opening = first == std::string::npos ? ' ' : file.text[first];
+  if (opening != '<' && opening != '{') {
+    report.Error(file.start, "this is not a Tiled {} in XML or JSON", type);
+    return std::nullopt;
+  }
+  std::optional<Node> root = opening == '<' ? ParseXml(file, report) : ParseJson(file, report);
+  if (!root) return std::nullopt;
+  const Fields document(documents_.emplace_front(*std::move(root)), report);
+  if (const std::string found = document.Text("type"); !found.empty() && found != type) {
+    report.Error(document.Where("type"), "expected a Tiled {}, not a {}", type,
+                 source::Quoted(found));
+    return std::nullopt;
+  }
+  return document;
+}
+
+void Library::AddTileset(const source::File& file, const Fields& entry, Tilesets& tilesets) {
+  const auto first_gid = static_cast<uint32_t>(entry.Integer("firstgid", 0, UINT32_MAX));
+  const Tileset*& slot = tilesets[first_gid == 0 ? 1 : first_gid];
+  const std::string reference = entry.Text("source");
+  if (reference.empty()) {
+    slot = &embedded_.emplace_front(ReadTileset(entry));
+    return;
+  }
+  const auto [known, is_new] = external_.try_emplace(files_.Resolve(file, reference));
+  auto& [path, tileset] = *known;
+  slot = &tileset;
+  if (!is_new) return;
+  const std::optional<source::File> external = files_.Read(path, entry.Where("source"));
+  if (!external) return;
+  if (const std::optional<Fields> root = Parse(*external, "tileset")) tileset = ReadTileset(*root);
+}
+
+const Template* Library::FindTemplate(const source::File& file, const Fields& object) {
+  const auto [known, is_new] = templates_.try_emplace(object.Text("template"));
+  auto& [reference, found] = *known;
+  if (!is_new) return found ? &*found : nullptr;
+
+  const std::optional<source::File> external =
+      files_.Read(files_.Resolve(file, reference), object.Where("template"));
+  const std::optional<Fields> root = external ? Parse(*external, "template") : std::nullopt;
+  if (!root) return nullptr;
+  const std::optional<Fields> original = root->Table("object");
+  if (!original) {
+    files_.report().Error(root->node().where, "this template has no object");
+    return nullptr;
+  }
+  found = Template{*original};
+  if (const std::optional<Fields> tileset = root->Table("tileset")) {
+    AddTileset(*external, *tileset, found->tilesets);
+  }
+  return &*found;
+}
+
+Tileset Library::ReadTileset(const Fields& tileset) {
+  Tileset result{.alignment = AlignmentNamed(tileset.Text("objectalignment"))};
+  for (const Fields& entry : tileset.Tables("tiles")) {
+    const std::optional<Fields> collision = entry.Table("objectgroup");
+    result.tiles[IdOf(entry, tileset.Find("tiles")->is(Node::Kind::kTable))] = {
+        .class_name = entry.Class(),
+        .properties = entry.CustomProperties(),
+        .has_collision_shape = collision && !collision->Tables("objects").empty()};
+  }
+  for (const Fields& entry : tileset.Tables("tileproperties")) {
+    result.tiles[IdOf(entry, /*keyed=*/true)].properties = entry.node().children;
+  }
+  return result;
+}
+
+}  // namespace realmkeep::tiled

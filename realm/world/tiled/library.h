@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <forward_list>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "realm/world/source/files.h"
+#include "realm/world/tiled/fields.h"
+#include "realm/world/tiled/geometry.h"
+
+namespace realmkeep::tiled {
+
+// What a tileset says about one of its tiles.
+struct Tile {
+  const source::Node* class_name = nullptr;
+  std::vector<source::Node> properties;
+  bool has_collision_shape = false;
+};
+
+struct Tileset {
+  // Only those that it says anything about, by local id.
+  std::map<uint32_t, Tile> tiles;
+  // Where on a tile object its anchor is, from 0 to 1; unset for the map's default.
+  std::optional<Point> alignment;
+};
+
+// The tilesets of a map or a template, by their first global id.
+using Tilesets = std::map<uint32_t, const Tileset*>;
+
+struct Template {
+  Fields object;
+  Tilesets tilesets;
+};
+
+// Reads the documents that make up one map, each once, and owns all that it returns.
+class Library {
+ public:
+  explicit Library(source::Files& files) : files_(files) {}
+
+  // The root of a file in either format, if that is a Tiled document of this type.
+  std::optional<Fields> Parse(const source::File& file, std::string_view type);
+
+  // Adds a tileset that `file` embeds or refers to. One that is unreadable counts as empty.
+  void AddTileset(const source::File& file, const Fields& entry, Tilesets& tilesets);
+
+  // The template that an object of `file` names; null if it is unreadable.
+  const Template* FindTemplate(const source::File& file, const Fields& object);
+
+ private:
+  Tileset ReadTileset(const Fields& tileset);
+
+  source::Files& files_;
+  std::forward_list<source::Node> documents_;
+  std::forward_list<Tileset> embedded_;
+  std::map<std::string, Tileset> external_;
+  // By the path as the map spells it.
+  std::map<std::string, std::optional<Template>> templates_;
+};
+
+}  // namespace realmkeep::tiled

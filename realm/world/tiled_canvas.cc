@@ -1,0 +1,79 @@
+#include "realm/world/tiled_canvas.h"
+
+#include <utility>
+
+#include "base/text.h"
+#include "realm/world/source/toml.h"
+
+namespace realmkeep::world {
+namespace {
+
+using source::Node;
+using source::Quoted;
+using Kind = Node::Kind;
+
+// Adds `entry` to `table`. Tables merge, `true` leaves one as it is, and all else replaces.
+void Overlay(Node& table, Node entry) {
+  Node* known = table.Find(entry.key);
+  if (known == nullptr) {
+    table.children.push_back(std::move(entry));
+  } else if (known->is(Kind::kTable) && entry.is(Kind::kTable)) {
+    known->key_where = entry.key_where;
+    for (Node& inner : entry.children) Overlay(*known, std::move(inner));
+  } else if (!known->is(Kind::kTable) || !entry.truth) {
+    *known = std::move(entry);
+  }
+}
+
+}  // namespace
+
+tiled::Canvas::Brush TiledCanvas::Define(const tiled::Thing& thing) {
+  Node table{.kind = Kind::kTable, .where = thing.where};
+  if (thing.solid) table.Add("Obstacle", Kind::kTable, thing.where);
+  for (const Node* custom : thing.properties) {
+    if (std::optional<Node> entry = Interpret(*custom)) Overlay(table, *std::move(entry));
+  }
+  ObjectSpec spec{.prototype = PrototypeOf(thing)};
+  ObjectReader reader(vocabulary_, report_);
+  for (const Node& entry : table.children) {
+    if (const PropertyType* type = FindProperty(vocabulary_.types, entry.key)) {
+      reader.AddProperty(*type, entry, Spelling::kText, spec.patches);
+    }
+  }
+  const bool fills = !spec.prototype.empty();
+  return {drafter_.Define(std::move(spec), Drafter::OriginOf(table)), fills};
+}
+
+std::string TiledCanvas::PrototypeOf(const tiled::Thing& thing) {
+  if (thing.class_name == nullptr) return "";
+  const std::string& name = thing.class_name->text;
+  if (vocabulary_.prototypes.Find(name)) return name;
+  if (const std::string hint = vocabulary_.prototypes.Suggest(name).value_or(""); !hint.empty()) {
+    report_.Warn(thing.class_name->where, "the class {} names no prototype{}", Quoted(name), hint);
+  }
+  return "";
+}
+
+std::optional<Node> TiledCanvas::Interpret(const Node& custom) {
+  Node entry = source::ExpandDottedKey(custom);
+  if (FindProperty(vocabulary_.types, entry.key) == nullptr) {
+    const bool dotted = entry.key != custom.key;
+    const std::string hint = dotted ? DidYouMean(entry.key, vocabulary_.types.Names()) : "";
+    if (!hint.empty()) {
+      report_.Warn(custom.key_where, "{} is ignored, as there is no property {}{}",
+                   Quoted(custom.key), Quoted(entry.key), hint);
+    }
+    return std::nullopt;
+  }
+  if (entry.is(Kind::kText)) {
+    // A property that was added in Tiled and given no value.
+    if (entry.text.empty()) entry.text = "{}";
+    if (std::optional<Node> parsed = source::ParseTomlValue(entry)) entry = *std::move(parsed);
+  }
+  if (entry.is(Kind::kTable) || entry.is(Kind::kBool)) return entry;
+  report_.Warn(custom.key_where, "{} is ignored; to set a field, name it as in \"{}.FIELD\"",
+               Quoted(custom.key), custom.key);
+  return std::nullopt;
+}
+
+}  // namespace realmkeep::world

@@ -1,0 +1,103 @@
+#include "realm/world/world.h"
+
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <mutex>
+#include <utility>
+
+#include "base/text.h"
+#include "realm/world/dungeon_file.h"
+#include "realm/world/links.h"
+#include "realm/world/settings_file.h"
+
+namespace realmkeep {
+namespace {
+
+world::Drafts ReadDungeons(const std::filesystem::path& directory,
+                           const std::vector<world::DungeonFile>& dungeons,
+                           const world::Vocabulary& vocabulary, const world::Prototypes& prototypes,
+                           const WorldReadOptions& options) {
+  world::Drafts drafts;
+  std::vector<std::pair<const world::DungeonFile*, world::Draft*>> jobs;
+  for (const world::DungeonFile& dungeon : dungeons) {
+    if (!options.wanted || options.wanted(dungeon.name)) {
+      jobs.emplace_back(&dungeon, &drafts[dungeon.name]);
+    }
+  }
+  std::mutex progress_mutex;
+  size_t done = 0;
+  tbb::parallel_for(size_t{0}, jobs.size(), [&](size_t i) {
+    ReadDungeonFile(directory, *jobs[i].first, vocabulary, prototypes, *jobs[i].second);
+    const std::scoped_lock lock(progress_mutex);
+    if (options.progress) options.progress(++done, jobs.size());
+  });
+  return drafts;
+}
+
+void AddDiagnostics(const source::Report& report, std::vector<Diagnostic>& diagnostics) {
+  for (const auto& [where, message, warning, unlisted] : report.findings()) {
+    std::string text = Printable(message);
+    if (unlisted > 0) text += fmt::format(" (and {} more like it in this file)", unlisted);
+    diagnostics.push_back({*where.path, where.line, where.column, std::move(text), warning});
+  }
+}
+
+}  // namespace
+
+bool World::has_errors() const { return !std::ranges::all_of(diagnostics, &Diagnostic::warning); }
+
+World ReadWorld(const std::filesystem::path& directory, const PropertyTypes& types,
+                const WorldReadOptions& options) {
+  World result;
+  const std::filesystem::path settings_path = directory / world::kSettingsPath;
+  if (std::error_code ignored;
+      status(settings_path, ignored).type() == std::filesystem::file_type::not_found) {
+    result.diagnostics.push_back(
+        {.path = settings_path.string(),
+         .message = "there is no such file, so this is not a world directory; make one with "
+                    "`realmctl init DIR`"});
+    return result;
+  }
+
+  source::Report report;
+  source::Files files(directory, report);
+  world::Vocabulary vocabulary(types);
+  const std::vector<world::DungeonFile> dungeons = world::ListDungeonFiles(files);
+  for (const world::DungeonFile& dungeon : dungeons) {
+    vocabulary.dungeons.Add(dungeon.name);
+    result.dungeon_names.push_back(dungeon.name);
+  }
+  for (const std::string& name : options.other_dungeons) {
+    if (!vocabulary.dungeons.Find(name)) vocabulary.dungeons.Add(name);
+  }
+  world::Prototypes prototypes(files, vocabulary);
+  auto [settings, start] = ReadSettings(directory, vocabulary, report);
+  world::Drafts drafts = ReadDungeons(directory, dungeons, vocabulary, prototypes, options);
+  CheckLinks(drafts);
+  if (start && drafts.contains(start->dungeon))
+    CheckArrival(*start, drafts[start->dungeon], report);
+
+  result.settings = std::move(settings);
+  result.prototypes = std::move(prototypes).TakeSpecs();
+  AddDiagnostics(report, result.diagnostics);
+  for (auto& [name, draft] : drafts) {
+    AddDiagnostics(draft.report, result.diagnostics);
+    result.objects += draft.objects;
+    result.plans.emplace(name, std::move(draft.plan));
+  }
+  // Maps that share a tileset each find the mistakes in it.
+  std::ranges::sort(result.diagnostics);
+  const auto repeats = std::ranges::unique(result.diagnostics);
+  result.diagnostics.erase(repeats.begin(), repeats.end());
+  return result;
+}
+
+bool HasChanged(const std::filesystem::path& directory, const PlanSource& source) {
+  source::Report report;
+  source::Files files(directory, report);
+  for (const std::string& path : source.files) files.Read(path);
+  return report.errors() > 0 || files.digest() != source.digest;
+}
+
+}  // namespace realmkeep
