@@ -28,15 +28,6 @@ using Kind = Node::Kind;
 // Protobuf parses no message nested past 100 levels, and prints none as JSON past 64.
 constexpr int kMaxValueNesting = 32;
 
-// Setting one member of a oneof clears the others.
-FieldMask FieldsSetBy(const FieldDescriptor& field) {
-  FieldMask fields = FieldBit(field.number());
-  if (const auto* oneof = field.real_containing_oneof()) {
-    for (int i = 0; i < oneof->field_count(); ++i) fields |= FieldBit(oneof->field(i)->number());
-  }
-  return fields;
-}
-
 // Sets a field, or appends to it if it is a list.
 struct Slot {
   template <class T>
@@ -72,6 +63,7 @@ class ValueReader {
     return report_.errors() == errors ? field : nullptr;
   }
 
+ private:
   void CheckOneofs(const Node& table, const Descriptor& type) {
     std::vector<const Node*> chosen(type.real_oneof_decl_count());
     for (const Node& entry : table.children) {
@@ -84,7 +76,6 @@ class ValueReader {
     }
   }
 
- private:
   const FieldDescriptor* FindField(const Node& entry, const std::string& owner,
                                    const Descriptor& type) {
     if (const FieldDescriptor* field = type.FindFieldByName(entry.key)) return field;
@@ -228,7 +219,6 @@ std::optional<Patch> ReadProperty(const PropertyType& type, const Node& value, S
   }
 
   ValueReader reader(spelling, report);
-  reader.CheckOneofs(value, descriptor);
   const std::unique_ptr<Message> state(type.defaults->New());
   const std::unique_ptr<Message> alone(type.defaults->New());
   FieldMask fields = 0;
@@ -241,7 +231,7 @@ std::optional<Patch> ReadProperty(const PropertyType& type, const Node& value, S
       continue;
     }
     state->MergeFrom(*alone);
-    fields |= FieldsSetBy(*field);
+    fields |= FieldBit(field->number());
   }
   return Patch::Of(type, *state, fields);
 }
