@@ -11,6 +11,7 @@
 
 #include "base/limits.h"
 #include "base/status.h"
+#include "base/text.h"
 #include "realm/world/source/decode.h"
 
 namespace realmkeep::source {
@@ -55,7 +56,11 @@ Files::Files(fs::path directory, Report& report)
 
 std::optional<File> Files::Read(const std::string& path, std::optional<Location> mention) {
   const Location start = StartOf(path);
-  absl::StatusOr<std::string> bytes = ReadBytes(directory_ / path);
+  // The path is saved with the dungeon, and an escape in a file can spell any byte.
+  absl::StatusOr<std::string> bytes =
+      mention && Printable(path) != path
+          ? Invalid("a path must be UTF-8 without control characters")
+          : ReadBytes(directory_ / path);
   if (!bytes.ok()) {
     report_.Error(mention.value_or(start), "cannot read {}: {}", Quoted(path),
                   MessageOf(bytes.status()));

@@ -156,8 +156,7 @@ class MapReader {
         const Point corner{chunk.Number("x"), chunk.Number("y")};
         if (!ReadBlock(layer, chunk, corner, scope, palette)) return;
       }
-    } else if (const Node* data = layer.Find("data");
-               data != nullptr && !(infinite_ && data->text.empty())) {
+    } else if (!layer.Text("data").empty() || (!infinite_ && Has(layer, "encoding"))) {
       ReadBlock(layer, layer, {}, scope, palette);
     }
   }

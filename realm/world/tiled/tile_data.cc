@@ -78,11 +78,11 @@ absl::StatusOr<Gids> FromCsv(std::string_view& text) {
   for (size_t start = 0; (start = text.find_first_not_of(kSeparators)) != std::string_view::npos;) {
     text.remove_prefix(start);
     const std::string_view word = text.substr(0, text.find_first_of(kSeparators));
-    // Some exporters write an id with its top flag set as a negative number.
+    // Other tools than Tiled may write 7 as 7.0, and an id with its top flag set as negative.
+    const char* last = word.data() + word.size() - (word.ends_with(".0") ? 2 : 0);
     int64_t gid = 0;
-    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), gid);
-    if (error != std::errc() || end != word.data() + word.size() || gid < INT32_MIN ||
-        gid > UINT32_MAX) {
+    const auto [end, error] = std::from_chars(word.data(), last, gid);
+    if (error != std::errc() || end != last || gid < INT32_MIN || gid > UINT32_MAX) {
       return Invalid("{} is not a tile id", Quoted(word));
     }
     gids.push_back(static_cast<uint32_t>(gid));

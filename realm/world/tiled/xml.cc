@@ -3,6 +3,7 @@
 
 #include <pugixml.hpp>
 #include <utility>
+#include <vector>
 
 #include "base/limits.h"
 #include "realm/world/tiled/document.h"
@@ -99,6 +100,8 @@ class Translator {
   // Gives the property a "value" of its type, from wherever XML keeps that.
   void FillProperty(pugi::xml_node element, Node& property) {
     Fill(element, property);
+    std::vector<Node> members = Fields(property, report_).CustomProperties();
+    std::erase_if(property.children, [](const Node& node) { return node.key == "properties"; });
     if (property.Find("value") == nullptr) {
       property.Add("value", Kind::kText, property.where).text = element.text().get();
     }
@@ -106,7 +109,7 @@ class Translator {
     const std::string_view type = element.attribute("type").value();
     if (type == "class") {
       value.kind = Kind::kTable;
-      value.children = Fields(property, report_).CustomProperties();
+      value.children = std::move(members);
     } else if (type == "list") {
       value.kind = Kind::kList;
       if (Node* items = property.Find("items")) value.children = std::move(items->children);

@@ -125,6 +125,8 @@ TEST_F(MistakesTest, InDungeons) {
           {object + "prototype = 'stairs'\nPortal.to = 'landng'",
            R"(4:1: warning: the dungeon "town" has no marker "landng"; did you mean "landing"?)"},
           {object + "Portal.to = 'landing'", R"(3:1: warning: the dungeon "a" has no marker)"},
+          {R"(tiled = "maps\town.tmx")",
+           R"(1:9: cannot read "dungeons/maps\x09own.tmx": a path must)"},
           {"tiled = 'none.tmx'", R"(1:9: cannot read "dungeons/none.tmx")"},
       });
 }
@@ -160,7 +162,7 @@ TEST_F(MistakesTest, InTiledXml) {
            "2:51: the compressed tile data is dam"},
           {data("encoding='base64' compression='zlib'>eJxjYEAAAAAMAAE="),
            "2:51: the tile data decompresses past the limit of 8 bytes"},
-          {map("<layer width='99999' height='99999'><data/></layer>"),
+          {map("<layer width='99999' height='99999'><data>0</data></layer>"),
            "2:1: 9999800001 tiles are past the limit"},
           {object("x='1e12'"), "3:1: the cell 125000000000,0 is past the limit"},
           {object("x='left'"), R"(3:9: expected a number for "x")"},
@@ -214,6 +216,12 @@ TEST_F(MistakesTest, ContentsThatMultiplyOrNestTooFarAreRefusedAtTheCulprit) {
                  {"legend.x = 'p18'\n[[layer]]\nmap = 'xxxxxxxxxx'",
                   R"(1:12: this takes the dungeon "a" past the limit of 4000000 objects)"},
              });
+}
+
+TEST_F(MistakesTest, InheritedContentsAreLimitedInAll) {
+  std::string text = "[p0]\ncontents = [" + Repeat("'wall',", 2000) + "]\n";
+  for (int i = 1; i < 1000; ++i) text += fmt::format("[p{}]\nextends = 'p{}'\n", i, i - 1);
+  ExpectEach("prototypes/p.toml", {{text, R"(1004:11: with "p501", prototypes inherit more)"}});
 }
 
 TEST_F(MistakesTest, AnIdIsUniqueAcrossTheWorld) {

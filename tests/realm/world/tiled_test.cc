@@ -61,6 +61,7 @@ TEST_F(TiledTest, GroupsPassOnLevelOffsetAndProperties) {
   WriteXml(R"(<group offsetx="10">
     <properties><property name="z" type="int" value="-2"/>
       <property name="collides" type="bool" value="true"/></properties>
+    <layer><data/></layer>
     <layer offsety="5"><data encoding="csv">1,0,0,0</data></layer>
     <layer offsetx="10" visible="0">
       <properties><property name="z" value="3"/><property name="solid" type="bool" value="false"/>
@@ -145,7 +146,7 @@ TEST_F(TiledTest, AnOldJsonMapLiesUnderneathItsDungeonFile) {
   Write("maps/old.json", R"({"width": 2, "height": 1, "tilewidth": 8, "tileheight": 8,
     "tilesets": [{"firstgid": 1, "tiles": {"0": {"type": "grass"}},
                   "tileproperties": {"1": {"solid": "true"}}}],
-    "layers": [{"type": "tilelayer", "data": [1, 2], "properties": {"z": "1"}},
+    "layers": [{"type": "tilelayer", "data": [1, 2.0], "properties": {"z": "1"}},
                {"type": "imagelayer", "image": "absent.png"},
                {"type": "objectgroup", "objects": [{"x": 8, "properties": {"Name.text": "old"}}]}]})");
   Write("dungeons/a.toml",

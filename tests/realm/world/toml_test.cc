@@ -4,6 +4,7 @@
 
 #include "base/limits.h"
 #include "base/status.h"
+#include "proto/catalog.pb.h"
 #include "realm/world/assignment.h"
 #include "tests/realm/world/scratch_world.h"
 
@@ -180,6 +181,13 @@ TEST(AssignmentTest, ConvertsEveryKindOfFieldOrSaysWhyNot) {
     const absl::StatusOr<Patch> patch = ParseAssignment(assignment, TestTypes());
     EXPECT_EQ(patch.ok() ? Describe(*patch) : std::string(MessageOf(patch.status())), expected);
   }
+}
+
+TEST(AssignmentTest, APropertyThatOnlySavedStateKnowsIsUnknown) {
+  proto::Catalog saved;
+  PropertyTypes::Create(PropertyRegistry().Add({.name = "Bell"})).value()->Describe(saved);
+  const auto types = PropertyTypes::Create({}, &saved).value();
+  EXPECT_EQ(MessageOf(ParseAssignment("Bell={}", *types).status()), R"(unknown property "Bell")");
 }
 
 TEST(AssignmentTest, AnEmptyListOverrides) {
