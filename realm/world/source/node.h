@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "realm/world/source/limits.h"
 #include "realm/world/source/location.h"
 
 namespace realmkeep::source {

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "realm/world/source/limits.h"
 #include "realm/world/source/location.h"
 
 namespace realmkeep::source {

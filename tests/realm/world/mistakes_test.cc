@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "base/limits.h"
+#include "realm/world/source/limits.h"
 #include "tests/realm/world/scratch_world.h"
 
 namespace realmkeep {
