@@ -79,10 +79,11 @@ absl::StatusOr<Gids> FromCsv(std::string_view& text) {
     text.remove_prefix(start);
     const std::string_view word = text.substr(0, text.find_first_of(kSeparators));
     // Other tools than Tiled may write 7 as 7.0, and an id with its top flag set as negative.
-    const char* last = word.data() + word.size() - (word.ends_with(".0") ? 2 : 0);
+    const std::string_view digits = word.substr(0, word.size() - (word.ends_with(".0") ? 2 : 0));
     int64_t gid = 0;
-    const auto [end, error] = std::from_chars(word.data(), last, gid);
-    if (error != std::errc() || end != last || gid < INT32_MIN || gid > UINT32_MAX) {
+    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), gid);
+    if (error != std::errc() || end != digits.data() + digits.size() || gid < INT32_MIN ||
+        gid > UINT32_MAX) {
       return Invalid("{} is not a tile id", Quoted(word));
     }
     gids.push_back(static_cast<uint32_t>(gid));
