@@ -25,7 +25,6 @@ inline constexpr size_t kMaxDecompressedBytes = size_t{64} << 20;
 inline constexpr int kMaxEventRangeCells = 64;
 inline constexpr int kMaxEventNesting = 64;
 inline constexpr int kMaxArrivalRadiusCells = 8;
-inline constexpr int kMaxTransfersPerActivation = 100'000;
 inline constexpr size_t kMaxTimersPerObject = 256;
 inline constexpr int64_t kMinTimerPeriodMs = 1;
 inline constexpr int64_t kMaxTimerDelayMs = int64_t{100} * 366 * 24 * 3600 * 1000;
@@ -33,14 +32,21 @@ inline constexpr int64_t kMaxTimerDelayMs = int64_t{100} * 366 * 24 * 3600 * 100
 // Turns and queues.
 inline constexpr int kMaxTurnActivations = 512;
 inline constexpr int64_t kMaxTurnMs = 2;
+inline constexpr int64_t kStuckTurnMs = 5000;
 inline constexpr size_t kMaxMailboxTasks = 16'384;
 inline constexpr size_t kMaxPostedEnvelopesPerSender = 256;
 inline constexpr size_t kMaxOutboxEnvelopes = 16'384;
 inline constexpr size_t kMaxQueuedLogLines = 8192;
 
+// The admin API.
+inline constexpr int64_t kAdminPatienceSeconds = 30;
+inline constexpr uint32_t kMaxMapViewSideCells = 512;
+
 // Storage.
 inline constexpr size_t kMaxJournalQueueBytes = size_t{32} << 20;
 inline constexpr size_t kMinCompactionBytes = size_t{256} << 10;
+inline constexpr int64_t kJournalLingerMs = 50;
+inline constexpr int64_t kCompactionRetryMs = 10'000;
 inline constexpr int64_t kJournalFullRetryMs = 20;
 inline constexpr int64_t kStoreRetryMs = 250;
 inline constexpr int64_t kStoreStalledMs = 1500;

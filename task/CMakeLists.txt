@@ -1,0 +1,7 @@
+realmkeep_library(task
+  SOURCES clock.cc dedicated_executor.cc event_count.cc mailbox.cc parallel.cc
+          pooled_executor.cc simulated_executor.cc thread.cc
+  PUBLIC realmkeep::base
+  PRIVATE Boost::headers TBB::tbb Threads::Threads)
+
+add_subdirectory(post)

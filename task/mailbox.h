@@ -1,0 +1,46 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+
+#include "task/task.h"
+
+namespace realmkeep {
+
+template <class T>
+class OwningQueue;
+
+// A bounded lock-free queue of Tasks. Any thread may post; one at a time takes. Nobody ever waits.
+class Mailbox {
+ public:
+  enum class Posted : uint8_t { kAccepted, kFull, kClosed };
+
+  explicit Mailbox(size_t capacity);
+  ~Mailbox();
+
+  // A Task that is not accepted is destroyed without running.
+  Posted Post(std::unique_ptr<Task> task);
+
+  // Accepts even when full or closed: for senders that bound their own share of the room.
+  void PostReserved(std::unique_ptr<Task> task);
+
+  // Null if nothing is there yet.
+  std::unique_ptr<Task> Take();
+
+  // From now on Post accepts nothing. What it has accepted can still be taken.
+  void Close();
+
+  // Counts a Task from just before Take can see it.
+  size_t size() const { return state_.load() & ~kClosedBit; }
+
+ private:
+  static constexpr uint64_t kClosedBit = uint64_t{1} << 63;
+
+  const size_t capacity_;
+  const std::unique_ptr<OwningQueue<Task>> tasks_;
+  std::atomic<uint64_t> state_ = 0;
+};
+
+}  // namespace realmkeep

@@ -1,0 +1,38 @@
+#include "task/post/port.h"
+
+#include "base/limits.h"
+
+namespace realmkeep {
+
+Port::Port(DungeonId id, std::shared_ptr<Strand> strand)
+    : id_(id), strand_(std::move(strand)), mailbox_(limits::kMaxMailboxTasks) {}
+
+Mailbox::Posted Port::Post(std::unique_ptr<Task> task) {
+  const Mailbox::Posted posted = mailbox_.Post(std::move(task));
+  if (posted == Mailbox::Posted::kAccepted) strand_->Wake();
+  return posted;
+}
+
+void Port::PostReserved(std::unique_ptr<Task> task) {
+  mailbox_.PostReserved(std::move(task));
+  strand_->Wake();
+}
+
+bool Port::Admit() {
+  uint64_t in_flight = in_flight_.load(std::memory_order_relaxed);
+  do {
+    if ((in_flight & kClosedBit) != 0) return false;
+  } while (!in_flight_.compare_exchange_weak(in_flight, in_flight + 1));
+  return true;
+}
+
+void Port::Release(uint64_t envelopes) {
+  if ((in_flight_ -= envelopes) == kClosedBit) strand_->Wake();
+}
+
+void Port::Close() {
+  mailbox_.Close();
+  in_flight_ |= kClosedBit;
+}
+
+}  // namespace realmkeep
