@@ -2,6 +2,7 @@
 
 #include <absl/container/flat_hash_map.h>
 #include <absl/status/statusor.h>
+#include <google/protobuf/message.h>
 
 #include <cstdint>
 #include <memory>
@@ -19,6 +20,12 @@ struct PropertyState {
   const PropertyType* type = nullptr;
   // Null for a tombstone.
   const Message* state = nullptr;
+  // Null while the state is shared.
+  std::unique_ptr<Message> own;
+  // Fields that stay as they are when the prototype's change.
+  FieldMask written = 0;
+  // The object has it in its own right, and keeps it if its prototype loses it.
+  bool added = false;
 };
 
 // The state that objects share until they write to it. Immutable; any thread may read it.

@@ -1,0 +1,26 @@
+#pragma once
+
+// A dungeon's share of a commit. Call these between activations.
+
+#include "dungeon/core.h"
+
+namespace realmkeep {
+
+namespace proto {
+class Commit;
+}
+
+// Adds all that changed since the last cut. The first commit of a dungeon also holds its bounds.
+void CutCommit(DungeonCore& core, const TimeBase& time, bool first, proto::Commit& commit);
+
+// Leaves out the objects that later ones supersede, and the empty slots. The rest go by slot.
+absl::Status FoldObjects(proto::Commit& commit);
+
+// Fills an empty dungeon from a folded commit. It raises no events, and nothing becomes dirty.
+absl::Status LoadCommit(DungeonCore& core, const TimeBase& time, const proto::Commit& commit);
+
+// Tells a loaded dungeon's objects how their prototypes were edited while it was not running. Call
+// it within the first activation.
+void CatchUpWithCatalog(DungeonCore& core);
+
+}  // namespace realmkeep

@@ -1,0 +1,84 @@
+#include "dungeon/core.h"
+
+#include <algorithm>
+#include <exception>
+
+#include "base/log.h"
+#include "dungeon/events.h"
+
+namespace realmkeep {
+
+DungeonCore::DungeonCore(Identity identity, std::shared_ptr<const Catalog> catalog, Border& border)
+    : identity(std::move(identity)),
+      catalog(std::move(catalog)),
+      border(border),
+      table(*this->catalog),
+      tree(table),
+      subscribers(this->catalog->types().subscriptions()),
+      funnel(table, tree, subscribers, timers),
+      dispatcher(*this, this->catalog->types().subscriptions()),
+      travel(*this),
+      catalog_revision(this->catalog->revision()) {}
+
+void DungeonCore::Begin(Time time) {
+  RK_CHECK(owner_.load(std::memory_order_relaxed) == std::thread::id());
+  owner_.store(std::this_thread::get_id(), std::memory_order_relaxed);
+  now = time;
+}
+
+void DungeonCore::End() {
+  travel.Settle();
+  for (const Slot slot : idle_cells) {
+    if (table[slot].live && table.PropertiesOf(slot).empty()) funnel.Destroy(slot);
+  }
+  idle_cells.clear();
+  funnel.EndActivation();
+  owner_.store({}, std::memory_order_relaxed);
+}
+
+void DungeonCore::FireTimer(Time time) {
+  Activate(time, [this] {
+    const Slot slot = timers.next_slot();
+    const int index = NextTimerOf(table[slot]);
+    const Timer fired = table[slot].own->timers[index];
+    funnel.EditTimers(slot, [&](std::vector<Timer>& all) {
+      if (fired.period == Duration::zero()) {
+        all.erase(all.begin() + index);
+      } else {
+        all[index].due += ((now - fired.due) / fired.period + 1) * fired.period;
+      }
+    });
+    dispatcher.TellProperty(TimerFired{fired.name}, slot, *fired.type);
+  });
+}
+
+std::string DungeonCore::Describe(Slot slot) const {
+  const std::string& prototype = table.PrototypeOf(slot).name;
+  const char* fallback = table[slot].is_cell ? "cell" : "object";
+  return fmt::format("{} {}", prototype.empty() ? fallback : prototype, table[slot].id.ToString());
+}
+
+void DungeonCore::Complain(std::string_view what) {
+  constexpr uint64_t kBurst = 5;
+  constexpr std::chrono::seconds kWindow{30};
+  if (now >= quiet_until_) {
+    if (complaints_ > kBurst) {
+      Log(Severity::kError, "{}: {} more errors were not logged", name(), complaints_ - kBurst);
+    }
+    complaints_ = 0;
+    quiet_until_ = now + kWindow;
+  }
+  if (++complaints_ <= kBurst) Log(Severity::kError, "{}: {}", name(), what);
+}
+
+void DungeonCore::ComplainOfException(std::string_view thrower) {
+  try {
+    throw;
+  } catch (const std::exception& error) {
+    Complain(fmt::format("{} threw: {}", thrower, error.what()));
+  } catch (...) {
+    Complain(fmt::format("{} threw", thrower));
+  }
+}
+
+}  // namespace realmkeep

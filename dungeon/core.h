@@ -1,0 +1,115 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <optional>
+#include <string>
+#include <thread>
+
+#include "base/check.h"
+#include "base/status.h"
+#include "dungeon/border.h"
+#include "dungeon/dispatcher.h"
+#include "dungeon/dungeon.h"
+#include "dungeon/funnel.h"
+#include "dungeon/travel.h"
+
+namespace realmkeep {
+
+// A Dungeon from the inside: the parts behind the public face. It has no locks and does no I/O.
+// One thread at a time touches it, and objects are used only within Activate.
+class DungeonCore final : public Dungeon {
+ public:
+  struct Identity {
+    DungeonId id;
+    std::string name;
+    // Makes ids unique even where a crash has rewound the serial.
+    uint32_t boot = 0;
+  };
+
+  DungeonCore(Identity identity, std::shared_ptr<const Catalog> catalog, Border& border);
+
+  static DungeonCore& Of(Dungeon& dungeon) { return static_cast<DungeonCore&>(dungeon); }
+  static const DungeonCore& Of(const Dungeon& dungeon) {
+    return static_cast<const DungeonCore&>(dungeon);
+  }
+
+  // Runs `work` as one activation: afterwards intended transfers happen and slots are freed.
+  template <class Work>
+  void Activate(Time time, Work&& work) {
+    Begin(time);
+    try {
+      work();
+    } catch (...) {
+      ComplainOfException("a Task");
+    }
+    End();
+  }
+
+  // Fires the earliest timer, as one activation. It must be due by `time`.
+  void FireTimer(Time time);
+
+  GameObject Handle(Slot slot) { return {this, slot, table[slot].generation}; }
+
+  // kNoSlot unless `object` is live, and in this dungeon.
+  Slot Resolve(GameObject object) const {
+    if (object.core_ != this) return kNoSlot;
+    CheckOwner();
+    const ObjectRecord& record = table[object.slot_];
+    return record.generation == object.generation_ && record.live ? object.slot_ : kNoSlot;
+  }
+
+  Place PlaceOf(Slot slot) {
+    const ObjectRecord& record = table[slot];
+    return record.parent == kNoSlot ? Place(record.at) : Place::Inside(Handle(record.parent));
+  }
+
+  ObjectId Mint() { return ObjectId::Mint(identity.id, identity.boot, next_serial++); }
+
+  // For messages: `goblin 1f2e...`.
+  std::string Describe(Slot slot) const;
+
+  // Logs an error under the dungeon's name; if they come thick and fast, only some of them.
+  void Complain(std::string_view what);
+  // For a catch block.
+  void ComplainOfException(std::string_view thrower);
+
+  void CheckOwner() const {
+    RK_DCHECK(owner_.load(std::memory_order_relaxed) == std::this_thread::get_id());
+  }
+
+  const Identity identity;
+  const std::shared_ptr<const Catalog> catalog;
+  Border& border;
+
+  ObjectTable table;
+  Tree tree;
+  Subscribers subscribers;
+  TimerQueue timers;
+  Funnel funnel;
+  Dispatcher dispatcher;
+  Travel travel;
+
+  // Saved with the objects.
+  std::optional<Bounds> saved_bounds;
+  Random random_source{0};
+  uint64_t next_serial = 0;
+  uint32_t catalog_revision = 0;
+
+  // When the present activation began.
+  Time now;
+  // Cell objects that may be left without properties when it ends.
+  std::vector<Slot> idle_cells;
+  uint64_t moves = 0;
+
+ private:
+  void Begin(Time time);
+  void End();
+
+  // The thread that is inside Activate.
+  std::atomic<std::thread::id> owner_;
+  Time quiet_until_ = Time::min();
+  uint64_t complaints_ = 0;
+};
+
+}  // namespace realmkeep

@@ -1,0 +1,97 @@
+#pragma once
+
+// The events that a dungeon raises by itself. An event lives only as long as its chain.
+
+#include <absl/status/status.h>
+
+#include <string_view>
+
+#include "dungeon/game_object.h"
+
+namespace realmkeep {
+
+// What Moving and Moved have in common.
+struct Movement {
+  // Whether the mover comes onto the cell `place` from another cell. Never for a place inside an
+  // object.
+  bool Enters(const Place& place) const {
+    return to == place && place.is_cell() && from.position() != to.position();
+  }
+
+  GameObject mover;
+  Place from;
+  // A default Place if the mover is leaving the dungeon.
+  Place to;
+  Cause cause = Cause::kRule;
+  GameObject actor;
+};
+
+// Heard near the source or the destination, by the mover too. Any handler may cancel it.
+struct Moving : Movement {};
+
+// Heard near the destination of a move that happened.
+struct Moved : Movement {};
+
+// Asks whether `mover` would be kept out of `cell`; a handler says so by cancelling. It is
+// read-only: whatever handlers change is undone.
+struct Blocks {
+  GameObject mover;
+  Position cell;
+};
+
+// Asks the whole dungeon who answers to `name`; a handler says so by cancelling. Read-only too.
+struct FindLandmark {
+  std::string_view name;
+};
+
+// Heard near a traveller that has come from another dungeon, or from being parked.
+struct Arrived {
+  GameObject traveller;
+};
+
+// Heard near the cell from which a traveller has left.
+struct Departed {
+  ObjectId traveller;
+  Position from;
+  // Empty if it was parked.
+  std::string_view dungeon;
+};
+
+// Heard near a traveller that was not admitted, and has stayed where it was.
+struct TransferRefused {
+  GameObject traveller;
+  std::string_view dungeon;
+  absl::Status reason;
+};
+
+// Heard near an object that is about to be destroyed. Its contents can still be moved out.
+struct Removing {
+  GameObject object;
+  Cause cause = Cause::kRule;
+  GameObject actor;
+};
+
+// Sent to an object's properties when it has gained or lost one at run time.
+struct PropertyAdded {
+  std::string_view property;
+};
+struct PropertyRemoved {
+  std::string_view property;
+};
+
+// The rest are sent to one property alone.
+
+// Once in the property's life: not on load, and not on arrival.
+struct Added {};
+
+// The property, or its object, is about to go for good.
+struct Removed {};
+
+// Its fields were changed by an admin, by an edit to its prototype, or by GameObject::Add.
+struct Edited {};
+
+struct TimerFired {
+  std::string_view name;
+};
+
+}  // namespace realmkeep

@@ -1,0 +1,194 @@
+#include "dungeon/funnel.h"
+
+#include <utility>
+
+#include "base/check.h"
+
+namespace realmkeep {
+namespace {
+
+std::unique_ptr<Message> CopyOf(const Message& state) {
+  std::unique_ptr<Message> copy(state.New());
+  copy->CopyFrom(state);
+  return copy;
+}
+
+}  // namespace
+
+Slot Funnel::Create(NewObject object, Location location) {
+  const Slot slot = table_.Allocate();
+  ObjectRecord& record = table_[slot];
+  record.id = object.id;
+  record.prototype = object.prototype;
+  record.own = std::move(object.own);
+  record.is_cell = object.is_cell;
+  record.at = location.parent == kNoSlot ? location.at : table_[location.parent].at;
+  RK_CHECK(table_.Enter(slot));
+  Link(slot, location, kNoSlot);
+  Index(slot);
+  OnUndo([&] { return [this, slot] { Destroy(slot); }; });
+  return slot;
+}
+
+void Funnel::Destroy(Slot slot) {
+  const ObjectRecord& root = table_[slot];
+  OnUndo([&] {
+    return [this, slot, location = Location{root.parent, root.at}, next = root.next] {
+      Revive(slot, location, next);
+    };
+  });
+  Unlink(slot);
+  const size_t first = destroyed_.size();
+  tree_.Walk(slot, [&](Slot member, int /*depth*/) { destroyed_.push_back(member); });
+  // Backwards, because later objects tend to stand at the ends of the subscriber lists.
+  for (size_t i = destroyed_.size(); i-- > first;) {
+    const Slot member = destroyed_[i];
+    Unindex(member);
+    table_.Leave(member);
+    MarkDirty(member);
+    NotePlace(member);
+  }
+}
+
+// The links inside a destroyed subtree are left as they were, for this.
+void Funnel::Revive(Slot slot, Location location, Slot next) {
+  Link(slot, location, next);
+  tree_.Walk(slot, [&](Slot member, int /*depth*/) {
+    RK_CHECK(table_.Enter(member));
+    table_[member].removing = table_[member].doomed = false;
+    Index(member);
+    NotePlace(member);
+  });
+}
+
+void Funnel::Move(Slot slot, Location to) {
+  const ObjectRecord& record = table_[slot];
+  if (record.leaving) SetLeaving(slot, false);
+  OnUndo([&] {
+    return [this, slot, from = Location{record.parent, record.at}, next = record.next] {
+      MoveBefore(slot, from, next);
+    };
+  });
+  MoveBefore(slot, to, kNoSlot);
+}
+
+void Funnel::MoveBefore(Slot slot, Location to, Slot next) {
+  const Position from = table_[slot].at;
+  const Position at = to.parent == kNoSlot ? to.at : table_[to.parent].at;
+  Unlink(slot);
+  Link(slot, to, next);
+  NotePlace(slot);
+  if (at == from) return;
+  tree_.Walk(slot, [&](Slot member, int /*depth*/) {
+    table_[member].at = at;
+    for (const PropertyState& property : table_.PropertiesOf(member)) {
+      if (property.state != nullptr && !property.type->subscriptions.empty()) {
+        subscribers_.Move(member, *property.type, from, at);
+      }
+    }
+  });
+}
+
+// Siblings are saved as "after that one", so a change of links dirties the next sibling too.
+void Funnel::Link(Slot slot, Location location, Slot next) {
+  tree_.Link(slot, location, next);
+  MarkDirty(slot);
+  if (next != kNoSlot) MarkDirty(next);
+}
+
+void Funnel::Unlink(Slot slot) {
+  if (const Slot next = table_[slot].next; next != kNoSlot) MarkDirty(next);
+  tree_.Unlink(slot);
+}
+
+void Funnel::SetLeaving(Slot slot, bool leaving) {
+  OnUndo([&] { return [this, slot, was = table_[slot].leaving] { table_[slot].leaving = was; }; });
+  table_[slot].leaving = leaving;
+}
+
+PropertyState& Funnel::PrepareEdit(Slot slot, const PropertyType& type, FieldMask fields) {
+  PropertyState& property = *table_.Own(slot).Find(type);
+  if (property.own == nullptr) {
+    property.own = CopyOf(*property.state);
+    property.state = property.own.get();
+  }
+  OnUndo([&] {
+    return [this, slot, &type, fields, old = CopyOf(*property.own), written = property.written] {
+      Edit(slot, type, fields).CopyFrom(*old);
+      table_.Own(slot).Find(type)->written = written;
+    };
+  });
+  NoteFields(slot, type, fields == 0 ? kAllFields : fields);
+  return property;
+}
+
+void Funnel::SetProperty(Slot slot, const PropertyType& type, PropertyState property) {
+  const bool has = property.state != nullptr;
+  PropertyState old = table_.Own(slot).Exchange(type, std::move(property));
+  const bool had = old.state != nullptr;
+  if (has && !had) subscribers_.Add(slot, type, table_[slot].at);
+  if (had && !has) subscribers_.Remove(slot, type, table_[slot].at);
+  MarkDirty(slot);
+  NoteFields(slot, type, kAllFields);
+  if (savepoints_ > 0) {
+    undo_.emplace_back([this, slot, &type, old = std::move(old)]() mutable {
+      SetProperty(slot, type, std::move(old));
+    });
+  } else if (old.own != nullptr) {
+    Retire(std::move(old.own));
+  }
+}
+
+size_t Funnel::Open() {
+  ++savepoints_;
+  return undo_.size();
+}
+
+void Funnel::Close(size_t mark, bool keep) {
+  --savepoints_;
+  if (keep) return;
+  // Undoing is not itself logged.
+  const int open = std::exchange(savepoints_, 0);
+  for (; undo_.size() > mark; undo_.pop_back()) undo_.back()();
+  savepoints_ = open;
+}
+
+void Funnel::EndActivation() {
+  RK_CHECK(savepoints_ == 0);
+  undo_.clear();
+  retired_.clear();
+  for (const Slot slot : destroyed_) {
+    // Undoing may have revived it, or listed it twice.
+    if (!table_[slot].live && table_[slot].id) table_.Free(slot);
+  }
+  destroyed_.clear();
+}
+
+void Funnel::Index(Slot slot) {
+  for (const PropertyState& property : table_.PropertiesOf(slot)) {
+    if (property.state != nullptr) subscribers_.Add(slot, *property.type, table_[slot].at);
+  }
+  timers_.Add(slot, table_[slot]);
+}
+
+void Funnel::Unindex(Slot slot) {
+  for (const PropertyState& property : table_.PropertiesOf(slot)) {
+    if (property.state != nullptr) subscribers_.Remove(slot, *property.type, table_[slot].at);
+  }
+  timers_.Remove(slot, table_[slot]);
+}
+
+std::vector<Slot> Funnel::TakeDirty() {
+  for (const Slot slot : dirty_) table_[slot].dirty = false;
+  return std::exchange(dirty_, {});
+}
+
+void Funnel::NotePlace(Slot slot) {
+  if (table_[slot].watched) watcher_->OnPlaceChanged(slot);
+}
+
+void Funnel::NoteFields(Slot slot, const PropertyType& type, FieldMask fields) {
+  if (table_[slot].watched) watcher_->OnFieldsChanged(slot, type, fields);
+}
+
+}  // namespace realmkeep

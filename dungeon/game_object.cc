@@ -1,0 +1,184 @@
+#include "dungeon/game_object.h"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "base/limits.h"
+#include "base/text.h"
+#include "dungeon/core.h"
+#include "dungeon/lifetime.h"
+#include "dungeon/movement.h"
+
+namespace realmkeep {
+namespace {
+
+absl::Status Gone() { return MoveResult(MoveResult::kGone).ToStatus(); }
+
+constexpr Duration kLongestDelay = Milliseconds(limits::kMaxTimerDelayMs);
+constexpr Duration kShortestPeriod = Milliseconds(limits::kMinTimerPeriodMs);
+
+}  // namespace
+
+GameObject::operator bool() const { return core_ != nullptr && core_->Resolve(*this) != kNoSlot; }
+
+Dungeon& GameObject::dungeon() const {
+  RK_CHECK(core_ != nullptr);
+  return *core_;
+}
+
+ObjectId GameObject::id() const { return *this ? core_->table[slot_].id : ObjectId(); }
+
+std::string_view GameObject::prototype() const {
+  return *this ? core_->table.PrototypeOf(slot_).name : std::string_view();
+}
+
+bool GameObject::is_cell() const { return *this && core_->table[slot_].is_cell; }
+
+Place GameObject::place() const { return *this ? core_->PlaceOf(slot_) : Place(); }
+
+Position GameObject::position() const { return *this ? core_->table[slot_].at : Position(); }
+
+GameObject GameObject::parent() const { return place().holder(); }
+
+std::vector<GameObject> GameObject::children() const {
+  std::vector<GameObject> children;
+  if (!*this) return children;
+  for (Slot child = core_->table[slot_].first_child; child != kNoSlot;
+       child = core_->table[child].next) {
+    children.push_back(core_->Handle(child));
+  }
+  return children;
+}
+
+bool GameObject::Holds(GameObject other) const {
+  return *this && other != *this && core_->tree.IsWithin(core_->Resolve(other), slot_);
+}
+
+PropertyRef GameObject::GetByState(const Message& defaults) const {
+  if (!*this) return {};
+  for (const PropertyState& property : core_->table.PropertiesOf(slot_)) {
+    if (property.type->defaults == &defaults && property.state != nullptr) {
+      return {*this, property.type};
+    }
+  }
+  return {};
+}
+
+PropertyRef GameObject::Get(std::string_view name) const {
+  const PropertyType* type = *this ? core_->catalog->types().Find(name) : nullptr;
+  return type != nullptr ? GetByState(*type->defaults) : PropertyRef();
+}
+
+absl::Status GameObject::AddState(const Message& defaults, const Message& state) const {
+  if (!*this) return Gone();
+  const PropertyType* type = core_->catalog->types().FindByState(defaults);
+  if (type == nullptr) return NotFound("{} is not registered", state.GetDescriptor()->name());
+  RK_RETURN_IF_ERROR(type->Validate(state));
+  std::string bytes = SerializeState(state);
+  return ApplyPatch(*core_, slot_, {type, DifferingFields(bytes, ""), std::move(bytes)});
+}
+
+absl::Status GameObject::Add(std::string_view name) const {
+  if (!*this) return Gone();
+  const PropertyTypes& types = core_->catalog->types();
+  const PropertyType* type = types.Find(name);
+  if (type == nullptr || type->inert) {
+    return NotFound("there is no property {}{}", name, DidYouMean(name, types.Names()));
+  }
+  return ApplyPatch(*core_, slot_, {.type = type});
+}
+
+MoveResult GameObject::Move(const Place& to, Cause cause, GameObject actor) const {
+  return core_ != nullptr ? MoveObject(*core_, *this, to, cause, actor) : MoveResult::kGone;
+}
+
+MoveResult GameObject::Transfer(Destination to, Cause cause, GameObject actor) const {
+  return *this ? core_->travel.Depart(*this, std::move(to), cause, actor) : MoveResult::kGone;
+}
+
+MoveResult GameObject::Park(Cause cause, GameObject actor) const {
+  return *this ? core_->travel.Depart(*this, std::nullopt, cause, actor) : MoveResult::kGone;
+}
+
+void GameObject::Remove(Cause cause, GameObject actor) const {
+  if (*this) RemoveObject(*core_, slot_, cause, actor);
+}
+
+Veto GameObject::Send(EventId id, const void* event) const {
+  return *this ? core_->dispatcher.RaiseOn(id, event, slot_) : Veto();
+}
+
+Place Place::Inside(GameObject holder) {
+  if (holder.is_cell()) return holder.position();
+  Place place;
+  place.holder_ = holder;
+  place.position_ = holder.position();
+  return place;
+}
+
+PropertyRef::operator bool() const {
+  return object_ && object_.core_->table.StateOf(object_.slot_, *type_) != nullptr;
+}
+
+const Message* PropertyRef::FindState() const {
+  if (type_ == nullptr) return nullptr;
+  const DungeonCore& core = *object_.core_;
+  core.CheckOwner();
+  // A removed object stays readable until its slot is freed.
+  if (core.table[object_.slot_].generation != object_.generation_) return nullptr;
+  return core.table.StateOf(object_.slot_, *type_);
+}
+
+const Message& PropertyRef::state() const {
+  if (type_ == nullptr) throw std::logic_error("a property was read that the object lacks");
+  const Message* state = FindState();
+  return state != nullptr ? *state : *type_->defaults;
+}
+
+Message& PropertyRef::EditFields(FieldMask fields) const {
+  if (type_ == nullptr) throw std::logic_error("a property was written that the object lacks");
+  Funnel& funnel = object_.core_->funnel;
+  if (!*this) return funnel.Retire(std::unique_ptr<Message>(type_->defaults->New()));
+  return funnel.Edit(object_.slot_, *type_, fields);
+}
+
+void PropertyRef::StartTimer(std::string_view name, const TimerOptions& options) const {
+  if (!*this) return;
+  StopTimer(name);
+  DungeonCore& core = *object_.core_;
+  if (core.table.Own(object_.slot_).timers.size() >= limits::kMaxTimersPerObject) {
+    throw std::length_error(
+        fmt::format("an object may have at most {} timers", limits::kMaxTimersPerObject));
+  }
+  const bool repeats = options.period > Duration::zero();
+  Timer timer{
+      type_, std::string(name),
+      core.now + std::clamp(options.delay, Duration::zero(), kLongestDelay),
+      repeats ? std::clamp(options.period, kShortestPeriod, kLongestDelay) : Duration::zero(),
+      options.counts_downtime};
+  core.funnel.EditTimers(object_.slot_,
+                         [&](std::vector<Timer>& timers) { timers.push_back(std::move(timer)); });
+}
+
+void PropertyRef::Every(Duration period, std::string_view name) const {
+  period = std::max(period, kShortestPeriod);
+  StartTimer(name, {.delay = period, .period = period});
+}
+
+void PropertyRef::StopTimer(std::string_view name) const {
+  if (!*this) return;
+  DungeonCore& core = *object_.core_;
+  const auto matches = [&](const Timer& timer) {
+    return timer.type == type_ && timer.name == name;
+  };
+  const OwnState* own = core.table[object_.slot_].own.get();
+  if (own == nullptr || std::ranges::none_of(own->timers, matches)) return;
+  core.funnel.EditTimers(object_.slot_,
+                         [&](std::vector<Timer>& timers) { std::erase_if(timers, matches); });
+}
+
+void PropertyRef::Remove() const {
+  if (*this) RemoveProperty(*object_.core_, object_.slot_, *type_);
+}
+
+}  // namespace realmkeep

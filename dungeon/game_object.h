@@ -1,0 +1,254 @@
+#pragma once
+
+// Handles to what a dungeon holds. They are small values for the dungeon's own thread, and must
+// not outlive the dungeon: to remember an object between Tasks, keep its id.
+
+#include <absl/status/status.h>
+
+#include <concepts>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/ids.h"
+#include "base/position.h"
+#include "base/time.h"
+#include "dungeon/schema/field_mask.h"
+#include "dungeon/schema/registry.h"
+
+namespace realmkeep {
+
+class Dungeon;
+class DungeonCore;
+class MoveResult;
+class Place;
+struct PropertyType;
+struct Veto;
+template <class State>
+class Ref;
+
+// Why an object is moved or removed.
+enum class Cause : uint8_t {
+  kRule,    // The game's own code.
+  kPlayer,  // A player's command, which Container and Portable rule over.
+  kAdmin,
+  kPortal,
+};
+
+// Where a traveller is to arrive. Each of the last two wins over those before it, if it is there.
+struct Destination {
+  // Empty for the traveller's own dungeon.
+  std::string dungeon;
+  Position at;
+  // A name that some object there answers to, as a Marker does.
+  std::string landmark;
+  ObjectId inside;
+};
+
+// An object in a dungeon. Once the object has left or is gone, it resolves to nothing: it is false,
+// its queries give empty answers, and its changes are refused.
+class GameObject {
+ public:
+  constexpr GameObject() : GameObject(nullptr, 0, 0) {}
+
+  explicit operator bool() const;
+  bool operator==(const GameObject&) const = default;
+
+  // Not for a default-constructed value.
+  Dungeon& dungeon() const;
+
+  ObjectId id() const;
+  // Empty if it has none.
+  std::string_view prototype() const;
+  // Whether it stands for a cell's own properties. Such an object cannot move.
+  bool is_cell() const;
+
+  Place place() const;
+  // The cell that it, or its outermost holder, stands on.
+  Position position() const;
+  // Nothing if it stands on a cell.
+  GameObject parent() const;
+  // In the order in which they came.
+  std::vector<GameObject> children() const;
+  // Whether `other` is inside it, at any depth.
+  bool Holds(GameObject other) const;
+
+  // A property; false if the object lacks it.
+  template <class P>
+  Ref<typename P::State> Get() const {
+    return Ref<typename P::State>(GetByState(P::State::default_instance()));
+  }
+  PropertyRef Get(std::string_view name) const;
+
+  // Adds a property, with the fields that `state` sets, and raises OnAdded and PropertyAdded. If
+  // the object has it already, sets those fields and raises OnEdited.
+  template <class P>
+  absl::Status Add(const typename P::State& state = {}) const {
+    return AddState(P::State::default_instance(), state);
+  }
+  absl::Status Add(std::string_view name) const;
+
+  // Raises Moving, which anything near may cancel, and then Moved.
+  MoveResult Move(const Place& to, Cause cause = Cause::kRule, GameObject actor = {}) const;
+
+  // Raises Moving, and sends the object and all that it holds to another dungeon when this
+  // activation ends. Of several transfers the first wins. It lapses if the object moves before
+  // then, and raises TransferRefused if the other dungeon does not admit it. A transfer within one
+  // dungeon is a move.
+  MoveResult Transfer(Destination to, Cause cause = Cause::kRule, GameObject actor = {}) const;
+
+  // Like Transfer, but off the grid, into the keeping of the realm. Realm::Unpark brings it back.
+  MoveResult Park(Cause cause = Cause::kRule, GameObject actor = {}) const;
+
+  // Raises Removing and OnRemoved, and destroys the object with all that it then holds.
+  void Remove(Cause cause = Cause::kRule, GameObject actor = {}) const;
+
+  // Raises an event on this object's properties alone, whatever their range.
+  template <class Event>
+  Veto Send(const Event& event) const;
+
+ private:
+  friend class DungeonCore;
+  friend class PropertyRef;
+
+  constexpr GameObject(DungeonCore* core, uint32_t slot, uint32_t generation)
+      : core_(core), slot_(slot), generation_(generation) {}
+
+  PropertyRef GetByState(const Message& defaults) const;
+  absl::Status AddState(const Message& defaults, const Message& state) const;
+  Veto Send(EventId id, const void* event) const;
+
+  DungeonCore* core_;
+  uint32_t slot_;
+  uint32_t generation_;
+};
+
+// Where an object can be: on a cell, or inside another object. A default Place is neither: it is
+// where travellers go.
+class Place {
+ public:
+  Place() = default;
+  Place(Position cell) : position_(cell), is_cell_(true) {}
+  static Place Inside(GameObject holder);
+
+  bool is_cell() const { return is_cell_; }
+  // Nothing unless the place is inside an object.
+  GameObject holder() const { return holder_; }
+  // The cell, or the one on which the holder was when this value was made.
+  Position position() const { return position_; }
+
+  bool operator==(const Place& other) const {
+    return is_cell_ ? other.is_cell_ && position_ == other.position_
+                    : !other.is_cell_ && holder_ == other.holder_;
+  }
+
+ private:
+  GameObject holder_;
+  Position position_;
+  bool is_cell_ = false;
+};
+
+// Who cancelled an event. False if nobody did.
+struct Veto {
+  explicit operator bool() const { return !property.empty(); }
+
+  GameObject object;
+  std::string_view property;
+};
+
+// How a move went; true if it happened. A refusal is an everyday outcome, so it costs nothing
+// until it is put into words.
+class MoveResult {
+ public:
+  enum Outcome : uint8_t {
+    kMoved,
+    kCancelled,
+    kGone,  // The object is gone, or going.
+    kNoSuchPlace,
+    kOutOfBounds,
+    kIntoItself,
+    kTooDeep,
+    kIsCell,
+    kOvertaken,  // A handler moved it first, or it is leaving already.
+  };
+
+  MoveResult(Outcome outcome) : outcome_(outcome) {}
+  explicit MoveResult(Veto veto) : veto_(veto), outcome_(kCancelled) {}
+
+  explicit operator bool() const { return outcome_ == kMoved; }
+  Outcome outcome() const { return outcome_; }
+  const Veto& veto() const { return veto_; }
+  absl::Status ToStatus() const;
+
+ private:
+  Veto veto_;
+  Outcome outcome_;
+};
+
+struct TimerOptions {
+  Duration delay{};
+  // Zero for a one-shot timer. Missed repeats fire once, and the phase is kept.
+  Duration period{};
+  // Whether the timer also runs while its dungeon is stopped or the realm is down.
+  bool counts_downtime = false;
+};
+
+// One property of one object. False if the object lacks it or is gone.
+class PropertyRef {
+ public:
+  PropertyRef() = default;
+  PropertyRef(GameObject object, const PropertyType* type) : object_(object), type_(type) {}
+
+  explicit operator bool() const;
+
+  GameObject object() const { return object_; }
+  Dungeon& dungeon() const { return object_.dungeon(); }
+  Place place() const { return object_.place(); }
+
+  // Both references last until the activation ends. If the property has been taken off since this
+  // value was made, reads see defaults and writes are lost; if it was never there, they throw
+  // std::logic_error.
+  const Message& state() const;
+  Message& EditFields(FieldMask fields) const;
+
+  // Timers are saved, travel with the object, and end with the property. Each raises OnTimer.
+  // Starting one replaces any of the same name. Throws std::length_error past
+  // limits::kMaxTimersPerObject.
+  void StartTimer(std::string_view name, const TimerOptions& options) const;
+  void After(Duration delay, std::string_view name = {}) const { StartTimer(name, {delay}); }
+  void Every(Duration period, std::string_view name = {}) const;
+  void StopTimer(std::string_view name = {}) const;
+
+  // Raises OnRemoved, takes the property off its object, and raises PropertyRemoved.
+  void Remove() const;
+
+ private:
+  const Message* FindState() const;
+
+  GameObject object_;
+  const PropertyType* type_ = nullptr;
+};
+
+// A PropertyRef that knows the type of its state.
+template <class State>
+class Ref : public PropertyRef {
+ public:
+  explicit Ref(const PropertyRef& property) : PropertyRef(property) {}
+
+  const State& operator*() const { return static_cast<const State&>(state()); }
+  const State* operator->() const { return &**this; }
+
+  // The state, to write to: `self.Edit(State::kGoldFieldNumber).set_gold(3)`. Every change is
+  // saved. A field that is named also stays overridden while it equals the prototype's.
+  State& Edit(std::convertible_to<int> auto... field_numbers) const {
+    return static_cast<State&>(EditFields((FieldMask{0} | ... | FieldBit(field_numbers))));
+  }
+};
+
+template <class Event>
+Veto GameObject::Send(const Event& event) const {
+  return Send(EventIdOf<Event>(), &event);
+}
+
+}  // namespace realmkeep

@@ -1,0 +1,118 @@
+#include "dungeon/lifetime.h"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "dungeon/events.h"
+
+namespace realmkeep {
+namespace {
+
+// Settles who is to hear before any handler runs, so that a property which one of them adds is not
+// told twice.
+template <class Event>
+void TellAllProperties(DungeonCore& core, std::span<const Slot> slots) {
+  const EventId event = EventIdOf<Event>();
+  std::vector<std::pair<Slot, const PropertyType*>> hearers;
+  for (const Slot slot : slots) {
+    for (const PropertyState& property : core.table.PropertiesOf(slot)) {
+      if (property.state != nullptr && property.type->HandlerFor(event) != nullptr) {
+        hearers.emplace_back(slot, property.type);
+      }
+    }
+  }
+  for (const auto& [slot, type] : hearers) core.dispatcher.TellProperty(Event{}, slot, *type);
+}
+
+template <class Event>
+void TellObject(DungeonCore& core, Slot slot, const Event& event) {
+  core.dispatcher.RaiseOn(EventIdOf<Event>(), &event, slot);
+}
+
+}  // namespace
+
+absl::StatusOr<PropertyState> PatchedProperty(const Prototype& prototype, const Patch& patch) {
+  const PropertyType& type = *patch.type;
+  if (patch.removed) return PropertyState{.type = &type};
+  const Prototype::Inherited* inherited = prototype.Find(type);
+  PropertyState property{.type = &type,
+                         .state = inherited != nullptr ? inherited->state.get() : type.defaults,
+                         .written = patch.fields,
+                         .added = true};
+  if (patch.fields != 0) {
+    property.own = patch.Over(prototype.BaseOf(type));
+    if (property.own == nullptr) return Damaged("the state of {} does not parse", type.name);
+    property.state = property.own.get();
+  }
+  return property;
+}
+
+absl::Status ApplyPatch(DungeonCore& core, Slot slot, const Patch& patch) {
+  const PropertyType& type = *patch.type;
+  if (patch.removed) {
+    RemoveProperty(core, slot, type);
+  } else if (const Message* state = core.table.StateOf(slot, type)) {
+    if (patch.fields == 0) return absl::OkStatus();
+    const std::unique_ptr<Message> next = patch.Over(SerializeState(*state));
+    if (next == nullptr) return Invalid("that is no state of {}", type.name);
+    core.funnel.Edit(slot, type, patch.fields).CopyFrom(*next);
+    core.dispatcher.TellProperty(Edited{}, slot, type);
+  } else {
+    RK_ASSIGN_OR_RETURN(auto property, PatchedProperty(core.table.PrototypeOf(slot), patch));
+    core.funnel.SetProperty(slot, type, std::move(property));
+    core.dispatcher.TellProperty(Added{}, slot, type);
+    TellObject(core, slot, PropertyAdded{type.name});
+  }
+  return absl::OkStatus();
+}
+
+void RemoveProperty(DungeonCore& core, Slot slot, const PropertyType& type) {
+  core.dispatcher.TellProperty(Removed{}, slot, type);
+  if (!core.table[slot].live || core.table.StateOf(slot, type) == nullptr) return;
+  core.funnel.EditTimers(slot, [&](std::vector<Timer>& timers) {
+    std::erase_if(timers, [&](const Timer& timer) { return timer.type == &type; });
+  });
+  const bool needs_tombstone = core.table.PrototypeOf(slot).Find(type) != nullptr;
+  core.funnel.SetProperty(slot, type, {.type = needs_tombstone ? &type : nullptr});
+  if (core.table[slot].is_cell) core.idle_cells.push_back(slot);
+  TellObject(core, slot, PropertyRemoved{type.name});
+}
+
+void RemoveObject(DungeonCore& core, Slot slot, Cause cause, GameObject actor) {
+  if (core.table[slot].removing) return;
+  core.table[slot].removing = true;
+  core.dispatcher.Tell(Removing{core.Handle(slot), cause, actor}, core.table[slot].at);
+  if (!core.table[slot].live) return;
+
+  // From here on nothing enters or leaves the subtree, so OnRemoved is the last word.
+  std::vector<Slot> doomed = core.tree.Subtree(slot);
+  std::erase_if(doomed, [&](Slot member) { return core.table[member].doomed; });
+  for (const Slot member : doomed) core.table[member].removing = core.table[member].doomed = true;
+  TellAllProperties<Removed>(core, doomed);
+  if (!core.table[slot].live) return;
+
+  core.travel.NoteDestroyed(slot);
+  core.funnel.Destroy(slot);
+}
+
+void RaiseAdded(DungeonCore& core, std::span<const Slot> slots) {
+  TellAllProperties<Added>(core, slots);
+}
+
+void RaisePrototypeEdits(DungeonCore& core, std::span<const Slot> slots, uint32_t since) {
+  for (const Slot slot : slots) {
+    for (const Prototype::Inherited& inherited : core.table.PrototypeOf(slot).inherited) {
+      if (inherited.edited_in <= since) continue;
+      OwnState* own = core.table[slot].own.get();
+      const PropertyState* entry = own != nullptr ? own->Find(*inherited.type) : nullptr;
+      if (inherited.added_in > since && (entry == nullptr || !entry->added)) {
+        core.dispatcher.TellProperty(Added{}, slot, *inherited.type);
+      } else {
+        core.dispatcher.TellProperty(Edited{}, slot, *inherited.type);
+      }
+    }
+  }
+}
+
+}  // namespace realmkeep

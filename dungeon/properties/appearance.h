@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "dungeon/property.h"
+#include "proto/properties.pb.h"
+
+namespace realmkeep {
+
+// What people call the object.
+class Name : public Property<proto::Name> {};
+
+// How the object is drawn.
+class Graphic : public Property<proto::Graphic> {
+ public:
+  static absl::Status Validate(const State& state);
+
+  // A `color` as 0xRRGGBB; nothing if it is empty or no colour.
+  static std::optional<uint32_t> ParseColor(std::string_view color);
+};
+
+// Cannot be seen through.
+class Opaque : public Property<proto::Opaque> {};
+
+}  // namespace realmkeep

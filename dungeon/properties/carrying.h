@@ -1,0 +1,23 @@
+#pragma once
+
+// What players may pick up and put where. Builders, admins and the game's own code are not bound.
+
+#include "dungeon/property.h"
+#include "proto/properties.pb.h"
+
+namespace realmkeep {
+
+// Players may carry it.
+class Portable : public Property<proto::Portable> {};
+
+// Players may put things into it, up to its capacity.
+class Container : public Property<proto::Container> {
+ public:
+  static Verdict OnMoving(Self self, const Moving& move);
+};
+
+// Moves an item on a player's behalf: only a Portable, and only onto a cell or into a Container
+// that has room. Reach is the caller's concern.
+absl::Status Carry(GameObject player, GameObject item, const Place& to);
+
+}  // namespace realmkeep

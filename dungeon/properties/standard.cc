@@ -1,0 +1,25 @@
+#include "dungeon/properties/standard.h"
+
+#include "dungeon/properties/appearance.h"
+#include "dungeon/properties/carrying.h"
+#include "dungeon/properties/obstacle.h"
+#include "dungeon/properties/portal.h"
+#include "dungeon/properties/wander.h"
+
+namespace realmkeep {
+
+PropertyRegistry StandardProperties() {
+  PropertyRegistry registry;
+  registry.Add<Container>();
+  registry.Add<Graphic>();
+  registry.Add<Marker>();
+  registry.Add<Name>();
+  registry.Add<Obstacle>();
+  registry.Add<Opaque>();
+  registry.Add<Portable>();
+  registry.Add<Portal>();
+  registry.Add<Wander>();
+  return registry;
+}
+
+}  // namespace realmkeep

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "dungeon/schema/registry.h"
+
+namespace realmkeep {
+
+// The properties that every realm has. Add your own to the result.
+PropertyRegistry StandardProperties();
+
+}  // namespace realmkeep

@@ -1,0 +1,108 @@
+#pragma once
+
+// A native property is a Protobuf message for its state and a class of stateless handlers:
+//
+//   class Bell : public Property<proto::Bell> {
+//    public:
+//     static void OnAdded(Self self) { self.Every(std::chrono::seconds(1)); }
+//     static void OnTimer(Self self, const TimerFired&) { self.Edit().set_rings(self->rings() + 1);
+//     }
+//   };
+//
+// and one line: `registry.Add<Bell>()`. docs/properties.md has the rest.
+
+#include <google/protobuf/message.h>
+
+#include <type_traits>
+#include <vector>
+
+#include "dungeon/dungeon.h"
+#include "dungeon/events.h"
+#include "dungeon/game_object.h"
+#include "dungeon/schema/registry.h"
+
+namespace realmkeep {
+
+// The property is named after the message.
+template <class StateMessage>
+class Property {
+ public:
+  using State = StateMessage;
+  using Self = Ref<State>;
+};
+
+// What a property hears. Handlers with the standard names are subscribed with range 0, which is
+// their own cell. A property widens those, and adds handlers for other events, in
+// `static void Subscribe(Subscriptions&)`.
+class Subscriptions {
+ public:
+  explicit Subscriptions(std::vector<Handler>& handlers) : handlers_(handlers) {}
+
+  // The event is the one that `kHandler` takes. It returns void, or a Verdict.
+  template <auto kHandler>
+  void Hear(int range) {
+    Hear<kHandler>(range, kHandler);
+  }
+
+ private:
+  friend class PropertyRegistry;
+
+  template <auto kHandler, class Result, class Self, class Event>
+  void Hear(int range, Result (* /*signature*/)(Self, const Event&)) {
+    Set({EventIdOf<Event>(), range, [](const PropertyRef& self, const void* event) {
+           if constexpr (std::is_void_v<Result>) {
+             kHandler(Self(self), *static_cast<const Event*>(event));
+             return Verdict::kAllow;
+           } else {
+             return kHandler(Self(self), *static_cast<const Event*>(event));
+           }
+         }});
+  }
+
+  template <class Event, class Self, void (*kHook)(Self)>
+  static void Hook(Self self, const Event& /*event*/) {
+    kHook(self);
+  }
+
+  void Set(Handler handler) {
+    std::erase_if(handlers_, [&](const Handler& old) { return old.event == handler.event; });
+    handlers_.push_back(std::move(handler));
+  }
+
+  std::vector<Handler>& handlers_;
+};
+
+template <class P>
+PropertyRegistry& PropertyRegistry::Add() {
+  using State = typename P::State;
+  using Self = typename P::Self;
+  using S = Subscriptions;
+  PropertyDefinition definition{.name = State::descriptor()->name(),
+                                .compiled_state = &State::default_instance()};
+  S on(definition.handlers);
+  // clang-format off
+  if constexpr (requires { &P::OnAdded; })           on.Hear<&S::Hook<Added, Self, &P::OnAdded>>(kOwnObject);
+  if constexpr (requires { &P::OnEdited; })          on.Hear<&S::Hook<Edited, Self, &P::OnEdited>>(kOwnObject);
+  if constexpr (requires { &P::OnRemoved; })         on.Hear<&S::Hook<Removed, Self, &P::OnRemoved>>(kOwnObject);
+  if constexpr (requires { &P::OnTimer; })           on.Hear<&P::OnTimer>(kOwnObject);
+  if constexpr (requires { &P::OnPropertyAdded; })   on.Hear<&P::OnPropertyAdded>(kOwnObject);
+  if constexpr (requires { &P::OnPropertyRemoved; }) on.Hear<&P::OnPropertyRemoved>(kOwnObject);
+  if constexpr (requires { &P::OnMoving; })          on.Hear<&P::OnMoving>(0);
+  if constexpr (requires { &P::OnMoved; })           on.Hear<&P::OnMoved>(0);
+  if constexpr (requires { &P::OnBlocks; })          on.Hear<&P::OnBlocks>(0);
+  if constexpr (requires { &P::OnArrived; })         on.Hear<&P::OnArrived>(0);
+  if constexpr (requires { &P::OnDeparted; })        on.Hear<&P::OnDeparted>(0);
+  if constexpr (requires { &P::OnTransferRefused; }) on.Hear<&P::OnTransferRefused>(0);
+  if constexpr (requires { &P::OnRemoving; })        on.Hear<&P::OnRemoving>(0);
+  if constexpr (requires { &P::OnFindLandmark; })    on.Hear<&P::OnFindLandmark>(kWholeDungeon);
+  // clang-format on
+  if constexpr (requires { &P::Subscribe; }) P::Subscribe(on);
+  if constexpr (requires { &P::Validate; }) {
+    definition.validate = [](const Message& state) {
+      return P::Validate(static_cast<const State&>(state));
+    };
+  }
+  return Add(std::move(definition));
+}
+
+}  // namespace realmkeep

@@ -1,0 +1,209 @@
+#include "dungeon/travel.h"
+
+#include <google/protobuf/arena.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/limits.h"
+#include "dungeon/blueprint.h"
+#include "dungeon/lifetime.h"
+#include "dungeon/movement.h"
+#include "proto/object.pb.h"
+
+namespace realmkeep {
+namespace {
+
+// Every step within the arrival radius, nearest first.
+const std::vector<Position>& StepsByDistance() {
+  static const auto* const steps = [] {
+    constexpr int kRadius = limits::kMaxArrivalRadiusCells;
+    auto* all = new std::vector<Position>;
+    for (int y = -kRadius; y <= kRadius; ++y) {
+      for (int x = -kRadius; x <= kRadius; ++x) all->push_back({x, y});
+    }
+    std::ranges::stable_sort(*all, {},
+                             [](Position step) { return step.x * step.x + step.y * step.y; });
+    return all;
+  }();
+  return *steps;
+}
+
+void Address(const Destination& to, proto::Traveller& traveller) {
+  traveller.set_x(to.at.x);
+  traveller.set_y(to.at.y);
+  traveller.set_z(to.at.z);
+  if (!to.landmark.empty()) traveller.set_landmark(to.landmark);
+  if (to.inside) {
+    traveller.set_inside_high(to.inside.high);
+    traveller.set_inside_low(to.inside.low);
+  }
+}
+
+}  // namespace
+
+MoveResult Travel::Depart(GameObject traveller, std::optional<Destination> to, Cause cause,
+                          GameObject actor, Outcome outcome) {
+  if (to && (to->dungeon.empty() || to->dungeon == core_.name())) {
+    const GameObject holder = core_.Find(to->inside);
+    return MoveObject(core_, traveller, holder ? Place::Inside(holder) : CellFor(*to), cause,
+                      actor);
+  }
+  const Slot slot = core_.Resolve(traveller);
+  if (const auto why = CheckMovable(core_, slot)) return why;
+  if (core_.table[slot].leaving) return MoveResult::kOvertaken;
+  const Moving moving{{traveller, core_.PlaceOf(slot), Place(), cause, actor}};
+  if (const MoveResult asked = AskToMove(core_, moving); !asked) return asked;
+  if (core_.table[slot].leaving) return MoveResult::kOvertaken;
+
+  core_.funnel.SetLeaving(slot, true);
+  intents_.push_back({traveller, std::move(to), std::move(outcome)});
+  core_.funnel.OnUndo([this] { return [this] { intents_.pop_back(); }; });
+  return MoveResult::kMoved;
+}
+
+void Travel::NoteDestroyed(Slot root) {
+  core_.tree.Walk(root, [&](Slot slot, int /*depth*/) {
+    if (core_.table[slot].id.birthplace() == core_.identity.id) return;
+    destroyed_.push_back(slot);
+    core_.funnel.OnUndo([this] { return [this] { destroyed_.pop_back(); }; });
+  });
+}
+
+void Travel::SettleAll() {
+  // A handler may answer each refusal with another attempt.
+  for (int round = 0; !intents_.empty() && round < limits::kMaxEventNesting; ++round) SettleRound();
+  for (const Intent& intent : std::exchange(intents_, {})) {
+    const Slot slot = core_.Resolve(intent.traveller);
+    if (slot == kNoSlot) continue;
+    core_.funnel.SetLeaving(slot, false);
+    core_.Complain(fmt::format("transfers of {} passed the nesting limit of {} and were stopped",
+                               core_.Describe(slot), limits::kMaxEventNesting));
+  }
+  for (const Slot slot : destroyed_) core_.border.Forget(core_.table[slot].id);
+  destroyed_.clear();
+}
+
+void Travel::SettleRound() {
+  std::vector<Intent> intents = std::exchange(intents_, {});
+  // A move ends an intent by clearing the flag, so only an object's last intent can stand.
+  for (auto intent = intents.rbegin(); intent != intents.rend(); ++intent) {
+    const Slot slot = core_.Resolve(intent->traveller);
+    if (slot != kNoSlot && core_.table[slot].leaving) {
+      core_.funnel.SetLeaving(slot, false);
+    } else {
+      intent->traveller = {};
+    }
+  }
+
+  // All leave before any handler hears of it, or a handler could move one that is due to go.
+  struct Result {
+    const Intent& intent;
+    ObjectId id;
+    Position from;
+    absl::Status status;
+  };
+  std::vector<Result> results;
+  for (const Intent& intent : intents) {
+    const Slot slot = core_.Resolve(intent.traveller);
+    if (slot != kNoSlot) {
+      results.push_back(
+          {intent, core_.table[slot].id, core_.table[slot].at, Leave(slot, intent.to)});
+    }
+    if (!intent.outcome) continue;
+    intent.outcome(slot != kNoSlot ? results.back().status
+                                   : MoveResult(MoveResult::kOvertaken).ToStatus());
+  }
+  for (const auto& [intent, id, from, status] : results) {
+    const std::string_view dungeon = intent.to ? intent.to->dungeon : std::string_view();
+    if (status.ok()) {
+      core_.dispatcher.Tell(Departed{id, from, dungeon}, from);
+    } else if (intent.traveller) {
+      core_.dispatcher.Tell(TransferRefused{intent.traveller, dungeon, status},
+                            intent.traveller.position());
+    }
+  }
+}
+
+absl::Status Travel::Leave(Slot slot, const std::optional<Destination>& to) {
+  absl::InlinedVector<ObjectId, 16> ids;
+  core_.tree.Walk(slot, [&](Slot member, int /*depth*/) { ids.push_back(core_.table[member].id); });
+
+  google::protobuf::Arena arena;
+  auto& delivery = *google::protobuf::Arena::CreateMessage<proto::Delivery>(&arena);
+  proto::Blueprint& blueprint = *delivery.mutable_traveller()->mutable_blueprint();
+  TimeBase time = core_.border.realm_time();
+  if (to) {
+    TakeBlueprint(core_, slot, time, blueprint);
+    Address(*to, *delivery.mutable_traveller());
+    RK_RETURN_IF_ERROR(core_.border.Send(to->dungeon, ids, delivery));
+  } else {
+    time.zero = core_.now;
+    TakeBlueprint(core_, slot, time, blueprint);
+    RK_RETURN_IF_ERROR(core_.border.Park(ids, blueprint));
+  }
+  core_.funnel.Destroy(slot);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<size_t> Travel::Arrive(const proto::Delivery& delivery) {
+  const proto::Traveller& traveller = delivery.traveller();
+  return Arrive(traveller.blueprint(), core_.border.realm_time(),
+                {.at = {traveller.x(), traveller.y(), traveller.z()},
+                 .landmark = traveller.landmark(),
+                 .inside = {traveller.inside_high(), traveller.inside_low()}});
+}
+
+absl::StatusOr<size_t> Travel::Arrive(const proto::Blueprint& blueprint, const TimeBase& time,
+                                      const Destination& at) {
+  const GameObject holder = at.inside ? core_.Find(at.inside) : GameObject();
+  const Position wanted = holder ? holder.position() : CellFor(at);
+  RK_ASSIGN_OR_RETURN(const std::vector<Slot> slots, Materialize(core_, blueprint, time, wanted));
+  const Slot root = slots.front();
+  const GameObject traveller = core_.Handle(root);
+
+  Location location;
+  const bool fits = holder && Locate(core_, Place::Inside(holder), core_.tree.HeightOf(root),
+                                     location) == MoveResult::kMoved;
+  if (!fits) location = {.at = FreeCellNear(traveller, wanted)};
+  if (location.parent != kNoSlot || location.at != wanted) core_.funnel.Move(root, location);
+
+  for (const Slot slot : slots) {
+    const ObjectId id = core_.table[slot].id;
+    if (id.birthplace() == core_.identity.id) core_.border.Forget(id);
+  }
+  if (blueprint.catalog_revision() != core_.catalog_revision) {
+    RaisePrototypeEdits(core_, slots, blueprint.catalog_revision());
+  }
+  if (traveller) core_.dispatcher.Tell(Arrived{traveller}, traveller.position());
+  return slots.size();
+}
+
+Position Travel::CellFor(const Destination& destination) {
+  if (!destination.landmark.empty()) {
+    const Savepoint read_only(core_);
+    const Veto answer = core_.dispatcher.Ask(FindLandmark{destination.landmark}, {}, {});
+    if (answer.object) return answer.object.position();
+  }
+  if (!destination.landmark.empty()) {
+    core_.Complain(fmt::format("a traveller was sent to \"{}\", but nothing here has that name",
+                               destination.landmark));
+  }
+  constexpr int32_t kMax = limits::kMaxCoordinate;
+  Position cell =
+      core_.saved_bounds.value_or(Bounds{-kMax, -kMax, kMax, kMax}).Clamp(destination.at);
+  cell.z = std::clamp(cell.z, -limits::kMaxLevel, limits::kMaxLevel);
+  return cell;
+}
+
+Position Travel::FreeCellNear(GameObject traveller, Position wanted) {
+  for (const Position step : StepsByDistance()) {
+    const Position cell = wanted + step;
+    const bool inside =
+        core_.saved_bounds ? core_.saved_bounds->Contains(cell) : cell.WithinLimits();
+    if (inside && !core_.FindBlocker(traveller, cell)) return cell;
+  }
+  return wanted;
+}
+
+}  // namespace realmkeep
