@@ -1,0 +1,3 @@
+add_subdirectory(realm-load)
+add_subdirectory(realmctl)
+add_subdirectory(realmd)

@@ -1,0 +1,109 @@
+#include "realm/admin/server.h"
+
+#include <grpcpp/security/server_credentials.h>
+#include <grpcpp/server.h>
+#include <grpcpp/server_builder.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "proto/admin.grpc.pb.h"
+#include "realm/admin/endpoint.h"
+#include "realm/admin/errands.h"
+#include "realm/admin/verbs.h"
+
+namespace realmkeep {
+namespace {
+
+namespace api = proto::admin;
+
+// A failure travels in a header, and those are limited.
+grpc::Status ToGrpc(const absl::Status& status) {
+  constexpr size_t kMostMessageBytes = 2000;
+  std::string message(MessageOf(status).substr(0, kMostMessageBytes));
+  if (message.size() == kMostMessageBytes) message += "...";
+  // gRPC's own UNAVAILABLE is kept to mean that no daemon answers.
+  return {absl::IsUnavailable(status) ? grpc::RESOURCE_EXHAUSTED
+                                      : static_cast<grpc::StatusCode>(status.code()),
+          message};
+}
+
+class GrpcServer final : public AdminServer, private api::Admin::Service {
+ public:
+  GrpcServer(RealmCore& realm, Options options, AdminAddress address)
+      : realm_(realm), options_(std::move(options)), address_(std::move(address)) {}
+
+  ~GrpcServer() override {
+    if (server_ != nullptr)
+      server_->Shutdown(std::chrono::system_clock::now() + Milliseconds(1000));
+    unlink(address_.path().c_str());
+  }
+
+  absl::Status Listen() {
+    grpc::ServerBuilder builder;
+    builder.AddListeningPort(address_.target(), grpc::InsecureServerCredentials());
+    builder.RegisterService(this);
+    unlink(address_.path().c_str());
+    // Changing the socket's mode afterwards would leave a moment in which others could connect.
+    const mode_t mask = umask(S_IXUSR | S_IRWXG | S_IRWXO);
+    server_ = builder.BuildAndStart();
+    umask(mask);
+    if (server_ != nullptr) return absl::OkStatus();
+    return Unavailable("cannot listen on {}", (options_.world / "state/admin.sock").string());
+  }
+
+ private:
+  grpc::Status Status(grpc::ServerContext* /*context*/, const api::Nothing* request,
+                      api::StatusReply* reply) override {
+    reply->set_name(options_.name);
+    reply->set_version(options_.version);
+    reply->set_threading(options_.threading);
+    reply->set_pid(getpid());
+    reply->set_uptime_ms(
+        std::chrono::duration_cast<Milliseconds>(realm_.setup.clock->Now() - started_).count());
+    return ToGrpc(verbs::Status(realm_, *request, *reply));
+  }
+
+  grpc::Status Shutdown(grpc::ServerContext* /*context*/, const api::Nothing* /*request*/,
+                        api::Nothing* /*reply*/) override {
+    options_.on_shutdown();
+    return ToGrpc(Await([&](Realm::Done done) { realm_.Shutdown(std::move(done)); }));
+  }
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names.
+#define RK_VERB(Verb, Request, Reply)                                                     \
+  grpc::Status Verb(grpc::ServerContext*, const api::Request* request, api::Reply* reply) \
+      override {                                                                          \
+    return ToGrpc(verbs::Verb(realm_, *request, *reply));                                 \
+  }
+  // NOLINTEND(bugprone-macro-parentheses)
+  RK_VERB(List, Nothing, ListReply)
+  RK_VERB(Create, CreateRequest, DungeonReply)
+  RK_VERB(Start, DungeonRequest, DungeonReply)
+  RK_VERB(Stop, DungeonRequest, DungeonReply)
+  RK_VERB(Delete, DeleteRequest, Nothing)
+  RK_VERB(Spawn, SpawnRequest, SpawnReply)
+  RK_VERB(Move, MoveRequest, ObjectReply)
+  RK_VERB(Remove, ObjectRequest, RemoveReply)
+  RK_VERB(Set, SetRequest, ObjectReply)
+  RK_VERB(Inspect, ObjectRequest, ObjectReply)
+  RK_VERB(Map, MapRequest, MapReply)
+  RK_VERB(Save, Nothing, Nothing)
+#undef RK_VERB
+
+  RealmCore& realm_;
+  const Options options_;
+  const AdminAddress address_;
+  const Time started_ = realm_.setup.clock->Now();
+  std::unique_ptr<grpc::Server> server_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<AdminServer>> AdminServer::Start(RealmCore& realm, Options options) {
+  RK_ASSIGN_OR_RETURN(AdminAddress address, AdminAddress::Of(options.world));
+  auto server = std::make_unique<GrpcServer>(realm, std::move(options), std::move(address));
+  RK_RETURN_IF_ERROR(server->Listen());
+  return server;
+}
+
+}  // namespace realmkeep

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <absl/status/statusor.h>
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <string>
+
+namespace realmkeep {
+
+class RealmCore;
+
+// Serves proto/admin.proto on the world's admin socket, which only its owner can use, for as long
+// as the object lives. Calls run on gRPC's threads.
+class AdminServer {
+ public:
+  struct Options {
+    std::filesystem::path world;
+    // For `status`.
+    std::string name;
+    std::string version;
+    std::string threading;
+    // Asks the daemon to exit. The call then waits for the realm's shutdown.
+    std::function<void()> on_shutdown;
+  };
+
+  // The caller must hold the WorldLock, as this replaces any socket that is there.
+  static absl::StatusOr<std::unique_ptr<AdminServer>> Start(RealmCore& realm, Options options);
+
+  // Lets calls in progress end.
+  virtual ~AdminServer() = default;
+};
+
+}  // namespace realmkeep

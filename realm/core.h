@@ -1,0 +1,89 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/status.h"
+#include "dungeon/border.h"
+#include "dungeon/schema/catalog.h"
+#include "realm/realm.h"
+#include "realm/realm_directory.h"
+#include "realm/roster.h"
+#include "realm/store/journal.h"
+
+namespace realmkeep {
+
+class RealmCore;
+class Registrar;
+
+// All that a realm takes from outside.
+struct RealmSetup {
+  std::shared_ptr<Clock> clock;
+  std::shared_ptr<Store> store;
+  std::shared_ptr<Executor> dungeons;
+  // For the registrar, the journal and the compactor, which wait for the disk. It may be
+  // `dungeons` only if that is simulated.
+  std::shared_ptr<Executor> services;
+  // Seeds the randomness of new dungeons.
+  uint64_t seed = 0;
+  Duration save_interval = std::chrono::seconds(1);
+  // For boot and compaction. With one, a simulation stays repeatable.
+  int threads = 1;
+  size_t max_journal_queue_bytes = limits::kMaxJournalQueueBytes;
+  size_t min_compaction_bytes = limits::kMinCompactionBytes;
+  // Reads a dungeon file, on the registrar's thread. NotFound if there is none of that name.
+  std::function<absl::StatusOr<DungeonPlan>(const RealmCore&, const std::string& name)> read_plan;
+};
+
+// A Realm from the inside: the parts that its threads share. See BootRealm.
+class RealmCore final : public Realm {
+ public:
+  // `elapsed` is the realm's clock, as it was last saved.
+  RealmCore(RealmSetup setup, std::shared_ptr<const Catalog> catalog, uint32_t boot,
+            Duration elapsed);
+
+  // Halts every thread at once, as a crash would. To lose nothing, Shutdown first.
+  ~RealmCore();
+
+  static RealmCore& Of(Realm& realm) { return static_cast<RealmCore&>(realm); }
+  static const RealmCore& Of(const Realm& realm) { return static_cast<const RealmCore&>(realm); }
+
+  using Realm::Post;
+
+  // Posts a Task for a DungeonRunner.
+  absl::Status Post(DungeonId dungeon, std::unique_ptr<Task> task) const;
+
+  // Runs `request` on the registrar's thread. If that fails, `done` is told; if not, telling it is
+  // up to `request`.
+  void Request(Done done, std::function<absl::Status(Registrar&, const Done&)> request);
+
+  // Tells the registrar something that must not be dropped. Callers bound their own share.
+  void Notify(std::function<void(Registrar&)> news);
+
+  // Ends play in every dungeon and saves. They are running again at the next boot.
+  void Shutdown(Done done);
+
+  // Why the realm is unhealthy; empty if it is healthy. Not for dungeon threads.
+  std::vector<std::string> Problems() const;
+
+  const RealmSetup setup;
+  const std::shared_ptr<const Catalog> catalog;
+  const uint32_t boot;
+  const TimeBase time;
+
+  const std::unique_ptr<RealmDirectory> directory;
+  Roster roster;
+  Journal journal;
+  const std::shared_ptr<Port> registrar;
+
+  // Born less destroyed, so that it stands still while objects travel.
+  std::atomic<int64_t> objects = 0;
+  std::atomic<int64_t> in_transit = 0;
+  std::atomic<uint64_t> transfers = 0;
+};
+
+}  // namespace realmkeep

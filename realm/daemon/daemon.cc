@@ -1,0 +1,103 @@
+#include "realm/daemon/daemon.h"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <cstdio>
+#include <cstdlib>
+
+#include "base/log.h"
+#include "base/version.h"
+#include "realm/admin/errands.h"
+#include "realm/admin/server.h"
+#include "realm/daemon/open_world.h"
+#include "realm/daemon/stop_signal.h"
+#include "realm/world/world.h"
+
+namespace realmkeep {
+namespace {
+
+using Threading = Settings::Threading;
+
+absl::Status Check(const std::string& directory, const PropertyRegistry& properties) {
+  RK_ASSIGN_OR_RETURN(const auto types, PropertyTypes::Create(properties));
+  const World world = ReadWorld(directory, *types);
+  for (const Diagnostic& diagnostic : world.diagnostics) {
+    fmt::print(stderr, "{}\n", diagnostic.ToString());
+  }
+  if (world.has_errors()) return Invalid("the world's files have mistakes");
+  fmt::print("{} dungeons, {} objects, no mistakes\n", world.plans.size(), world.objects);
+  return absl::OkStatus();
+}
+
+void WarnOfUnusedSettings(const Settings& settings) {
+  if (!(settings.listen_http + settings.listen_telnet + settings.bridge_connect).empty()) {
+    Log(Severity::kWarning, "this version has no network side: [listen] and [bridge] do nothing");
+  }
+}
+
+absl::Status Serve(const std::string& directory, std::optional<Threading> threading,
+                   const DaemonOptions& options) {
+  CatchStopSignals();
+  RK_ASSIGN_OR_RETURN(const OpenedWorld world, OpenWorld(directory, options.properties, threading));
+  RealmCore& realm = *world.realm;
+  WarnOfUnusedSettings(world.settings);
+  const char* mode = world.settings.threading == Threading::kPooled ? "pooled" : "dedicated";
+  const auto server = AdminServer::Start(
+      realm, {directory, world.settings.name, std::string(Version()), mode, RequestStop});
+
+  if (server.ok()) {
+    if (options.on_ready) options.on_ready(realm);
+    FlushLog();
+    const std::string ready =
+        fmt::format("ready: {}, with {} dungeons and {} objects, {}\n", world.settings.name,
+                    realm.DungeonNames().size(), realm.objects.load(), mode);
+    std::fputs(ready.c_str(), stdout);
+    std::fflush(stdout);
+    WaitForStopRequest();
+    if (options.on_shutdown) options.on_shutdown(realm);
+  }
+
+  Log(Severity::kInfo, "saving");
+  if (!Await([&](Realm::Done done) { realm.Shutdown(std::move(done)); }).ok()) {
+    // Whatever is stuck would hang the destructors too. What is saved is a whole world.
+    for (const std::string& problem : realm.Problems()) Log(Severity::kError, "{}", problem);
+    Log(Severity::kError, "gave up waiting: the latest changes are not saved");
+    FlushLog();
+    std::_Exit(1);
+  }
+  Log(Severity::kInfo, "saved");
+  return server.status();
+}
+
+}  // namespace
+
+int RunDaemon(int argc, char** argv, const DaemonOptions& options) {
+  CLI::App app("Runs a Realmkeep world until SIGTERM or SIGINT, and then saves it.");
+  std::string directory;
+  std::string threading;
+  bool check = false;
+  app.add_option("DIR", directory, "The world directory: the folder with realm.toml")->required();
+  app.add_option("--threading", threading, "Overrides the setting in realm.toml")
+      ->check(CLI::IsMember({"dedicated", "pooled"}));
+  app.add_flag("--check", check, "Only check the world's files, with this program's properties");
+  app.set_version_flag("--version", std::string(Version()));
+  app.footer(
+      "Example:\n  realmctl init my-world\n  realmd my-world\n"
+      "  realmctl -w my-world map town --watch    # in another terminal");
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : 2;
+  }
+
+  std::optional<Threading> mode;
+  if (!threading.empty()) mode = threading == "pooled" ? Threading::kPooled : Threading::kDedicated;
+  const absl::Status status =
+      check ? Check(directory, options.properties) : Serve(directory, mode, options);
+  if (!status.ok()) Log(Severity::kError, "{}", MessageOf(status));
+  FlushLog();
+  return status.ok() ? 0 : 1;
+}
+
+}  // namespace realmkeep

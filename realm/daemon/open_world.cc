@@ -1,0 +1,178 @@
+#include "realm/daemon/open_world.h"
+
+#include <malloc.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <future>
+#include <random>
+
+#include "base/log.h"
+#include "base/text.h"
+#include "realm/boot.h"
+#include "realm/store/sqlite_store.h"
+#include "realm/world/world.h"
+#include "task/parallel.h"
+
+namespace realmkeep {
+namespace {
+
+namespace fs = std::filesystem;
+using Records = std::map<std::string, const proto::DungeonRecord*, std::less<>>;
+
+// Logs how far long work has come, once a second.
+BootProgress ProgressOf(const char* work) {
+  using std::chrono::steady_clock;
+  return [work, last = steady_clock::now()](size_t done, size_t total) mutable {
+    if (steady_clock::now() - last < std::chrono::seconds(1)) return;
+    last = steady_clock::now();
+    Log(Severity::kInfo, "{} dungeons: {} of {}", work, done, total);
+  };
+}
+
+absl::Status AboutState(const fs::path& directory, const absl::Status& status) {
+  const std::string file = StateFileOf(directory).string();
+  if (!absl::IsDataLoss(status)) return Within(file, status);
+  return Damaged("{} is damaged, and was left as it is: {}", file, MessageOf(status));
+}
+
+absl::StatusOr<SavedRealm> ReadSaved(const fs::path& directory) {
+  absl::StatusOr<std::unique_ptr<StoreReader>> reader = OpenSqliteReader(StateFileOf(directory));
+  if (absl::IsNotFound(reader.status())) return SavedRealm();
+  RK_RETURN_IF_ERROR(reader.status());
+  return SavedRealm::Open(*std::move(reader));
+}
+
+// For each name, the dungeon that has it, or else the deleted one that was built from its file.
+Records RecordsByName(const SavedRealm& saved) {
+  Records records;
+  for (const proto::DungeonRecord& record : saved.realm().dungeons()) {
+    records[record.name()] = &record;
+  }
+  return records;
+}
+
+// A dungeon is built from its file once, so say when a file is not what runs.
+void ReportFilesLeftAlone(const fs::path& directory, const World& world, const Records& records) {
+  const auto report = [&](size_t i) {
+    const auto found = records.find(world.dungeon_names[i]);
+    if (found == records.end()) return absl::OkStatus();
+    const auto& [name, record] = *found;
+    const proto::DungeonRecord::Source& source = record->source();
+    if (record->state() == proto::DungeonRecord::DELETED) {
+      Log(Severity::kInfo, "{0}: was deleted; `realmctl create {0}` builds it from its file again",
+          name);
+    } else if (source.name() != name) {
+      Log(Severity::kWarning, "{}: its file is not built, as a created dungeon has that name",
+          name);
+    } else if (HasChanged(
+                   directory,
+                   {name, {source.files().begin(), source.files().end()}, source.digest()})) {
+      Log(Severity::kWarning,
+          "{}: its file has changed since it was built, and its saved state rules; to start it "
+          "afresh from the file, stop, delete and create it",
+          name);
+    }
+    return absl::OkStatus();
+  };
+  ParallelFor(world.dungeon_names.size(), CoreCount(), report).IgnoreError();
+}
+
+absl::StatusOr<World> ReadUnbuilt(const fs::path& directory, const PropertyTypes& types,
+                                  const Records& records) {
+  WorldReadOptions options{.wanted = [&](std::string_view name) { return !records.contains(name); },
+                           .progress = ProgressOf("reading")};
+  for (const auto& [name, record] : records) options.other_dungeons.push_back(name);
+  World world = ReadWorld(directory, types, options);
+  FlushLog();
+  for (const Diagnostic& diagnostic : world.diagnostics) {
+    fmt::print(stderr, "{}\n", diagnostic.ToString());
+  }
+  if (world.has_errors()) return Invalid("the world's files have mistakes; nothing was written");
+  ReportFilesLeftAlone(directory, world, records);
+  return world;
+}
+
+absl::StatusOr<DungeonPlan> ReadPlan(const fs::path& directory, const RealmCore& realm,
+                                     const std::string& name) {
+  World world = ReadWorld(directory, realm.catalog->types(),
+                          {.wanted = [&](std::string_view other) { return other == name; },
+                           .other_dungeons = realm.DungeonNames()});
+  if (!std::ranges::binary_search(world.dungeon_names, name)) {
+    const std::vector<std::string_view> names(world.dungeon_names.begin(),
+                                              world.dungeon_names.end());
+    return NotFound("there is no dungeon file \"{}\"{}", Printable(name), DidYouMean(name, names));
+  }
+  std::string mistakes;
+  for (const Diagnostic& diagnostic : world.diagnostics) {
+    if (!diagnostic.warning) mistakes += "\n" + diagnostic.ToString();
+  }
+  if (!mistakes.empty()) return Invalid("the world's files have mistakes:{}", mistakes);
+  return std::move(world.plans.at(name));
+}
+
+absl::StatusOr<RealmSetup> MakeSetup(const fs::path& directory, const Settings& settings) {
+  const fs::path file = StateFileOf(directory);
+  if (mkdir(file.parent_path().c_str(), S_IRWXU) != 0 && errno != EEXIST) {
+    return Unavailable("cannot make its folder: {}", std::generic_category().message(errno));
+  }
+  RealmSetup setup{.clock = MakeSystemClock()};
+  RK_ASSIGN_OR_RETURN(setup.store, OpenSqliteStore(file));
+  setup.services = MakeDedicatedExecutor(setup.clock);
+  setup.dungeons =
+      settings.threading == Settings::Threading::kPooled
+          ? MakePooledExecutor(setup.clock, settings.workers > 0 ? settings.workers : CoreCount())
+          : MakeDedicatedExecutor(setup.clock);
+  std::random_device entropy;
+  setup.seed = uint64_t{entropy()} << 32 | entropy();
+  setup.save_interval = settings.save_interval;
+  setup.threads = CoreCount();
+  return setup;
+}
+
+// However long a first boot takes to write; but a store that fails is not worth waiting for.
+absl::Status AwaitDurable(RealmCore& realm) {
+  const auto saved = std::make_shared<std::promise<void>>();
+  const std::future<void> done = saved->get_future();
+  realm.journal.WhenDurable([saved] { saved->set_value(); });
+  while (done.wait_for(std::chrono::seconds(2)) != std::future_status::ready) {
+    RK_RETURN_IF_ERROR(realm.journal.Failure());
+    Log(Severity::kInfo, "saving: {} MB to go", realm.journal.queued_bytes() >> 20);
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<OpenedWorld> OpenWorld(const fs::path& directory, const PropertyRegistry& properties,
+                                      std::optional<Settings::Threading> threading) {
+  RK_ASSIGN_OR_RETURN(WorldLock lock, WorldLock::Acquire(directory));
+  OpenedWorld opened{std::move(lock)};
+  {
+    const absl::StatusOr<SavedRealm> saved = ReadSaved(directory);
+    RK_RETURN_IF_ERROR(AboutState(directory, saved.status()));
+    RK_ASSIGN_OR_RETURN(const auto types, PropertyTypes::Create(properties, saved->catalog()));
+    RK_ASSIGN_OR_RETURN(World world, ReadUnbuilt(directory, *types, RecordsByName(*saved)));
+    RK_ASSIGN_OR_RETURN(auto catalog,
+                        Catalog::Create(types, std::move(world.prototypes), saved->catalog()));
+    opened.settings = std::move(world.settings);
+    opened.settings.threading = threading.value_or(opened.settings.threading);
+
+    absl::StatusOr<RealmSetup> setup = MakeSetup(directory, opened.settings);
+    RK_RETURN_IF_ERROR(AboutState(directory, setup.status()));
+    setup->read_plan = [directory](const RealmCore& realm, const std::string& name) {
+      return ReadPlan(directory, realm, name);
+    };
+    auto realm = BootRealm(*std::move(setup), *saved, std::move(catalog), std::move(world.plans),
+                           ProgressOf("loading and building"));
+    if (absl::IsDataLoss(realm.status())) return AboutState(directory, realm.status());
+    RK_ASSIGN_OR_RETURN(opened.realm, std::move(realm));
+  }
+  RK_RETURN_IF_ERROR(AboutState(directory, AwaitDurable(*opened.realm)));
+  // Plans and parsed commits can outweigh the world that they leave behind.
+  malloc_trim(0);
+  return opened;
+}
+
+}  // namespace realmkeep

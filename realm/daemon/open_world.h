@@ -1,0 +1,28 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+
+#include "realm/admin/endpoint.h"
+#include "realm/core.h"
+#include "realm/world/settings.h"
+
+namespace realmkeep {
+
+// A world directory that this process is running.
+struct OpenedWorld {
+  // First, so that it is released last.
+  WorldLock lock;
+  Settings settings;
+  std::unique_ptr<RealmCore> realm;
+};
+
+// Boots a world directory on real threads, and returns once the boot is durable. It logs its
+// progress, and prints the mistakes in the files to standard error. If there are any, or the saved
+// state cannot be read, it has written nothing.
+absl::StatusOr<OpenedWorld> OpenWorld(const std::filesystem::path& directory,
+                                      const PropertyRegistry& properties,
+                                      std::optional<Settings::Threading> threading = std::nullopt);
+
+}  // namespace realmkeep

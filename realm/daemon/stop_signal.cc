@@ -1,0 +1,39 @@
+#include "realm/daemon/stop_signal.h"
+
+#include <semaphore.h>
+
+#include <cerrno>
+#include <csignal>
+
+namespace realmkeep {
+namespace {
+
+// Posting to one is among the few things that a signal handler may do.
+sem_t stop_requests;
+
+void OnSignal(int /*number*/) {
+  const int saved_errno = errno;
+  sem_post(&stop_requests);
+  errno = saved_errno;
+}
+
+}  // namespace
+
+void CatchStopSignals() {
+  sem_init(&stop_requests, 0, 0);
+  std::signal(SIGTERM, OnSignal);
+  std::signal(SIGINT, OnSignal);
+  // Under nohup it is to stay ignored.
+  if (std::signal(SIGHUP, OnSignal) == SIG_IGN) std::signal(SIGHUP, SIG_IGN);
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+}
+
+void RequestStop() { sem_post(&stop_requests); }
+
+void WaitForStopRequest() {
+  while (sem_wait(&stop_requests) != 0) {
+  }
+}
+
+}  // namespace realmkeep

@@ -1,0 +1,16 @@
+#pragma once
+
+// The request that the daemon should stop. There is one for the process, as signals are.
+
+namespace realmkeep {
+
+// From now on SIGTERM, SIGINT and SIGHUP make the request, and signals that would kill the daemon
+// over a failed write are ignored.
+void CatchStopSignals();
+
+// Any thread may call this.
+void RequestStop();
+
+void WaitForStopRequest();
+
+}  // namespace realmkeep

@@ -1,0 +1,283 @@
+#include "realm/registrar.h"
+
+#include <absl/container/flat_hash_set.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/log.h"
+#include "base/text.h"
+#include "dungeon/object_codec.h"
+#include "dungeon/spawn.h"
+#include "realm/runner.h"
+#include "realm/store/saved_realm.h"
+
+namespace realmkeep {
+namespace {
+
+using Record = proto::DungeonRecord;
+
+std::function<void()> Succeed(Realm::Done done) {
+  return [done = std::move(done)] { done(absl::OkStatus()); };
+}
+
+// The objects that the dungeon neither minted nor built.
+std::vector<ObjectId> VisitorsOf(DungeonId dungeon, const proto::Commit& saved) {
+  absl::flat_hash_set<ObjectId> authored;
+  for (const std::string& bytes : saved.builds()) {
+    proto::Build build;
+    build.ParseFromString(bytes);
+    for (const proto::Build::Spec& spec : build.specs()) {
+      for (const proto::Object& object : spec.objects()) authored.insert(IdOf(object));
+    }
+  }
+  std::vector<ObjectId> visitors;
+  for (const proto::Object& object : saved.objects()) {
+    const ObjectId id = IdOf(object);
+    if (id.birthplace() != dungeon && !authored.contains(id)) visitors.push_back(id);
+  }
+  return visitors;
+}
+
+}  // namespace
+
+Time Registrar::RunTurn() {
+  const std::unique_ptr<Task> task = realm_.registrar->Take();
+  if (task == nullptr) return kNever;
+  task->Run(*this);
+  return realm_.setup.clock->Now();
+}
+
+absl::Status Registrar::CheckOpen() const {
+  return closed_ ? Refused("the realm is shutting down") : absl::OkStatus();
+}
+
+absl::StatusOr<Registrar::Member*> Registrar::Subject(const std::string& name) {
+  RK_RETURN_IF_ERROR(realm_.roster.Find(name).status());
+  RK_RETURN_IF_ERROR(realm_.journal.Health());
+  return &members_.at(name);
+}
+
+absl::Status Registrar::Create(const std::string& name, const std::string& from, const Done& done) {
+  RK_RETURN_IF_ERROR(CheckDungeonName(name));
+  if (members_.contains(name)) return Refused("there is a dungeon \"{}\" already", name);
+  if (members_.size() >= limits::kMaxDungeons) {
+    return Refused("the realm is at its limit of {} dungeons", limits::kMaxDungeons);
+  }
+  RK_RETURN_IF_ERROR(realm_.journal.Health());
+  RK_ASSIGN_OR_RETURN(const DungeonPlan plan, PlanFor(name, from));
+  RK_RETURN_IF_ERROR(CheckPlan(*realm_.catalog, plan));
+
+  const proto::RealmCommit creation = DraftCreation(name, plan.source);
+  RK_ASSIGN_OR_RETURN(
+      DungeonRunner* const runner,
+      DungeonRunner::Seat(std::make_unique<DungeonRunner>(realm_, creation.dungeons(0))));
+  runner->Build(plan, creation);
+  EnrolRunning(creation.dungeons(0), *runner);
+  Log(Severity::kInfo, "{}: created", name);
+  runner->Release();
+  realm_.journal.WhenDurable(Succeed(done));
+  return absl::OkStatus();
+}
+
+absl::StatusOr<DungeonPlan> Registrar::PlanFor(const std::string& name,
+                                               const std::string& from) const {
+  const auto& read = realm_.setup.read_plan;
+  absl::StatusOr<DungeonPlan> plan =
+      read ? read(realm_, from.empty() ? name : from) : NotFound("this realm has no dungeon files");
+  if (from.empty() && absl::IsNotFound(plan.status())) return DungeonPlan();
+  return plan;
+}
+
+absl::Status Registrar::Start(const std::string& name, const Done& done) {
+  RK_ASSIGN_OR_RETURN(Member* const member, Subject(name));
+  if (!member->stopping.empty()) return Refused("{} is still stopping", name);
+  if (member->port != nullptr) {
+    realm_.journal.WhenDurable(Succeed(done));
+    return absl::OkStatus();
+  }
+  RK_ASSIGN_OR_RETURN(const SavedRealm saved, SavedRealm::Open(*realm_.setup.store));
+  RK_ASSIGN_OR_RETURN(const SavedDungeon commit, saved.Read(IdOf(member->record)));
+
+  Record record = member->record;
+  record.set_state(Record::RUNNING);
+  record.set_clock_lag_us(RealmClock().count() - record.clock_stopped_us());
+  record.clear_clock_stopped_us();
+  auto loaded = std::make_unique<DungeonRunner>(realm_, record);
+  RK_RETURN_IF_ERROR(loaded->Load(*commit));
+  RK_ASSIGN_OR_RETURN(DungeonRunner* const runner, DungeonRunner::Seat(std::move(loaded)));
+  Write(record, nullptr);
+  EnrolRunning(record, *runner);
+  Log(Severity::kInfo, "{}: started", name);
+  runner->Release();
+  realm_.journal.WhenDurable(Succeed(done));
+  return absl::OkStatus();
+}
+
+absl::Status Registrar::Stop(const std::string& name, const Done& done) {
+  RK_ASSIGN_OR_RETURN(Member* const member, Subject(name));
+  if (member->port == nullptr && member->stopping.empty()) {
+    done(absl::OkStatus());
+    return absl::OkStatus();
+  }
+  if (member->stopping.empty()) {
+    member->port->PostReserved(
+        MakeTask<DungeonRunner>([](DungeonRunner& runner) { runner.Stop(); }));
+  }
+  member->stopping.push_back(done);
+  return absl::OkStatus();
+}
+
+void Registrar::OnFinished(const std::string& name, std::optional<Duration> stopped_at) {
+  Member& member = members_.at(name);
+  member.port.reset();
+  --runners_;
+  if (stopped_at) {
+    member.record.set_state(Record::STOPPED);
+    member.record.set_clock_stopped_us(stopped_at->count());
+    member.record.clear_clock_lag_us();
+    realm_.directory->RemovePort(IdOf(member.record));
+    // Start and Delete read the store, so they must wait until it has all of this.
+    Write(member.record, [&realm = realm_, name] {
+      realm.Notify([name](Registrar& self) {
+        Member& stopped = self.members_.at(name);
+        self.EnrolStopped(stopped.record, self.realm_.roster.Find(name)->gauges->objects);
+        Log(Severity::kInfo, "{}: stopped", name);
+        for (const Done& done : std::exchange(stopped.stopping, {})) done(absl::OkStatus());
+      });
+    });
+  } else {
+    for (const Done& done : std::exchange(member.stopping, {})) done(CheckOpen());
+  }
+  FinishShutdown();
+}
+
+absl::Status Registrar::Delete(const std::string& name, bool force, const Done& done) {
+  RK_ASSIGN_OR_RETURN(Member* const member, Subject(name));
+  if (member->port != nullptr || !member->stopping.empty()) {
+    return Refused("{} is running; stop it first", name);
+  }
+  const DungeonId id = IdOf(member->record);
+  RK_ASSIGN_OR_RETURN(const SavedRealm saved, SavedRealm::Open(*realm_.setup.store));
+  RK_ASSIGN_OR_RETURN(const SavedDungeon commit, saved.Read(id));
+  if (const std::vector<ObjectId> visitors = VisitorsOf(id, *commit); !visitors.empty() && !force) {
+    return Refused(
+        "{} holds {} object{} born elsewhere, such as {}; move them out, or use --force to "
+        "destroy them too",
+        name, visitors.size(), visitors.size() == 1 ? "" : "s", visitors.front().ToString());
+  }
+
+  Record record = std::move(member->record);
+  record.set_state(Record::DELETED);
+  members_.erase(name);
+  realm_.roster.Erase(name);
+  realm_.directory->RemoveName(name);
+  realm_.objects -= commit->objects_size();
+  Write(record, nullptr);
+  for (const proto::Object& object : commit->objects()) {
+    if (IdOf(object).birthplace() != id) realm_.directory->Forget(IdOf(object), id);
+  }
+  Log(Severity::kInfo, "{}: deleted, with {} objects", name, commit->objects_size());
+  realm_.journal.WhenDurable(Succeed(done));
+  return absl::OkStatus();
+}
+
+void Registrar::Keep(const proto::Record& record) {
+  if (record.kind() == proto::Record::PARKED) parked_[record.key()] = record.value();
+}
+
+absl::Status Registrar::Unpark(ObjectId object, const Destination& to, const Done& done) {
+  RK_ASSIGN_OR_RETURN(Member* const member, Subject(to.dungeon));
+  if (member->port == nullptr || !member->stopping.empty()) {
+    return Refused("{} is stopped", to.dungeon);
+  }
+  const auto parked = parked_.extract(object.ToString());
+  if (parked.empty()) return NotFound("{} is not parked", object.ToString());
+  proto::Blueprint blueprint;
+  RK_CHECK(blueprint.ParseFromString(parked.mapped()));
+  // This is ahead of any Stop in the same mailbox, so it will run.
+  member->port->PostReserved(MakeTask<DungeonRunner>(
+      [object, blueprint = std::move(blueprint), to, done](DungeonRunner& runner) {
+        runner.Unpark(object, blueprint, to);
+        runner.WhenDurable(Succeed(done));
+      }));
+  return absl::OkStatus();
+}
+
+absl::Status Registrar::Save(const Done& done) {
+  const auto waiting = std::make_shared<std::atomic<size_t>>(1);
+  const auto one_done = [waiting, done] {
+    if (--*waiting == 0) done(absl::OkStatus());
+  };
+  for (auto& [name, member] : members_) {
+    if (!member.stopping.empty()) {
+      ++*waiting;
+      member.stopping.emplace_back([one_done](const absl::Status&) { one_done(); });
+    } else if (member.port != nullptr) {
+      ++*waiting;
+      member.port->PostReserved(MakeTask<DungeonRunner>(
+          [one_done](DungeonRunner& runner) { runner.WhenDurable(one_done); }));
+    }
+  }
+  realm_.journal.WhenDurable(one_done);
+  return absl::OkStatus();
+}
+
+void Registrar::Shutdown(const Done& done) {
+  shutting_down_.push_back(done);
+  if (!std::exchange(closed_, true)) {
+    for (const auto& [name, member] : members_) {
+      if (member.port == nullptr) continue;
+      member.port->PostReserved(
+          MakeTask<DungeonRunner>([](DungeonRunner& runner) { runner.Quit(); }));
+    }
+  }
+  FinishShutdown();
+}
+
+void Registrar::FinishShutdown() {
+  if (runners_ > 0) return;
+  for (Done& done : std::exchange(shutting_down_, {})) {
+    realm_.journal.WhenDurable(Succeed(std::move(done)));
+  }
+}
+
+proto::RealmCommit Registrar::DraftCreation(const std::string& name, const PlanSource& source) {
+  proto::RealmCommit creation;
+  creation.set_last_dungeon_id(++last_dungeon_id_);
+  Record& record = *creation.add_dungeons();
+  record.set_id(last_dungeon_id_);
+  record.set_name(name);
+  if (!source.name.empty()) {
+    record.mutable_source()->set_name(source.name);
+    record.mutable_source()->mutable_files()->Add(source.files.begin(), source.files.end());
+    record.mutable_source()->set_digest(source.digest);
+  }
+  return creation;
+}
+
+void Registrar::EnrolStopped(const Record& record, size_t objects) {
+  members_[record.name()].record = record;
+  auto gauges = std::make_shared<Gauges>();
+  gauges->objects = objects;
+  realm_.roster.Put({record.name(), IdOf(record), nullptr, std::move(gauges)});
+  realm_.directory->AddName(record.name(), IdOf(record));
+}
+
+void Registrar::EnrolRunning(const Record& record, DungeonRunner& runner) {
+  ++runners_;
+  members_[record.name()] = {.record = record, .port = runner.port()};
+  realm_.roster.Put({record.name(), IdOf(record), runner.port(), runner.gauges()});
+  realm_.directory->AddPort(runner.port());
+  realm_.directory->AddName(record.name(), IdOf(record));
+}
+
+void Registrar::Write(const Record& record, std::function<void()> on_durable) {
+  proto::RealmCommit commit;
+  *commit.add_dungeons() = record;
+  Journal::Entry entry{.realm_commit = commit.SerializeAsString()};
+  if (on_durable) entry.on_durable.push_back(std::move(on_durable));
+  realm_.journal.Append(std::move(entry));
+}
+
+}  // namespace realmkeep

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "proto/commit.pb.h"
+#include "realm/core.h"
+
+namespace realmkeep {
+
+class DungeonRunner;
+
+// The actor in charge of the dungeons' life cycle and of the realm's own records. As one thread
+// decides all of that, no two decisions race; and as it is no dungeon, it may wait for the disk.
+//
+// A request that returns success has undertaken to call `done`.
+class Registrar final : public Actor {
+ public:
+  using Done = Realm::Done;
+
+  Registrar(RealmCore& realm, uint32_t last_dungeon_id)
+      : realm_(realm), last_dungeon_id_(last_dungeon_id) {}
+
+  absl::Status CheckOpen() const;
+  absl::Status Create(const std::string& name, const std::string& from, const Done& done);
+  absl::Status Start(const std::string& name, const Done& done);
+  absl::Status Stop(const std::string& name, const Done& done);
+  absl::Status Delete(const std::string& name, bool force, const Done& done);
+  absl::Status Unpark(ObjectId object, const Destination& to, const Done& done);
+  absl::Status Save(const Done& done);
+  void Shutdown(const Done& done);
+
+  // A runner has finished: stopped with its clock at that reading, or else quit.
+  void OnFinished(const std::string& name, std::optional<Duration> stopped_at);
+
+  // A record whose commit has its place.
+  void Keep(const proto::Record& record);
+
+  // For boot, before the registrar starts, and for Create.
+  proto::RealmCommit DraftCreation(const std::string& name, const PlanSource& source);
+  void EnrolStopped(const proto::DungeonRecord& record, size_t objects);
+  void EnrolRunning(const proto::DungeonRecord& record, DungeonRunner& runner);
+
+  Time RunTurn() override;
+
+ private:
+  struct Member {
+    proto::DungeonRecord record;
+    // Null unless it has a runner.
+    std::shared_ptr<Port> port;
+    // Not empty from the request to stop until that is durable.
+    std::vector<Done> stopping;
+  };
+
+  // The member that a change is for, if the realm can take a change now.
+  absl::StatusOr<Member*> Subject(const std::string& name);
+  absl::StatusOr<DungeonPlan> PlanFor(const std::string& name, const std::string& from) const;
+  void Write(const proto::DungeonRecord& record, std::function<void()> on_durable);
+  void FinishShutdown();
+  Duration RealmClock() const { return realm_.setup.clock->Now() - realm_.time.zero; }
+
+  RealmCore& realm_;
+  uint32_t last_dungeon_id_;
+  std::map<std::string, Member> members_;
+  // Serialized blueprints, by the id of their root.
+  std::map<std::string, std::string> parked_;
+  size_t runners_ = 0;
+  bool closed_ = false;
+  std::vector<Done> shutting_down_;
+};
+
+}  // namespace realmkeep

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <absl/status/statusor.h>
+
+#include <atomic>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/time.h"
+#include "task/post/port.h"
+
+namespace realmkeep {
+
+// What a running dungeon publishes at the end of each turn. Any thread may read it. The counts run
+// from the moment that the dungeon started.
+struct Gauges {
+  std::atomic<uint64_t> objects = 0;
+  std::atomic<uint64_t> outbox_envelopes = 0;
+  std::atomic<uint64_t> busy_us = 0;
+  std::atomic<uint64_t> tasks = 0;
+  std::atomic<uint64_t> timers = 0;
+  std::atomic<uint64_t> timer_lateness_us = 0;
+  std::atomic<uint64_t> moves = 0;
+  std::atomic<uint64_t> arrivals = 0;
+  std::atomic<uint64_t> departures = 0;
+  // kNever between turns.
+  std::atomic<Time> turn_began = kNever;
+};
+
+// The realm's dungeons, for those who list them. The registrar writes it, and any thread but a
+// dungeon's may read it.
+class Roster {
+ public:
+  struct Entry {
+    std::string name;
+    DungeonId id;
+    // Null while the dungeon is stopped.
+    std::shared_ptr<Port> port;
+    std::shared_ptr<Gauges> gauges;
+  };
+
+  void Put(Entry entry);
+  void Erase(const std::string& name);
+
+  // The error suggests a name.
+  absl::StatusOr<Entry> Find(std::string_view name) const;
+  std::optional<Entry> Find(DungeonId id) const;
+
+  // Both by name.
+  std::vector<Entry> All() const;
+  std::vector<std::string> Names() const;
+
+ private:
+  mutable std::mutex mutex_;
+  std::map<std::string, Entry, std::less<>> entries_;
+};
+
+}  // namespace realmkeep

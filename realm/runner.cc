@@ -1,0 +1,261 @@
+#include "realm/runner.h"
+
+#include <google/protobuf/arena.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/limits.h"
+#include "base/text.h"
+#include "dungeon/commit.h"
+#include "dungeon/object_codec.h"
+#include "dungeon/spawn.h"
+#include "realm/registrar.h"
+#include "realm/store/saved_realm.h"
+
+namespace realmkeep {
+namespace {
+
+// A gauge has one writer, so it needs no atomic addition.
+void Raise(std::atomic<uint64_t>& gauge, uint64_t amount = 1) {
+  gauge.store(gauge.load(std::memory_order_relaxed) + amount, std::memory_order_relaxed);
+}
+
+}  // namespace
+
+DungeonRunner::DungeonRunner(RealmCore& realm, const proto::DungeonRecord& record)
+    : realm_(realm),
+      time_{realm.time.zero + Duration(record.clock_lag_us()), realm.time.unix_epoch},
+      port_(std::make_shared<Port>(IdOf(record),
+                                   realm.setup.dungeons->MakeStrand("d:" + record.name()))),
+      dungeon_({IdOf(record), record.name(), realm.boot}, realm.catalog, *this),
+      post_(port_, *realm.directory) {}
+
+absl::StatusOr<DungeonRunner*> DungeonRunner::Seat(std::unique_ptr<DungeonRunner> runner) {
+  DungeonRunner* const seated = runner.get();
+  const std::shared_ptr<Port> port = runner->port_;
+  RK_RETURN_IF_ERROR(port->strand().Start(std::move(runner)));
+  return seated;
+}
+
+void DungeonRunner::Release() {
+  const std::shared_ptr<Port> port = port_;
+  released_ = true;
+  port->strand().Wake();
+}
+
+absl::Status DungeonRunner::Load(const proto::Commit& saved) {
+  absl::Status status = LoadCommit(dungeon_, time_, saved);
+  if (status.ok()) status = post_.Restore(saved.post());
+  counted_ = static_cast<int64_t>(dungeon_.object_count());
+  Publish();
+  return Within("the dungeon " + dungeon_.name(), status);
+}
+
+void DungeonRunner::Build(const DungeonPlan& plan, const proto::RealmCommit& creation) {
+  const auto id = static_cast<uint32_t>(port_->id());
+  dungeon_.random_source = Random(Random(realm_.setup.seed + id).Next());
+  proto::Build build;
+  Activate([&] { BuildDungeon(dungeon_, plan, build); });
+  Publish();
+  realm_commit_ = creation;
+  Commit(&build);
+}
+
+Time DungeonRunner::RunTurn() {
+  if (!released_) return kNever;
+  const Time began = now_ = realm_.setup.clock->Now();
+  gauges_->turn_began.store(began, std::memory_order_relaxed);
+  if (phase_ == Phase::kNew) {
+    phase_ = Phase::kPlaying;
+    Activate([this] { CatchUpWithCatalog(dungeon_); });
+  }
+  const bool idle = RunActivations();
+  Publish();
+
+  Time commit_due = NextCommit();
+  if (commit_due <= now_) {
+    // While the journal is full, changes coalesce here. A last commit cannot wait.
+    const bool possible = realm_.journal.has_room() || phase_ == Phase::kQuitting;
+    if (possible) Commit();
+    commit_due = possible ? kNever : now_ + Milliseconds(limits::kJournalFullRetryMs);
+  }
+  Raise(gauges_->busy_us, (realm_.setup.clock->Now() - began).count());
+  gauges_->turn_began.store(kNever, std::memory_order_relaxed);
+
+  const bool stopped = phase_ == Phase::kStopping && commit_due == kNever &&
+                       post_.outbox_size() == 0 && port_->drained();
+  if (stopped || (phase_ == Phase::kQuitting && port_->mailbox_size() == 0)) return Finish();
+  return idle ? std::min(NextTimer(), commit_due) : now_;
+}
+
+// Timers and Tasks alternate, so that neither can starve the other.
+bool DungeonRunner::RunActivations() {
+  const Time end = now_ + Milliseconds(limits::kMaxTurnMs);
+  for (int count = 0; count < limits::kMaxTurnActivations && now_ < end; ++count) {
+    const Time due = NextTimer();
+    const bool fires = due <= now_;
+    if (fires) {
+      now_ = realm_.setup.clock->Now();
+      Raise(gauges_->timers);
+      Raise(gauges_->timer_lateness_us, (now_ - due).count());
+      dungeon_.FireTimer(now_);
+    }
+    if (const std::unique_ptr<Task> task = port_->Take()) {
+      Raise(gauges_->tasks);
+      task->Run(*this);
+    } else if (!fires) {
+      return true;
+    }
+  }
+  return false;
+}
+
+Time DungeonRunner::NextTimer() const {
+  return phase_ == Phase::kPlaying ? dungeon_.timers.next_due() : kNever;
+}
+
+Time DungeonRunner::NextCommit() {
+  if (post_.needs_commit() || !on_durable_.empty() || !realm_commit_.records().empty()) return now_;
+  if (!dungeon_.funnel.dirty()) return kNever;
+  if (phase_ != Phase::kPlaying) return now_;
+  if (commit_due_ == kNever) commit_due_ = now_ + realm_.setup.save_interval;
+  return commit_due_;
+}
+
+void DungeonRunner::Commit(proto::Build* build) {
+  google::protobuf::Arena arena;
+  auto& commit = *google::protobuf::Arena::CreateMessage<proto::Commit>(&arena);
+  CutCommit(dungeon_, time_, /*first=*/build != nullptr, commit);
+  if (post_.needs_commit()) post_.Cut(*commit.mutable_post());
+  if (build != nullptr) commit.add_builds(build->SerializeAsString());
+  realm_.journal.Append({.dungeon = port_->id(),
+                         .commit = commit.SerializeAsString(),
+                         .realm_commit = realm_commit_.SerializeAsString(),
+                         .first = build != nullptr,
+                         .on_durable = std::exchange(on_durable_, {})});
+  commit_due_ = kNever;
+
+  // The commit has its place. Entries are erased before any envelope is posted, or an object that
+  // came home and left again could be on its way back by then.
+  for (const ObjectId id : std::exchange(to_forget_, {})) realm_.directory->Forget(id, port_->id());
+  post_.OnPlaced();
+  for (const proto::Record& record : realm_commit_.records()) {
+    if (record.has_value()) realm_.Notify([record](Registrar& self) { self.Keep(record); });
+  }
+  realm_commit_.Clear();
+}
+
+void DungeonRunner::Publish() {
+  const auto objects = static_cast<int64_t>(dungeon_.object_count());
+  if (objects != counted_) realm_.objects += objects - std::exchange(counted_, objects);
+  gauges_->objects.store(objects, std::memory_order_relaxed);
+  gauges_->moves.store(dungeon_.moves, std::memory_order_relaxed);
+  gauges_->outbox_envelopes.store(post_.outbox_size(), std::memory_order_relaxed);
+  if (const bool has_timers = NextTimer() != kNever; has_timers != keeps_clock_) {
+    keeps_clock_ = has_timers;
+    realm_.journal.KeepClock(has_timers ? 1 : -1);
+  }
+}
+
+void DungeonRunner::WhenDurable(std::function<void()> callback) {
+  on_durable_.push_back(std::move(callback));
+}
+
+bool DungeonRunner::IsGone(ObjectId id) const {
+  if (dungeon_.table.Find(id) != kNoSlot) return false;
+  const DungeonId entry = realm_.directory->EntryOf(id);
+  if (entry == DungeonId::kNone) return id.birthplace() == port_->id();
+  // An entry that points here is for a traveller on its way, unless it is about to be erased.
+  return entry == port_->id() && std::ranges::find(to_forget_, id) != to_forget_.end();
+}
+
+void DungeonRunner::Stop() {
+  phase_ = Phase::kStopping;
+  halted_at_ = now_;
+  port_->Close();
+}
+
+void DungeonRunner::Quit() {
+  phase_ = Phase::kQuitting;
+  port_->Close();
+}
+
+Time DungeonRunner::Finish() {
+  std::optional<Duration> stopped_at;
+  if (phase_ == Phase::kStopping) stopped_at = halted_at_ - time_.zero;
+  realm_.Notify(
+      [name = dungeon_.name(), stopped_at](Registrar& self) { self.OnFinished(name, stopped_at); });
+  return kFinished;
+}
+
+absl::Status DungeonRunner::CheckMayLeave() const {
+  if (phase_ != Phase::kPlaying) return Refused("{} is not in play", dungeon_.name());
+  if (!realm_.journal.has_room()) return Unavailable("storage is behind, so nothing may travel");
+  return absl::OkStatus();
+}
+
+void DungeonRunner::PointAt(DungeonId dungeon, std::span<const ObjectId> ids) {
+  for (const ObjectId id : ids) realm_.directory->Point(id, dungeon);
+  counted_ -= std::ssize(ids);
+}
+
+absl::Status DungeonRunner::Send(std::string_view dungeon, std::span<const ObjectId> ids,
+                                 const proto::Delivery& delivery) {
+  RK_RETURN_IF_ERROR(CheckMayLeave());
+  const DungeonId receiver = realm_.directory->Find(dungeon);
+  if (receiver == DungeonId::kNone)
+    return NotFound("there is no dungeon \"{}\"", Printable(dungeon));
+  if (const absl::Status sent = post_.Send(receiver, delivery.SerializeAsString()); !sent.ok()) {
+    return Within(fmt::format("{} admits nobody", dungeon), sent);
+  }
+  PointAt(receiver, ids);
+  ++realm_.in_transit;
+  Raise(gauges_->departures);
+  return absl::OkStatus();
+}
+
+void DungeonRunner::Receive(std::string_view payload) {
+  google::protobuf::Arena arena;
+  auto& delivery = *google::protobuf::Arena::CreateMessage<proto::Delivery>(&arena);
+  RK_CHECK(delivery.ParseFromArray(payload.data(), static_cast<int>(payload.size())));
+  Activate([&] { NoteArrival(dungeon_.travel.Arrive(delivery)); });
+  --realm_.in_transit;
+  ++realm_.transfers;
+}
+
+// A blueprint comes from this process or from a checksummed store, so only a bug can spoil one.
+// Going on would acknowledge it and lose the traveller; dying leaves it in the journal.
+void DungeonRunner::NoteArrival(const absl::StatusOr<size_t>& objects) {
+  if (!objects.ok()) {
+    FailCheck(
+        fmt::format("an arrival in {}: {}", dungeon_.name(), MessageOf(objects.status())).c_str(),
+        __FILE__, __LINE__);
+  }
+  counted_ += static_cast<int64_t>(*objects);
+  Raise(gauges_->arrivals);
+}
+
+absl::Status DungeonRunner::Park(std::span<const ObjectId> ids, const proto::Blueprint& blueprint) {
+  if (phase_ == Phase::kNew) return Refused("{} is not in play", dungeon_.name());
+  proto::Record& record = *realm_commit_.add_records();
+  record.set_kind(proto::Record::PARKED);
+  record.set_key(ids.front().ToString());
+  record.set_value(blueprint.SerializeAsString());
+  PointAt(kParked, ids);
+  return absl::OkStatus();
+}
+
+void DungeonRunner::Unpark(ObjectId id, const proto::Blueprint& blueprint, const Destination& at) {
+  proto::Record& erasure = *realm_commit_.add_records();
+  erasure.set_kind(proto::Record::PARKED);
+  erasure.set_key(id.ToString());
+  for (const proto::Object& object : blueprint.objects()) {
+    realm_.directory->Point(IdOf(object), port_->id());
+  }
+  Activate([&] { NoteArrival(dungeon_.travel.Arrive(blueprint, {now_, time_.unix_epoch}, at)); });
+}
+
+bool DungeonRunner::Claim(ObjectId id) { return realm_.directory->Claim(id, port_->id()); }
+
+}  // namespace realmkeep

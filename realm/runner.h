@@ -1,0 +1,104 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "dungeon/core.h"
+#include "proto/commit.pb.h"
+#include "realm/core.h"
+#include "task/post/post_office.h"
+
+namespace realmkeep {
+
+// The actor that runs one dungeon, from its start to its stop: it takes turns of timers and Tasks,
+// cuts commits, and is the dungeon's border with the realm. Only that dungeon's thread may touch it
+// once it is released.
+class DungeonRunner final : public Addressee, private Border {
+ public:
+  DungeonRunner(RealmCore& realm, const proto::DungeonRecord& record);
+
+  // Hands the runner to its executor, which can fail, so it comes before anything is journalled.
+  // The caller may go on using the runner: it takes no turn until Release.
+  static absl::StatusOr<DungeonRunner*> Seat(std::unique_ptr<DungeonRunner> runner);
+  void Release();
+
+  // Before Release, call one of these. Build gives the first commit its place, together with
+  // `creation`, and needs a plan that CheckPlan has passed.
+  absl::Status Load(const proto::Commit& saved);
+  void Build(const DungeonPlan& plan, const proto::RealmCommit& creation);
+
+  const std::shared_ptr<Port>& port() const { return port_; }
+  const std::shared_ptr<Gauges>& gauges() const { return gauges_; }
+  DungeonCore& dungeon() { return dungeon_; }
+  RealmCore& realm() const { return realm_; }
+
+  template <class Work>
+  void Activate(Work&& work) {
+    now_ = realm_.setup.clock->Now();
+    dungeon_.Activate(now_, std::forward<Work>(work));
+  }
+
+  // Ends this turn in a commit, and calls `callback` on the journal's thread when that is durable.
+  void WhenDurable(std::function<void()> callback);
+
+  // Whether an object that is not here is gone for good, and not merely elsewhere.
+  bool IsGone(ObjectId id) const;
+
+  void Unpark(ObjectId id, const proto::Blueprint& blueprint, const Destination& at);
+
+  // Both halt play, and finish by telling the registrar. Stop waits until nothing is in flight
+  // either way. Quit leaves what is in flight in the outbox, for the next boot.
+  void Stop();
+  void Quit();
+
+  Time RunTurn() override;
+  PostOffice& post_office() override { return post_; }
+  void Receive(std::string_view payload) override;
+
+ private:
+  enum class Phase : uint8_t { kNew, kPlaying, kStopping, kQuitting };
+
+  absl::Status Send(std::string_view dungeon, std::span<const ObjectId> ids,
+                    const proto::Delivery& delivery) override;
+  absl::Status Park(std::span<const ObjectId> ids, const proto::Blueprint& blueprint) override;
+  bool Claim(ObjectId id) override;
+  void Forget(ObjectId id) override { to_forget_.push_back(id); }
+  TimeBase realm_time() const override { return realm_.time; }
+
+  // False if work is left over.
+  bool RunActivations();
+  Time NextTimer() const;
+  Time NextCommit();
+  absl::Status CheckMayLeave() const;
+  void PointAt(DungeonId dungeon, std::span<const ObjectId> ids);
+  void NoteArrival(const absl::StatusOr<size_t>& objects);
+  void Commit(proto::Build* build = nullptr);
+  void Publish();
+  Time Finish();
+
+  RealmCore& realm_;
+  const TimeBase time_;
+  const std::shared_ptr<Port> port_;
+  const std::shared_ptr<Gauges> gauges_ = std::make_shared<Gauges>();
+  DungeonCore dungeon_;
+  PostOffice post_;
+
+  std::atomic<bool> released_ = false;
+  Phase phase_ = Phase::kNew;
+  Time now_;
+  Time halted_at_;
+  bool keeps_clock_ = false;
+  // How many of the objects here the realm's total includes.
+  int64_t counted_ = 0;
+
+  // For the next commit.
+  Time commit_due_ = kNever;
+  proto::RealmCommit realm_commit_;
+  std::vector<ObjectId> to_forget_;
+  std::vector<std::function<void()>> on_durable_;
+};
+
+}  // namespace realmkeep

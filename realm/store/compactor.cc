@@ -1,0 +1,107 @@
+#include "realm/store/compactor.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/status.h"
+#include "realm/store/saved_realm.h"
+#include "task/parallel.h"
+
+namespace realmkeep {
+
+// Folds a few dungeons in each turn, so that a shutdown need not wait for all of them.
+class Compactor::Folder final : public Actor {
+ public:
+  Folder(std::shared_ptr<Compactor> owner, std::shared_ptr<Store> store, int threads,
+         std::shared_ptr<Strand> writer)
+      : owner_(std::move(owner)),
+        store_(std::move(store)),
+        threads_(threads),
+        writer_(std::move(writer)) {}
+
+  Time RunTurn() override {
+    if (!saved_ && !TakeRequest()) return kNever;
+    const absl::Status status = saved_ ? FoldSome() : Begin();
+    if (status.ok() && !remaining_.empty()) return Time();
+    saved_.reset();
+    remaining_.clear();
+    Store::Compaction compaction = std::exchange(compaction_, {});
+    {
+      const std::lock_guard lock(owner_->mutex_);
+      owner_->result_ =
+          status.ok() ? absl::StatusOr<Store::Compaction>(std::move(compaction)) : status;
+    }
+    writer_->Wake();
+    return kNever;
+  }
+
+ private:
+  bool TakeRequest() {
+    const std::lock_guard lock(owner_->mutex_);
+    return std::exchange(owner_->requested_, false);
+  }
+
+  absl::Status Begin() {
+    RK_ASSIGN_OR_RETURN(saved_, SavedRealm::Open(*store_));
+    compaction_.position = saved_->reader().position();
+    compaction_.snapshots.push_back(Blob::Pack(kRealmStream, saved_->realm().SerializeAsString()));
+    for (const DungeonId stream : saved_->reader().Streams()) {
+      if (stream != kRealmStream && saved_->Find(stream) == nullptr) {
+        compaction_.dropped.push_back(stream);
+      }
+    }
+    remaining_ = saved_->reader().ChangedStreams();
+    std::erase_if(remaining_, [&](DungeonId stream) { return saved_->Find(stream) == nullptr; });
+    return absl::OkStatus();
+  }
+
+  absl::Status FoldSome() {
+    constexpr size_t kDungeonsPerThread = 8;
+    const size_t count = std::min(remaining_.size(), kDungeonsPerThread * threads_);
+    const size_t first = compaction_.snapshots.size();
+    compaction_.snapshots.resize(first + count);
+    RK_RETURN_IF_ERROR(ParallelFor(count, threads_, [&](size_t i) -> absl::Status {
+      const DungeonId id = remaining_[remaining_.size() - 1 - i];
+      RK_ASSIGN_OR_RETURN(const SavedDungeon dungeon, saved_->Read(id));
+      compaction_.snapshots[first + i] = Blob::Pack(id, dungeon->SerializeAsString());
+      return absl::OkStatus();
+    }));
+    remaining_.resize(remaining_.size() - count);
+    return absl::OkStatus();
+  }
+
+  const std::shared_ptr<Compactor> owner_;
+  const std::shared_ptr<Store> store_;
+  const int threads_;
+  const std::shared_ptr<Strand> writer_;
+
+  std::optional<SavedRealm> saved_;
+  std::vector<DungeonId> remaining_;
+  Store::Compaction compaction_;
+};
+
+absl::StatusOr<std::shared_ptr<Compactor>> Compactor::Start(std::shared_ptr<Store> store,
+                                                            int threads,
+                                                            std::shared_ptr<Strand> strand,
+                                                            std::shared_ptr<Strand> writer) {
+  auto compactor = std::make_shared<Compactor>();
+  compactor->strand_ = std::move(strand);
+  RK_RETURN_IF_ERROR(compactor->strand_->Start(
+      std::make_unique<Folder>(compactor, std::move(store), threads, std::move(writer))));
+  return compactor;
+}
+
+void Compactor::Request() {
+  {
+    const std::lock_guard lock(mutex_);
+    requested_ = true;
+  }
+  strand_->Wake();
+}
+
+std::optional<absl::StatusOr<Store::Compaction>> Compactor::TakeResult() {
+  const std::lock_guard lock(mutex_);
+  return std::exchange(result_, std::nullopt);
+}
+
+}  // namespace realmkeep

@@ -1,0 +1,202 @@
+#include "realm/store/journal.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "base/limits.h"
+#include "base/log.h"
+#include "base/status.h"
+#include "proto/commit.pb.h"
+#include "realm/store/compactor.h"
+#include "task/owning_queue.h"
+
+namespace realmkeep {
+namespace {
+
+// How long entries that nobody waits for may gather, to share one sync.
+constexpr Duration kLinger = Milliseconds(limits::kJournalLingerMs);
+
+size_t BytesOf(const Journal::Entry& entry) {
+  return sizeof(entry) + entry.commit.size() + entry.realm_commit.size();
+}
+
+}  // namespace
+
+class Journal::Writer final : public Actor {
+ public:
+  Writer(Journal& journal, std::shared_ptr<Compactor> compactor)
+      : journal_(journal),
+        store_(*journal.options_.store),
+        clock_(*journal.options_.clock),
+        compactor_(std::move(compactor)),
+        last_write_(clock_.Now()) {}
+
+  Time RunTurn() override {
+    if (batch_) {
+      if (clock_.Now() >= last_write_ + Milliseconds(limits::kStoreRetryMs)) Write();
+    } else if (clock_.Now() >= NextWrite()) {
+      Gather();
+      Write();
+    }
+    if (batch_) return last_write_ + Milliseconds(limits::kStoreRetryMs);
+    TendCompaction();
+    return NextWrite();
+  }
+
+ private:
+  Time NextWrite() const {
+    const Duration interval = journal_.options_.save_interval;
+    if (journal_.urgent_) return last_write_;
+    if (journal_.pending_) return last_write_ + std::min(kLinger, interval);
+    return journal_.clock_keepers_ > 0 ? last_write_ + interval : kNever;
+  }
+
+  // A batch is one transaction, so within it only the order inside each stream matters.
+  void Gather() {
+    struct Run {
+      std::string commits;
+      bool first = false;
+    };
+    std::map<DungeonId, Run> runs;
+    journal_.pending_ = journal_.urgent_ = false;
+    while (batch_bytes_ < limits::kMaxJournalQueueBytes) {
+      const std::unique_ptr<Entry> entry = journal_.queue_->Pop();
+      if (entry == nullptr) break;
+      batch_bytes_ += BytesOf(*entry);
+      runs[entry->dungeon].commits += entry->commit;
+      runs[entry->dungeon].first |= entry->first;
+      runs[kRealmStream].commits += entry->realm_commit;
+      std::ranges::move(entry->on_durable, std::back_inserter(on_durable_));
+    }
+    if (batch_bytes_ >= limits::kMaxJournalQueueBytes) journal_.urgent_ = true;
+
+    // Read after the entries were made, so that no timer in them is ahead of the saved clock.
+    proto::RealmCommit clock;
+    clock.set_clock_us((clock_.Now() - journal_.options_.realm_zero).count());
+    clock.AppendToString(&runs[kRealmStream].commits);
+
+    batch_.emplace();
+    for (const auto& [stream, run] : runs) {
+      (run.first ? batch_->snapshots : batch_->journal).push_back(Blob::Pack(stream, run.commits));
+    }
+  }
+
+  // A batch that fails stays as it is, to be tried again: skipping it would tear the journal.
+  void Write() {
+    const absl::Status status = Timed([&] { return store_.Append(*batch_); });
+    last_write_ = clock_.Now();
+    journal_.SetFailure(status);
+    if (!status.ok()) return;
+    batch_.reset();
+    journal_.queued_bytes_ -= std::exchange(batch_bytes_, 0);
+    for (const auto& callback : std::exchange(on_durable_, {})) callback();
+  }
+
+  // Compacting when the journal outgrows the snapshots bounds both the file, at about twice its
+  // contents, and the share of time that compaction takes.
+  void TendCompaction() {
+    if (const auto result = compactor_->TakeResult()) {
+      compacting_ = false;
+      const absl::Status status =
+          result->ok() ? Timed([&] { return store_.Compact(**result); }) : result->status();
+      if (status.ok()) {
+        ++journal_.compactions_;
+      } else {
+        Log(Severity::kError, "compaction failed, and will be tried again: {}", MessageOf(status));
+        no_compaction_before_ = clock_.Now() + Milliseconds(limits::kCompactionRetryMs);
+      }
+    }
+    const Store::Sizes sizes = store_.sizes();
+    if (!compacting_ && clock_.Now() >= no_compaction_before_ &&
+        sizes.journal_bytes >
+            std::max(sizes.snapshot_bytes, journal_.options_.min_compaction_bytes)) {
+      compacting_ = true;
+      compactor_->Request();
+    }
+  }
+
+  template <class Operation>
+  absl::Status Timed(Operation operation) {
+    journal_.writing_since_ = clock_.Now();
+    absl::Status status = operation();
+    journal_.writing_since_ = kNever;
+    return status;
+  }
+
+  Journal& journal_;
+  Store& store_;
+  const Clock& clock_;
+  const std::shared_ptr<Compactor> compactor_;
+
+  std::optional<Store::Batch> batch_;
+  size_t batch_bytes_ = 0;
+  std::vector<std::function<void()>> on_durable_;
+  Time last_write_;
+  bool compacting_ = false;
+  Time no_compaction_before_ = Time::min();
+};
+
+Journal::Journal(Options options, Executor& executor)
+    : options_(std::move(options)),
+      writer_(executor.MakeStrand("journal")),
+      compactor_(executor.MakeStrand("compactor")),
+      queue_(std::make_unique<OwningQueue<Entry>>()) {}
+
+Journal::~Journal() = default;
+
+absl::Status Journal::Start() {
+  RK_ASSIGN_OR_RETURN(auto compactor,
+                      Compactor::Start(options_.store, options_.threads, compactor_, writer_));
+  return writer_->Start(std::make_unique<Writer>(*this, std::move(compactor)));
+}
+
+bool Journal::has_room() const { return queued_bytes_ < options_.max_queued_bytes; }
+
+void Journal::Append(Entry entry) {
+  const size_t queued = queued_bytes_ += BytesOf(entry);
+  const bool urgent = !entry.on_durable.empty() || queued > options_.max_queued_bytes / 4;
+  queue_->Push(std::make_unique<Entry>(std::move(entry)));
+  if (!(urgent ? urgent_ : pending_).exchange(true)) writer_->Wake();
+}
+
+void Journal::WhenDurable(std::function<void()> callback) {
+  Append({.on_durable = {std::move(callback)}});
+}
+
+void Journal::KeepClock(int change) {
+  if (clock_keepers_.fetch_add(change) == 0) writer_->Wake();
+}
+
+absl::Status Journal::Failure() const {
+  const std::lock_guard lock(failure_mutex_);
+  return failure_.ok() ? failure_ : Unavailable("storage is failing: {}", MessageOf(failure_));
+}
+
+absl::Status Journal::Health() const {
+  RK_RETURN_IF_ERROR(Failure());
+  const Time since = writing_since_;
+  const Duration taken = since == kNever ? Duration() : options_.clock->Now() - since;
+  if (taken > Milliseconds(limits::kStoreStalledMs)) {
+    return Unavailable("storage is stalled: one write has taken {} ms so far",
+                       std::chrono::duration_cast<Milliseconds>(taken).count());
+  }
+  if (!has_room()) {
+    return Unavailable("storage is too slow: the journal's queue is at its limit of {} bytes",
+                       options_.max_queued_bytes);
+  }
+  return absl::OkStatus();
+}
+
+void Journal::SetFailure(const absl::Status& failure) {
+  const std::lock_guard lock(failure_mutex_);
+  if (failure == failure_) return;
+  failure_ = failure;
+  if (failure.ok()) {
+    Log(Severity::kInfo, "storage works again");
+  } else {
+    Log(Severity::kError, "cannot save, and will keep trying: {}", MessageOf(failure));
+  }
+}
+
+}  // namespace realmkeep

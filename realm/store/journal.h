@@ -1,0 +1,99 @@
+#pragma once
+
+#include <absl/status/status.h>
+
+#include <atomic>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "base/limits.h"
+#include "realm/store/store.h"
+#include "task/executor.h"
+
+namespace realmkeep {
+
+template <class T>
+class OwningQueue;
+
+// The one order of all commits. Any thread may append, without waiting; a writer on a strand of
+// its own makes them durable in batches. Every prefix of this order is a whole world.
+class Journal {
+ public:
+  // Atomic: all of it survives a crash, or none.
+  struct Entry {
+    // A serialized Commit of that dungeon, or empty.
+    DungeonId dungeon = DungeonId::kNone;
+    std::string commit;
+    // A serialized RealmCommit, or empty.
+    std::string realm_commit;
+    // The stream, of the dungeon if there is one and else of the realm, begins with this entry.
+    bool first = false;
+    // Called on the writer's thread once this entry and all before it are durable.
+    std::vector<std::function<void()>> on_durable;
+  };
+
+  struct Options {
+    std::shared_ptr<Store> store;
+    std::shared_ptr<Clock> clock;
+    // When the realm's clock read zero.
+    Time realm_zero;
+    Duration save_interval;
+    // For compaction.
+    int threads = 1;
+    size_t max_queued_bytes = limits::kMaxJournalQueueBytes;
+    size_t min_compaction_bytes = limits::kMinCompactionBytes;
+  };
+
+  // The executor must halt before the journal is destroyed.
+  Journal(Options options, Executor& executor);
+  ~Journal();
+
+  absl::Status Start();
+
+  // False while the queue is at its bound. Those who can wait to commit must then do so; this
+  // keeps the queue within one commit for each dungeon of that bound.
+  bool has_room() const;
+
+  // Gives the entry its place.
+  void Append(Entry entry);
+  void WhenDurable(std::function<void()> callback);
+
+  // Counts the dungeons that have timers. While there are any, the realm's clock is journalled
+  // once in every save interval.
+  void KeepClock(int change);
+
+  // Why storage is in trouble, if it is. Not for dungeon threads.
+  absl::Status Health() const;
+  // The same, but only if the last write failed.
+  absl::Status Failure() const;
+
+  size_t queued_bytes() const { return queued_bytes_; }
+  uint64_t compactions() const { return compactions_; }
+
+ private:
+  class Writer;
+
+  void SetFailure(const absl::Status& failure);
+
+  const Options options_;
+  const std::shared_ptr<Strand> writer_;
+  const std::shared_ptr<Strand> compactor_;
+  const std::unique_ptr<OwningQueue<Entry>> queue_;
+  // Until they are durable.
+  std::atomic<size_t> queued_bytes_ = 0;
+  // Whether the writer has been told that there are entries, and that they should not linger.
+  std::atomic<bool> pending_ = false;
+  std::atomic<bool> urgent_ = false;
+  std::atomic<int> clock_keepers_ = 0;
+  std::atomic<uint64_t> compactions_ = 0;
+
+  // When the write that is under way began, or kNever.
+  std::atomic<Time> writing_since_ = kNever;
+  mutable std::mutex failure_mutex_;
+  absl::Status failure_;
+};
+
+}  // namespace realmkeep

@@ -1,0 +1,123 @@
+#include "realm/store/saved_realm.h"
+
+#include <algorithm>
+#include <string>
+
+#include "base/status.h"
+#include "dungeon/commit.h"
+#include "task/post/post_office.h"
+
+namespace realmkeep {
+namespace {
+
+bool IsDeleted(const proto::DungeonRecord& record) {
+  return record.state() == proto::DungeonRecord::DELETED;
+}
+
+void FoldDungeonRecords(proto::RealmCommit& realm) {
+  std::map<uint32_t, proto::DungeonRecord> latest;
+  for (proto::DungeonRecord& record : *realm.mutable_dungeons()) {
+    const uint32_t id = record.id();
+    latest[id] = std::move(record);
+  }
+  // Only the last dungeon that was built from the file of its own name need be remembered.
+  std::map<std::string, uint32_t> last_built;
+  for (const auto& [id, record] : latest) {
+    if (record.source().name() == record.name()) last_built[record.name()] = id;
+  }
+  realm.clear_dungeons();
+  for (const auto& [id, record] : latest) {
+    if (!IsDeleted(record) || last_built[record.name()] == id) *realm.add_dungeons() = record;
+  }
+}
+
+void FoldRecords(proto::RealmCommit& realm) {
+  std::map<std::pair<int, std::string>, proto::Record> latest;
+  for (proto::Record& record : *realm.mutable_records()) {
+    proto::Record& entry = latest[{record.kind(), record.key()}];
+    entry = std::move(record);
+  }
+  realm.clear_records();
+  for (auto& [key, record] : latest) {
+    if (record.has_value()) *realm.add_records() = std::move(record);
+  }
+}
+
+}  // namespace
+
+absl::StatusOr<SavedRealm> SavedRealm::Open(std::unique_ptr<StoreReader> reader) {
+  SavedRealm saved;
+  saved.reader_ = std::move(reader);
+  if (saved.reader_->Streams().empty() && saved.reader_->position() == 0) return saved;
+  RK_RETURN_IF_ERROR(Within("the realm's own record", saved.Parse(kRealmStream, saved.realm_)));
+  if (!saved.realm_.has_catalog() || !saved.catalog_.ParseFromString(saved.realm_.catalog())) {
+    return Damaged("its catalog does not parse");
+  }
+  FoldDungeonRecords(saved.realm_);
+  FoldRecords(saved.realm_);
+  return saved;
+}
+
+absl::StatusOr<SavedRealm> SavedRealm::Open(Store& store) {
+  RK_ASSIGN_OR_RETURN(auto reader, store.OpenReader());
+  return Open(std::move(reader));
+}
+
+std::vector<const proto::DungeonRecord*> SavedRealm::Dungeons() const {
+  std::vector<const proto::DungeonRecord*> dungeons;
+  for (const proto::DungeonRecord& record : realm_.dungeons()) {
+    if (!IsDeleted(record)) dungeons.push_back(&record);
+  }
+  return dungeons;
+}
+
+const proto::DungeonRecord* SavedRealm::Find(DungeonId id) const {
+  const auto& records = realm_.dungeons();
+  const auto found = std::partition_point(records.begin(), records.end(),
+                                          [&](const auto& record) { return IdOf(record) < id; });
+  return found != records.end() && IdOf(*found) == id && !IsDeleted(*found) ? &*found : nullptr;
+}
+
+absl::StatusOr<SavedDungeon> SavedRealm::Read(DungeonId id) const {
+  const proto::DungeonRecord* record = Find(id);
+  if (record == nullptr) return NotFound("the dungeon has been deleted");
+  SavedDungeon dungeon;
+  absl::Status status = Parse(id, *dungeon);
+  if (status.ok()) status = FoldObjects(*dungeon);
+  RK_RETURN_IF_ERROR(Within("the dungeon " + record->name(), status));
+  FoldPost(*dungeon->mutable_post(), [&](DungeonId peer) { return Find(peer) != nullptr; });
+  return dungeon;
+}
+
+absl::Status SavedRealm::Parse(DungeonId stream, google::protobuf::Message& commit) const {
+  RK_ASSIGN_OR_RETURN(const std::vector<Blob> blobs, reader_->Read(stream));
+  std::string bytes;
+  for (const Blob& blob : blobs) RK_RETURN_IF_ERROR(blob.Unpack(bytes));
+  return commit.ParseFromString(bytes) ? absl::OkStatus() : Damaged("its commits do not parse");
+}
+
+absl::StatusOr<std::vector<InFlight>> FindInFlight(
+    const std::map<DungeonId, proto::PostCommit>& posts) {
+  // By receiver, then sender.
+  std::map<std::pair<DungeonId, DungeonId>, uint64_t> marks;
+  for (const auto& [receiver, post] : posts) {
+    for (const proto::Link& link : post.links()) {
+      marks[{receiver, DungeonId{link.peer()}}] = link.taken();
+    }
+  }
+  std::vector<InFlight> in_flight;
+  for (const auto& [sender, post] : posts) {
+    for (const proto::Envelope& envelope : post.sent()) {
+      const DungeonId receiver{envelope.receiver()};
+      if (!posts.contains(receiver)) return Damaged("an envelope is for a dungeon that is gone");
+      if (envelope.number() <= marks[{receiver, sender}]) continue;
+      if (!in_flight.emplace_back(InFlight{receiver})
+               .delivery.ParseFromString(envelope.payload())) {
+        return Damaged("an envelope does not parse");
+      }
+    }
+  }
+  return in_flight;
+}
+
+}  // namespace realmkeep

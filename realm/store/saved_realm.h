@@ -1,0 +1,77 @@
+#pragma once
+
+#include <absl/status/statusor.h>
+#include <google/protobuf/arena.h>
+
+#include <map>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "proto/catalog.pb.h"
+#include "proto/commit.pb.h"
+#include "realm/store/store.h"
+
+namespace realmkeep {
+
+inline DungeonId IdOf(const proto::DungeonRecord& record) { return DungeonId{record.id()}; }
+
+// One dungeon's stream, folded into one commit.
+class SavedDungeon {
+ public:
+  proto::Commit& operator*() const { return *commit_; }
+  proto::Commit* operator->() const { return commit_; }
+
+ private:
+  friend class SavedRealm;
+
+  std::unique_ptr<google::protobuf::Arena> arena_ = std::make_unique<google::protobuf::Arena>();
+  proto::Commit* commit_ = google::protobuf::Arena::CreateMessage<proto::Commit>(arena_.get());
+};
+
+// One consistent cut of a saved realm, with all that is superseded left out. Any thread may use it.
+class SavedRealm {
+ public:
+  // A realm with no past.
+  SavedRealm() = default;
+
+  static absl::StatusOr<SavedRealm> Open(std::unique_ptr<StoreReader> reader);
+  static absl::StatusOr<SavedRealm> Open(Store& store);
+
+  // Its `dungeons` go by id. Of deleted ones, only those remain that stand for a dungeon file, so
+  // that a boot does not build it again.
+  const proto::RealmCommit& realm() const { return realm_; }
+
+  // Null for a realm with no past.
+  const proto::Catalog* catalog() const { return realm_.has_catalog() ? &catalog_ : nullptr; }
+
+  // Those that are not deleted, by id.
+  std::vector<const proto::DungeonRecord*> Dungeons() const;
+
+  // Null if there is none, or it is deleted.
+  const proto::DungeonRecord* Find(DungeonId id) const;
+
+  absl::StatusOr<SavedDungeon> Read(DungeonId id) const;
+
+  const StoreReader& reader() const { return *reader_; }
+
+ private:
+  absl::Status Parse(DungeonId stream, google::protobuf::Message& commit) const;
+
+  std::unique_ptr<StoreReader> reader_;
+  proto::RealmCommit realm_;
+  proto::Catalog catalog_;
+};
+
+// An envelope that its receiver has yet to take.
+struct InFlight {
+  DungeonId receiver;
+  proto::Delivery delivery;
+};
+
+// What is in flight, given the folded post of every dungeon. An outbox entry counts only if its
+// number is above its receiver's mark.
+absl::StatusOr<std::vector<InFlight>> FindInFlight(
+    const std::map<DungeonId, proto::PostCommit>& posts);
+
+}  // namespace realmkeep

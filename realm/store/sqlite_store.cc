@@ -1,0 +1,250 @@
+#include "realm/store/sqlite_store.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <map>
+#include <mutex>
+
+#include "base/status.h"
+#include "realm/store/sqlite.h"
+
+namespace realmkeep {
+namespace {
+
+namespace fs = std::filesystem;
+using sqlite::Connection;
+using sqlite::Row;
+
+constexpr uint64_t kApplicationId = 0x524C4D4B;  // "RLMK"
+
+// What a journal row costs beside its commits, so that a run of tiny ones is compacted too.
+constexpr uint64_t kRowBytes = 32;
+
+constexpr const char* kSchema = R"(
+  CREATE TABLE snapshots(stream INTEGER PRIMARY KEY, size INTEGER, checksum INTEGER, data BLOB);
+  CREATE TABLE journal(position INTEGER PRIMARY KEY, stream INTEGER, size INTEGER,
+                       checksum INTEGER, data BLOB);
+  CREATE TABLE extent(trimmed INTEGER, last INTEGER);
+  INSERT INTO extent VALUES(0, 0);
+)";
+
+// A small log keeps the file's size close to that of its contents.
+constexpr const char* kWriterSettings = R"(
+  PRAGMA synchronous = FULL;
+  PRAGMA wal_autocheckpoint = 256;
+  PRAGMA journal_size_limit = 1048576;
+  PRAGMA temp_store = MEMORY;
+)";
+
+uint64_t Number(DungeonId stream) { return static_cast<uint32_t>(stream); }
+
+fs::path WithSuffix(fs::path file, const char* suffix) { return file += suffix; }
+
+// Checked before SQLite sees the file, which would take an empty one for a new database.
+absl::Status CheckPresent(const fs::path& file) {
+  std::error_code error;
+  const uintmax_t size = fs::file_size(file, error);
+  if (error == std::errc::no_such_file_or_directory) {
+    if (!fs::exists(WithSuffix(file, "-wal"), error)) return NotFound("there is no such file");
+    return Damaged("the file is missing, but its -wal file is there");
+  }
+  if (error) return Unavailable("{}", error.message());
+  return size == 0 ? Damaged("the file is empty") : absl::OkStatus();
+}
+
+absl::StatusOr<std::unique_ptr<Connection>> Connect(const fs::path& file, Connection::Mode mode) {
+  RK_RETURN_IF_ERROR(CheckPresent(file));
+  RK_ASSIGN_OR_RETURN(auto connection, Connection::Open(file, mode));
+  RK_ASSIGN_OR_RETURN(const uint64_t application, connection->Scalar("PRAGMA application_id"));
+  RK_ASSIGN_OR_RETURN(const uint64_t version, connection->Scalar("PRAGMA user_version"));
+  if (application != kApplicationId || version == 0) return Damaged("it is not a saved realm");
+  if (version > kFormatVersion) {
+    return Refused("it has format version {}, and this Realmkeep reads up to {}: use a newer one",
+                   version, kFormatVersion);
+  }
+  return connection;
+}
+
+// Under another name until it is whole, so that a file with the real name is never half made.
+absl::Status Create(const fs::path& file) {
+  const fs::path draft = WithSuffix(file, ".new");
+  std::error_code error;
+  for (const char* suffix : {"", "-journal", "-wal", "-shm"}) {
+    fs::remove(WithSuffix(draft, suffix), error);
+  }
+  {
+    RK_ASSIGN_OR_RETURN(auto connection, Connection::Open(draft, Connection::Mode::kCreate));
+    connection->CheckpointOnClose();
+    const std::string sql = fmt::format(
+        "BEGIN; PRAGMA application_id = {}; PRAGMA user_version = {}; {} COMMIT;"
+        "PRAGMA journal_mode = WAL;",
+        kApplicationId, kFormatVersion, kSchema);
+    RK_RETURN_IF_ERROR(connection->Execute(sql.c_str()));
+  }
+  fs::rename(draft, file, error);
+  if (error) return Unavailable("{}", error.message());
+  const int folder = open(fs::absolute(file).parent_path().c_str(), O_RDONLY | O_CLOEXEC);
+  const bool synced = folder >= 0 && fsync(folder) == 0;
+  if (folder >= 0) close(folder);
+  return synced ? absl::OkStatus() : Unavailable("its folder cannot be synced");
+}
+
+class SqliteReader final : public StoreReader {
+ public:
+  explicit SqliteReader(std::unique_ptr<Connection> connection)
+      : connection_(std::move(connection)) {}
+
+  // Begins the one read transaction, and indexes the journal, which has no index on disk so that
+  // appending to it stays cheap.
+  absl::Status Begin() {
+    RK_RETURN_IF_ERROR(connection_->Execute("BEGIN"));
+    RK_ASSIGN_OR_RETURN(uint64_t expected, connection_->Scalar("SELECT trimmed FROM extent"));
+    RK_ASSIGN_OR_RETURN(position_, connection_->Scalar("SELECT last FROM extent"));
+    bool gapless = true;
+    RK_RETURN_IF_ERROR(connection_->Query(
+        "SELECT position, stream FROM journal ORDER BY position", {}, [&](const Row& row) {
+          gapless &= row.Integer(0) == ++expected;
+          positions_[DungeonId(row.Integer(1))].push_back(row.Integer(0));
+        }));
+    if (!gapless || expected != position_) return Damaged("its journal has gaps");
+    return connection_->Query(
+        "SELECT stream FROM snapshots ORDER BY stream", {},
+        [&](const Row& row) { streams_.push_back(DungeonId(row.Integer(0))); });
+  }
+
+  uint64_t position() const override { return position_; }
+  std::vector<DungeonId> Streams() const override { return streams_; }
+
+  std::vector<DungeonId> ChangedStreams() const override {
+    std::vector<DungeonId> streams;
+    for (const auto& [stream, positions] : positions_) streams.push_back(stream);
+    return streams;
+  }
+
+  absl::StatusOr<std::vector<Blob>> Read(DungeonId stream) const override {
+    std::vector<Blob> blobs;
+    const auto add = [&](const Row& row) {
+      blobs.push_back({stream, row.Integer(0), row.Integer(1), std::string(row.Bytes(2))});
+    };
+    const std::lock_guard lock(mutex_);
+    RK_RETURN_IF_ERROR(connection_->Query(
+        "SELECT size, checksum, data FROM snapshots WHERE stream = ?", {Number(stream)}, add));
+    if (blobs.empty()) return Damaged("its snapshot is missing");
+    const auto positions = positions_.find(stream);
+    if (positions == positions_.end()) return blobs;
+    for (const uint64_t position : positions->second) {
+      RK_RETURN_IF_ERROR(connection_->Query(
+          "SELECT size, checksum, data FROM journal WHERE position = ?", {position}, add));
+    }
+    if (blobs.size() != positions->second.size() + 1) return Damaged("its journal has gaps");
+    return blobs;
+  }
+
+ private:
+  mutable std::mutex mutex_;
+  const std::unique_ptr<Connection> connection_;
+  uint64_t position_ = 0;
+  std::vector<DungeonId> streams_;
+  std::map<DungeonId, std::vector<uint64_t>> positions_;
+};
+
+class SqliteStore final : public Store {
+ public:
+  SqliteStore(fs::path file, std::unique_ptr<Connection> connection)
+      : file_(std::move(file)), connection_(std::move(connection)) {}
+
+  absl::Status Begin() {
+    RK_RETURN_IF_ERROR(connection_->Execute(kWriterSettings));
+    RK_ASSIGN_OR_RETURN(position_, connection_->Scalar("SELECT last FROM extent"));
+    RK_ASSIGN_OR_RETURN(sizes_, Measure());
+    return absl::OkStatus();
+  }
+
+  // Rows are replaced, so a batch may be repeated even if its failed COMMIT did reach the disk.
+  absl::Status Append(const Batch& batch) override {
+    uint64_t position = position_;
+    RK_RETURN_IF_ERROR(connection_->Transact([&]() -> absl::Status {
+      RK_RETURN_IF_ERROR(PutSnapshots(batch.snapshots));
+      for (const Blob& blob : batch.journal) {
+        RK_RETURN_IF_ERROR(connection_->Run(
+            "INSERT OR REPLACE INTO journal VALUES(?, ?, ?, ?, ?)",
+            {++position, Number(blob.stream), blob.size, blob.checksum, blob.data}));
+      }
+      return connection_->Run("UPDATE extent SET last = ?", {position});
+    }));
+    connection_->CheckpointOnClose();
+    position_ = position;
+    for (const Blob& blob : batch.snapshots) sizes_.snapshot_bytes += blob.size;
+    for (const Blob& blob : batch.journal) sizes_.journal_bytes += blob.size + kRowBytes;
+    return absl::OkStatus();
+  }
+
+  absl::Status Compact(const Compaction& compaction) override {
+    Sizes sizes;
+    RK_RETURN_IF_ERROR(connection_->Transact([&]() -> absl::Status {
+      RK_RETURN_IF_ERROR(
+          connection_->Run("DELETE FROM journal WHERE position <= ?", {compaction.position}));
+      RK_RETURN_IF_ERROR(connection_->Run("UPDATE extent SET trimmed = ?", {compaction.position}));
+      for (const DungeonId stream : compaction.dropped) {
+        RK_RETURN_IF_ERROR(
+            connection_->Run("DELETE FROM snapshots WHERE stream = ?", {Number(stream)}));
+      }
+      RK_RETURN_IF_ERROR(PutSnapshots(compaction.snapshots));
+      RK_ASSIGN_OR_RETURN(sizes, Measure());
+      return absl::OkStatus();
+    }));
+    sizes_ = sizes;
+    return absl::OkStatus();
+  }
+
+  Sizes sizes() const override { return sizes_; }
+
+  absl::StatusOr<std::unique_ptr<StoreReader>> OpenReader() override {
+    return OpenSqliteReader(file_);
+  }
+
+ private:
+  absl::Status PutSnapshots(std::span<const Blob> snapshots) {
+    for (const Blob& blob : snapshots) {
+      RK_RETURN_IF_ERROR(
+          connection_->Run("INSERT OR REPLACE INTO snapshots VALUES(?, ?, ?, ?)",
+                           {Number(blob.stream), blob.size, blob.checksum, blob.data}));
+    }
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<Sizes> Measure() {
+    Sizes sizes;
+    RK_ASSIGN_OR_RETURN(sizes.snapshot_bytes,
+                        connection_->Scalar("SELECT sum(size) FROM snapshots"));
+    RK_RETURN_IF_ERROR(
+        connection_->Query("SELECT sum(size + ?) FROM journal", {kRowBytes},
+                           [&](const Row& row) { sizes.journal_bytes = row.Integer(0); }));
+    return sizes;
+  }
+
+  const fs::path file_;
+  const std::unique_ptr<Connection> connection_;
+  uint64_t position_ = 0;
+  Sizes sizes_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::shared_ptr<Store>> OpenSqliteStore(const fs::path& file) {
+  if (absl::IsNotFound(CheckPresent(file))) RK_RETURN_IF_ERROR(Create(file));
+  RK_ASSIGN_OR_RETURN(auto connection, Connect(file, Connection::Mode::kWrite));
+  auto store = std::make_shared<SqliteStore>(fs::absolute(file), std::move(connection));
+  RK_RETURN_IF_ERROR(store->Begin());
+  return store;
+}
+
+absl::StatusOr<std::unique_ptr<StoreReader>> OpenSqliteReader(const fs::path& file) {
+  RK_ASSIGN_OR_RETURN(auto connection, Connect(file, Connection::Mode::kRead));
+  auto reader = std::make_unique<SqliteReader>(std::move(connection));
+  RK_RETURN_IF_ERROR(reader->Begin());
+  return reader;
+}
+
+}  // namespace realmkeep

@@ -1,0 +1,26 @@
+#pragma once
+
+// A realm's one SQLite file. docs/saved-format.md describes it.
+
+#include <filesystem>
+#include <memory>
+
+#include "realm/store/store.h"
+
+namespace realmkeep {
+
+// Rises with any change that an older release would misread.
+inline constexpr uint64_t kFormatVersion = 1;
+
+inline std::filesystem::path StateFileOf(const std::filesystem::path& world) {
+  return world / "state" / "realm.db";
+}
+
+// Opens the file for writing, and creates it if there is none. One that is damaged, or newer than
+// kFormatVersion, is refused and left as it is. The caller must see to it that it alone writes.
+absl::StatusOr<std::shared_ptr<Store>> OpenSqliteStore(const std::filesystem::path& file);
+
+// Reads the file, whether or not another process is writing it. NotFound if there is none.
+absl::StatusOr<std::unique_ptr<StoreReader>> OpenSqliteReader(const std::filesystem::path& file);
+
+}  // namespace realmkeep

@@ -1,0 +1,1 @@
+realmkeep_program(realmd SOURCES main.cc PRIVATE realmkeep::daemon)
