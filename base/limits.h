@@ -20,6 +20,13 @@ inline constexpr int kMaxFieldNumber = 64;
 // Authored files.
 inline constexpr size_t kMaxFileBytes = size_t{64} << 20;
 inline constexpr size_t kMaxDecompressedBytes = size_t{64} << 20;
+inline constexpr size_t kMaxFolderEntries = 1'000'000;  // In all of dungeons/ or prototypes/.
+inline constexpr size_t kMaxDocumentNesting = 512;
+inline constexpr size_t kMaxInheritedContents = 1'000'000;  // Entries, over all prototypes.
+inline constexpr size_t kMaxTiledCells = 256'000'000;       // Over all layers and shapes of a map.
+inline constexpr size_t kMaxListedErrors = 1000;            // For a dungeon, or all prototypes.
+inline constexpr size_t kMaxListedRepeats = 10;             // Of one message in one file.
+inline constexpr int kMaxWorkers = 1024;
 
 // Events and timers.
 inline constexpr int kMaxEventRangeCells = 64;

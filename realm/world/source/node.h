@@ -6,7 +6,6 @@
 #include <string_view>
 #include <vector>
 
-#include "realm/world/source/limits.h"
 #include "realm/world/source/location.h"
 
 namespace realmkeep::source {

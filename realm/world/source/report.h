@@ -10,7 +10,6 @@
 #include <utility>
 #include <vector>
 
-#include "realm/world/source/limits.h"
 #include "realm/world/source/location.h"
 
 namespace realmkeep::source {

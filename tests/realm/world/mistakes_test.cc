@@ -4,7 +4,6 @@
 #include <fmt/core.h>
 
 #include "base/limits.h"
-#include "realm/world/source/limits.h"
 #include "tests/realm/world/scratch_world.h"
 
 namespace realmkeep {
@@ -75,6 +74,7 @@ TEST_F(MistakesTest, InPrototypes) {
            R"(2:10: unknown field "txt" of Name; did you mean "text"?)"},
           {"[a]\nName = { text = 3 }",
            R"(2:17: expected text in quotes for "text", not the number 3)"},
+          {"[a]\nGraphic = { color = 'red', glyph = 'ab' }", "2:36: Graphic.glyph: "},
           {"[a]\nSample = { u32 = 1, i32 = 13 }", "2:27: Sample.i32: 13 is unlucky"},
           {"[a]\nPortal.dungeon = 'x'\n[b]\nextends = 'a'", R"(2:18: unknown dungeon "x")"},
           {"[a]\ncontents = [{ id = 'x' }]", "2:15: an id names one object"},

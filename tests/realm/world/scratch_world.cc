@@ -6,21 +6,14 @@
 #include <fstream>
 
 #include "base/check.h"
-#include "proto/properties.pb.h"
+#include "dungeon/properties/standard.h"
 #include "tests/realm/world/sample.pb.h"
 
 namespace realmkeep {
 
 const PropertyTypes& TestTypes() {
   static const std::shared_ptr<const PropertyTypes> types = [] {
-    PropertyRegistry registry;
-    for (const Message* state : std::initializer_list<const Message*>{
-             &proto::Name::default_instance(), &proto::Graphic::default_instance(),
-             &proto::Obstacle::default_instance(), &proto::Opaque::default_instance(),
-             &proto::Portal::default_instance(), &proto::Marker::default_instance(),
-             &proto::Wander::default_instance()}) {
-      registry.Add({.name = state->GetDescriptor()->name(), .compiled_state = state});
-    }
+    PropertyRegistry registry = StandardProperties();
     registry.Add({.name = "Sample",
                   .compiled_state = &test::Sample::default_instance(),
                   .validate = [](const Message& state) {
