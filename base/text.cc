@@ -64,6 +64,16 @@ bool IsUtf8(std::string_view text) {
   return text.empty();
 }
 
+std::string MendUtf8(std::string_view text) {
+  std::string mended;
+  while (!text.empty()) {
+    const size_t size = Utf8CharacterSize(text);
+    mended += size == 0 ? "\uFFFD" : text.substr(0, size);
+    text.remove_prefix(std::max<size_t>(size, 1));
+  }
+  return mended;
+}
+
 std::string Printable(std::string_view text) {
   std::string printable;
   while (!text.empty()) {

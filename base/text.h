@@ -13,6 +13,9 @@ size_t Utf8CharacterSize(std::string_view text);
 
 bool IsUtf8(std::string_view text);
 
+// `text` with U+FFFD in place of each byte that is no part of a well-formed character.
+std::string MendUtf8(std::string_view text);
+
 // `text` with control characters and invalid bytes spelled out as \xNN, so that it can neither
 // forge a log line nor steer a terminal.
 std::string Printable(std::string_view text);

@@ -1,3 +1,3 @@
 realmkeep_library(schema
-  SOURCES catalog.cc descriptors.cc patch.cc property_types.cc registry.cc
+  SOURCES catalog.cc descriptors.cc mend.cc patch.cc property_types.cc registry.cc
   PUBLIC realmkeep::base realmkeep::proto absl::flat_hash_map absl::inlined_vector)

@@ -9,6 +9,7 @@
 #include <bit>
 
 #include "base/status.h"
+#include "dungeon/schema/mend.h"
 #include "proto/object.pb.h"
 
 namespace realmkeep {
@@ -74,12 +75,14 @@ void MergePatch(std::vector<Patch>& patches, const Patch& patch) {
 }
 
 std::string SerializeState(const Message& state) {
-  std::string bytes(state.ByteSizeLong(), '\0');
+  const std::unique_ptr<Message> mended = MendedCopy(state);
+  const Message& sound = mended != nullptr ? *mended : state;
+  std::string bytes(sound.ByteSizeLong(), '\0');
   google::protobuf::io::ArrayOutputStream array(bytes.data(), static_cast<int>(bytes.size()));
   {
     google::protobuf::io::CodedOutputStream output(&array);
     output.SetSerializationDeterministic(true);
-    state.SerializeWithCachedSizes(&output);
+    sound.SerializeWithCachedSizes(&output);
   }
   return bytes;
 }

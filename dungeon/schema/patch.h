@@ -45,7 +45,7 @@ struct Patch {
 // them sorted by name.
 void MergePatch(std::vector<Patch>& patches, const Patch& patch);
 
-// Serializes so that equal states give equal bytes.
+// Serializes so that equal states give equal bytes, which always parse: see MendedCopy.
 std::string SerializeState(const Message& state);
 
 // The given fields of a serialized message.
