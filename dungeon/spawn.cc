@@ -1,5 +1,7 @@
 #include "dungeon/spawn.h"
 
+#include <absl/container/flat_hash_set.h>
+
 #include <algorithm>
 
 #include "base/limits.h"
@@ -44,9 +46,48 @@ absl::StatusOr<size_t> CountObjects(const Catalog& catalog, const DungeonPlan& p
   }
   size_t objects = plan.cells.size();
   for (const DungeonPlan::Placement& placement : plan.placements) {
-    objects += sizes.at(placement.spec).objects;
+    objects += sizes[placement.spec].objects;
   }
   return objects;
+}
+
+absl::Status CheckPosition(Position at) { return Position::Checked(at.x, at.y, at.z).status(); }
+
+absl::Status CheckPatches(const std::vector<Patch>& patches) {
+  for (const Patch& patch : patches) {
+    if (patch.Over("") == nullptr) return Invalid("that is no state of {}", patch.type->name);
+  }
+  return absl::OkStatus();
+}
+
+// For a measured spec.
+absl::Status CheckSpec(const ObjectSpec& spec) {
+  if (spec.id.minted()) return Invalid("only the realm may give the id {}", spec.id.ToString());
+  RK_RETURN_IF_ERROR(CheckPatches(spec.patches));
+  if (!spec.contents) return absl::OkStatus();
+  for (const ObjectSpec& item : *spec.contents) RK_RETURN_IF_ERROR(CheckSpec(item));
+  return absl::OkStatus();
+}
+
+absl::Status CheckLayout(const DungeonPlan& plan) {
+  if (const std::optional<Bounds>& bounds = plan.bounds) {
+    RK_RETURN_IF_ERROR(CheckPosition({bounds->west, bounds->north}));
+    RK_RETURN_IF_ERROR(CheckPosition({bounds->east, bounds->south}));
+    if (bounds->west > bounds->east || bounds->north > bounds->south) {
+      return Invalid("the bounds {} hold no cell", bounds->ToString());
+    }
+  }
+  for (const auto& [spec, at] : plan.placements) {
+    if (spec >= plan.specs.size()) return Invalid("the plan has no spec number {}", spec);
+    RK_RETURN_IF_ERROR(CheckPosition(at));
+  }
+  absl::flat_hash_set<Position> cells;
+  for (const auto& [at, patches] : plan.cells) {
+    RK_RETURN_IF_ERROR(CheckPosition(at));
+    RK_RETURN_IF_ERROR(CheckPatches(patches));
+    if (!cells.insert(at).second) return Invalid("the cell {} is described twice", at.ToString());
+  }
+  return absl::OkStatus();
 }
 
 std::unique_ptr<OwnState> OwnStateFor(const Prototype& prototype,
@@ -116,19 +157,22 @@ absl::StatusOr<std::vector<Slot>> SpawnObjects(DungeonCore& core, std::string_vi
   const Prototype& resolved = **core.catalog->Find(prototype);
   std::vector<Slot> roots, made;
   for (size_t i = 0; i < count; ++i) {
+    const size_t root = made.size();
     Make(core, spec, resolved, location, made);
-    roots.push_back(made[i * size.objects]);
+    roots.push_back(made[root]);
   }
   RaiseAdded(core, made);
   return roots;
 }
 
 absl::Status CheckPlan(const Catalog& catalog, const DungeonPlan& plan) {
+  RK_RETURN_IF_ERROR(CheckLayout(plan));
   RK_ASSIGN_OR_RETURN(const size_t objects, CountObjects(catalog, plan));
   if (objects > limits::kMaxObjectsPerDungeon) {
     return Refused("{} objects are past the limit of {} in one dungeon", objects,
                    limits::kMaxObjectsPerDungeon);
   }
+  for (const ObjectSpec& spec : plan.specs) RK_RETURN_IF_ERROR(CheckSpec(spec));
   return absl::OkStatus();
 }
 

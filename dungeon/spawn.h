@@ -19,7 +19,7 @@ class Build;
 absl::StatusOr<std::vector<Slot>> SpawnObjects(DungeonCore& core, std::string_view prototype,
                                                const Place& place, size_t count);
 
-// Whether a plan can be built with this catalog.
+// Whether a plan can be built with this catalog, and loaded again once it is saved.
 absl::Status CheckPlan(const Catalog& catalog, const DungeonPlan& plan);
 
 // Fills an empty dungeon from a plan that CheckPlan has passed, and says in `record` what it built.
