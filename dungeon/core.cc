@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <exception>
 
-#include "base/log.h"
 #include "dungeon/events.h"
 
 namespace realmkeep {
@@ -56,19 +55,6 @@ std::string DungeonCore::Describe(Slot slot) const {
   const std::string& prototype = table.PrototypeOf(slot).name;
   const char* fallback = table[slot].is_cell ? "cell" : "object";
   return fmt::format("{} {}", prototype.empty() ? fallback : prototype, table[slot].id.ToString());
-}
-
-void DungeonCore::Complain(std::string_view what) {
-  constexpr uint64_t kBurst = 5;
-  constexpr std::chrono::seconds kWindow{30};
-  if (now >= quiet_until_) {
-    if (complaints_ > kBurst) {
-      Log(Severity::kError, "{}: {} more errors were not logged", name(), complaints_ - kBurst);
-    }
-    complaints_ = 0;
-    quiet_until_ = now + kWindow;
-  }
-  if (++complaints_ <= kBurst) Log(Severity::kError, "{}: {}", name(), what);
 }
 
 void DungeonCore::ComplainOfException(std::string_view thrower) {

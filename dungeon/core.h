@@ -8,6 +8,7 @@
 
 #include "base/check.h"
 #include "base/status.h"
+#include "base/throttled_log.h"
 #include "dungeon/border.h"
 #include "dungeon/dispatcher.h"
 #include "dungeon/dungeon.h"
@@ -69,8 +70,9 @@ class DungeonCore final : public Dungeon {
   // For messages: `goblin 1f2e...`.
   std::string Describe(Slot slot) const;
 
-  // Logs an error under the dungeon's name; if they come thick and fast, only some of them.
-  void Complain(std::string_view what);
+  // Logs under the dungeon's name; if lines come thick and fast, only some of them.
+  void Complain(std::string_view what) { errors_.Report(name(), what, now); }
+  void Warn(std::string_view what) { warnings_.Report(name(), what, now); }
   // For a catch block.
   void ComplainOfException(std::string_view thrower);
 
@@ -108,8 +110,9 @@ class DungeonCore final : public Dungeon {
 
   // The thread that is inside Activate.
   std::atomic<std::thread::id> owner_;
-  Time quiet_until_ = Time::min();
-  uint64_t complaints_ = 0;
+  // Apart, so that everyday warnings cannot crowd out an error.
+  ThrottledLog errors_{Severity::kError};
+  ThrottledLog warnings_{Severity::kWarning};
 };
 
 }  // namespace realmkeep

@@ -107,8 +107,8 @@ void Dispatcher::ReportOverflow() {
   }
   std::string list;
   for (const std::string& name : named) list += (list.empty() ? "" : ", ") + name;
-  core_.Complain(fmt::format("a chain of events passed the nesting limit of {} and was stopped: {}",
-                             limits::kMaxEventNesting, list));
+  core_.Warn(fmt::format("a chain of events passed the nesting limit of {} and was stopped: {}",
+                         limits::kMaxEventNesting, list));
 }
 
 }  // namespace realmkeep

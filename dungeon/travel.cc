@@ -77,8 +77,8 @@ void Travel::SettleAll() {
     const Slot slot = core_.Resolve(intent.traveller);
     if (slot == kNoSlot) continue;
     core_.funnel.SetLeaving(slot, false);
-    core_.Complain(fmt::format("transfers of {} passed the nesting limit of {} and were stopped",
-                               core_.Describe(slot), limits::kMaxEventNesting));
+    core_.Warn(fmt::format("transfers of {} passed the nesting limit of {} and were stopped",
+                           core_.Describe(slot), limits::kMaxEventNesting));
   }
   for (const Slot slot : destroyed_) core_.border.Forget(core_.table[slot].id);
   destroyed_.clear();
