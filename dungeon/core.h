@@ -5,6 +5,8 @@
 #include <optional>
 #include <string>
 #include <thread>
+#include <utility>
+#include <vector>
 
 #include "base/check.h"
 #include "base/status.h"
@@ -102,6 +104,8 @@ class DungeonCore final : public Dungeon {
   Time now;
   // Cell objects that may be left without properties when it ends.
   std::vector<Slot> idle_cells;
+  // The properties whose OnRemoved is running, innermost last.
+  std::vector<std::pair<Slot, const PropertyType*>> parting;
   uint64_t moves = 0;
 
  private:

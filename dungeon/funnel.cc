@@ -55,7 +55,6 @@ void Funnel::Revive(Slot slot, Location location, Slot next) {
   Link(slot, location, next);
   tree_.Walk(slot, [&](Slot member, int /*depth*/) {
     RK_CHECK(table_.Enter(member));
-    table_[member].removing = table_[member].doomed = false;
     Index(member);
     NotePlace(member);
   });
@@ -104,6 +103,18 @@ void Funnel::Unlink(Slot slot) {
 void Funnel::SetLeaving(Slot slot, bool leaving) {
   OnUndo([&] { return [this, slot, was = table_[slot].leaving] { table_[slot].leaving = was; }; });
   table_[slot].leaving = leaving;
+}
+
+void Funnel::SetRemoving(Slot slot, bool doomed) {
+  ObjectRecord& record = table_[slot];
+  OnUndo([&] {
+    return [this, slot, was_removing = record.removing, was_doomed = record.doomed] {
+      table_[slot].removing = was_removing;
+      table_[slot].doomed = was_doomed;
+    };
+  });
+  record.removing = true;
+  record.doomed = doomed;
 }
 
 PropertyState& Funnel::PrepareEdit(Slot slot, const PropertyType& type, FieldMask fields) {

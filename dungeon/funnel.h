@@ -50,6 +50,7 @@ class Funnel {
   void Move(Slot slot, Location to);
 
   void SetLeaving(Slot slot, bool leaving);
+  void SetRemoving(Slot slot, bool doomed);
 
   // The state of a property that the object has, to write to. `fields` become overrides; with
   // none named, the watcher must assume that all change.

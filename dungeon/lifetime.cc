@@ -9,6 +9,10 @@
 namespace realmkeep {
 namespace {
 
+bool IsParting(const DungeonCore& core, Slot slot, const PropertyType& type) {
+  return std::ranges::find(core.parting, std::pair(slot, &type)) != core.parting.end();
+}
+
 // Settles who is to hear before any handler runs, so that a property which one of them adds is not
 // told twice.
 template <class Event>
@@ -17,7 +21,8 @@ void TellAllProperties(DungeonCore& core, std::span<const Slot> slots) {
   std::vector<std::pair<Slot, const PropertyType*>> hearers;
   for (const Slot slot : slots) {
     for (const PropertyState& property : core.table.PropertiesOf(slot)) {
-      if (property.state != nullptr && property.type->HandlerFor(event) != nullptr) {
+      if (property.state != nullptr && property.type->HandlerFor(event) != nullptr &&
+          !IsParting(core, slot, *property.type)) {
         hearers.emplace_back(slot, property.type);
       }
     }
@@ -68,7 +73,11 @@ absl::Status ApplyPatch(DungeonCore& core, Slot slot, const Patch& patch) {
 }
 
 void RemoveProperty(DungeonCore& core, Slot slot, const PropertyType& type) {
+  // In both cases it is going already, and must hear of that only once.
+  if (core.table[slot].doomed || IsParting(core, slot, type)) return;
+  core.parting.emplace_back(slot, &type);
   core.dispatcher.TellProperty(Removed{}, slot, type);
+  core.parting.pop_back();
   if (!core.table[slot].live || core.table.StateOf(slot, type) == nullptr) return;
   core.funnel.EditTimers(slot, [&](std::vector<Timer>& timers) {
     std::erase_if(timers, [&](const Timer& timer) { return timer.type == &type; });
@@ -81,14 +90,14 @@ void RemoveProperty(DungeonCore& core, Slot slot, const PropertyType& type) {
 
 void RemoveObject(DungeonCore& core, Slot slot, Cause cause, GameObject actor) {
   if (core.table[slot].removing) return;
-  core.table[slot].removing = true;
+  core.funnel.SetRemoving(slot, /*doomed=*/false);
   core.dispatcher.Tell(Removing{core.Handle(slot), cause, actor}, core.table[slot].at);
   if (!core.table[slot].live) return;
 
   // From here on nothing enters or leaves the subtree, so OnRemoved is the last word.
   std::vector<Slot> doomed = core.tree.Subtree(slot);
   std::erase_if(doomed, [&](Slot member) { return core.table[member].doomed; });
-  for (const Slot member : doomed) core.table[member].removing = core.table[member].doomed = true;
+  for (const Slot member : doomed) core.funnel.SetRemoving(member, /*doomed=*/true);
   TellAllProperties<Removed>(core, doomed);
   if (!core.table[slot].live) return;
 
