@@ -11,6 +11,7 @@
 #include <mutex>
 #include <thread>
 
+#include "base/check.h"
 #include "base/limits.h"
 #include "base/text.h"
 
@@ -27,12 +28,13 @@ class LogWriter {
 
   void Push(Severity severity, std::string text) {
     auto line = std::make_unique<Line>(Line{severity, std::move(text)});
-    if (!lines_.bounded_push(line.get())) {
+    // Counted before it is queued, so that Flush waits for every line ahead of its caller's.
+    if (!CountIn()) {
       ++dropped_;
       return;
     }
+    RK_CHECK(lines_.push(line.get()));
     std::ignore = line.release();
-    ++pushed_;
     pushed_.notify_one();
   }
 
@@ -61,12 +63,21 @@ class LogWriter {
     std::atexit(FlushLog);
   }
 
+  // False if the queue is full.
+  bool CountIn() {
+    for (uint32_t pushed = pushed_;;) {
+      const auto queued = static_cast<int32_t>(pushed - written_);
+      if (std::cmp_greater_equal(queued, limits::kMaxQueuedLogLines)) return false;
+      if (pushed_.compare_exchange_weak(pushed, pushed + 1)) return true;
+    }
+  }
+
   [[noreturn]] void Run() {
     pthread_setname_np(pthread_self(), "log");
     for (;;) {
       pushed_.wait(written_);
       Line* popped = nullptr;
-      if (!lines_.pop(popped)) continue;
+      while (!lines_.pop(popped)) std::this_thread::yield();
       const std::unique_ptr<Line> line(popped);
       Write(line->severity, Printable(line->text));
       if (const size_t dropped = dropped_.exchange(0)) {
