@@ -1,9 +1,8 @@
 #pragma once
 
 #include <atomic>
+#include <map>
 #include <memory>
-#include <queue>
-#include <vector>
 
 #include "base/time.h"
 #include "task/owning_queue.h"
@@ -11,11 +10,12 @@
 namespace realmkeep {
 
 // The deadlines of a pool's sleeping actors. Any worker may set one or ring those that are due,
-// and none waits for another: the heap belongs to whichever worker is ringing.
+// and none waits for another: the schedule belongs to whichever worker is ringing.
 template <class Sleeper>
 class Alarms {
  public:
-  // Returns whether this is now the earliest, so that sleeping workers need to know.
+  // Replaces the sleeper's alarm, so there is one for each at most. Returns whether this is now the
+  // earliest, so that sleeping workers need to know.
   bool Set(Time due, std::weak_ptr<Sleeper> sleeper) {
     requests_.Push(std::make_unique<Alarm>(Alarm{due, std::move(sleeper)}));
     return Lower(due);
@@ -27,21 +27,29 @@ class Alarms {
   void Ring(Time now) {
     if (ringing_.exchange(true)) return;
     earliest_ = kNever;
-    while (const auto request = requests_.Pop()) heap_.push(std::move(*request));
-    for (; !heap_.empty() && heap_.top().due <= now; heap_.pop()) {
-      if (const auto sleeper = heap_.top().sleeper.lock()) sleeper->Ring(heap_.top().due);
+    while (const auto request = requests_.Pop()) Schedule(*request);
+    while (!by_due_.empty() && by_due_.begin()->first <= now) {
+      const auto alarm = by_due_.extract(by_due_.begin());
+      by_sleeper_.erase(alarm.mapped());
+      if (const auto sleeper = alarm.mapped().lock()) sleeper->Ring(alarm.key());
     }
-    if (!heap_.empty()) Lower(heap_.top().due);
+    if (!by_due_.empty()) Lower(by_due_.begin()->first);
     ringing_ = false;
   }
 
  private:
   struct Alarm {
-    bool operator>(const Alarm& other) const { return due > other.due; }
-
     Time due;
     std::weak_ptr<Sleeper> sleeper;
   };
+
+  using ByDue = std::multimap<Time, std::weak_ptr<Sleeper>>;
+
+  void Schedule(const Alarm& alarm) {
+    const auto [entry, is_new] = by_sleeper_.try_emplace(alarm.sleeper);
+    if (!is_new) by_due_.erase(entry->second);
+    entry->second = by_due_.emplace(alarm.due, alarm.sleeper);
+  }
 
   bool Lower(Time due) {
     for (Time earliest = earliest_.load(); due < earliest;) {
@@ -53,7 +61,8 @@ class Alarms {
   OwningQueue<Alarm> requests_;
   std::atomic<Time> earliest_ = kNever;
   std::atomic<bool> ringing_ = false;
-  std::priority_queue<Alarm, std::vector<Alarm>, std::greater<>> heap_;
+  ByDue by_due_;
+  std::map<std::weak_ptr<Sleeper>, typename ByDue::iterator, std::owner_less<>> by_sleeper_;
 };
 
 }  // namespace realmkeep

@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/status.h"
+
 namespace realmkeep {
 
 class SimulatedExecutor::SimulatedStrand final : public Strand {
  public:
   absl::Status Start(std::unique_ptr<Actor> actor) override {
+    if (halted_) return Unavailable("the executor has halted");
     actor_ = std::move(actor);
     return absl::OkStatus();
   }
@@ -25,11 +28,15 @@ class SimulatedExecutor::SimulatedStrand final : public Strand {
     return actor_ != nullptr;
   }
 
-  void DestroyActor() { actor_.reset(); }
+  void Halt() {
+    halted_ = true;
+    actor_.reset();
+  }
 
  private:
   std::unique_ptr<Actor> actor_;
   Time due_ = Time::min();
+  bool halted_ = false;
 };
 
 SimulatedExecutor::SimulatedExecutor(std::shared_ptr<VirtualClock> clock, uint64_t seed)
@@ -38,11 +45,14 @@ SimulatedExecutor::SimulatedExecutor(std::shared_ptr<VirtualClock> clock, uint64
 SimulatedExecutor::~SimulatedExecutor() { Halt(); }
 
 std::shared_ptr<Strand> SimulatedExecutor::MakeStrand(std::string /*name*/) {
-  return strands_.emplace_back(std::make_shared<SimulatedStrand>());
+  auto strand = std::make_shared<SimulatedStrand>();
+  if (halted_) strand->Halt();
+  return strands_.emplace_back(std::move(strand));
 }
 
 void SimulatedExecutor::Halt() {
-  for (const auto& strand : std::exchange(strands_, {})) strand->DestroyActor();
+  halted_ = true;
+  for (const auto& strand : std::exchange(strands_, {})) strand->Halt();
 }
 
 bool SimulatedExecutor::Step(Time limit) {

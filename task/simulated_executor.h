@@ -35,6 +35,7 @@ class SimulatedExecutor final : public Executor {
 
   const std::shared_ptr<VirtualClock> clock_;
   Random random_;
+  bool halted_ = false;
   std::vector<std::shared_ptr<SimulatedStrand>> strands_;
 };
 
