@@ -45,6 +45,15 @@ inline constexpr size_t kMaxPostedEnvelopesPerSender = 256;
 inline constexpr size_t kMaxOutboxEnvelopes = 16'384;
 inline constexpr size_t kMaxQueuedLogLines = 8192;
 
+// Letters.
+inline constexpr size_t kMaxLetterBytes = size_t{64} << 10;
+inline constexpr size_t kMaxWaitingLetterBytes = size_t{4} << 20;
+inline constexpr size_t kLetterOverheadBytes = 128;  // What each waiting letter counts for.
+inline constexpr size_t kMaxUnheardBroadcasts = 256;
+inline constexpr size_t kMaxLettersPerBatch = 64;
+inline constexpr uint32_t kMaxLetterMisses = 64;
+inline constexpr int64_t kMaxLetterRetryMs = 250;
+
 // The admin API.
 inline constexpr int64_t kAdminPatienceSeconds = 30;
 inline constexpr uint32_t kMaxMapViewSideCells = 512;

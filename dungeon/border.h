@@ -3,6 +3,7 @@
 #include <absl/status/status.h>
 
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "base/ids.h"
@@ -22,6 +23,16 @@ struct TimeBase {
   Time unix_epoch;
 };
 
+// A letter, or with no target a broadcast.
+struct Mail {
+  bool is_broadcast() const { return !target; }
+
+  ObjectId sender;
+  ObjectId target;
+  std::string topic;
+  std::string body;
+};
+
 // All that a dungeon needs from the realm around it. No call waits.
 class Border {
  public:
@@ -31,6 +42,11 @@ class Border {
   virtual absl::Status Send(std::string_view dungeon, std::span<const ObjectId> ids,
                             const proto::Delivery& delivery) = 0;
   virtual absl::Status Park(std::span<const ObjectId> ids, const proto::Blueprint& blueprint) = 0;
+
+  // Post takes charge of mail for which there was room earlier in the same activation.
+  virtual absl::Status CheckRoomForLetters(size_t bytes) const = 0;
+  virtual absl::Status CheckRoomForBroadcasts(size_t count) const = 0;
+  virtual void Post(Mail mail) = 0;
 
   // Reserves an authored id. False if some object has it.
   virtual bool Claim(ObjectId id) = 0;

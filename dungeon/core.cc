@@ -17,6 +17,7 @@ DungeonCore::DungeonCore(Identity identity, std::shared_ptr<const Catalog> catal
       funnel(table, tree, subscribers, timers),
       dispatcher(*this, this->catalog->types().subscriptions()),
       travel(*this),
+      out_tray(border, funnel),
       catalog_revision(this->catalog->revision()) {}
 
 void DungeonCore::Begin(Time time) {
@@ -27,6 +28,7 @@ void DungeonCore::Begin(Time time) {
 
 void DungeonCore::End() {
   travel.Settle();
+  out_tray.Settle();
   for (const Slot slot : idle_cells) {
     if (table[slot].live && table.PropertiesOf(slot).empty()) funnel.Destroy(slot);
   }

@@ -15,6 +15,7 @@
 #include "dungeon/dispatcher.h"
 #include "dungeon/dungeon.h"
 #include "dungeon/funnel.h"
+#include "dungeon/out_tray.h"
 #include "dungeon/travel.h"
 
 namespace realmkeep {
@@ -93,6 +94,7 @@ class DungeonCore final : public Dungeon {
   Funnel funnel;
   Dispatcher dispatcher;
   Travel travel;
+  OutTray out_tray;
 
   // Saved with the objects.
   std::optional<Bounds> saved_bounds;

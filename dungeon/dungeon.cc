@@ -63,6 +63,10 @@ Veto Dungeon::Announce(Position cell, EventId id, const void* event) {
   return Owned(*this).dispatcher.Raise(id, event, cell, cell, /*cancellable=*/true);
 }
 
+absl::Status Dungeon::Broadcast(std::string_view topic, std::string_view body) {
+  return Owned(*this).out_tray.Add({.topic = std::string(topic), .body = std::string(body)});
+}
+
 Veto Dungeon::FindBlocker(GameObject mover, Position cell) {
   const Savepoint read_only(*this);
   return Announce(cell, Blocks{mover, cell});

@@ -53,6 +53,11 @@ class Dungeon {
     return Announce(cell, EventIdOf<Event>(), &event);
   }
 
+  // Raises Broadcast in every running dungeon, this one too, after this activation. Each hears it
+  // once, and those from one dungeon in order. It is not saved, so a crash or a shutdown may keep
+  // it from some. Refused past the limits on letters.
+  absl::Status Broadcast(std::string_view topic, std::string_view body = {});
+
   // Raises Blocks.
   Veto FindBlocker(GameObject mover, Position cell);
 
@@ -69,7 +74,7 @@ class Dungeon {
 };
 
 // Undoes all that happens in a dungeon during its life, unless it is kept: fields, properties,
-// moves, spawns, removals, timers and transfers. Savepoints nest, and belong on the stack.
+// moves, spawns, removals, timers, transfers and mail. Savepoints nest, and belong on the stack.
 class Savepoint {
  public:
   explicit Savepoint(Dungeon& dungeon);

@@ -79,6 +79,26 @@ struct PropertyRemoved {
   std::string_view property;
 };
 
+// Sent to the properties of the object that a letter is for. See GameObject::SendLetter.
+struct Letter {
+  ObjectId sender;
+  std::string_view topic;
+  std::string_view body;
+};
+
+// Sent to the properties of a letter's writer, wherever it is by now, if the letter has come back.
+struct Undeliverable {
+  ObjectId target;
+  std::string_view topic;
+  std::string_view body;
+};
+
+// Heard in the whole of every running dungeon. See Dungeon::Broadcast.
+struct Broadcast {
+  std::string_view topic;
+  std::string_view body;
+};
+
 // The rest are sent to one property alone.
 
 // Once in the property's life: not on load, and not on arrival.

@@ -108,6 +108,13 @@ Veto GameObject::Send(EventId id, const void* event) const {
   return *this ? core_->dispatcher.RaiseOn(id, event, slot_) : Veto();
 }
 
+absl::Status GameObject::SendLetter(ObjectId to, std::string_view topic,
+                                    std::string_view body) const {
+  if (!*this) return Gone();
+  if (!to) return Invalid("a letter needs the id of an object");
+  return core_->out_tray.Add({id(), to, std::string(topic), std::string(body)});
+}
+
 Place Place::Inside(GameObject holder) {
   if (holder.is_cell()) return holder.position();
   Place place;

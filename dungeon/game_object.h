@@ -108,6 +108,11 @@ class GameObject {
   template <class Event>
   Veto Send(const Event& event) const;
 
+  // Writes to an object anywhere in the realm, when this activation ends. The letter arrives once,
+  // after all that this dungeon wrote to that object before, or comes back as Undeliverable.
+  // Refused past the limits on letters, and while the dungeon is stopping.
+  absl::Status SendLetter(ObjectId to, std::string_view topic, std::string_view body = {}) const;
+
  private:
   friend class DungeonCore;
   friend class PropertyRef;

@@ -87,6 +87,8 @@ PropertyRegistry& PropertyRegistry::Add() {
   if constexpr (requires { &P::OnTimer; })           on.Hear<&P::OnTimer>(kOwnObject);
   if constexpr (requires { &P::OnPropertyAdded; })   on.Hear<&P::OnPropertyAdded>(kOwnObject);
   if constexpr (requires { &P::OnPropertyRemoved; }) on.Hear<&P::OnPropertyRemoved>(kOwnObject);
+  if constexpr (requires { &P::OnLetter; })          on.Hear<&P::OnLetter>(kOwnObject);
+  if constexpr (requires { &P::OnUndeliverable; })   on.Hear<&P::OnUndeliverable>(kOwnObject);
   if constexpr (requires { &P::OnMoving; })          on.Hear<&P::OnMoving>(0);
   if constexpr (requires { &P::OnMoved; })           on.Hear<&P::OnMoved>(0);
   if constexpr (requires { &P::OnBlocks; })          on.Hear<&P::OnBlocks>(0);
@@ -95,6 +97,7 @@ PropertyRegistry& PropertyRegistry::Add() {
   if constexpr (requires { &P::OnTransferRefused; }) on.Hear<&P::OnTransferRefused>(0);
   if constexpr (requires { &P::OnRemoving; })        on.Hear<&P::OnRemoving>(0);
   if constexpr (requires { &P::OnFindLandmark; })    on.Hear<&P::OnFindLandmark>(kWholeDungeon);
+  if constexpr (requires { &P::OnBroadcast; })       on.Hear<&P::OnBroadcast>(kWholeDungeon);
   // clang-format on
   if constexpr (requires { &P::Subscribe; }) P::Subscribe(on);
   if constexpr (requires { &P::Validate; }) {

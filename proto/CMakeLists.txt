@@ -4,3 +4,6 @@ realmkeep_protos(realmkeep_proto options.proto properties.proto catalog.proto ob
 
 realmkeep_library(admin_proto PUBLIC protobuf::libprotobuf gRPC::grpc++)
 realmkeep_protos(realmkeep_admin_proto GRPC admin.proto)
+
+realmkeep_library(trial_proto PUBLIC protobuf::libprotobuf)
+realmkeep_protos(realmkeep_trial_proto trial.proto)

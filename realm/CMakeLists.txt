@@ -2,10 +2,11 @@ add_subdirectory(store)
 add_subdirectory(world)
 
 realmkeep_library(realm
-  SOURCES boot.cc core.cc realm.cc realm_directory.cc registrar.cc roster.cc runner.cc
+  SOURCES boot.cc broadcast.cc core.cc realm.cc realm_directory.cc registrar.cc roster.cc runner.cc
   PUBLIC realmkeep::store
   PRIVATE TBB::tbb)
 
 add_subdirectory(report)
 add_subdirectory(admin)
 add_subdirectory(daemon)
+add_subdirectory(trial EXCLUDE_FROM_ALL)

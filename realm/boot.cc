@@ -42,6 +42,7 @@ class Boot {
 
     RK_ASSIGN_OR_RETURN(const std::vector<InFlight> in_flight, FindInFlight(posts));
     for (const auto& [receiver, delivery] : in_flight) {
+      if (!delivery.has_traveller()) continue;
       CountAway(delivery.traveller().blueprint(), receiver);
       ++realm_.in_transit;
     }

@@ -17,8 +17,7 @@ RealmCore::RealmCore(RealmSetup given, std::shared_ptr<const Catalog> catalog, u
                .save_interval = setup.save_interval,
                // Compaction runs beside play, so it leaves half of the cores alone.
                .threads = std::max(setup.threads / 2, 1),
-               .max_queued_bytes = setup.max_journal_queue_bytes,
-               .min_compaction_bytes = setup.min_compaction_bytes},
+               .room = setup.journal_room},
               *setup.services),
       registrar(std::make_shared<Port>(DungeonId::kNone, setup.services->MakeStrand("registrar"))) {
 }

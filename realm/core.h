@@ -10,10 +10,12 @@
 #include "base/status.h"
 #include "dungeon/border.h"
 #include "dungeon/schema/catalog.h"
+#include "realm/broadcast.h"
 #include "realm/realm.h"
 #include "realm/realm_directory.h"
 #include "realm/roster.h"
 #include "realm/store/journal.h"
+#include "task/post/post_office.h"
 
 namespace realmkeep {
 
@@ -33,8 +35,9 @@ struct RealmSetup {
   Duration save_interval = std::chrono::seconds(1);
   // For boot and compaction. With one, a simulation stays repeatable.
   int threads = 1;
-  size_t max_journal_queue_bytes = limits::kMaxJournalQueueBytes;
-  size_t min_compaction_bytes = limits::kMinCompactionBytes;
+  // A simulation shrinks these, to reach them often.
+  Journal::Room journal_room;
+  PostOffice::Room post_room;
   // Reads a dungeon file, on the registrar's thread. NotFound if there is none of that name.
   std::function<absl::StatusOr<DungeonPlan>(const RealmCore&, const std::string& name)> read_plan;
 };
@@ -77,6 +80,7 @@ class RealmCore final : public Realm {
 
   const std::unique_ptr<RealmDirectory> directory;
   Roster roster;
+  BroadcastQuota broadcasts;
   Journal journal;
   const std::shared_ptr<Port> registrar;
 

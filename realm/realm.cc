@@ -17,6 +17,17 @@ absl::Status Realm::Post(std::string_view dungeon, std::function<void(Dungeon&)>
   return Within(dungeon, posted);
 }
 
+absl::Status Realm::Broadcast(std::string_view topic, std::string_view body) {
+  RealmCore& core = RealmCore::Of(*this);
+  Mail mail{.topic = std::string(topic), .body = std::string(body)};
+  RK_RETURN_IF_ERROR(CheckSize(mail));
+  RK_RETURN_IF_ERROR(core.broadcasts.CheckRoom(1));
+  core.Notify([broadcast = core.broadcasts.Take(std::move(mail))](Registrar& registrar) {
+    registrar.Spread(broadcast);
+  });
+  return absl::OkStatus();
+}
+
 void Realm::Create(std::string name, std::string from, Done done) {
   RealmCore::Of(*this).Request(std::move(done), [name = std::move(name), from = std::move(from)](
                                                     Registrar& registrar, const Done& done) {

@@ -26,6 +26,9 @@ class Realm {
   // or its mailbox is full; once accepted, it runs unless the process dies first.
   absl::Status Post(std::string_view dungeon, std::function<void(Dungeon&)> task);
 
+  // Like Dungeon::Broadcast, from outside any dungeon.
+  absl::Status Broadcast(std::string_view topic, std::string_view body = {});
+
   // Builds a dungeon from the dungeon file `from`, and starts it. If `from` is empty it is the
   // file called `name`, or with no such file an empty dungeon without bounds.
   void Create(std::string name, std::string from, Done done);

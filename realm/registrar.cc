@@ -7,6 +7,7 @@
 
 #include "base/log.h"
 #include "base/text.h"
+#include "dungeon/events.h"
 #include "dungeon/object_codec.h"
 #include "dungeon/spawn.h"
 #include "realm/runner.h"
@@ -180,6 +181,17 @@ absl::Status Registrar::Delete(const std::string& name, bool force, const Done& 
   Log(Severity::kInfo, "{}: deleted, with {} objects", name, commit->objects_size());
   realm_.journal.WhenDurable(Succeed(done));
   return absl::OkStatus();
+}
+
+void Registrar::Spread(const std::shared_ptr<const Mail>& broadcast) {
+  for (const auto& [name, member] : members_) {
+    if (closed_ || member.port == nullptr || !member.stopping.empty()) continue;
+    member.port->PostReserved(MakeTask<DungeonRunner>([broadcast](DungeonRunner& runner) {
+      runner.Activate([&] {
+        runner.dungeon().dispatcher.Tell(Broadcast{broadcast->topic, broadcast->body}, {});
+      });
+    }));
+  }
 }
 
 void Registrar::Keep(const proto::Record& record) {

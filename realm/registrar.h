@@ -36,6 +36,9 @@ class Registrar final : public Actor {
   // A runner has finished: stopped with its clock at that reading, or else quit.
   void OnFinished(const std::string& name, std::optional<Duration> stopped_at);
 
+  // Hands a broadcast to every dungeon that is in play.
+  void Spread(const std::shared_ptr<const Mail>& broadcast);
+
   // A record whose commit has its place.
   void Keep(const proto::Record& record);
 

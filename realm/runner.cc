@@ -8,6 +8,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "dungeon/commit.h"
+#include "dungeon/events.h"
 #include "dungeon/object_codec.h"
 #include "dungeon/spawn.h"
 #include "realm/registrar.h"
@@ -29,7 +30,8 @@ DungeonRunner::DungeonRunner(RealmCore& realm, const proto::DungeonRecord& recor
       port_(std::make_shared<Port>(IdOf(record),
                                    realm.setup.dungeons->MakeStrand("d:" + record.name()))),
       dungeon_({IdOf(record), record.name(), realm.boot}, realm.catalog, *this),
-      post_(port_, *realm.directory) {}
+      post_(port_, *realm.directory, realm.setup.post_room),
+      letters_(IdOf(record), post_, *realm.directory, *this) {}
 
 absl::StatusOr<DungeonRunner*> DungeonRunner::Seat(std::unique_ptr<DungeonRunner> runner) {
   DungeonRunner* const seated = runner.get();
@@ -47,6 +49,7 @@ void DungeonRunner::Release() {
 absl::Status DungeonRunner::Load(const proto::Commit& saved) {
   absl::Status status = LoadCommit(dungeon_, time_, saved);
   if (status.ok()) status = post_.Restore(saved.post());
+  if (status.ok()) status = letters_.Restore(saved.post());
   counted_ = static_cast<int64_t>(dungeon_.object_count());
   Publish();
   return Within("the dungeon " + dungeon_.name(), status);
@@ -84,12 +87,12 @@ Time DungeonRunner::RunTurn() {
   gauges_->turn_began.store(kNever, std::memory_order_relaxed);
 
   const bool stopped = phase_ == Phase::kStopping && commit_due == kNever &&
-                       post_.outbox_size() == 0 && port_->drained();
+                       post_.outbox_size() == 0 && letters_.settled() && port_->drained();
   if (stopped || (phase_ == Phase::kQuitting && port_->mailbox_size() == 0)) return Finish();
-  return idle ? std::min(NextTimer(), commit_due) : now_;
+  return idle ? std::min({NextTimer(), NextLetter(), commit_due}) : now_;
 }
 
-// Timers and Tasks alternate, so that neither can starve the other.
+// Timers, letters and Tasks alternate, so that none can starve the others.
 bool DungeonRunner::RunActivations() {
   const Time end = now_ + Milliseconds(limits::kMaxTurnMs);
   for (int count = 0; count < limits::kMaxTurnActivations && now_ < end; ++count) {
@@ -101,10 +104,12 @@ bool DungeonRunner::RunActivations() {
       Raise(gauges_->timer_lateness_us, (now_ - due).count());
       dungeon_.FireTimer(now_);
     }
+    const bool writes = NextLetter() <= now_;
+    if (writes) letters_.Work(now_);
     if (const std::unique_ptr<Task> task = port_->Take()) {
       Raise(gauges_->tasks);
       task->Run(*this);
-    } else if (!fires) {
+    } else if (!fires && !writes) {
       return true;
     }
   }
@@ -115,9 +120,15 @@ Time DungeonRunner::NextTimer() const {
   return phase_ == Phase::kPlaying ? dungeon_.timers.next_due() : kNever;
 }
 
+Time DungeonRunner::NextLetter() const {
+  return phase_ == Phase::kQuitting ? kNever : letters_.next_due();
+}
+
 Time DungeonRunner::NextCommit() {
-  if (post_.needs_commit() || !on_durable_.empty() || !realm_commit_.records().empty()) return now_;
-  if (!dungeon_.funnel.dirty()) return kNever;
+  const bool awaited = post_.needs_commit() || !on_durable_.empty() || !broadcasts_.empty() ||
+                       !realm_commit_.records().empty();
+  if (awaited) return now_;
+  if (!dungeon_.funnel.dirty() && !letters_.dirty()) return kNever;
   if (phase_ != Phase::kPlaying) return now_;
   if (commit_due_ == kNever) commit_due_ = now_ + realm_.setup.save_interval;
   return commit_due_;
@@ -128,6 +139,7 @@ void DungeonRunner::Commit(proto::Build* build) {
   auto& commit = *google::protobuf::Arena::CreateMessage<proto::Commit>(&arena);
   CutCommit(dungeon_, time_, /*first=*/build != nullptr, commit);
   if (post_.needs_commit()) post_.Cut(*commit.mutable_post());
+  if (letters_.dirty()) letters_.Cut(*commit.mutable_post());
   if (build != nullptr) commit.add_builds(build->SerializeAsString());
   realm_.journal.Append({.dungeon = port_->id(),
                          .commit = commit.SerializeAsString(),
@@ -144,6 +156,9 @@ void DungeonRunner::Commit(proto::Build* build) {
     if (record.has_value()) realm_.Notify([record](Registrar& self) { self.Keep(record); });
   }
   realm_commit_.Clear();
+  for (auto& broadcast : std::exchange(broadcasts_, {})) {
+    realm_.Notify([broadcast = std::move(broadcast)](Registrar& self) { self.Spread(broadcast); });
+  }
 }
 
 void DungeonRunner::Publish() {
@@ -163,7 +178,7 @@ void DungeonRunner::WhenDurable(std::function<void()> callback) {
 }
 
 bool DungeonRunner::IsGone(ObjectId id) const {
-  if (dungeon_.table.Find(id) != kNoSlot) return false;
+  if (Has(id)) return false;
   const DungeonId entry = realm_.directory->EntryOf(id);
   if (entry == DungeonId::kNone) return id.birthplace() == port_->id();
   // An entry that points here is for a traveller on its way, unless it is about to be erased.
@@ -215,10 +230,12 @@ absl::Status DungeonRunner::Send(std::string_view dungeon, std::span<const Objec
   return absl::OkStatus();
 }
 
-void DungeonRunner::Receive(std::string_view payload) {
+void DungeonRunner::Receive(DungeonId sender, std::string_view payload) {
   google::protobuf::Arena arena;
   auto& delivery = *google::protobuf::Arena::CreateMessage<proto::Delivery>(&arena);
   RK_CHECK(delivery.ParseFromArray(payload.data(), static_cast<int>(payload.size())));
+  if (delivery.has_letters()) return letters_.OnBatch(sender, delivery.letters());
+  if (delivery.has_answer()) return letters_.OnAnswer(delivery.answer(), now_);
   Activate([&] { NoteArrival(dungeon_.travel.Arrive(delivery)); });
   --realm_.in_transit;
   ++realm_.transfers;
@@ -254,6 +271,45 @@ void DungeonRunner::Unpark(ObjectId id, const proto::Blueprint& blueprint, const
     realm_.directory->Point(IdOf(object), port_->id());
   }
   Activate([&] { NoteArrival(dungeon_.travel.Arrive(blueprint, {now_, time_.unix_epoch}, at)); });
+}
+
+absl::Status DungeonRunner::CheckRoomForLetters(size_t bytes) const {
+  // Or two objects that answer each other could keep it from ever stopping.
+  if (phase_ == Phase::kStopping) return Refused("{} is stopping", dungeon_.name());
+  if (letters_.waiting_bytes() + bytes <= limits::kMaxWaitingLetterBytes) return absl::OkStatus();
+  return Unavailable("{} is at its limit of {} bytes of waiting letters", dungeon_.name(),
+                     limits::kMaxWaitingLetterBytes);
+}
+
+absl::Status DungeonRunner::CheckRoomForBroadcasts(size_t count) const {
+  return realm_.broadcasts.CheckRoom(count);
+}
+
+void DungeonRunner::Post(Mail mail) {
+  if (mail.is_broadcast()) return broadcasts_.push_back(realm_.broadcasts.Take(std::move(mail)));
+  proto::Letter letter;
+  letter.set_sender_high(mail.sender.high);
+  letter.set_sender_low(mail.sender.low);
+  letter.set_topic(std::move(mail.topic));
+  letter.set_body(std::move(mail.body));
+  letters_.Write(mail.target, std::move(letter));
+}
+
+void DungeonRunner::Deliver(ObjectId id, const proto::Letter& letter) {
+  const ObjectId other{letter.sender_high(), letter.sender_low()};
+  Activate([&] {
+    const GameObject object = dungeon_.Find(id);
+    if (letter.returned()) {
+      object.Send(Undeliverable{other, letter.topic(), letter.body()});
+    } else {
+      object.Send(Letter{other, letter.topic(), letter.body()});
+    }
+  });
+}
+
+void DungeonRunner::Drop(ObjectId writer, const proto::Letter& letter) {
+  dungeon_.Complain(fmt::format("a letter \"{}\" from {} could be neither delivered nor returned",
+                                Printable(letter.topic()), writer.ToString()));
 }
 
 bool DungeonRunner::Claim(ObjectId id) { return realm_.directory->Claim(id, port_->id()); }

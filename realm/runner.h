@@ -9,6 +9,7 @@
 #include "dungeon/core.h"
 #include "proto/commit.pb.h"
 #include "realm/core.h"
+#include "task/post/letter_desk.h"
 #include "task/post/post_office.h"
 
 namespace realmkeep {
@@ -16,7 +17,7 @@ namespace realmkeep {
 // The actor that runs one dungeon, from its start to its stop: it takes turns of timers and Tasks,
 // cuts commits, and is the dungeon's border with the realm. Only that dungeon's thread may touch it
 // once it is released.
-class DungeonRunner final : public Addressee, private Border {
+class DungeonRunner final : public Addressee, private Border, private LetterDesk::Recipients {
  public:
   DungeonRunner(RealmCore& realm, const proto::DungeonRecord& record);
 
@@ -44,19 +45,18 @@ class DungeonRunner final : public Addressee, private Border {
   // Ends this turn in a commit, and calls `callback` on the journal's thread when that is durable.
   void WhenDurable(std::function<void()> callback);
 
-  // Whether an object that is not here is gone for good, and not merely elsewhere.
-  bool IsGone(ObjectId id) const;
+  bool IsGone(ObjectId id) const override;
 
   void Unpark(ObjectId id, const proto::Blueprint& blueprint, const Destination& at);
 
   // Both halt play, and finish by telling the registrar. Stop waits until nothing is in flight
-  // either way. Quit leaves what is in flight in the outbox, for the next boot.
+  // either way and its letters are settled. Quit leaves all that to the next boot.
   void Stop();
   void Quit();
 
   Time RunTurn() override;
   PostOffice& post_office() override { return post_; }
-  void Receive(std::string_view payload) override;
+  void Receive(DungeonId sender, std::string_view payload) override;
 
  private:
   enum class Phase : uint8_t { kNew, kPlaying, kStopping, kQuitting };
@@ -64,13 +64,21 @@ class DungeonRunner final : public Addressee, private Border {
   absl::Status Send(std::string_view dungeon, std::span<const ObjectId> ids,
                     const proto::Delivery& delivery) override;
   absl::Status Park(std::span<const ObjectId> ids, const proto::Blueprint& blueprint) override;
+  absl::Status CheckRoomForLetters(size_t bytes) const override;
+  absl::Status CheckRoomForBroadcasts(size_t count) const override;
+  void Post(Mail mail) override;
   bool Claim(ObjectId id) override;
   void Forget(ObjectId id) override { to_forget_.push_back(id); }
   TimeBase realm_time() const override { return realm_.time; }
 
+  bool Has(ObjectId id) const override { return dungeon_.table.Find(id) != kNoSlot; }
+  void Deliver(ObjectId id, const proto::Letter& letter) override;
+  void Drop(ObjectId writer, const proto::Letter& letter) override;
+
   // False if work is left over.
   bool RunActivations();
   Time NextTimer() const;
+  Time NextLetter() const;
   Time NextCommit();
   absl::Status CheckMayLeave() const;
   void PointAt(DungeonId dungeon, std::span<const ObjectId> ids);
@@ -85,6 +93,7 @@ class DungeonRunner final : public Addressee, private Border {
   const std::shared_ptr<Gauges> gauges_ = std::make_shared<Gauges>();
   DungeonCore dungeon_;
   PostOffice post_;
+  LetterDesk letters_;
 
   std::atomic<bool> released_ = false;
   Phase phase_ = Phase::kNew;
@@ -98,6 +107,7 @@ class DungeonRunner final : public Addressee, private Border {
   Time commit_due_ = kNever;
   proto::RealmCommit realm_commit_;
   std::vector<ObjectId> to_forget_;
+  std::vector<std::shared_ptr<const Mail>> broadcasts_;
   std::vector<std::function<void()>> on_durable_;
 };
 

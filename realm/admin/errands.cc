@@ -84,20 +84,17 @@ absl::Status WithParked(RealmCore& realm, ObjectId id,
   return status;
 }
 
-DungeonId WhereToLook(const RealmCore& realm, ObjectId id) {
-  const DungeonId entry = realm.directory->EntryOf(id);
-  return entry != DungeonId::kNone ? entry : id.birthplace();
-}
-
 absl::Status TryObject(RealmCore& realm, ObjectId id, Errand errand,
                        absl::FunctionRef<absl::Status(DungeonCore&, Slot)> work) {
-  const DungeonId where = WhereToLook(realm, id);
+  const DungeonId where = realm.directory->WhereToLook(id);
   if (realm.directory->EntryOf(id) == kParked) {
     if (errand == Errand::kChange) return Refused("{} is parked", id.ToString());
     return WithParked(realm, id, work);
   }
   // Where nothing runs, nothing is on its way either.
-  const auto absent = [&] { return WhereToLook(realm, id) == where ? NoSuchObject(id) : Missed(); };
+  const auto absent = [&] {
+    return realm.directory->WhereToLook(id) == where ? NoSuchObject(id) : Missed();
+  };
   const std::optional<Roster::Entry> dungeon = realm.roster.Find(where);
   if (!dungeon) return absent();
 

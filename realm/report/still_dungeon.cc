@@ -20,15 +20,6 @@ absl::Status StillDungeon::Add(const proto::Blueprint& blueprint, Position at) {
   return Materialize(core_, blueprint, time_, at.WithinLimits() ? at : Position()).status();
 }
 
-absl::Status StillDungeon::Send(std::string_view, std::span<const ObjectId>,
-                                const proto::Delivery&) {
-  return Refused("the dungeon is not running");
-}
-
-absl::Status StillDungeon::Park(std::span<const ObjectId>, const proto::Blueprint&) {
-  return Refused("the dungeon is not running");
-}
-
 absl::StatusOr<std::shared_ptr<const Catalog>> SavedCatalog(const SavedRealm& saved) {
   RK_ASSIGN_OR_RETURN(auto types, PropertyTypes::Create({}, saved.catalog()));
   return Catalog::Create(std::move(types), {}, saved.catalog());

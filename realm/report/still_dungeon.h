@@ -25,8 +25,15 @@ class StillDungeon final : private Border {
   }
 
  private:
-  absl::Status Send(std::string_view, std::span<const ObjectId>, const proto::Delivery&) override;
-  absl::Status Park(std::span<const ObjectId>, const proto::Blueprint&) override;
+  static absl::Status Still() { return Refused("saved objects do nothing"); }
+
+  absl::Status Send(std::string_view, std::span<const ObjectId>, const proto::Delivery&) override {
+    return Still();
+  }
+  absl::Status Park(std::span<const ObjectId>, const proto::Blueprint&) override { return Still(); }
+  absl::Status CheckRoomForLetters(size_t) const override { return Still(); }
+  absl::Status CheckRoomForBroadcasts(size_t) const override { return Still(); }
+  void Post(Mail) override {}
   bool Claim(ObjectId) override { return false; }
   void Forget(ObjectId) override {}
   TimeBase realm_time() const override { return time_; }

@@ -60,7 +60,7 @@ class Journal::Writer final : public Actor {
     };
     std::map<DungeonId, Run> runs;
     journal_.pending_ = journal_.urgent_ = false;
-    while (batch_bytes_ < limits::kMaxJournalQueueBytes) {
+    while (batch_bytes_ < journal_.options_.room.batch_bytes) {
       const std::unique_ptr<Entry> entry = journal_.queue_->Pop();
       if (entry == nullptr) break;
       batch_bytes_ += BytesOf(*entry);
@@ -69,7 +69,7 @@ class Journal::Writer final : public Actor {
       runs[kRealmStream].commits += entry->realm_commit;
       std::ranges::move(entry->on_durable, std::back_inserter(on_durable_));
     }
-    if (batch_bytes_ >= limits::kMaxJournalQueueBytes) journal_.urgent_ = true;
+    if (batch_bytes_ >= journal_.options_.room.batch_bytes) journal_.urgent_ = true;
 
     // Read after the entries were made, so that no timer in them is ahead of the saved clock.
     proto::RealmCommit clock;
@@ -110,7 +110,7 @@ class Journal::Writer final : public Actor {
     const Store::Sizes sizes = store_.sizes();
     if (!compacting_ && clock_.Now() >= no_compaction_before_ &&
         sizes.journal_bytes >
-            std::max(sizes.snapshot_bytes, journal_.options_.min_compaction_bytes)) {
+            std::max(sizes.snapshot_bytes, journal_.options_.room.min_compaction_bytes)) {
       compacting_ = true;
       compactor_->Request();
     }
@@ -151,11 +151,11 @@ absl::Status Journal::Start() {
   return writer_->Start(std::make_unique<Writer>(*this, std::move(compactor)));
 }
 
-bool Journal::has_room() const { return queued_bytes_ < options_.max_queued_bytes; }
+bool Journal::has_room() const { return queued_bytes_ < options_.room.queued_bytes; }
 
 void Journal::Append(Entry entry) {
   const size_t queued = queued_bytes_ += BytesOf(entry);
-  const bool urgent = !entry.on_durable.empty() || queued > options_.max_queued_bytes / 4;
+  const bool urgent = !entry.on_durable.empty() || queued > options_.room.queued_bytes / 4;
   queue_->Push(std::make_unique<Entry>(std::move(entry)));
   if (!(urgent ? urgent_ : pending_).exchange(true)) writer_->Wake();
 }
@@ -183,7 +183,7 @@ absl::Status Journal::Health() const {
   }
   if (!has_room()) {
     return Unavailable("storage is too slow: the journal's queue is at its limit of {} bytes",
-                       options_.max_queued_bytes);
+                       options_.room.queued_bytes);
   }
   return absl::OkStatus();
 }

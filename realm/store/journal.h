@@ -35,6 +35,13 @@ class Journal {
     std::vector<std::function<void()>> on_durable;
   };
 
+  struct Room {
+    size_t queued_bytes = limits::kMaxJournalQueueBytes;
+    // A batch ends with the entry that reaches this.
+    size_t batch_bytes = limits::kMaxJournalQueueBytes;
+    size_t min_compaction_bytes = limits::kMinCompactionBytes;
+  };
+
   struct Options {
     std::shared_ptr<Store> store;
     std::shared_ptr<Clock> clock;
@@ -43,8 +50,7 @@ class Journal {
     Duration save_interval;
     // For compaction.
     int threads = 1;
-    size_t max_queued_bytes = limits::kMaxJournalQueueBytes;
-    size_t min_compaction_bytes = limits::kMinCompactionBytes;
+    Room room;
   };
 
   // The executor must halt before the journal is destroyed.

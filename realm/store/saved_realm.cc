@@ -5,6 +5,7 @@
 
 #include "base/status.h"
 #include "dungeon/commit.h"
+#include "task/post/letter_desk.h"
 #include "task/post/post_office.h"
 
 namespace realmkeep {
@@ -84,6 +85,7 @@ absl::StatusOr<SavedDungeon> SavedRealm::Read(DungeonId id) const {
   SavedDungeon dungeon;
   absl::Status status = Parse(id, *dungeon);
   if (status.ok()) status = FoldObjects(*dungeon);
+  if (status.ok()) status = FoldMailbags(*dungeon->mutable_post());
   RK_RETURN_IF_ERROR(Within("the dungeon " + record->name(), status));
   FoldPost(*dungeon->mutable_post(), [&](DungeonId peer) { return Find(peer) != nullptr; });
   return dungeon;

@@ -1,3 +1,3 @@
 realmkeep_library(post
-  SOURCES port.cc post_office.cc
+  SOURCES letter_desk.cc port.cc post_office.cc
   PUBLIC realmkeep::task realmkeep::proto absl::flat_hash_map)

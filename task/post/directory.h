@@ -28,6 +28,12 @@ class Directory {
   // The dungeon that has the object or is about to; kNone if there is no entry.
   virtual DungeonId EntryOf(ObjectId object) const = 0;
 
+  // The one dungeon that can say where the object is; kNone if it is gone.
+  DungeonId WhereToLook(ObjectId object) const {
+    const DungeonId entry = EntryOf(object);
+    return entry != DungeonId::kNone ? entry : object.birthplace();
+  }
+
   virtual void Point(ObjectId object, DungeonId dungeon) = 0;
 
   // Makes an entry unless there is one.

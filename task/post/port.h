@@ -26,6 +26,9 @@ class Port {
   // In one atomic step, checks that the port is open and counts one more envelope in flight.
   bool Admit();
 
+  // Counts one more whether or not the port is open: for an answer that the dungeon waits for.
+  void AdmitAnswer() { ++in_flight_; }
+
   // The sender's commit that clears these envelopes has its place.
   void Release(uint64_t envelopes);
 

@@ -4,14 +4,14 @@
 #include <map>
 #include <utility>
 
-#include "base/limits.h"
+#include "base/check.h"
 #include "base/status.h"
 #include "proto/post.pb.h"
 
 namespace realmkeep {
 
-PostOffice::PostOffice(std::shared_ptr<Port> port, const Directory& directory)
-    : port_(std::move(port)), directory_(directory) {}
+PostOffice::PostOffice(std::shared_ptr<Port> port, const Directory& directory, Room room)
+    : port_(std::move(port)), directory_(directory), room_(room) {}
 
 absl::Status PostOffice::Restore(const proto::PostCommit& saved) {
   for (const proto::Link& entry : saved.links()) {
@@ -55,21 +55,31 @@ absl::Status PostOffice::Resume() {
 }
 
 absl::Status PostOffice::Send(DungeonId receiver, std::string payload) {
-  if (outbox_size_ >= limits::kMaxOutboxEnvelopes) {
-    return Unavailable("the outbox is at its limit of {} envelopes", limits::kMaxOutboxEnvelopes);
+  if (outbox_size_ >= room_.outbox) {
+    return Unavailable("the outbox is at its limit of {} envelopes", room_.outbox);
   }
   std::shared_ptr<Port> port = directory_.PortOf(receiver);
   if (port == nullptr || !port->Admit()) return Refused("it is stopped");
+  Address(std::move(port), std::move(payload));
+  return absl::OkStatus();
+}
 
-  Link& link = LinkTo(receiver);
-  link.receiver = std::move(port);
+void PostOffice::SendAnswer(DungeonId receiver, std::string payload) {
+  std::shared_ptr<Port> port = directory_.PortOf(receiver);
+  RK_CHECK(port != nullptr);
+  port->AdmitAnswer();
+  Address(std::move(port), std::move(payload));
+}
+
+void PostOffice::Address(std::shared_ptr<Port> receiver, std::string payload) {
+  Link& link = LinkTo(receiver->id());
+  link.receiver = std::move(receiver);
   auto envelope = std::make_shared<proto::Envelope>();
-  envelope->set_receiver(static_cast<uint32_t>(receiver));
+  envelope->set_receiver(static_cast<uint32_t>(link.peer));
   envelope->set_number(link.given + 1);
   envelope->set_payload(std::move(payload));
   Enqueue(link, std::move(envelope));
   MarkChanged(link);
-  return absl::OkStatus();
 }
 
 void PostOffice::Cut(proto::PostCommit& commit) {
@@ -124,7 +134,7 @@ void PostOffice::Enqueue(Link& link, Envelope envelope) {
 
 // What does not fit follows in order, as answers make room.
 void PostOffice::PostWhatFits(Link& link) {
-  const uint64_t last = std::min(link.placed, link.cleared + limits::kMaxPostedEnvelopesPerSender);
+  const uint64_t last = std::min(link.placed, link.cleared + room_.posted);
   if (last <= link.posted) return;
   const auto after = [&](uint64_t number) {
     return link.outbox->begin() + (number - link.cleared);
@@ -145,7 +155,7 @@ void PostOffice::Take(const std::shared_ptr<Port>& sender, const std::vector<Env
   for (const Envelope& envelope : envelopes) {
     if (envelope->number() != link.taken + 1) continue;
     ++link.taken;
-    addressee.Receive(envelope->payload());
+    addressee.Receive(link.peer, envelope->payload());
   }
 }
 

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "base/ids.h"
+#include "base/limits.h"
 #include "task/post/directory.h"
 #include "task/post/port.h"
 
@@ -30,7 +31,7 @@ class Addressee : public Actor {
   virtual PostOffice& post_office() = 0;
 
   // Called exactly once for each envelope, in the order in which its sender sent them.
-  virtual void Receive(std::string_view payload) = 0;
+  virtual void Receive(DungeonId sender, std::string_view payload) = 0;
 };
 
 // One dungeon's end of exactly-once delivery. Only that dungeon's thread may touch it.
@@ -39,15 +40,26 @@ class Addressee : public Actor {
 // place in the journal. So an effect always stands after its cause.
 class PostOffice {
  public:
-  PostOffice(std::shared_ptr<Port> port, const Directory& directory);
+  struct Room {
+    // In a receiver's mailbox.
+    size_t posted = limits::kMaxPostedEnvelopesPerSender;
+    size_t outbox = limits::kMaxOutboxEnvelopes;
+  };
+
+  PostOffice(std::shared_ptr<Port> port, const Directory& directory, Room room);
 
   // Takes up where a folded commit left off. Once every running dungeon has its port, Resume
   // sends the outbox again.
   absl::Status Restore(const proto::PostCommit& saved);
   absl::Status Resume();
 
-  // Puts an envelope in flight, or refuses it and changes nothing.
+  // Puts an envelope in flight, or refuses it and changes nothing: as unavailable if the outbox is
+  // full, and otherwise because the receiver is not running.
   absl::Status Send(DungeonId receiver, std::string payload);
+
+  // Cannot be refused, since a dungeon does not finish stopping while it waits for an answer. Each
+  // replies to an envelope, which bounds them.
+  void SendAnswer(DungeonId receiver, std::string payload);
 
   // Whether an envelope has been sent, taken or cleared since the last cut.
   bool needs_commit() const { return !changed_.empty(); }
@@ -84,6 +96,7 @@ class PostOffice {
 
   Link& LinkTo(DungeonId peer);
   void MarkChanged(Link& link);
+  void Address(std::shared_ptr<Port> receiver, std::string payload);
   void Enqueue(Link& link, Envelope envelope);
   void PostWhatFits(Link& link);
   void Take(const std::shared_ptr<Port>& sender, const std::vector<Envelope>& envelopes,
@@ -92,6 +105,7 @@ class PostOffice {
 
   const std::shared_ptr<Port> port_;
   const Directory& directory_;
+  const Room room_;
   absl::flat_hash_map<DungeonId, std::unique_ptr<Link>> links_;
   std::vector<Link*> changed_;
   size_t outbox_size_ = 0;

@@ -1,0 +1,95 @@
+#pragma once
+
+// Realms whose content is given in code, for load tests, simulations and tests.
+
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "dungeon/properties/standard.h"
+#include "realm/core.h"
+#include "realm/store/saved_realm.h"
+#include "task/simulated_executor.h"
+
+namespace realmkeep::trial {
+
+// What a world's files would say.
+struct Content {
+  // The patch that sets what `state` sets, on the property of that message.
+  Patch With(const Message& state) const;
+
+  void Define(std::string prototype, std::initializer_list<Patch> patches,
+              std::vector<ObjectSpec> contents = {});
+  void Place(const std::string& dungeon, ObjectSpec spec, Position at);
+
+  const PropertyTypes& types;
+  std::vector<PrototypeSpec> prototypes;
+  std::map<std::string, DungeonPlan> plans;
+};
+
+struct Game {
+  PropertyRegistry properties = StandardProperties();
+  std::function<void(Content&)> author;
+};
+
+// Boots as the daemon does: a plan is built unless the store has known a dungeon of that name.
+absl::StatusOr<std::unique_ptr<RealmCore>> Boot(RealmSetup setup, const Game& game);
+
+// Real threads on `store`: one for each dungeon, or a pool of `workers`.
+RealmSetup ThreadedSetup(std::shared_ptr<Store> store, int workers = 0);
+
+// Waits, however long it takes, for a request to a realm on real threads.
+absl::Status Finish(const std::function<void(Realm::Done)>& request);
+
+// A realm on the simulated executor. Nothing runs except within its calls.
+class SimulatedRealm {
+ public:
+  // Only the store and the bounds of `setup` are used. Wrapping the executor is optional.
+  using Wrap = std::function<std::shared_ptr<Executor>(std::shared_ptr<Executor>)>;
+  SimulatedRealm(Game game, RealmSetup setup, Wrap wrap = nullptr);
+
+  // After the first, it is a boot that follows a crash.
+  absl::Status Boot();
+  void Crash();
+
+  // Runs until the request is answered; a minute without an answer is a failure.
+  absl::Status Await(const std::function<void(Realm::Done)>& request);
+  absl::Status Save();
+
+  // Runs until the Task has run.
+  absl::Status In(std::string_view dungeon, std::function<void(Dungeon&)> task);
+
+  RealmCore& operator*() const { return *realm_; }
+  RealmCore* operator->() const { return realm_.get(); }
+  SimulatedExecutor& executor() const { return *executor_; }
+  VirtualClock& clock() const { return *clock_; }
+  Game& game() { return game_; }
+
+ private:
+  Game game_;
+  const RealmSetup setup_;
+  const Wrap wrap_;
+  const std::shared_ptr<VirtualClock> clock_ = std::make_shared<VirtualClock>();
+  Random seeds_;
+  std::shared_ptr<SimulatedExecutor> executor_;
+  std::unique_ptr<RealmCore> realm_;
+};
+
+// A new folder under the system's temporary one, removed with the object.
+class ScratchFolder {
+ public:
+  ScratchFolder();
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder();
+
+  const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
+
+}  // namespace realmkeep::trial

@@ -1,0 +1,4 @@
+realmkeep_library(sim
+  SOURCES auditor.cc faults.cc pilgrims.cc simulation.cc
+  PUBLIC realmkeep::trial
+  PRIVATE realmkeep::report)

@@ -1,0 +1,178 @@
+#include "realm/trial/sim/auditor.h"
+
+#include <utility>
+
+#include "dungeon/object_codec.h"
+#include "proto/trial.pb.h"
+#include "realm/report/still_dungeon.h"
+#include "realm/trial/sim/pilgrims.h"
+
+namespace realmkeep::trial {
+
+absl::Status Auditor::Check(const SavedRealm& saved,
+                            const std::shared_ptr<const Catalog>& catalog) {
+  pilgrim_prototype_ = (*catalog->Find("pilgrim"))->number;
+  clerk_prototype_ = (*catalog->Find("clerk"))->number;
+  if (saved.realm().clock_us() < std::exchange(clock_us_, saved.realm().clock_us())) {
+    return Damaged("the realm's clock went back");
+  }
+  next_ = {};
+  news_ = {};
+
+  std::map<DungeonId, proto::PostCommit> posts;
+  for (const proto::DungeonRecord* record : saved.Dungeons()) {
+    RK_RETURN_IF_ERROR(ReadDungeon(saved, *record, catalog, posts[IdOf(*record)]));
+  }
+  RK_ASSIGN_OR_RETURN(const std::vector<InFlight> in_flight, FindInFlight(posts));
+  for (const auto& [receiver, delivery] : in_flight) {
+    if (saved.Find(receiver)->state() != proto::DungeonRecord::RUNNING) {
+      return Damaged("an envelope is stranded: {} is stopped", saved.Find(receiver)->name());
+    }
+    RK_RETURN_IF_ERROR(ReadBlueprint(delivery.traveller().blueprint(), {receiver, true}));
+  }
+  for (const proto::Record& record : saved.realm().records()) {
+    proto::Blueprint blueprint;
+    if (!blueprint.ParseFromString(record.value())) return Damaged("a parked object is unreadable");
+    RK_RETURN_IF_ERROR(ReadBlueprint(blueprint, {kParked}));
+  }
+  RK_RETURN_IF_ERROR(CompareWithLast());
+  last_ = std::move(next_);
+  return absl::OkStatus();
+}
+
+absl::Status Auditor::ReadDungeon(const SavedRealm& saved, const proto::DungeonRecord& record,
+                                  const std::shared_ptr<const Catalog>& catalog,
+                                  proto::PostCommit& post) {
+  RK_ASSIGN_OR_RETURN(const SavedDungeon commit, saved.Read(IdOf(record)));
+  // Loading refuses a cycle, and a parent that is not there.
+  RK_RETURN_IF_ERROR(StillDungeon(catalog, record.name()).Load(record, *commit));
+  next_.dungeons.insert(IdOf(record));
+  post = commit->post();
+  const size_t under_way = post.sent_size() + post.mailbags_size();
+  const bool running = record.state() == proto::DungeonRecord::RUNNING;
+  if (under_way > 0 && !running) return Damaged("{} stopped with post under way", record.name());
+  next_.under_way += under_way;
+
+  for (const proto::Object& object : commit->objects()) {
+    // A clerk never leaves, so its phase holds on its dungeon's own clock. A traveller's holds on
+    // the realm's, for as long as its dungeon runs.
+    const bool is_clerk = object.prototype() == clerk_prototype_;
+    std::optional<int64_t> lag_us;
+    if (is_clerk || running) lag_us = is_clerk ? 0 : record.clock_lag_us();
+    RK_RETURN_IF_ERROR(Sight(object, {IdOf(record)}, lag_us));
+    if (is_clerk) RK_RETURN_IF_ERROR(ReadBook(object, IdOf(record)));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Auditor::ReadBlueprint(const proto::Blueprint& blueprint, Sighting where) {
+  for (const proto::Object& object : blueprint.objects()) {
+    RK_RETURN_IF_ERROR(Sight(object, where, where.travelling ? std::optional(0) : std::nullopt));
+  }
+  return absl::OkStatus();
+}
+
+// `lag_us` is absent where ordinary timers stand still.
+absl::Status Auditor::Sight(const proto::Object& object, Sighting where,
+                            std::optional<int64_t> lag_us) {
+  const ObjectId id = IdOf(object);
+  where.pilgrim = object.prototype() == pilgrim_prototype_;
+  if (!next_.objects.emplace(id, where).second) return Damaged("{} is doubled", id.ToString());
+  const int timers = where.pilgrim ? 2 : object.prototype() == clerk_prototype_ ? 1 : 0;
+  if (object.timers_size() != timers) {
+    return Damaged("{} has {} timers instead of {}", id.ToString(), object.timers_size(), timers);
+  }
+  for (const proto::Timer& timer : object.timers()) {
+    if (!timer.counts_downtime() && !lag_us) continue;
+    const int64_t beat = kBeat.count();
+    const int64_t due = timer.due_us() + (timer.counts_downtime() ? 0 : *lag_us);
+    const std::pair key(id, timer.name());
+    const int64_t phase = next_.phases[key] = (due % beat + beat) % beat;
+    if (const auto before = last_.phases.find(key);
+        before != last_.phases.end() && before->second != phase) {
+      return Damaged("the timer {} of {} lost its phase", timer.name(), id.ToString());
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Auditor::ReadBook(const proto::Object& clerk, DungeonId dungeon) {
+  proto::trial::Clerk lists;
+  if (!clerk.patches().empty()) lists.ParseFromString(clerk.patches(0).state());
+  Book& book = books_.try_emplace(IdOf(clerk), Book{dungeon}).first->second;
+  if (lists.born_size() < book.born || lists.burnt_size() < book.burnt ||
+      lists.letters_written_size() < book.written || lists.letters_settled_size() < book.settled) {
+    return Damaged("the clerk {} has forgotten what was saved", IdOf(clerk).ToString());
+  }
+  while (book.born < lists.born_size())
+    news_.born.insert(*ObjectId::Parse(lists.born(book.born++)));
+  while (book.burnt < lists.burnt_size()) {
+    news_.burnt.insert(*ObjectId::Parse(lists.burnt(book.burnt++)));
+  }
+  while (book.written < lists.letters_written_size()) {
+    written_.insert(lists.letters_written(book.written++));
+  }
+  while (book.settled < lists.letters_settled_size()) {
+    const std::string& letter = lists.letters_settled(book.settled++);
+    if (!settled_.insert(letter).second) return Damaged("the letter {} came twice", letter);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Auditor::CompareWithLast() {
+  for (const auto& [id, was] : last_.objects) {
+    if (next_.objects.contains(id)) continue;
+    const bool deleted =
+        was.dungeon != kParked && !was.travelling && !next_.dungeons.contains(was.dungeon);
+    if (!deleted && !news_.burnt.contains(id)) return Damaged("{} is lost", id.ToString());
+    gone_.insert(id);
+  }
+  for (const ObjectId id : news_.born) {
+    if (last_.objects.contains(id) || gone_.contains(id)) {
+      return Damaged("{} was minted twice", id.ToString());
+    }
+    if (!next_.objects.contains(id) && !news_.burnt.contains(id)) {
+      return Damaged("{} was lost at birth", id.ToString());
+    }
+  }
+  for (const auto& [id, is] : next_.objects) {
+    if (!id.minted()) continue;
+    if (gone_.contains(id) || news_.burnt.contains(id)) {
+      return Damaged("{} is back from the dead", id.ToString());
+    }
+    const bool built =
+        next_.dungeons.contains(id.birthplace()) && !last_.dungeons.contains(id.birthplace());
+    if (!last_.objects.contains(id) && !news_.born.contains(id) && !built) {
+      return Damaged("{} came from nowhere", id.ToString());
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Auditor::CheckDrained(const RealmCore& realm) const {
+  if (last_.under_way > 0 || realm.in_transit != 0) {
+    return Damaged("the post never drained: {} envelopes or bags are saved, and {} are in transit",
+                   last_.under_way, realm.in_transit.load());
+  }
+  for (const std::string& letter : written_) {
+    if (!settled_.contains(letter)) return Damaged("the letter {} vanished", letter);
+  }
+  if (realm.objects != std::ssize(last_.objects)) {
+    return Damaged("the realm counts {} objects but has {}", realm.objects.load(),
+                   last_.objects.size());
+  }
+  for (const auto& [id, is] : last_.objects) {
+    const DungeonId entry = is.dungeon == id.birthplace() ? DungeonId::kNone : is.dungeon;
+    if (realm.directory->EntryOf(id) != entry) {
+      return Damaged("the directory is wrong about {}", id.ToString());
+    }
+  }
+  for (const ObjectId id : gone_) {
+    if (!last_.objects.contains(id) && realm.directory->EntryOf(id) != DungeonId::kNone) {
+      return Damaged("the directory still has {}, which is gone", id.ToString());
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace realmkeep::trial

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "realm/core.h"
+#include "realm/store/saved_realm.h"
+
+namespace realmkeep::trial {
+
+// Reads every state that a simulation's store passes through, each of which is a prefix of the
+// journal and so a world that a crash could leave. It holds each against the one before, and
+// against the clerks' books.
+class Auditor {
+ public:
+  struct Sighting {
+    // Where it is, or is going; kParked if it is parked.
+    DungeonId dungeon;
+    bool travelling = false;
+    bool pilgrim = false;
+  };
+
+  // Fails unless every id stands exactly once in a tree without cycles, no letter has settled
+  // twice, and every timer has kept its phase.
+  absl::Status Check(const SavedRealm& saved, const std::shared_ptr<const Catalog>& catalog);
+
+  // For a realm that has been calm and saved: nothing is under way, every letter has settled, and
+  // the directory and the counts agree with the last prefix.
+  absl::Status CheckDrained(const RealmCore& realm) const;
+
+  // As of the last prefix.
+  const std::map<ObjectId, Sighting>& objects() const { return last_.objects; }
+  size_t letters_settled() const { return settled_.size(); }
+
+ private:
+  // By object and the timer's name.
+  using Phases = std::map<std::pair<ObjectId, std::string>, int64_t>;
+
+  struct Prefix {
+    std::map<ObjectId, Sighting> objects;
+    std::set<DungeonId> dungeons;
+    Phases phases;
+    // Envelopes in outboxes, and bags of letters.
+    size_t under_way = 0;
+  };
+
+  // How far a clerk's lists have been read.
+  struct Book {
+    DungeonId dungeon;
+    int born = 0, burnt = 0, written = 0, settled = 0;
+  };
+
+  // What the clerks have added since the last prefix.
+  struct News {
+    std::set<ObjectId> born, burnt;
+  };
+
+  absl::Status ReadDungeon(const SavedRealm& saved, const proto::DungeonRecord& record,
+                           const std::shared_ptr<const Catalog>& catalog, proto::PostCommit& post);
+  absl::Status ReadBlueprint(const proto::Blueprint& blueprint, Sighting where);
+  absl::Status Sight(const proto::Object& object, Sighting where, std::optional<int64_t> lag_us);
+  absl::Status ReadBook(const proto::Object& clerk, DungeonId dungeon);
+  absl::Status CompareWithLast();
+
+  uint32_t pilgrim_prototype_ = 0;
+  uint32_t clerk_prototype_ = 0;
+  uint64_t clock_us_ = 0;
+  Prefix last_, next_;
+  News news_;
+  std::map<ObjectId, Book> books_;
+  std::set<ObjectId> gone_;
+  std::set<std::string> written_, settled_;
+};
+
+}  // namespace realmkeep::trial

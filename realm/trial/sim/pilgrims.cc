@@ -1,0 +1,180 @@
+#include "realm/trial/sim/pilgrims.h"
+
+#include <algorithm>
+#include <iterator>
+
+#include "dungeon/property.h"
+#include "proto/trial.pb.h"
+
+namespace realmkeep::trial {
+namespace {
+
+using proto::trial::Clerk;
+using proto::trial::Pilgrim;
+
+constexpr Position kDesk{-1, -1};
+
+template <class Items>
+auto Pick(Random& random, const Items& items) {
+  return items[random.Below(std::size(items))];
+}
+
+Position AnyCell(Random& random) { return {static_cast<int32_t>(random.Below(2))}; }
+
+Ref<Clerk> ClerkOf(Dungeon& dungeon) {
+  return Ref<Clerk>(dungeon.ObjectsAt(kDesk).at(0).Get("Clerk"));
+}
+
+void ForEachWithin(GameObject object, const std::function<void(GameObject)>& visit) {
+  visit(object);
+  for (const GameObject child : object.children()) ForEachWithin(child, visit);
+}
+
+void StartBeat(const PropertyRef& self, const char* name, bool counts_downtime) {
+  const Duration phase(self.dungeon().random().Below(kBeat.count()));
+  self.StartTimer(name, {phase, kBeat, counts_downtime});
+}
+
+void WriteLetters(const Weather& weather, GameObject writer) {
+  Random& random = writer.dungeon().random();
+  if (weather.addresses.empty()) return;
+  const ObjectId target = Pick(random, weather.addresses);
+  const Ref<Clerk> clerk = ClerkOf(writer.dungeon());
+  for (uint64_t more = 1 + random.Below(3); more > 0; --more) {
+    const std::string number = std::to_string(clerk->letters_numbered() + 1);
+    const std::string from = clerk.object().id().ToString();
+    if (!writer.SendLetter(target, from, number).ok()) return;
+    clerk.Edit().set_letters_numbered(clerk->letters_numbered() + 1);
+    if (writer == clerk.object()) clerk.Edit().add_letters_written(from + " " + number);
+  }
+}
+
+void Settle(Dungeon& dungeon, std::string_view clerk, std::string_view number) {
+  ClerkOf(dungeon).Edit().add_letters_settled(fmt::format("{} {}", clerk, number));
+}
+
+void Read(Weather& weather, Ref<Pilgrim> self, const Letter& letter) {
+  const auto number = static_cast<uint32_t>(std::stoul(std::string(letter.body)));
+  uint32_t& last = (*self.Edit().mutable_last_letter())[std::string(letter.topic)];
+  if (number <= last) {
+    weather.fault.Update(Damaged("{} got letter {} from the clerk {} after letter {}",
+                                 self.object().id().ToString(), number, letter.topic, last));
+  }
+  last = number;
+  Settle(self.dungeon(), letter.topic, letter.body);
+}
+
+void Travel(GameObject pilgrim) {
+  Random& random = pilgrim.dungeon().random();
+  pilgrim.Transfer({Pick(random, kDungeonNames), AnyCell(random)});
+}
+
+void Act(const Weather& weather, GameObject pilgrim) {
+  Dungeon& dungeon = pilgrim.dungeon();
+  Random& random = dungeon.random();
+  std::vector<GameObject> own;
+  ForEachWithin(pilgrim, [&](GameObject object) { own.push_back(object); });
+  const GameObject mine = Pick(random, own);
+  const GameObject nearby = Pick(random, dungeon.ObjectsAt(pilgrim.position()));
+
+  switch (random.Below(12)) {
+    case 0:
+    case 1:
+      nearby.Move(Place::Inside(mine));
+      return;
+    case 2:
+    case 3:
+      mine.Move(AnyCell(random));
+      return;
+    case 4:
+      ForEachWithin(dungeon.Spawn("bag", Place::Inside(mine)).value(), [&](GameObject made) {
+        ClerkOf(dungeon).Edit().add_born(made.id().ToString());
+      });
+      return;
+    case 5:
+      if (mine.Get("Pilgrim")) return;
+      ForEachWithin(mine, [&](GameObject burnt) {
+        ClerkOf(dungeon).Edit().add_burnt(burnt.id().ToString());
+      });
+      return mine.Remove();
+    case 6:
+      return WriteLetters(weather, pilgrim);
+    case 7:
+      if (random.Below(4) == 0) pilgrim.Park();
+      return;
+    default:
+      return Travel(pilgrim);
+  }
+}
+
+template <class Event>
+Handler On(int range, std::function<void(const PropertyRef&, const Event&)> handle) {
+  return {EventIdOf<Event>(), range,
+          [handle = std::move(handle)](const PropertyRef& self, const void* event) {
+            handle(self, *static_cast<const Event*>(event));
+            return Verdict::kAllow;
+          }};
+}
+
+void Author(uint64_t seed, Content& content) {
+  content.Define("coin", {});
+  content.Define("bag", {}, {{"coin"}});
+  content.Define("pilgrim", {content.With(Pilgrim())}, {{"bag"}});
+  content.Define("clerk", {content.With(Clerk())});
+  Random random(seed);
+  for (int i = 0; i < kAuthoredDungeons; ++i) {
+    const std::string name = kDungeonNames[i];
+    content.Place(name, {"clerk"}, kDesk);
+    // Building this file again must skip it for as long as it exists.
+    content.Place(name, {.prototype = "coin", .id = {1, i + 1U}}, AnyCell(random));
+    for (uint64_t more = 1 + random.Below(3); more > 0; --more) {
+      content.Place(name, {"pilgrim"}, AnyCell(random));
+    }
+  }
+}
+
+}  // namespace
+
+Game MakePilgrimGame(Weather& weather, uint64_t seed) {
+  const auto on_return = On<Undeliverable>(kOwnObject, [](auto& self, auto& letter) {
+    Settle(self.dungeon(), letter.topic, letter.body);
+  });
+  const auto clerk_starts = [](auto& self, auto&) { StartBeat(self, "desk", false); };
+  const auto clerk_writes = [&weather](auto& self, auto&) {
+    if (!weather.calm && self.dungeon().random().Below(3) == 0)
+      WriteLetters(weather, self.object());
+  };
+  const auto pilgrim_starts = [](auto& self, auto&) {
+    StartBeat(self, "act", false);
+    StartBeat(self, "age", true);
+  };
+  const auto pilgrim_acts = [&weather](auto& self, auto& timer) {
+    if (!weather.calm && timer.name == "act") Act(weather, self.object());
+  };
+  // Some leave again in the very activation that brought them, or a letter.
+  const auto may_leave = [&weather](const PropertyRef& self) {
+    if (!weather.calm && self.dungeon().random().Below(3) == 0) Travel(self.object());
+  };
+  const auto pilgrim_arrives = [may_leave](auto& self, auto& arrival) {
+    if (arrival.traveller == self.object()) may_leave(self);
+  };
+  const auto pilgrim_reads = [&weather, may_leave](auto& self, auto& letter) {
+    Read(weather, Ref<Pilgrim>(self), letter);
+    may_leave(self);
+  };
+
+  Game game{.properties = {}, .author = [seed](Content& content) { Author(seed, content); }};
+  game.properties.Add({.name = "Clerk",
+                       .compiled_state = &Clerk::default_instance(),
+                       .handlers = {on_return, On<Added>(kOwnObject, clerk_starts),
+                                    On<TimerFired>(kOwnObject, clerk_writes)}});
+  game.properties.Add(
+      {.name = "Pilgrim",
+       .compiled_state = &Pilgrim::default_instance(),
+       .handlers = {on_return, On<Added>(kOwnObject, pilgrim_starts),
+                    On<TimerFired>(kOwnObject, pilgrim_acts), On<Arrived>(0, pilgrim_arrives),
+                    On<Letter>(kOwnObject, pilgrim_reads)}});
+  return game;
+}
+
+}  // namespace realmkeep::trial

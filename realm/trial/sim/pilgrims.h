@@ -1,0 +1,34 @@
+#pragma once
+
+// The game that the simulator plays. Pilgrims travel, pick things up, drop, make and burn them, and
+// write letters. A Clerk in each dungeon keeps the books.
+
+#include <string>
+#include <vector>
+
+#include "base/time.h"
+#include "realm/trial/rig.h"
+
+namespace realmkeep::trial {
+
+// Every timer of the game repeats at this period, from a random phase.
+inline constexpr Duration kBeat = Milliseconds(97);
+
+// The names that dungeons may have. The first kAuthoredDungeons have files.
+inline constexpr const char* kDungeonNames[] = {"a", "b", "c", "d", "e", "f"};
+inline constexpr int kAuthoredDungeons = 4;
+
+// What the handlers know beyond the world. Nothing in it is undone by a crash.
+struct Weather {
+  // Nobody starts anything, so that all that is under way can end.
+  bool calm = false;
+  // Ids to write to, some of them of objects that are long gone.
+  std::vector<ObjectId> addresses;
+  // The first wrong thing that a handler saw.
+  absl::Status fault;
+};
+
+// `weather` must outlive the game.
+Game MakePilgrimGame(Weather& weather, uint64_t seed);
+
+}  // namespace realmkeep::trial

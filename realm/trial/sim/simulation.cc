@@ -1,0 +1,234 @@
+#include "realm/trial/sim/simulation.h"
+
+#include <iterator>
+
+#include "realm/report/dump.h"
+#include "realm/report/object_json.h"
+#include "realm/trial/sim/auditor.h"
+#include "realm/trial/sim/faults.h"
+#include "realm/trial/sim/pilgrims.h"
+
+namespace realmkeep::trial {
+namespace {
+
+constexpr int kEpisodes = 40;
+
+class Simulation {
+ public:
+  Simulation(uint64_t seed, SimulationCounts& counts)
+      : random_(seed),
+        counts_(counts),
+        realm_(MakePilgrimGame(weather_, seed), ChooseSetup(), [this](auto executor) {
+          return stalls_.Wrap(std::move(executor), realm_.clock());
+        }) {
+    store_->after_write = [this] { verdict_.Update(Audit()); };
+  }
+
+  absl::Status Run() {
+    RK_RETURN_IF_ERROR(realm_.Boot());
+    for (int episode = 0; episode < kEpisodes; ++episode) {
+      RK_RETURN_IF_ERROR(Disturb());
+      // A count of turns, not a span of time, so that the next blow may fall between any two.
+      const Time limit = Now() + Milliseconds(300);
+      for (uint64_t turns = random_.Below(40); turns > 0 && realm_.executor().Step(limit);
+           --turns) {
+        RK_RETURN_IF_ERROR(Verdict());
+      }
+    }
+    RK_RETURN_IF_ERROR(Drain());
+    counts_.transfers += realm_->transfers;
+    counts_.letters += auditor_.letters_settled();
+    counts_.compactions += store_->compactions;
+    counts_.failed_writes += store_->failed_writes;
+    return absl::OkStatus();
+  }
+
+ private:
+  template <class T>
+  T Choose(std::initializer_list<T> choices) {
+    return choices.begin()[random_.Below(choices.size())];
+  }
+
+  // Bounds are small, so that they are reached; and a batch is one entry, so that the store passes
+  // through every prefix of the journal.
+  RealmSetup ChooseSetup() {
+    return {.store = store_,
+            .seed = random_.Next(),
+            .save_interval = Milliseconds(Choose({10, 200, 5000})),
+            .journal_room = {.queued_bytes = Choose<size_t>({2000, 20'000, 1 << 20}),
+                             .batch_bytes = 1,
+                             .min_compaction_bytes = 0},
+            .post_room = {.posted = Choose<size_t>({1, 2, 256}),
+                          .outbox = Choose<size_t>({2, 8, 1000})}};
+  }
+
+  Time Now() const { return realm_.clock().Now(); }
+  const char* AnyName() { return kDungeonNames[random_.Below(std::size(kDungeonNames))]; }
+  absl::Status Verdict() const { return verdict_.ok() ? weather_.fault : verdict_; }
+
+  // Every request must be answered, unless a crash intervenes.
+  Realm::Done Counting(uint64_t* successes = nullptr) {
+    ++unanswered_;
+    return [this, successes](const absl::Status& status) {
+      --unanswered_;
+      if (status.ok() && successes != nullptr) ++*successes;
+      if (absl::IsDataLoss(status)) verdict_.Update(status);
+    };
+  }
+
+  absl::Status Disturb() {
+    const std::string name = AnyName();
+    const Duration a_while = Milliseconds(random_.Below(2000));
+    switch (random_.Below(20)) {
+      case 0:
+      case 1:
+        return CrashAndBoot(a_while);
+      case 2:
+      case 3:
+      case 4:
+        realm_->Stop(name, Counting(&counts_.stops));
+        break;
+      case 5:
+      case 6:
+      case 7:
+        realm_->Start(name, Counting());
+        break;
+      case 8:
+      case 9:
+        realm_->Delete(name, random_.Below(2) == 0, Counting(&counts_.deletes));
+        break;
+      case 10:
+      case 11:
+        realm_->Create(name, kDungeonNames[random_.Below(kAuthoredDungeons)], Counting());
+        break;
+      case 12:
+        store_->failures_ahead = static_cast<int>(1 + random_.Below(3));
+        break;
+      case 13:
+        stalls_.Stall(Choose({"journal", "journal", "compactor", "registrar"}), Now() + a_while);
+        break;
+      case 14:
+      case 15:
+        stalls_.Stall("d:" + name, Now() + a_while / 4);
+        break;
+      case 16:
+        if (random_.Below(8) == 0) Flood(name);
+        break;
+      case 17:
+        realm_->Save(Counting());
+        break;
+      default:
+        for (const auto& [id, is] : auditor_.objects()) {
+          if (is.dungeon == kParked) realm_->Unpark(id, {name}, Counting(&counts_.unparks));
+        }
+    }
+    return absl::OkStatus();
+  }
+
+  void Flood(const std::string& name) {
+    stalls_.Stall("d:" + name, Now() + Milliseconds(100));
+    absl::Status posted;
+    while (posted.ok()) posted = realm_->Post(name, [](Dungeon& /*dungeon*/) {});
+    if (absl::IsUnavailable(posted)) ++counts_.full_mailboxes;
+  }
+
+  absl::Status CrashAndBoot(Duration downtime) {
+    // Now and then it strikes during a shutdown.
+    if (random_.Below(4) == 0) {
+      realm_->Shutdown(Counting());
+      for (uint64_t turns = random_.Below(40); turns > 0; --turns) realm_.executor().Step(Now());
+    }
+    ++counts_.crashes;
+    counts_.transfers += realm_->transfers;
+    realm_.Crash();
+    unanswered_ = 0;
+    realm_.clock().AdvanceTo(Now() + downtime);
+    return realm_.Boot();
+  }
+
+  absl::Status Audit() {
+    ++counts_.prefixes;
+    RK_ASSIGN_OR_RETURN(const SavedRealm saved, SavedRealm::Open(*store_));
+    RK_RETURN_IF_ERROR(auditor_.Check(saved, realm_->catalog));
+    for (const auto& [id, is] : auditor_.objects()) {
+      if (is.pilgrim && addressed_.insert(id).second) weather_.addresses.push_back(id);
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status Drain() {
+    weather_.calm = true;
+    store_->failures_ahead = 0;
+    const auto quiet = [&] {
+      return !Verdict().ok() || (unanswered_ == 0 && realm_->in_transit == 0);
+    };
+    if (!realm_.executor().RunUntil(quiet, std::chrono::minutes(1))) {
+      return Damaged("{} requests and {} travellers never ended", unanswered_,
+                     realm_->in_transit.load());
+    }
+    // Letters may be pausing between looks.
+    absl::Status drained;
+    for (int round = 0; round < 100; ++round) {
+      RK_RETURN_IF_ERROR(realm_.Save());
+      RK_RETURN_IF_ERROR(Verdict());
+      drained = auditor_.CheckDrained(*realm_);
+      if (drained.ok()) return CompareLiveWithSaved();
+      realm_.executor().RunFor(Milliseconds(limits::kMaxLetterRetryMs));
+    }
+    return drained;
+  }
+
+  // Catches a change that never reached a commit.
+  absl::Status CompareLiveWithSaved() {
+    const auto describe = [](DungeonCore& core, std::map<std::string, std::string>& into) {
+      ObjectJson json;
+      std::string& lines = into[core.name()];
+      for (const GameObject object : core.Objects()) {
+        json.Write(core, core.Resolve(object), lines);
+        lines += fmt::format(" after {}\n", core.tree.Before(core.Resolve(object)));
+      }
+    };
+    std::map<std::string, std::string> live, stored;
+    for (const Roster::Entry& dungeon : realm_->roster.All()) {
+      if (dungeon.port == nullptr) continue;
+      RK_RETURN_IF_ERROR(
+          realm_.In(dungeon.name, [&](Dungeon& here) { describe(DungeonCore::Of(here), live); }));
+    }
+    RK_ASSIGN_OR_RETURN(const SavedRealm saved, SavedRealm::Open(*store_));
+    RK_RETURN_IF_ERROR(
+        VisitSaved(saved, std::nullopt, [&](auto& core) { describe(core, stored); }));
+    for (const auto& [name, lines] : live) {
+      if (lines != stored[name]) return Damaged("what is saved of {} is not what runs", name);
+    }
+    return Verdict();
+  }
+
+  Random random_;
+  SimulationCounts& counts_;
+  Weather weather_;
+  Stalls stalls_;
+  Auditor auditor_;
+  const std::shared_ptr<FaultyStore> store_ = std::make_shared<FaultyStore>();
+  SimulatedRealm realm_;
+  std::set<ObjectId> addressed_;
+  absl::Status verdict_;
+  int unanswered_ = 0;
+};
+
+}  // namespace
+
+SimulationCounts& SimulationCounts::operator+=(const SimulationCounts& other) {
+  using Counts = SimulationCounts;
+  for (const auto count : {&Counts::prefixes, &Counts::crashes, &Counts::transfers,
+                           &Counts::letters, &Counts::stops, &Counts::deletes, &Counts::unparks,
+                           &Counts::compactions, &Counts::failed_writes, &Counts::full_mailboxes}) {
+    this->*count += other.*count;
+  }
+  return *this;
+}
+
+absl::Status Simulate(uint64_t seed, SimulationCounts& counts) {
+  return Within(fmt::format("seed {}", seed), Simulation(seed, counts).Run());
+}
+
+}  // namespace realmkeep::trial

@@ -1,0 +1,199 @@
+#include "task/post/letter_desk.h"
+
+#include <algorithm>
+
+#include "base/check.h"
+#include "base/limits.h"
+#include "base/status.h"
+#include "proto/object.pb.h"
+
+namespace realmkeep {
+namespace {
+
+ObjectId TargetOf(const auto& message) { return {message.target_high(), message.target_low()}; }
+
+template <class Message>
+Message& Aim(Message* message, ObjectId target) {
+  message->set_target_high(target.high);
+  message->set_target_low(target.low);
+  return *message;
+}
+
+size_t SizeOf(const proto::Letter& letter) {
+  return limits::kLetterOverheadBytes + letter.topic().size() + letter.body().size();
+}
+
+// The first looks come at once, since a target that has just moved on is the usual reason.
+Duration PauseAfter(uint32_t misses) {
+  constexpr uint32_t kEagerLooks = 4;
+  if (misses < kEagerLooks) return {};
+  return Milliseconds(std::min<int64_t>(int64_t{1} << std::min(misses - kEagerLooks, 16U),
+                                        limits::kMaxLetterRetryMs));
+}
+
+}  // namespace
+
+absl::Status LetterDesk::Restore(const proto::PostCommit& saved) {
+  for (const proto::Mailbag& entry : saved.mailbags()) {
+    if (entry.in_flight() > static_cast<size_t>(entry.letters_size())) {
+      return Damaged("it lacks letters that are in flight");
+    }
+    bags_[TargetOf(entry)] = {.letters = {entry.letters().begin(), entry.letters().end()},
+                              .saved = static_cast<size_t>(entry.letters_size()),
+                              .in_flight = entry.in_flight(),
+                              .misses = entry.misses()};
+    for (const proto::Letter& letter : entry.letters()) waiting_bytes_ += SizeOf(letter);
+    if (entry.in_flight() == 0) due_.emplace(now_, TargetOf(entry));
+  }
+  return absl::OkStatus();
+}
+
+void LetterDesk::Write(ObjectId target, proto::Letter letter) {
+  const auto [entry, is_new] = bags_.try_emplace(target);
+  waiting_bytes_ += SizeOf(letter);
+  entry->second.letters.push_back(std::move(letter));
+  changed_.try_emplace(target);
+  if (is_new) due_.emplace(now_, target);
+}
+
+void LetterDesk::Work(Time now) {
+  now_ = now;
+  const ObjectId target = due_.extract(due_.begin()).value().second;
+  Bag& bag = bags_.at(target);
+  if (!recipients_.Has(target)) return Dispatch(target, bag, now);
+  const proto::Letter letter = Pop(target, bag);
+  bag.misses = 0;
+  Reschedule(target, bag, now);
+  recipients_.Deliver(target, letter);
+}
+
+void LetterDesk::Dispatch(ObjectId target, Bag& bag, Time now) {
+  const DungeonId where = directory_.WhereToLook(target);
+  if (where == here_) {
+    return recipients_.IsGone(target) ? ReturnAll(target, bag) : Miss(target, bag, now);
+  }
+  const size_t count = std::min(bag.letters.size(), limits::kMaxLettersPerBatch);
+  proto::Delivery delivery;
+  Aim(delivery.mutable_letters(), target)
+      .mutable_letters()
+      ->Add(bag.letters.begin(), bag.letters.begin() + count);
+
+  const absl::Status sent = post_.Send(where, delivery.SerializeAsString());
+  if (sent.ok()) {
+    bag.in_flight = count;
+    changed_.try_emplace(target);
+  } else if (absl::IsUnavailable(sent)) {
+    due_.emplace(now + Milliseconds(limits::kJournalFullRetryMs), target);
+  } else if (directory_.WhereToLook(target) != where) {
+    Miss(target, bag, now);
+  } else {
+    ReturnAll(target, bag);
+  }
+}
+
+void LetterDesk::OnBatch(DungeonId sender, const proto::LetterBatch& batch) {
+  const ObjectId target = TargetOf(batch);
+  int delivered = 0;
+  for (; delivered < batch.letters_size() && recipients_.Has(target); ++delivered) {
+    recipients_.Deliver(target, batch.letters(delivered));
+  }
+  proto::Delivery delivery;
+  proto::LetterAnswer& answer = Aim(delivery.mutable_answer(), target);
+  answer.set_delivered(delivered);
+  answer.set_gone(recipients_.IsGone(target));
+  post_.SendAnswer(sender, delivery.SerializeAsString());
+}
+
+void LetterDesk::OnAnswer(const proto::LetterAnswer& answer, Time now) {
+  const ObjectId target = TargetOf(answer);
+  const auto found = bags_.find(target);
+  RK_CHECK(found != bags_.end() && answer.delivered() <= found->second.in_flight);
+  Bag& bag = found->second;
+  bag.in_flight = 0;
+  for (uint32_t i = 0; i < answer.delivered(); ++i) Pop(target, bag);
+  if (answer.gone()) return ReturnAll(target, bag);
+  if (answer.delivered() == 0) return Miss(target, bag, now);
+  bag.misses = 0;
+  Reschedule(target, bag, now);
+}
+
+proto::Letter LetterDesk::Pop(ObjectId target, Bag& bag) {
+  if (bag.saved > 0) {
+    --bag.saved;
+    ++changed_[target];
+  }
+  proto::Letter letter = std::move(bag.letters.front());
+  bag.letters.pop_front();
+  waiting_bytes_ -= SizeOf(letter);
+  return letter;
+}
+
+void LetterDesk::Miss(ObjectId target, Bag& bag, Time now) {
+  if (++bag.misses >= limits::kMaxLetterMisses) return ReturnAll(target, bag);
+  Reschedule(target, bag, now + PauseAfter(bag.misses));
+}
+
+// A writer may have travelled since, so a letter comes back as a letter.
+void LetterDesk::ReturnAll(ObjectId target, Bag& bag) {
+  std::vector<proto::Letter> letters;
+  while (!bag.letters.empty()) letters.push_back(Pop(target, bag));
+  Reschedule(target, bag, now_);
+  for (proto::Letter& letter : letters) {
+    if (letter.returned()) {
+      recipients_.Drop(target, letter);
+      continue;
+    }
+    const ObjectId writer{letter.sender_high(), letter.sender_low()};
+    letter.set_sender_high(target.high);
+    letter.set_sender_low(target.low);
+    letter.set_returned(true);
+    Write(writer, std::move(letter));
+  }
+}
+
+// Destroys the bag if it is empty.
+void LetterDesk::Reschedule(ObjectId target, const Bag& bag, Time when) {
+  changed_.try_emplace(target);
+  if (bag.letters.empty()) {
+    bags_.erase(target);
+  } else {
+    due_.emplace(when, target);
+  }
+}
+
+void LetterDesk::Cut(proto::PostCommit& commit) {
+  for (const auto& [target, settled] : std::exchange(changed_, {})) {
+    const auto found = bags_.find(target);
+    if (found == bags_.end() && settled == 0) continue;
+    proto::Mailbag& entry = Aim(commit.add_mailbags(), target);
+    entry.set_settled(settled);
+    if (found == bags_.end()) continue;
+    Bag& bag = found->second;
+    entry.mutable_letters()->Add(bag.letters.begin() + bag.saved, bag.letters.end());
+    bag.saved = bag.letters.size();
+    entry.set_in_flight(bag.in_flight);
+    entry.set_misses(bag.misses);
+  }
+}
+
+absl::Status FoldMailbags(proto::PostCommit& commit) {
+  std::map<ObjectId, proto::Mailbag> bags;
+  for (const proto::Mailbag& change : commit.mailbags()) {
+    proto::Mailbag& bag = bags[TargetOf(change)];
+    const uint64_t settled = uint64_t{bag.settled()} + change.settled();
+    if (settled > static_cast<uint64_t>(bag.letters_size())) {
+      return Damaged("it has settled letters that it never wrote");
+    }
+    bag.MergeFrom(change);
+    bag.set_settled(settled);
+  }
+  commit.clear_mailbags();
+  for (auto& [target, bag] : bags) {
+    bag.mutable_letters()->DeleteSubrange(0, static_cast<int>(bag.settled()));
+    bag.clear_settled();
+    if (!bag.letters().empty()) *commit.add_mailbags() = std::move(bag);
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace realmkeep

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <cstddef>
+#include <deque>
+#include <map>
+#include <set>
+#include <utility>
+
+#include "base/ids.h"
+#include "base/time.h"
+#include "proto/post.pb.h"
+#include "task/post/post_office.h"
+
+namespace realmkeep {
+
+// One dungeon's letters, out and in. Only that dungeon's thread may touch it.
+//
+// A letter arrives once, in the order sent from this dungeon, or comes back. Forwarding would
+// reorder, so it stays here until its batch is answered, and one batch for each target is in flight
+// at a time.
+class LetterDesk {
+ public:
+  // The dungeon's objects, as far as letters care.
+  class Recipients {
+   public:
+    virtual bool Has(ObjectId object) const = 0;
+    // Whether an object that is not here is gone for good, and not merely elsewhere.
+    virtual bool IsGone(ObjectId object) const = 0;
+    // The object is here, but may not be afterwards.
+    virtual void Deliver(ObjectId object, const proto::Letter& letter) = 0;
+    // A letter could not come back either.
+    virtual void Drop(ObjectId writer, const proto::Letter& letter) = 0;
+
+   protected:
+    ~Recipients() = default;
+  };
+
+  LetterDesk(DungeonId here, PostOffice& post, const Directory& directory, Recipients& recipients)
+      : here_(here), post_(post), directory_(directory), recipients_(recipients) {}
+
+  absl::Status Restore(const proto::PostCommit& saved);
+
+  // Queues a letter behind earlier ones for that target. The caller keeps within the bound.
+  void Write(ObjectId target, proto::Letter letter);
+
+  // Delivers one letter, or sends or returns one batch. Call it between activations, once
+  // next_due() has come.
+  void Work(Time now);
+  Time next_due() const { return due_.empty() ? kNever : due_.begin()->first; }
+
+  void OnBatch(DungeonId sender, const proto::LetterBatch& batch);
+  void OnAnswer(const proto::LetterAnswer& answer, Time now);
+
+  bool dirty() const { return !changed_.empty(); }
+  void Cut(proto::PostCommit& commit);
+
+  bool settled() const { return bags_.empty(); }
+  size_t waiting_bytes() const { return waiting_bytes_; }
+
+ private:
+  // Never empty. It is due exactly while none of its letters is in flight.
+  struct Bag {
+    std::deque<proto::Letter> letters;
+    // These two count from the front.
+    size_t saved = 0;
+    size_t in_flight = 0;
+    uint32_t misses = 0;
+  };
+
+  void Dispatch(ObjectId target, Bag& bag, Time now);
+  proto::Letter Pop(ObjectId target, Bag& bag);
+  void Miss(ObjectId target, Bag& bag, Time now);
+  void ReturnAll(ObjectId target, Bag& bag);
+  void Reschedule(ObjectId target, const Bag& bag, Time when);
+
+  const DungeonId here_;
+  PostOffice& post_;
+  const Directory& directory_;
+  Recipients& recipients_;
+
+  std::map<ObjectId, Bag> bags_;
+  std::set<std::pair<Time, ObjectId>> due_;
+  // For each bag that has changed since the last cut, how many saved letters it has lost.
+  std::map<ObjectId, uint32_t> changed_;
+  size_t waiting_bytes_ = 0;
+  // The last `now` that Work was given. New letters are due then, so that they queue behind older
+  // work instead of starving it.
+  Time now_ = Time();
+};
+
+// Reduces a run of commits' mailbags to one for each target that still has letters waiting.
+absl::Status FoldMailbags(proto::PostCommit& commit);
+
+}  // namespace realmkeep

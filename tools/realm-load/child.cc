@@ -1,0 +1,69 @@
+#include "tools/realm-load/child.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <fstream>
+#include <utility>
+
+#include "base/status.h"
+
+namespace realmkeep::load {
+
+absl::StatusOr<std::unique_ptr<Child>> Child::Start(std::vector<std::string> command,
+                                                    const std::filesystem::path& log) {
+  if (access(command[0].c_str(), X_OK) != 0) return NotFound("{} is not there to run", command[0]);
+  std::vector<char*> arguments;
+  for (std::string& argument : command) arguments.push_back(argument.data());
+  arguments.push_back(nullptr);
+  int ends[2];
+  if (pipe2(ends, O_CLOEXEC) != 0) return Unavailable("cannot make a pipe");
+
+  const pid_t pid = fork();
+  if (pid == 0) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    dup2(ends[1], STDOUT_FILENO);
+    dup2(open(log.c_str(), O_WRONLY | O_CREAT | O_TRUNC, S_IRUSR | S_IWUSR), STDERR_FILENO);
+    execv(arguments[0], arguments.data());
+    _exit(127);
+  }
+  close(ends[1]);
+  std::unique_ptr<Child> child(new Child(pid, ends[0]));
+  if (pid < 0) return Unavailable("cannot start {}", command[0]);
+  return child;
+}
+
+Child::~Child() {
+  if (pid_ > 0) End(SIGKILL);
+  close(output_);
+}
+
+bool Child::IsReady(Duration patience) {
+  pollfd output{.fd = output_, .events = POLLIN};
+  const timespec timeout{patience.count() / 1'000'000, patience.count() % 1'000'000 * 1000};
+  return ppoll(&output, 1, &timeout, nullptr) > 0 && (output.revents & POLLIN) != 0;
+}
+
+bool Child::IsBusy(std::string_view thread) const {
+  std::error_code error;
+  for (const auto& task :
+       std::filesystem::directory_iterator(fmt::format("/proc/{}/task", pid_), error)) {
+    std::string id, name, state;
+    std::ifstream(task.path() / "stat") >> id >> name >> state;
+    if (name == fmt::format("({})", thread)) return state == "R" || state == "D";
+  }
+  return false;
+}
+
+int Child::End(int signal) {
+  kill(pid_, signal);
+  int status = 0;
+  waitpid(std::exchange(pid_, 0), &status, 0);
+  return status;
+}
+
+}  // namespace realmkeep::load

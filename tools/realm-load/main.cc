@@ -1,0 +1,111 @@
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <cstdio>
+#include <functional>
+
+#include "base/log.h"
+#include "base/status.h"
+#include "base/version.h"
+#include "tools/realm-load/scenarios.h"
+
+namespace realmkeep::load {
+namespace {
+
+void AddCount(CLI::App& app, const char* name, int& value, int least, int most, const char* help) {
+  app.add_option(name, value, help)->check(CLI::Range(least, most))->capture_default_str();
+}
+
+void AddSeconds(CLI::App& app, double& seconds) {
+  app.add_option("--seconds", seconds, "How long to run")
+      ->check(CLI::Range(0.01, 86'400.0))
+      ->capture_default_str();
+}
+
+void AddThreading(CLI::App& app, std::string& threading) {
+  app.add_option("--threading", threading, "How dungeons get threads")
+      ->check(CLI::IsMember({"dedicated", "pooled"}))
+      ->capture_default_str();
+}
+
+int Main(int argc, char** argv) {
+  CLI::App app("Load tests and fault trials for Realmkeep. Each stops by itself.", "realm-load");
+  app.set_version_flag("--version", std::string(Version()));
+  app.require_subcommand(1)->fallthrough();
+  bool json = false;
+  app.add_flag("--json", json, "Print the figures as one JSON object");
+  app.footer(
+      "Examples:\n  realm-load wander --side 256 --wanderers 10000 --rounds 100\n"
+      "  realm-load soak --seconds 60 --threading pooled --json");
+
+  Report report;
+  std::function<absl::Status()> chosen;
+  const auto add = [&](const char* name, const char* help,
+                       std::function<absl::Status()> run) -> CLI::App& {
+    return *app.add_subcommand(name, help)->callback([&chosen, run = std::move(run)] {
+      chosen = run;
+    });
+  };
+
+  WanderOptions wander;
+  CLI::App& wander_app =
+      add("wander", "Moves with event chains", [&] { return Wander(wander, report); });
+  AddCount(wander_app, "--side", wander.side, 1, 4096, "Cells along each side");
+  AddCount(wander_app, "--wanderers", wander.wanderers, 1, 4'000'000, "Objects that move");
+  AddCount(wander_app, "--rounds", wander.rounds, 1, 1'000'000, "Steps that each one tries");
+  AddCount(wander_app, "--dungeons", wander.dungeons, 1, 256, "Copies, each on its own thread");
+
+  HopOptions hop;
+  CLI::App& hop_app =
+      add("hop", "Small Tasks between 64 pooled dungeons", [&] { return Hop(hop, report); });
+  AddCount(hop_app, "--hops", hop.hops, 1, 10'000'000, "Hops of each of 1,000 Tasks");
+  AddCount(hop_app, "--workers", hop.workers, 1, 256, "Threads in the pool");
+
+  add("transfer", "Travellers with the journal on, beside the bare round trip",
+      [&] { return Transfer(report); });
+
+  SoakOptions soak;
+  CLI::App& soak_app =
+      add("soak", "Travellers with nested inventories; fails if an id is lost or doubled",
+          [&] { return Soak(soak, report); });
+  AddCount(soak_app, "--dungeons", soak.dungeons, 2, 10'000, "Dungeons to travel among");
+  AddCount(soak_app, "--travellers", soak.travellers, 1, 100'000, "Trees of 11 objects");
+  AddSeconds(soak_app, soak.seconds);
+  AddThreading(soak_app, soak.threading);
+
+  SimulateOptions simulate;
+  CLI::App& simulate_app =
+      add("simulate", "Seeded runs with faults and crashes, on a virtual clock",
+          [&] { return Simulate(simulate, report); });
+  simulate_app.add_option("--seeds", simulate.seeds, "How many seeds to run")
+      ->check(CLI::Range(1, 100'000'000));
+  simulate_app.add_option("--seed", simulate.seed, "The first seed; alone, it replays that one")
+      ->check(CLI::NonNegativeNumber);
+
+  CrashOptions crash;
+  CLI::App& crash_app = add("crash", "Kills a real realmd at random moments, and audits its world",
+                            [&] { return Crash(crash, report); });
+  AddCount(crash_app, "--kills", crash.kills, 1, 1'000'000, "How many times");
+  crash_app.add_option("--threading", crash.threading, "How dungeons get threads")
+      ->check(CLI::IsMember({"both", "dedicated", "pooled"}))
+      ->capture_default_str();
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : 2;
+  }
+  const absl::Status status = chosen();
+  FlushLog();
+  if (!status.ok()) {
+    fmt::print(stderr, "realm-load: {}\n", MessageOf(status));
+    return 1;
+  }
+  fmt::print("{}", json ? report.ToJson() + "\n" : report.ToText());
+  return 0;
+}
+
+}  // namespace
+}  // namespace realmkeep::load
+
+int main(int argc, char** argv) { return realmkeep::load::Main(argc, argv); }

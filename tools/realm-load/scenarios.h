@@ -1,0 +1,53 @@
+#pragma once
+
+// What realm-load can run. docs/performance.md and docs/guarantees.md define each.
+
+#include <absl/status/status.h>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "tools/realm-load/report.h"
+
+namespace realmkeep::load {
+
+struct WanderOptions {
+  int side = 256;
+  int wanderers = 10'000;
+  int rounds = 100;
+  // Each runs the whole workload on a thread of its own.
+  int dungeons = 1;
+};
+absl::Status Wander(const WanderOptions& options, Report& report);
+
+struct HopOptions {
+  int hops = 3000;
+  int workers = 2;
+};
+absl::Status Hop(const HopOptions& options, Report& report);
+
+struct SoakOptions {
+  int dungeons = 64;
+  int travellers = 1000;
+  double seconds = 10;
+  std::string threading = "dedicated";
+};
+absl::Status Soak(const SoakOptions& options, Report& report);
+
+absl::Status Transfer(Report& report);
+
+struct SimulateOptions {
+  // The first seed, and how many to run.
+  std::optional<uint64_t> seed;
+  std::optional<uint64_t> seeds;
+};
+absl::Status Simulate(const SimulateOptions& options, Report& report);
+
+struct CrashOptions {
+  int kills = 30;
+  std::string threading = "both";
+};
+absl::Status Crash(const CrashOptions& options, Report& report);
+
+}  // namespace realmkeep::load

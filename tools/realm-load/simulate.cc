@@ -1,0 +1,73 @@
+#include <unistd.h>
+
+#include <csignal>
+#include <mutex>
+
+#include "base/log.h"
+#include "base/status.h"
+#include "realm/trial/sim/simulation.h"
+#include "task/parallel.h"
+#include "tools/realm-load/scenarios.h"
+
+namespace realmkeep::load {
+namespace {
+
+// Ready to write, since a signal handler may not format.
+thread_local char last_words[128];
+thread_local size_t last_words_size = 0;
+
+// A failed check ends the process, and its seed must be told too.
+void TellSeed(int signal) {
+  std::ignore = write(STDERR_FILENO, last_words, last_words_size);
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
+
+std::string HowToReplay(uint64_t seed) {
+  return fmt::format("replay it with: realm-load simulate --seed {}", seed);
+}
+
+}  // namespace
+
+absl::Status Simulate(const SimulateOptions& options, Report& report) {
+  const uint64_t seeds = options.seeds.value_or(options.seed ? 1 : 100);
+  // The realm's log is worth reading for one seed, and is only noise for many.
+  if (seeds > 1) RedirectLog([](Severity, std::string_view) {});
+  std::signal(SIGABRT, TellSeed);
+  std::signal(SIGSEGV, TellSeed);
+
+  std::mutex mutex;
+  trial::SimulationCounts total;
+  uint64_t done = 0;
+  std::atomic<bool> failed = false;
+  RK_RETURN_IF_ERROR(ParallelFor(seeds, CoreCount(), [&](size_t index) -> absl::Status {
+    if (failed) return absl::OkStatus();
+    const uint64_t seed = options.seed.value_or(1) + index;
+    last_words_size = fmt::format("realm-load: seed {} died; {}\n", seed, HowToReplay(seed))
+                          .copy(last_words, sizeof(last_words));
+    trial::SimulationCounts counts;
+    if (const absl::Status status = trial::Simulate(seed, counts); !status.ok()) {
+      failed = true;
+      return Damaged("{}; {}", MessageOf(status), HowToReplay(seed));
+    }
+    const std::lock_guard lock(mutex);
+    total += counts;
+    ShowProgress(++done, seeds, "seeds");
+    return absl::OkStatus();
+  }));
+
+  report.Add("seeds_passed", done);
+  report.Add("prefixes_audited", total.prefixes);
+  report.Add("crashes", total.crashes);
+  report.Add("transfers", total.transfers);
+  report.Add("letters_settled", total.letters);
+  report.Add("stops", total.stops);
+  report.Add("deletes", total.deletes);
+  report.Add("unparks", total.unparks);
+  report.Add("compactions", total.compactions);
+  report.Add("failed_writes", total.failed_writes);
+  report.Add("full_mailboxes", total.full_mailboxes);
+  return absl::OkStatus();
+}
+
+}  // namespace realmkeep::load
