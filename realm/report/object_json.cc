@@ -8,7 +8,7 @@
 #include <iterator>
 #include <vector>
 
-#include "base/text.h"
+#include "realm/report/json.h"
 
 namespace realmkeep {
 namespace {
@@ -17,29 +17,11 @@ namespace {
 
 using Field = google::protobuf::FieldDescriptor;
 
-void WriteString(std::string_view text, std::string& out) {
-  out += '"';
-  while (!text.empty()) {
-    const size_t size = Utf8CharacterSize(text);
-    if (size == 0) {
-      out += "\\ufffd";
-    } else if (text[0] == '"' || text[0] == '\\') {
-      out += {'\\', text[0]};
-    } else if (size == 1 && (text[0] < 0x20 || text[0] == 0x7F)) {
-      out += fmt::format("\\u{:04x}", text[0] + 0);
-    } else {
-      out += text.substr(0, size);
-    }
-    text.remove_prefix(std::max<size_t>(size, 1));
-  }
-  out += '"';
-}
-
 void WriteNumber(auto number, std::string& out) {
   if (std::isfinite(static_cast<double>(number))) {
     fmt::format_to(std::back_inserter(out), "{}", number);
   } else {
-    WriteString(fmt::format("{}", number), out);
+    WriteJsonString(fmt::format("{}", number), out);
   }
 }
 
@@ -70,14 +52,16 @@ void WriteValue(const Message& message, const Field& field, int index, std::stri
       out += get(&Reflection::GetBool, &Reflection::GetRepeatedBool) ? "true" : "false";
       return;
     case Field::CPPTYPE_ENUM:
-      return WriteString(get(&Reflection::GetEnum, &Reflection::GetRepeatedEnum)->name(), out);
+      return WriteJsonString(get(&Reflection::GetEnum, &Reflection::GetRepeatedEnum)->name(), out);
     case Field::CPPTYPE_STRING: {
       const std::string text = get(&Reflection::GetString, &Reflection::GetRepeatedString);
-      return WriteString(field.type() == Field::TYPE_BYTES ? absl::Base64Escape(text) : text, out);
+      return WriteJsonString(field.type() == Field::TYPE_BYTES ? absl::Base64Escape(text) : text,
+                             out);
     }
     case Field::CPPTYPE_MESSAGE:
-      if (index >= 0)
+      if (index >= 0) {
         return WriteMessage(reflection.GetRepeatedMessage(message, &field, index), out);
+      }
       // Spelling out the defaults of a message that contains itself would never end.
       if (!reflection.HasField(message, &field)) return void(out += "null");
       return WriteMessage(reflection.GetMessage(message, &field), out);
@@ -124,7 +108,7 @@ void WriteKind(const Prototype& prototype, std::span<const PropertyState> proper
   if (prototype.name.empty()) {
     out += "null";
   } else {
-    WriteString(prototype.name, out);
+    WriteJsonString(prototype.name, out);
   }
   std::vector<std::string> items;
   for (const PropertyState& property : properties) {
@@ -145,7 +129,7 @@ void ObjectJson::Write(const DungeonCore& core, Slot slot, std::string& out) {
   if (parked) {
     out += "null";
   } else {
-    WriteString(core.name(), out);
+    WriteJsonString(core.name(), out);
   }
   if (record.parent != kNoSlot) {
     fmt::format_to(append, R"(,"parent":"{}","at":null,)", core.table[record.parent].id.ToString());

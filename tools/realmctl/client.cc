@@ -1,0 +1,174 @@
+#include "tools/realmctl/client.h"
+
+#include <grpcpp/create_channel_posix.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <system_error>
+
+#include "base/limits.h"
+#include "base/status.h"
+#include "proto/admin.grpc.pb.h"
+#include "realm/admin/endpoint.h"
+#include "tools/realmctl/output.h"
+#include "tools/realmctl/progress.h"
+
+namespace realmkeep::ctl {
+namespace {
+
+using Stub = api::Admin::Stub;
+using Seconds = std::chrono::seconds;
+
+template <class Request, class Reply>
+using Method = grpc::Status (Stub::*)(grpc::ClientContext*, const Request&, Reply*);
+
+// The daemon gives up on each step by itself, and says why; these are for one that is frozen.
+constexpr Seconds kGlancePatience{10};
+constexpr Seconds kLookPatience{2 * limits::kAdminPatienceSeconds};
+constexpr Seconds kChangePatience{6 * limits::kAdminPatienceSeconds};
+
+absl::Status NobodyAnswers(const std::filesystem::path& world) {
+  if (WorldLock::IsHeld(world)) {
+    return Unavailable("the daemon of {} is still booting, or shutting down; try again shortly",
+                       world.string());
+  }
+  return Unavailable("no daemon is running {}; start one with `realmd {}`",
+                     world == "." ? "this world" : world.string(), ShellWord(world));
+}
+
+// Connecting here, and not in gRPC, gives the reason for a failure at once, and leaves no way for a
+// proxy in the environment to come between.
+absl::StatusOr<int> Dial(const std::filesystem::path& world) {
+  const absl::StatusOr<AdminAddress> admin = AdminAddress::Of(world);
+  if (absl::IsNotFound(admin.status())) return NobodyAnswers(world);
+  RK_RETURN_IF_ERROR(admin.status());
+  sockaddr_un address{.sun_family = AF_UNIX};
+  admin->path().copy(address.sun_path, sizeof address.sun_path - 1);
+  const int line = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+  if (line >= 0 && connect(line, reinterpret_cast<sockaddr*>(&address), sizeof address) == 0) {
+    return line;
+  }
+  const int error = errno;
+  if (line >= 0) close(line);
+  if (error == ENOENT || error == ECONNREFUSED) return NobodyAnswers(world);
+  return Unavailable("cannot reach {}: {}", (world / "state/admin.sock").string(),
+                     std::generic_category().message(error));
+}
+
+}  // namespace
+
+class Client::Line {
+ public:
+  explicit Line(int socket) {
+    grpc::ChannelArguments settings;
+    // A million ids are past the default, and the daemon's own limits bound every reply.
+    settings.SetMaxReceiveMessageSize(-1);
+    stub_ =
+        api::Admin::NewStub(grpc::CreateCustomInsecureChannelFromFd("realmd", socket, settings));
+  }
+
+  template <class Request, class Reply>
+  absl::StatusOr<Reply> Look(Method<Request, Reply> method, const Request& request,
+                             Seconds patience) {
+    return Call(method, request, patience, "");
+  }
+
+  template <class Request, class Reply>
+  absl::StatusOr<Reply> Change(Method<Request, Reply> method, const Request& request,
+                               std::string_view doing) {
+    const Progress progress(doing);
+    return Call(method, request, kChangePatience, "; the change may or may not have been made");
+  }
+
+ private:
+  template <class Request, class Reply>
+  absl::StatusOr<Reply> Call(Method<Request, Reply> method, const Request& request,
+                             Seconds patience, std::string_view doubt) {
+    grpc::ClientContext context;
+    context.set_deadline(std::chrono::system_clock::now() + patience);
+    Reply reply;
+    RK_RETURN_IF_ERROR(Explain(((*stub_).*method)(&context, request, &reply), patience, doubt));
+    return reply;
+  }
+
+  static absl::Status Explain(const grpc::Status& status, Seconds patience,
+                              std::string_view doubt) {
+    switch (status.error_code()) {
+      case grpc::UNAVAILABLE:
+      case grpc::CANCELLED:
+        return Unavailable("the daemon has gone away{}", doubt);
+      case grpc::DEADLINE_EXCEEDED:
+        return Unavailable("the daemon has not answered in {} s{}", patience.count(), doubt);
+      default:
+        return {static_cast<absl::StatusCode>(status.error_code()), status.error_message()};
+    }
+  }
+
+  std::unique_ptr<Stub> stub_;
+};
+
+absl::StatusOr<Client> Client::Connect(const std::filesystem::path& world) {
+  RK_RETURN_IF_ERROR(CheckIsWorld(world));
+  RK_ASSIGN_OR_RETURN(const int socket, Dial(world));
+  return Client(std::make_shared<Line>(socket));
+}
+
+absl::StatusOr<api::StatusReply> Client::Status() const {
+  return line_->Look(&Stub::Status, api::Nothing(), kGlancePatience);
+}
+
+absl::StatusOr<api::ListReply> Client::List() const {
+  return line_->Look(&Stub::List, api::Nothing(), kGlancePatience);
+}
+
+absl::StatusOr<api::MapReply> Client::Map(const api::MapRequest& request) const {
+  return line_->Look(&Stub::Map, request, kLookPatience);
+}
+
+absl::StatusOr<api::ObjectReply> Client::Inspect(const api::ObjectRequest& request) const {
+  return line_->Look(&Stub::Inspect, request, kLookPatience);
+}
+
+absl::StatusOr<api::DungeonReply> Client::Create(const api::CreateRequest& request) const {
+  return line_->Change(&Stub::Create, request, "building " + request.name());
+}
+
+absl::StatusOr<api::DungeonReply> Client::Start(const api::DungeonRequest& request) const {
+  return line_->Change(&Stub::Start, request, "loading " + request.name());
+}
+
+absl::StatusOr<api::DungeonReply> Client::Stop(const api::DungeonRequest& request) const {
+  return line_->Change(&Stub::Stop, request, "stopping " + request.name());
+}
+
+absl::Status Client::Delete(const api::DeleteRequest& request) const {
+  return line_->Change(&Stub::Delete, request, "deleting " + request.name()).status();
+}
+
+absl::StatusOr<api::SpawnReply> Client::Spawn(const api::SpawnRequest& request) const {
+  return line_->Change(&Stub::Spawn, request, "spawning");
+}
+
+absl::StatusOr<api::ObjectReply> Client::Move(const api::MoveRequest& request) const {
+  return line_->Change(&Stub::Move, request, "moving");
+}
+
+absl::StatusOr<api::RemoveReply> Client::Remove(const api::ObjectRequest& request) const {
+  return line_->Change(&Stub::Remove, request, "removing");
+}
+
+absl::StatusOr<api::ObjectReply> Client::Set(const api::SetRequest& request) const {
+  return line_->Change(&Stub::Set, request, "setting");
+}
+
+absl::Status Client::Save() const {
+  return line_->Change(&Stub::Save, api::Nothing(), "saving").status();
+}
+
+absl::Status Client::Shutdown() const {
+  return line_->Change(&Stub::Shutdown, api::Nothing(), "saving").status();
+}
+
+}  // namespace realmkeep::ctl

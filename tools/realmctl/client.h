@@ -1,0 +1,46 @@
+#pragma once
+
+#include <absl/status/statusor.h>
+
+#include <filesystem>
+#include <memory>
+
+#include "proto/admin.pb.h"
+
+namespace realmkeep::ctl {
+
+namespace api = proto::admin;
+
+// A connection to a world's daemon. Each call waits for its answer, and one that changes the realm
+// shows its progress meanwhile. proto/admin.proto has the contracts.
+class Client {
+ public:
+  // Never waits. A failure says whether no daemon runs, or one is not serving yet.
+  static absl::StatusOr<Client> Connect(const std::filesystem::path& world);
+
+  absl::StatusOr<api::StatusReply> Status() const;
+  absl::StatusOr<api::ListReply> List() const;
+  absl::StatusOr<api::MapReply> Map(const api::MapRequest& request) const;
+  absl::StatusOr<api::ObjectReply> Inspect(const api::ObjectRequest& request) const;
+
+  absl::StatusOr<api::DungeonReply> Create(const api::CreateRequest& request) const;
+  absl::StatusOr<api::DungeonReply> Start(const api::DungeonRequest& request) const;
+  absl::StatusOr<api::DungeonReply> Stop(const api::DungeonRequest& request) const;
+  absl::Status Delete(const api::DeleteRequest& request) const;
+  absl::StatusOr<api::SpawnReply> Spawn(const api::SpawnRequest& request) const;
+  absl::StatusOr<api::ObjectReply> Move(const api::MoveRequest& request) const;
+  absl::StatusOr<api::RemoveReply> Remove(const api::ObjectRequest& request) const;
+  absl::StatusOr<api::ObjectReply> Set(const api::SetRequest& request) const;
+  absl::Status Save() const;
+  absl::Status Shutdown() const;
+
+ private:
+  // Keeps gRPC's headers out of this one.
+  class Line;
+
+  explicit Client(std::shared_ptr<Line> line) : line_(std::move(line)) {}
+
+  std::shared_ptr<Line> line_;
+};
+
+}  // namespace realmkeep::ctl

@@ -1,0 +1,75 @@
+#include <cerrno>
+#include <fstream>
+#include <system_error>
+
+#include "base/status.h"
+#include "dungeon/properties/standard.h"
+#include "realm/world/world.h"
+#include "tools/realmctl/output.h"
+#include "tools/realmctl/progress.h"
+#include "tools/realmctl/starter.h"
+#include "tools/realmctl/verbs.h"
+
+namespace realmkeep::ctl {
+namespace {
+
+namespace fs = std::filesystem;
+
+absl::Status WriteFile(const fs::path& path, std::string_view text) {
+  std::error_code error;
+  fs::create_directories(path.parent_path(), error);
+  if (!error) {
+    std::ofstream file(path, std::ios::binary);
+    if (file << text << std::flush) return absl::OkStatus();
+    error.assign(errno, std::generic_category());
+  }
+  return Unavailable("cannot write {}: {}", path.string(), error.message());
+}
+
+}  // namespace
+
+absl::Status Init(const Arguments& arguments) {
+  const fs::path& world = arguments.path.empty() ? arguments.world : arguments.path;
+  if (std::error_code error;
+      fs::exists(world, error) && !(fs::is_directory(world, error) && fs::is_empty(world, error))) {
+    return Refused("{} is there already, and is not an empty folder; name a new one",
+                   world.string());
+  }
+  for (const StarterFile& file : StarterFiles()) {
+    RK_RETURN_IF_ERROR(WriteFile(world / file.path, file.text));
+  }
+  return Answer(arguments,
+                Json::Object({{"world", world.string()}, {"files", StarterFiles().size()}}),
+                fmt::format("Wrote the starter world to {0}. Run it:\n\n"
+                            "  realmd {0}\n\n"
+                            "and look at it from another terminal:\n\n"
+                            "  realmctl -w {0} map town --watch\n\n"
+                            "Its files explain themselves; begin with realm.toml.\n",
+                            ShellWord(world)));
+}
+
+absl::Status Check(const Arguments& arguments) {
+  RK_RETURN_IF_ERROR(CheckIsWorld(arguments.world));
+  RK_ASSIGN_OR_RETURN(const auto types, PropertyTypes::Create(StandardProperties()));
+  const World world = WithProgress("checking", [&](Progress& progress) {
+    return ReadWorld(arguments.world, *types, {.progress = progress.Reporter()});
+  });
+  size_t warnings = 0;
+  for (const Diagnostic& diagnostic : world.diagnostics) {
+    Note(diagnostic.ToString());
+    if (diagnostic.warning) ++warnings;
+  }
+  if (world.has_errors()) {
+    return Invalid("the world's files have {}",
+                   Counted(world.diagnostics.size() - warnings, "mistake"));
+  }
+  return Answer(
+      arguments,
+      Json::Object(
+          {{"dungeons", world.plans.size()}, {"objects", world.objects}, {"warnings", warnings}}),
+      fmt::format("{}, {}, {}\n", Counted(world.plans.size(), "dungeon"),
+                  Counted(world.objects, "object"),
+                  warnings == 0 ? "no mistakes" : Counted(warnings, "warning")));
+}
+
+}  // namespace realmkeep::ctl

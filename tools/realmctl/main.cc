@@ -1,0 +1,228 @@
+// realmctl's command line: which verbs there are, what each takes, and the exit codes.
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <clocale>
+#include <csignal>
+#include <cstdlib>
+#include <sstream>
+
+#include "base/status.h"
+#include "base/text.h"
+#include "base/version.h"
+#include "tools/realmctl/output.h"
+#include "tools/realmctl/verbs.h"
+
+namespace realmkeep::ctl {
+namespace {
+
+enum ExitCode { kDone = 0, kFailed = 1, kWrongUsage = 2 };
+
+using Verb = absl::Status (*)(const Arguments&);
+
+// Declares what one verb takes. A name with dashes is an option, and any other is required.
+class Syntax {
+ public:
+  explicit Syntax(CLI::App& app) : app_(app) {}
+
+  Syntax& Takes(const std::string& name, auto& target, auto parse, const std::string& help) {
+    Add(name, target, parse, help)->required();
+    return *this;
+  }
+
+  Syntax& MayTake(const std::string& name, auto& target, auto parse, const std::string& help,
+                  const std::string& value_name = "") {
+    Add(name, target, parse, help)->type_name(value_name);
+    return *this;
+  }
+
+  Syntax& TakesSome(const std::string& name, std::vector<std::string>& target,
+                    const std::string& help) {
+    app_.add_option(name, target, help)->required()->type_name("");
+    return *this;
+  }
+
+  Syntax& Flag(const std::string& name, bool& target, const std::string& help) {
+    app_.add_flag_callback(name, [&target] { target = true; }, help);
+    return *this;
+  }
+
+ private:
+  CLI::Option* Add(const std::string& name, auto& target, auto parse, const std::string& help) {
+    const auto store = [name, &target, parse](const std::string& text) {
+      auto value = parse(text);
+      if (!value.ok()) throw CLI::ValidationError(name, std::string(MessageOf(value.status())));
+      target = *std::move(value);
+    };
+    return app_.add_option_function<std::string>(name, store, help)->type_name("");
+  }
+
+  CLI::App& app_;
+};
+
+class CommandLine {
+ public:
+  CommandLine() {
+    const char* world = std::getenv("REALM_WORLD");
+    arguments_.world = world != nullptr && *world != '\0' ? world : ".";
+    app_.require_subcommand(1);
+    app_.set_version_flag("--version", std::string(Version()));
+    app_.get_formatter()->label("SUBCOMMAND", "VERB");
+    app_.get_formatter()->column_width(24);
+    app_.footer(
+        "`realmctl VERB --help` has examples.\n"
+        "Exit codes: 0 done, 1 refused or failed, 2 wrong usage.");
+    AddCommonOptions(app_);
+    AddFileVerbs();
+    AddRealmVerbs();
+    AddDungeonVerbs();
+    AddObjectVerbs();
+    AddStateVerbs();
+  }
+
+  ExitCode Run(int argc, char** argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+      std::ostringstream text;
+      app_.exit(request, text);
+      Print(text.str());
+      return kDone;
+    } catch (const CLI::ParseError& error) {
+      return Misused(error);
+    }
+    const absl::Status status = verb_(arguments_);
+    std::istringstream message(status.ok() ? "" : fmt::format("realmctl: {}", MessageOf(status)));
+    for (std::string line; std::getline(message, line);) Note(line);
+    return status.ok() ? kDone : kFailed;
+  }
+
+ private:
+  Syntax AddCommonOptions(CLI::App& app) {
+    return Syntax(app)
+        .MayTake("-w,--world", arguments_.world, ParseName,
+                 "The world; default: $REALM_WORLD, or else the current folder", "DIR")
+        .Flag("--json", arguments_.json, "Answer with one JSON value");
+  }
+
+  Syntax Add(const std::string& name, Verb verb, const std::string& summary,
+             std::initializer_list<std::string_view> examples) {
+    std::string footer = "Examples:";
+    for (const std::string_view example : examples)
+      footer += fmt::format("\n  realmctl {}", example);
+    CLI::App& app = *app_.add_subcommand(name, summary);
+    app.group(group_)->footer(footer)->callback([this, verb] { verb_ = verb; });
+    return AddCommonOptions(app);
+  }
+
+  void AddFileVerbs() {
+    group_ = "The authored files";
+    Add("init", Init, "Write a starter world", {"init my-world"})
+        .MayTake("DIR", arguments_.path, ParseName, "A new or empty folder; default: the world's");
+    Add("check", Check, "List every mistake in the files; needs no daemon",
+        {"-w my-world check", "check --json"});
+  }
+
+  void AddRealmVerbs() {
+    group_ = "The running realm";
+    Add("status", ShowStatus, "Show health and totals", {"status", "status --json | jq .healthy"});
+    Add("top", Top, "Show each dungeon's load, live", {"top", "top --json | jq '.[0].name'"})
+        .Flag("--once", arguments_.once, "Measure for half a second, print and exit");
+    Add("save", Save, "Make all that has happened durable now", {"save && realmctl dump"});
+    Add("shutdown", Shutdown, "Save, and end the daemon", {"-w my-world shutdown"});
+  }
+
+  void AddDungeonVerbs() {
+    group_ = "Dungeons";
+    const auto named = [this](Syntax syntax) {
+      return syntax.Takes("NAME", arguments_.dungeon, ParseName, "The dungeon");
+    };
+    Add("list", List, "List the dungeons", {"list", "list --json | jq -r '.[].name'"});
+    named(
+        Add("map", Map, "Draw a dungeon",
+            {"map town --watch", "map caves/deep --z -1", "map town --at 20,5 --color | less -R"}))
+        .MayTake("--z", arguments_.z, ParseLevel, "The level; default: 0", "N")
+        .MayTake("--at", arguments_.at, ParseCoordinates, "The cell at the top left", "X,Y")
+        .Flag("--watch", arguments_.watch, "Keep drawing")
+        .Flag("--color", arguments_.color, "Use colour even in a pipe, or with NO_COLOR set");
+    named(Add("start", Start, "Load a stopped dungeon, and let it run", {"start caves/deep"}));
+    named(Add("stop", Stop, "Halt a dungeon, and free its memory", {"stop caves/deep"}));
+    named(Add("create", Create, "Make a dungeon: from its file if it has one, or else empty",
+              {"create arena", "create caves/copy --from caves/upper"}))
+        .MayTake("--from", arguments_.from, ParseName, "Build it from this dungeon's file", "NAME");
+    named(Add("delete", Delete, "Destroy a stopped dungeon and all in it",
+              {"stop arena && realmctl delete arena"}))
+        .Flag("--force", arguments_.force, "Even if it holds objects born elsewhere");
+  }
+
+  void AddObjectVerbs() {
+    group_ = "Objects";
+    const auto identified = [this](Syntax syntax) {
+      return syntax.Takes("ID", arguments_.id, ParseId, "The object's id");
+    };
+    const std::string place = "DUNGEON:X,Y,Z (z is optional), or the id of an object to go inside";
+    Add("spawn", Spawn, "Make objects from a prototype, and print their ids",
+        {"spawn rat town:20,8", "spawn coin \"$chest\" --count 50"})
+        .Takes("PROTOTYPE", arguments_.prototype, ParseName, "What to make")
+        .Takes("PLACE", arguments_.place, ParsePlace, place)
+        .MayTake("--count", arguments_.count, ParseCount, "How many; default: 1", "N");
+    identified(Add("move", Move, "Move an object and its contents, if no property objects",
+                   {"move \"$id\" caves/deep:8,4,-1", "move \"$id\" \"$chest\""}))
+        .Takes("PLACE", arguments_.place, ParsePlace, place);
+    identified(Add("remove", Remove, "Destroy an object and its contents", {"remove \"$id\""}));
+    identified(Add("set", Set, "Change an object's properties: all of the changes, or none",
+                   {"set \"$id\" 'Name.text=old sword' Graphic.color=gold",
+                    "set \"$id\" 'Wander={every_ms=200}' Obstacle=false"}))
+        .TakesSome("CHANGE", arguments_.assignments,
+                   "Property.field=VALUE, Property={...} or Property=false");
+    identified(Add("inspect", Inspect, "Show an object's fields, timers and contents",
+                   {"inspect \"$id\"", "inspect \"$id\" --json | jq .properties"}));
+    identified(Add("locate", Locate, "Show where an object is", {"locate \"$id\""}));
+  }
+
+  void AddStateVerbs() {
+    group_ = "The saved state";
+    Add("dump", DumpState, "Print every saved object as a line of JSON; needs no daemon",
+        {"dump > realm.jsonl", "dump town | jq -r 'select(.prototype == \"rat\").id'"})
+        .MayTake("NAME", arguments_.dungeon, ParseName, "Only this dungeon");
+  }
+
+  ExitCode Misused(const CLI::ParseError& error) const {
+    if (const auto chosen = app_.get_subcommands(); !chosen.empty() && app_.remaining().empty()) {
+      const std::string command = "realmctl " + chosen.front()->get_name();
+      Note(fmt::format("{}: {}", command, error.what()));
+      Note(fmt::format("`{} --help` has examples.", command));
+      return kWrongUsage;
+    }
+    if (app_.remaining().empty()) {
+      std::cerr << app_.help();
+      return kWrongUsage;
+    }
+    const std::string word = app_.remaining().front();
+    std::vector<std::string_view> verbs;
+    for (const CLI::App* verb : app_.get_subcommands({})) verbs.push_back(verb->get_name());
+    Note(word.starts_with('-')
+             ? fmt::format("realmctl: {} is no option to give before a verb", word)
+             : fmt::format("realmctl: there is no verb \"{}\"{}", word, DidYouMean(word, verbs)));
+    Note("`realmctl --help` lists the verbs.");
+    return kWrongUsage;
+  }
+
+  CLI::App app_{"Operates a Realmkeep world.", "realmctl"};
+  std::string group_;
+  Arguments arguments_;
+  Verb verb_ = nullptr;
+};
+
+}  // namespace
+}  // namespace realmkeep::ctl
+
+int main(int argc, char** argv) {
+  // A write that fails is handled where it is made.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  // A world's text is UTF-8 whatever the user's locale, and only this one knows its widths.
+  std::setlocale(LC_CTYPE, "C.UTF-8");
+  return realmkeep::ctl::CommandLine().Run(argc, argv);
+}

@@ -1,0 +1,141 @@
+#include <nlohmann/json.hpp>
+#include <vector>
+
+#include "base/status.h"
+#include "tools/realmctl/client.h"
+#include "tools/realmctl/output.h"
+#include "tools/realmctl/table.h"
+#include "tools/realmctl/verbs.h"
+
+namespace realmkeep::ctl {
+namespace {
+
+using Relative = api::ObjectReply::Relative;
+
+api::Place ToProto(const PlaceName& name) {
+  api::Place place;
+  if (!name.inside.empty()) {
+    place.set_inside(name.inside);
+    return place;
+  }
+  api::Cell& cell = *place.mutable_cell();
+  cell.set_dungeon(name.dungeon);
+  cell.set_x(name.at.x);
+  cell.set_y(name.at.y);
+  cell.set_z(name.at.z.value_or(0));
+  return place;
+}
+
+template <class Request>
+Request About(const Arguments& arguments) {
+  Request request;
+  request.set_id(arguments.id);
+  return request;
+}
+
+std::string Describe(const Relative& relative) { return relative.id() + "  " + relative.label(); }
+
+// The cell is written as a PLACE, so that it can be pasted into another command.
+void AddWhereabouts(const api::ObjectReply& object, Table& table) {
+  const api::Cell& cell = object.cell();
+  table.Add({"at", object.has_cell()
+                       ? fmt::format("{}:{},{},{}", cell.dungeon(), cell.x(), cell.y(), cell.z())
+                       : "nowhere: it is parked"});
+  for (const Relative& holder : object.holders()) table.Add({"inside", Describe(holder)});
+}
+
+std::string Whereabouts(const api::ObjectReply& object) {
+  Table table("<<");
+  AddWhereabouts(object, table);
+  return table.ToString();
+}
+
+// Fields are named as `set` takes them.
+void AddFields(const nlohmann::json& properties, Table& table) {
+  for (const auto& [property, fields] : properties.items()) {
+    if (fields.empty()) table.Add({property, "{}"});
+    for (const auto& [field, value] : fields.items()) {
+      table.Add({fmt::format("{}.{}", property, field), value.dump()});
+    }
+  }
+}
+
+std::string Describe(const api::ObjectReply::Timer& timer) {
+  return fmt::format("{}{}{}, due in {} ms{}", timer.property(), timer.name().empty() ? "" : " ",
+                     timer.name(), timer.due_in_ms(),
+                     timer.period_ms() > 0 ? fmt::format(", every {} ms", timer.period_ms()) : "");
+}
+
+std::string Details(const api::ObjectReply& object) {
+  const auto json = nlohmann::json::parse(object.json());
+  Table table("<<");
+  table.Add({"id", json.at("id")});
+  if (const auto& prototype = json.at("prototype"); prototype.is_string()) {
+    table.Add({"prototype", prototype});
+  }
+  AddWhereabouts(object, table);
+  AddFields(json.at("properties"), table);
+  for (const auto& timer : object.timers()) table.Add({"timer", Describe(timer)});
+  for (const Relative& child : object.contents()) table.Add({"holds", Describe(child)});
+  return table.ToString();
+}
+
+absl::Status AnswerWith(const Arguments& arguments, const absl::StatusOr<api::ObjectReply>& object,
+                        std::string (*for_people)(const api::ObjectReply&)) {
+  RK_RETURN_IF_ERROR(object.status());
+  if (arguments.json) {
+    Print(object->json() + '\n');
+  } else {
+    Print(object->json() == "null" ? "done, and the object is gone\n" : for_people(*object));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status Spawn(const Arguments& arguments) {
+  RK_ASSIGN_OR_RETURN(const Client client, Client::Connect(arguments.world));
+  api::SpawnRequest request;
+  request.set_prototype(arguments.prototype);
+  *request.mutable_place() = ToProto(arguments.place);
+  request.set_count(arguments.count);
+  RK_ASSIGN_OR_RETURN(const api::SpawnReply reply, client.Spawn(request));
+  for (const std::string& warning : reply.warnings()) Note("realmctl: warning: " + warning);
+  const std::vector<Json> ids(reply.ids().begin(), reply.ids().end());
+  std::string lines;
+  for (const std::string& id : reply.ids()) lines += id + '\n';
+  return Answer(arguments, Json::Object({{"ids", Json::Array(ids)}}), lines);
+}
+
+absl::Status Move(const Arguments& arguments) {
+  RK_ASSIGN_OR_RETURN(const Client client, Client::Connect(arguments.world));
+  auto request = About<api::MoveRequest>(arguments);
+  *request.mutable_place() = ToProto(arguments.place);
+  return AnswerWith(arguments, client.Move(request), Whereabouts);
+}
+
+absl::Status Remove(const Arguments& arguments) {
+  RK_ASSIGN_OR_RETURN(const Client client, Client::Connect(arguments.world));
+  RK_ASSIGN_OR_RETURN(const auto reply, client.Remove(About<api::ObjectRequest>(arguments)));
+  return Answer(arguments, Json::Object({{"removed", reply.objects()}}),
+                fmt::format("removed {}\n", Counted(reply.objects(), "object")));
+}
+
+absl::Status Set(const Arguments& arguments) {
+  RK_ASSIGN_OR_RETURN(const Client client, Client::Connect(arguments.world));
+  auto request = About<api::SetRequest>(arguments);
+  for (const std::string& assignment : arguments.assignments) request.add_assignments(assignment);
+  return AnswerWith(arguments, client.Set(request), Details);
+}
+
+absl::Status Inspect(const Arguments& arguments) {
+  RK_ASSIGN_OR_RETURN(const Client client, Client::Connect(arguments.world));
+  return AnswerWith(arguments, client.Inspect(About<api::ObjectRequest>(arguments)), Details);
+}
+
+absl::Status Locate(const Arguments& arguments) {
+  RK_ASSIGN_OR_RETURN(const Client client, Client::Connect(arguments.world));
+  return AnswerWith(arguments, client.Inspect(About<api::ObjectRequest>(arguments)), Whereabouts);
+}
+
+}  // namespace realmkeep::ctl

@@ -1,0 +1,164 @@
+#include <vector>
+
+#include "base/limits.h"
+#include "base/status.h"
+#include "base/text.h"
+#include "realm/admin/endpoint.h"
+#include "tools/realmctl/client.h"
+#include "tools/realmctl/output.h"
+#include "tools/realmctl/progress.h"
+#include "tools/realmctl/table.h"
+#include "tools/realmctl/verbs.h"
+
+namespace realmkeep::ctl {
+namespace {
+
+const char* StateOf(const api::DungeonReply& dungeon) {
+  return dungeon.running() ? "running" : "stopped";
+}
+
+Json ToJson(const api::DungeonReply& dungeon) {
+  return Json::Object(
+      {{"name", dungeon.name()}, {"state", StateOf(dungeon)}, {"objects", dungeon.objects()}});
+}
+
+absl::Status AnswerWith(const Arguments& arguments, const api::DungeonReply& dungeon) {
+  return Answer(arguments, ToJson(dungeon),
+                fmt::format("{} is {}, with {}\n", Printable(dungeon.name()), StateOf(dungeon),
+                            Counted(dungeon.objects(), "object")));
+}
+
+template <class Request>
+Request About(const Arguments& arguments) {
+  Request request;
+  request.set_name(*arguments.dungeon);
+  return request;
+}
+
+Json ToJson(const api::StatusReply& status) {
+  const std::vector<Json> problems(status.problems().begin(), status.problems().end());
+  // This release has no network side, but scripts may rely on the shape of its part.
+  const Json listen = Json::Object({{"http", nullptr}, {"telnet", nullptr}});
+  const Json bridge = Json::Object({{"sent", 0},
+                                    {"dropped", 0},
+                                    {"received", 0},
+                                    {"connects", 0},
+                                    {"write_errors", 0},
+                                    {"depth", 0}});
+  return Json::Object({{"name", status.name()},
+                       {"healthy", problems.empty()},
+                       {"problems", Json::Array(problems)},
+                       {"version", status.version()},
+                       {"pid", status.pid()},
+                       {"threading", status.threading()},
+                       {"uptime_ms", status.uptime_ms()},
+                       {"running", status.running()},
+                       {"stopped", status.stopped()},
+                       {"objects", status.objects()},
+                       {"in_transit", status.in_transit()},
+                       {"transfers", status.transfers()},
+                       {"journal_queue_bytes", status.journal_queue_bytes()},
+                       {"compactions", status.compactions()},
+                       {"listen", listen},
+                       {"bridge", bridge}});
+}
+
+std::string Uptime(uint64_t seconds) {
+  constexpr uint64_t kDay = 86'400;
+  const std::string days = seconds >= kDay ? Counted(seconds / kDay, "day") + " " : "";
+  return fmt::format("{}{}:{:02}:{:02}", days, seconds / 3600 % 24, seconds / 60 % 60,
+                     seconds % 60);
+}
+
+Table ToTable(const api::StatusReply& status) {
+  Table table("<<");
+  table.Add({"realm", status.name()});
+  table.Add({"health", status.problems().empty() ? "healthy" : "UNHEALTHY"});
+  for (const std::string& problem : status.problems()) table.Add({"", problem});
+  table.Add(
+      {"daemon", fmt::format("version {}, pid {}, {} threads, up {}", status.version(),
+                             status.pid(), status.threading(), Uptime(status.uptime_ms() / 1000))});
+  table.Add(
+      {"dungeons", fmt::format("{} running, {} stopped", status.running(), status.stopped())});
+  table.Add({"objects", std::to_string(status.objects())});
+  table.Add({"transfers",
+             fmt::format("{} since boot, {} in transit", status.transfers(), status.in_transit())});
+  table.Add({"journal", fmt::format("{} queued, {}", Counted(status.journal_queue_bytes(), "byte"),
+                                    Counted(status.compactions(), "compaction"))});
+  return table;
+}
+
+}  // namespace
+
+absl::Status ShowStatus(const Arguments& arguments) {
+  RK_ASSIGN_OR_RETURN(const Client client, Client::Connect(arguments.world));
+  RK_ASSIGN_OR_RETURN(const api::StatusReply status, client.Status());
+  return Answer(arguments, ToJson(status), ToTable(status).ToString());
+}
+
+absl::Status List(const Arguments& arguments) {
+  RK_ASSIGN_OR_RETURN(const Client client, Client::Connect(arguments.world));
+  RK_ASSIGN_OR_RETURN(const api::ListReply list, client.List());
+  std::vector<Json> items;
+  Table table("<<>");
+  table.Add({"DUNGEON", "STATE", "OBJECTS"});
+  for (const api::DungeonReply& dungeon : list.dungeons()) {
+    items.push_back(ToJson(dungeon));
+    table.Add({dungeon.name(), StateOf(dungeon), std::to_string(dungeon.objects())});
+  }
+  return Answer(arguments, Json::Array(items), table.ToString());
+}
+
+absl::Status Start(const Arguments& arguments) {
+  RK_ASSIGN_OR_RETURN(const Client client, Client::Connect(arguments.world));
+  RK_ASSIGN_OR_RETURN(const auto dungeon, client.Start(About<api::DungeonRequest>(arguments)));
+  return AnswerWith(arguments, dungeon);
+}
+
+absl::Status Stop(const Arguments& arguments) {
+  RK_ASSIGN_OR_RETURN(const Client client, Client::Connect(arguments.world));
+  RK_ASSIGN_OR_RETURN(const auto dungeon, client.Stop(About<api::DungeonRequest>(arguments)));
+  return AnswerWith(arguments, dungeon);
+}
+
+absl::Status Create(const Arguments& arguments) {
+  RK_ASSIGN_OR_RETURN(const Client client, Client::Connect(arguments.world));
+  auto request = About<api::CreateRequest>(arguments);
+  request.set_from(arguments.from);
+  RK_ASSIGN_OR_RETURN(const auto dungeon, client.Create(request));
+  return AnswerWith(arguments, dungeon);
+}
+
+absl::Status Delete(const Arguments& arguments) {
+  RK_ASSIGN_OR_RETURN(const Client client, Client::Connect(arguments.world));
+  auto request = About<api::DeleteRequest>(arguments);
+  request.set_force(arguments.force);
+  RK_RETURN_IF_ERROR(client.Delete(request));
+  return Answer(arguments, Json::Object({{"name", request.name()}, {"state", "deleted"}}),
+                Printable(request.name()) + " is deleted\n");
+}
+
+absl::Status Save(const Arguments& arguments) {
+  RK_ASSIGN_OR_RETURN(const Client client, Client::Connect(arguments.world));
+  RK_RETURN_IF_ERROR(client.Save());
+  return Answer(arguments, Json::Object({{"saved", true}}), "saved\n");
+}
+
+absl::Status Shutdown(const Arguments& arguments) {
+  {
+    // The daemon waits for its connections to close.
+    RK_ASSIGN_OR_RETURN(const Client client, Client::Connect(arguments.world));
+    RK_RETURN_IF_ERROR(client.Shutdown());
+  }
+  constexpr std::chrono::seconds kPatience{limits::kAdminPatienceSeconds};
+  const bool held = WithProgress("waiting for the daemon to exit", [&](Progress& /*progress*/) {
+    return WorldLock::IsHeld(arguments.world, kPatience);
+  });
+  if (held) {
+    return Unavailable("all is saved, but a daemon still holds the world after {} s",
+                       kPatience.count());
+  }
+  return Answer(arguments, Json::Object({{"saved", true}}), "saved and shut down\n");
+}
+
+}  // namespace realmkeep::ctl

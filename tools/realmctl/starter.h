@@ -1,0 +1,17 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+namespace realmkeep::ctl {
+
+struct StarterFile {
+  // Inside the world directory.
+  std::string_view path;
+  std::string_view text;
+};
+
+// examples/starter, as it was when the program was built.
+std::span<const StarterFile> StarterFiles();
+
+}  // namespace realmkeep::ctl

@@ -1,0 +1,38 @@
+#pragma once
+
+// What realmctl does. Each verb prints its result, and returns a failure for main to print.
+
+#include <absl/status/status.h>
+
+#include "tools/realmctl/arguments.h"
+
+namespace realmkeep::ctl {
+
+// On the authored files.
+absl::Status Init(const Arguments& arguments);
+absl::Status Check(const Arguments& arguments);
+
+// On the running realm and its dungeons.
+absl::Status ShowStatus(const Arguments& arguments);
+absl::Status List(const Arguments& arguments);
+absl::Status Start(const Arguments& arguments);
+absl::Status Stop(const Arguments& arguments);
+absl::Status Create(const Arguments& arguments);
+absl::Status Delete(const Arguments& arguments);
+absl::Status Save(const Arguments& arguments);
+absl::Status Shutdown(const Arguments& arguments);
+absl::Status Map(const Arguments& arguments);
+absl::Status Top(const Arguments& arguments);
+
+// On its objects.
+absl::Status Spawn(const Arguments& arguments);
+absl::Status Move(const Arguments& arguments);
+absl::Status Remove(const Arguments& arguments);
+absl::Status Set(const Arguments& arguments);
+absl::Status Inspect(const Arguments& arguments);
+absl::Status Locate(const Arguments& arguments);
+
+// On the saved state, with or without a daemon.
+absl::Status DumpState(const Arguments& arguments);
+
+}  // namespace realmkeep::ctl
