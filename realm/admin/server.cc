@@ -33,8 +33,9 @@ class GrpcServer final : public AdminServer, private api::Admin::Service {
       : realm_(realm), options_(std::move(options)), address_(std::move(address)) {}
 
   ~GrpcServer() override {
-    if (server_ != nullptr)
+    if (server_ != nullptr) {
       server_->Shutdown(std::chrono::system_clock::now() + Milliseconds(1000));
+    }
     unlink(address_.path().c_str());
   }
 

@@ -32,15 +32,14 @@ BootProgress ProgressOf(const char* work) {
 }
 
 absl::Status AboutState(const fs::path& directory, const absl::Status& status) {
-  const std::string file = StateFileOf(directory).string();
-  if (!absl::IsDataLoss(status)) return Within(file, status);
-  return Damaged("{} is damaged, and was left as it is: {}", file, MessageOf(status));
+  return AboutStateFile(StateFileOf(directory), status);
 }
 
 absl::StatusOr<SavedRealm> ReadSaved(const fs::path& directory) {
   absl::StatusOr<std::unique_ptr<StoreReader>> reader = OpenSqliteReader(StateFileOf(directory));
   if (absl::IsNotFound(reader.status())) return SavedRealm();
   RK_RETURN_IF_ERROR(reader.status());
+  RK_RETURN_IF_ERROR(CheckSqliteFile(StateFileOf(directory)));
   return SavedRealm::Open(*std::move(reader));
 }
 

@@ -1,4 +1,5 @@
 realmkeep_library(store
-  SOURCES blob.cc compactor.cc journal.cc memory_store.cc saved_realm.cc sqlite.cc sqlite_store.cc
+  SOURCES backup.cc blob.cc compactor.cc disk.cc journal.cc memory_store.cc saved_realm.cc
+          sqlite.cc sqlite_store.cc
   PUBLIC realmkeep::dungeon realmkeep::post
   PRIVATE Boost::headers PkgConfig::xxhash SQLite::SQLite3 zstd::libzstd_shared)

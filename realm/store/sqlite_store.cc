@@ -1,12 +1,10 @@
 #include "realm/store/sqlite_store.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <map>
 #include <mutex>
 
 #include "base/status.h"
+#include "realm/store/disk.h"
 #include "realm/store/sqlite.h"
 
 namespace realmkeep {
@@ -39,18 +37,23 @@ constexpr const char* kWriterSettings = R"(
 
 uint64_t Number(DungeonId stream) { return static_cast<uint32_t>(stream); }
 
-fs::path WithSuffix(fs::path file, const char* suffix) { return file += suffix; }
-
-// Checked before SQLite sees the file, which would take an empty one for a new database.
+// Checked before SQLite sees the file, which would take a tiny one for a new database, and delete
+// its log.
 absl::Status CheckPresent(const fs::path& file) {
+  constexpr uintmax_t kSmallestPageBytes = 512;
   std::error_code error;
   const uintmax_t size = fs::file_size(file, error);
   if (error == std::errc::no_such_file_or_directory) {
-    if (!fs::exists(WithSuffix(file, "-wal"), error)) return NotFound("there is no such file");
+    // A reader leaves an empty log behind.
+    if (fs::is_empty(WithSuffix(file, "-wal"), error) || error) {
+      return NotFound("there is no such file");
+    }
     return Damaged("the file is missing, but its -wal file is there");
   }
   if (error) return Unavailable("{}", error.message());
-  return size == 0 ? Damaged("the file is empty") : absl::OkStatus();
+  if (size == 0) return Damaged("the file is empty");
+  return size < kSmallestPageBytes ? Damaged("it is too short for a saved realm")
+                                   : absl::OkStatus();
 }
 
 absl::StatusOr<std::unique_ptr<Connection>> Connect(const fs::path& file, Connection::Mode mode) {
@@ -84,10 +87,7 @@ absl::Status Create(const fs::path& file) {
   }
   fs::rename(draft, file, error);
   if (error) return Unavailable("{}", error.message());
-  const int folder = open(fs::absolute(file).parent_path().c_str(), O_RDONLY | O_CLOEXEC);
-  const bool synced = folder >= 0 && fsync(folder) == 0;
-  if (folder >= 0) close(folder);
-  return synced ? absl::OkStatus() : Unavailable("its folder cannot be synced");
+  return Sync(fs::absolute(file).parent_path());
 }
 
 class SqliteReader final : public StoreReader {
@@ -245,6 +245,24 @@ absl::StatusOr<std::unique_ptr<StoreReader>> OpenSqliteReader(const fs::path& fi
   auto reader = std::make_unique<SqliteReader>(std::move(connection));
   RK_RETURN_IF_ERROR(reader->Begin());
   return reader;
+}
+
+absl::Status CheckSqliteFile(const fs::path& file) {
+  RK_ASSIGN_OR_RETURN(const auto connection, Connect(file, Connection::Mode::kRead));
+  std::string verdict;
+  RK_RETURN_IF_ERROR(connection->Query("PRAGMA quick_check(1)", {},
+                                       [&](const Row& row) { verdict = row.Bytes(0); }));
+  if (verdict == "ok") return absl::OkStatus();
+  // The lines before the last only name the database.
+  return Damaged("{}", verdict.substr(verdict.rfind('\n') + 1));
+}
+
+absl::Status AboutStateFile(const fs::path& file, const absl::Status& status) {
+  if (!absl::IsDataLoss(status)) return Within(file.string(), status);
+  return Damaged(
+      "{} is damaged, and was left as it is: {}; `realmctl restore FILE` puts a backup in its "
+      "place",
+      file.string(), MessageOf(status));
 }
 
 }  // namespace realmkeep

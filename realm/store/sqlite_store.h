@@ -23,4 +23,11 @@ absl::StatusOr<std::shared_ptr<Store>> OpenSqliteStore(const std::filesystem::pa
 // Reads the file, whether or not another process is writing it. NotFound if there is none.
 absl::StatusOr<std::unique_ptr<StoreReader>> OpenSqliteReader(const std::filesystem::path& file);
 
+// Fails as a reader would, and also for damage that only a later write would meet, as in the list
+// of free pages. It reads the whole file.
+absl::Status CheckSqliteFile(const std::filesystem::path& file);
+
+// A failure to read or write the file, as a person should hear of it. Success passes through.
+absl::Status AboutStateFile(const std::filesystem::path& file, const absl::Status& status);
+
 }  // namespace realmkeep

@@ -6,6 +6,7 @@
 #include <clocale>
 #include <csignal>
 #include <cstdlib>
+#include <iostream>
 #include <sstream>
 
 #include "base/status.h"
@@ -109,8 +110,9 @@ class CommandLine {
   Syntax Add(const std::string& name, Verb verb, const std::string& summary,
              std::initializer_list<std::string_view> examples) {
     std::string footer = "Examples:";
-    for (const std::string_view example : examples)
+    for (const std::string_view example : examples) {
       footer += fmt::format("\n  realmctl {}", example);
+    }
     CLI::App& app = *app_.add_subcommand(name, summary);
     app.group(group_)->footer(footer)->callback([this, verb] { verb_ = verb; });
     return AddCommonOptions(app);
@@ -186,6 +188,14 @@ class CommandLine {
     Add("dump", DumpState, "Print every saved object as a line of JSON; needs no daemon",
         {"dump > realm.jsonl", "dump town | jq -r 'select(.prototype == \"rat\").id'"})
         .MayTake("NAME", arguments_.dungeon, ParseName, "Only this dungeon");
+    Add("verify", Verify, "Check that the saved realm is whole; needs no daemon",
+        {"verify", "verify --json | jq .objects"});
+    Add("backup", Backup, "Write a checked copy of the realm, while it runs or not",
+        {"backup \"realm-$(date +%F).db\""})
+        .Takes("FILE", arguments_.path, ParseName, "A new file");
+    Add("restore", Restore, "Go back to a backup, and keep the state that it replaces",
+        {"shutdown && realmctl restore monday.db"})
+        .Takes("FILE", arguments_.path, ParseName, "A backup, or a state that was replaced");
   }
 
   ExitCode Misused(const CLI::ParseError& error) const {

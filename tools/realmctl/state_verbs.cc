@@ -1,21 +1,107 @@
-#include <unistd.h>
-
 #include "base/status.h"
+#include "base/text.h"
+#include "realm/admin/endpoint.h"
+#include "realm/report/audit.h"
 #include "realm/report/dump.h"
+#include "realm/store/backup.h"
 #include "realm/store/sqlite_store.h"
+#include "tools/realmctl/client.h"
 #include "tools/realmctl/output.h"
 #include "tools/realmctl/progress.h"
 #include "tools/realmctl/verbs.h"
 
 namespace realmkeep::ctl {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The world's state file, which need not be sound.
+absl::StatusOr<fs::path> FindState(const fs::path& world) {
+  RK_RETURN_IF_ERROR(CheckIsWorld(world));
+  fs::path file = StateFileOf(world);
+  if (!absl::IsNotFound(OpenSqliteReader(file).status())) return file;
+  return NotFound("this world has no saved state; `realmd {}` builds it from its files",
+                  ShellWord(world));
+}
+
+absl::StatusOr<SavedRealm> OpenSaved(const fs::path& file) {
+  RK_RETURN_IF_ERROR(CheckSqliteFile(file));
+  RK_ASSIGN_OR_RETURN(auto reader, OpenSqliteReader(file));
+  return SavedRealm::Open(std::move(reader));
+}
+
+absl::Status AuditFile(const fs::path& file, Audit& audit) {
+  Progress progress("verifying");
+  RK_ASSIGN_OR_RETURN(const SavedRealm saved, OpenSaved(file));
+  RK_ASSIGN_OR_RETURN(audit, AuditRealm(saved, progress.Reporter()));
+  return absl::OkStatus();
+}
+
+std::string Contents(const Audit& audit) {
+  return fmt::format("{} and {}", Counted(audit.dungeons, "dungeon"),
+                     Counted(audit.ids.size(), "object"));
+}
+
+// A daemon that cannot save is all the more reason for a backup, so that is no failure.
+void SaveIfRunning(const fs::path& world) {
+  const absl::StatusOr<Client> client = Client::Connect(world);
+  if (!client.ok()) return;
+  if (const absl::Status saved = client->Save(); !saved.ok()) {
+    Note(fmt::format("realmctl: warning: the backup will lack the latest play: {}",
+                     MessageOf(saved)));
+  }
+}
+
+}  // namespace
 
 absl::Status DumpState(const Arguments& arguments) {
+  RK_ASSIGN_OR_RETURN(const fs::path file, FindState(arguments.world));
+  const absl::StatusOr<SavedRealm> saved = OpenSaved(file);
+  RK_RETURN_IF_ERROR(AboutStateFile(file, saved.status()));
+  const absl::Status dumped = Dump(*saved, arguments.dungeon, Print);
+  return absl::IsNotFound(dumped) ? dumped : AboutStateFile(file, dumped);
+}
+
+absl::Status Verify(const Arguments& arguments) {
+  RK_ASSIGN_OR_RETURN(const fs::path file, FindState(arguments.world));
+  Audit audit;
+  RK_RETURN_IF_ERROR(AboutStateFile(file, AuditFile(file, audit)));
+  return Answer(arguments,
+                Json::Object({{"dungeons", audit.dungeons}, {"objects", audit.ids.size()}}),
+                fmt::format("the saved realm is whole, with {}\n", Contents(audit)));
+}
+
+absl::Status Backup(const Arguments& arguments) {
+  RK_ASSIGN_OR_RETURN(const fs::path file, FindState(arguments.world));
+  SaveIfRunning(arguments.world);
+  Audit audit;
+  RK_RETURN_IF_ERROR(WriteBackup(file, arguments.path,
+                                 [&](const fs::path& copy) { return AuditFile(copy, audit); }));
+  const std::string backup = arguments.path.string();
+  return Answer(
+      arguments,
+      Json::Object({{"file", backup}, {"dungeons", audit.dungeons}, {"objects", audit.ids.size()}}),
+      fmt::format("wrote {}, with {}\n", Printable(backup), Contents(audit)));
+}
+
+absl::Status Restore(const Arguments& arguments) {
   RK_RETURN_IF_ERROR(CheckIsWorld(arguments.world));
-  auto reader = OpenSqliteReader(StateFileOf(arguments.world));
-  if (absl::IsNotFound(reader.status())) return NotFound("this world has never run");
-  RK_RETURN_IF_ERROR(reader.status());
-  RK_ASSIGN_OR_RETURN(const SavedRealm saved, SavedRealm::Open(*std::move(reader)));
-  return Dump(saved, arguments.dungeon, Print);
+  if (Client::Connect(arguments.world).ok()) {
+    return Refused("a daemon is running this world; `realmctl -w {} shutdown` ends it",
+                   ShellWord(arguments.world));
+  }
+  RK_ASSIGN_OR_RETURN(const WorldLock lock, WorldLock::Acquire(arguments.world));
+  Audit audit;
+  RK_ASSIGN_OR_RETURN(const std::optional<fs::path> kept,
+                      RestoreBackup(arguments.path, StateFileOf(arguments.world),
+                                    [&](const fs::path& copy) { return AuditFile(copy, audit); }));
+  return Answer(arguments,
+                Json::Object({{"dungeons", audit.dungeons},
+                              {"objects", audit.ids.size()},
+                              {"kept", kept ? Json(kept->string()) : Json(nullptr)}}),
+                fmt::format("restored {}\n{}\n", Contents(audit),
+                            kept ? "the earlier state is kept as " + ShellWord(*kept)
+                                 : "there was no earlier state to keep"));
 }
 
 }  // namespace realmkeep::ctl

@@ -34,5 +34,10 @@ absl::Status Locate(const Arguments& arguments);
 
 // On the saved state, with or without a daemon.
 absl::Status DumpState(const Arguments& arguments);
+absl::Status Verify(const Arguments& arguments);
+absl::Status Backup(const Arguments& arguments);
+
+// On the saved state, without a daemon.
+absl::Status Restore(const Arguments& arguments);
 
 }  // namespace realmkeep::ctl
