@@ -17,10 +17,25 @@ absl::Status Missed() { return absl::AbortedError("it is starting or stopping; t
 
 absl::Status NoSuchObject(ObjectId id) { return NotFound("there is no object {}", id.ToString()); }
 
-absl::Status NotDurable(const RealmCore& realm) {
-  const absl::Status health = realm.journal.Health();
-  return Unavailable("the change was made, but is not saved yet: {}",
-                     health.ok() ? "storage is slow" : MessageOf(health));
+// Gives up at once on storage that fails, since only a person can mend that.
+absl::Status AwaitSaved(const RealmCore& realm, const auto& saved) {
+  constexpr Milliseconds kPause{50};
+  const auto end = std::chrono::steady_clock::now() + kPatience;
+  while (saved.wait_for(kPause) != std::future_status::ready) {
+    RK_RETURN_IF_ERROR(realm.journal.Failure());
+    if (std::chrono::steady_clock::now() < end) continue;
+    const std::vector<std::string> problems = realm.Problems();
+    return Unavailable("{} s have passed{}", kPatience.count(),
+                       problems.empty() ? "" : ", and " + problems.front());
+  }
+  return absl::OkStatus();
+}
+
+std::future<absl::Status> Submit(absl::FunctionRef<void(Realm::Done)> request) {
+  const auto promise = std::make_shared<std::promise<absl::Status>>();
+  std::future<absl::Status> result = promise->get_future();
+  request([promise](absl::Status status) { promise->set_value(std::move(status)); });
+  return result;
 }
 
 using Work = absl::FunctionRef<absl::Status(DungeonCore&, const DungeonRunner*)>;
@@ -54,10 +69,8 @@ absl::Status InRunning(RealmCore& realm, const Roster::Entry& dungeon, Errand er
                        kPatience.count());
   }
   RK_RETURN_IF_ERROR(ran.get());
-  if (errand == Errand::kLook || durable.wait_for(kPatience) == std::future_status::ready) {
-    return absl::OkStatus();
-  }
-  return NotDurable(realm);
+  if (errand == Errand::kLook) return absl::OkStatus();
+  return Within("the change was made, but is not saved yet", AwaitSaved(realm, durable));
 }
 
 absl::Status InStopped(RealmCore& realm, const Roster::Entry& dungeon, Work work) {
@@ -113,12 +126,17 @@ absl::Status TryObject(RealmCore& realm, ObjectId id, Errand errand,
 }  // namespace
 
 absl::Status Await(absl::FunctionRef<void(Realm::Done)> request) {
-  const auto promise = std::make_shared<std::promise<absl::Status>>();
-  std::future<absl::Status> result = promise->get_future();
-  request([promise](absl::Status status) { promise->set_value(std::move(status)); });
+  std::future<absl::Status> result = Submit(request);
   if (result.wait_for(kPatience) == std::future_status::ready) return result.get();
   return Unavailable("this is not done after {} s, but it goes on; `status` may say why",
                      kPatience.count());
+}
+
+absl::Status AwaitChange(RealmCore& realm, absl::FunctionRef<void(Realm::Done)> request) {
+  RK_RETURN_IF_ERROR(realm.journal.Failure());
+  std::future<absl::Status> result = Submit(request);
+  RK_RETURN_IF_ERROR(Within("this is under way, but not saved yet", AwaitSaved(realm, result)));
+  return result.get();
 }
 
 absl::Status InDungeon(RealmCore& realm, const Roster::Entry& dungeon, Errand errand,

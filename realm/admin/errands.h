@@ -12,6 +12,9 @@ namespace realmkeep {
 // Waits for a request such as Realm::Stop to be durable or refused.
 absl::Status Await(absl::FunctionRef<void(Realm::Done)> request);
 
+// The same, but it does not wait for storage that is failing.
+absl::Status AwaitChange(RealmCore& realm, absl::FunctionRef<void(Realm::Done)> request);
+
 enum class Errand : uint8_t {
   // A stopped dungeon or a parked object is shown as it was saved.
   kLook,

@@ -50,25 +50,28 @@ absl::Status List(RealmCore& realm, const api::Nothing& /*request*/, api::ListRe
 }
 
 absl::Status Create(RealmCore& realm, const api::CreateRequest& request, api::DungeonReply& reply) {
-  RK_RETURN_IF_ERROR(Await(
-      [&](Realm::Done done) { realm.Create(request.name(), request.from(), std::move(done)); }));
+  RK_RETURN_IF_ERROR(AwaitChange(realm, [&](Realm::Done done) {
+    realm.Create(request.name(), request.from(), std::move(done));
+  }));
   return Describe(realm, request.name(), reply);
 }
 
 absl::Status Start(RealmCore& realm, const api::DungeonRequest& request, api::DungeonReply& reply) {
   RK_RETURN_IF_ERROR(
-      Await([&](Realm::Done done) { realm.Start(request.name(), std::move(done)); }));
+      AwaitChange(realm, [&](Realm::Done done) { realm.Start(request.name(), std::move(done)); }));
   return Describe(realm, request.name(), reply);
 }
 
 absl::Status Stop(RealmCore& realm, const api::DungeonRequest& request, api::DungeonReply& reply) {
-  RK_RETURN_IF_ERROR(Await([&](Realm::Done done) { realm.Stop(request.name(), std::move(done)); }));
+  RK_RETURN_IF_ERROR(
+      AwaitChange(realm, [&](Realm::Done done) { realm.Stop(request.name(), std::move(done)); }));
   return Describe(realm, request.name(), reply);
 }
 
 absl::Status Delete(RealmCore& realm, const api::DeleteRequest& request, api::Nothing& /*reply*/) {
-  return Await(
-      [&](Realm::Done done) { realm.Delete(request.name(), request.force(), std::move(done)); });
+  return AwaitChange(realm, [&](Realm::Done done) {
+    realm.Delete(request.name(), request.force(), std::move(done));
+  });
 }
 
 absl::Status Map(RealmCore& realm, const api::MapRequest& request, api::MapReply& reply) {
@@ -79,7 +82,7 @@ absl::Status Map(RealmCore& realm, const api::MapRequest& request, api::MapReply
 
 absl::Status Save(RealmCore& realm, const api::Nothing& /*request*/, api::Nothing& /*reply*/) {
   RK_RETURN_IF_ERROR(realm.journal.Health());
-  return Await([&](Realm::Done done) { realm.Save(std::move(done)); });
+  return AwaitChange(realm, [&](Realm::Done done) { realm.Save(std::move(done)); });
 }
 
 }  // namespace realmkeep::verbs

@@ -66,6 +66,13 @@ class GrpcServer final : public AdminServer, private api::Admin::Service {
 
   grpc::Status Shutdown(grpc::ServerContext* /*context*/, const api::Nothing* /*request*/,
                         api::Nothing* /*reply*/) override {
+    const absl::Status saved =
+        AwaitChange(realm_, [&](Realm::Done done) { realm_.Save(std::move(done)); });
+    if (absl::IsUnavailable(saved)) {
+      const std::vector<std::string> problems = realm_.Problems();
+      return ToGrpc(Refused("the daemon stays up, as it cannot save: {}; SIGTERM ends it anyway",
+                            problems.empty() ? MessageOf(saved) : problems.front()));
+    }
     options_.on_shutdown();
     return ToGrpc(Await([&](Realm::Done done) { realm_.Shutdown(std::move(done)); }));
   }
