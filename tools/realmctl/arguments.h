@@ -45,7 +45,6 @@ struct Arguments {
   std::optional<Coordinates> at;
   bool watch = false;
   bool color = false;
-  bool once = false;
 };
 
 absl::StatusOr<std::string> ParseName(std::string_view text);

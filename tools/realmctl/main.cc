@@ -129,8 +129,8 @@ class CommandLine {
   void AddRealmVerbs() {
     group_ = "The running realm";
     Add("status", ShowStatus, "Show health and totals", {"status", "status --json | jq .healthy"});
-    Add("top", Top, "Show each dungeon's load, live", {"top", "top --json | jq '.[0].name'"})
-        .Flag("--once", arguments_.once, "Measure for half a second, print and exit");
+    Add("top", Top, "Show each dungeon's load, live",
+        {"top", "top | head", "top --json | jq '.[0].name'"});
     Add("save", Save, "Make all that has happened durable now", {"save && realmctl dump"});
     Add("shutdown", Shutdown, "Save, and end the daemon", {"-w my-world shutdown"});
   }

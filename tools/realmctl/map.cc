@@ -88,7 +88,7 @@ Lines Legend(const api::MapReply& map, Brush brush, ScreenSize space) {
 }
 
 std::string Window(const api::MapReply& map) {
-  if (map.cells().empty()) return "nothing to show here";
+  if (map.looks_size() == 1) return "nothing to show here";
   const int32_t east = map.x() + static_cast<int32_t>(map.width()) - 1;
   const int32_t south = map.y() + static_cast<int32_t>(map.height()) - 1;
   return (map.cropped() ? "cropped to " : "") + Bounds{map.x(), map.y(), east, south}.ToString();
@@ -196,19 +196,24 @@ std::string Joined(const Lines& lines) {
   return text;
 }
 
-// Just the rows. To watch is to get them again, after an empty line, whenever they change.
-absl::Status Pipe(const Client& client, const api::MapRequest& request, Brush brush, bool watch) {
+// Just the rows, or their JSON. To watch is to get them again whenever they change.
+absl::Status Pipe(const Client& client, const api::MapRequest& request, Brush brush,
+                  const Arguments& arguments) {
+  const auto render = [&](const api::MapReply& map) {
+    return arguments.json ? ToJson(request, map).text() + '\n' : Joined(Rows(map, brush));
+  };
   RK_ASSIGN_OR_RETURN(api::MapReply map, client.Map(request));
-  if (map.cropped() || map.cells().empty()) Note(Caption(request, map));
-  std::string shown = Joined(Rows(map, brush));
+  const bool blank = map.looks_size() == 1;
+  if (!arguments.json && (map.cropped() || blank)) Note(Caption(request, map));
+  std::string shown = render(map);
   Print(shown);
-  if (!watch) return absl::OkStatus();
+  if (!arguments.watch) return absl::OkStatus();
   while (true) {
     std::this_thread::sleep_for(kFramePause);
     RK_ASSIGN_OR_RETURN(map, client.Map(request));
-    if (std::string frame = Joined(Rows(map, brush)); frame != shown) {
+    if (std::string frame = render(map); frame != shown) {
       shown = std::move(frame);
-      Print('\n' + shown);
+      Print(arguments.json ? shown : '\n' + shown);
     }
   }
 }
@@ -218,16 +223,12 @@ absl::Status Pipe(const Client& client, const api::MapRequest& request, Brush br
 absl::Status Map(const Arguments& arguments) {
   RK_ASSIGN_OR_RETURN(const Client client, Client::Connect(arguments.world));
   RK_ASSIGN_OR_RETURN(api::MapRequest request, RequestFor(arguments));
-  if (arguments.json) {
-    RK_ASSIGN_OR_RETURN(const api::MapReply map, client.Map(request));
-    return Answer(arguments, ToJson(request, map), "");
-  }
   const bool terminal = IsTerminal(STDOUT_FILENO);
   const char* no_color = std::getenv("NO_COLOR");
   const Brush brush{
       .aligned = terminal || arguments.color,
       .colored = arguments.color || (terminal && (no_color == nullptr || *no_color == '\0'))};
-  if (!terminal) return Pipe(client, request, brush, arguments.watch);
+  if (!terminal || arguments.json) return Pipe(client, request, brush, arguments);
   if (arguments.watch) return Watch(client, request, brush);
 
   api::MapReply map;

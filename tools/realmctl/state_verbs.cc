@@ -58,6 +58,9 @@ absl::Status DumpState(const Arguments& arguments) {
   RK_ASSIGN_OR_RETURN(const fs::path file, FindState(arguments.world));
   const absl::StatusOr<SavedRealm> saved = OpenSaved(file);
   RK_RETURN_IF_ERROR(AboutStateFile(file, saved.status()));
+  // Lines that go through a pipe may well come out on the terminal.
+  std::optional<Progress> progress;
+  if (std::error_code error; fs::is_regular_file("/dev/stdout", error)) progress.emplace("dumping");
   const absl::Status dumped = Dump(*saved, arguments.dungeon, Print);
   return absl::IsNotFound(dumped) ? dumped : AboutStateFile(file, dumped);
 }

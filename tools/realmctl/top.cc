@@ -143,7 +143,7 @@ absl::Status Watch(const Client& client, Sample before) {
 absl::Status Top(const Arguments& arguments) {
   RK_ASSIGN_OR_RETURN(const Client client, Client::Connect(arguments.world));
   RK_ASSIGN_OR_RETURN(const Sample before, TakeSample(client));
-  if (IsTerminal(STDOUT_FILENO) && !arguments.json && !arguments.once) return Watch(client, before);
+  if (IsTerminal(STDOUT_FILENO) && !arguments.json) return Watch(client, before);
   std::this_thread::sleep_for(kFirstPause);
   RK_ASSIGN_OR_RETURN(const Sample after, TakeSample(client));
   const std::vector<Load> loads = LoadsBetween(before, after);
