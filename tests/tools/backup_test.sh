@@ -1,0 +1,113 @@
+#!/usr/bin/env bash
+# verify, backup and restore.
+# shellcheck source=tests/tools/harness.sh
+source "$(dirname "$0")/harness.sh"
+
+# Leaves saved.db with the 15 objects of a new world, and the daemon running with one more.
+back_up_and_go_on() {
+  run_world
+  realmctl backup saved.db
+  realmctl spawn coin "$chest"
+}
+
+test_a_live_backup_is_a_whole_world() {
+  run_world
+  release_mice
+  local ids copy
+  ids=$(saved_ids)
+  mkdir copies
+  for copy in 1 2 3; do
+    same "$(ask .objects backup "copies/$copy")" 75
+    same "$(ask .objects verify)" 75
+  done
+  stop_daemon
+  for copy in 1 2 3; do
+    realmctl restore "copies/$copy"
+    same "$(saved_ids)" "$ids"
+  done
+  same "$(ls -A copies)" $'1\n2\n3'
+  start_daemon
+  eventually holds '.healthy and .transfers > 20 and .objects == 75' status
+}
+
+test_a_backup_runs_as_a_state_file() {
+  back_up_and_go_on
+  stop_daemon
+  rm world/state/*
+  cp saved.db "$state"
+  start_daemon
+  realmctl remove "$chest"
+  same "$(ask .objects verify)" 12
+}
+
+test_backup_replaces_nothing() {
+  back_up_and_go_on
+  cp saved.db before.db
+  ln -s world/state alias
+  ln -s "$state" link.db
+  fails 1 'there already' realmctl backup saved.db
+  fails 1 'there already' realmctl backup link.db
+  fails 1 "daemon's own folder" realmctl backup "$state"
+  fails 1 "daemon's own folder" realmctl backup alias/realm.db-journal
+  fails 1 'is a folder' realmctl backup world
+  fails 1 'No such file' realmctl backup nowhere/new.db
+  cmp saved.db before.db
+  same "$(ask .objects verify)" 16
+}
+
+test_a_backup_that_does_not_fit_leaves_nothing() {
+  run_world
+  realmctl spawn coin "$chest" --count 20000 >/dev/null
+  mkdir copies
+  fails 1 'cannot write copies/new.db' prlimit --fsize=8192 realmctl backup copies/new.db
+  same "$(ls -A copies)" ''
+}
+
+test_restore_is_refused_while_a_daemon_runs() {
+  back_up_and_go_on
+  fails 1 'a daemon is running' realmctl restore saved.db
+  same "$(ask .objects verify)" 16
+}
+
+test_restore_keeps_what_it_replaces_with_its_log() {
+  back_up_and_go_on
+  kill_daemon
+  [[ -s $state-wal ]]
+  local kept
+  kept=$(ask .kept restore saved.db)
+  [[ ! -e $state-wal && ! -e $state-shm ]]
+  same "$(ask .objects verify)" 15
+  realmctl restore "$kept"
+  start_daemon
+  same "$(ask .objects status)" 16
+}
+
+test_restore_refuses_an_unsound_file_and_changes_nothing() {
+  run_world
+  realmctl set "$chest" Name.text=unmistakable
+  stop_daemon
+  realmctl backup saved.db
+  head -c "$(($(stat --format %s saved.db) / 2))" saved.db >half.db
+  LC_ALL=C sed s/unmistakable/unmistakablE/g saved.db >altered.db
+  touch empty.db
+  local before file
+  before=$(cksum "$state" && ls -A world/state)
+  for file in half.db altered.db empty.db world/dungeons/hall.toml missing.db world; do
+    fails 1 "$file" realmctl restore "$file"
+  done
+  same "$(cksum "$state" && ls -A world/state)" "$before"
+}
+
+test_restore_mends_a_damaged_or_missing_state() {
+  back_up_and_go_on
+  stop_daemon
+  echo garbage >"$state"
+  same "$(cat "$(ask .kept restore saved.db)")" garbage
+  same "$(ask .objects verify)" 15
+  rm -r world/state
+  same "$(ask .kept restore saved.db)" null
+  start_daemon
+  same "$(ask .objects status)" 15
+}
+
+run_test "$@"

@@ -1,0 +1,126 @@
+#!/usr/bin/env bash
+# Damaged state files, and a disk with no room.
+# shellcheck source=tests/tools/harness.sh
+source "$(dirname "$0")/harness.sh"
+
+save_a_world() {
+  run_world
+  realmctl set "$chest" Name.text=unmistakable
+  stop_daemon
+}
+
+# overwrite OFFSET puts standard input there in the state file.
+overwrite() { dd of="$state" bs=1 seek="$1" conv=notrunc status=none; }
+
+# refused_untouched PART expects all that reads the state to say PART, and to leave it as it is.
+refused_untouched() {
+  cp "$state" before.db
+  fails 1 "$1" timeout 60 realmd world
+  has "$(<stderr)" "$state"
+  same "$(<stdout)" ''
+  fails 1 "$1" realmctl verify
+  fails 1 "$1" realmctl dump
+  fails 1 "$1" realmctl backup new.db
+  [[ ! -e new.db ]]
+  cmp "$state" before.db
+}
+
+# room_for_daemon BYTES lets its files grow no larger.
+room_for_daemon() { prlimit --pid "$daemon" --fsize="$1:"; }
+
+test_a_truncated_state_is_refused_untouched() {
+  save_a_world
+  local size
+  for size in $(($(stat --format %s "$state") / 2)) 0; do
+    truncate --size "$size" "$state"
+    refused_untouched 'is damaged'
+  done
+}
+
+test_garbage_is_refused_untouched() {
+  save_a_world
+  seq 5000 >"$state"
+  refused_untouched 'is damaged'
+}
+
+test_one_altered_letter_is_refused_untouched() {
+  save_a_world
+  LC_ALL=C sed -i s/unmistakable/unmistakablE/g "$state"
+  refused_untouched 'the dungeon hall: a checksum does not match'
+}
+
+test_damage_that_only_a_write_would_meet_is_refused_untouched() {
+  save_a_world
+  # SQLite's header now says that page 2, a table, is the one free page.
+  printf '\0\0\0\2\0\0\0\1' | overwrite 32
+  refused_untouched 'is damaged'
+}
+
+test_a_newer_format_is_refused_untouched() {
+  save_a_world
+  printf '\0\0\0\143' | overwrite 60
+  refused_untouched 'format version 99'
+}
+
+test_the_log_of_a_lost_state_file_is_kept() {
+  run_world
+  kill_daemon
+  cp "$state-wal" before.wal
+  truncate --size 1 "$state"
+  refused_untouched 'is damaged'
+  rm "$state"
+  fails 1 'its -wal file is there' timeout 60 realmd world
+  cmp "$state-wal" before.wal
+}
+
+test_play_goes_on_with_a_full_disk_and_saving_recovers() {
+  run_world
+  release_mice
+  local ids
+  ids=$(saved_ids)
+  room_for_daemon 0
+  eventually holds '.healthy | not' status
+  has "$(ask '.problems[0]' status)" 'storage is failing'
+  has "$(realmctl status)" UNHEALTHY
+  eventually holds ".transfers > $(ask .transfers status) + 20" status
+
+  fails 1 'storage is failing' realmctl spawn coin hall:1,1
+  fails 1 'storage is failing' realmctl remove "$chest"
+  fails 1 'storage is failing' realmctl create annex
+  fails 1 'storage is failing' realmctl stop hall
+  fails 1 'storage is failing' realmctl save
+  same "$(ask .dungeon locate "$chest")" hall
+  same "$(ask .objects backup rescue.db 2>stderr)" 75
+  has "$(<stderr)" 'will lack the latest play'
+
+  room_for_daemon unlimited
+  eventually holds .healthy status
+  realmctl set "$chest" Name.text=recovered
+  kill_daemon
+  same "$(saved_ids)" "$ids"
+  has "$(realmctl dump)" recovered
+}
+
+test_a_change_that_meets_the_full_disk_first_is_saved_later() {
+  run_world
+  room_for_daemon 0
+  fails 1 'not saved yet: storage is failing' realmctl remove "$chest"
+  room_for_daemon unlimited
+  eventually holds .healthy status
+  kill_daemon
+  same "$(ask .objects verify)" 12
+}
+
+test_shutdown_is_refused_while_it_would_lose_changes() {
+  run_world
+  room_for_daemon 0
+  fails 1 'storage is failing' realmctl create annex
+  fails 1 'storage is failing' realmctl shutdown
+  room_for_daemon unlimited
+  eventually holds .healthy status
+  realmctl shutdown
+  await_daemon
+  same "$(ask .dungeons verify)" 3
+}
+
+run_test "$@"
