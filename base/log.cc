@@ -99,7 +99,9 @@ class LogWriter {
     }
   }
 
-  boost::lockfree::queue<Line*> lines_{limits::kMaxQueuedLogLines};
+  // One array: LeakSanitizer cannot follow the tagged pointers that link a growing queue's nodes.
+  boost::lockfree::queue<Line*, boost::lockfree::fixed_sized<true>> lines_{
+      limits::kMaxQueuedLogLines};
   std::atomic<uint32_t> pushed_ = 0;
   std::atomic<uint32_t> written_ = 0;
   std::atomic<size_t> dropped_ = 0;
