@@ -40,11 +40,10 @@ absl::Status CheckBounds(const DungeonCore& core, const Place& place) {
 
 // Shows an object that has just been changed, once it has arrived wherever that sent it.
 absl::Status ShowChanged(RealmCore& realm, ObjectId id, api::ObjectReply& reply) {
-  const absl::Status shown =
-      WithObject(realm, id, Errand::kLookAndSave, [&](auto& core, Slot slot) {
-        ViewObject(core, slot, reply);
-        return absl::OkStatus();
-      });
+  absl::Status shown = WithObject(realm, id, Errand::kLookAndSave, [&](auto& core, Slot slot) {
+    ViewObject(core, slot, reply);
+    return absl::OkStatus();
+  });
   if (!absl::IsNotFound(shown)) return shown;
   reply.set_json("null");
   return absl::OkStatus();

@@ -84,7 +84,8 @@ void WriteField(const Message& message, const Field& field, std::string& out) {
     }
     const Message& entry = reflection.GetRepeatedMessage(message, &field, i);
     WriteValue(entry, *field.message_type()->map_key(), -1, item);
-    item = item.starts_with('"') ? item + ':' : fmt::format("\"{}\":", item);
+    if (!item.starts_with('"')) item = fmt::format("\"{}\"", item);
+    item += ':';
     WriteValue(entry, *field.message_type()->map_value(), -1, item);
   }
   if (!field.is_map()) return WriteJoined('[', items, ']', out);

@@ -191,7 +191,7 @@ absl::StatusOr<std::optional<fs::path>> RestoreBackup(const fs::path& backup, co
   RK_RETURN_IF_ERROR(Within(restoring, Seal(copy)));
 
   RK_ASSIGN_OR_RETURN(std::optional<fs::path> kept, KeepAside(state));
-  const absl::Status replaced = Replace(state, copy);
+  absl::Status replaced = Replace(state, copy);
   if (replaced.ok()) return kept;
   if (!kept) return replaced;
   return Unavailable("{}; the earlier state is kept as {}", MessageOf(replaced), kept->string());

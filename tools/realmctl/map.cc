@@ -5,6 +5,7 @@
 #include <charconv>
 #include <cstdlib>
 #include <thread>
+#include <tuple>
 #include <vector>
 
 #include "base/position.h"
@@ -70,7 +71,9 @@ Lines Rows(const api::MapReply& map, Brush brush) {
 // As much of it as fits in `space`, in an order that stays put while things move.
 Lines Legend(const api::MapReply& map, Brush brush, ScreenSize space) {
   std::vector<Look> looks(map.looks().begin() + 1, map.looks().end());
-  std::ranges::stable_sort(looks, {}, &Look::label);
+  std::ranges::sort(looks, {}, [](const Look& look) {
+    return std::tie(look.label(), look.glyph(), look.color());
+  });
   Lines lines;
   size_t used = space.columns;
   for (const Look& look : looks) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <thread>
+#include <tuple>
 #include <vector>
 
 #include "base/status.h"
@@ -74,7 +75,9 @@ std::vector<Load> LoadsBetween(const Sample& before, const Sample& after) {
     loads.push_back(
         LoadOf(earlier != before.dungeons.end() ? earlier->second : DungeonReply(), now, seconds));
   }
-  std::ranges::stable_sort(loads, std::greater(), &Load::busy_percent);
+  std::ranges::sort(loads, [](const Load& a, const Load& b) {
+    return std::tie(b.busy_percent, a.now.name()) < std::tie(a.busy_percent, b.now.name());
+  });
   return loads;
 }
 
