@@ -410,16 +410,32 @@ class Bedlam : public Sandbox {
     RunFor(Milliseconds(dice.Below(3) * 5));
   }
 
+  // Ends the mischief, and lists the timers of objects that fire from now on.
+  std::multiset<std::string> Listen(Duration duration) {
+    listening_since_ = now;
+    heard.clear();
+    RunFor(duration);
+    return {heard.begin(), heard.end()};
+  }
+
  private:
   template <class Event>
   void React(const std::string& name, int range) {
-    On<Event>(name, range, [this, name](const PropertyRef& self, const Event&) {
+    On<Event>(name, range, [this, name](const PropertyRef& self, const Event& event) {
+      if (listening_since_) return NoteTimer(self, name, event);
       const std::vector all = core().Objects();
       heard.push_back(fmt::format("{} of {} heard {}", name,
                                   std::ranges::find(all, self.object()) - all.begin(),
                                   EventIdOf<Event>()));
       if (core().random().Below(5) == 0) Act(core().random());
     });
+  }
+
+  void NoteTimer(const PropertyRef& /*self*/, const std::string& /*name*/, const auto& /*other*/) {}
+  void NoteTimer(const PropertyRef& self, const std::string& name, const TimerFired& timer) {
+    if (self.object().is_cell()) return;
+    heard.push_back(fmt::format("{} {}.{} at {}", self.object().id().ToString(), name, timer.name,
+                                (now - *listening_since_).count()));
   }
 
   void Act(Random& dice) {
@@ -490,6 +506,7 @@ class Bedlam : public Sandbox {
   }
 
   int depth_ = 0;
+  std::optional<Time> listening_since_;
 };
 
 TEST(AnyBlueprint, MakesAnExactCopy) {
@@ -515,6 +532,7 @@ TEST(AnyBlueprint, MakesAnExactCopy) {
       });
     }
     RC_ASSERT(copy.heard.empty());
+    RC_ASSERT(copy.Listen(Milliseconds(70)) == original.Listen(Milliseconds(70)));
   });
 }
 
