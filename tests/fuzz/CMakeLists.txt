@@ -1,0 +1,7 @@
+add_library(fuzz_support STATIC bundle.cc lone_dungeon.cc mutate.cc)
+target_link_libraries(fuzz_support PUBLIC realmkeep::properties PRIVATE realmkeep::world)
+realmkeep_compile_options(fuzz_support)
+
+realmkeep_fuzzer(blueprint SOURCES blueprint_fuzzer.cc PRIVATE fuzz_support)
+realmkeep_fuzzer(tiled SOURCES tiled_fuzzer.cc PRIVATE fuzz_support)
+realmkeep_fuzzer(world SOURCES world_fuzzer.cc PRIVATE fuzz_support)
