@@ -35,7 +35,7 @@ class Sandbox : private Border {
 
   // Gives the run-time property `name` a handler, which returns void or a Verdict.
   template <class Event, class Function>
-  void On(const std::string& name, int range, Function function) {
+  void On(const std::string& name, int range, const Function& function) {
     Define(name).handlers.push_back(
         {EventIdOf<Event>(), range, [function](const PropertyRef& self, const void* untyped) {
            const auto& event = *static_cast<const Event*>(untyped);
