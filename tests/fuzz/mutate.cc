@@ -18,9 +18,9 @@ constexpr std::string_view kBetweenWords = " \t\n\"'=:,[]{}<>";
 constexpr std::string_view kEdgeCases[] = {
     "", "0", "-1", "0.5", "30001", "60000000", "-60000001", "2147483647", "-2147483648",
     "4294967295", "9223372036854775807", "-9223372036854775808", "1e308", "-1e18", "1e-320", "nan",
-    "inf", "true", "false", "null", "[]", "{}", "\"\"", "\\u0000", "\\U0010FFFF", "\\\n", "&#xD800;",
-    "é", "wall", "chest", "extends", "contents", "id", "z", "Portal.at", "Wander.every_ms",
-    "7e1ef000-0000-4000-8000-000000000001",
+    "inf", "true", "false", "null", "[]", "{}", "\"\"", "\\u0000", "\\U0010FFFF", "\\\n",
+    "&#xD800;", "é", "wall", "chest", "extends", "contents", "id", "z", "Portal.at",
+    "Wander.every_ms", "7e1ef000-0000-4000-8000-000000000001",
 };
 // clang-format on
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # seed.sh CORPUS [MAPS] writes first inputs for each fuzzer into CORPUS/NAME: the example worlds, a
-# traveller, and any Tiled maps below the folder MAPS, each with the tilesets and templates beside it.
+# traveller, and any Tiled maps below the folder MAPS, with their tilesets and templates.
 set -euo pipefail
 shopt -s globstar nullglob
 
