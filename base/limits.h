@@ -43,6 +43,7 @@ inline constexpr int64_t kStuckTurnMs = 5000;
 inline constexpr size_t kMaxMailboxTasks = 16'384;
 inline constexpr size_t kMaxPostedEnvelopesPerSender = 256;
 inline constexpr size_t kMaxOutboxEnvelopes = 16'384;
+inline constexpr size_t kMaxRememberedPorts = 1024;  // By each thread that posts by name.
 inline constexpr size_t kMaxQueuedLogLines = 8192;
 
 // Letters.
@@ -60,6 +61,7 @@ inline constexpr uint32_t kMaxMapViewSideCells = 512;
 
 // Storage.
 inline constexpr size_t kMaxJournalQueueBytes = size_t{32} << 20;
+inline constexpr size_t kMaxCompactionBacklogBytes = size_t{256} << 20;
 inline constexpr size_t kMinCompactionBytes = size_t{256} << 10;
 inline constexpr int64_t kJournalLingerMs = 50;
 inline constexpr int64_t kCompactionRetryMs = 10'000;

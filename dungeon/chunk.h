@@ -3,7 +3,6 @@
 // The grid is sparse: it is kept in chunks of 8 by 8 cells on one level, found by a hash table.
 // That size lets one word hold any set of a chunk's cells.
 
-#include <cstddef>
 #include <cstdint>
 
 #include "base/limits.h"
@@ -13,9 +12,13 @@ namespace realmkeep {
 
 inline constexpr int kChunkShift = 3;
 inline constexpr int kChunkSide = 1 << kChunkShift;
+inline constexpr int kChunkCells = kChunkSide * kChunkSide;
 
 // Keys order chunks by level, then from north to south, then from west to east.
 using ChunkKey = uint64_t;
+
+// Added to a key, gives that of the next chunk to the south; 1 gives the next to the east.
+inline constexpr ChunkKey kChunkSouth = 1 << 24;
 
 // `x` and `y` count chunks.
 constexpr ChunkKey ChunkKeyOf(int32_t x, int32_t y, int32_t z) {
@@ -36,11 +39,16 @@ constexpr uint8_t CellInChunk(Position at) {
   return (at.y & (kChunkSide - 1)) << kChunkShift | (at.x & (kChunkSide - 1));
 }
 
-struct ChunkHash {
-  size_t operator()(ChunkKey key) const {
-    const __uint128_t product = static_cast<__uint128_t>(key) * 0x9E3779B97F4A7C15;
-    return static_cast<size_t>(product >> 64) ^ static_cast<size_t>(product);
-  }
-};
+// Some of a chunk's cells: a bit for each, by CellInChunk.
+using CellSet = uint64_t;
+inline constexpr CellSet kAllCells = ~CellSet{0};
+
+constexpr CellSet CellOf(Position at) { return CellSet{1} << CellInChunk(at); }
+
+// The rows or columns of a chunk on one side of a coordinate that lies in it, that one included.
+constexpr CellSet RowsFrom(int32_t y) { return kAllCells << 8 * (y & 7); }
+constexpr CellSet RowsUpTo(int32_t y) { return kAllCells >> 8 * (~y & 7); }
+constexpr CellSet ColumnsFrom(int32_t x) { return (0xFF << (x & 7) & 0xFF) * (kAllCells / 0xFF); }
+constexpr CellSet ColumnsUpTo(int32_t x) { return (0xFF >> (~x & 7)) * (kAllCells / 0xFF); }
 
 }  // namespace realmkeep

@@ -12,16 +12,14 @@
 namespace realmkeep {
 namespace {
 
-// Arrival cannot fail, so a dungeon may hold more than it is allowed to spawn.
-constexpr Slot kMaxSlot = 16 * limits::kMaxObjectsPerDungeon;
-
 void EncodePlace(const DungeonCore& core, Slot slot, proto::Object& object) {
   const ObjectRecord& record = core.table[slot];
   if (const Slot before = core.tree.Before(slot); before != kNoSlot) object.set_after(before);
   if (record.parent != kNoSlot) return object.set_parent(record.parent);
-  object.set_x(record.at.x);
-  object.set_y(record.at.y);
-  if (record.at.z != 0) object.set_z(record.at.z);
+  const Position at = core.table.at(slot);
+  object.set_x(at.x);
+  object.set_y(at.y);
+  if (at.z != 0) object.set_z(at.z);
 }
 
 absl::Status LoadRecords(DungeonCore& core, const TimeBase& time, const proto::Commit& commit) {
@@ -34,8 +32,8 @@ absl::Status LoadRecords(DungeonCore& core, const TimeBase& time, const proto::C
     record.prototype = decoded.prototype;
     record.own = std::move(decoded.own);
     record.is_cell = decoded.is_cell;
-    record.at = {object.x(), object.y(), object.z()};
-    if (!record.at.WithinLimits()) return Damaged("{} is off the grid", record.id.ToString());
+    const Position at = core.table.at(object.slot()) = {object.x(), object.y(), object.z()};
+    if (!at.WithinLimits()) return Damaged("{} is off the grid", record.id.ToString());
     if (!core.table.Enter(object.slot())) return Damaged("{} is there twice", record.id.ToString());
   }
   core.table.FreeUnused();
@@ -46,7 +44,7 @@ absl::Status LoadRecords(DungeonCore& core, const TimeBase& time, const proto::C
 absl::Status LoadTree(DungeonCore& core, const proto::Commit& commit) {
   ObjectTable& table = core.table;
   const auto is_holder = [&](Slot slot) {
-    return slot < table.slot_count() && table[slot].live && !table[slot].is_cell;
+    return slot < table.slot_count() && table.live(slot) && !table[slot].is_cell;
   };
   std::vector<const proto::Object*> follower(table.slot_count());
   for (const proto::Object& object : commit.objects()) {
@@ -60,10 +58,10 @@ absl::Status LoadTree(DungeonCore& core, const proto::Commit& commit) {
   std::vector<Slot> roots;
   for (const proto::Object& first : commit.objects()) {
     if (first.has_after()) continue;
-    const Location location{first.has_parent() ? first.parent() : kNoSlot, table[first.slot()].at};
+    const Location location{first.has_parent() ? first.parent() : kNoSlot, table.at(first.slot())};
     for (const proto::Object* object = &first; object != nullptr;
          object = follower[object->slot()]) {
-      table[object->slot()].at = location.at;
+      table.at(object->slot()) = location.at;
       core.tree.Link(object->slot(), location);
       if (location.parent == kNoSlot) roots.push_back(object->slot());
     }
@@ -72,7 +70,7 @@ absl::Status LoadTree(DungeonCore& core, const proto::Commit& commit) {
   size_t reached = 0;
   for (const Slot root : roots) {
     core.tree.Walk(root, [&](Slot slot, int /*depth*/) {
-      table[slot].at = table[root].at;
+      table.at(slot) = table.at(root);
       ++reached;
     });
   }
@@ -91,7 +89,7 @@ void CutCommit(DungeonCore& core, const TimeBase& time, bool first, proto::Commi
   for (const Slot slot : dirty) {
     proto::Object& object = *commit.add_objects();
     object.set_slot(slot);
-    if (!core.table[slot].live) continue;
+    if (!core.table.live(slot)) continue;
     EncodeObject(core.table, slot, time, object);
     EncodePlace(core, slot, object);
   }
@@ -112,7 +110,7 @@ absl::Status FoldObjects(proto::Commit& commit) {
   std::vector<proto::Object*> latest, dropped;
   for (int i = 0; i < objects.size(); ++i) {
     proto::Object* object = &objects[i];
-    if (object->slot() > kMaxSlot) return Damaged("there is no slot {}", object->slot());
+    if (object->slot() >= kSlotLimit) return Damaged("there is no slot {}", object->slot());
     if (object->slot() >= latest.size()) latest.resize(object->slot() + 1);
     proto::Object*& entry = latest[object->slot()];
     if (entry != nullptr) dropped.push_back(std::exchange(entry, nullptr));
@@ -144,7 +142,7 @@ void CatchUpWithCatalog(DungeonCore& core) {
   if (since == core.catalog_revision) return;
   std::vector<Slot> slots;
   for (Slot slot = 0; slot < core.table.slot_count(); ++slot) {
-    if (core.table[slot].live) slots.push_back(slot);
+    if (core.table.live(slot)) slots.push_back(slot);
   }
   RaisePrototypeEdits(core, slots, since);
 }

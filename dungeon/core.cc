@@ -11,14 +11,16 @@ DungeonCore::DungeonCore(Identity identity, std::shared_ptr<const Catalog> catal
     : identity(std::move(identity)),
       catalog(std::move(catalog)),
       border(border),
-      table(*this->catalog),
+      table(*this->catalog, *this),
       tree(table),
       subscribers(this->catalog->types().subscriptions()),
       funnel(table, tree, subscribers, timers),
-      dispatcher(*this, this->catalog->types().subscriptions()),
+      dispatcher(*this),
       travel(*this),
       out_tray(border, funnel),
       catalog_revision(this->catalog->revision()) {}
+
+void internal::Presences::CheckOwner() const { core->CheckOwner(); }
 
 void DungeonCore::Begin(Time time) {
   RK_CHECK(owner_.load(std::memory_order_relaxed) == std::thread::id());
@@ -30,7 +32,7 @@ void DungeonCore::End() {
   travel.Settle();
   out_tray.Settle();
   for (const Slot slot : idle_cells) {
-    if (table[slot].live && table.PropertiesOf(slot).empty()) funnel.Destroy(slot);
+    if (table.live(slot) && table.PropertiesOf(slot).empty()) funnel.Destroy(slot);
   }
   idle_cells.clear();
   funnel.EndActivation();

@@ -53,19 +53,16 @@ class DungeonCore final : public Dungeon {
   // Fires the earliest timer, as one activation. It must be due by `time`.
   void FireTimer(Time time);
 
-  GameObject Handle(Slot slot) { return {this, slot, table[slot].generation}; }
+  GameObject Handle(Slot slot) { return {&table.presences(), slot, table.generation(slot)}; }
 
   // kNoSlot unless `object` is live, and in this dungeon.
   Slot Resolve(GameObject object) const {
-    if (object.core_ != this) return kNoSlot;
-    CheckOwner();
-    const ObjectRecord& record = table[object.slot_];
-    return record.generation == object.generation_ && record.live ? object.slot_ : kNoSlot;
+    return object.home_ == &table.presences() && object ? object.slot_ : kNoSlot;
   }
 
   Place PlaceOf(Slot slot) {
     const ObjectRecord& record = table[slot];
-    return record.parent == kNoSlot ? Place(record.at) : Place::Inside(Handle(record.parent));
+    return record.parent == kNoSlot ? Place(table.at(slot)) : Place::Inside(Handle(record.parent));
   }
 
   ObjectId Mint() { return ObjectId::Mint(identity.id, identity.boot, next_serial++); }

@@ -1,6 +1,8 @@
 #include "dungeon/dispatcher.h"
 
 #include <algorithm>
+#include <utility>
+#include <vector>
 
 #include "base/limits.h"
 #include "dungeon/core.h"
@@ -12,31 +14,96 @@ constexpr Veto kChainStopped{.property = "the nesting limit"};
 
 }  // namespace
 
-Veto Dispatcher::Raise(EventId id, const void* event, Position a, Position b, bool cancellable) {
-  const size_t begin = gathered_.size();
-  core_.subscribers.Gather(id, a, b, gathered_);
-  const size_t end = gathered_.size();
-  if (begin == end) return {};
-
-  Veto veto;
-  if (Enter()) {
-    const uint64_t removals = core_.subscribers.removals();
-    for (size_t i = begin; i < end && !stopped_; ++i) {
-      const Subscriber subscriber = gathered_[i];
-      const auto [type, handler] = subscriptions_[subscriber.subscription];
-      if (core_.subscribers.removals() != removals && !Has(subscriber.slot, *type)) continue;
-      if (Call(subscriber.slot, *type, *handler, event) == Verdict::kCancel && cancellable) {
-        veto = {core_.Handle(subscriber.slot), type->name};
-        break;
-      }
+class Dispatcher::Frame {
+ public:
+  explicit Frame(Dispatcher& dispatcher) : outer(dispatcher.innermost_), dispatcher_(dispatcher) {
+    // Cutting off only the deepest call would let a chain that branches run for ever.
+    if (++dispatcher.depth_ > limits::kMaxEventNesting &&
+        !std::exchange(dispatcher.stopped_, true)) {
+      dispatcher.ReportOverflow();
     }
-    if (stopped_) veto = kChainStopped;
-    Leave();
-  } else {
-    veto = kChainStopped;
+    dispatcher.innermost_ = this;
   }
-  gathered_.ShrinkTo(begin);
-  return veto;
+  Frame(const Frame&) = delete;
+  Frame& operator=(const Frame&) = delete;
+
+  ~Frame() {
+    dispatcher_.running_->store(outer != nullptr ? outer->self.type_ : nullptr,
+                                std::memory_order_relaxed);
+    dispatcher_.innermost_ = outer;
+    if (--dispatcher_.depth_ == 0) dispatcher_.stopped_ = false;
+  }
+
+  // Sets the property whose handler Call runs.
+  void Aim(const PropertyType& type) {
+    self.type_ = &type;
+    self.type_number_ = type.number;
+    dispatcher_.running_->store(&type, std::memory_order_relaxed);
+  }
+
+  Verdict Call(const Handler& handler, GameObject object, const void* event) {
+    self.object_ = object;
+    try {
+      return handler.call(self, event);
+    } catch (...) {
+      dispatcher_.core_.ComplainOfException(Describe());
+      return Verdict::kAllow;
+    }
+  }
+
+  // The answer to the event, given whether the last handler cancelled it.
+  Veto Outcome(bool cancelled) const {
+    if (dispatcher_.stopped_) return kChainStopped;
+    return cancelled ? Veto{self.object_, self.type_->name} : Veto();
+  }
+
+  std::string Describe() const {
+    return fmt::format("{} of {}", self.type_->name,
+                       dispatcher_.core_.Describe(self.object_.slot_));
+  }
+
+  Frame* const outer;
+  // Whose handler is running.
+  PropertyRef self;
+
+ private:
+  Dispatcher& dispatcher_;
+};
+
+Veto Dispatcher::Raise(EventId id, const void* event, const Position& a, const Position& b,
+                       bool cancellable) {
+  Hearers hearers;
+  core_.subscribers.Gather(id, a, b, hearers);
+  if (hearers.size() == 0) return {};
+
+  // In a loop this short the cache misses overlap, which they would not among the handlers.
+  DungeonCore& core = core_;
+  for (const Subscriber hearer : hearers) {
+    const Presence& presence = core.table.presence(hearer.slot());
+    // Fetching null would cost a walk of the page tables.
+    __builtin_prefetch(presence.open_state != nullptr ? presence.open_state : event);
+  }
+
+  Frame frame(*this);
+  const Subscription* const subscriptions = core.subscribers.SubscriptionsTo(id);
+  const uint64_t removals = core.subscribers.removals();
+  uint32_t rank = 0;
+  const Handler* handler = nullptr;
+  for (const Subscriber hearer : hearers) {
+    if (hearer.rank() != rank) {
+      rank = hearer.rank();
+      handler = subscriptions[rank].handler;
+      frame.Aim(*subscriptions[rank].type);
+    }
+    if (stopped_ || core.subscribers.removals() != removals) [[unlikely]] {
+      if (stopped_ || !Has(hearer.slot(), *subscriptions[rank].type)) continue;
+    }
+    if (frame.Call(*handler, core.Handle(hearer.slot()), event) == Verdict::kCancel && cancellable)
+        [[unlikely]] {
+      return frame.Outcome(true);
+    }
+  }
+  return frame.Outcome(false);
 }
 
 Veto Dispatcher::RaiseOn(EventId id, const void* event, Slot slot) {
@@ -53,56 +120,22 @@ Veto Dispatcher::RaiseOn(EventId id, const void* event, Slot slot) {
 Veto Dispatcher::RaiseOn(EventId id, const void* event, Slot slot, const PropertyType& type) {
   const Handler* handler = type.HandlerFor(id);
   if (handler == nullptr || !Has(slot, type)) return {};
-  if (!Enter()) return kChainStopped;
-  Veto veto;
-  if (Call(slot, type, *handler, event) == Verdict::kCancel) veto = {core_.Handle(slot), type.name};
-  if (stopped_) veto = kChainStopped;
-  Leave();
-  return veto;
-}
-
-bool Dispatcher::Enter() {
-  if (stopped_) return false;
-  if (frames_.size() == limits::kMaxEventNesting) {
-    // Cutting off only the deepest call would let a chain that branches run for ever.
-    stopped_ = true;
-    ReportOverflow();
-    return false;
-  }
-  frames_.emplace_back();
-  return true;
-}
-
-void Dispatcher::Leave() {
-  frames_.pop_back();
-  if (frames_.empty()) stopped_ = false;
-}
-
-inline Verdict Dispatcher::Call(Slot slot, const PropertyType& type, const Handler& handler,
-                                const void* event) {
-  frames_.back() = {slot, &type};
-  try {
-    return handler.call(PropertyRef(core_.Handle(slot), &type), event);
-  } catch (...) {
-    ReportThrow(slot, type);
-    return Verdict::kAllow;
-  }
+  Frame frame(*this);
+  frame.Aim(type);
+  return frame.Outcome(!stopped_ &&
+                       frame.Call(*handler, core_.Handle(slot), event) == Verdict::kCancel);
 }
 
 bool Dispatcher::Has(Slot slot, const PropertyType& type) const {
-  return core_.table[slot].live && core_.table.StateOf(slot, type) != nullptr;
-}
-
-void Dispatcher::ReportThrow(Slot slot, const PropertyType& type) {
-  core_.ComplainOfException(fmt::format("{} of {}", type.name, core_.Describe(slot)));
+  return core_.table.live(slot) && core_.table.StateOf(slot, type) != nullptr;
 }
 
 void Dispatcher::ReportOverflow() {
   constexpr size_t kMostNamed = 6;
   std::vector<std::string> named;
-  for (auto frame = frames_.rbegin(); frame != frames_.rend() && named.size() < kMostNamed;
-       ++frame) {
-    std::string name = fmt::format("{} of {}", frame->type->name, core_.Describe(frame->slot));
+  for (const Frame* frame = innermost_; frame != nullptr && named.size() < kMostNamed;
+       frame = frame->outer) {
+    std::string name = frame->Describe();
     if (std::ranges::find(named, name) == named.end()) named.push_back(std::move(name));
   }
   std::string list;

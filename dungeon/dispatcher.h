@@ -1,7 +1,6 @@
 #pragma once
 
-#include <span>
-#include <vector>
+#include <atomic>
 
 #include "dungeon/game_object.h"
 #include "dungeon/subscribers.h"
@@ -13,18 +12,17 @@ namespace realmkeep {
 // allowing. Past the nesting limit the whole chain stops, and what it asked is cancelled.
 class Dispatcher {
  public:
-  Dispatcher(DungeonCore& core, std::span<const Subscription> subscriptions)
-      : core_(core), subscriptions_(subscriptions) {}
+  explicit Dispatcher(DungeonCore& core) : core_(core) {}
 
   // Raises an event near `a` or `b`, until a handler cancels it.
   template <class Event>
-  Veto Ask(const Event& event, Position a, Position b) {
+  Veto Ask(const Event& event, const Position& a, const Position& b) {
     return Raise(EventIdOf<Event>(), &event, a, b, /*cancellable=*/true);
   }
 
   // Raises an event near `at` that nobody can cancel.
   template <class Event>
-  void Tell(const Event& event, Position at) {
+  void Tell(const Event& event, const Position& at) {
     Raise(EventIdOf<Event>(), &event, at, at, /*cancellable=*/false);
   }
 
@@ -34,32 +32,29 @@ class Dispatcher {
     RaiseOn(EventIdOf<Event>(), &event, slot, type);
   }
 
-  Veto Raise(EventId id, const void* event, Position a, Position b, bool cancellable);
+  Veto Raise(EventId id, const void* event, const Position& a, const Position& b, bool cancellable);
 
   // Raises an event on each of an object's properties, until one cancels it.
   Veto RaiseOn(EventId id, const void* event, Slot slot);
   Veto RaiseOn(EventId id, const void* event, Slot slot, const PropertyType& type);
 
- private:
-  // A handler that is running.
-  struct Frame {
-    Slot slot;
-    const PropertyType* type;
-  };
+  // From now on keeps `gauge` at the property whose handler is running, or null. Other threads may
+  // read it, to name one that is stuck or costly.
+  void ShowRunningIn(std::atomic<const PropertyType*>& gauge) { running_ = &gauge; }
 
-  // Enter is false if the chain has stopped; if it is true, call Leave.
-  bool Enter();
-  void Leave();
-  Verdict Call(Slot slot, const PropertyType& type, const Handler& handler, const void* event);
+ private:
+  // One event of a chain, while its handlers are called.
+  class Frame;
+
   bool Has(Slot slot, const PropertyType& type) const;
-  void ReportThrow(Slot slot, const PropertyType& type);
   void ReportOverflow();
 
   DungeonCore& core_;
-  const std::span<const Subscription> subscriptions_;
-  SubscriberStack gathered_;
-  std::vector<Frame> frames_;
+  Frame* innermost_ = nullptr;
+  int depth_ = 0;
   bool stopped_ = false;
+  std::atomic<const PropertyType*> unwatched_;
+  std::atomic<const PropertyType*>* running_ = &unwatched_;
 };
 
 }  // namespace realmkeep

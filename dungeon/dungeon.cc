@@ -42,7 +42,7 @@ std::vector<GameObject> Dungeon::Objects() {
   std::vector<GameObject> objects;
   objects.reserve(object_count());
   for (Slot slot = 0; slot < core.table.slot_count(); ++slot) {
-    if (core.table[slot].live) objects.push_back(core.Handle(slot));
+    if (core.table.live(slot)) objects.push_back(core.Handle(slot));
   }
   return objects;
 }

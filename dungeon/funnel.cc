@@ -1,5 +1,6 @@
 #include "dungeon/funnel.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/check.h"
@@ -22,7 +23,7 @@ Slot Funnel::Create(NewObject object, Location location) {
   record.prototype = object.prototype;
   record.own = std::move(object.own);
   record.is_cell = object.is_cell;
-  record.at = location.parent == kNoSlot ? location.at : table_[location.parent].at;
+  table_.at(slot) = location.parent == kNoSlot ? location.at : table_.at(location.parent);
   RK_CHECK(table_.Enter(slot));
   Link(slot, location, kNoSlot);
   Index(slot);
@@ -33,7 +34,7 @@ Slot Funnel::Create(NewObject object, Location location) {
 void Funnel::Destroy(Slot slot) {
   const ObjectRecord& root = table_[slot];
   OnUndo([&] {
-    return [this, slot, location = Location{root.parent, root.at}, next = root.next] {
+    return [this, slot, location = Location{root.parent, table_.at(slot)}, next = root.next] {
       Revive(slot, location, next);
     };
   });
@@ -51,7 +52,7 @@ void Funnel::Destroy(Slot slot) {
 }
 
 // The links inside a destroyed subtree are left as they were, for this.
-void Funnel::Revive(Slot slot, Location location, Slot next) {
+void Funnel::Revive(Slot slot, const Location& location, Slot next) {
   Link(slot, location, next);
   tree_.Walk(slot, [&](Slot member, int /*depth*/) {
     RK_CHECK(table_.Enter(member));
@@ -60,27 +61,27 @@ void Funnel::Revive(Slot slot, Location location, Slot next) {
   });
 }
 
-void Funnel::Move(Slot slot, Location to) {
+void Funnel::Move(Slot slot, const Location& to) {
   const ObjectRecord& record = table_[slot];
   if (record.leaving) SetLeaving(slot, false);
   OnUndo([&] {
-    return [this, slot, from = Location{record.parent, record.at}, next = record.next] {
+    return [this, slot, from = Location{record.parent, table_.at(slot)}, next = record.next] {
       MoveBefore(slot, from, next);
     };
   });
   MoveBefore(slot, to, kNoSlot);
 }
 
-void Funnel::MoveBefore(Slot slot, Location to, Slot next) {
-  const Position from = table_[slot].at;
-  const Position at = to.parent == kNoSlot ? to.at : table_[to.parent].at;
+void Funnel::MoveBefore(Slot slot, const Location& to, Slot next) {
+  const Position from = table_.at(slot);
+  const Position at = to.parent == kNoSlot ? to.at : table_.at(to.parent);
   Unlink(slot);
   Link(slot, to, next);
   NotePlace(slot);
   if (at == from) return;
   tree_.Walk(slot, [&](Slot member, int /*depth*/) {
-    table_[member].at = at;
-    for (const PropertyState& property : table_.PropertiesOf(member)) {
+    table_.at(member) = at;
+    for (const PropertyState& property : table_.ShapeOf(member)) {
       if (property.state != nullptr && !property.type->subscriptions.empty()) {
         subscribers_.Move(member, *property.type, from, at);
       }
@@ -89,7 +90,7 @@ void Funnel::MoveBefore(Slot slot, Location to, Slot next) {
 }
 
 // Siblings are saved as "after that one", so a change of links dirties the next sibling too.
-void Funnel::Link(Slot slot, Location location, Slot next) {
+void Funnel::Link(Slot slot, const Location& location, Slot next) {
   tree_.Link(slot, location, next);
   MarkDirty(slot);
   if (next != kNoSlot) MarkDirty(next);
@@ -117,7 +118,7 @@ void Funnel::SetRemoving(Slot slot, bool doomed) {
   record.doomed = doomed;
 }
 
-PropertyState& Funnel::PrepareEdit(Slot slot, const PropertyType& type, FieldMask fields) {
+Message& Funnel::Edit(Slot slot, const PropertyType& type, FieldMask fields) {
   PropertyState& property = *table_.Own(slot).Find(type);
   if (property.own == nullptr) {
     property.own = CopyOf(*property.state);
@@ -127,18 +128,29 @@ PropertyState& Funnel::PrepareEdit(Slot slot, const PropertyType& type, FieldMas
     return [this, slot, &type, fields, old = CopyOf(*property.own), written = property.written] {
       Edit(slot, type, fields).CopyFrom(*old);
       table_.Own(slot).Find(type)->written = written;
+      CloseState(slot);
     };
   });
   NoteFields(slot, type, fields == 0 ? kAllFields : fields);
-  return property;
+  property.written |= fields;
+  MarkDirty(slot);
+  if (!table_[slot].watched && type.number <= UINT16_MAX) {
+    Presence& presence = table_.presence(slot);
+    presence.open_state = property.own.get();
+    presence.open_fields = static_cast<uint32_t>(property.written);
+    presence.open_type = type.number;
+  }
+  return *property.own;
 }
 
 void Funnel::SetProperty(Slot slot, const PropertyType& type, PropertyState property) {
   const bool has = property.state != nullptr;
   PropertyState old = table_.Own(slot).Exchange(type, std::move(property));
   const bool had = old.state != nullptr;
-  if (has && !had) subscribers_.Add(slot, type, table_[slot].at);
-  if (had && !has) subscribers_.Remove(slot, type, table_[slot].at);
+  CloseState(slot);
+  table_[slot].reshaped = true;
+  if (has && !had) subscribers_.Add(slot, type, table_.at(slot));
+  if (had && !has) subscribers_.Remove(slot, type, table_.at(slot));
   MarkDirty(slot);
   NoteFields(slot, type, kAllFields);
   if (savepoints_ > 0) {
@@ -170,28 +182,42 @@ void Funnel::EndActivation() {
   retired_.clear();
   for (const Slot slot : destroyed_) {
     // Undoing may have revived it, or listed it twice.
-    if (!table_[slot].live && table_[slot].id) table_.Free(slot);
+    if (!table_.live(slot) && table_[slot].id) table_.Free(slot);
   }
   destroyed_.clear();
 }
 
 void Funnel::Index(Slot slot) {
+  const auto alike = [](const PropertyState& own, const PropertyState& shared) {
+    return own.type == shared.type && own.state != nullptr;
+  };
+  table_[slot].reshaped =
+      table_[slot].own != nullptr &&
+      !std::ranges::equal(table_.PropertiesOf(slot), table_.PrototypeOf(slot).properties, alike);
   for (const PropertyState& property : table_.PropertiesOf(slot)) {
-    if (property.state != nullptr) subscribers_.Add(slot, *property.type, table_[slot].at);
+    if (property.state != nullptr) subscribers_.Add(slot, *property.type, table_.at(slot));
   }
   timers_.Add(slot, table_[slot]);
 }
 
 void Funnel::Unindex(Slot slot) {
   for (const PropertyState& property : table_.PropertiesOf(slot)) {
-    if (property.state != nullptr) subscribers_.Remove(slot, *property.type, table_[slot].at);
+    if (property.state != nullptr) subscribers_.Remove(slot, *property.type, table_.at(slot));
   }
   timers_.Remove(slot, table_[slot]);
 }
 
 std::vector<Slot> Funnel::TakeDirty() {
-  for (const Slot slot : dirty_) table_[slot].dirty = false;
+  for (const Slot slot : dirty_) {
+    table_[slot].dirty = false;
+    CloseState(slot);
+  }
   return std::exchange(dirty_, {});
+}
+
+void Funnel::Watch(Slot slot, bool watched) {
+  table_[slot].watched = watched;
+  CloseState(slot);
 }
 
 void Funnel::NotePlace(Slot slot) {

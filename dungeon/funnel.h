@@ -47,23 +47,14 @@ class Funnel {
   void Destroy(Slot slot);
 
   // Ends any intent to leave.
-  void Move(Slot slot, Location to);
+  void Move(Slot slot, const Location& to);
 
   void SetLeaving(Slot slot, bool leaving);
   void SetRemoving(Slot slot, bool doomed);
 
   // The state of a property that the object has, to write to. `fields` become overrides; with
-  // none named, the watcher must assume that all change.
-  Message& Edit(Slot slot, const PropertyType& type, FieldMask fields) {
-    ObjectRecord& record = table_[slot];
-    PropertyState* property = record.own == nullptr ? nullptr : record.own->Find(type);
-    if (property == nullptr || property->own == nullptr || record.watched || savepoints_ > 0) {
-      property = &PrepareEdit(slot, type, fields);
-    }
-    property->written |= fields;
-    MarkDirty(slot);
-    return *property->own;
-  }
+  // none named, the watcher must assume that all change. See also Presence::open_state.
+  Message& Edit(Slot slot, const PropertyType& type, FieldMask fields);
 
   // Puts `property` in place of the object's entry for `type`. See OwnState::Exchange.
   void SetProperty(Slot slot, const PropertyType& type, PropertyState property);
@@ -104,8 +95,9 @@ class Funnel {
   std::vector<Slot> TakeDirty();
   bool dirty() const { return !dirty_.empty(); }
 
-  // Reports changes to the objects whose `watched` flag is set.
+  // Changes to watched objects are reported to the watcher.
   void set_watcher(Watcher* watcher) { watcher_ = watcher; }
+  void Watch(Slot slot, bool watched);
 
  private:
   struct Assign {
@@ -119,14 +111,14 @@ class Funnel {
     dirty_.push_back(slot);
   }
 
-  PropertyState& PrepareEdit(Slot slot, const PropertyType& type, FieldMask fields);
+  void CloseState(Slot slot) { table_.presence(slot).open_state = nullptr; }
   void NotePlace(Slot slot);
   void NoteFields(Slot slot, const PropertyType& type, FieldMask fields);
   void Unindex(Slot slot);
-  void Link(Slot slot, Location location, Slot next);
+  void Link(Slot slot, const Location& location, Slot next);
   void Unlink(Slot slot);
-  void MoveBefore(Slot slot, Location to, Slot next);
-  void Revive(Slot slot, Location location, Slot next);
+  void MoveBefore(Slot slot, const Location& to, Slot next);
+  void Revive(Slot slot, const Location& location, Slot next);
 
   ObjectTable& table_;
   Tree& tree_;
@@ -138,7 +130,7 @@ class Funnel {
   std::vector<Slot> destroyed_;
   std::vector<std::unique_ptr<Message>> retired_;
   std::vector<absl::AnyInvocable<void()>> undo_;
-  int savepoints_ = 0;
+  int& savepoints_ = table_.presences().savepoints;
 };
 
 }  // namespace realmkeep

@@ -19,44 +19,40 @@ constexpr Duration kShortestPeriod = Milliseconds(limits::kMinTimerPeriodMs);
 
 }  // namespace
 
-GameObject::operator bool() const { return core_ != nullptr && core_->Resolve(*this) != kNoSlot; }
-
 Dungeon& GameObject::dungeon() const {
-  RK_CHECK(core_ != nullptr);
-  return *core_;
+  RK_CHECK(home_ != nullptr);
+  return core();
 }
 
-ObjectId GameObject::id() const { return *this ? core_->table[slot_].id : ObjectId(); }
+ObjectId GameObject::id() const { return *this ? core().table[slot_].id : ObjectId(); }
 
 std::string_view GameObject::prototype() const {
-  return *this ? core_->table.PrototypeOf(slot_).name : std::string_view();
+  return *this ? core().table.PrototypeOf(slot_).name : std::string_view();
 }
 
-bool GameObject::is_cell() const { return *this && core_->table[slot_].is_cell; }
+bool GameObject::is_cell() const { return *this && core().table[slot_].is_cell; }
 
-Place GameObject::place() const { return *this ? core_->PlaceOf(slot_) : Place(); }
-
-Position GameObject::position() const { return *this ? core_->table[slot_].at : Position(); }
+Place GameObject::place() const { return *this ? core().PlaceOf(slot_) : Place(); }
 
 GameObject GameObject::parent() const { return place().holder(); }
 
 std::vector<GameObject> GameObject::children() const {
   std::vector<GameObject> children;
   if (!*this) return children;
-  for (Slot child = core_->table[slot_].first_child; child != kNoSlot;
-       child = core_->table[child].next) {
-    children.push_back(core_->Handle(child));
+  for (Slot child = core().table[slot_].first_child; child != kNoSlot;
+       child = core().table[child].next) {
+    children.push_back(core().Handle(child));
   }
   return children;
 }
 
 bool GameObject::Holds(GameObject other) const {
-  return *this && other != *this && core_->tree.IsWithin(core_->Resolve(other), slot_);
+  return *this && other != *this && core().tree.IsWithin(core().Resolve(other), slot_);
 }
 
 PropertyRef GameObject::GetByState(const Message& defaults) const {
   if (!*this) return {};
-  for (const PropertyState& property : core_->table.PropertiesOf(slot_)) {
+  for (const PropertyState& property : core().table.PropertiesOf(slot_)) {
     if (property.type->defaults == &defaults && property.state != nullptr) {
       return {*this, property.type};
     }
@@ -65,54 +61,54 @@ PropertyRef GameObject::GetByState(const Message& defaults) const {
 }
 
 PropertyRef GameObject::Get(std::string_view name) const {
-  const PropertyType* type = *this ? core_->catalog->types().Find(name) : nullptr;
+  const PropertyType* type = *this ? core().catalog->types().Find(name) : nullptr;
   return type != nullptr ? GetByState(*type->defaults) : PropertyRef();
 }
 
 absl::Status GameObject::AddState(const Message& defaults, const Message& state) const {
   if (!*this) return Gone();
-  const PropertyType* type = core_->catalog->types().FindByState(defaults);
+  const PropertyType* type = core().catalog->types().FindByState(defaults);
   if (type == nullptr) return NotFound("{} is not registered", state.GetDescriptor()->name());
   RK_RETURN_IF_ERROR(type->Validate(state));
   std::string bytes = SerializeState(state);
-  return ApplyPatch(*core_, slot_, {type, DifferingFields(bytes, ""), std::move(bytes)});
+  return ApplyPatch(core(), slot_, {type, DifferingFields(bytes, ""), std::move(bytes)});
 }
 
 absl::Status GameObject::Add(std::string_view name) const {
   if (!*this) return Gone();
-  const PropertyTypes& types = core_->catalog->types();
+  const PropertyTypes& types = core().catalog->types();
   const PropertyType* type = types.Find(name);
   if (type == nullptr || type->inert) {
     return NotFound("there is no property {}{}", name, DidYouMean(name, types.Names()));
   }
-  return ApplyPatch(*core_, slot_, {.type = type});
+  return ApplyPatch(core(), slot_, {.type = type});
 }
 
 MoveResult GameObject::Move(const Place& to, Cause cause, GameObject actor) const {
-  return core_ != nullptr ? MoveObject(*core_, *this, to, cause, actor) : MoveResult::kGone;
+  return home_ != nullptr ? MoveObject(core(), *this, to, cause, actor) : MoveResult::kGone;
 }
 
 MoveResult GameObject::Transfer(Destination to, Cause cause, GameObject actor) const {
-  return *this ? core_->travel.Depart(*this, std::move(to), cause, actor) : MoveResult::kGone;
+  return *this ? core().travel.Depart(*this, std::move(to), cause, actor) : MoveResult::kGone;
 }
 
 MoveResult GameObject::Park(Cause cause, GameObject actor) const {
-  return *this ? core_->travel.Depart(*this, std::nullopt, cause, actor) : MoveResult::kGone;
+  return *this ? core().travel.Depart(*this, std::nullopt, cause, actor) : MoveResult::kGone;
 }
 
 void GameObject::Remove(Cause cause, GameObject actor) const {
-  if (*this) RemoveObject(*core_, slot_, cause, actor);
+  if (*this) RemoveObject(core(), slot_, cause, actor);
 }
 
 Veto GameObject::Send(EventId id, const void* event) const {
-  return *this ? core_->dispatcher.RaiseOn(id, event, slot_) : Veto();
+  return *this ? core().dispatcher.RaiseOn(id, event, slot_) : Veto();
 }
 
 absl::Status GameObject::SendLetter(ObjectId to, std::string_view topic,
                                     std::string_view body) const {
   if (!*this) return Gone();
   if (!to) return Invalid("a letter needs the id of an object");
-  return core_->out_tray.Add({id(), to, std::string(topic), std::string(body)});
+  return core().out_tray.Add({id(), to, std::string(topic), std::string(body)});
 }
 
 Place Place::Inside(GameObject holder) {
@@ -123,16 +119,19 @@ Place Place::Inside(GameObject holder) {
   return place;
 }
 
+PropertyRef::PropertyRef(GameObject object, const PropertyType* type)
+    : object_(object), type_(type), type_number_(type != nullptr ? type->number : 0) {}
+
 PropertyRef::operator bool() const {
-  return object_ && object_.core_->table.StateOf(object_.slot_, *type_) != nullptr;
+  return object_ && object_.core().table.StateOf(object_.slot_, *type_) != nullptr;
 }
 
 const Message* PropertyRef::FindState() const {
   if (type_ == nullptr) return nullptr;
-  const DungeonCore& core = *object_.core_;
+  const DungeonCore& core = object_.core();
   core.CheckOwner();
   // A removed object stays readable until its slot is freed.
-  if (core.table[object_.slot_].generation != object_.generation_) return nullptr;
+  if (core.table.generation(object_.slot_) != object_.generation_) return nullptr;
   return core.table.StateOf(object_.slot_, *type_);
 }
 
@@ -142,17 +141,18 @@ const Message& PropertyRef::state() const {
   return state != nullptr ? *state : *type_->defaults;
 }
 
-Message& PropertyRef::EditFields(FieldMask fields) const {
-  if (type_ == nullptr) throw std::logic_error("a property was written that the object lacks");
-  Funnel& funnel = object_.core_->funnel;
-  if (!*this) return funnel.Retire(std::unique_ptr<Message>(type_->defaults->New()));
-  return funnel.Edit(object_.slot_, *type_, fields);
+Message& PropertyRef::BeginEdit(GameObject object, const PropertyType* type, FieldMask fields) {
+  if (type == nullptr) throw std::logic_error("a property was written that the object lacks");
+  Funnel& funnel = object.core().funnel;
+  if (!PropertyRef(object, type))
+    return funnel.Retire(std::unique_ptr<Message>(type->defaults->New()));
+  return funnel.Edit(object.slot_, *type, fields);
 }
 
 void PropertyRef::StartTimer(std::string_view name, const TimerOptions& options) const {
   if (!*this) return;
   StopTimer(name);
-  DungeonCore& core = *object_.core_;
+  DungeonCore& core = object_.core();
   if (core.table.Own(object_.slot_).timers.size() >= limits::kMaxTimersPerObject) {
     throw std::length_error(
         fmt::format("an object may have at most {} timers", limits::kMaxTimersPerObject));
@@ -174,7 +174,7 @@ void PropertyRef::Every(Duration period, std::string_view name) const {
 
 void PropertyRef::StopTimer(std::string_view name) const {
   if (!*this) return;
-  DungeonCore& core = *object_.core_;
+  DungeonCore& core = object_.core();
   const auto matches = [&](const Timer& timer) {
     return timer.type == type_ && timer.name == name;
   };
@@ -185,7 +185,7 @@ void PropertyRef::StopTimer(std::string_view name) const {
 }
 
 void PropertyRef::Remove() const {
-  if (*this) RemoveProperty(*object_.core_, object_.slot_, *type_);
+  if (*this) RemoveProperty(object_.core(), object_.slot_, *type_);
 }
 
 }  // namespace realmkeep

@@ -14,6 +14,7 @@
 #include "base/ids.h"
 #include "base/position.h"
 #include "base/time.h"
+#include "dungeon/presence.h"
 #include "dungeon/schema/field_mask.h"
 #include "dungeon/schema/registry.h"
 
@@ -52,7 +53,9 @@ class GameObject {
  public:
   constexpr GameObject() : GameObject(nullptr, 0, 0) {}
 
-  explicit operator bool() const;
+  explicit operator bool() const {
+    return home_ != nullptr && presence().generation == generation_ && presence().live;
+  }
   bool operator==(const GameObject&) const = default;
 
   // Not for a default-constructed value.
@@ -66,7 +69,7 @@ class GameObject {
 
   Place place() const;
   // The cell that it, or its outermost holder, stands on.
-  Position position() const;
+  Position position() const { return *this ? presence().at : Position(); }
   // Nothing if it stands on a cell.
   GameObject parent() const;
   // In the order in which they came.
@@ -114,19 +117,23 @@ class GameObject {
   absl::Status SendLetter(ObjectId to, std::string_view topic, std::string_view body = {}) const;
 
  private:
+  friend class Dispatcher;
   friend class DungeonCore;
   friend class PropertyRef;
 
-  constexpr GameObject(DungeonCore* core, uint32_t slot, uint32_t generation)
-      : core_(core), slot_(slot), generation_(generation) {}
+  constexpr GameObject(const internal::Presences* home, uint32_t slot, uint32_t generation)
+      : slot_(slot), generation_(generation), home_(home) {}
+
+  DungeonCore& core() const { return *home_->core; }
+  const internal::Presence& presence() const { return (*home_)[slot_]; }
 
   PropertyRef GetByState(const Message& defaults) const;
   absl::Status AddState(const Message& defaults, const Message& state) const;
   Veto Send(EventId id, const void* event) const;
 
-  DungeonCore* core_;
   uint32_t slot_;
   uint32_t generation_;
+  const internal::Presences* home_;
 };
 
 // Where an object can be: on a cell, or inside another object. A default Place is neither: it is
@@ -203,7 +210,7 @@ struct TimerOptions {
 class PropertyRef {
  public:
   PropertyRef() = default;
-  PropertyRef(GameObject object, const PropertyType* type) : object_(object), type_(type) {}
+  PropertyRef(GameObject object, const PropertyType* type);
 
   explicit operator bool() const;
 
@@ -215,7 +222,17 @@ class PropertyRef {
   // value was made, reads see defaults and writes are lost; if it was never there, they throw
   // std::logic_error.
   const Message& state() const;
-  Message& EditFields(FieldMask fields) const;
+  Message& EditFields(FieldMask fields) const {
+    if (type_ != nullptr) {
+      const internal::Presence& object = object_.presence();
+      if (object.generation == object_.generation_ && object.open_type == type_number_ &&
+          (object.open_fields & fields) == fields && object.open_state != nullptr &&
+          object_.home_->savepoints == 0) [[likely]] {
+        return *object.open_state;
+      }
+    }
+    return BeginEdit(object_, type_, fields);
+  }
 
   // Timers are saved, travel with the object, and end with the property. Each raises OnTimer.
   // Starting one replaces any of the same name. Throws std::length_error past
@@ -229,10 +246,14 @@ class PropertyRef {
   void Remove() const;
 
  private:
+  friend class Dispatcher;
+
+  static Message& BeginEdit(GameObject object, const PropertyType* type, FieldMask fields);
   const Message* FindState() const;
 
   GameObject object_;
   const PropertyType* type_ = nullptr;
+  uint32_t type_number_ = 0;
 };
 
 // A PropertyRef that knows the type of its state.

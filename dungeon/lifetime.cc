@@ -78,7 +78,7 @@ void RemoveProperty(DungeonCore& core, Slot slot, const PropertyType& type) {
   core.parting.emplace_back(slot, &type);
   core.dispatcher.TellProperty(Removed{}, slot, type);
   core.parting.pop_back();
-  if (!core.table[slot].live || core.table.StateOf(slot, type) == nullptr) return;
+  if (!core.table.live(slot) || core.table.StateOf(slot, type) == nullptr) return;
   core.funnel.EditTimers(slot, [&](std::vector<Timer>& timers) {
     std::erase_if(timers, [&](const Timer& timer) { return timer.type == &type; });
   });
@@ -91,15 +91,15 @@ void RemoveProperty(DungeonCore& core, Slot slot, const PropertyType& type) {
 void RemoveObject(DungeonCore& core, Slot slot, Cause cause, GameObject actor) {
   if (core.table[slot].removing) return;
   core.funnel.SetRemoving(slot, /*doomed=*/false);
-  core.dispatcher.Tell(Removing{core.Handle(slot), cause, actor}, core.table[slot].at);
-  if (!core.table[slot].live) return;
+  core.dispatcher.Tell(Removing{core.Handle(slot), cause, actor}, core.table.at(slot));
+  if (!core.table.live(slot)) return;
 
   // From here on nothing enters or leaves the subtree, so OnRemoved is the last word.
   std::vector<Slot> doomed = core.tree.Subtree(slot);
   std::erase_if(doomed, [&](Slot member) { return core.table[member].doomed; });
   for (const Slot member : doomed) core.funnel.SetRemoving(member, /*doomed=*/true);
   TellAllProperties<Removed>(core, doomed);
-  if (!core.table[slot].live) return;
+  if (!core.table.live(slot)) return;
 
   core.travel.NoteDestroyed(slot);
   core.funnel.Destroy(slot);

@@ -16,6 +16,15 @@ MoveResult::Outcome CheckDestination(const DungeonCore& core, Slot slot, const P
   return Locate(core, to, core.tree.HeightOf(slot), location);
 }
 
+[[gnu::always_inline]] inline MoveResult Ask(DungeonCore& core, const Moving& moving) {
+  const Position from = moving.from.position();
+  const Position to = moving.to.is_cell() || moving.to.holder() ? moving.to.position() : from;
+  if (const Veto veto = core.dispatcher.Ask(moving, from, to)) return MoveResult(veto);
+  const Slot slot = core.Resolve(moving.mover);
+  if (const auto why = CheckMovable(core, slot)) return why;
+  return core.PlaceOf(slot) == moving.from ? MoveResult::kMoved : MoveResult::kOvertaken;
+}
+
 }  // namespace
 
 MoveResult::Outcome Locate(const DungeonCore& core, const Place& place, int height,
@@ -26,7 +35,7 @@ MoveResult::Outcome Locate(const DungeonCore& core, const Place& place, int heig
   }
   const Slot holder = core.Resolve(place.holder());
   if (holder == kNoSlot || core.table[holder].removing) return MoveResult::kNoSuchPlace;
-  location = {holder, core.table[holder].at};
+  location = {holder, core.table.at(holder)};
   const bool too_deep = core.tree.DepthOf(holder) + 1 + height > limits::kMaxContainmentDepth;
   return too_deep ? MoveResult::kTooDeep : MoveResult::kMoved;
 }
@@ -36,14 +45,7 @@ MoveResult::Outcome CheckMovable(const DungeonCore& core, Slot slot) {
   return core.table[slot].is_cell ? MoveResult::kIsCell : MoveResult::kMoved;
 }
 
-MoveResult AskToMove(DungeonCore& core, const Moving& moving) {
-  const Position from = moving.from.position();
-  const Position to = moving.to == Place() ? from : moving.to.position();
-  if (const Veto veto = core.dispatcher.Ask(moving, from, to)) return MoveResult(veto);
-  const Slot slot = core.Resolve(moving.mover);
-  if (const auto why = CheckMovable(core, slot)) return why;
-  return core.PlaceOf(slot) == moving.from ? MoveResult::kMoved : MoveResult::kOvertaken;
-}
+MoveResult AskToMove(DungeonCore& core, const Moving& moving) { return Ask(core, moving); }
 
 MoveResult MoveObject(DungeonCore& core, GameObject mover, const Place& to, Cause cause,
                       GameObject actor) {
@@ -52,10 +54,12 @@ MoveResult MoveObject(DungeonCore& core, GameObject mover, const Place& to, Caus
   Location location;
   if (const auto why = CheckDestination(core, slot, to, location)) return why;
 
+  core.subscribers.Prefetch(EventIdOf<Moved>(), location.at);
+
   // The holder may have moved since `to` was made.
-  Movement movement{mover, core.PlaceOf(slot), to.is_cell() ? to : Place::Inside(to.holder()),
-                    cause, actor};
-  if (const MoveResult asked = AskToMove(core, Moving{movement}); !asked) return asked;
+  Moving movement{
+      {mover, core.PlaceOf(slot), to.is_cell() ? to : Place::Inside(to.holder()), cause, actor}};
+  if (const MoveResult asked = Ask(core, movement); !asked) return asked;
   if (!to.is_cell()) {
     if (const auto why = CheckDestination(core, slot, to, location)) return why;
     movement.to = Place::Inside(to.holder());
@@ -82,7 +86,10 @@ absl::Status MoveResult::ToStatus() const {
     case kNoSuchPlace:
       return NotFound("the object to go into is gone");
     case kOutOfBounds:
-      return Refused("that cell is outside the dungeon's bounds");
+      return Refused(
+          "that cell is outside the dungeon's bounds, or past the limits of {} for x and y and {} "
+          "for z",
+          limits::kMaxCoordinate, limits::kMaxLevel);
     case kIntoItself:
       return Refused("an object cannot go inside itself, or inside what it holds");
     case kTooDeep:

@@ -14,9 +14,13 @@ Time ZeroOf(const TimeBase& time, bool counts_downtime) {
 void EncodeProperty(const PropertyState& property, const Prototype& prototype, proto::Object& out) {
   Patch patch{.type = property.type, .removed = property.state == nullptr};
   if (property.own != nullptr) {
-    const std::string state = SerializeState(*property.own);
-    patch.fields = property.written | DifferingFields(state, prototype.BaseOf(*property.type));
-    patch.state = SelectFields(state, patch.fields);
+    const PropertyType& type = *property.type;
+    patch.state = type.plain ? property.own->SerializeAsString() : SerializeState(*property.own);
+    patch.fields = property.written;
+    if ((type.fields & ~patch.fields) != 0 || !type.plain) {
+      patch.fields |= DifferingFields(patch.state, prototype.BaseOf(type));
+      patch.state = SelectFields(patch.state, patch.fields);
+    }
   }
   if (patch.fields != 0 || patch.removed || property.added) patch.ToProto(*out.add_patches());
 }

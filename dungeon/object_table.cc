@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/check.h"
+
 namespace realmkeep {
 
 OwnState::OwnState(const Prototype& prototype) {
@@ -25,8 +27,8 @@ PropertyState OwnState::Exchange(const PropertyType& type, PropertyState next) {
   return {};
 }
 
-ObjectTable::ObjectTable(const Catalog& catalog)
-    : catalog_(catalog), by_id_(0, ById{&records_}, ById{&records_}) {}
+ObjectTable::ObjectTable(const Catalog& catalog, DungeonCore& core)
+    : catalog_(catalog), presences_{.core = &core}, by_id_(0, ById{&records_}, ById{&records_}) {}
 
 Slot ObjectTable::Allocate() {
   if (!free_.empty()) {
@@ -35,38 +37,49 @@ Slot ObjectTable::Allocate() {
     return slot;
   }
   // Doubling would leave a large world with half of its memory unused.
-  if (records_.size() == records_.capacity()) records_.reserve(records_.size() * 9 / 8 + 16);
+  if (records_.size() == records_.capacity()) ReserveSlots(records_.size() * 9 / 8 + 16);
+  RK_CHECK(records_.size() < kSlotLimit);
   records_.emplace_back();
+  presences_.by_slot.emplace_back();
   return slot_count() - 1;
 }
 
 void ObjectTable::Free(Slot slot) {
-  ObjectRecord& record = records_[slot];
-  record = {.generation = record.generation + 1, .dirty = record.dirty};
+  records_[slot] = {.dirty = records_[slot].dirty};
+  presences_.by_slot[slot] = {.generation = generation(slot) + 1};
   free_.push(slot);
 }
 
+void ObjectTable::ReserveSlots(size_t slots) {
+  records_.reserve(slots);
+  presences_.by_slot.reserve(slots);
+}
+
 void ObjectTable::Reserve(size_t more) {
-  records_.reserve(live_count() + more);
+  ReserveSlots(live_count() + more);
   by_id_.reserve(live_count() + more);
 }
 
 void ObjectTable::Restore(size_t slots, size_t used) {
   records_.resize(slots);
+  presences_.by_slot.resize(slots);
   by_id_.reserve(used);
 }
 
 void ObjectTable::FreeUnused() {
   for (Slot slot = 0; slot < slot_count(); ++slot) {
-    if (!records_[slot].live) free_.push(slot);
+    if (!live(slot)) free_.push(slot);
   }
 }
 
-bool ObjectTable::Enter(Slot slot) { return records_[slot].live = by_id_.insert(slot).second; }
+bool ObjectTable::Enter(Slot slot) {
+  return presences_.by_slot[slot].live = by_id_.insert(slot).second;
+}
 
 void ObjectTable::Leave(Slot slot) {
   by_id_.erase(slot);
-  records_[slot].live = false;
+  presences_.by_slot[slot].live = false;
+  presences_.by_slot[slot].open_state = nullptr;
 }
 
 Slot ObjectTable::Find(ObjectId id) const {

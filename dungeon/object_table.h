@@ -13,6 +13,7 @@
 #include "base/ids.h"
 #include "base/position.h"
 #include "base/time.h"
+#include "dungeon/presence.h"
 #include "dungeon/schema/catalog.h"
 
 namespace realmkeep {
@@ -21,6 +22,11 @@ namespace realmkeep {
 // be used, so an order by slot is the same after a restart as without one.
 using Slot = uint32_t;
 inline constexpr Slot kNoSlot = UINT32_MAX;
+
+// Arrival cannot fail, so a dungeon may come to hold far more than it is allowed to spawn.
+inline constexpr int kSlotBits = 26;
+inline constexpr Slot kSlotLimit = Slot{1} << kSlotBits;
+static_assert(kSlotLimit > 16 * limits::kMaxObjectsPerDungeon);
 
 struct Timer {
   const PropertyType* type = nullptr;
@@ -53,12 +59,11 @@ struct OwnState {
   std::vector<Timer> timers;
 };
 
-// One cache line for each object, which is all that most objects ever cost.
+using internal::Presence;
+
+// With its Presence, this is all that most objects ever cost.
 struct ObjectRecord {
   ObjectId id;
-  // The cell of its outermost holder.
-  Position at;
-  uint32_t generation = 0;
 
   // Siblings share a parent or a cell. The first one's `previous` is the last.
   Slot parent = kNoSlot;
@@ -69,8 +74,9 @@ struct ObjectRecord {
   std::unique_ptr<OwnState> own;
   uint32_t prototype = 0;
 
-  bool live : 1 = false;
   bool is_cell : 1 = false;
+  // It may have other properties than its prototype has.
+  bool reshaped : 1 = false;
   // The slot is due in the next commit.
   bool dirty : 1 = false;
   bool watched : 1 = false;
@@ -80,13 +86,13 @@ struct ObjectRecord {
   bool removing : 1 = false;
   bool doomed : 1 = false;
 };
-static_assert(sizeof(ObjectRecord) == 64);
+static_assert(sizeof(ObjectRecord) == 48);
 
 // A dungeon's objects, by slot and by UUID. A reference to a record lasts until the next Allocate,
 // so none may be held across a handler.
 class ObjectTable {
  public:
-  explicit ObjectTable(const Catalog& catalog);
+  ObjectTable(const Catalog& catalog, DungeonCore& core);
   ObjectTable(const ObjectTable&) = delete;
   ObjectTable& operator=(const ObjectTable&) = delete;
 
@@ -112,12 +118,26 @@ class ObjectTable {
   ObjectRecord& operator[](Slot slot) { return records_[slot]; }
   const ObjectRecord& operator[](Slot slot) const { return records_[slot]; }
 
+  internal::Presences& presences() { return presences_; }
+  const internal::Presences& presences() const { return presences_; }
+  Presence& presence(Slot slot) { return presences_.by_slot[slot]; }
+  const Presence& presence(Slot slot) const { return presences_.by_slot[slot]; }
+  Position& at(Slot slot) { return presences_.by_slot[slot].at; }
+  const Position& at(Slot slot) const { return presences_.by_slot[slot].at; }
+  uint32_t generation(Slot slot) const { return presences_.by_slot[slot].generation; }
+  bool live(Slot slot) const { return presences_.by_slot[slot].live; }
+
   const Prototype& PrototypeOf(Slot slot) const { return catalog_[records_[slot].prototype]; }
 
   // Sorted by name; tombstones included.
   std::span<const PropertyState> PropertiesOf(Slot slot) const {
     if (const OwnState* own = records_[slot].own.get()) return own->properties;
     return PrototypeOf(slot).properties;
+  }
+
+  // PropertiesOf, for those who only ask which there are. It seldom has to fetch the own state.
+  std::span<const PropertyState> ShapeOf(Slot slot) const {
+    return records_[slot].reshaped ? PropertiesOf(slot) : PrototypeOf(slot).properties;
   }
 
   // Null if the object lacks that property.
@@ -139,6 +159,8 @@ class ObjectTable {
   Slot slot_count() const { return static_cast<Slot>(records_.size()); }
 
  private:
+  void ReserveSlots(size_t slots);
+
   // The index holds slots and looks their ids up in the records: 4 bytes an entry instead of 24.
   struct ById {
     using is_transparent = void;
@@ -153,6 +175,7 @@ class ObjectTable {
 
   const Catalog& catalog_;
   std::vector<ObjectRecord> records_;
+  internal::Presences presences_;
   absl::flat_hash_set<Slot, ById, ById> by_id_;
   std::priority_queue<Slot, std::vector<Slot>, std::greater<>> free_;
 };

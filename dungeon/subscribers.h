@@ -1,81 +1,84 @@
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
-
 #include <cstdint>
 #include <span>
 #include <vector>
 
-#include "dungeon/chunk.h"
-#include "dungeon/object_table.h"
+#include "dungeon/audience.h"
 
 namespace realmkeep {
 
-// One handler of one object.
-struct Subscriber {
-  Slot slot;
-  PropertyType::SubscriptionIndex subscription;
-  // CellInChunk of where it listens.
-  uint8_t cell;
-};
-
-// The subscribers that nested events have gathered, innermost on top. Unlike a vector it can be
-// written past its end, so that gathering needs no branch for each candidate.
-class SubscriberStack {
- public:
-  Subscriber* RoomFor(size_t count) {
-    if (size_ + count > storage_.size()) storage_.resize(2 * (size_ + count));
-    return storage_.data() + size_;
-  }
-  void GrowTo(const Subscriber* end) { size_ = end - storage_.data(); }
-  void ShrinkTo(size_t size) { size_ = size; }
-
-  size_t size() const { return size_; }
-  Subscriber operator[](size_t index) const { return storage_[index]; }
-
- private:
-  std::vector<Subscriber> storage_;
-  size_t size_ = 0;
-};
-
-// Who hears which event where. Each event and range has its own lists by chunk, so an event looks
+// Who hears which event where. Each event and range has an audience of its own, so an event looks
 // at nothing but its own subscribers, and one with a long range makes no others dearer.
 class Subscribers {
  public:
   explicit Subscribers(std::span<const Subscription> subscriptions);
 
-  void Add(Slot slot, const PropertyType& type, Position at);
-  void Remove(Slot slot, const PropertyType& type, Position at);
-  void Move(Slot slot, const PropertyType& type, Position from, Position to);
+  void Add(Slot slot, const PropertyType& type, const Position& at);
+  void Remove(Slot slot, const PropertyType& type, const Position& at);
 
-  // Pushes each subscriber that has `a` or `b` within its range, once. They come by range, shortest
-  // first; then in the order of their chunks; then by slot; then by the property's name.
-  void Gather(EventId event, Position a, Position b, SubscriberStack& out) const;
+  void Move(Slot slot, const PropertyType& type, const Position& from, const Position& to) {
+    for (const auto subscription : type.subscriptions) {
+      const auto [band, rank] = seats_[subscription];
+      if (band->range == kWholeDungeon) continue;
+      // In this order, a lone subscriber does not free its chunk only to make it again.
+      band->audience.Add({slot, rank}, to);
+      band->audience.Remove({slot, rank}, from);
+    }
+  }
+
+  // Appends each subscriber that has `a` or `b` within its range, once. They come by range,
+  // shortest first; then by chunk and cell; then by slot; then by the property's name.
+  void Gather(EventId event, const Position& a, const Position& b, Hearers& out) const {
+    if (event >= topics_.size()) return;
+    for (const auto& [range, audience] : topics_[event].bands) {
+      if (audience.empty()) continue;
+      if (range == kWholeDungeon) {
+        audience.Gather(kEverywhere, kEverywhere, 0, out);
+      } else {
+        audience.Gather(a, b, range, out);
+      }
+    }
+  }
+
+  // Starts to fetch what gathering for this event will read.
+  void Prefetch(EventId event, const Position& at) const {
+    if (event >= topics_.size()) return;
+    for (const auto& [range, audience] : topics_[event].bands) {
+      if (range > 0 && !audience.empty()) audience.Prefetch(at, range);
+    }
+  }
+
+  // By rank, for an event that has subscribers.
+  const Subscription* SubscriptionsTo(EventId event) const { return topics_[event].by_rank.data(); }
 
   // While this stands still, all who were gathered are still subscribed.
   uint64_t removals() const { return removals_; }
 
  private:
-  // Sorted by slot and subscription.
-  using List = std::vector<Subscriber>;
+  // Those who hear the whole dungeon are all kept as if on this cell.
+  static constexpr Position kEverywhere{};
 
-  // The subscribers to one event that have one range.
   struct Band {
-    EventId event;
     int range;
-    absl::flat_hash_map<ChunkKey, List, ChunkHash> lists;
+    Audience audience;
   };
 
-  static void Insert(Band& band, Subscriber subscriber, Position at);
-  static void Erase(Band& band, Subscriber subscriber, Position at);
-  static void GatherBand(const Band& band, Position a, Position b, SubscriberStack& out);
+  // All of one event. Its bands are in the order of dispatch.
+  struct Topic {
+    std::vector<Band> bands;
+    std::vector<Subscription> by_rank;
+  };
 
-  // Sorted by event, then in the order of dispatch.
-  std::vector<Band> bands_;
-  // By subscription, an index into bands_.
-  std::vector<uint16_t> band_of_;
-  // The bands of an event run from first_band_[event] to first_band_[event + 1].
-  std::vector<uint16_t> first_band_;
+  struct Seat {
+    Band* band;
+    uint32_t rank;
+  };
+
+  // By event.
+  std::vector<Topic> topics_;
+  // By subscription.
+  std::vector<Seat> seats_;
   uint64_t removals_ = 0;
 };
 

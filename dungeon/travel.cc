@@ -3,6 +3,7 @@
 #include <google/protobuf/arena.h>
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include "base/limits.h"
@@ -22,8 +23,9 @@ const std::vector<Position>& StepsByDistance() {
     for (int y = -kRadius; y <= kRadius; ++y) {
       for (int x = -kRadius; x <= kRadius; ++x) all->push_back({x, y});
     }
-    std::ranges::stable_sort(*all, {},
-                             [](Position step) { return step.x * step.x + step.y * step.y; });
+    std::ranges::sort(*all, {}, [](Position step) {
+      return std::tuple(step.x * step.x + step.y * step.y, step.y, step.x);
+    });
     return all;
   }();
   return *steps;
@@ -108,7 +110,7 @@ void Travel::SettleRound() {
     const Slot slot = core_.Resolve(intent.traveller);
     if (slot != kNoSlot) {
       results.push_back(
-          {intent, core_.table[slot].id, core_.table[slot].at, Leave(slot, intent.to)});
+          {intent, core_.table[slot].id, core_.table.at(slot), Leave(slot, intent.to)});
     }
     if (!intent.outcome) continue;
     intent.outcome(slot != kNoSlot ? results.back().status

@@ -4,26 +4,18 @@
 
 namespace realmkeep {
 
-void Tree::Link(Slot slot, Location location, Slot next) {
+void Tree::Link(Slot slot, const Location& location, Slot next) {
   ObjectRecord& record = table_[slot];
-  if (record.is_cell) {
-    cell_objects_[location.at] = slot;
-    return;
-  }
-  Slot* first = nullptr;
-  if (location.parent != kNoSlot) {
-    first = &table_[location.parent].first_child;
-  } else {
-    std::unique_ptr<Chunk>& chunk = chunks_[ChunkOf(location.at)];
-    if (chunk == nullptr) chunk = std::make_unique<Chunk>();
-    ++chunk->objects;
-    first = &chunk->first[CellInChunk(location.at)];
-  }
-
+  if (record.is_cell) [[unlikely]]
+    return void(cell_objects_[location.at] = slot);
   record.parent = location.parent;
   record.next = next;
+  record.previous = slot;
+  Slot* const first = location.parent != kNoSlot ? &table_[location.parent].first_child
+                                                 : first_on_.Insert(location.at, slot);
+  if (first == nullptr) return;
   if (*first == kNoSlot) {
-    *first = record.previous = slot;
+    *first = slot;
     return;
   }
   record.previous = std::exchange(table_[next != kNoSlot ? next : *first].previous, slot);
@@ -32,29 +24,22 @@ void Tree::Link(Slot slot, Location location, Slot next) {
 
 void Tree::Unlink(Slot slot) {
   ObjectRecord& record = table_[slot];
-  if (record.is_cell) {
-    cell_objects_.erase(record.at);
-    return;
-  }
-  Slot* first = nullptr;
-  if (record.parent != kNoSlot) {
-    first = &table_[record.parent].first_child;
-  } else if (const auto chunk = chunks_.find(ChunkOf(record.at)); --chunk->second->objects > 0) {
-    first = &chunk->second->first[CellInChunk(record.at)];
+  if (record.is_cell) [[unlikely]]
+    return void(cell_objects_.erase(table_.at(slot)));
+  if (record.parent == kNoSlot && record.previous == slot) {
+    first_on_.Erase(table_.at(slot));
   } else {
-    chunks_.erase(chunk);
-  }
-
-  if (first != nullptr) {
-    table_[record.next != kNoSlot ? record.next : *first].previous = record.previous;
-    (slot == *first ? *first : table_[record.previous].next) = record.next;
+    Slot& first = record.parent != kNoSlot ? table_[record.parent].first_child
+                                           : *first_on_.Find(table_.at(slot));
+    table_[record.next != kNoSlot ? record.next : first].previous = record.previous;
+    (slot == first ? first : table_[record.previous].next) = record.next;
   }
   record.parent = record.next = record.previous = kNoSlot;
 }
 
 Slot Tree::FirstOn(Position cell) const {
-  const auto chunk = chunks_.find(ChunkOf(cell));
-  return chunk == chunks_.end() ? kNoSlot : chunk->second->first[CellInChunk(cell)];
+  const Slot* const first = first_on_.Find(cell);
+  return first != nullptr ? *first : kNoSlot;
 }
 
 Slot Tree::CellObject(Position cell) const {

@@ -2,11 +2,9 @@
 
 #include <absl/container/flat_hash_map.h>
 
-#include <array>
-#include <memory>
 #include <vector>
 
-#include "dungeon/chunk.h"
+#include "dungeon/cell_map.h"
 #include "dungeon/object_table.h"
 
 namespace realmkeep {
@@ -24,7 +22,7 @@ class Tree {
   explicit Tree(ObjectTable& table) : table_(table) {}
 
   // Puts an object before its sibling `next`, or last. It does not set `at`.
-  void Link(Slot slot, Location location, Slot next = kNoSlot);
+  void Link(Slot slot, const Location& location, Slot next = kNoSlot);
   void Unlink(Slot slot);
 
   // The first object on a cell, or kNoSlot.
@@ -67,15 +65,9 @@ class Tree {
   int HeightOf(Slot slot) const;
 
  private:
-  struct Chunk {
-    Chunk() { first.fill(kNoSlot); }
-
-    std::array<Slot, kChunkSide * kChunkSide> first;
-    uint32_t objects = 0;
-  };
-
   ObjectTable& table_;
-  absl::flat_hash_map<ChunkKey, std::unique_ptr<Chunk>, ChunkHash> chunks_;
+  // The first object on each cell.
+  CellMap first_on_;
   absl::flat_hash_map<Position, Slot> cell_objects_;
 };
 

@@ -28,22 +28,16 @@ RealmCore::~RealmCore() {
   setup.dungeons->Halt();
   // Tasks that never ran may hold ports, which hold Tasks.
   for (const Roster::Entry& entry : roster.All()) {
-    while (entry.port != nullptr && entry.port->Take() != nullptr) {
+    if (entry.port == nullptr) continue;
+    entry.port->Close();
+    while (entry.port->Take() != nullptr) {
     }
   }
 }
 
 absl::Status RealmCore::Post(DungeonId dungeon, std::unique_ptr<Task> task) const {
   const std::shared_ptr<Port> port = directory->PortOf(dungeon);
-  switch (port != nullptr ? port->Post(std::move(task)) : Mailbox::Posted::kClosed) {
-    case Mailbox::Posted::kAccepted:
-      return absl::OkStatus();
-    case Mailbox::Posted::kFull:
-      return Unavailable("its mailbox is at the limit of {} Tasks", limits::kMaxMailboxTasks);
-    case Mailbox::Posted::kClosed:
-      break;
-  }
-  return Refused("it is stopped");
+  return StatusOf(port != nullptr ? port->Post(std::move(task)) : Mailbox::Posted::kClosed);
 }
 
 void RealmCore::Request(Done done, std::function<absl::Status(Registrar&, const Done&)> request) {
@@ -78,8 +72,10 @@ std::vector<std::string> RealmCore::Problems() const {
     if (began == kNever) continue;
     const auto taken = std::chrono::duration_cast<Milliseconds>(setup.clock->Now() - began).count();
     if (taken > limits::kStuckTurnMs) {
-      problems.push_back(fmt::format("the dungeon {} is stuck: one turn has taken {} ms so far",
-                                     entry.name, taken));
+      const PropertyType* handler = entry.gauges->handler;
+      problems.push_back(
+          fmt::format("the dungeon {} is stuck in {}: one turn has taken {} ms so far", entry.name,
+                      handler != nullptr ? "a handler of " + handler->name : "a Task", taken));
     }
   }
   return problems;

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "base/histogram.h"
 #include "base/status.h"
 #include "dungeon/border.h"
 #include "dungeon/schema/catalog.h"
@@ -88,6 +89,7 @@ class RealmCore final : public Realm {
   std::atomic<int64_t> objects = 0;
   std::atomic<int64_t> in_transit = 0;
   std::atomic<uint64_t> transfers = 0;
+  Histogram timer_lateness;
 };
 
 }  // namespace realmkeep

@@ -1,20 +1,51 @@
 #include "realm/realm.h"
 
+#include <absl/container/flat_hash_map.h>
+
 #include "realm/core.h"
 #include "realm/registrar.h"
 #include "realm/runner.h"
 
 namespace realmkeep {
 
-absl::Status Realm::Post(std::string_view dungeon, std::function<void(Dungeon&)> task) {
-  RealmCore& core = RealmCore::Of(*this);
-  const DungeonId id = core.directory->Find(dungeon);
-  if (id == DungeonId::kNone) return NotFound("there is no dungeon \"{}\"", dungeon);
-  const absl::Status posted =
-      core.Post(id, MakeTask<DungeonRunner>([task = std::move(task)](DungeonRunner& runner) {
-                  runner.Activate([&] { task(runner.dungeon()); });
-                }));
-  return Within(dungeon, posted);
+namespace {
+
+// The open port of that name, or null; valid until this thread asks again.
+//
+// Looking in the directory writes to memory that all threads share, so each thread remembers what
+// it found. A name cannot pass to another port until this one has closed.
+Port* OpenPortNamed(const RealmCore& realm, std::string_view name) {
+  struct Known {
+    const RealmCore* realm;
+    std::shared_ptr<Port> port;
+  };
+  thread_local absl::flat_hash_map<std::string, Known> known;
+  const auto found = known.find(absl::string_view(name.data(), name.size()));
+  if (found != known.end() && found->second.realm == &realm && found->second.port->open()) {
+    return found->second.port.get();
+  }
+  std::shared_ptr<Port> port = realm.directory->PortOf(realm.directory->Find(name));
+  if (port == nullptr) return nullptr;
+  if (known.size() == limits::kMaxRememberedPorts) known.clear();
+  return (known[std::string(name)] = {&realm, std::move(port)}).port.get();
+}
+
+}  // namespace
+
+void Realm::DungeonTask::Run(Actor& actor) {
+  auto& runner = static_cast<DungeonRunner&>(actor);
+  runner.Activate([&] { RunIn(runner.dungeon()); });
+}
+
+absl::Status Realm::PostTask(std::string_view dungeon, std::unique_ptr<Task> task) {
+  const RealmCore& core = RealmCore::Of(*this);
+  Port* const port = OpenPortNamed(core, dungeon);
+  if (port == nullptr && core.directory->Find(dungeon) == DungeonId::kNone) {
+    return NotFound("there is no dungeon \"{}\"", dungeon);
+  }
+  const auto posted = port != nullptr ? port->Post(std::move(task)) : Mailbox::Posted::kClosed;
+  return posted == Mailbox::Posted::kAccepted ? absl::OkStatus()
+                                              : Within(dungeon, StatusOf(posted));
 }
 
 absl::Status Realm::Broadcast(std::string_view topic, std::string_view body) {

@@ -3,11 +3,14 @@
 #include <absl/status/status.h>
 
 #include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "dungeon/dungeon.h"
+#include "task/task.h"
 
 namespace realmkeep {
 
@@ -22,9 +25,17 @@ class Realm {
   Realm(const Realm&) = delete;
   Realm& operator=(const Realm&) = delete;
 
-  // Runs `task` on the dungeon's thread, as one activation. Refused if the dungeon is not running
-  // or its mailbox is full; once accepted, it runs unless the process dies first.
-  absl::Status Post(std::string_view dungeon, std::function<void(Dungeon&)> task);
+  // Runs `task(dungeon)` on the dungeon's thread, as one activation. Refused if the dungeon is not
+  // running or its mailbox is full; once accepted, it runs unless the process dies first.
+  template <std::invocable<Dungeon&> Work>
+  absl::Status Post(std::string_view dungeon, Work task) {
+    struct Closure final : DungeonTask {
+      explicit Closure(Work&& work) : work(std::move(work)) {}
+      void RunIn(Dungeon& here) override { work(here); }
+      Work work;
+    };
+    return PostTask(dungeon, std::make_unique<Closure>(std::move(task)));
+  }
 
   // Like Dungeon::Broadcast, from outside any dungeon.
   absl::Status Broadcast(std::string_view topic, std::string_view body = {});
@@ -53,6 +64,13 @@ class Realm {
 
  private:
   friend class RealmCore;
+
+  struct DungeonTask : Task {
+    void Run(Actor& actor) final;
+    virtual void RunIn(Dungeon& dungeon) = 0;
+  };
+
+  absl::Status PostTask(std::string_view dungeon, std::unique_ptr<Task> task);
 
   Realm() = default;
   ~Realm() = default;

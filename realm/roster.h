@@ -17,6 +17,8 @@
 
 namespace realmkeep {
 
+struct PropertyType;
+
 // What a running dungeon publishes at the end of each turn. Any thread may read it. The counts run
 // from the moment that the dungeon started.
 struct Gauges {
@@ -31,6 +33,8 @@ struct Gauges {
   std::atomic<uint64_t> departures = 0;
   // kNever between turns.
   std::atomic<Time> turn_began = kNever;
+  // The property whose handler is running, or null.
+  std::atomic<const PropertyType*> handler = nullptr;
 };
 
 // The realm's dungeons, for those who list them. The registrar writes it, and any thread but a

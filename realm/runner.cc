@@ -31,7 +31,9 @@ DungeonRunner::DungeonRunner(RealmCore& realm, const proto::DungeonRecord& recor
                                    realm.setup.dungeons->MakeStrand("d:" + record.name()))),
       dungeon_({IdOf(record), record.name(), realm.boot}, realm.catalog, *this),
       post_(port_, *realm.directory, realm.setup.post_room),
-      letters_(IdOf(record), post_, *realm.directory, *this) {}
+      letters_(IdOf(record), post_, *realm.directory, *this) {
+  dungeon_.dispatcher.ShowRunningIn(gauges_->handler);
+}
 
 absl::StatusOr<DungeonRunner*> DungeonRunner::Seat(std::unique_ptr<DungeonRunner> runner) {
   DungeonRunner* const seated = runner.get();
@@ -102,6 +104,7 @@ bool DungeonRunner::RunActivations() {
       now_ = realm_.setup.clock->Now();
       Raise(gauges_->timers);
       Raise(gauges_->timer_lateness_us, (now_ - due).count());
+      realm_.timer_lateness.Add(now_ - due);
       dungeon_.FireTimer(now_);
     }
     const bool writes = NextLetter() <= now_;

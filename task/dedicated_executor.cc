@@ -30,7 +30,7 @@ class DedicatedStrand final : public Strand {
   }
 
   void Wake() override {
-    if (!woken_.exchange(true)) events_.NotifyOne();
+    if (!woken_ && !woken_.exchange(true)) events_.NotifyOne();
   }
 
   bool finished() const { return finished_; }

@@ -40,7 +40,8 @@ class Mailbox {
 
   const size_t capacity_;
   const std::unique_ptr<OwningQueue<Task>> tasks_;
-  std::atomic<uint64_t> state_ = 0;
+  // Every sender writes it, so it has a cache line to itself.
+  alignas(64) std::atomic<uint64_t> state_ = 0;
 };
 
 }  // namespace realmkeep

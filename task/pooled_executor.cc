@@ -44,6 +44,7 @@ class PooledStrand final : public Strand, public std::enable_shared_from_this<Po
   }
 
   void Wake() override {
+    if (state_ == State::kWoken) return;
     if (state_.exchange(State::kWoken) == State::kAsleep) pool_->Enqueue(this);
   }
 

@@ -48,6 +48,17 @@ absl::Status CheckHandlers(const PropertyType& type) {
   return absl::OkStatus();
 }
 
+void SurveyFields(PropertyType& type) {
+  using Field = google::protobuf::FieldDescriptor;
+  const google::protobuf::Descriptor& message = *type.defaults->GetDescriptor();
+  type.plain = true;
+  for (int i = 0; i < message.field_count(); ++i) {
+    const Field& field = *message.field(i);
+    type.fields |= FieldBit(field.number());
+    type.plain &= field.type() != Field::TYPE_STRING && field.cpp_type() != Field::CPPTYPE_MESSAGE;
+  }
+}
+
 }  // namespace
 
 const Handler* PropertyType::HandlerFor(EventId event) const {
@@ -85,6 +96,7 @@ absl::StatusOr<std::shared_ptr<const PropertyTypes>> PropertyTypes::Create(
     RK_RETURN_IF_ERROR(
         Within("the saved property " + past.types(number).name(), types->Recall(number, past)));
   }
+  for (auto& [name, type] : types->by_name_) SurveyFields(type);
   RK_RETURN_IF_ERROR(types->IndexSubscriptions());
   return types;
 }

@@ -38,6 +38,9 @@ struct PropertyType {
   uint32_t number = 0;
   // The state with every field at its default.
   const Message* defaults = nullptr;
+  FieldMask fields = 0;
+  // It has no text and no nested message, so any state of it serializes soundly and in one way.
+  bool plain = false;
   // Saved state has it but no code defines it. It is kept as it is, and does nothing.
   bool inert = false;
   std::vector<Handler> handlers;

@@ -105,7 +105,7 @@ absl::Status Remove(RealmCore& realm, const api::ObjectRequest& request, api::Re
     const std::vector<Slot> subtree = core.tree.Subtree(slot);
     core.Handle(slot).Remove(Cause::kAdmin);
     reply.set_objects(
-        std::ranges::count_if(subtree, [&](Slot member) { return !core.table[member].live; }));
+        std::ranges::count_if(subtree, [&](Slot member) { return !core.table.live(member); }));
     return absl::OkStatus();
   });
 }
@@ -122,7 +122,7 @@ absl::Status Set(RealmCore& realm, const api::SetRequest& request, api::ObjectRe
       WithObject(realm, id, Errand::kChange, [&](DungeonCore& core, Slot slot) -> absl::Status {
         Savepoint all_or_none(core);
         for (const Patch& patch : patches) {
-          if (core.table[slot].live) RK_RETURN_IF_ERROR(ApplyPatch(core, slot, patch));
+          if (core.table.live(slot)) RK_RETURN_IF_ERROR(ApplyPatch(core, slot, patch));
         }
         all_or_none.Keep();
         return absl::OkStatus();

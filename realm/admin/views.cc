@@ -25,8 +25,8 @@ void ViewRelative(GameObject object, admin::ObjectReply::Relative& relative) {
 std::map<int32_t, Bounds> ExtentsOf(const DungeonCore& core) {
   std::map<int32_t, Bounds> extents;
   for (Slot slot = 0; slot < core.table.slot_count(); ++slot) {
-    if (!core.table[slot].live) continue;
-    const auto [x, y, z] = core.table[slot].at;
+    if (!core.table.live(slot)) continue;
+    const auto [x, y, z] = core.table.at(slot);
     Bounds& extent = extents.try_emplace(z, Bounds{x, y, x, y}).first->second;
     extent = {std::min(extent.west, x), std::min(extent.north, y), std::max(extent.east, x),
               std::max(extent.south, y)};

@@ -12,6 +12,7 @@
 #include "realm/admin/server.h"
 #include "realm/daemon/open_world.h"
 #include "realm/daemon/stop_signal.h"
+#include "realm/daemon/watchdog.h"
 #include "realm/world/world.h"
 
 namespace realmkeep {
@@ -54,7 +55,7 @@ absl::Status Serve(const std::string& directory, std::optional<Threading> thread
                     realm.DungeonNames().size(), realm.objects.load(), mode);
     std::fputs(ready.c_str(), stdout);
     std::fflush(stdout);
-    WaitForStopRequest();
+    for (Watchdog watchdog(realm); !WaitForStopRequest(Watchdog::kPeriod);) watchdog.Look();
     if (options.on_shutdown) options.on_shutdown(realm);
   }
 
@@ -91,10 +92,8 @@ int RunDaemon(int argc, char** argv, const DaemonOptions& options) {
     return app.exit(error) == 0 ? 0 : 2;
   }
 
-  std::optional<Threading> mode;
-  if (!threading.empty()) mode = threading == "pooled" ? Threading::kPooled : Threading::kDedicated;
-  const absl::Status status =
-      check ? Check(directory, options.properties) : Serve(directory, mode, options);
+  const absl::Status status = check ? Check(directory, options.properties)
+                                    : Serve(directory, ThreadingNamed(threading), options);
   if (!status.ok()) Log(Severity::kError, "{}", MessageOf(status));
   FlushLog();
   return status.ok() ? 0 : 1;

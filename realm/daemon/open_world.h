@@ -18,6 +18,12 @@ struct OpenedWorld {
   std::unique_ptr<RealmCore> realm;
 };
 
+// For a command line's "dedicated" or "pooled"; nothing for "".
+inline std::optional<Settings::Threading> ThreadingNamed(std::string_view name) {
+  if (name.empty()) return std::nullopt;
+  return name == "pooled" ? Settings::Threading::kPooled : Settings::Threading::kDedicated;
+}
+
 // Boots a world directory on real threads, and returns once the boot is durable. It logs its
 // progress, and prints the mistakes in the files to standard error. If there are any, or the saved
 // state cannot be read, it has written nothing.

@@ -31,9 +31,11 @@ void CatchStopSignals() {
 
 void RequestStop() { sem_post(&stop_requests); }
 
-void WaitForStopRequest() {
-  while (sem_wait(&stop_requests) != 0) {
-  }
+bool WaitForStopRequest(Duration patience) {
+  const std::chrono::nanoseconds end =
+      (std::chrono::steady_clock::now() + patience).time_since_epoch();
+  const timespec deadline{end.count() / 1'000'000'000, end.count() % 1'000'000'000};
+  return sem_clockwait(&stop_requests, CLOCK_MONOTONIC, &deadline) == 0;
 }
 
 }  // namespace realmkeep

@@ -2,6 +2,8 @@
 
 // The request that the daemon should stop. There is one for the process, as signals are.
 
+#include "base/time.h"
+
 namespace realmkeep {
 
 // From now on SIGTERM, SIGINT and SIGHUP make the request, and signals that would kill the daemon
@@ -11,6 +13,7 @@ void CatchStopSignals();
 // Any thread may call this.
 void RequestStop();
 
-void WaitForStopRequest();
+// False if `patience` passed without one.
+bool WaitForStopRequest(Duration patience);
 
 }  // namespace realmkeep

@@ -30,7 +30,7 @@ class Census {
     places_.push_back(core.name().empty() ? "parked" : "in " + core.name());
     size_t expected = entries_.size();
     for (Slot slot = 0; slot < core.table.slot_count(); ++slot) {
-      if (!core.table[slot].live) continue;
+      if (!core.table.live(slot)) continue;
       ++expected;
       if (core.table[slot].parent != kNoSlot) continue;
       core.tree.Walk(slot, [&](Slot member, int /*depth*/) {

@@ -64,7 +64,7 @@ absl::Status Dump(const SavedRealm& saved, const std::optional<std::string>& onl
   std::string lines;
   return VisitSaved(saved, only, [&](DungeonCore& core) {
     for (Slot root = 0; root < core.table.slot_count(); ++root) {
-      if (!core.table[root].live || core.table[root].parent != kNoSlot) continue;
+      if (!core.table.live(root) || core.table[root].parent != kNoSlot) continue;
       core.tree.Walk(root, [&](Slot slot, int /*depth*/) {
         json.Write(core, slot, lines);
         lines += '\n';

@@ -137,7 +137,7 @@ void ObjectJson::Write(const DungeonCore& core, Slot slot, std::string& out) {
   } else if (parked) {
     out += R"(,"parent":null,"at":null,)";
   } else {
-    fmt::format_to(append, R"(,"parent":null,"at":[{}],)", record.at.ToString());
+    fmt::format_to(append, R"(,"parent":null,"at":[{}],)", core.table.at(slot).ToString());
   }
   if (record.is_cell) out += R"("cell":true,)";
 

@@ -16,6 +16,7 @@ namespace {
 
 // How long entries that nobody waits for may gather, to share one sync.
 constexpr Duration kLinger = Milliseconds(limits::kJournalLingerMs);
+constexpr Duration kStalled = Milliseconds(limits::kStoreStalledMs);
 
 size_t BytesOf(const Journal::Entry& entry) {
   return sizeof(entry) + entry.commit.size() + entry.realm_commit.size();
@@ -49,6 +50,9 @@ class Journal::Writer final : public Actor {
     const Duration interval = journal_.options_.save_interval;
     if (journal_.urgent_) return last_write_;
     if (journal_.pending_) return last_write_ + std::min(kLinger, interval);
+    // Only a write can show that a slow disk has recovered.
+    if (journal_.last_write_took_.load() > kStalled)
+      return last_write_ + Milliseconds(limits::kStoreRetryMs);
     return journal_.clock_keepers_ > 0 ? last_write_ + interval : kNever;
   }
 
@@ -84,8 +88,10 @@ class Journal::Writer final : public Actor {
 
   // A batch that fails stays as it is, to be tried again: skipping it would tear the journal.
   void Write() {
+    const Time began = clock_.Now();
     const absl::Status status = Timed([&] { return store_.Append(*batch_); });
     last_write_ = clock_.Now();
+    journal_.last_write_took_ = last_write_ - began;
     journal_.SetFailure(status);
     if (!status.ok()) return;
     batch_.reset();
@@ -106,14 +112,27 @@ class Journal::Writer final : public Actor {
         Log(Severity::kError, "compaction failed, and will be tried again: {}", MessageOf(status));
         no_compaction_before_ = clock_.Now() + Milliseconds(limits::kCompactionRetryMs);
       }
+      for (const auto& done : std::exchange(on_compacted_, {})) done(status);
     }
     const Store::Sizes sizes = store_.sizes();
-    if (!compacting_ && clock_.Now() >= no_compaction_before_ &&
-        sizes.journal_bytes >
-            std::max(sizes.snapshot_bytes, journal_.options_.room.min_compaction_bytes)) {
+    const Room& room = journal_.options_.room;
+    const bool due =
+        clock_.Now() >= no_compaction_before_ &&
+        sizes.journal_bytes > std::max(sizes.snapshot_bytes, room.min_compaction_bytes);
+    if (!compacting_ && (TakeRequests() || due)) {
       compacting_ = true;
+      folding_bytes_ = sizes.journal_bytes;
       compactor_->Request();
     }
+    // Or dungeons that keep every core busy could outrun the compactor for good.
+    journal_.compaction_behind_ =
+        compacting_ && sizes.journal_bytes - folding_bytes_ > room.backlog_bytes;
+  }
+
+  bool TakeRequests() {
+    const std::lock_guard lock(journal_.mutex_);
+    on_compacted_.swap(journal_.compaction_requests_);
+    return !on_compacted_.empty();
   }
 
   template <class Operation>
@@ -134,6 +153,9 @@ class Journal::Writer final : public Actor {
   std::vector<std::function<void()>> on_durable_;
   Time last_write_;
   bool compacting_ = false;
+  std::vector<std::function<void(absl::Status)>> on_compacted_;
+  // The size of the journal when that compaction began.
+  uint64_t folding_bytes_ = 0;
   Time no_compaction_before_ = Time::min();
 };
 
@@ -151,7 +173,9 @@ absl::Status Journal::Start() {
   return writer_->Start(std::make_unique<Writer>(*this, std::move(compactor)));
 }
 
-bool Journal::has_room() const { return queued_bytes_ < options_.room.queued_bytes; }
+bool Journal::has_room() const {
+  return queued_bytes_ < options_.room.queued_bytes && !compaction_behind_;
+}
 
 void Journal::Append(Entry entry) {
   const size_t queued = queued_bytes_ += BytesOf(entry);
@@ -164,12 +188,18 @@ void Journal::WhenDurable(std::function<void()> callback) {
   Append({.on_durable = {std::move(callback)}});
 }
 
+void Journal::Compact(std::function<void(absl::Status)> done) {
+  const std::lock_guard lock(mutex_);
+  compaction_requests_.push_back(std::move(done));
+  writer_->Wake();
+}
+
 void Journal::KeepClock(int change) {
   if (clock_keepers_.fetch_add(change) == 0) writer_->Wake();
 }
 
 absl::Status Journal::Failure() const {
-  const std::lock_guard lock(failure_mutex_);
+  const std::lock_guard lock(mutex_);
   return failure_.ok() ? failure_ : Unavailable("storage is failing: {}", MessageOf(failure_));
 }
 
@@ -177,9 +207,17 @@ absl::Status Journal::Health() const {
   RK_RETURN_IF_ERROR(Failure());
   const Time since = writing_since_;
   const Duration taken = since == kNever ? Duration() : options_.clock->Now() - since;
-  if (taken > Milliseconds(limits::kStoreStalledMs)) {
+  if (taken > kStalled) {
     return Unavailable("storage is stalled: one write has taken {} ms so far",
                        std::chrono::duration_cast<Milliseconds>(taken).count());
+  }
+  if (const Duration last = last_write_took_; last > kStalled) {
+    return Unavailable("storage is slow: the last write took {} ms",
+                       std::chrono::duration_cast<Milliseconds>(last).count());
+  }
+  if (compaction_behind_) {
+    return Unavailable("compaction is behind by its limit of {} bytes",
+                       options_.room.backlog_bytes);
   }
   if (!has_room()) {
     return Unavailable("storage is too slow: the journal's queue is at its limit of {} bytes",
@@ -189,7 +227,7 @@ absl::Status Journal::Health() const {
 }
 
 void Journal::SetFailure(const absl::Status& failure) {
-  const std::lock_guard lock(failure_mutex_);
+  const std::lock_guard lock(mutex_);
   if (failure == failure_) return;
   failure_ = failure;
   if (failure.ok()) {

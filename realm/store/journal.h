@@ -40,6 +40,8 @@ class Journal {
     // A batch ends with the entry that reaches this.
     size_t batch_bytes = limits::kMaxJournalQueueBytes;
     size_t min_compaction_bytes = limits::kMinCompactionBytes;
+    // How far the journal may grow while a compaction runs.
+    size_t backlog_bytes = limits::kMaxCompactionBacklogBytes;
   };
 
   struct Options {
@@ -59,13 +61,17 @@ class Journal {
 
   absl::Status Start();
 
-  // False while the queue is at its bound. Those who can wait to commit must then do so; this
-  // keeps the queue within one commit for each dungeon of that bound.
+  // False while the queue, or the backlog of compaction, is at its bound. Those who can wait to
+  // commit must then do so; this keeps both within one commit for each dungeon of that bound.
   bool has_room() const;
 
   // Gives the entry its place.
   void Append(Entry entry);
   void WhenDurable(std::function<void()> callback);
+
+  // Compacts all that is durable by now, however little, and says on the writer's thread how that
+  // went. Not for dungeon threads.
+  void Compact(std::function<void(absl::Status)> done);
 
   // Counts the dungeons that have timers. While there are any, the realm's clock is journalled
   // once in every save interval.
@@ -94,12 +100,16 @@ class Journal {
   std::atomic<bool> pending_ = false;
   std::atomic<bool> urgent_ = false;
   std::atomic<int> clock_keepers_ = 0;
+  std::atomic<bool> compaction_behind_ = false;
   std::atomic<uint64_t> compactions_ = 0;
 
   // When the write that is under way began, or kNever.
   std::atomic<Time> writing_since_ = kNever;
-  mutable std::mutex failure_mutex_;
+  // How long the last batch took to write.
+  std::atomic<Duration> last_write_took_{};
+  mutable std::mutex mutex_;
   absl::Status failure_;
+  std::vector<std::function<void(absl::Status)>> compaction_requests_;
 };
 
 }  // namespace realmkeep

@@ -9,7 +9,7 @@
 #include "dungeon/property.h"
 #include "proto/properties.pb.h"
 #include "proto/trial.pb.h"
-#include "realm/report/dump.h"
+#include "realm/report/audit.h"
 #include "realm/store/memory_store.h"
 #include "realm/store/sqlite_store.h"
 
@@ -50,28 +50,19 @@ class Route {
 
   Game MakeGame() {
     Game game{.author = [this](Content& content) { Author(content); }};
-    const auto on_arrived = [this](const PropertyRef& self, const void* event) {
-      if (static_cast<const Arrived*>(event)->traveller == self.object()) {
-        OnArrived(Ref<Courier>(self));
-      }
-      return Verdict::kAllow;
-    };
-    const auto on_timer = [this](const PropertyRef& self, const void* /*event*/) {
-      Leave(Ref<Courier>(self));
-      return Verdict::kAllow;
+    const auto on_arrived = [this](auto& self, auto& arrival) {
+      if (arrival.traveller == self.object()) OnArrived(Ref<Courier>(self));
     };
     // It is refused only while storage is behind, so it waits a little.
-    const auto on_refused = [](const PropertyRef& self, const void* event) {
-      if (static_cast<const TransferRefused*>(event)->traveller == self.object()) {
-        self.After(Milliseconds(5));
-      }
-      return Verdict::kAllow;
+    const auto on_refused = [](auto& self, auto& refusal) {
+      if (refusal.traveller == self.object()) self.After(Milliseconds(5));
     };
-    game.properties.Add({.name = "Courier",
-                         .compiled_state = &Courier::default_instance(),
-                         .handlers = {{EventIdOf<Arrived>(), 0, on_arrived},
-                                      {EventIdOf<TransferRefused>(), 0, on_refused},
-                                      {EventIdOf<TimerFired>(), kOwnObject, on_timer}}});
+    const auto on_timer = [this](auto& self, auto&) { Leave(Ref<Courier>(self)); };
+    game.properties.Add(
+        {.name = "Courier",
+         .compiled_state = &Courier::default_instance(),
+         .handlers = {On<Arrived>(0, on_arrived), On<TransferRefused>(0, on_refused),
+                      On<TimerFired>(kOwnObject, on_timer)}});
     return game;
   }
 
@@ -140,12 +131,8 @@ absl::StatusOr<std::vector<ObjectId>> IdsIn(Store& store) {
 }  // namespace
 
 absl::StatusOr<std::vector<ObjectId>> SavedIds(const SavedRealm& saved) {
-  std::vector<ObjectId> ids;
-  RK_RETURN_IF_ERROR(VisitSaved(saved, std::nullopt, [&](Dungeon& dungeon) {
-    for (const GameObject object : dungeon.Objects()) ids.push_back(object.id());
-  }));
-  std::ranges::sort(ids);
-  return ids;
+  RK_ASSIGN_OR_RETURN(Audit audit, AuditRealm(saved));
+  return std::move(audit.ids);
 }
 
 absl::Status CompareIds(const std::vector<ObjectId>& expected, const std::vector<ObjectId>& found) {

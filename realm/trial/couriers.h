@@ -37,7 +37,7 @@ absl::Status RunCouriers(const CourierOptions& options, CourierResult& result);
 // into a second dungeon, with no journal.
 absl::StatusOr<double> MeasureBareRoundTrips(Duration duration);
 
-// Every id in a saved realm, sorted, with any repeats.
+// Every id in a saved realm that passes AuditRealm, sorted.
 absl::StatusOr<std::vector<ObjectId>> SavedIds(const SavedRealm& saved);
 
 // Names an id that `found` has lost, doubled or gained.

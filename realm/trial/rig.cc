@@ -69,6 +69,11 @@ absl::Status Finish(const std::function<void(Realm::Done)>& request) {
   return result.get();
 }
 
+absl::Status SaveAndCompact(RealmCore& realm) {
+  RK_RETURN_IF_ERROR(Finish([&](Realm::Done done) { realm.Save(std::move(done)); }));
+  return Finish([&](Realm::Done done) { realm.journal.Compact(std::move(done)); });
+}
+
 SimulatedRealm::SimulatedRealm(Game game, RealmSetup setup, Wrap wrap)
     : game_(std::move(game)),
       setup_(std::move(setup)),

@@ -30,6 +30,16 @@ struct Content {
   std::map<std::string, DungeonPlan> plans;
 };
 
+// A handler that allows everything, and unlike a native one may share state with its trial.
+template <class Event>
+Handler On(int range, std::function<void(const PropertyRef&, const Event&)> handle) {
+  return {EventIdOf<Event>(), range,
+          [handle = std::move(handle)](const PropertyRef& self, const void* event) {
+            handle(self, *static_cast<const Event*>(event));
+            return Verdict::kAllow;
+          }};
+}
+
 struct Game {
   PropertyRegistry properties = StandardProperties();
   std::function<void(Content&)> author;
@@ -43,6 +53,9 @@ RealmSetup ThreadedSetup(std::shared_ptr<Store> store, int workers = 0);
 
 // Waits, however long it takes, for a request to a realm on real threads.
 absl::Status Finish(const std::function<void(Realm::Done)>& request);
+
+// Likewise, for a save and then a compaction.
+absl::Status SaveAndCompact(RealmCore& realm);
 
 // A realm on the simulated executor. Nothing runs except within its calls.
 class SimulatedRealm {

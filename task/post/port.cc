@@ -1,6 +1,7 @@
 #include "task/post/port.h"
 
 #include "base/limits.h"
+#include "base/status.h"
 
 namespace realmkeep {
 
@@ -33,6 +34,18 @@ void Port::Release(uint64_t envelopes) {
 void Port::Close() {
   mailbox_.Close();
   in_flight_ |= kClosedBit;
+}
+
+absl::Status StatusOf(Mailbox::Posted posted) {
+  switch (posted) {
+    case Mailbox::Posted::kAccepted:
+      return absl::OkStatus();
+    case Mailbox::Posted::kFull:
+      return Unavailable("its mailbox is at the limit of {} Tasks", limits::kMaxMailboxTasks);
+    case Mailbox::Posted::kClosed:
+      break;
+  }
+  return Refused("it is stopped");
 }
 
 }  // namespace realmkeep

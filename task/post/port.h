@@ -34,6 +34,7 @@ class Port {
 
   // From now on no envelope is admitted and no ordinary Task accepted.
   void Close();
+  bool open() const { return (in_flight_.load() & kClosedBit) == 0; }
 
   // Closed, with nothing in flight and nothing in the mailbox. The dungeon is woken for this.
   bool drained() const { return in_flight_.load() == kClosedBit && mailbox_.size() == 0; }
@@ -51,5 +52,8 @@ class Port {
   Mailbox mailbox_;
   std::atomic<uint64_t> in_flight_ = 0;
 };
+
+// What became of a Task for a dungeon, in words.
+absl::Status StatusOf(Mailbox::Posted posted);
 
 }  // namespace realmkeep

@@ -98,7 +98,7 @@ TEST_F(Events, AMoveSaysWhoMovedWhatWhereAndWhy) {
   });
 }
 
-TEST_F(Events, TheOrderIsRangeChunkObjectAndNameAndSurvivesARestart) {
+TEST_F(Events, TheOrderIsRangeChunkCellObjectAndNameAndSurvivesARestart) {
   NotePosition<Shout>("All", kWholeDungeon);
   NotePosition<Shout>("Far", 20);
   NotePosition<Shout>("NearB", 10);
@@ -108,15 +108,32 @@ TEST_F(Events, TheOrderIsRangeChunkObjectAndNameAndSurvivesARestart) {
     Make({"Far"});
     Make({"NearA"}, At(9));
     const GameObject older = Make({"NearB", "NearA"}, At(30));
-    Make({"NearA"}, At(1));
+    Make({"NearA"}, At(2));
+    Make({"NearB"}, At(0, 1));
+    Make({"NearB"}, At(1));
     EXPECT_TRUE(older.Move(At(2)));
   });
   for (int boot = 0; boot < 2; ++boot) {
     Do([&] { core().Announce(kOrigin, Shout{}); });
-    EXPECT_THAT(TakeHeard(), ElementsAre("NearA 2,0,0", "NearB 2,0,0", "NearA 1,0,0", "NearA 9,0,0",
-                                         "Far 0,0,0", "All 500,0,3"));
+    EXPECT_THAT(TakeHeard(), ElementsAre("NearB 1,0,0", "NearA 2,0,0", "NearB 2,0,0", "NearA 2,0,0",
+                                         "NearB 0,1,0", "NearA 9,0,0", "Far 0,0,0", "All 500,0,3"));
     Restart();
   }
+}
+
+TEST_F(Events, HundredsOfPropertiesCanHearOneEvent) {
+  constexpr int kKinds = 200;
+  for (int i = 0; i < kKinds; ++i) NotePosition<Shout>(fmt::format("Ear{:03}", i), 64);
+  Names expected;
+  Do([&] {
+    for (int i = 0; i < kKinds; ++i) {
+      const std::string name = fmt::format("Ear{:03}", i);
+      EXPECT_TRUE(Make({name}, At(-9)).Move(At(0, i / 4)));
+      expected.push_back(fmt::format("{} 0,{},0", name, i / 4));
+    }
+    core().Announce(kOrigin, Shout{});
+  });
+  EXPECT_EQ(TakeHeard(), expected);
 }
 
 TEST_F(Events, TheFirstCancelEndsAMoveAndIsNamed) {

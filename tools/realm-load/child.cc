@@ -8,14 +8,20 @@
 
 #include <csignal>
 #include <fstream>
+#include <sstream>
 #include <utility>
+#include <vector>
 
 #include "base/status.h"
 
 namespace realmkeep::load {
 
-absl::StatusOr<std::unique_ptr<Child>> Child::Start(std::vector<std::string> command,
-                                                    const std::filesystem::path& log) {
+absl::StatusOr<std::unique_ptr<Child>> Child::StartDaemon(const std::filesystem::path& world,
+                                                          const std::string& threading,
+                                                          const std::filesystem::path& log) {
+  std::vector<std::string> command{
+      std::filesystem::read_symlink("/proc/self/exe").replace_filename("realmd"), world};
+  if (!threading.empty()) command.push_back("--threading=" + threading);
   if (access(command[0].c_str(), X_OK) != 0) return NotFound("{} is not there to run", command[0]);
   std::vector<char*> arguments;
   for (std::string& argument : command) arguments.push_back(argument.data());
@@ -32,7 +38,7 @@ absl::StatusOr<std::unique_ptr<Child>> Child::Start(std::vector<std::string> com
     _exit(127);
   }
   close(ends[1]);
-  std::unique_ptr<Child> child(new Child(pid, ends[0]));
+  std::unique_ptr<Child> child(new Child(pid, ends[0], log));
   if (pid < 0) return Unavailable("cannot start {}", command[0]);
   return child;
 }
@@ -57,6 +63,12 @@ bool Child::IsBusy(std::string_view thread) const {
     if (name == fmt::format("({})", thread)) return state == "R" || state == "D";
   }
   return false;
+}
+
+absl::Status Child::Failure(std::string_view what) const {
+  std::ostringstream log;
+  log << std::ifstream(log_).rdbuf();
+  return Refused("realmd {}; its log:\n{}", what, log.str());
 }
 
 int Child::End(int signal) {

@@ -7,7 +7,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
-#include <vector>
+#include <utility>
 
 #include "base/time.h"
 
@@ -16,9 +16,11 @@ namespace realmkeep::load {
 // A daemon that this process has started. It does not outlive the object, or this process.
 class Child {
  public:
-  // Its standard error goes to the file `log`.
-  static absl::StatusOr<std::unique_ptr<Child>> Start(std::vector<std::string> command,
-                                                      const std::filesystem::path& log);
+  // Starts the realmd that stands beside this program. `threading` may be empty. Its standard
+  // error goes to the file `log`.
+  static absl::StatusOr<std::unique_ptr<Child>> StartDaemon(const std::filesystem::path& world,
+                                                            const std::string& threading,
+                                                            const std::filesystem::path& log);
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
   ~Child();
@@ -32,11 +34,16 @@ class Child {
   // Sends the signal, and returns how the process ended, as waitpid tells it.
   int End(int signal);
 
+  // Says that realmd did `what`, and quotes its log.
+  absl::Status Failure(std::string_view what) const;
+
  private:
-  Child(pid_t pid, int output) : pid_(pid), output_(output) {}
+  Child(pid_t pid, int output, std::filesystem::path log)
+      : pid_(pid), output_(output), log_(std::move(log)) {}
 
   pid_t pid_;
   const int output_;
+  const std::filesystem::path log_;
 };
 
 }  // namespace realmkeep::load

@@ -4,7 +4,6 @@
 #include <csignal>
 #include <fstream>
 #include <random>
-#include <sstream>
 #include <thread>
 
 #include "realm/store/sqlite_store.h"
@@ -96,14 +95,7 @@ class Trial {
     const std::string threading = options_.threading != "both" ? options_.threading
                                   : pooled                     ? "pooled"
                                                                : "dedicated";
-    const fs::path realmd = fs::read_symlink("/proc/self/exe").replace_filename("realmd");
-    return Child::Start({realmd, world_, "--threading", threading}, log_);
-  }
-
-  absl::Status Failed(const char* what) const {
-    std::ostringstream log;
-    log << std::ifstream(log_).rdbuf();
-    return Damaged("realmd {}; its log:\n{}", what, log.str());
+    return Child::StartDaemon(world_, threading, log_);
   }
 
   Duration UpTo(Duration span) { return Duration(random_.Below(span.count() + 1)); }
@@ -121,7 +113,7 @@ class Trial {
       if (!ready) ++(ever_ready_ ? during_restart_ : before_first_ready_);
       ever_ready_ |= ready;
     } else {
-      if (!daemon->IsReady(kPatience)) return Failed("did not become ready");
+      if (!daemon->IsReady(kPatience)) return daemon->Failure("did not become ready");
       ever_ready_ = true;
       std::this_thread::sleep_for(UpTo(Milliseconds(250)));
       const auto end = steady_clock::now() + std::chrono::seconds(turn % 4 == 0 ? 3 : 0);
@@ -133,7 +125,7 @@ class Trial {
     }
     if (const int status = daemon->End(SIGKILL);
         !WIFSIGNALED(status) || WTERMSIG(status) != SIGKILL) {
-      return Failed("had ended by itself");
+      return daemon->Failure("had ended by itself");
     }
     return Audit(/*killed=*/true);
   }
@@ -141,11 +133,11 @@ class Trial {
   absl::Status BootAndStop(int kill) {
     const auto start = steady_clock::now();
     RK_ASSIGN_OR_RETURN(const auto daemon, Start(kill));
-    if (!daemon->IsReady(kPatience)) return Failed("did not become ready");
+    if (!daemon->IsReady(kPatience)) return daemon->Failure("did not become ready");
     if (!ever_ready_)
       boot_time_ = std::chrono::duration_cast<Duration>(steady_clock::now() - start);
     ever_ready_ = true;
-    if (daemon->End(SIGTERM) != 0) return Failed("did not exit cleanly");
+    if (daemon->End(SIGTERM) != 0) return daemon->Failure("did not exit cleanly");
     return Audit(/*killed=*/false);
   }
 

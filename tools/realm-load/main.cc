@@ -73,6 +73,15 @@ int Main(int argc, char** argv) {
   AddSeconds(soak_app, soak.seconds);
   AddThreading(soak_app, soak.threading);
 
+  WorldOptions world;
+  CLI::App& world_app = add("world", "Boots and runs a copy of a world, and says what it costs",
+                            [&] { return RunWorld(world, report); });
+  world_app.add_option("DIR", world.directory, "The folder with realm.toml")->required();
+  AddSeconds(world_app, world.seconds);
+  AddThreading(world_app, world.threading);
+  AddCount(world_app, "--rewrite", world.rewrite, 0, 1'000'000'000,
+           "Also measure lateness while this many objects are changed, saved and compacted");
+
   SimulateOptions simulate;
   CLI::App& simulate_app =
       add("simulate", "Seeded runs with faults and crashes, on a virtual clock",

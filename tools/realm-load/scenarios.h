@@ -37,6 +37,17 @@ absl::Status Soak(const SoakOptions& options, Report& report);
 
 absl::Status Transfer(Report& report);
 
+struct WorldOptions {
+  std::string directory;
+  // For each spell of measuring.
+  double seconds = 10;
+  // Empty for the world's own setting.
+  std::string threading;
+  // How many objects to change, save and compact in a further spell.
+  int rewrite = 0;
+};
+absl::Status RunWorld(const WorldOptions& options, Report& report);
+
 struct SimulateOptions {
   // The first seed, and how many to run.
   std::optional<uint64_t> seed;

@@ -120,6 +120,8 @@ absl::Status Wander(const WanderOptions& options, Report& report) {
     return trial::Finish([&](Realm::Done done) { realm->Save(std::move(done)); });
   };
   RK_RETURN_IF_ERROR(everywhere(&Walk::Populate));
+  // Or the compaction that this brings on would run beside the rounds.
+  RK_RETURN_IF_ERROR(trial::SaveAndCompact(*realm));
   const auto start = std::chrono::steady_clock::now();
   RK_RETURN_IF_ERROR(everywhere([](Walk& walk, Dungeon&) { walk.Run(); }));
   const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;

@@ -107,15 +107,6 @@ void Act(const Weather& weather, GameObject pilgrim) {
   }
 }
 
-template <class Event>
-Handler On(int range, std::function<void(const PropertyRef&, const Event&)> handle) {
-  return {EventIdOf<Event>(), range,
-          [handle = std::move(handle)](const PropertyRef& self, const void* event) {
-            handle(self, *static_cast<const Event*>(event));
-            return Verdict::kAllow;
-          }};
-}
-
 void Author(uint64_t seed, Content& content) {
   content.Define("coin", {});
   content.Define("bag", {}, {{"coin"}});

@@ -1,0 +1,53 @@
+#pragma once
+
+// No part of the API. It is here so that the calls which handlers make most can be inlined.
+
+#include <cstdint>
+#include <vector>
+
+#include "base/position.h"
+#include "dungeon/schema/registry.h"
+
+namespace realmkeep {
+
+class DungeonCore;
+
+namespace internal {
+
+// What handlers touch of an object, again and again. It stands apart from the object's record so
+// that more objects stay in the cache, and a repeated write goes straight to its state.
+struct alignas(32) Presence {
+  // The cell of its outermost holder.
+  Position at;
+  uint32_t generation = 0;
+
+  // The funnel has noted a write to these fields of that property's state since the last commit, so
+  // it need not note the next. Null if there is none.
+  Message* open_state = nullptr;
+  uint32_t open_fields = 0;
+  uint16_t open_type = 0;
+
+  bool live = false;
+};
+static_assert(sizeof(Presence) == 32);
+
+// Those of one dungeon.
+struct Presences {
+  // Fails a check unless the calling thread is running that dungeon.
+  void CheckOwner() const;
+
+  const Presence& operator[](uint32_t slot) const {
+#ifndef NDEBUG
+    CheckOwner();
+#endif
+    return by_slot[slot];
+  }
+
+  std::vector<Presence> by_slot;
+  DungeonCore* core = nullptr;
+  // While there are any, every write must be noted.
+  int savepoints = 0;
+};
+
+}  // namespace internal
+}  // namespace realmkeep
