@@ -54,6 +54,8 @@ MoveResult MoveObject(DungeonCore& core, GameObject mover, const Place& to, Caus
   Location location;
   if (const auto why = CheckDestination(core, slot, to, location)) return why;
 
+  // In a large dungeon a move is mostly cache misses. These overlap with those of asking.
+  core.tree.Prefetch(location.at);
   core.subscribers.Prefetch(EventIdOf<Moved>(), location.at);
 
   // The holder may have moved since `to` was made.

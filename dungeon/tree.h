@@ -25,6 +25,11 @@ class Tree {
   void Link(Slot slot, const Location& location, Slot next = kNoSlot);
   void Unlink(Slot slot);
 
+  // Starts to fetch what linking an object to this cell will touch.
+  void Prefetch(const Position& cell) const {
+    if (!first_on_.empty()) first_on_.Prefetch(ChunkOf(cell), CellOf(cell));
+  }
+
   // The first object on a cell, or kNoSlot.
   Slot FirstOn(Position cell) const;
 

@@ -69,7 +69,7 @@ void DungeonRunner::Build(const DungeonPlan& plan, const proto::RealmCommit& cre
 
 Time DungeonRunner::RunTurn() {
   if (!released_) return kNever;
-  const Time began = now_ = realm_.setup.clock->Now();
+  const Time began = clock_.Read();
   gauges_->turn_began.store(began, std::memory_order_relaxed);
   if (phase_ == Phase::kNew) {
     phase_ = Phase::kPlaying;
@@ -79,36 +79,36 @@ Time DungeonRunner::RunTurn() {
   Publish();
 
   Time commit_due = NextCommit();
-  if (commit_due <= now_) {
+  if (commit_due <= clock_.now()) {
     // While the journal is full, changes coalesce here. A last commit cannot wait.
     const bool possible = realm_.journal.has_room() || phase_ == Phase::kQuitting;
     if (possible) Commit();
-    commit_due = possible ? kNever : now_ + Milliseconds(limits::kJournalFullRetryMs);
+    commit_due = possible ? kNever : clock_.now() + Milliseconds(limits::kJournalFullRetryMs);
   }
-  Raise(gauges_->busy_us, (realm_.setup.clock->Now() - began).count());
+  Raise(gauges_->busy_us, (clock_.Read() - began).count());
   gauges_->turn_began.store(kNever, std::memory_order_relaxed);
 
   const bool stopped = phase_ == Phase::kStopping && commit_due == kNever &&
                        post_.outbox_size() == 0 && letters_.settled() && port_->drained();
   if (stopped || (phase_ == Phase::kQuitting && port_->mailbox_size() == 0)) return Finish();
-  return idle ? std::min({NextTimer(), NextLetter(), commit_due}) : now_;
+  return idle ? std::min({NextTimer(), NextLetter(), commit_due}) : clock_.now();
 }
 
 // Timers, letters and Tasks alternate, so that none can starve the others.
 bool DungeonRunner::RunActivations() {
-  const Time end = now_ + Milliseconds(limits::kMaxTurnMs);
-  for (int count = 0; count < limits::kMaxTurnActivations && now_ < end; ++count) {
+  const Time end = clock_.now() + Milliseconds(limits::kMaxTurnMs);
+  for (int count = 0; count < limits::kMaxTurnActivations && clock_.now() < end; ++count) {
     const Time due = NextTimer();
-    const bool fires = due <= now_;
+    const bool fires = due <= clock_.now();
     if (fires) {
-      now_ = realm_.setup.clock->Now();
+      clock_.Read();
       Raise(gauges_->timers);
-      Raise(gauges_->timer_lateness_us, (now_ - due).count());
-      realm_.timer_lateness.Add(now_ - due);
-      dungeon_.FireTimer(now_);
+      Raise(gauges_->timer_lateness_us, (clock_.now() - due).count());
+      realm_.timer_lateness.Add(clock_.now() - due);
+      dungeon_.FireTimer(clock_.now());
     }
-    const bool writes = NextLetter() <= now_;
-    if (writes) letters_.Work(now_);
+    const bool writes = NextLetter() <= clock_.now();
+    if (writes) letters_.Work(clock_.now());
     if (const std::unique_ptr<Task> task = port_->Take()) {
       Raise(gauges_->tasks);
       task->Run(*this);
@@ -130,10 +130,10 @@ Time DungeonRunner::NextLetter() const {
 Time DungeonRunner::NextCommit() {
   const bool awaited = post_.needs_commit() || !on_durable_.empty() || !broadcasts_.empty() ||
                        !realm_commit_.records().empty();
-  if (awaited) return now_;
+  if (awaited) return clock_.now();
   if (!dungeon_.funnel.dirty() && !letters_.dirty()) return kNever;
-  if (phase_ != Phase::kPlaying) return now_;
-  if (commit_due_ == kNever) commit_due_ = now_ + realm_.setup.save_interval;
+  if (phase_ != Phase::kPlaying) return clock_.now();
+  if (commit_due_ == kNever) commit_due_ = clock_.now() + realm_.setup.save_interval;
   return commit_due_;
 }
 
@@ -190,7 +190,7 @@ bool DungeonRunner::IsGone(ObjectId id) const {
 
 void DungeonRunner::Stop() {
   phase_ = Phase::kStopping;
-  halted_at_ = now_;
+  halted_at_ = clock_.now();
   port_->Close();
 }
 
@@ -238,7 +238,7 @@ void DungeonRunner::Receive(DungeonId sender, std::string_view payload) {
   auto& delivery = *google::protobuf::Arena::CreateMessage<proto::Delivery>(&arena);
   RK_CHECK(delivery.ParseFromArray(payload.data(), static_cast<int>(payload.size())));
   if (delivery.has_letters()) return letters_.OnBatch(sender, delivery.letters());
-  if (delivery.has_answer()) return letters_.OnAnswer(delivery.answer(), now_);
+  if (delivery.has_answer()) return letters_.OnAnswer(delivery.answer(), clock_.now());
   Activate([&] { NoteArrival(dungeon_.travel.Arrive(delivery)); });
   --realm_.in_transit;
   ++realm_.transfers;
@@ -273,7 +273,9 @@ void DungeonRunner::Unpark(ObjectId id, const proto::Blueprint& blueprint, const
   for (const proto::Object& object : blueprint.objects()) {
     realm_.directory->Point(IdOf(object), port_->id());
   }
-  Activate([&] { NoteArrival(dungeon_.travel.Arrive(blueprint, {now_, time_.unix_epoch}, at)); });
+  Activate([&] {
+    NoteArrival(dungeon_.travel.Arrive(blueprint, {clock_.now(), time_.unix_epoch}, at));
+  });
 }
 
 absl::Status DungeonRunner::CheckRoomForLetters(size_t bytes) const {

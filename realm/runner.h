@@ -11,6 +11,7 @@
 #include "realm/core.h"
 #include "task/post/letter_desk.h"
 #include "task/post/post_office.h"
+#include "task/turn_clock.h"
 
 namespace realmkeep {
 
@@ -38,8 +39,7 @@ class DungeonRunner final : public Addressee, private Border, private LetterDesk
 
   template <class Work>
   void Activate(Work&& work) {
-    now_ = realm_.setup.clock->Now();
-    dungeon_.Activate(now_, std::forward<Work>(work));
+    dungeon_.Activate(clock_.Tick(), std::forward<Work>(work));
   }
 
   // Ends this turn in a commit, and calls `callback` on the journal's thread when that is durable.
@@ -97,7 +97,7 @@ class DungeonRunner final : public Addressee, private Border, private LetterDesk
 
   std::atomic<bool> released_ = false;
   Phase phase_ = Phase::kNew;
-  Time now_;
+  TurnClock clock_{*realm_.setup.clock};
   Time halted_at_;
   bool keeps_clock_ = false;
   // How many of the objects here the realm's total includes.

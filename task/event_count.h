@@ -31,7 +31,9 @@ class EventCount {
   void NotifyOne() {
     if (sleepers_.load() != 0) Wake(1);
   }
-  void NotifyAll() { Wake(INT32_MAX); }
+  void NotifyAll() {
+    if (sleepers_.load() != 0) Wake(INT32_MAX);
+  }
 
  private:
   void Wake(int threads);

@@ -1,35 +1,48 @@
 #include "task/mailbox.h"
 
+#include <atomic>
+
 #include "task/owning_queue.h"
 
 namespace realmkeep {
 
-Mailbox::Mailbox(size_t capacity)
-    : capacity_(capacity), tasks_(std::make_unique<OwningQueue<Task>>()) {}
+constexpr uint64_t kClosedBit = uint64_t{1} << 63;
+
+// The queue ends with its list of free nodes. Every post and every take writes both that and the
+// state, so they share a cache line.
+struct alignas(64) Mailbox::Shared {
+  OwningQueue<Task> tasks;
+  // The size, and kClosedBit.
+  std::atomic<uint64_t> state = 0;
+};
+
+Mailbox::Mailbox(size_t capacity) : capacity_(capacity), shared_(std::make_unique<Shared>()) {}
 
 Mailbox::~Mailbox() = default;
 
 Mailbox::Posted Mailbox::Post(std::unique_ptr<Task> task) {
-  uint64_t state = state_.load(std::memory_order_relaxed);
+  uint64_t state = shared_->state.load(std::memory_order_relaxed);
   do {
     if ((state & kClosedBit) != 0) return Posted::kClosed;
     if (state >= capacity_) return Posted::kFull;
-  } while (!state_.compare_exchange_weak(state, state + 1));
-  tasks_->Push(std::move(task));
+  } while (!shared_->state.compare_exchange_weak(state, state + 1));
+  shared_->tasks.Push(std::move(task));
   return Posted::kAccepted;
 }
 
 void Mailbox::PostReserved(std::unique_ptr<Task> task) {
-  ++state_;
-  tasks_->Push(std::move(task));
+  ++shared_->state;
+  shared_->tasks.Push(std::move(task));
 }
 
 std::unique_ptr<Task> Mailbox::Take() {
-  std::unique_ptr<Task> task = tasks_->Pop();
-  if (task != nullptr) --state_;
+  std::unique_ptr<Task> task = shared_->tasks.Pop();
+  if (task != nullptr) --shared_->state;
   return task;
 }
 
-void Mailbox::Close() { state_ |= kClosedBit; }
+size_t Mailbox::size() const { return shared_->state.load() & ~kClosedBit; }
+
+void Mailbox::Close() { shared_->state |= kClosedBit; }
 
 }  // namespace realmkeep

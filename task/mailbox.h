@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -8,9 +7,6 @@
 #include "task/task.h"
 
 namespace realmkeep {
-
-template <class T>
-class OwningQueue;
 
 // A bounded lock-free queue of Tasks. Any thread may post; one at a time takes. Nobody ever waits.
 class Mailbox {
@@ -33,15 +29,13 @@ class Mailbox {
   void Close();
 
   // Counts a Task from just before Take can see it.
-  size_t size() const { return state_.load() & ~kClosedBit; }
+  size_t size() const;
 
  private:
-  static constexpr uint64_t kClosedBit = uint64_t{1} << 63;
+  struct Shared;
 
   const size_t capacity_;
-  const std::unique_ptr<OwningQueue<Task>> tasks_;
-  // Every sender writes it, so it has a cache line to itself.
-  alignas(64) std::atomic<uint64_t> state_ = 0;
+  const std::unique_ptr<Shared> shared_;
 };
 
 }  // namespace realmkeep

@@ -48,6 +48,8 @@ class PooledStrand final : public Strand, public std::enable_shared_from_this<Po
     if (state_.exchange(State::kWoken) == State::kAsleep) pool_->Enqueue(this);
   }
 
+  bool IsSetFor(Time due) const { return alarm_.load() == due; }
+
   void Ring(Time due) {
     if (alarm_.compare_exchange_strong(due, kNever)) Wake();
   }
@@ -65,7 +67,7 @@ class PooledStrand final : public Strand, public std::enable_shared_from_this<Po
     // An earlier alarm does as well: the turn that it brings will ask again.
     if (due < alarm_.load()) {
       alarm_ = due;
-      if (pool_->alarms.Set(due, weak_from_this())) pool_->idle.NotifyOne();
+      if (pool_->alarms.Set(due, weak_from_this())) pool_->idle.NotifyAll();
     }
     State running = State::kRunning;
     if (!state_.compare_exchange_strong(running, State::kAsleep)) pool_->Enqueue(this);
@@ -90,7 +92,8 @@ class PooledStrand final : public Strand, public std::enable_shared_from_this<Po
 void Work(Pool& pool) {
   while (!pool.halted) {
     if (const Time earliest = pool.alarms.earliest(); earliest != kNever) {
-      if (const Time now = pool.clock->Now(); now >= earliest) pool.alarms.Ring(now);
+      const Time now = pool.clock->Now();
+      if (now >= earliest && pool.alarms.Ring(now)) pool.idle.NotifyAll();
     }
     if (PooledStrand* strand = nullptr; pool.ready.pop(strand)) {
       strand->RunTurn();

@@ -12,17 +12,23 @@ namespace realmkeep {
 // Folds a few dungeons in each turn, so that a shutdown need not wait for all of them.
 class Compactor::Folder final : public Actor {
  public:
-  Folder(std::shared_ptr<Compactor> owner, std::shared_ptr<Store> store, int threads,
-         std::shared_ptr<Strand> writer)
+  Folder(std::shared_ptr<Compactor> owner, std::shared_ptr<Store> store,
+         std::shared_ptr<Clock> clock, int threads, std::shared_ptr<Strand> writer)
       : owner_(std::move(owner)),
         store_(std::move(store)),
+        clock_(std::move(clock)),
         threads_(threads),
         writer_(std::move(writer)) {}
 
   Time RunTurn() override {
     if (!saved_ && !TakeRequest()) return kNever;
+    const Time began = clock_->Now();
     const absl::Status status = saved_ ? FoldSome() : Begin();
-    if (status.ok() && !remaining_.empty()) return Time();
+    if (status.ok() && !remaining_.empty()) {
+      constexpr int kRestPerWork = 4;
+      const Time now = clock_->Now();
+      return owner_->hurried_ ? now : now + kRestPerWork * (now - began);
+    }
     saved_.reset();
     remaining_.clear();
     Store::Compaction compaction = std::exchange(compaction_, {});
@@ -57,10 +63,11 @@ class Compactor::Folder final : public Actor {
 
   absl::Status FoldSome() {
     constexpr size_t kDungeonsPerThread = 8;
-    const size_t count = std::min(remaining_.size(), kDungeonsPerThread * threads_);
+    const size_t count =
+        std::min(remaining_.size(), owner_->hurried_ ? kDungeonsPerThread * threads_ : 1);
     const size_t first = compaction_.snapshots.size();
     compaction_.snapshots.resize(first + count);
-    RK_RETURN_IF_ERROR(ParallelFor(count, threads_, [&](size_t i) -> absl::Status {
+    RK_RETURN_IF_ERROR(ParallelFor(count, count > 1 ? threads_ : 1, [&](size_t i) -> absl::Status {
       const DungeonId id = remaining_[remaining_.size() - 1 - i];
       RK_ASSIGN_OR_RETURN(const SavedDungeon dungeon, saved_->Read(id));
       compaction_.snapshots[first + i] = Blob::Pack(id, dungeon->SerializeAsString());
@@ -72,6 +79,7 @@ class Compactor::Folder final : public Actor {
 
   const std::shared_ptr<Compactor> owner_;
   const std::shared_ptr<Store> store_;
+  const std::shared_ptr<Clock> clock_;
   const int threads_;
   const std::shared_ptr<Strand> writer_;
 
@@ -81,13 +89,14 @@ class Compactor::Folder final : public Actor {
 };
 
 absl::StatusOr<std::shared_ptr<Compactor>> Compactor::Start(std::shared_ptr<Store> store,
+                                                            std::shared_ptr<Clock> clock,
                                                             int threads,
                                                             std::shared_ptr<Strand> strand,
                                                             std::shared_ptr<Strand> writer) {
   auto compactor = std::make_shared<Compactor>();
   compactor->strand_ = std::move(strand);
-  RK_RETURN_IF_ERROR(compactor->strand_->Start(
-      std::make_unique<Folder>(compactor, std::move(store), threads, std::move(writer))));
+  RK_RETURN_IF_ERROR(compactor->strand_->Start(std::make_unique<Folder>(
+      compactor, std::move(store), std::move(clock), threads, std::move(writer))));
   return compactor;
 }
 

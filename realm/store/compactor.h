@@ -2,6 +2,7 @@
 
 #include <absl/status/statusor.h>
 
+#include <atomic>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -16,7 +17,8 @@ namespace realmkeep {
 class Compactor {
  public:
   // `writer` is woken when a result is ready.
-  static absl::StatusOr<std::shared_ptr<Compactor>> Start(std::shared_ptr<Store> store, int threads,
+  static absl::StatusOr<std::shared_ptr<Compactor>> Start(std::shared_ptr<Store> store,
+                                                          std::shared_ptr<Clock> clock, int threads,
                                                           std::shared_ptr<Strand> strand,
                                                           std::shared_ptr<Strand> writer);
 
@@ -24,10 +26,15 @@ class Compactor {
   void Request();
   std::optional<absl::StatusOr<Store::Compaction>> TakeResult();
 
+  // It rests for most of the time, so that play seldom has to wait for a core, unless it is
+  // hurried.
+  void SetHurried(bool hurried) { hurried_ = hurried; }
+
  private:
   class Folder;
 
   std::shared_ptr<Strand> strand_;
+  std::atomic<bool> hurried_ = false;
   std::mutex mutex_;
   bool requested_ = false;
   std::optional<absl::StatusOr<Store::Compaction>> result_;

@@ -116,17 +116,17 @@ class Journal::Writer final : public Actor {
     }
     const Store::Sizes sizes = store_.sizes();
     const Room& room = journal_.options_.room;
-    const bool due =
-        clock_.Now() >= no_compaction_before_ &&
-        sizes.journal_bytes > std::max(sizes.snapshot_bytes, room.min_compaction_bytes);
+    const uint64_t threshold = std::max(sizes.snapshot_bytes, room.min_compaction_bytes);
+    const bool due = clock_.Now() >= no_compaction_before_ && sizes.journal_bytes > threshold;
     if (!compacting_ && (TakeRequests() || due)) {
       compacting_ = true;
       folding_bytes_ = sizes.journal_bytes;
       compactor_->Request();
     }
+    const uint64_t backlog = compacting_ ? sizes.journal_bytes - folding_bytes_ : 0;
+    compactor_->SetHurried(backlog > std::min(threshold, room.backlog_bytes) / 2);
     // Or dungeons that keep every core busy could outrun the compactor for good.
-    journal_.compaction_behind_ =
-        compacting_ && sizes.journal_bytes - folding_bytes_ > room.backlog_bytes;
+    journal_.compaction_behind_ = backlog > room.backlog_bytes;
   }
 
   bool TakeRequests() {
@@ -168,8 +168,8 @@ Journal::Journal(Options options, Executor& executor)
 Journal::~Journal() = default;
 
 absl::Status Journal::Start() {
-  RK_ASSIGN_OR_RETURN(auto compactor,
-                      Compactor::Start(options_.store, options_.threads, compactor_, writer_));
+  RK_ASSIGN_OR_RETURN(auto compactor, Compactor::Start(options_.store, options_.clock,
+                                                       options_.threads, compactor_, writer_));
   return writer_->Start(std::make_unique<Writer>(*this, std::move(compactor)));
 }
 

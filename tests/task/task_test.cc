@@ -9,6 +9,7 @@
 #include "task/mailbox.h"
 #include "task/parallel.h"
 #include "task/simulated_executor.h"
+#include "task/turn_clock.h"
 
 namespace realmkeep {
 namespace {
@@ -227,19 +228,57 @@ TEST_F(ExecutorTest, ABusyActorStarvesNobodyInThePool) {
   EXPECT_EQ(ThreadNameOf("d:town"), "pool:0");
 }
 
-TEST(Alarms, KeepOneForEachSleeper) {
-  struct Sleeper {
-    void Ring(Time due) { rings.push_back(due); }
-    std::vector<Time> rings;
-  };
-  const auto sleeper = std::make_shared<Sleeper>();
+struct Sleeper {
+  bool IsSetFor(Time due) const { return due == set_for; }
+  void Ring(Time due) { on_ring(due); }
+
+  Time set_for;
+  std::function<void(Time)> on_ring;
+};
+
+TEST(Alarms, ThoseThatNoLongerCountAreSweptOut) {
+  std::vector<Time> rings;
+  const auto sleeper = std::make_shared<Sleeper>(Time(), [&](Time due) { rings.push_back(due); });
   Alarms<Sleeper> alarms;
-  for (const Duration due : {9s, 9s, 5s}) alarms.Set(Time(due), sleeper);
-  alarms.Ring(Time(4s));
+  for (Duration due = 1000s; due >= 5s; due -= 1s) {
+    alarms.Set(sleeper->set_for = Time(due), sleeper);
+    alarms.Ring(Time(4s));
+    EXPECT_LE(alarms.size(), 2);
+  }
   EXPECT_EQ(alarms.earliest(), Time(5s));
-  alarms.Ring(Time(10s));
-  EXPECT_THAT(sleeper->rings, testing::ElementsAre(Time(5s)));
-  EXPECT_EQ(alarms.earliest(), kNever);
+  alarms.Ring(Time(5s));
+  EXPECT_THAT(rings, testing::ElementsAre(Time(5s)));
+}
+
+TEST(Alarms, OtherWorkersKeepADeadlineWhileOneIsRinging) {
+  Alarms<Sleeper> alarms;
+  const auto late = std::make_shared<Sleeper>(Time(9s));
+  Time seen = kNever;
+  const auto early = std::make_shared<Sleeper>(Time(1s), [&](Time) {
+    seen = alarms.earliest();
+    alarms.Set(Time(9s), late);
+  });
+  alarms.Set(Time(1s), early);
+  EXPECT_TRUE(alarms.Ring(Time(2s)));
+  EXPECT_EQ(seen, Time(1s));
+  EXPECT_EQ(alarms.earliest(), Time(9s));
+}
+
+TEST(TurnClock, OnlySmallTasksShareAReading) {
+  VirtualClock clock;
+  TurnClock turn(clock);
+  const auto run_tasks = [&](Duration each) {
+    Duration staleness{};
+    for (int i = 0; i < 100; ++i) {
+      clock.AdvanceTo(clock.Now() + each);
+      staleness = std::max(staleness, clock.Now() - turn.Tick());
+    }
+    return staleness;
+  };
+  EXPECT_EQ(run_tasks(1ms), 0us);
+  EXPECT_EQ(run_tasks(1us), 15us);
+  EXPECT_LE(run_tasks(1ms), 15ms);
+  EXPECT_EQ(run_tasks(1ms), 0us);
 }
 
 TEST(SimulatedExecutor, ASeedReplaysARun) {

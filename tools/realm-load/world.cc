@@ -109,30 +109,35 @@ class Observer {
 
   void Wait(double seconds) const { std::this_thread::sleep_for(Seconds(seconds)); }
 
-  // Changes that many objects in the first half of the time, saves, and compacts. It takes longer
-  // than the time if it must. Returns how many there were to change.
-  absl::StatusOr<uint64_t> Rewrite(uint64_t objects) const {
+  // Visits that many objects in the first half of the time, and returns how many had a Name. With
+  // `write` it changes each, saves and compacts, even if that outlasts the time.
+  absl::StatusOr<uint64_t> Sweep(uint64_t objects, bool write) const {
     const auto start = steady_clock::now();
-    const auto changed = std::make_shared<std::atomic<uint64_t>>(0);
+    const auto named = std::make_shared<std::atomic<uint64_t>>(0);
     uint64_t asked = 0;
-    for (auto dungeon = dungeons_.begin(); dungeon != dungeons_.end() && asked < objects;
-         ++dungeon) {
+    for (const Roster::Entry& dungeon : dungeons_) {
+      if (asked >= objects) break;
       Wait(seconds_ / 2 * static_cast<double>(asked) / static_cast<double>(objects) -
            SecondsSince(start));
-      asked += dungeon->gauges->objects;
-      RK_RETURN_IF_ERROR(realm_.Post(dungeon->name, [changed](Dungeon& here) {
+      asked += dungeon.gauges->objects;
+      RK_RETURN_IF_ERROR(realm_.Post(dungeon.name, [named, write](Dungeon& here) {
         for (const GameObject object : here.Objects()) {
           const PropertyRef name = object.Get("Name");
           if (!name) continue;
-          name.EditFields(0);
-          ++*changed;
+          if (write) name.EditFields(0);
+          ++*named;
         }
       }));
     }
     Wait(Seconds(realm_.setup.save_interval).count());
-    RK_RETURN_IF_ERROR(trial::SaveAndCompact(realm_));
+    if (write) {
+      // A Save would make every dungeon commit in the same instant, which play never does.
+      Wait(Seconds(realm_.setup.save_interval).count() / 2);
+      RK_RETURN_IF_ERROR(
+          trial::Finish([&](auto done) { realm_.journal.Compact(std::move(done)); }));
+    }
     Wait(seconds_ - SecondsSince(start));
-    return changed->load();
+    return named->load();
   }
 
  private:
@@ -171,10 +176,14 @@ absl::Status RunWorld(const WorldOptions& options, Report& report) {
   report.Add("resident_bytes_per_object", ResidentBytes() / static_cast<double>(realm.objects));
 
   if (options.rewrite > 0) {
-    realm.timer_lateness.Clear();
-    RK_ASSIGN_OR_RETURN(const uint64_t changed, observer.Rewrite(options.rewrite));
+    // An object's first write also gives it state of its own, which is no part of saving.
+    RK_ASSIGN_OR_RETURN(const uint64_t changed, observer.Sweep(options.rewrite, /*write=*/true));
     report.Add("objects_rewritten", changed);
-    report.AddPercentiles("saving_lateness", realm.timer_lateness);
+    for (const bool write : {false, true}) {
+      realm.timer_lateness.Clear();
+      RK_RETURN_IF_ERROR(observer.Sweep(options.rewrite, write).status());
+      report.AddPercentiles(write ? "lateness_saving" : "lateness_reading", realm.timer_lateness);
+    }
   }
   return absl::OkStatus();
 }
