@@ -36,8 +36,13 @@ void Mailbox::PostReserved(std::unique_ptr<Task> task) {
 }
 
 std::unique_ptr<Task> Mailbox::Take() {
-  std::unique_ptr<Task> task = shared_->tasks.Pop();
-  if (task != nullptr) --shared_->state;
+  std::unique_ptr<Task> task = next_ != nullptr ? std::move(next_) : shared_->tasks.Pop();
+  if (task == nullptr) return nullptr;
+  // Another core wrote the next one, so it is fetched while this one runs.
+  if (--shared_->state != 0 && (next_ = shared_->tasks.Pop()) != nullptr) {
+    __builtin_prefetch(next_.get());
+    __builtin_prefetch(reinterpret_cast<const char*>(next_.get()) + 64);
+  }
   return task;
 }
 
