@@ -16,12 +16,15 @@ inline constexpr size_t kMaxObjectsPerSpawn = 1'000'000;
 inline constexpr size_t kMaxDungeons = 100'000;
 inline constexpr size_t kMaxDungeonNameBytes = 1024;
 inline constexpr int kMaxFieldNumber = 64;
+// Levels of messages inside one state. Protobuf parses 100, and prints 64 as JSON.
+inline constexpr int kMaxStateNesting = 60;
 
 // Authored files.
 inline constexpr size_t kMaxFileBytes = size_t{64} << 20;
 inline constexpr size_t kMaxDecompressedBytes = size_t{64} << 20;
 inline constexpr size_t kMaxFolderEntries = 1'000'000;  // In all of dungeons/ or prototypes/.
 inline constexpr size_t kMaxDocumentNesting = 512;
+inline constexpr int kMaxAuthoredNesting = 32;              // Levels of messages inside one state.
 inline constexpr size_t kMaxInheritedContents = 1'000'000;  // Entries, over all prototypes.
 inline constexpr size_t kMaxTiledCells = 256'000'000;       // Over all layers and shapes of a map.
 inline constexpr size_t kMaxListedErrors = 1000;            // For a dungeon, or all prototypes.

@@ -49,15 +49,15 @@ void Audience::JoinCrowd(Subscriber newcomer, const Position& at) {
       cells_.Insert(at, stand_in.bits());
     } else {
       const Subscriber first(std::exchange(*entry, stand_in.bits()));
-      crowds_.insert({stand_in.slot(), first.slot(), first.rank()});
+      crowds_.insert({stand_in.slot(), first});
     }
   }
-  crowds_.insert({Subscriber(*cells_.Find(at)).slot(), newcomer.slot(), newcomer.rank()});
+  crowds_.insert({Subscriber(*cells_.Find(at)).slot(), newcomer});
 }
 
 bool Audience::Leave(Subscriber entry, Subscriber leaver) {
   if (entry.rank() != kCrowd) return true;
-  crowds_.erase({entry.slot(), leaver.slot(), leaver.rank()});
+  crowds_.erase({entry.slot(), leaver});
   const auto other = crowds_.lower_bound({entry.slot()});
   if (other != crowds_.end() && other->crowd == entry.slot()) return false;
   free_crowds_.push_back(entry.slot());
@@ -102,7 +102,7 @@ void Audience::ExpandCrowds(size_t first, Hearers& out) const {
     }
     for (auto member = crowds_.lower_bound({entry.slot()});
          member != crowds_.end() && member->crowd == entry.slot(); ++member) {
-      push({member->slot, member->rank});
+      push(member->subscriber);
     }
   }
 }

@@ -2,8 +2,8 @@
 
 #include <absl/container/btree_set.h>
 
-#include <compare>
 #include <cstdint>
+#include <tuple>
 #include <vector>
 
 #include "dungeon/cell_map.h"
@@ -11,21 +11,7 @@
 
 namespace realmkeep {
 
-// One handler of one object. Nearly all fit in 32 bits, which keeps audiences small.
-class Subscriber {
- public:
-  Subscriber() = default;
-  explicit Subscriber(uint64_t bits) : bits_(bits) {}
-  // `rank` numbers the subscriptions to one event, from 1.
-  Subscriber(Slot slot, uint32_t rank) : bits_(uint64_t{rank} << kSlotBits | slot) {}
-
-  Slot slot() const { return bits_ % kSlotLimit; }
-  uint32_t rank() const { return bits_ / kSlotLimit; }
-  uint64_t bits() const { return bits_; }
-
- private:
-  uint64_t bits_;
-};
+using internal::Subscriber;
 
 // Those who are to hear one event. It belongs on the stack, and allocates only for a great many.
 class Hearers {
@@ -83,11 +69,11 @@ class Audience {
   static constexpr uint32_t kCrowd = 0;
 
   struct Member {
-    auto operator<=>(const Member&) const = default;
+    auto Key() const { return std::tuple(crowd, subscriber.slot(), subscriber.rank()); }
+    bool operator<(const Member& other) const { return Key() < other.Key(); }
 
     uint32_t crowd;
-    Slot slot;
-    uint32_t rank;
+    Subscriber subscriber{0};
   };
 
   void JoinCrowd(Subscriber newcomer, const Position& at);

@@ -16,10 +16,15 @@ constexpr Veto kChainStopped{.property = "the nesting limit"};
 
 class Dispatcher::Frame {
  public:
-  explicit Frame(Dispatcher& dispatcher) : outer(dispatcher.innermost_), dispatcher_(dispatcher) {
+  Frame(Dispatcher& dispatcher, const Subscriber* begin, const Subscriber* end)
+      : outer(dispatcher.innermost_),
+        dispatcher_(dispatcher),
+        objects_(dispatcher.core_.table.presences()),
+        roll_{&objects_, begin, end, objects_.upsets} {
     // Cutting off only the deepest call would let a chain that branches run for ever.
     if (++dispatcher.depth_ > limits::kMaxEventNesting &&
         !std::exchange(dispatcher.stopped_, true)) {
+      ++objects_.upsets;
       dispatcher.ReportOverflow();
     }
     dispatcher.innermost_ = this;
@@ -28,46 +33,52 @@ class Dispatcher::Frame {
   Frame& operator=(const Frame&) = delete;
 
   ~Frame() {
-    dispatcher_.running_->store(outer != nullptr ? outer->self.type_ : nullptr,
+    dispatcher_.running_->store(outer != nullptr ? outer->type_ : nullptr,
                                 std::memory_order_relaxed);
     dispatcher_.innermost_ = outer;
     if (--dispatcher_.depth_ == 0) dispatcher_.stopped_ = false;
   }
 
-  // Sets the property whose handler Call runs.
-  void Aim(const PropertyType& type) {
-    self.type_ = &type;
-    self.type_number_ = type.number;
-    dispatcher_.running_->store(&type, std::memory_order_relaxed);
+  // Calls every subscriber that is still there, or as far as one that cancels.
+  [[gnu::always_inline]] Veto CallAll(const Subscription* by_rank, const void* event,
+                                      bool cancellable) {
+    for (; roll_.current != roll_.end && !dispatcher_.stopped_; ++roll_.current) {
+      const auto [type, handler] = by_rank[roll_.current->rank()];
+      const bool upset = objects_.upsets != roll_.upsets_when_gathered;
+      if (upset && !dispatcher_.Has(roll_.current->slot(), *type)) continue;
+      if (CallRun(*type, *handler, event) == Verdict::kCancel && cancellable &&
+          !dispatcher_.stopped_) {
+        return {dispatcher_.core_.Handle(roll_.current->slot()), type->name};
+      }
+    }
+    return dispatcher_.stopped_ ? kChainStopped : Veto();
   }
 
-  Verdict Call(const Handler& handler, GameObject object, const void* event) {
-    self.object_ = object;
+  // Names the handler that is running.
+  std::string Describe() const {
+    return fmt::format("{} of {}", type_->name, dispatcher_.core_.Describe(roll_.current->slot()));
+  }
+
+  Frame* const outer;
+
+ private:
+  [[gnu::always_inline]] Verdict CallRun(const PropertyType& type, const Handler& handler,
+                                         const void* event) {
+    roll_.Aim(type_ = &type, type.number);
+    dispatcher_.running_->store(&type, std::memory_order_relaxed);
     try {
-      return handler.call(self, event);
+      if (handler.internal_call != nullptr) return handler.internal_call(roll_, event);
+      return roll_.CallRun([&](const PropertyRef& self) { return handler.call(self, event); });
     } catch (...) {
       dispatcher_.core_.ComplainOfException(Describe());
       return Verdict::kAllow;
     }
   }
 
-  // The answer to the event, given whether the last handler cancelled it.
-  Veto Outcome(bool cancelled) const {
-    if (dispatcher_.stopped_) return kChainStopped;
-    return cancelled ? Veto{self.object_, self.type_->name} : Veto();
-  }
-
-  std::string Describe() const {
-    return fmt::format("{} of {}", self.type_->name,
-                       dispatcher_.core_.Describe(self.object_.slot_));
-  }
-
-  Frame* const outer;
-  // Whose handler is running.
-  PropertyRef self;
-
- private:
   Dispatcher& dispatcher_;
+  internal::Presences& objects_;
+  internal::RollCall roll_;
+  const PropertyType* type_ = nullptr;
 };
 
 Veto Dispatcher::Raise(EventId id, const void* event, const Position& a, const Position& b,
@@ -77,33 +88,13 @@ Veto Dispatcher::Raise(EventId id, const void* event, const Position& a, const P
   if (hearers.size() == 0) return {};
 
   // In a loop this short the cache misses overlap, which they would not among the handlers.
-  DungeonCore& core = core_;
   for (const Subscriber hearer : hearers) {
-    const Presence& presence = core.table.presence(hearer.slot());
+    const Message* const state = core_.table.presence(hearer.slot()).open_state;
     // Fetching null would cost a walk of the page tables.
-    __builtin_prefetch(presence.open_state != nullptr ? presence.open_state : event);
+    __builtin_prefetch(state != nullptr ? state : event);
   }
-
-  Frame frame(*this);
-  const Subscription* const subscriptions = core.subscribers.SubscriptionsTo(id);
-  const uint64_t removals = core.subscribers.removals();
-  uint32_t rank = 0;
-  const Handler* handler = nullptr;
-  for (const Subscriber hearer : hearers) {
-    if (hearer.rank() != rank) {
-      rank = hearer.rank();
-      handler = subscriptions[rank].handler;
-      frame.Aim(*subscriptions[rank].type);
-    }
-    if (stopped_ || core.subscribers.removals() != removals) [[unlikely]] {
-      if (stopped_ || !Has(hearer.slot(), *subscriptions[rank].type)) continue;
-    }
-    if (frame.Call(*handler, core.Handle(hearer.slot()), event) == Verdict::kCancel && cancellable)
-        [[unlikely]] {
-      return frame.Outcome(true);
-    }
-  }
-  return frame.Outcome(false);
+  return Frame(*this, hearers.begin(), hearers.end())
+      .CallAll(core_.subscribers.SubscriptionsTo(id), event, cancellable);
 }
 
 Veto Dispatcher::RaiseOn(EventId id, const void* event, Slot slot) {
@@ -120,10 +111,9 @@ Veto Dispatcher::RaiseOn(EventId id, const void* event, Slot slot) {
 Veto Dispatcher::RaiseOn(EventId id, const void* event, Slot slot, const PropertyType& type) {
   const Handler* handler = type.HandlerFor(id);
   if (handler == nullptr || !Has(slot, type)) return {};
-  Frame frame(*this);
-  frame.Aim(type);
-  return frame.Outcome(!stopped_ &&
-                       frame.Call(*handler, core_.Handle(slot), event) == Verdict::kCancel);
+  const Subscription only{&type, handler};
+  const Subscriber hearer(slot, 0);
+  return Frame(*this, &hearer, &hearer + 1).CallAll(&only, event, /*cancellable=*/true);
 }
 
 bool Dispatcher::Has(Slot slot, const PropertyType& type) const {

@@ -150,7 +150,7 @@ void Funnel::SetProperty(Slot slot, const PropertyType& type, PropertyState prop
   CloseState(slot);
   table_[slot].reshaped = true;
   if (has && !had) subscribers_.Add(slot, type, table_.at(slot));
-  if (had && !has) subscribers_.Remove(slot, type, table_.at(slot));
+  if (had && !has) Unsubscribe(slot, type);
   MarkDirty(slot);
   NoteFields(slot, type, kAllFields);
   if (savepoints_ > 0) {
@@ -202,9 +202,14 @@ void Funnel::Index(Slot slot) {
 
 void Funnel::Unindex(Slot slot) {
   for (const PropertyState& property : table_.PropertiesOf(slot)) {
-    if (property.state != nullptr) subscribers_.Remove(slot, *property.type, table_.at(slot));
+    if (property.state != nullptr) Unsubscribe(slot, *property.type);
   }
   timers_.Remove(slot, table_[slot]);
+}
+
+void Funnel::Unsubscribe(Slot slot, const PropertyType& type) {
+  subscribers_.Remove(slot, type, table_.at(slot));
+  ++table_.presences().upsets;
 }
 
 std::vector<Slot> Funnel::TakeDirty() {

@@ -115,6 +115,7 @@ class Funnel {
   void NotePlace(Slot slot);
   void NoteFields(Slot slot, const PropertyType& type, FieldMask fields);
   void Unindex(Slot slot);
+  void Unsubscribe(Slot slot, const PropertyType& type);
   void Link(Slot slot, const Location& location, Slot next);
   void Unlink(Slot slot);
   void MoveBefore(Slot slot, const Location& to, Slot next);

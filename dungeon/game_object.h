@@ -117,9 +117,9 @@ class GameObject {
   absl::Status SendLetter(ObjectId to, std::string_view topic, std::string_view body = {}) const;
 
  private:
-  friend class Dispatcher;
   friend class DungeonCore;
   friend class PropertyRef;
+  friend struct internal::RollCall;
 
   constexpr GameObject(const internal::Presences* home, uint32_t slot, uint32_t generation)
       : slot_(slot), generation_(generation), home_(home) {}
@@ -246,7 +246,7 @@ class PropertyRef {
   void Remove() const;
 
  private:
-  friend class Dispatcher;
+  friend struct internal::RollCall;
 
   static Message& BeginEdit(GameObject object, const PropertyType* type, FieldMask fields);
   const Message* FindState() const;

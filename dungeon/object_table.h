@@ -14,6 +14,7 @@
 #include "base/position.h"
 #include "base/time.h"
 #include "dungeon/presence.h"
+#include "dungeon/roll_call.h"
 #include "dungeon/schema/catalog.h"
 
 namespace realmkeep {
@@ -24,8 +25,7 @@ using Slot = uint32_t;
 inline constexpr Slot kNoSlot = UINT32_MAX;
 
 // Arrival cannot fail, so a dungeon may come to hold far more than it is allowed to spawn.
-inline constexpr int kSlotBits = 26;
-inline constexpr Slot kSlotLimit = Slot{1} << kSlotBits;
+inline constexpr Slot kSlotLimit = Slot{1} << internal::kSlotBits;
 static_assert(kSlotLimit > 16 * limits::kMaxObjectsPerDungeon);
 
 struct Timer {

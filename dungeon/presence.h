@@ -47,6 +47,8 @@ struct Presences {
   DungeonCore* core = nullptr;
   // While there are any, every write must be noted.
   int savepoints = 0;
+  // While this stands still, all who were gathered for an event may still be called.
+  uint64_t upsets = 0;
 };
 
 }  // namespace internal

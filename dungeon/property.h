@@ -19,6 +19,7 @@
 #include "dungeon/dungeon.h"
 #include "dungeon/events.h"
 #include "dungeon/game_object.h"
+#include "dungeon/roll_call.h"
 #include "dungeon/schema/registry.h"
 
 namespace realmkeep {
@@ -49,14 +50,17 @@ class Subscriptions {
 
   template <auto kHandler, class Result, class Self, class Event>
   void Hear(int range, Result (* /*signature*/)(Self, const Event&)) {
-    Set({EventIdOf<Event>(), range, [](const PropertyRef& self, const void* event) {
-           if constexpr (std::is_void_v<Result>) {
-             kHandler(Self(self), *static_cast<const Event*>(event));
-             return Verdict::kAllow;
-           } else {
-             return kHandler(Self(self), *static_cast<const Event*>(event));
-           }
-         }});
+    const auto call = [](internal::RollCall& roll, const void* untyped) {
+      return roll.CallRun([&event = *static_cast<const Event*>(untyped)](const PropertyRef& self) {
+        if constexpr (std::is_void_v<Result>) {
+          kHandler(Self(self), event);
+          return Verdict::kAllow;
+        } else {
+          return kHandler(Self(self), event);
+        }
+      });
+    };
+    Set({.event = EventIdOf<Event>(), .range = range, .internal_call = call});
   }
 
   template <class Event, class Self, void (*kHook)(Self)>

@@ -1,14 +1,15 @@
 #include "dungeon/subscribers.h"
 
 #include <algorithm>
+#include <climits>
 
 namespace realmkeep {
 
 Subscribers::Subscribers(std::span<const Subscription> subscriptions) {
-  // As unsigned, kWholeDungeon is the longest range.
-  const auto seek = [](std::vector<Band>& bands, unsigned range) {
+  const auto reach = [](int range) { return range == kWholeDungeon ? INT_MAX : range; };
+  const auto seek = [&](std::vector<Band>& bands, int range) {
     return std::ranges::find_if(
-        bands, [&](const Band& band) { return static_cast<unsigned>(band.range) >= range; });
+        bands, [&](const Band& band) { return reach(band.range) >= reach(range); });
   };
   for (const auto [type, handler] : subscriptions) {
     if (handler->event >= topics_.size()) topics_.resize(handler->event + 1);
@@ -33,7 +34,6 @@ void Subscribers::Add(Slot slot, const PropertyType& type, const Position& at) {
 }
 
 void Subscribers::Remove(Slot slot, const PropertyType& type, const Position& at) {
-  ++removals_;
   for (const auto subscription : type.subscriptions) {
     const auto [band, rank] = seats_[subscription];
     band->audience.Remove({slot, rank}, band->range == kWholeDungeon ? kEverywhere : at);

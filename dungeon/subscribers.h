@@ -27,14 +27,17 @@ class Subscribers {
     }
   }
 
-  // Appends each subscriber that has `a` or `b` within its range, once. They come by range,
-  // shortest first; then by chunk and cell; then by slot; then by the property's name.
+  // Appends each subscriber that has the source `a` or the destination `b` within its range, once.
+  // They come by range, shortest first; then by chunk and cell; then by slot; then by the
+  // property's name.
   void Gather(EventId event, const Position& a, const Position& b, Hearers& out) const {
     if (event >= topics_.size()) return;
     for (const auto& [range, audience] : topics_[event].bands) {
       if (audience.empty()) continue;
       if (range == kWholeDungeon) {
         audience.Gather(kEverywhere, kEverywhere, 0, out);
+      } else if (range == kDestinationCell) {
+        audience.Gather(b, b, 0, out);
       } else {
         audience.Gather(a, b, range, out);
       }
@@ -51,9 +54,6 @@ class Subscribers {
 
   // By rank, for an event that has subscribers.
   const Subscription* SubscriptionsTo(EventId event) const { return topics_[event].by_rank.data(); }
-
-  // While this stands still, all who were gathered are still subscribed.
-  uint64_t removals() const { return removals_; }
 
  private:
   // Those who hear the whole dungeon are all kept as if on this cell.
@@ -79,7 +79,6 @@ class Subscribers {
   std::vector<Topic> topics_;
   // By subscription.
   std::vector<Seat> seats_;
-  uint64_t removals_ = 0;
 };
 
 }  // namespace realmkeep

@@ -38,8 +38,6 @@ class Mailbox {
   const std::unique_ptr<Shared> shared_;
   // Out of the queue but not yet taken. Only the taker touches it.
   alignas(64) std::unique_ptr<Task> next_;
-  // Out of the queue but not yet taken. Only the taker touches it.
-  alignas(64) std::unique_ptr<Task> next_;
 };
 
 }  // namespace realmkeep

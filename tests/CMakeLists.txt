@@ -39,6 +39,9 @@ function(realmkeep_fuzzer name)
   realmkeep_compile_options(${target})
 endfunction()
 
+add_test(NAME Docs.name_every_limit_and_link_to_what_exists
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/docs_test.sh)
+
 add_subdirectory(base)
 add_subdirectory(task)
 add_subdirectory(dungeon)

@@ -13,6 +13,7 @@ class Portable : public Property<proto::Portable> {};
 // Players may put things into it, up to its capacity.
 class Container : public Property<proto::Container> {
  public:
+  static void Subscribe(Subscriptions& on) { on.Hear<&OnMoving>(kDestinationCell); }
   static Verdict OnMoving(Self self, const Moving& move);
 };
 

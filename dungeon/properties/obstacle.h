@@ -14,6 +14,8 @@ struct Bumped {
 // Keeps other objects out of its cell.
 class Obstacle : public Property<proto::Obstacle> {
  public:
+  static void Subscribe(Subscriptions& on) { on.Hear<&OnMoving>(kDestinationCell); }
+
   static Verdict OnMoving(Self self, const Moving& move) {
     if (!move.Enters(self.place())) return Verdict::kAllow;
     self.dungeon().Announce(move.to.position(), Bumped{move.mover, self.object()});

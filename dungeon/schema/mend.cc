@@ -5,6 +5,7 @@
 
 #include <string>
 
+#include "base/limits.h"
 #include "base/text.h"
 
 namespace realmkeep {
@@ -39,7 +40,7 @@ bool IsSound(const Message& message, int depth) {
                         ? access.GetRepeatedStringReference(message, field, index, &scratch)
                         : access.GetStringReference(message, field, &scratch));
     }
-    return depth < kMaxStateNesting &&
+    return depth < limits::kMaxStateNesting &&
            IsSound(field->is_repeated() ? access.GetRepeatedMessage(message, field, index)
                                         : access.GetMessage(message, field),
                    depth + 1);
@@ -54,7 +55,7 @@ void Mend(Message& message, int depth) {
                                MendUtf8(access.GetRepeatedString(message, field, index)));
     } else if (field->type() == Field::TYPE_STRING) {
       access.SetString(&message, field, MendUtf8(access.GetString(message, field)));
-    } else if (depth == kMaxStateNesting) {
+    } else if (depth == limits::kMaxStateNesting) {
       access.ClearField(&message, field);
     } else {
       Mend(field->is_repeated() ? *access.MutableRepeatedMessage(&message, field, index)

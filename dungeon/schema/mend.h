@@ -9,9 +9,6 @@
 
 namespace realmkeep {
 
-// Levels of messages inside one state. Protobuf parses 100, and prints 64 as JSON.
-inline constexpr int kMaxStateNesting = 60;
-
 // A copy of `state` with U+FFFD for each bad byte, and without what lies too deep. Null if there
 // is nothing to mend.
 std::unique_ptr<Message> MendedCopy(const Message& state);

@@ -37,11 +37,12 @@ absl::Status CheckFields(const google::protobuf::Descriptor& state) {
 
 absl::Status CheckHandlers(const PropertyType& type) {
   for (const Handler& handler : type.handlers) {
-    if (handler.range < kWholeDungeon || handler.range > limits::kMaxEventRangeCells) {
+    if (handler.range < kDestinationCell || handler.range > limits::kMaxEventRangeCells) {
       return Invalid("a handler's range of {} is outside the limit of 0 to {} cells", handler.range,
                      limits::kMaxEventRangeCells);
     }
-    if (!handler.call || type.HandlerFor(handler.event) != &handler) {
+    if ((!handler.call && handler.internal_call == nullptr) ||
+        type.HandlerFor(handler.event) != &handler) {
       return Invalid("it must have exactly one function for each event that it handles");
     }
   }

@@ -17,6 +17,9 @@ class Message;
 
 namespace realmkeep {
 
+namespace internal {
+struct RollCall;
+}
 class PropertyRef;
 using Message = google::protobuf::Message;
 
@@ -35,12 +38,16 @@ EventId EventIdOf() {
 // A subscription's range is a distance in cells on the same level, or one of these.
 inline constexpr int kOwnObject = -1;  // Only what is sent to the subscriber's own object.
 inline constexpr int kWholeDungeon = -2;
+// Its own cell, as with 0, but Moving only if that cell is the destination.
+inline constexpr int kDestinationCell = -3;
 
 struct Handler {
   EventId event = 0;
   int range = 0;
   // Dungeons call it from their own threads, so it must keep no state of its own.
   std::function<Verdict(const PropertyRef& self, const void* event)> call;
+  // No part of the API: native properties set it instead of `call`.
+  Verdict (*internal_call)(internal::RollCall& roll, const void* event) = nullptr;
 };
 
 // Who may be sent a field's value. Native properties use the option of the same name.

@@ -25,9 +25,6 @@ using source::Node;
 using source::Quoted;
 using Kind = Node::Kind;
 
-// Protobuf parses no message nested past 100 levels, and prints none as JSON past 64.
-constexpr int kMaxValueNesting = 32;
-
 // Sets a field, or appends to it if it is a list.
 struct Slot {
   template <class T>
@@ -141,8 +138,9 @@ class ValueReader {
 
   void ReadMessage(const Node& table, Message& message) {
     if (!Expect(table, Kind::kTable, report_)) return;
-    if (depth_ == kMaxValueNesting) {
-      report_.Error(table.where, "this value nests past the limit of {} levels", kMaxValueNesting);
+    if (depth_ == limits::kMaxAuthoredNesting) {
+      report_.Error(table.where, "this value nests past the limit of {} levels",
+                    limits::kMaxAuthoredNesting);
       return;
     }
     ++depth_;

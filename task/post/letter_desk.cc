@@ -50,8 +50,9 @@ absl::Status LetterDesk::Restore(const proto::PostCommit& saved) {
 
 void LetterDesk::Write(ObjectId target, proto::Letter letter) {
   const auto [entry, is_new] = bags_.try_emplace(target);
+  Bag& bag = entry->second;
   waiting_bytes_ += SizeOf(letter);
-  entry->second.letters.push_back(std::move(letter));
+  bag.letters.push_back(std::move(letter));
   changed_.try_emplace(target);
   if (is_new) due_.emplace(now_, target);
 }

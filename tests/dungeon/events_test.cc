@@ -136,6 +136,16 @@ TEST_F(Events, HundredsOfPropertiesCanHearOneEvent) {
   EXPECT_EQ(TakeHeard(), expected);
 }
 
+TEST_F(Events, DestinationCellHearsNoMoveAwayFromIt) {
+  NotePosition<Moving>("Door", kDestinationCell);
+  Do([&] {
+    Make({"Door"}, At(0));
+    Make({"Door"}, At(1));
+    EXPECT_TRUE(Make({}, At(0)).Move(At(1)));
+  });
+  EXPECT_THAT(TakeHeard(), ElementsAre("Door 1,0,0"));
+}
+
 TEST_F(Events, TheFirstCancelEndsAMoveAndIsNamed) {
   On<Moving>("Guard", 0, [](const PropertyRef&, const Moving&) { return Verdict::kCancel; });
   Note<Moving>("Ear", 1, "moving");

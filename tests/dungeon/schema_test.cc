@@ -183,7 +183,7 @@ TEST_F(Schema, StateNestedTooDeepToParseIsCutShort) {
     for (const auto* level = &*orc().Get<Stats>(); level->has_inner(); ++depth) {
       level = &level->inner();
     }
-    EXPECT_EQ(depth, kMaxStateNesting);
+    EXPECT_EQ(depth, limits::kMaxStateNesting);
   });
 }
 

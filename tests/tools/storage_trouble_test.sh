@@ -101,6 +101,22 @@ test_play_goes_on_with_a_full_disk_and_saving_recovers() {
   has "$(realmctl dump)" recovered
 }
 
+test_play_goes_on_with_a_slow_disk_and_health_says_so() {
+  make_world
+  LD_PRELOAD=$(dirname "$(command -v realmd)")/../tests/tools/libslow_disk.so start_daemon
+  release_mice
+  local ids
+  ids=$(saved_ids)
+  touch slow
+  eventually holds '.problems | any(test("storage is slow"))' status
+  eventually holds ".transfers > $(ask .transfers status) + 20 and (.healthy | not)" status
+  fails 1 'storage is s' realmctl spawn coin hall:1,1
+  rm slow
+  eventually holds .healthy status
+  kill_daemon
+  same "$(saved_ids)" "$ids"
+}
+
 test_a_change_that_meets_the_full_disk_first_is_saved_later() {
   run_world
   room_for_daemon 0

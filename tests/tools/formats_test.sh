@@ -1,0 +1,24 @@
+#!/usr/bin/env bash
+# What a release has saved opens in every later one. Each folder in formats/ has a world, a backup of
+# it in that version of the format, and that backup's dump. They are never written again.
+# shellcheck source=tests/tools/harness.sh
+source "$(dirname "$0")/harness.sh"
+formats=$(cd "$(dirname "$0")/formats" && pwd)
+
+canonical() { jq --compact-output --sort-keys . | sort; }
+
+test_version_1_opens_whole_and_plays_on() {
+  cp -r "$formats/1/world" "$formats/1/backup.db" .
+  realmctl restore backup.db >/dev/null
+  same "$(realmctl dump | canonical)" "$(canonical <"$formats/1/dump.jsonl")"
+
+  local ids
+  ids=$(saved_ids)
+  start_daemon
+  same "$(ask 'map(.state) | join(" ")' list)" 'stopped running running'
+  eventually holds '.transfers > 20' status
+  stop_daemon
+  same "$(saved_ids)" "$ids"
+}
+
+run_test "$@"
