@@ -26,13 +26,13 @@ mutate() {
     printf 'MISSED  %s\n' "$1"
     missed=1
   else
-    printf 'caught  %s\n        %s\n' "$1" "$(grep -m 1 -o 'seed [^;]*' <<<"$verdict")"
+    printf 'caught  %s\n        %s\n' "$1" "$(grep -oP 'realm-load: \K[^;]*' <<<"$verdict")"
   fi
   printf '%s\n' "$sound" >"$2"
 }
 
 build
-simulate || die "The simulator fails with no rule broken."
+simulate >/dev/null || die "The simulator fails with no rule broken."
 
 mutate 'Rule 2: envelopes are posted although their commit has no place' realm/runner.cc \
   'if (possible) Commit();' 'possible ? Commit() : post_.OnPlaced();'

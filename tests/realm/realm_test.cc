@@ -82,6 +82,22 @@ TEST_F(RealmTest, StoppedDungeonAdmitsNobodyAndTheTravellerStays) {
   EXPECT_THAT(realm_->Post("b", [](Dungeon&) {}), Says("stopped"));
 }
 
+TEST_F(RealmTest, StopWaitsUntilTheSenderHasClearedWhatItSent) {
+  const ObjectId hero = Spawn("a", "hero");
+  With(hero, [&](GameObject object) {
+    object.Transfer({"b"});
+    stalls_.Stall("d:a", realm_.clock().Now() + seconds(5));
+  });
+  bool stopped = false;
+  realm_->Stop("b", [&](const absl::Status& status) { stopped = status.ok(); });
+  RunFor(seconds(4));
+  EXPECT_FALSE(stopped);
+  RunFor(seconds(2));
+  EXPECT_TRUE(stopped);
+  ASSERT_THAT(Start("b"), IsOk());
+  EXPECT_EQ(DungeonOf(hero), "b");
+}
+
 TEST_F(RealmTest, TasksReachADungeonThatWasStartedAgainOrReplaced) {
   Spawn("b", "coin");
   ASSERT_THAT(Stop("b"), IsOk());
