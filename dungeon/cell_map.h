@@ -45,7 +45,8 @@ class CellMap {
   // The cell must have a value.
   void Erase(const Position& at) {
     const size_t index = IndexOf(ChunkOf(at));
-    if ((chunks_[index].cells &= ~CellOf(at)) == 0) RemoveChunk(index);
+    chunks_[index].cells &= ~CellOf(at);
+    if (chunks_[index].cells == 0) RemoveChunk(index);
   }
 
   // Writes the values of `cells` to `out`, row by row, and returns their end. Neither may be

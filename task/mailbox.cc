@@ -39,7 +39,8 @@ std::unique_ptr<Task> Mailbox::Take() {
   std::unique_ptr<Task> task = next_ != nullptr ? std::move(next_) : shared_->tasks.Pop();
   if (task == nullptr) return nullptr;
   // Another core wrote the next one, so it is fetched while this one runs.
-  if (--shared_->state != 0 && (next_ = shared_->tasks.Pop()) != nullptr) {
+  if (--shared_->state != 0) next_ = shared_->tasks.Pop();
+  if (next_ != nullptr) {
     __builtin_prefetch(next_.get());
     __builtin_prefetch(reinterpret_cast<const char*>(next_.get()) + 64);
   }

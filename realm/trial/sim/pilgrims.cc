@@ -45,7 +45,8 @@ void WriteLetters(const Weather& weather, GameObject writer) {
     const std::string from = clerk.object().id().ToString();
     if (!writer.SendLetter(target, from, number).ok()) return;
     clerk.Edit().set_letters_numbered(clerk->letters_numbered() + 1);
-    if (writer == clerk.object()) clerk.Edit().add_letters_written(from + " " + number);
+    if (writer == clerk.object())
+      clerk.Edit().add_letters_written(fmt::format("{} {}", from, number));
   }
 }
 
