@@ -152,7 +152,11 @@ absl::StatusOr<std::vector<Slot>> SpawnObjects(DungeonCore& core, std::string_vi
                    limits::kMaxObjectsPerDungeon);
   }
   Location location;
-  RK_RETURN_IF_ERROR(MoveResult(Locate(core, place, size.height, location)).ToStatus());
+  if (const MoveResult located = Locate(core, place, size.height, location); !located) {
+    const std::string where =
+        place.is_cell() ? place.position().ToString() : place.holder().id().ToString();
+    return Within(fmt::format("\"{}\" cannot go to {}", prototype, where), located.ToStatus());
+  }
 
   const Prototype& resolved = **core.catalog->Find(prototype);
   std::vector<Slot> roots, made;

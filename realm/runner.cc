@@ -222,8 +222,11 @@ absl::Status DungeonRunner::Send(std::string_view dungeon, std::span<const Objec
                                  const proto::Delivery& delivery) {
   RK_RETURN_IF_ERROR(CheckMayLeave());
   const DungeonId receiver = realm_.directory->Find(dungeon);
-  if (receiver == DungeonId::kNone)
-    return NotFound("there is no dungeon \"{}\"", Printable(dungeon));
+  if (receiver == DungeonId::kNone) {
+    absl::Status unknown = NotFound("there is no dungeon \"{}\"", Printable(dungeon));
+    dungeon_.Warn(fmt::format("{} cannot leave: {}", ids.front().ToString(), MessageOf(unknown)));
+    return unknown;
+  }
   if (const absl::Status sent = post_.Send(receiver, delivery.SerializeAsString()); !sent.ok()) {
     return Within(fmt::format("{} admits nobody", dungeon), sent);
   }

@@ -16,7 +16,8 @@ Position TargetOf(const proto::Portal& portal) {
 absl::Status Portal::Validate(const State& state) {
   if (!state.dungeon().empty()) RK_RETURN_IF_ERROR(CheckDungeonName(state.dungeon()));
   if (state.at_size() == 1 || state.at_size() > 3) {
-    return Invalid("at must be [x, y] or [x, y, z], but it has {} numbers", state.at_size());
+    return Invalid("at must have 2 or 3 numbers, as in [x, y] or [x, y, z], not {}",
+                   state.at_size());
   }
   const Position target = TargetOf(state);
   return Position::Checked(target.x, target.y, target.z).status();

@@ -85,12 +85,14 @@ absl::Status Move(RealmCore& realm, const api::MoveRequest& request, api::Object
   absl::Status admitted;
   RK_RETURN_IF_ERROR(WithObject(realm, id, Errand::kChange, [&](DungeonCore& core, Slot slot) {
     const GameObject mover = core.Handle(slot);
+    if (depth + core.tree.HeightOf(slot) > limits::kMaxContainmentDepth &&
+        !mover.Holds(core.Find(to.inside))) {
+      return Within(fmt::format("{} cannot go to {}", core.Describe(slot), to.inside.ToString()),
+                    MoveResult(MoveResult::kTooDeep).ToStatus());
+    }
     if (core.name() == to.dungeon) {
       const Place place = to.inside ? Place::Inside(core.Find(to.inside)) : to.at;
       return mover.Move(place, Cause::kAdmin).ToStatus();
-    }
-    if (depth + core.tree.HeightOf(slot) > limits::kMaxContainmentDepth) {
-      return MoveResult(MoveResult::kTooDeep).ToStatus();
     }
     const auto outcome = [&admitted](const absl::Status& status) { admitted = status; };
     return core.travel.Depart(mover, to, Cause::kAdmin, {}, outcome).ToStatus();

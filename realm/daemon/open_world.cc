@@ -76,6 +76,14 @@ void ReportFilesLeftAlone(const fs::path& directory, const World& world, const R
     return absl::OkStatus();
   };
   ParallelFor(world.dungeon_names.size(), CoreCount(), report).IgnoreError();
+  for (const auto& [name, record] : records) {
+    if (record->state() != proto::DungeonRecord::DELETED && record->source().name() == name &&
+        !std::ranges::binary_search(world.dungeon_names, name)) {
+      Log(Severity::kWarning,
+          "{}: its file is gone, and its saved state rules; to be rid of it, stop and delete it",
+          name);
+    }
+  }
 }
 
 absl::StatusOr<World> ReadUnbuilt(const fs::path& directory, const PropertyTypes& types,

@@ -11,6 +11,7 @@
 
 #include "base/status.h"
 #include "realm/store/disk.h"
+#include "realm/store/high_water.h"
 #include "realm/store/sqlite.h"
 #include "realm/store/sqlite_store.h"
 
@@ -137,7 +138,7 @@ absl::Status Replace(const fs::path& state, const fs::path& copy) {
   const fs::path empty = WithSuffix(copy, ".empty");
   RK_RETURN_IF_ERROR(CreatePrivate(empty));
   RK_RETURN_IF_ERROR(Rename(empty, state));
-  for (const char* suffix : {kLog, kIndex}) {
+  for (const char* suffix : {kLog, kIndex, HighWaterMark::kSuffix}) {
     std::error_code error;
     fs::remove(WithSuffix(state, suffix), error);
     RK_RETURN_IF_ERROR(Tried("remove", WithSuffix(state, suffix), error));

@@ -20,6 +20,9 @@ void FoldDungeonRecords(proto::RealmCommit& realm) {
   for (proto::DungeonRecord& record : *realm.mutable_dungeons()) {
     const uint32_t id = record.id();
     latest[id] = std::move(record);
+    // Dungeons that are built in parallel are journalled in any order, so the last word on this
+    // need not be the highest.
+    realm.set_last_dungeon_id(std::max(realm.last_dungeon_id(), id));
   }
   // Only the last dungeon that was built from the file of its own name need be remembered.
   std::map<std::string, uint32_t> last_built;

@@ -5,6 +5,7 @@
 
 #include "base/status.h"
 #include "realm/store/disk.h"
+#include "realm/store/high_water.h"
 #include "realm/store/sqlite.h"
 
 namespace realmkeep {
@@ -58,6 +59,8 @@ absl::Status CheckPresent(const fs::path& file) {
 
 absl::StatusOr<std::unique_ptr<Connection>> Connect(const fs::path& file, Connection::Mode mode) {
   RK_RETURN_IF_ERROR(CheckPresent(file));
+  // First, since a daemon may be raising it.
+  const uint64_t mark = HighWaterMark::Read(file);
   RK_ASSIGN_OR_RETURN(auto connection, Connection::Open(file, mode));
   RK_ASSIGN_OR_RETURN(const uint64_t application, connection->Scalar("PRAGMA application_id"));
   RK_ASSIGN_OR_RETURN(const uint64_t version, connection->Scalar("PRAGMA user_version"));
@@ -65,6 +68,15 @@ absl::StatusOr<std::unique_ptr<Connection>> Connect(const fs::path& file, Connec
   if (version > kFormatVersion) {
     return Refused("it has format version {}, and this Realmkeep reads up to {}: use a newer one",
                    version, kFormatVersion);
+  }
+  RK_ASSIGN_OR_RETURN(
+      const uint64_t height,
+      connection->Scalar("SELECT last + EXISTS(SELECT * FROM snapshots) FROM extent"));
+  if (height < mark) {
+    return Damaged(
+        "it lacks changes that were saved, so its -wal file is damaged or missing; to go on "
+        "without them, delete {}{}",
+        file.filename().string(), HighWaterMark::kSuffix);
   }
   return connection;
 }
@@ -85,6 +97,7 @@ absl::Status Create(const fs::path& file) {
         kApplicationId, kFormatVersion, kSchema);
     RK_RETURN_IF_ERROR(connection->Execute(sql.c_str()));
   }
+  HighWaterMark::Remove(file);
   fs::rename(draft, file, error);
   if (error) return Unavailable("{}", error.message());
   return Sync(fs::absolute(file).parent_path());
@@ -154,6 +167,13 @@ class SqliteStore final : public Store {
   SqliteStore(fs::path file, std::unique_ptr<Connection> connection)
       : file_(std::move(file)), connection_(std::move(connection)) {}
 
+  // With no log left, the file stands alone, and may be copied or replaced by hand.
+  ~SqliteStore() override {
+    connection_.reset();
+    std::error_code error;
+    if (!fs::exists(WithSuffix(file_, "-wal"), error)) HighWaterMark::Remove(file_);
+  }
+
   absl::Status Begin() {
     RK_RETURN_IF_ERROR(connection_->Execute(kWriterSettings));
     RK_ASSIGN_OR_RETURN(position_, connection_->Scalar("SELECT last FROM extent"));
@@ -175,6 +195,8 @@ class SqliteStore final : public Store {
     }));
     connection_->CheckpointOnClose();
     position_ = position;
+    // The first batch may have only snapshots, and counts too.
+    mark_.Raise(position + 1);
     for (const Blob& blob : batch.snapshots) sizes_.snapshot_bytes += blob.size;
     for (const Blob& blob : batch.journal) sizes_.journal_bytes += blob.size + kRowBytes;
     return absl::OkStatus();
@@ -225,7 +247,8 @@ class SqliteStore final : public Store {
   }
 
   const fs::path file_;
-  const std::unique_ptr<Connection> connection_;
+  std::unique_ptr<Connection> connection_;
+  HighWaterMark mark_{file_};
   uint64_t position_ = 0;
   Sizes sizes_;
 };

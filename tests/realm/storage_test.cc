@@ -105,6 +105,19 @@ TEST_F(TroubleTest, AuditNamesAnIdThatStandsTwice) {
               Says(id.ToString() + " stands twice: in a and in b"));
 }
 
+TEST_F(TroubleTest, DungeonIdsStayUsedInWhateverOrderTheirBuildsWereJournalled) {
+  ASSERT_THAT(realm_.Save(), IsOk());
+  proto::RealmCommit slowest_build;
+  slowest_build.set_last_dungeon_id(1);
+  realm_->journal.Append({.realm_commit = slowest_build.SerializeAsString()});
+  ASSERT_THAT(Stop("c"), IsOk());
+  ASSERT_THAT(Delete("c"), IsOk());
+  ASSERT_THAT(realm_.Await([&](auto done) { realm_->journal.Compact(std::move(done)); }), IsOk());
+  SaveAndRestart();
+  ASSERT_THAT(Create("d"), IsOk());
+  EXPECT_EQ(realm_->directory->Find("d"), DungeonId{4});
+}
+
 // A realm of wanderers on a real file.
 class StateFileTest : public testing::Test {
  protected:

@@ -62,4 +62,29 @@ test_status_has_the_fields_that_scripts_rely_on() {
   has "$(realmctl status)" '2 running, 0 stopped'
 }
 
+test_a_later_dungeon_gets_an_id_of_its_own_although_the_first_was_built_last() {
+  make_world
+  {
+    printf 'legend."#" = "wall"\n[[layer]]\nmap = """\n'
+    for _ in {1..300}; do printf '%0300d\n' 0; done | tr 0 '#'
+    echo '"""'
+  } >world/dungeons/a-large-one.toml
+  start_daemon
+  stop_daemon
+  echo 'object = [{ prototype = "coin", at = [0, 0] }]' >world/dungeons/new.toml
+  start_daemon
+  stop_daemon
+  has "$(realmctl dump new)" '"00000004-'
+  same "$(ask .objects verify)" 90016
+}
+
+test_a_dungeon_whose_file_is_gone_runs_on_and_is_reported() {
+  run_world
+  stop_daemon
+  rm world/dungeons/hall.toml
+  start_daemon
+  same "$(ask .objects status)" 15
+  eventually grep -q 'hall: its file is gone' daemon.log
+}
+
 run_test "$@"

@@ -73,6 +73,20 @@ test_the_log_of_a_lost_state_file_is_kept() {
   cmp "$state-wal" before.wal
 }
 
+test_a_log_that_has_lost_saved_changes_is_reported() {
+  run_world
+  realmctl backup before.db >/dev/null
+  realmctl spawn coin hall:1,1 >/dev/null
+  kill_daemon
+  truncate --size 100 "$state-wal"
+  fails 1 'lacks changes that were saved' realmctl verify
+  fails 1 'lacks changes that were saved' realmctl backup after.db
+  fails 1 'delete realm.db-mark' realmd world
+  same "$(stat --format %s "$state-wal")" 100
+  realmctl restore before.db >/dev/null
+  same "$(ask .objects verify)" 15
+}
+
 test_play_goes_on_with_a_full_disk_and_saving_recovers() {
   run_world
   release_mice

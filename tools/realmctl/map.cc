@@ -91,10 +91,12 @@ Lines Legend(const api::MapReply& map, Brush brush, ScreenSize space) {
 }
 
 std::string Window(const api::MapReply& map) {
-  if (map.looks_size() == 1) return "nothing to show here";
+  if (map.looks_size() == 1 && !map.cropped()) return "nothing to show here";
   const int32_t east = map.x() + static_cast<int32_t>(map.width()) - 1;
   const int32_t south = map.y() + static_cast<int32_t>(map.height()) - 1;
-  return (map.cropped() ? "cropped to " : "") + Bounds{map.x(), map.y(), east, south}.ToString();
+  const std::string window = Bounds{map.x(), map.y(), east, south}.ToString();
+  if (!map.cropped()) return window;
+  return "cropped to " + window + (map.looks_size() == 1 ? ", which is empty; try --at X,Y" : "");
 }
 
 std::string Caption(const api::MapRequest& request, const api::MapReply& map) {
