@@ -14,7 +14,7 @@ int CoreCount() { return tbb::info::default_concurrency(); }
 
 absl::Status ParallelFor(size_t count, int threads,
                          const std::function<absl::Status(size_t)>& work) {
-#ifdef __SANITIZE_THREAD__
+#ifdef REALMKEEP_TSAN
   // ThreadSanitizer cannot see the synchronization inside a prebuilt oneTBB.
   threads = 1;
 #endif
