@@ -28,7 +28,8 @@ bool Port::Admit() {
 }
 
 void Port::Release(uint64_t envelopes) {
-  if ((in_flight_ -= envelopes) == kClosedBit) strand_->Wake();
+  const uint64_t left = in_flight_ -= envelopes;
+  if (left == kClosedBit) strand_->Wake();
 }
 
 void Port::Close() {

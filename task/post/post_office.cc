@@ -176,12 +176,10 @@ void FoldPost(proto::PostCommit& commit, const std::function<bool(DungeonId)>& e
   for (const proto::Link& link : commit.links()) latest[link.peer()] = link;
 
   auto& sent = *commit.mutable_sent();
-  const auto cleared = [&](const proto::Envelope* envelope) {
-    return envelope->number() <= latest[envelope->receiver()].cleared();
+  const auto cleared = [&](const proto::Envelope& envelope) {
+    return envelope.number() <= latest[envelope.receiver()].cleared();
   };
-  const auto first_cleared =
-      std::stable_partition(sent.pointer_begin(), sent.pointer_end(), std::not_fn(cleared));
-  sent.erase(sent.begin() + (first_cleared - sent.pointer_begin()), sent.end());
+  sent.erase(std::remove_if(sent.begin(), sent.end(), cleared), sent.end());
 
   commit.clear_links();
   for (const auto& [peer, link] : latest) {
