@@ -26,7 +26,7 @@ void Report::Add(std::string key, std::string_view text) {
   figures_.push_back({std::move(key), json + '"', printable});
 }
 
-void Report::Add(std::string key, std::vector<Report> rows) {
+void Report::Add(std::string key, const std::vector<Report>& rows) {
   std::vector<std::string> objects;
   std::string text;
   for (const Report& row : rows) {

@@ -94,7 +94,7 @@ std::string Window(const api::MapReply& map) {
   if (map.looks_size() == 1 && !map.cropped()) return "nothing to show here";
   const int32_t east = map.x() + static_cast<int32_t>(map.width()) - 1;
   const int32_t south = map.y() + static_cast<int32_t>(map.height()) - 1;
-  const std::string window = Bounds{map.x(), map.y(), east, south}.ToString();
+  std::string window = Bounds{map.x(), map.y(), east, south}.ToString();
   if (!map.cropped()) return window;
   return "cropped to " + window + (map.looks_size() == 1 ? ", which is empty; try --at X,Y" : "");
 }
