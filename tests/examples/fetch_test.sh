@@ -31,5 +31,8 @@ if [[ ${1:-} == --link ]]; then
   cmake --build build
   build/sentryd --check project/world
 else
-  cmake --build build --target CMakeFiles/sentryd.dir/{main.cc,sentryd_protos/sentry.pb.cc}.o
+  # Asked for these objects, Ninja would build every library first.
+  cd build
+  ninja -t commands sentryd | grep -e '--cpp_out=' -e '-o CMakeFiles/sentryd.dir/' | bash -e
+  [[ -s CMakeFiles/sentryd.dir/main.cc.o ]] || fail "the example was not compiled"
 fi
