@@ -39,6 +39,25 @@ inline constexpr size_t kMaxTimersPerObject = 256;
 inline constexpr int64_t kMinTimerPeriodMs = 1;
 inline constexpr int64_t kMaxTimerDelayMs = int64_t{100} * 366 * 24 * 3600 * 1000;
 
+// The standard kit.
+inline constexpr int kMaxSightCells = 32;
+inline constexpr size_t kMaxPathSearchCells = 4096;
+inline constexpr size_t kMaxPartyMembers = 16;
+
+// Scripts. A step is one Lua instruction, or as much work elsewhere.
+inline constexpr int64_t kMaxScriptSteps = 10'000'000;  // For a handler and those nested in it.
+inline constexpr int64_t kMaxScriptCpuMs = 250;
+inline constexpr int64_t kMinScriptSteps = 20'000;  // For one that keeps running out of them.
+inline constexpr int64_t kScriptProbationMs = 10'000;
+inline constexpr size_t kMaxScriptMemoryBytes = size_t{32} << 20;
+inline constexpr size_t kMaxScriptStringBytes = size_t{1} << 20;
+inline constexpr size_t kMaxScriptFieldBytes = size_t{256} << 10;
+inline constexpr int kMaxScriptTableNesting = 32;
+inline constexpr int64_t kScriptLogWindowMs = 30'000;
+inline constexpr uint64_t kMaxLoggedFailures = 1;  // From one line of a script, in one window.
+inline constexpr uint64_t kMaxLoggedPrints = 100;
+inline constexpr size_t kMaxPrivateDungeons = 1000;
+
 // Turns and queues.
 inline constexpr int kMaxTurnActivations = 512;
 inline constexpr int64_t kMaxTurnMs = 2;

@@ -2,12 +2,15 @@
 
 #include <absl/status/status.h>
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 
 #include "base/ids.h"
 #include "base/time.h"
+#include "dungeon/calendar.h"
+#include "dungeon/game_object.h"
 
 namespace realmkeep {
 
@@ -33,6 +36,31 @@ struct Mail {
   std::string body;
 };
 
+// Text that leaves the game. None of it is saved.
+struct Output {
+  enum Kind : uint8_t {
+    kTell,     // For the player of `object`.
+    kEmit,     // An event of the kind `topic` for the world outside; `text` is JSON.
+    kPrint,    // For the log, from the script's file and line `topic`.
+    kFailure,  // Likewise: a handler of `object` has failed, and has been undone.
+  };
+
+  Kind kind = kTell;
+  ObjectId object;
+  std::string topic;
+  std::string text;
+};
+
+// Asks the realm for a private dungeon, or to retire one.
+struct Petition {
+  ObjectId asker;
+  std::string dungeon;
+  // To create it, the dungeon file to build it from.
+  std::string from;
+  // To retire it, where its visitors go.
+  std::optional<Destination> exit;
+};
+
 // All that a dungeon needs from the realm around it. No call waits.
 class Border {
  public:
@@ -48,6 +76,14 @@ class Border {
   virtual absl::Status CheckRoomForBroadcasts(size_t count) const = 0;
   virtual void Post(Mail mail) = 0;
 
+  // The same for petitions. A dungeon with no realm around it has room for none.
+  virtual absl::Status CheckRoomForPetitions(size_t /*count*/) const {
+    return absl::FailedPreconditionError("there is no realm to ask");
+  }
+  virtual void Submit(const Petition& /*petition*/) {}
+
+  virtual void Show(const Output& /*output*/) {}
+
   // Reserves an authored id. False if some object has it.
   virtual bool Claim(ObjectId id) = 0;
 
@@ -56,6 +92,8 @@ class Border {
 
   // For timers in envelopes.
   virtual TimeBase realm_time() const = 0;
+
+  virtual Calendar calendar() const { return {}; }
 };
 
 }  // namespace realmkeep

@@ -139,11 +139,12 @@ absl::Status LoadCommit(DungeonCore& core, const TimeBase& time, const proto::Co
 
 void CatchUpWithCatalog(DungeonCore& core) {
   const uint32_t since = std::exchange(core.catalog_revision, core.catalog->revision());
-  if (since == core.catalog_revision) return;
+  if (since == core.catalog_revision && !core.catalog->types().has_dropped_fields()) return;
   std::vector<Slot> slots;
   for (Slot slot = 0; slot < core.table.slot_count(); ++slot) {
     if (core.table.live(slot)) slots.push_back(slot);
   }
+  RaiseOutdated(core, slots);
   RaisePrototypeEdits(core, slots, since);
 }
 

@@ -20,6 +20,12 @@
 
 namespace realmkeep {
 
+// A dungeon's Lua state, as far as those who run no scripts know it.
+class ScriptState {
+ public:
+  virtual ~ScriptState() = default;
+};
+
 // A Dungeon from the inside: the parts behind the public face. It has no locks and does no I/O.
 // One thread at a time touches it, and objects are used only within Activate.
 class DungeonCore final : public Dungeon {
@@ -106,6 +112,9 @@ class DungeonCore final : public Dungeon {
   // The properties whose OnRemoved is running, innermost last.
   std::vector<std::pair<Slot, const PropertyType*>> parting;
   uint64_t moves = 0;
+  uint64_t script_calls = 0;
+  // Null until a script's handler is called. Nothing in it outlasts a handler.
+  std::unique_ptr<ScriptState> script_state;
 
  private:
   void Begin(Time time);

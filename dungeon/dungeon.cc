@@ -64,12 +64,17 @@ Veto Dungeon::Announce(Position cell, EventId id, const void* event) {
 }
 
 absl::Status Dungeon::Broadcast(std::string_view topic, std::string_view body) {
-  return Owned(*this).out_tray.Add({.topic = std::string(topic), .body = std::string(body)});
+  return Owned(*this).out_tray.Add(Mail{.topic = std::string(topic), .body = std::string(body)});
 }
 
 Veto Dungeon::FindBlocker(GameObject mover, Position cell) {
   const Savepoint read_only(*this);
   return Announce(cell, Blocks{mover, cell});
+}
+
+Date Dungeon::date() const {
+  const DungeonCore& core = DungeonCore::Of(*this);
+  return core.border.calendar().DateAt(core.now - core.border.realm_time().zero);
 }
 
 Random& Dungeon::random() { return Owned(*this).random_source; }

@@ -11,6 +11,7 @@
 #include "base/ids.h"
 #include "base/position.h"
 #include "base/random.h"
+#include "dungeon/calendar.h"
 #include "dungeon/game_object.h"
 
 namespace realmkeep {
@@ -61,6 +62,9 @@ class Dungeon {
   // Raises Blocks.
   Veto FindBlocker(GameObject mover, Position cell);
 
+  // By the realm's calendar, as this activation began.
+  Date date() const;
+
   // Saved with the dungeon, so that a restart continues the sequence.
   Random& random();
 
@@ -74,7 +78,8 @@ class Dungeon {
 };
 
 // Undoes all that happens in a dungeon during its life, unless it is kept: fields, properties,
-// moves, spawns, removals, timers, transfers and mail. Savepoints nest, and belong on the stack.
+// moves, spawns, removals, timers, transfers, mail and output. Savepoints nest, and belong on the
+// stack.
 class Savepoint {
  public:
   explicit Savepoint(Dungeon& dungeon);

@@ -93,6 +93,14 @@ struct Undeliverable {
   std::string_view body;
 };
 
+// Sent to the properties of an object that asked to create or retire a private dungeon, wherever it
+// is by now. It is not saved, so after a crash the object must ask again.
+struct DungeonAnswer {
+  std::string_view dungeon;
+  bool retiring = false;
+  absl::Status outcome;
+};
+
 // Heard in the whole of every running dungeon. See Dungeon::Broadcast.
 struct Broadcast {
   std::string_view topic;

@@ -118,12 +118,17 @@ void Funnel::SetRemoving(Slot slot, bool doomed) {
   record.doomed = doomed;
 }
 
-Message& Funnel::Edit(Slot slot, const PropertyType& type, FieldMask fields) {
+[[gnu::always_inline]] inline PropertyState& Funnel::Unshare(Slot slot, const PropertyType& type) {
   PropertyState& property = *table_.Own(slot).Find(type);
   if (property.own == nullptr) {
     property.own = CopyOf(*property.state);
     property.state = property.own.get();
   }
+  return property;
+}
+
+Message& Funnel::Edit(Slot slot, const PropertyType& type, FieldMask fields) {
+  PropertyState& property = Unshare(slot, type);
   OnUndo([&] {
     return [this, slot, &type, fields, old = CopyOf(*property.own), written = property.written] {
       Edit(slot, type, fields).CopyFrom(*old);
@@ -143,6 +148,36 @@ Message& Funnel::Edit(Slot slot, const PropertyType& type, FieldMask fields) {
   return *property.own;
 }
 
+void Funnel::SetBytes(Slot slot, const PropertyType& type,
+                      const google::protobuf::FieldDescriptor& field, std::string bytes) {
+  PropertyState& property = Unshare(slot, type);
+  Message& state = *property.own;
+  const google::protobuf::Reflection& access = *state.GetReflection();
+  OnUndo([&] {
+    OldBytes& old = old_bytes_.emplace_back(slot, &type, &field, property.written);
+    if (access.HasField(state, &field)) old.bytes = access.GetString(state, &field);
+    return [this] { RestoreBytes(); };
+  });
+  NoteFields(slot, type, FieldBit(field.number()));
+  property.written |= FieldBit(field.number());
+  MarkDirty(slot);
+  access.SetString(&state, &field, std::move(bytes));
+}
+
+void Funnel::RestoreBytes() {
+  auto& [slot, type, field, written, bytes] = old_bytes_.back();
+  PropertyState& property = Unshare(slot, *type);
+  Message& state = *property.own;
+  NoteFields(slot, *type, FieldBit(field->number()));
+  property.written = written;
+  if (bytes) {
+    state.GetReflection()->SetString(&state, field, *std::move(bytes));
+  } else {
+    state.GetReflection()->ClearField(&state, field);
+  }
+  old_bytes_.pop_back();
+}
+
 void Funnel::SetProperty(Slot slot, const PropertyType& type, PropertyState property) {
   const bool has = property.state != nullptr;
   PropertyState old = table_.Own(slot).Exchange(type, std::move(property));
@@ -157,6 +192,7 @@ void Funnel::SetProperty(Slot slot, const PropertyType& type, PropertyState prop
     undo_.emplace_back([this, slot, &type, old = std::move(old)]() mutable {
       SetProperty(slot, type, std::move(old));
     });
+    pinned_ = undo_.size();
   } else if (old.own != nullptr) {
     Retire(std::move(old.own));
   }
@@ -169,16 +205,22 @@ size_t Funnel::Open() {
 
 void Funnel::Close(size_t mark, bool keep) {
   --savepoints_;
-  if (keep) return;
-  // Undoing is not itself logged.
-  const int open = std::exchange(savepoints_, 0);
-  for (; undo_.size() > mark; undo_.pop_back()) undo_.back()();
-  savepoints_ = open;
+  if (!keep) {
+    // Undoing is not itself logged.
+    const int open = std::exchange(savepoints_, 0);
+    for (; undo_.size() > mark; undo_.pop_back()) undo_.back()();
+    savepoints_ = open;
+    pinned_ = std::min(pinned_, mark);
+  } else if (savepoints_ == 0) {
+    undo_.resize(pinned_);
+    old_bytes_.clear();
+  }
 }
 
 void Funnel::EndActivation() {
   RK_CHECK(savepoints_ == 0);
   undo_.clear();
+  pinned_ = 0;
   retired_.clear();
   for (const Slot slot : destroyed_) {
     // Undoing may have revived it, or listed it twice.

@@ -3,6 +3,9 @@
 #include <absl/functional/any_invocable.h>
 
 #include <memory>
+#include <optional>
+#include <span>
+#include <string>
 #include <vector>
 
 #include "dungeon/object_table.h"
@@ -56,6 +59,10 @@ class Funnel {
   // none named, the watcher must assume that all change. See also Presence::open_state.
   Message& Edit(Slot slot, const PropertyType& type, FieldMask fields);
 
+  // Writes one field of bytes. Under a savepoint that costs far less than Edit, which copies all.
+  void SetBytes(Slot slot, const PropertyType& type, const google::protobuf::FieldDescriptor& field,
+                std::string bytes);
+
   // Puts `property` in place of the object's entry for `type`. See OwnState::Exchange.
   void SetProperty(Slot slot, const PropertyType& type, PropertyState property);
 
@@ -85,6 +92,9 @@ class Funnel {
     return *retired_.emplace_back(std::move(state));
   }
 
+  // Those destroyed in this activation. Undoing may have revived some.
+  std::span<const Slot> destroyed() const { return destroyed_; }
+
   // Frees the slots of destroyed objects.
   void EndActivation();
 
@@ -104,6 +114,19 @@ class Funnel {
     void operator()(std::vector<Timer>& timers) const { timers = value; }
     const std::vector<Timer>& value;
   };
+
+  // What SetBytes replaced.
+  struct OldBytes {
+    Slot slot;
+    const PropertyType* type;
+    const google::protobuf::FieldDescriptor* field;
+    FieldMask written;
+    // Nothing if the field was unset.
+    std::optional<std::string> bytes;
+  };
+
+  PropertyState& Unshare(Slot slot, const PropertyType& type);
+  void RestoreBytes();
 
   void MarkDirty(Slot slot) {
     if (table_[slot].dirty) return;
@@ -131,6 +154,9 @@ class Funnel {
   std::vector<Slot> destroyed_;
   std::vector<std::unique_ptr<Message>> retired_;
   std::vector<absl::AnyInvocable<void()>> undo_;
+  std::vector<OldBytes> old_bytes_;
+  // So many of the first in `undo_` must last until the activation ends, as they hold states.
+  size_t pinned_ = 0;
   int& savepoints_ = table_.presences().savepoints;
 };
 

@@ -108,7 +108,24 @@ absl::Status GameObject::SendLetter(ObjectId to, std::string_view topic,
                                     std::string_view body) const {
   if (!*this) return Gone();
   if (!to) return Invalid("a letter needs the id of an object");
-  return core().out_tray.Add({id(), to, std::string(topic), std::string(body)});
+  return core().out_tray.Add(Mail{id(), to, std::string(topic), std::string(body)});
+}
+
+void GameObject::Tell(std::string_view text) const {
+  if (*this) core().out_tray.Add(Output{.object = id(), .text = std::string(text)});
+}
+
+absl::Status GameObject::CreateDungeon(std::string_view name, std::string_view from) const {
+  if (!*this) return Gone();
+  return core().out_tray.Add(Petition{id(), std::string(name), std::string(from)});
+}
+
+absl::Status GameObject::RetireDungeon(std::string_view name, Destination exit) const {
+  if (!*this) return Gone();
+  if (exit.dungeon.empty()) exit.dungeon = core().name();
+  if (exit.dungeon == name) return Invalid("the exit of {} must be in another dungeon", name);
+  return core().out_tray.Add(
+      Petition{.asker = id(), .dungeon = std::string(name), .exit = std::move(exit)});
 }
 
 Place Place::Inside(GameObject holder) {

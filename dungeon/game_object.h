@@ -116,6 +116,17 @@ class GameObject {
   // Refused past the limits on letters, and while the dungeon is stopping.
   absl::Status SendLetter(ObjectId to, std::string_view topic, std::string_view body = {}) const;
 
+  // Shows text to this object's player, if it has one, when this activation ends.
+  void Tell(std::string_view text) const;
+
+  // Asks the realm for a private dungeon, built from the dungeon file `from`; asking for one that
+  // is there already does no harm. The outcome comes later, as DungeonAnswer.
+  absl::Status CreateDungeon(std::string_view name, std::string_view from) const;
+
+  // Likewise, to send all visitors of a private dungeon to `exit`, and then to delete it. An exit
+  // that names no dungeon is in this one.
+  absl::Status RetireDungeon(std::string_view name, Destination exit) const;
+
  private:
   friend class DungeonCore;
   friend class PropertyRef;

@@ -109,6 +109,17 @@ void RaiseAdded(DungeonCore& core, std::span<const Slot> slots) {
   TellAllProperties<Added>(core, slots);
 }
 
+void RaiseOutdated(DungeonCore& core, std::span<const Slot> slots) {
+  std::vector<std::pair<Slot, const PropertyType*>> outdated;
+  for (const Slot slot : slots) {
+    for (const PropertyState& property : core.table.PropertiesOf(slot)) {
+      if ((property.written & property.type->dropped_fields) == 0) continue;
+      outdated.emplace_back(slot, property.type);
+    }
+  }
+  for (const auto& [slot, type] : outdated) core.dispatcher.TellProperty(Outdated{}, slot, *type);
+}
+
 void RaisePrototypeEdits(DungeonCore& core, std::span<const Slot> slots, uint32_t since) {
   for (const Slot slot : slots) {
     for (const Prototype::Inherited& inherited : core.table.PrototypeOf(slot).inherited) {

@@ -4,6 +4,7 @@
 
 #include "base/limits.h"
 #include "base/status.h"
+#include "base/text.h"
 
 namespace realmkeep {
 
@@ -16,26 +17,49 @@ absl::Status CheckSize(const Mail& mail) {
 
 absl::Status OutTray::Add(Mail mail) {
   RK_RETURN_IF_ERROR(CheckSize(mail));
-  size_t& load = mail.is_broadcast() ? broadcasts_ : letter_bytes_;
-  const size_t next = load + (mail.is_broadcast() ? 1
-                                                  : limits::kLetterOverheadBytes +
-                                                        mail.topic.size() + mail.body.size());
-  RK_RETURN_IF_ERROR(mail.is_broadcast() ? border_.CheckRoomForBroadcasts(next)
-                                         : border_.CheckRoomForLetters(next));
-  funnel_.OnUndo([&] {
-    return [this, &load, before = load] {
-      load = before;
-      drafts_.pop_back();
-    };
-  });
-  load = next;
-  drafts_.push_back(std::move(mail));
+  Load next = load_;
+  if (mail.is_broadcast()) {
+    RK_RETURN_IF_ERROR(border_.CheckRoomForBroadcasts(++next.broadcasts));
+  } else {
+    next.letter_bytes += limits::kLetterOverheadBytes + mail.topic.size() + mail.body.size();
+    RK_RETURN_IF_ERROR(border_.CheckRoomForLetters(next.letter_bytes));
+  }
+  Keep(std::move(mail), next);
   return absl::OkStatus();
 }
 
+absl::Status OutTray::Add(Petition petition) {
+  RK_RETURN_IF_ERROR(CheckDungeonName(petition.dungeon));
+  RK_RETURN_IF_ERROR(CheckDungeonName(petition.exit ? petition.exit->dungeon : petition.from));
+  Load next = load_;
+  RK_RETURN_IF_ERROR(border_.CheckRoomForPetitions(++next.petitions));
+  Keep(std::move(petition), next);
+  return absl::OkStatus();
+}
+
+void OutTray::Add(Output output) {
+  if (!IsUtf8(output.text)) output.text = MendUtf8(output.text);
+  Keep(std::move(output), load_);
+}
+
+void OutTray::Keep(Draft draft, Load next) {
+  funnel_.OnUndo([&] {
+    return [this, before = load_] {
+      load_ = before;
+      drafts_.pop_back();
+    };
+  });
+  load_ = next;
+  drafts_.push_back(std::move(draft));
+}
+
 void OutTray::SettleAll() {
-  for (Mail& mail : std::exchange(drafts_, {})) border_.Post(std::move(mail));
-  letter_bytes_ = broadcasts_ = 0;
+  for (Draft& draft : std::exchange(drafts_, {})) {
+    if (auto* mail = std::get_if<Mail>(&draft)) border_.Post(std::move(*mail));
+    if (auto* petition = std::get_if<Petition>(&draft)) border_.Submit(*petition);
+    if (auto* output = std::get_if<Output>(&draft)) border_.Show(*output);
+  }
+  load_ = {};
 }
 
 }  // namespace realmkeep

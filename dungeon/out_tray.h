@@ -3,6 +3,7 @@
 #include <absl/status/status.h>
 
 #include <cstddef>
+#include <variant>
 #include <vector>
 
 #include "dungeon/border.h"
@@ -10,27 +11,37 @@
 
 namespace realmkeep {
 
-// The letters and broadcasts written in the present activation. They cross the border only when it
-// ends, so that a savepoint can undo them.
+// The mail, petitions and output written in the present activation. They cross the border only when
+// it ends, so that a savepoint can undo them.
 class OutTray {
  public:
   OutTray(Border& border, Funnel& funnel) : border_(border), funnel_(funnel) {}
 
   absl::Status Add(Mail mail);
+  absl::Status Add(Petition petition);
+  void Add(Output output);
 
   void Settle() {
     if (!drafts_.empty()) SettleAll();
   }
 
  private:
+  using Draft = std::variant<Mail, Petition, Output>;
+
+  // What the drafts will take up.
+  struct Load {
+    size_t letter_bytes = 0;
+    size_t broadcasts = 0;
+    size_t petitions = 0;
+  };
+
+  void Keep(Draft draft, Load next);
   void SettleAll();
 
   Border& border_;
   Funnel& funnel_;
-  std::vector<Mail> drafts_;
-  // What the drafts will take up.
-  size_t letter_bytes_ = 0;
-  size_t broadcasts_ = 0;
+  std::vector<Draft> drafts_;
+  Load load_;
 };
 
 // Refuses one that is past limits::kMaxLetterBytes.

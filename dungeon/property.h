@@ -93,6 +93,7 @@ PropertyRegistry& PropertyRegistry::Add() {
   if constexpr (requires { &P::OnPropertyRemoved; }) on.Hear<&P::OnPropertyRemoved>(kOwnObject);
   if constexpr (requires { &P::OnLetter; })          on.Hear<&P::OnLetter>(kOwnObject);
   if constexpr (requires { &P::OnUndeliverable; })   on.Hear<&P::OnUndeliverable>(kOwnObject);
+  if constexpr (requires { &P::OnDungeonAnswer; })   on.Hear<&P::OnDungeonAnswer>(kOwnObject);
   if constexpr (requires { &P::OnMoving; })          on.Hear<&P::OnMoving>(0);
   if constexpr (requires { &P::OnMoved; })           on.Hear<&P::OnMoved>(0);
   if constexpr (requires { &P::OnBlocks; })          on.Hear<&P::OnBlocks>(0);

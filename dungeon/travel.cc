@@ -174,6 +174,7 @@ absl::StatusOr<size_t> Travel::Arrive(const proto::Blueprint& blueprint, const T
     const ObjectId id = core_.table[slot].id;
     if (id.birthplace() == core_.identity.id) core_.border.Forget(id);
   }
+  if (core_.catalog->types().has_dropped_fields()) RaiseOutdated(core_, slots);
   if (blueprint.catalog_revision() != core_.catalog_revision) {
     RaisePrototypeEdits(core_, slots, blueprint.catalog_revision());
   }

@@ -1,6 +1,6 @@
 realmkeep_library(proto PUBLIC protobuf::libprotobuf)
 realmkeep_protos(realmkeep_proto options.proto properties.proto catalog.proto object.proto
-                 post.proto commit.proto)
+                 post.proto commit.proto value.proto)
 
 realmkeep_library(admin_proto PUBLIC protobuf::libprotobuf gRPC::grpc++)
 realmkeep_protos(realmkeep_admin_proto GRPC admin.proto)

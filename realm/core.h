@@ -12,6 +12,7 @@
 #include "dungeon/border.h"
 #include "dungeon/schema/catalog.h"
 #include "realm/broadcast.h"
+#include "realm/output_log.h"
 #include "realm/realm.h"
 #include "realm/realm_directory.h"
 #include "realm/roster.h"
@@ -39,6 +40,9 @@ struct RealmSetup {
   // A simulation shrinks these, to reach them often.
   Journal::Room journal_room;
   PostOffice::Room post_room;
+  Calendar calendar;
+  // Optional. Called on dungeon threads, so it must not wait. It takes the place of the log.
+  std::function<void(const Dungeon&, const Output&)> on_output;
   // Reads a dungeon file, on the registrar's thread. NotFound if there is none of that name.
   std::function<absl::StatusOr<DungeonPlan>(const RealmCore&, const std::string& name)> read_plan;
 };
@@ -82,6 +86,7 @@ class RealmCore final : public Realm {
   const std::unique_ptr<RealmDirectory> directory;
   Roster roster;
   BroadcastQuota broadcasts;
+  OutputLog output_log;
   Journal journal;
   const std::shared_ptr<Port> registrar;
 

@@ -303,6 +303,11 @@ void DungeonRunner::Post(Mail mail) {
   letters_.Write(mail.target, std::move(letter));
 }
 
+void DungeonRunner::Show(const Output& output) {
+  if (realm_.setup.on_output) return realm_.setup.on_output(dungeon_, output);
+  realm_.output_log.Write(dungeon_.name(), output, clock_.now());
+}
+
 void DungeonRunner::Deliver(ObjectId id, const proto::Letter& letter) {
   const ObjectId other{letter.sender_high(), letter.sender_low()};
   Activate([&] {

@@ -67,9 +67,11 @@ class DungeonRunner final : public Addressee, private Border, private LetterDesk
   absl::Status CheckRoomForLetters(size_t bytes) const override;
   absl::Status CheckRoomForBroadcasts(size_t count) const override;
   void Post(Mail mail) override;
+  void Show(const Output& output) override;
   bool Claim(ObjectId id) override;
   void Forget(ObjectId id) override { to_forget_.push_back(id); }
   TimeBase realm_time() const override { return realm_.time; }
+  Calendar calendar() const override { return realm_.setup.calendar; }
 
   bool Has(ObjectId id) const override { return dungeon_.table.Find(id) != kNoSlot; }
   void Deliver(ObjectId id, const proto::Letter& letter) override;

@@ -1,3 +1,4 @@
 realmkeep_library(schema
   SOURCES catalog.cc descriptors.cc mend.cc patch.cc property_types.cc registry.cc
-  PUBLIC realmkeep::base realmkeep::proto absl::flat_hash_map absl::inlined_vector)
+  PUBLIC realmkeep::base realmkeep::proto absl::flat_hash_map absl::inlined_vector
+  PRIVATE absl::strings)

@@ -1,5 +1,6 @@
 #include "dungeon/schema/descriptors.h"
 
+#include <absl/strings/escaping.h>
 #include <google/protobuf/descriptor.pb.h>
 
 #include <algorithm>
@@ -26,7 +27,7 @@ void AddWithImports(const pb::FileDescriptor& file, std::set<const pb::FileDescr
   schema.add_files(copy.SerializeAsString());
 }
 
-pb::FieldDescriptorProto DescribeField(const FieldDefinition& definition) {
+pb::FieldDescriptorProto DescribeField(const FieldDefinition& definition, bool scripted) {
   using Field = pb::FieldDescriptorProto;
   // In the order of FieldDefinition::default_value.
   constexpr Field::Type kTypes[] = {Field::TYPE_BOOL, Field::TYPE_SINT64, Field::TYPE_DOUBLE,
@@ -39,6 +40,11 @@ pb::FieldDescriptorProto DescribeField(const FieldDefinition& definition) {
                                      definition.default_value));
   field.mutable_options()->SetExtension(proto::visibility,
                                         static_cast<proto::Visibility>(definition.visibility));
+  if (scripted) {
+    field.set_type(Field::TYPE_BYTES);
+    field.set_default_value(absl::CEscape(field.default_value()));
+    field.mutable_options()->SetExtension(proto::script_value, true);
+  }
   return field;
 }
 
@@ -73,9 +79,13 @@ proto::Catalog::Type DescribeFields(const PropertyDefinition& definition,
 
   auto& fields = *message.mutable_field();
   int last_number = 0;
-  for (const auto& field : fields) last_number = std::max(last_number, field.number());
+  for (auto& field : fields) {
+    last_number = std::max(last_number, field.number());
+    field.mutable_options()->set_deprecated(true);
+  }
+  const bool scripted = definition.internal_origin == internal::Origin::kScript;
   for (const FieldDefinition& wanted : definition.fields) {
-    pb::FieldDescriptorProto field = DescribeField(wanted);
+    pb::FieldDescriptorProto field = DescribeField(wanted, scripted);
     const auto old = std::find_if(fields.begin(), fields.end(),
                                   [&](const auto& other) { return other.name() == wanted.name; });
     if (old != fields.end() && old->type() == field.type() && old->label() == field.label()) {

@@ -17,7 +17,7 @@ namespace realmkeep {
 proto::Catalog::Type DescribeState(const std::string& name, const Message& state);
 
 // The schema of `definition.fields`. A field of `earlier`, if any, keeps its number; one that the
-// definition has dropped or retyped stays too, so that its saved values are not lost.
+// definition has dropped or retyped stays too, as deprecated, so that no saved value is lost.
 proto::Catalog::Type DescribeFields(const PropertyDefinition& definition,
                                     const google::protobuf::Descriptor* earlier);
 

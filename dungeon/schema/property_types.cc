@@ -49,6 +49,17 @@ absl::Status CheckHandlers(const PropertyType& type) {
   return absl::OkStatus();
 }
 
+// Saved state of a type whose name has passed to one of another origin is kept under this name.
+std::string NameSetAside(const proto::Catalog::Type& schema) {
+  return schema.name() + "~" +
+         absl::AsciiStrToLower(proto::Catalog::Type::Origin_Name(schema.origin()));
+}
+
+bool IsEarlierVersion(const proto::Catalog::Type& schema, const PropertyType& type) {
+  return static_cast<internal::Origin>(schema.origin()) == type.origin &&
+         std::string_view(schema.name()).substr(0, schema.name().find('~')) == type.name;
+}
+
 void SurveyFields(PropertyType& type) {
   using Field = google::protobuf::FieldDescriptor;
   const google::protobuf::Descriptor& message = *type.defaults->GetDescriptor();
@@ -56,6 +67,9 @@ void SurveyFields(PropertyType& type) {
   for (int i = 0; i < message.field_count(); ++i) {
     const Field& field = *message.field(i);
     type.fields |= FieldBit(field.number());
+    if (field.options().deprecated() && field.options().GetExtension(proto::script_value)) {
+      type.dropped_fields |= FieldBit(field.number());
+    }
     type.plain &= field.type() != Field::TYPE_STRING && field.cpp_type() != Field::CPPTYPE_MESSAGE;
   }
 }
@@ -97,7 +111,10 @@ absl::StatusOr<std::shared_ptr<const PropertyTypes>> PropertyTypes::Create(
     RK_RETURN_IF_ERROR(
         Within("the saved property " + past.types(number).name(), types->Recall(number, past)));
   }
-  for (auto& [name, type] : types->by_name_) SurveyFields(type);
+  for (auto& [name, type] : types->by_name_) {
+    SurveyFields(type);
+    types->has_dropped_fields_ |= type.dropped_fields != 0;
+  }
   RK_RETURN_IF_ERROR(types->IndexSubscriptions());
   return types;
 }
@@ -110,11 +127,13 @@ absl::Status PropertyTypes::Define(const PropertyDefinition& definition,
   PropertyType& type = entry->second;
   type = {.name = definition.name,
           .defaults = definition.compiled_state,
+          .origin = definition.internal_origin,
           .handlers = definition.handlers,
           .validate = definition.validate};
 
-  const auto known = std::find_if(saved.types().begin(), saved.types().end(),
-                                  [&](const auto& schema) { return schema.name() == type.name; });
+  const auto known =
+      std::find_if(saved.types().begin(), saved.types().end(),
+                   [&](const auto& schema) { return IsEarlierVersion(schema, type); });
   const bool was_saved = known != saved.types().end();
   type.number = was_saved ? known - saved.types().begin() : by_number_.size();
   if (!was_saved) by_number_.emplace_back();
@@ -137,12 +156,14 @@ absl::Status PropertyTypes::Define(const PropertyDefinition& definition,
 absl::Status PropertyTypes::Recall(uint32_t number, const proto::Catalog& saved) {
   const proto::Catalog::Type& schema = saved.types(static_cast<int>(number));
   RK_ASSIGN_OR_RETURN(auto state, DynamicState::Create(schema));
-  const auto [entry, is_new] = by_name_.try_emplace(schema.name());
+  const std::string name = by_name_.contains(schema.name()) ? NameSetAside(schema) : schema.name();
+  const auto [entry, is_new] = by_name_.try_emplace(name);
   if (!is_new) return Damaged("it is saved twice");
-  entry->second = {.name = schema.name(),
+  entry->second = {.name = name,
                    .number = number,
                    .defaults = &dynamic_states_.emplace_back(std::move(state))->defaults(),
-                   .inert = true};
+                   .inert = true,
+                   .origin = static_cast<internal::Origin>(schema.origin())};
   by_number_[number] = &entry->second;
   return absl::OkStatus();
 }
@@ -184,7 +205,11 @@ std::vector<std::string_view> PropertyTypes::Names() const {
 
 void PropertyTypes::Describe(proto::Catalog& catalog) const {
   for (const PropertyType* type : by_number_) {
-    *catalog.add_types() = DescribeState(type->name, *type->defaults);
+    proto::Catalog::Type& schema = *catalog.add_types();
+    schema = DescribeState(type->name, *type->defaults);
+    if (type->origin != internal::Origin::kProgram) {
+      schema.set_origin(static_cast<proto::Catalog::Type::Origin>(type->origin));
+    }
   }
 }
 

@@ -39,10 +39,13 @@ struct PropertyType {
   // The state with every field at its default.
   const Message* defaults = nullptr;
   FieldMask fields = 0;
+  // Those of them that only saved state has any use for.
+  FieldMask dropped_fields = 0;
   // It has no text and no nested message, so any state of it serializes soundly and in one way.
   bool plain = false;
   // Saved state has it but no code defines it. It is kept as it is, and does nothing.
   bool inert = false;
+  internal::Origin origin = internal::Origin::kProgram;
   std::vector<Handler> handlers;
   // Those of the handlers that hear beyond their own object.
   std::vector<SubscriptionIndex> subscriptions;
@@ -77,6 +80,9 @@ class PropertyTypes {
   // Sorted by the type's name, which is the order of dispatch within one object.
   std::span<const Subscription> subscriptions() const { return subscriptions_; }
 
+  // Whether any type has dropped fields.
+  bool has_dropped_fields() const { return has_dropped_fields_; }
+
   // Adds the schemas to `catalog`.
   void Describe(proto::Catalog& catalog) const;
 
@@ -89,6 +95,7 @@ class PropertyTypes {
   std::vector<const PropertyType*> by_number_;
   std::vector<Subscription> subscriptions_;
   std::vector<std::unique_ptr<DynamicState>> dynamic_states_;
+  bool has_dropped_fields_ = false;
 };
 
 }  // namespace realmkeep

@@ -11,6 +11,9 @@ EventId NewEventId() {
 }
 
 PropertyRegistry& PropertyRegistry::Add(PropertyDefinition definition) {
+  std::erase_if(definitions_, [&](const PropertyDefinition& earlier) {
+    return earlier.name == definition.name && earlier.internal_origin == internal::Origin::kKit;
+  });
   definitions_.push_back(std::move(definition));
   return *this;
 }

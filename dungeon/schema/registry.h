@@ -19,7 +19,11 @@ namespace realmkeep {
 
 namespace internal {
 struct RollCall;
-}
+
+// Who defines a property.
+enum class Origin : uint8_t { kProgram, kKit, kScript };
+}  // namespace internal
+
 class PropertyRef;
 using Message = google::protobuf::Message;
 
@@ -71,6 +75,8 @@ struct PropertyDefinition {
   std::vector<Handler> handlers;
   // Optional. Judges values that people wrote, each field by itself.
   std::function<absl::Status(const Message& state)> validate;
+  // No part of the API. A script's fields all default to a string: a serialized proto::Value.
+  internal::Origin internal_origin = internal::Origin::kProgram;
 };
 
 // The properties that a realm will have. Fill it on one thread, before the realm boots; the boot
@@ -82,6 +88,14 @@ class PropertyRegistry {
   PropertyRegistry& Add();
 
   PropertyRegistry& Add(PropertyDefinition definition);
+
+  // Registers one that gives way to any later property of the same name. The standard kit's do, so
+  // that a name which it gains breaks no world.
+  template <class P>
+  PropertyRegistry& AddReplaceable() {
+    Add<P>().definitions_.back().internal_origin = internal::Origin::kKit;
+    return *this;
+  }
 
   const std::vector<PropertyDefinition>& definitions() const { return definitions_; }
 

@@ -21,11 +21,8 @@ namespace {
 using Threading = Settings::Threading;
 
 absl::Status Check(const std::string& directory, const PropertyRegistry& properties) {
-  RK_ASSIGN_OR_RETURN(const auto types, PropertyTypes::Create(properties));
-  const World world = ReadWorld(directory, *types);
-  for (const Diagnostic& diagnostic : world.diagnostics) {
-    fmt::print(stderr, "{}\n", diagnostic.ToString());
-  }
+  RK_ASSIGN_OR_RETURN(const World world, CheckWorld(directory, properties));
+  PrintDiagnostics(world.diagnostics);
   if (world.has_errors()) return Invalid("the world's files have mistakes");
   fmt::print("{} dungeons, {} objects, no mistakes\n", world.plans.size(), world.objects);
   return absl::OkStatus();

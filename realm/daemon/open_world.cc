@@ -93,9 +93,7 @@ absl::StatusOr<World> ReadUnbuilt(const fs::path& directory, const PropertyTypes
   for (const auto& [name, record] : records) options.other_dungeons.push_back(name);
   World world = ReadWorld(directory, types, options);
   FlushLog();
-  for (const Diagnostic& diagnostic : world.diagnostics) {
-    fmt::print(stderr, "{}\n", diagnostic.ToString());
-  }
+  PrintDiagnostics(world.diagnostics);
   if (world.has_errors()) return Invalid("the world's files have mistakes; nothing was written");
   ReportFilesLeftAlone(directory, world, records);
   return world;
@@ -134,6 +132,7 @@ absl::StatusOr<RealmSetup> MakeSetup(const fs::path& directory, const Settings& 
   std::random_device entropy;
   setup.seed = uint64_t{entropy()} << 32 | entropy();
   setup.save_interval = settings.save_interval;
+  setup.calendar = settings.calendar;
   setup.threads = CoreCount();
   return setup;
 }
@@ -159,7 +158,10 @@ absl::StatusOr<OpenedWorld> OpenWorld(const fs::path& directory, const PropertyR
   {
     const absl::StatusOr<SavedRealm> saved = ReadSaved(directory);
     RK_RETURN_IF_ERROR(AboutState(directory, saved.status()));
-    RK_ASSIGN_OR_RETURN(const auto types, PropertyTypes::Create(properties, saved->catalog()));
+    RK_ASSIGN_OR_RETURN(const WorldTypes read, ReadTypes(directory, properties, saved->catalog()));
+    const auto& [types, diagnostics] = read;
+    PrintDiagnostics(diagnostics);
+    if (types == nullptr) return Invalid("the world's scripts have mistakes; nothing was written");
     RK_ASSIGN_OR_RETURN(World world, ReadUnbuilt(directory, *types, RecordsByName(*saved)));
     RK_ASSIGN_OR_RETURN(auto catalog,
                         Catalog::Create(types, std::move(world.prototypes), saved->catalog()));

@@ -11,4 +11,10 @@ std::string Diagnostic::ToString() const {
                      message);
 }
 
+void PrintDiagnostics(std::span<const Diagnostic> diagnostics) {
+  for (const Diagnostic& diagnostic : diagnostics) {
+    fmt::print(stderr, "{}\n", diagnostic.ToString());
+  }
+}
+
 }  // namespace realmkeep

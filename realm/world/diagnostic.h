@@ -1,6 +1,7 @@
 #pragma once
 
 #include <compare>
+#include <span>
 #include <string>
 
 namespace realmkeep {
@@ -20,5 +21,8 @@ struct Diagnostic {
   std::string message;
   bool warning = false;
 };
+
+// Writes each to standard error.
+void PrintDiagnostics(std::span<const Diagnostic> diagnostics);
 
 }  // namespace realmkeep

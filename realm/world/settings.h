@@ -5,6 +5,7 @@
 
 #include "base/position.h"
 #include "base/time.h"
+#include "dungeon/calendar.h"
 
 namespace realmkeep {
 
@@ -23,6 +24,7 @@ struct Settings {
   // Threads of the pool; 0 for one for each core.
   int workers = 0;
   Milliseconds save_interval{1000};
+  Calendar calendar;
   std::optional<Players> players;
   // Each is "host:port", or empty.
   std::string listen_http;

@@ -60,6 +60,19 @@ std::string ReadAddress(const Node& table, std::string_view key, uint16_t lowest
   return address->text;
 }
 
+Calendar ReadCalendar(const Node& table, Report& report) {
+  CheckKeys(table, {"day_ms", "days_per_moon", "days_per_season"}, report);
+  const auto read = [&](std::string_view key, int64_t usual) {
+    constexpr int64_t kMost = 1'000'000'000;
+    const Node* number = table.Find(key);
+    return number != nullptr ? ReadInteger(*number, 1, kMost, report).value_or(usual) : usual;
+  };
+  const Calendar usual;
+  return {Milliseconds(read("day_ms", usual.day.count())),
+          read("days_per_moon", usual.days_per_moon),
+          read("days_per_season", usual.days_per_season)};
+}
+
 void ReadPlayers(const Node& table, const Vocabulary& vocabulary, Report& report,
                  SettingsFile& result) {
   CheckKeys(table, {"prototype", "dungeon", "at"}, report);
@@ -88,7 +101,8 @@ SettingsFile ReadSettings(const std::filesystem::path& directory, const Vocabula
   const std::optional<Node> root = file ? ParseToml(*file, report) : std::nullopt;
   if (!root) return result;
   CheckKeys(*root,
-            {"name", "threading", "workers", "save_interval_ms", "players", "listen", "bridge"},
+            {"name", "threading", "workers", "save_interval_ms", "calendar", "players", "listen",
+             "bridge"},
             report);
 
   Settings& settings = result.settings;
@@ -104,6 +118,9 @@ SettingsFile ReadSettings(const std::filesystem::path& directory, const Vocabula
     if (const auto ms = ReadInteger(*interval, 1, limits::kMaxTimerDelayMs, report)) {
       settings.save_interval = Milliseconds(*ms);
     }
+  }
+  if (const Node* calendar = Optional(*root, "calendar", Kind::kTable, report)) {
+    settings.calendar = ReadCalendar(*calendar, report);
   }
   if (const Node* players = Optional(*root, "players", Kind::kTable, report)) {
     ReadPlayers(*players, vocabulary, report, result);

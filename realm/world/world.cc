@@ -6,6 +6,7 @@
 #include <mutex>
 #include <utility>
 
+#include "base/status.h"
 #include "base/text.h"
 #include "realm/world/dungeon_file.h"
 #include "realm/world/links.h"
@@ -46,6 +47,12 @@ void AddDiagnostics(const source::Report& report, std::vector<Diagnostic>& diagn
 }  // namespace
 
 bool World::has_errors() const { return !std::ranges::all_of(diagnostics, &Diagnostic::warning); }
+
+absl::StatusOr<WorldTypes> ReadTypes(const std::filesystem::path& /*directory*/,
+                                     const PropertyRegistry& native, const proto::Catalog* saved) {
+  RK_ASSIGN_OR_RETURN(auto types, PropertyTypes::Create(native, saved));
+  return WorldTypes{std::move(types)};
+}
 
 World ReadWorld(const std::filesystem::path& directory, const PropertyTypes& types,
                 const WorldReadOptions& options) {
@@ -91,6 +98,19 @@ World ReadWorld(const std::filesystem::path& directory, const PropertyTypes& typ
   const auto repeats = std::ranges::unique(result.diagnostics);
   result.diagnostics.erase(repeats.begin(), repeats.end());
   return result;
+}
+
+absl::StatusOr<World> CheckWorld(const std::filesystem::path& directory,
+                                 const PropertyRegistry& native, const WorldReadOptions& options) {
+  RK_ASSIGN_OR_RETURN(const WorldTypes read, ReadTypes(directory, native, nullptr));
+  // Without its scripts, every use of their properties would look like a mistake.
+  World world = read.types != nullptr ? ReadWorld(directory, *read.types, options) : World();
+  world.diagnostics.insert(world.diagnostics.end(), read.diagnostics.begin(),
+                           read.diagnostics.end());
+  // They point into the types.
+  world.prototypes.clear();
+  for (auto& [name, plan] : world.plans) plan = {};
+  return world;
 }
 
 bool HasChanged(const std::filesystem::path& directory, const PlanSource& source) {

@@ -19,6 +19,19 @@
 
 namespace realmkeep {
 
+// The kinds of property that a world may use.
+struct WorldTypes {
+  // Null if its scripts have mistakes.
+  std::shared_ptr<const PropertyTypes> types;
+  // Those mistakes, and warnings.
+  std::vector<Diagnostic> diagnostics;
+};
+
+// Adds the properties of the world's scripts to the native ones. `saved` is null for a realm with
+// no past. It fails only for what is no fault of a script.
+absl::StatusOr<WorldTypes> ReadTypes(const std::filesystem::path& directory,
+                                     const PropertyRegistry& native, const proto::Catalog* saved);
+
 struct WorldReadOptions {
   // Which dungeon files to read, by dungeon name; all if null.
   std::function<bool(std::string_view name)> wanted;
@@ -47,6 +60,11 @@ struct World {
 // Reads dungeon files on all cores.
 World ReadWorld(const std::filesystem::path& directory, const PropertyTypes& types,
                 const WorldReadOptions& options = {});
+
+// Reads everything, scripts included, as for a realm with no past. Its plans are left empty.
+absl::StatusOr<World> CheckWorld(const std::filesystem::path& directory,
+                                 const PropertyRegistry& native,
+                                 const WorldReadOptions& options = {});
 
 // Whether reading the dungeon file again would read other text than it did for `source`. Parses
 // nothing, so it costs far less than reading.

@@ -50,10 +50,10 @@ absl::Status Init(const Arguments& arguments) {
 
 absl::Status Check(const Arguments& arguments) {
   RK_RETURN_IF_ERROR(CheckIsWorld(arguments.world));
-  RK_ASSIGN_OR_RETURN(const auto types, PropertyTypes::Create(StandardProperties()));
-  const World world = WithProgress("checking", [&](Progress& progress) {
-    return ReadWorld(arguments.world, *types, {.progress = progress.Reporter()});
-  });
+  const auto check = [&](Progress& progress) {
+    return CheckWorld(arguments.world, StandardProperties(), {.progress = progress.Reporter()});
+  };
+  RK_ASSIGN_OR_RETURN(const World world, WithProgress("checking", check));
   size_t warnings = 0;
   for (const Diagnostic& diagnostic : world.diagnostics) {
     Note(diagnostic.ToString());
