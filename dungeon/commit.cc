@@ -12,6 +12,10 @@
 namespace realmkeep {
 namespace {
 
+// A commit cannot take back the bounds of an earlier one, but it can widen them to these.
+constexpr Bounds kUnbounded{-limits::kMaxCoordinate, -limits::kMaxCoordinate,
+                            limits::kMaxCoordinate, limits::kMaxCoordinate};
+
 void EncodePlace(const DungeonCore& core, Slot slot, proto::Object& object) {
   const ObjectRecord& record = core.table[slot];
   if (const Slot before = core.tree.Before(slot); before != kNoSlot) object.set_after(before);
@@ -83,7 +87,7 @@ absl::Status LoadTree(DungeonCore& core, const proto::Commit& commit) {
 
 }  // namespace
 
-void CutCommit(DungeonCore& core, const TimeBase& time, bool first, proto::Commit& commit) {
+void CutCommit(DungeonCore& core, const TimeBase& time, bool with_bounds, proto::Commit& commit) {
   const std::vector<Slot> dirty = core.funnel.TakeDirty();
   commit.mutable_objects()->Reserve(static_cast<int>(dirty.size()));
   for (const Slot slot : dirty) {
@@ -96,12 +100,13 @@ void CutCommit(DungeonCore& core, const TimeBase& time, bool first, proto::Commi
   commit.set_random_state(core.random_source.state());
   commit.set_next_serial(core.next_serial);
   commit.set_catalog_revision(core.catalog_revision);
-  if (first && core.saved_bounds) {
+  if (with_bounds) {
+    const auto [west, north, east, south] = core.saved_bounds.value_or(kUnbounded);
     proto::Commit::Bounds& bounds = *commit.mutable_bounds();
-    bounds.set_west(core.saved_bounds->west);
-    bounds.set_north(core.saved_bounds->north);
-    bounds.set_east(core.saved_bounds->east);
-    bounds.set_south(core.saved_bounds->south);
+    bounds.set_west(west);
+    bounds.set_north(north);
+    bounds.set_east(east);
+    bounds.set_south(south);
   }
 }
 
@@ -130,6 +135,7 @@ absl::Status LoadCommit(DungeonCore& core, const TimeBase& time, const proto::Co
   if (commit.has_bounds()) {
     const proto::Commit::Bounds& bounds = commit.bounds();
     core.saved_bounds = Bounds{bounds.west(), bounds.north(), bounds.east(), bounds.south()};
+    if (core.saved_bounds == kUnbounded) core.saved_bounds.reset();
   }
   RK_RETURN_IF_ERROR(LoadRecords(core, time, commit));
   RK_RETURN_IF_ERROR(LoadTree(core, commit));

@@ -10,8 +10,8 @@ namespace proto {
 class Commit;
 }
 
-// Adds all that changed since the last cut. The first commit of a dungeon also holds its bounds.
-void CutCommit(DungeonCore& core, const TimeBase& time, bool first, proto::Commit& commit);
+// Adds all that changed since the last cut. The bounds are due after a build or a rebuild.
+void CutCommit(DungeonCore& core, const TimeBase& time, bool with_bounds, proto::Commit& commit);
 
 // Leaves out the objects that later ones supersede, and the empty slots. The rest go by slot.
 absl::Status FoldObjects(proto::Commit& commit);
@@ -20,7 +20,7 @@ absl::Status FoldObjects(proto::Commit& commit);
 absl::Status LoadCommit(DungeonCore& core, const TimeBase& time, const proto::Commit& commit);
 
 // Tells a loaded dungeon's objects how their prototypes were edited while it was not running. Call
-// it within the first activation.
+// it within the first activation, and within the first after SwapCatalog.
 void CatchUpWithCatalog(DungeonCore& core);
 
 }  // namespace realmkeep

@@ -87,7 +87,8 @@ class DungeonCore final : public Dungeon {
   }
 
   const Identity identity;
-  const std::shared_ptr<const Catalog> catalog;
+  // Only SwapCatalog changes it.
+  std::shared_ptr<const Catalog> catalog;
   Border& border;
 
   ObjectTable table;

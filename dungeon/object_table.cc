@@ -28,7 +28,7 @@ PropertyState OwnState::Exchange(const PropertyType& type, PropertyState next) {
 }
 
 ObjectTable::ObjectTable(const Catalog& catalog, DungeonCore& core)
-    : catalog_(catalog), presences_{.core = &core}, by_id_(0, ById{&records_}, ById{&records_}) {}
+    : catalog_(&catalog), presences_{.core = &core}, by_id_(0, ById{&records_}, ById{&records_}) {}
 
 Slot ObjectTable::Allocate() {
   if (!free_.empty()) {

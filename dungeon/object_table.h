@@ -127,7 +127,10 @@ class ObjectTable {
   uint32_t generation(Slot slot) const { return presences_.by_slot[slot].generation; }
   bool live(Slot slot) const { return presences_.by_slot[slot].live; }
 
-  const Prototype& PrototypeOf(Slot slot) const { return catalog_[records_[slot].prototype]; }
+  const Prototype& PrototypeOf(Slot slot) const { return (*catalog_)[records_[slot].prototype]; }
+
+  // The caller must remake every own state, as those point into the catalog.
+  void set_catalog(const Catalog& catalog) { catalog_ = &catalog; }
 
   // Sorted by name; tombstones included.
   std::span<const PropertyState> PropertiesOf(Slot slot) const {
@@ -173,7 +176,7 @@ class ObjectTable {
     const std::vector<ObjectRecord>* records;
   };
 
-  const Catalog& catalog_;
+  const Catalog* catalog_;
   std::vector<ObjectRecord> records_;
   internal::Presences presences_;
   absl::flat_hash_set<Slot, ById, ById> by_id_;

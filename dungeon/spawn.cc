@@ -3,11 +3,13 @@
 #include <absl/container/flat_hash_set.h>
 
 #include <algorithm>
+#include <span>
 
 #include "base/limits.h"
+#include "dungeon/build_record.h"
 #include "dungeon/lifetime.h"
 #include "dungeon/movement.h"
-#include "proto/commit.pb.h"
+#include "dungeon/object_codec.h"
 
 namespace realmkeep {
 namespace {
@@ -113,27 +115,18 @@ void Make(DungeonCore& core, const ObjectSpec& spec, const Prototype& prototype,
   }
 }
 
-void RecordSpec(const Catalog& catalog, const ObjectSpec& spec, std::optional<int> parent,
-                proto::Build::Spec& record) {
-  const int index = record.objects_size();
-  proto::Object& object = *record.add_objects();
-  object.set_prototype((*catalog.Find(spec.prototype))->number);
-  if (parent) object.set_parent(*parent);
-  if (spec.id) {
-    object.set_id_high(spec.id.high);
-    object.set_id_low(spec.id.low);
+// Notes which objects of the build's row are those in `made`, which lacks the ones left out.
+void NoteBirths(const DungeonCore& core, int row, std::span<const Slot> made,
+                proto::Build& record) {
+  const auto& objects = record.specs(static_cast<int>(record.spec(row))).objects();
+  absl::InlinedVector<bool, 16> born;
+  for (const proto::Object& object : objects) {
+    const ObjectId next = made.empty() ? ObjectId() : core.table[made.front()].id;
+    const bool has_holder = !object.has_parent() || born[object.parent()];
+    born.push_back(has_holder && (!IdOf(object) || IdOf(object) == next));
+    AddBirth(born.back() ? next : ObjectId(), record);
+    if (born.back()) made = made.subspan(1);
   }
-  for (const Patch& patch : spec.patches) patch.ToProto(*object.add_patches());
-  if (!spec.contents) return;
-  for (const ObjectSpec& item : *spec.contents) RecordSpec(catalog, item, index, record);
-}
-
-void RecordRow(int spec, Position at, uint64_t serial, proto::Build& record) {
-  record.add_spec(spec);
-  record.add_x(at.x);
-  record.add_y(at.y);
-  record.add_z(at.z);
-  record.add_serial(serial);
 }
 
 }  // namespace
@@ -184,28 +177,24 @@ void BuildDungeon(DungeonCore& core, const DungeonPlan& plan, proto::Build& reco
   const Catalog& catalog = *core.catalog;
   core.saved_bounds = plan.bounds;
   core.table.Reserve(CountObjects(catalog, plan).value());
-  record.set_boot(core.identity.boot);
+  DescribePlan(catalog, plan, record);
 
   std::vector<const Prototype*> prototypes;
-  for (const ObjectSpec& spec : plan.specs) {
-    prototypes.push_back(*catalog.Find(spec.prototype));
-    RecordSpec(catalog, spec, std::nullopt, *record.add_specs());
-  }
+  for (const ObjectSpec& spec : plan.specs) prototypes.push_back(*catalog.Find(spec.prototype));
   std::vector<Slot> made;
+  int row = 0;
   for (const auto& [spec, at] : plan.placements) {
-    RecordRow(static_cast<int>(spec), at, core.next_serial, record);
+    const size_t first = made.size();
     Make(core, plan.specs[spec], *prototypes[spec], {.at = at}, made);
+    NoteBirths(core, row++, std::span(made).subspan(first), record);
   }
-  for (const auto& [at, patches] : plan.cells) {
-    ObjectSpec spec{.patches = patches};
-    std::erase_if(spec.patches, [](const Patch& patch) { return patch.removed; });
-    if (spec.patches.empty()) continue;
-    RecordRow(record.specs_size(), at, core.next_serial, record);
-    RecordSpec(catalog, spec, std::nullopt, *record.add_specs());
-    record.mutable_specs()->rbegin()->mutable_objects(0)->set_cell(true);
+  for (auto [at, patches] : plan.cells) {
+    std::erase_if(patches, [](const Patch& patch) { return patch.removed; });
+    if (patches.empty()) continue;
+    const ObjectId id = core.Mint();
+    AddBirth(id, record);
     made.push_back(core.funnel.Create(
-        {.id = core.Mint(), .own = OwnStateFor(catalog[0], spec.patches), .is_cell = true},
-        {.at = at}));
+        {.id = id, .own = OwnStateFor(catalog[0], patches), .is_cell = true}, {.at = at}));
   }
   RaiseAdded(core, made);
 }

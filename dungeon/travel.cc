@@ -58,10 +58,14 @@ MoveResult Travel::Depart(GameObject traveller, std::optional<Destination> to, C
   if (const MoveResult asked = AskToMove(core_, moving); !asked) return asked;
   if (core_.table[slot].leaving) return MoveResult::kOvertaken;
 
-  core_.funnel.SetLeaving(slot, true);
+  Expel(traveller, std::move(to), std::move(outcome));
+  return MoveResult::kMoved;
+}
+
+void Travel::Expel(GameObject traveller, std::optional<Destination> to, Outcome outcome) {
+  core_.funnel.SetLeaving(core_.Resolve(traveller), true);
   intents_.push_back({traveller, std::move(to), std::move(outcome)});
   core_.funnel.OnUndo([this] { return [this] { intents_.pop_back(); }; });
-  return MoveResult::kMoved;
 }
 
 void Travel::NoteDestroyed(Slot root) {

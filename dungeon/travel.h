@@ -26,6 +26,9 @@ class Travel {
   MoveResult Depart(GameObject traveller, std::optional<Destination> to, Cause cause,
                     GameObject actor, Outcome outcome = nullptr);
 
+  // Sends an object that is not leaving already to another dungeon, and asks no handler.
+  void Expel(GameObject traveller, std::optional<Destination> to, Outcome outcome);
+
   // Never fails for want of room: it takes the nearest free cell, or else the one named. Returns
   // the number of objects.
   absl::StatusOr<size_t> Arrive(const proto::Blueprint& blueprint, const TimeBase& time,

@@ -2,8 +2,8 @@ add_subdirectory(store)
 add_subdirectory(world)
 
 realmkeep_library(realm
-  SOURCES boot.cc broadcast.cc core.cc output_log.cc realm.cc realm_directory.cc registrar.cc
-          roster.cc runner.cc
+  SOURCES boot.cc core.cc editions.cc eviction.cc output_log.cc private_dungeons.cc realm.cc
+          realm_directory.cc registrar.cc roster.cc runner.cc
   PUBLIC realmkeep::store
   PRIVATE TBB::tbb)
 

@@ -63,7 +63,7 @@ class Boot {
   // Does all that can fail in making a new dungeon.
   absl::Status Prepare(const std::string& name, DungeonPlan plan) {
     RK_RETURN_IF_ERROR(CheckDungeonName(name));
-    RK_RETURN_IF_ERROR(Within(name, CheckPlan(*realm_.catalog, plan)));
+    RK_RETURN_IF_ERROR(Within(name, CheckPlan(*realm_.catalog(), plan)));
     if (realm_.directory->Find(name) != DungeonId::kNone) {
       return Refused("there is a dungeon \"{}\" already", name);
     }
@@ -83,8 +83,8 @@ class Boot {
     proto::RealmCommit boot;
     boot.set_boot(realm_.boot);
     const proto::Catalog* before = saved_.catalog();
-    if (before == nullptr || before->revision() != realm_.catalog->revision()) {
-      boot.set_catalog(realm_.catalog->Serialize());
+    if (before == nullptr || before->revision() != realm_.catalog()->revision()) {
+      boot.set_catalog(realm_.catalog()->Serialize());
     }
     realm_.journal.Append({.realm_commit = boot.SerializeAsString(), .first = before == nullptr});
 
@@ -97,6 +97,7 @@ class Boot {
       registrar_->EnrolRunning(build.creation.dungeons(0), *build.runner);
     }
     for (DungeonRunner* runner : runners_) runner->Release();
+    registrar_->private_dungeons().Resume();
     return realm_.registrar->strand().Start(std::move(registrar_));
   }
 

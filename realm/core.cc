@@ -7,10 +7,10 @@ namespace realmkeep {
 RealmCore::RealmCore(RealmSetup given, std::shared_ptr<const Catalog> catalog, uint32_t boot,
                      Duration elapsed)
     : setup(std::move(given)),
-      catalog(std::move(catalog)),
       boot(boot),
       time{setup.clock->Now() - elapsed, setup.clock->UnixEpoch()},
       directory(RealmDirectory::Make()),
+      editions(std::move(catalog)),
       journal({.store = setup.store,
                .clock = setup.clock,
                .realm_zero = time.zero,
@@ -72,10 +72,10 @@ std::vector<std::string> RealmCore::Problems() const {
     if (began == kNever) continue;
     const auto taken = std::chrono::duration_cast<Milliseconds>(setup.clock->Now() - began).count();
     if (taken > limits::kStuckTurnMs) {
-      const PropertyType* handler = entry.gauges->handler;
+      const std::optional<std::string> handler = editions.NameOf(entry.gauges->handler);
       problems.push_back(
           fmt::format("the dungeon {} is stuck in {}: one turn has taken {} ms so far", entry.name,
-                      handler != nullptr ? "a handler of " + handler->name : "a Task", taken));
+                      handler ? "a handler of " + *handler : "a Task", taken));
     }
   }
   return problems;

@@ -11,8 +11,9 @@
 #include "base/status.h"
 #include "dungeon/border.h"
 #include "dungeon/schema/catalog.h"
-#include "realm/broadcast.h"
+#include "realm/editions.h"
 #include "realm/output_log.h"
+#include "realm/quota.h"
 #include "realm/realm.h"
 #include "realm/realm_directory.h"
 #include "realm/roster.h"
@@ -23,6 +24,12 @@ namespace realmkeep {
 
 class RealmCore;
 class Registrar;
+
+// What a world's scripts and prototypes come to.
+struct CatalogReading {
+  std::shared_ptr<const Catalog> catalog;
+  std::vector<std::string> warnings;
+};
 
 // All that a realm takes from outside.
 struct RealmSetup {
@@ -45,6 +52,9 @@ struct RealmSetup {
   std::function<void(const Dungeon&, const Output&)> on_output;
   // Reads a dungeon file, on the registrar's thread. NotFound if there is none of that name.
   std::function<absl::StatusOr<DungeonPlan>(const RealmCore&, const std::string& name)> read_plan;
+  // Likewise, reads the catalog that is to follow `present`. Invalid if the files have mistakes.
+  std::function<absl::StatusOr<CatalogReading>(const RealmCore&, const proto::Catalog& present)>
+      read_catalog;
 };
 
 // A Realm from the inside: the parts that its threads share. See BootRealm.
@@ -78,14 +88,18 @@ class RealmCore final : public Realm {
   // Why the realm is unhealthy; empty if it is healthy. Not for dungeon threads.
   std::vector<std::string> Problems() const;
 
+  // The latest, which can read all that has been saved so far. Not for dungeon threads.
+  std::shared_ptr<const Catalog> catalog() const { return editions.Latest()->catalog; }
+
   const RealmSetup setup;
-  const std::shared_ptr<const Catalog> catalog;
   const uint32_t boot;
   const TimeBase time;
 
   const std::unique_ptr<RealmDirectory> directory;
+  Editions editions;
   Roster roster;
-  BroadcastQuota broadcasts;
+  const Quota broadcasts{limits::kMaxUnheardBroadcasts, "broadcasts not yet heard everywhere"};
+  const Quota petitions{limits::kMaxPrivateDungeons, "unanswered requests about private dungeons"};
   OutputLog output_log;
   Journal journal;
   const std::shared_ptr<Port> registrar;

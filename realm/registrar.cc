@@ -1,12 +1,11 @@
 #include "realm/registrar.h"
 
-#include <absl/container/flat_hash_set.h>
-
 #include <algorithm>
 #include <utility>
 
 #include "base/log.h"
 #include "base/text.h"
+#include "dungeon/build_record.h"
 #include "dungeon/events.h"
 #include "dungeon/object_codec.h"
 #include "dungeon/spawn.h"
@@ -23,19 +22,13 @@ std::function<void()> Succeed(Realm::Done done) {
 }
 
 // The objects that the dungeon neither minted nor built.
-std::vector<ObjectId> VisitorsOf(DungeonId dungeon, const proto::Commit& saved) {
-  absl::flat_hash_set<ObjectId> authored;
-  for (const std::string& bytes : saved.builds()) {
-    proto::Build build;
-    build.ParseFromString(bytes);
-    for (const proto::Build::Spec& spec : build.specs()) {
-      for (const proto::Object& object : spec.objects()) authored.insert(IdOf(object));
-    }
-  }
+absl::StatusOr<std::vector<ObjectId>> VisitorsOf(const Catalog& catalog, DungeonId dungeon,
+                                                 const proto::Commit& saved) {
+  RK_ASSIGN_OR_RETURN(const proto::Build build, ReadBuild(catalog, saved));
+  const Natives natives(dungeon, build);
   std::vector<ObjectId> visitors;
   for (const proto::Object& object : saved.objects()) {
-    const ObjectId id = IdOf(object);
-    if (id.birthplace() != dungeon && !authored.contains(id)) visitors.push_back(id);
+    if (!natives.Has(IdOf(object))) visitors.push_back(IdOf(object));
   }
   return visitors;
 }
@@ -43,10 +36,23 @@ std::vector<ObjectId> VisitorsOf(DungeonId dungeon, const proto::Commit& saved) 
 }  // namespace
 
 Time Registrar::RunTurn() {
+  const Clock& clock = *realm_.setup.clock;
+  const auto next_due = [this] { return postponed_.empty() ? kNever : postponed_.begin()->first; };
+  if (next_due() <= clock.Now()) postponed_.extract(postponed_.begin()).mapped()();
   const std::unique_ptr<Task> task = realm_.registrar->Take();
-  if (task == nullptr) return kNever;
+  if (task == nullptr) return next_due();
   task->Run(*this);
-  return realm_.setup.clock->Now();
+  return clock.Now();
+}
+
+void Registrar::WhenDurable(std::function<void()> work) {
+  realm_.journal.WhenDurable([&realm = realm_, work = std::move(work)] {
+    realm.Notify([work](Registrar& /*self*/) { work(); });
+  });
+}
+
+void Registrar::After(Duration pause, std::function<void()> work) {
+  postponed_.emplace(realm_.setup.clock->Now() + pause, std::move(work));
 }
 
 absl::Status Registrar::CheckOpen() const {
@@ -59,7 +65,8 @@ absl::StatusOr<Registrar::Member*> Registrar::Subject(const std::string& name) {
   return &members_.at(name);
 }
 
-absl::Status Registrar::Create(const std::string& name, const std::string& from, const Done& done) {
+absl::Status Registrar::Create(const std::string& name, const std::string& from, const Done& done,
+                               bool is_private) {
   RK_RETURN_IF_ERROR(CheckDungeonName(name));
   if (members_.contains(name)) return Refused("there is a dungeon \"{}\" already", name);
   if (members_.size() >= limits::kMaxDungeons) {
@@ -67,9 +74,10 @@ absl::Status Registrar::Create(const std::string& name, const std::string& from,
   }
   RK_RETURN_IF_ERROR(realm_.journal.Health());
   RK_ASSIGN_OR_RETURN(const DungeonPlan plan, PlanFor(name, from));
-  RK_RETURN_IF_ERROR(CheckPlan(*realm_.catalog, plan));
+  RK_RETURN_IF_ERROR(CheckPlan(*realm_.catalog(), plan));
 
-  const proto::RealmCommit creation = DraftCreation(name, plan.source);
+  proto::RealmCommit creation = DraftCreation(name, plan.source);
+  if (is_private) creation.mutable_dungeons(0)->set_is_private(true);
   RK_ASSIGN_OR_RETURN(
       DungeonRunner* const runner,
       DungeonRunner::Seat(std::make_unique<DungeonRunner>(realm_, creation.dungeons(0))));
@@ -116,6 +124,11 @@ absl::Status Registrar::Start(const std::string& name, const Done& done) {
 }
 
 absl::Status Registrar::Stop(const std::string& name, const Done& done) {
+  return Stop(name, nullptr, done);
+}
+
+absl::Status Registrar::Stop(const std::string& name, std::unique_ptr<Eviction> eviction,
+                             const Done& done) {
   RK_ASSIGN_OR_RETURN(Member* const member, Subject(name));
   if (member->port == nullptr && member->stopping.empty()) {
     done(absl::OkStatus());
@@ -123,7 +136,9 @@ absl::Status Registrar::Stop(const std::string& name, const Done& done) {
   }
   if (member->stopping.empty()) {
     member->port->PostReserved(
-        MakeTask<DungeonRunner>([](DungeonRunner& runner) { runner.Stop(); }));
+        MakeTask<DungeonRunner>([eviction = std::move(eviction)](DungeonRunner& runner) mutable {
+          runner.Stop(std::move(eviction));
+        }));
   }
   member->stopping.push_back(done);
   return absl::OkStatus();
@@ -161,7 +176,11 @@ absl::Status Registrar::Delete(const std::string& name, bool force, const Done& 
   const DungeonId id = IdOf(member->record);
   RK_ASSIGN_OR_RETURN(const SavedRealm saved, SavedRealm::Open(*realm_.setup.store));
   RK_ASSIGN_OR_RETURN(const SavedDungeon commit, saved.Read(id));
-  if (const std::vector<ObjectId> visitors = VisitorsOf(id, *commit); !visitors.empty() && !force) {
+  std::vector<ObjectId> visitors;
+  if (!force) {
+    RK_ASSIGN_OR_RETURN(visitors, VisitorsOf(*realm_.catalog(), id, *commit));
+  }
+  if (!visitors.empty()) {
     return Refused(
         "{} holds {} object{} born elsewhere, such as {}; move them out, or use --force to "
         "destroy them too",
@@ -185,7 +204,7 @@ absl::Status Registrar::Delete(const std::string& name, bool force, const Done& 
 
 void Registrar::Spread(const std::shared_ptr<const Mail>& broadcast) {
   for (const auto& [name, member] : members_) {
-    if (closed_ || member.port == nullptr || !member.stopping.empty()) continue;
+    if (closed_ || !member.in_play()) continue;
     member.port->PostReserved(MakeTask<DungeonRunner>([broadcast](DungeonRunner& runner) {
       runner.Activate([&] {
         runner.dungeon().dispatcher.Tell(Broadcast{broadcast->topic, broadcast->body}, {});
@@ -200,9 +219,7 @@ void Registrar::Keep(const proto::Record& record) {
 
 absl::Status Registrar::Unpark(ObjectId object, const Destination& to, const Done& done) {
   RK_ASSIGN_OR_RETURN(Member* const member, Subject(to.dungeon));
-  if (member->port == nullptr || !member->stopping.empty()) {
-    return Refused("{} is stopped", to.dungeon);
-  }
+  if (!member->in_play()) return Refused("{} is stopped", to.dungeon);
   const auto parked = parked_.extract(object.ToString());
   if (parked.empty()) return NotFound("{} is not parked", object.ToString());
   proto::Blueprint blueprint;
@@ -272,16 +289,33 @@ void Registrar::EnrolStopped(const Record& record, size_t objects) {
   members_[record.name()].record = record;
   auto gauges = std::make_shared<Gauges>();
   gauges->objects = objects;
-  realm_.roster.Put({record.name(), IdOf(record), nullptr, std::move(gauges)});
+  realm_.roster.Put(
+      {record.name(), IdOf(record), nullptr, std::move(gauges), std::make_shared<Record>(record)});
   realm_.directory->AddName(record.name(), IdOf(record));
 }
 
 void Registrar::EnrolRunning(const Record& record, DungeonRunner& runner) {
   ++runners_;
   members_[record.name()] = {.record = record, .port = runner.port()};
-  realm_.roster.Put({record.name(), IdOf(record), runner.port(), runner.gauges()});
+  realm_.roster.Put({record.name(), IdOf(record), runner.port(), runner.gauges(),
+                     std::make_shared<Record>(record)});
   realm_.directory->AddPort(runner.port());
   realm_.directory->AddName(record.name(), IdOf(record));
+}
+
+void Registrar::Amend(const std::string& name, const std::function<void(Record&)>& change) {
+  Record& record = members_.at(name).record;
+  change(record);
+  Write(record, nullptr);
+  Roster::Entry entry = *realm_.roster.Find(name);
+  entry.record = std::make_shared<Record>(record);
+  realm_.roster.Put(std::move(entry));
+}
+
+absl::StatusOr<proto::Build> Registrar::BuildOf(const Member& member) const {
+  RK_ASSIGN_OR_RETURN(const SavedRealm saved, SavedRealm::Open(*realm_.setup.store));
+  RK_ASSIGN_OR_RETURN(const SavedDungeon commit, saved.Read(IdOf(member.record)));
+  return ReadBuild(*realm_.catalog(), *commit);
 }
 
 void Registrar::Write(const Record& record, std::function<void()> on_durable) {

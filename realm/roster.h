@@ -17,6 +17,9 @@
 
 namespace realmkeep {
 
+namespace proto {
+class DungeonRecord;
+}
 struct PropertyType;
 
 // What a running dungeon publishes at the end of each turn. Any thread may read it. The counts run
@@ -33,7 +36,7 @@ struct Gauges {
   std::atomic<uint64_t> departures = 0;
   // kNever between turns.
   std::atomic<Time> turn_began = kNever;
-  // The property whose handler is running, or null.
+  // The property whose handler is running, or null. A reload may free it: see Editions::NameOf.
   std::atomic<const PropertyType*> handler = nullptr;
 };
 
@@ -47,6 +50,7 @@ class Roster {
     // Null while the dungeon is stopped.
     std::shared_ptr<Port> port;
     std::shared_ptr<Gauges> gauges;
+    std::shared_ptr<const proto::DungeonRecord> record;
   };
 
   void Put(Entry entry);

@@ -11,6 +11,7 @@
 #include "dungeon/events.h"
 #include "dungeon/object_codec.h"
 #include "dungeon/spawn.h"
+#include "dungeon/swap_catalog.h"
 #include "realm/registrar.h"
 #include "realm/store/saved_realm.h"
 
@@ -29,7 +30,7 @@ DungeonRunner::DungeonRunner(RealmCore& realm, const proto::DungeonRecord& recor
       time_{realm.time.zero + Duration(record.clock_lag_us()), realm.time.unix_epoch},
       port_(std::make_shared<Port>(IdOf(record),
                                    realm.setup.dungeons->MakeStrand("d:" + record.name()))),
-      dungeon_({IdOf(record), record.name(), realm.boot}, realm.catalog, *this),
+      dungeon_({IdOf(record), record.name(), realm.boot}, edition_->catalog, *this),
       post_(port_, *realm.directory, realm.setup.post_room),
       letters_(IdOf(record), post_, *realm.directory, *this) {
   dungeon_.dispatcher.ShowRunningIn(gauges_->handler);
@@ -64,7 +65,8 @@ void DungeonRunner::Build(const DungeonPlan& plan, const proto::RealmCommit& cre
   Activate([&] { BuildDungeon(dungeon_, plan, build); });
   Publish();
   realm_commit_ = creation;
-  Commit(&build);
+  Remember(build);
+  Commit(/*first=*/true);
 }
 
 Time DungeonRunner::RunTurn() {
@@ -76,6 +78,7 @@ Time DungeonRunner::RunTurn() {
     Activate([this] { CatchUpWithCatalog(dungeon_); });
   }
   const bool idle = RunActivations();
+  const Time eviction_due = Evict();
   Publish();
 
   Time commit_due = NextCommit();
@@ -89,9 +92,10 @@ Time DungeonRunner::RunTurn() {
   gauges_->turn_began.store(kNever, std::memory_order_relaxed);
 
   const bool stopped = phase_ == Phase::kStopping && commit_due == kNever &&
-                       post_.outbox_size() == 0 && letters_.settled() && port_->drained();
+                       eviction_due == kNever && post_.outbox_size() == 0 && letters_.settled() &&
+                       port_->drained();
   if (stopped || (phase_ == Phase::kQuitting && port_->mailbox_size() == 0)) return Finish();
-  return idle ? std::min({NextTimer(), NextLetter(), commit_due}) : clock_.now();
+  return idle ? std::min({NextTimer(), NextLetter(), commit_due, eviction_due}) : clock_.now();
 }
 
 // Timers, letters and Tasks alternate, so that none can starve the others.
@@ -119,6 +123,14 @@ bool DungeonRunner::RunActivations() {
   return false;
 }
 
+// In every turn, since any may have brought a traveller that was admitted before the stop.
+Time DungeonRunner::Evict() {
+  if (phase_ != Phase::kStopping || eviction_ == nullptr) return kNever;
+  Activate([this] { eviction_->Sweep(dungeon_); });
+  if (eviction_->over()) return kNever;
+  return clock_.now() + Milliseconds(eviction_->held_up() ? limits::kJournalFullRetryMs : 0);
+}
+
 Time DungeonRunner::NextTimer() const {
   return phase_ == Phase::kPlaying ? dungeon_.timers.next_due() : kNever;
 }
@@ -129,7 +141,7 @@ Time DungeonRunner::NextLetter() const {
 
 Time DungeonRunner::NextCommit() {
   const bool awaited = post_.needs_commit() || !on_durable_.empty() || !broadcasts_.empty() ||
-                       !realm_commit_.records().empty();
+                       !petitions_.empty() || !realm_commit_.records().empty();
   if (awaited) return clock_.now();
   if (!dungeon_.funnel.dirty() && !letters_.dirty()) return kNever;
   if (phase_ != Phase::kPlaying) return clock_.now();
@@ -137,17 +149,17 @@ Time DungeonRunner::NextCommit() {
   return commit_due_;
 }
 
-void DungeonRunner::Commit(proto::Build* build) {
+void DungeonRunner::Commit(bool first) {
   google::protobuf::Arena arena;
   auto& commit = *google::protobuf::Arena::CreateMessage<proto::Commit>(&arena);
-  CutCommit(dungeon_, time_, /*first=*/build != nullptr, commit);
+  CutCommit(dungeon_, time_, /*with_bounds=*/build_.has_value(), commit);
   if (post_.needs_commit()) post_.Cut(*commit.mutable_post());
   if (letters_.dirty()) letters_.Cut(*commit.mutable_post());
-  if (build != nullptr) commit.add_builds(build->SerializeAsString());
+  if (auto build = std::exchange(build_, std::nullopt)) commit.add_builds(*std::move(build));
   realm_.journal.Append({.dungeon = port_->id(),
                          .commit = commit.SerializeAsString(),
                          .realm_commit = realm_commit_.SerializeAsString(),
-                         .first = build != nullptr,
+                         .first = first,
                          .on_durable = std::exchange(on_durable_, {})});
   commit_due_ = kNever;
 
@@ -161,6 +173,11 @@ void DungeonRunner::Commit(proto::Build* build) {
   realm_commit_.Clear();
   for (auto& broadcast : std::exchange(broadcasts_, {})) {
     realm_.Notify([broadcast = std::move(broadcast)](Registrar& self) { self.Spread(broadcast); });
+  }
+  for (auto& petition : std::exchange(petitions_, {})) {
+    realm_.Notify([petition = std::move(petition)](Registrar& self) {
+      self.private_dungeons().Hear(petition);
+    });
   }
 }
 
@@ -180,6 +197,13 @@ void DungeonRunner::WhenDurable(std::function<void()> callback) {
   on_durable_.push_back(std::move(callback));
 }
 
+void DungeonRunner::FollowReloads() {
+  if (edition_->next() == nullptr) return;
+  while (std::shared_ptr<const Edition> next = edition_->next()) edition_ = std::move(next);
+  SwapCatalog(dungeon_, edition_->catalog);
+  Activate([this] { CatchUpWithCatalog(dungeon_); });
+}
+
 bool DungeonRunner::IsGone(ObjectId id) const {
   if (Has(id)) return false;
   const DungeonId entry = realm_.directory->EntryOf(id);
@@ -188,7 +212,8 @@ bool DungeonRunner::IsGone(ObjectId id) const {
   return entry == port_->id() && std::ranges::find(to_forget_, id) != to_forget_.end();
 }
 
-void DungeonRunner::Stop() {
+void DungeonRunner::Stop(std::unique_ptr<Eviction> eviction) {
+  eviction_ = std::move(eviction);
   phase_ = Phase::kStopping;
   halted_at_ = clock_.now();
   port_->Close();
@@ -208,7 +233,8 @@ Time DungeonRunner::Finish() {
 }
 
 absl::Status DungeonRunner::CheckMayLeave() const {
-  if (phase_ != Phase::kPlaying) return Refused("{} is not in play", dungeon_.name());
+  const bool evicting = phase_ == Phase::kStopping && eviction_ != nullptr;
+  if (phase_ != Phase::kPlaying && !evicting) return Refused("{} is not in play", dungeon_.name());
   if (!realm_.journal.has_room()) return Unavailable("storage is behind, so nothing may travel");
   return absl::OkStatus();
 }
@@ -237,6 +263,8 @@ absl::Status DungeonRunner::Send(std::string_view dungeon, std::span<const Objec
 }
 
 void DungeonRunner::Receive(DungeonId sender, std::string_view payload) {
+  // The sender may have heard of a reload first.
+  FollowReloads();
   google::protobuf::Arena arena;
   auto& delivery = *google::protobuf::Arena::CreateMessage<proto::Delivery>(&arena);
   RK_CHECK(delivery.ParseFromArray(payload.data(), static_cast<int>(payload.size())));
@@ -270,6 +298,7 @@ absl::Status DungeonRunner::Park(std::span<const ObjectId> ids, const proto::Blu
 }
 
 void DungeonRunner::Unpark(ObjectId id, const proto::Blueprint& blueprint, const Destination& at) {
+  FollowReloads();
   proto::Record& erasure = *realm_commit_.add_records();
   erasure.set_kind(proto::Record::PARKED);
   erasure.set_key(id.ToString());
@@ -301,6 +330,14 @@ void DungeonRunner::Post(Mail mail) {
   letter.set_topic(std::move(mail.topic));
   letter.set_body(std::move(mail.body));
   letters_.Write(mail.target, std::move(letter));
+}
+
+absl::Status DungeonRunner::CheckRoomForPetitions(size_t count) const {
+  return realm_.petitions.CheckRoom(count);
+}
+
+void DungeonRunner::Submit(const Petition& petition) {
+  petitions_.push_back(realm_.petitions.Take(petition));
 }
 
 void DungeonRunner::Show(const Output& output) {

@@ -9,6 +9,7 @@
 #include "dungeon/core.h"
 #include "proto/commit.pb.h"
 #include "realm/core.h"
+#include "realm/eviction.h"
 #include "task/post/letter_desk.h"
 #include "task/post/post_office.h"
 #include "task/turn_clock.h"
@@ -45,13 +46,24 @@ class DungeonRunner final : public Addressee, private Border, private LetterDesk
   // Ends this turn in a commit, and calls `callback` on the journal's thread when that is durable.
   void WhenDurable(std::function<void()> callback);
 
+  // Whether a commit would have anything to say.
+  bool has_changes() { return NextCommit() != kNever; }
+
+  // Puts the dungeon's bounds and `build` into the next commit, in place of what it built before.
+  void Remember(const proto::Build& build) { build_ = build.SerializeAsString(); }
+
+  // Moves on to the realm's latest catalog, if there has been a reload. Call it between
+  // activations.
+  void FollowReloads();
+
   bool IsGone(ObjectId id) const override;
 
   void Unpark(ObjectId id, const proto::Blueprint& blueprint, const Destination& at);
 
   // Both halt play, and finish by telling the registrar. Stop waits until nothing is in flight
-  // either way and its letters are settled. Quit leaves all that to the next boot.
-  void Stop();
+  // either way, its letters are settled and any eviction is over. Quit leaves all that to the next
+  // boot.
+  void Stop(std::unique_ptr<Eviction> eviction = nullptr);
   void Quit();
 
   Time RunTurn() override;
@@ -67,6 +79,8 @@ class DungeonRunner final : public Addressee, private Border, private LetterDesk
   absl::Status CheckRoomForLetters(size_t bytes) const override;
   absl::Status CheckRoomForBroadcasts(size_t count) const override;
   void Post(Mail mail) override;
+  absl::Status CheckRoomForPetitions(size_t count) const override;
+  void Submit(const Petition& petition) override;
   void Show(const Output& output) override;
   bool Claim(ObjectId id) override;
   void Forget(ObjectId id) override { to_forget_.push_back(id); }
@@ -79,13 +93,15 @@ class DungeonRunner final : public Addressee, private Border, private LetterDesk
 
   // False if work is left over.
   bool RunActivations();
+  // Returns when to go on, or kNever if there is no visitor to send away.
+  Time Evict();
   Time NextTimer() const;
   Time NextLetter() const;
   Time NextCommit();
   absl::Status CheckMayLeave() const;
   void PointAt(DungeonId dungeon, std::span<const ObjectId> ids);
   void NoteArrival(const absl::StatusOr<size_t>& objects);
-  void Commit(proto::Build* build = nullptr);
+  void Commit(bool first = false);
   void Publish();
   Time Finish();
 
@@ -93,6 +109,7 @@ class DungeonRunner final : public Addressee, private Border, private LetterDesk
   const TimeBase time_;
   const std::shared_ptr<Port> port_;
   const std::shared_ptr<Gauges> gauges_ = std::make_shared<Gauges>();
+  std::shared_ptr<const Edition> edition_ = realm_.editions.Latest();
   DungeonCore dungeon_;
   PostOffice post_;
   LetterDesk letters_;
@@ -101,6 +118,7 @@ class DungeonRunner final : public Addressee, private Border, private LetterDesk
   Phase phase_ = Phase::kNew;
   TurnClock clock_{*realm_.setup.clock};
   Time halted_at_;
+  std::unique_ptr<Eviction> eviction_;
   bool keeps_clock_ = false;
   // How many of the objects here the realm's total includes.
   int64_t counted_ = 0;
@@ -108,8 +126,10 @@ class DungeonRunner final : public Addressee, private Border, private LetterDesk
   // For the next commit.
   Time commit_due_ = kNever;
   proto::RealmCommit realm_commit_;
+  std::optional<std::string> build_;
   std::vector<ObjectId> to_forget_;
   std::vector<std::shared_ptr<const Mail>> broadcasts_;
+  std::vector<std::shared_ptr<const Petition>> petitions_;
   std::vector<std::function<void()>> on_durable_;
 };
 

@@ -76,7 +76,7 @@ absl::Status InRunning(RealmCore& realm, const Roster::Entry& dungeon, Errand er
 absl::Status InStopped(RealmCore& realm, const Roster::Entry& dungeon, Work work) {
   RK_ASSIGN_OR_RETURN(const SavedRealm saved, SavedRealm::Open(*realm.setup.store));
   RK_ASSIGN_OR_RETURN(const SavedDungeon commit, saved.Read(dungeon.id));
-  StillDungeon still(realm.catalog, dungeon.name);
+  StillDungeon still(realm.catalog(), dungeon.name);
   RK_RETURN_IF_ERROR(still.Load(*saved.Find(dungeon.id), *commit));
   absl::Status status;
   still.Visit([&](DungeonCore& core) { status = work(core, nullptr); });
@@ -91,7 +91,7 @@ absl::Status WithParked(RealmCore& realm, ObjectId id,
                         absl::FunctionRef<absl::Status(DungeonCore&, Slot)> work) {
   RK_ASSIGN_OR_RETURN(const SavedRealm saved, SavedRealm::Open(*realm.setup.store));
   absl::Status status = Missed();
-  RK_RETURN_IF_ERROR(VisitParked(saved, realm.catalog, [&](DungeonCore& core) {
+  RK_RETURN_IF_ERROR(VisitParked(saved, realm.catalog(), [&](DungeonCore& core) {
     if (const Slot slot = core.table.Find(id); slot != kNoSlot) status = work(core, slot);
   }));
   return status;

@@ -114,14 +114,16 @@ absl::Status Remove(RealmCore& realm, const api::ObjectRequest& request, api::Re
 
 absl::Status Set(RealmCore& realm, const api::SetRequest& request, api::ObjectReply& reply) {
   RK_ASSIGN_OR_RETURN(const ObjectId id, ParseId(request.id()));
-  // Merged, so that a property never hears of half a change.
-  std::vector<Patch> patches;
-  for (const std::string& assignment : request.assignments()) {
-    RK_ASSIGN_OR_RETURN(const Patch patch, ParseAssignment(assignment, realm.catalog->types()));
-    MergePatch(patches, patch);
-  }
   RK_RETURN_IF_ERROR(
       WithObject(realm, id, Errand::kChange, [&](DungeonCore& core, Slot slot) -> absl::Status {
+        // Read here, as only this activation knows which catalog it has. Merged, so that a property
+        // never hears of half a change.
+        std::vector<Patch> patches;
+        for (const std::string& assignment : request.assignments()) {
+          RK_ASSIGN_OR_RETURN(const Patch patch,
+                              ParseAssignment(assignment, core.catalog->types()));
+          MergePatch(patches, patch);
+        }
         Savepoint all_or_none(core);
         for (const Patch& patch : patches) {
           if (core.table.live(slot)) RK_RETURN_IF_ERROR(ApplyPatch(core, slot, patch));

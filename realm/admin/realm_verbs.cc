@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "proto/commit.pb.h"
 #include "realm/admin/errands.h"
 #include "realm/admin/verbs.h"
 #include "realm/admin/views.h"
@@ -11,6 +12,7 @@ void Describe(const Roster::Entry& dungeon, api::DungeonReply& reply) {
   const Gauges& gauges = *dungeon.gauges;
   reply.set_name(dungeon.name);
   reply.set_running(dungeon.port != nullptr);
+  reply.set_is_private(dungeon.record->is_private());
   reply.set_objects(gauges.objects);
   reply.set_mailbox_tasks(dungeon.port != nullptr ? dungeon.port->mailbox_size() : 0);
   reply.set_outbox_envelopes(gauges.outbox_envelopes);

@@ -9,9 +9,9 @@
 #include <random>
 
 #include "base/log.h"
-#include "base/text.h"
 #include "realm/boot.h"
 #include "realm/store/sqlite_store.h"
+#include "realm/world/plan_file.h"
 #include "realm/world/world.h"
 #include "task/parallel.h"
 
@@ -99,24 +99,6 @@ absl::StatusOr<World> ReadUnbuilt(const fs::path& directory, const PropertyTypes
   return world;
 }
 
-absl::StatusOr<DungeonPlan> ReadPlan(const fs::path& directory, const RealmCore& realm,
-                                     const std::string& name) {
-  World world = ReadWorld(directory, realm.catalog->types(),
-                          {.wanted = [&](std::string_view other) { return other == name; },
-                           .other_dungeons = realm.DungeonNames()});
-  if (!std::ranges::binary_search(world.dungeon_names, name)) {
-    const std::vector<std::string_view> names(world.dungeon_names.begin(),
-                                              world.dungeon_names.end());
-    return NotFound("there is no dungeon file \"{}\"{}", Printable(name), DidYouMean(name, names));
-  }
-  std::string mistakes;
-  for (const Diagnostic& diagnostic : world.diagnostics) {
-    if (!diagnostic.warning) mistakes += "\n" + diagnostic.ToString();
-  }
-  if (!mistakes.empty()) return Invalid("the world's files have mistakes:{}", mistakes);
-  return std::move(world.plans.at(name));
-}
-
 absl::StatusOr<RealmSetup> MakeSetup(const fs::path& directory, const Settings& settings) {
   const fs::path file = StateFileOf(directory);
   if (mkdir(file.parent_path().c_str(), S_IRWXU) != 0 && errno != EEXIST) {
@@ -171,7 +153,7 @@ absl::StatusOr<OpenedWorld> OpenWorld(const fs::path& directory, const PropertyR
     absl::StatusOr<RealmSetup> setup = MakeSetup(directory, opened.settings);
     RK_RETURN_IF_ERROR(AboutState(directory, setup.status()));
     setup->read_plan = [directory](const RealmCore& realm, const std::string& name) {
-      return ReadPlan(directory, realm, name);
+      return ReadPlanFile(directory, name, *realm.catalog(), realm.DungeonNames());
     };
     auto realm = BootRealm(*std::move(setup), *saved, std::move(catalog), std::move(world.plans),
                            ProgressOf("loading and building"));

@@ -90,6 +90,8 @@ absl::StatusOr<SavedDungeon> SavedRealm::Read(DungeonId id) const {
   if (status.ok()) status = FoldObjects(*dungeon);
   if (status.ok()) status = FoldMailbags(*dungeon->mutable_post());
   RK_RETURN_IF_ERROR(Within("the dungeon " + record->name(), status));
+  auto& builds = *dungeon->mutable_builds();
+  builds.DeleteSubrange(0, std::max(builds.size() - 1, 0));
   FoldPost(*dungeon->mutable_post(), [&](DungeonId peer) { return Find(peer) != nullptr; });
   return dungeon;
 }

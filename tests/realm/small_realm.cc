@@ -36,6 +36,12 @@ trial::Game SmallRealm::MakeGame() {
                          [note](auto& self, auto& news) { note(self, "news", news.topic); }),
            On<TransferRefused>(
                0, [note](auto& self, auto& no) { note(self, "refused", MessageOf(no.reason)); }),
+           On<DungeonAnswer>(kOwnObject,
+                             [note](auto& self, auto& answer) {
+                               note(self, answer.retiring ? "retired" : "created",
+                                    answer.outcome.ok() ? answer.dungeon
+                                                        : MessageOf(answer.outcome));
+                             }),
            On<TimerFired>(kOwnObject,
                           [note](auto& self, auto& timer) { note(self, "timer", timer.name); })}});
   return game;

@@ -18,6 +18,12 @@ const char* StateOf(const api::DungeonReply& dungeon) {
 }
 
 Json ToJson(const api::DungeonReply& dungeon) {
+  if (dungeon.is_private()) {
+    return Json::Object({{"name", dungeon.name()},
+                         {"state", StateOf(dungeon)},
+                         {"objects", dungeon.objects()},
+                         {"private", true}});
+  }
   return Json::Object(
       {{"name", dungeon.name()}, {"state", StateOf(dungeon)}, {"objects", dungeon.objects()}});
 }
@@ -100,11 +106,12 @@ absl::Status List(const Arguments& arguments) {
   RK_ASSIGN_OR_RETURN(const Client client, Client::Connect(arguments.world));
   RK_ASSIGN_OR_RETURN(const api::ListReply list, client.List());
   std::vector<Json> items;
-  Table table("<<>");
-  table.Add({"DUNGEON", "STATE", "OBJECTS"});
+  Table table("<<><");
+  table.Add({"DUNGEON", "STATE", "OBJECTS", ""});
   for (const api::DungeonReply& dungeon : list.dungeons()) {
     items.push_back(ToJson(dungeon));
-    table.Add({dungeon.name(), StateOf(dungeon), std::to_string(dungeon.objects())});
+    table.Add({dungeon.name(), StateOf(dungeon), std::to_string(dungeon.objects()),
+               dungeon.is_private() ? "private" : ""});
   }
   return Answer(arguments, Json::Array(items), table.ToString());
 }

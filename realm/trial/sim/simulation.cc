@@ -149,7 +149,7 @@ class Simulation {
   absl::Status Audit() {
     ++counts_.prefixes;
     RK_ASSIGN_OR_RETURN(const SavedRealm saved, SavedRealm::Open(*store_));
-    RK_RETURN_IF_ERROR(auditor_.Check(saved, realm_->catalog));
+    RK_RETURN_IF_ERROR(auditor_.Check(saved, realm_->catalog()));
     for (const auto& [id, is] : auditor_.objects()) {
       if (is.pilgrim && addressed_.insert(id).second) weather_.addresses.push_back(id);
     }
