@@ -8,3 +8,4 @@ realmkeep_library(dungeon
   PUBLIC realmkeep::schema absl::any_invocable absl::btree absl::flat_hash_set)
 
 add_subdirectory(properties)
+add_subdirectory(kit)

@@ -7,3 +7,6 @@ realmkeep_protos(realmkeep_admin_proto GRPC admin.proto)
 
 realmkeep_library(trial_proto PUBLIC protobuf::libprotobuf)
 realmkeep_protos(realmkeep_trial_proto trial.proto)
+
+realmkeep_library(kit_proto PUBLIC realmkeep::proto)
+realmkeep_protos(realmkeep_kit_proto kit.proto)

@@ -1,4 +1,9 @@
-realmkeep_library(properties
-  SOURCES appearance.cc carrying.cc portal.cc standard.cc wander.cc
+realmkeep_library(basic_properties
+  SOURCES appearance.cc carrying.cc portal.cc wander.cc
   PUBLIC realmkeep::dungeon
   PRIVATE absl::strings)
+
+# The kit stands on the basic properties, so the list of them all is a library above both.
+realmkeep_library(properties
+  SOURCES standard.cc
+  PUBLIC realmkeep::basic_properties realmkeep::kit)

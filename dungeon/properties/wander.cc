@@ -12,6 +12,7 @@ absl::Status Wander::Validate(const State& state) {
 }
 
 void Wander::OnAdded(Self self) {
+  if (self.object().Send(StartingToWander{})) return self.StopTimer();
   const uint32_t period_ms = std::max(self->every_ms(), 1U);
   // A random phase, or all that were built together would step in the same millisecond.
   self.StartTimer({}, {.delay = Milliseconds(1 + self.dungeon().random().Below(period_ms)),
@@ -24,6 +25,10 @@ void Wander::OnTimer(Self self, const TimerFired& /*timer*/) {
   if (!place.is_cell()) return;
   const Position step = kSteps[self.dungeon().random().Below(std::size(kSteps))];
   self.object().Move(place.position() + step, Cause::kRule, self.object());
+}
+
+void Wander::Reconsider(GameObject object) {
+  if (const Self self = object.Get<Wander>()) OnAdded(self);
 }
 
 }  // namespace realmkeep

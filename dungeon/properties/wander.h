@@ -5,6 +5,10 @@
 
 namespace realmkeep {
 
+// Sent to an object that is about to take up wandering, not at each step. A property with other
+// plans for it cancels this, and calls Wander::Reconsider whenever its answer changes.
+struct StartingToWander {};
+
 // Takes a step to a random side, again and again, while it stands on a cell.
 class Wander : public Property<proto::Wander> {
  public:
@@ -12,6 +16,9 @@ class Wander : public Property<proto::Wander> {
   static void OnAdded(Self self);
   static void OnEdited(Self self) { OnAdded(self); }
   static void OnTimer(Self self, const TimerFired& timer);
+
+  // Raises StartingToWander, and starts or stops accordingly. Does nothing without a Wander.
+  static void Reconsider(GameObject object);
 };
 
 }  // namespace realmkeep

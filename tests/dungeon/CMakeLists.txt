@@ -5,3 +5,5 @@ realmkeep_test(dungeon CORE
           schema_test.cc travel_test.cc
   PRIVATE realmkeep::properties rapidcheck)
 realmkeep_protos(dungeon_test stats.proto)
+
+add_subdirectory(kit)

@@ -1,0 +1,150 @@
+#include "dungeon/kit/doors.h"
+
+#include <algorithm>
+
+#include "dungeon/kit/common.h"
+#include "dungeon/kit/equipment.h"
+#include "dungeon/kit/health.h"
+#include "dungeon/kit/pursuit.h"
+#include "dungeon/properties/appearance.h"
+#include "dungeon/properties/carrying.h"
+#include "dungeon/properties/wander.h"
+
+namespace realmkeep::kit {
+
+namespace {
+
+bool HasKey(GameObject actor, const proto::Lock& lock) {
+  return !lock.key().empty() && std::ranges::any_of(ContentsOf(actor), [&](GameObject item) {
+    const auto key = item.Get<Key>();
+    return key && key->opens() == lock.key();
+  });
+}
+
+template <class... Properties>
+bool HasAnyOf(GameObject object) {
+  return (... || !!object.Get<Properties>());
+}
+
+// Floors and other scenery share the door's cell, and are not in its way.
+GameObject FindInDoorway(GameObject door, GameObject actor) {
+  if (!door.place().is_cell()) return {};
+  for (const GameObject object : door.dungeon().ObjectsAt(door.position())) {
+    if (object == door) continue;
+    if (object == actor ||
+        HasAnyOf<Health, Equipment, Wander, Chase, Flee, Obstacle, Container, Portable>(object)) {
+      return object;
+    }
+  }
+  return {};
+}
+
+template <class P>
+void SetPresent(GameObject object, bool present) {
+  if (present) {
+    object.Add<P>().IgnoreError();
+  } else {
+    object.Get<P>().Remove();
+  }
+}
+
+proto::Graphic GraphicOf(const std::string& glyph) {
+  proto::Graphic graphic;
+  graphic.set_glyph(glyph);
+  return graphic;
+}
+
+// Makes the object's other properties agree with the door's state.
+void Dress(const Door::Self& door) {
+  const GameObject object = door.object();
+  SetPresent<Obstacle>(object, !door->open());
+  SetPresent<Opaque>(object, !door->open());
+  const std::string& glyph = door->open() ? door->open_glyph() : door->closed_glyph();
+  const auto graphic = object.Get<Graphic>();
+  if (!graphic || graphic->glyph() != glyph) object.Add<Graphic>(GraphicOf(glyph)).IgnoreError();
+}
+
+void Swing(const Door::Self& door, bool open, GameObject actor) {
+  door.Edit().set_open(open);
+  Dress(door);
+  if (open) {
+    AnnounceAt(door.object(), Opened{door.object(), actor});
+  } else {
+    AnnounceAt(door.object(), Closed{door.object(), actor});
+  }
+}
+
+absl::Status TurnKey(GameObject actor, GameObject object, bool locked) {
+  RK_RETURN_IF_ERROR(CheckReach(actor, object));
+  const auto lock = object.Get<Lock>();
+  if (!lock) return Refused("{} has no lock", The(object));
+  if (lock->locked() == locked) {
+    return Refused("{} is {} locked", The(object), locked ? "already" : "not");
+  }
+  const auto door = object.Get<Door>();
+  if (locked && door && door->open()) return Refused("{} is open", The(object));
+  if (!HasKey(actor, *lock)) return Refused("you have no key to {}", The(object));
+  lock.Edit().set_locked(locked);
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status Door::Validate(const State& state) {
+  RK_RETURN_IF_ERROR(Graphic::Validate(GraphicOf(state.open_glyph())));
+  return Graphic::Validate(GraphicOf(state.closed_glyph()));
+}
+
+void Door::OnAdded(Self self) { Dress(self); }
+
+void Door::OnEdited(Self self) {
+  const bool was_open = !self.object().Get<Obstacle>();
+  if (was_open && !self->open() && FindInDoorway(self.object(), {})) self.Edit().set_open(true);
+  if (self->open() == was_open) return Dress(self);
+  Swing(self, self->open(), {});
+}
+
+void Door::OnBumped(Self self, const Bumped& bump) {
+  // What is thrown or sent from afar does not try the handle.
+  if (bump.obstacle != self.object() ||
+      !IsNear(bump.mover.position(), self.object().position(), 1)) {
+    return;
+  }
+  const absl::Status opened = Open(bump.mover, self.object());
+  if (!opened.ok()) TellSentence(bump.mover, MessageOf(opened));
+}
+
+absl::Status Open(GameObject actor, GameObject door) {
+  RK_RETURN_IF_ERROR(CheckReach(actor, door));
+  const auto state = door.Get<Door>();
+  if (!state) return Refused("{} does not open", The(door));
+  if (state->open()) return Refused("{} is already open", The(door));
+  if (const auto lock = door.Get<Lock>(); lock && lock->locked()) {
+    if (!HasKey(actor, *lock)) return Refused("{} is locked", The(door));
+    lock.Edit().set_locked(false);
+  }
+  Swing(state, /*open=*/true, actor);
+  return absl::OkStatus();
+}
+
+absl::Status Close(GameObject actor, GameObject door) {
+  RK_RETURN_IF_ERROR(CheckReach(actor, door));
+  const auto state = door.Get<Door>();
+  if (!state) return Refused("{} does not close", The(door));
+  if (!state->open()) return Refused("{} is already closed", The(door));
+  if (const GameObject other = FindInDoorway(door, actor)) {
+    return other == actor ? Refused("you are in the way") : Refused("{} is in the way", The(other));
+  }
+  Swing(state, /*open=*/false, actor);
+  return absl::OkStatus();
+}
+
+absl::Status LockUp(GameObject actor, GameObject object) {
+  return TurnKey(actor, object, /*locked=*/true);
+}
+
+absl::Status Unlock(GameObject actor, GameObject object) {
+  return TurnKey(actor, object, /*locked=*/false);
+}
+
+}  // namespace realmkeep::kit

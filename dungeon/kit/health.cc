@@ -1,0 +1,121 @@
+#include "dungeon/kit/health.h"
+
+#include <algorithm>
+
+#include "dungeon/kit/attributes.h"
+#include "dungeon/kit/common.h"
+#include "dungeon/kit/derived.h"
+#include "dungeon/kit/equipment.h"
+#include "dungeon/kit/wear.h"
+
+namespace realmkeep::kit {
+
+namespace {
+
+constexpr char kAttack[] = "attack";
+constexpr char kDefense[] = "defense";
+
+void DropContents(GameObject victim) {
+  for (const GameObject item : victim.children()) {
+    if (item.parent() == victim) item.Move(victim.position(), Cause::kRule, victim);
+  }
+}
+
+void Die(const Health::Self& health, GameObject killer) {
+  const GameObject victim = health.object();
+  AlertSpawner(victim);
+  EndAllEffects(victim);
+  if (health->drop_on_death() || health->remove_on_death()) DropContents(victim);
+  AnnounceAt(victim, Died{victim, killer});
+  if (!IsDead(victim) || !health->remove_on_death()) return;
+  // Handlers may have given it loot.
+  DropContents(victim);
+  if (victim.children().empty()) victim.Remove(Cause::kRule, killer);
+}
+
+// Makes `dead` agree with the points.
+void Settle(const Health::Self& health, GameObject killer = {}) {
+  const bool dead = health->points() == 0;
+  if (!health || dead == health->dead()) return;
+  health.Edit().set_dead(dead);
+  Wander::Reconsider(health.object());
+  if (dead) Die(health, killer);
+}
+
+absl::Status CheckAlive(GameObject object) {
+  if (!object) return Gone();
+  if (!object.Get<Health>()) return Refused("{} is not alive", The(object));
+  return IsDead(object) ? Refused("{} is dead", The(object)) : absl::OkStatus();
+}
+
+void AppendGear(GameObject wearer, const char* attribute, std::vector<GameObject>& gear) {
+  for (const GameObject item : EquippedItems(wearer)) {
+    if (item.Get<Wear>() && item.Get<Equippable>()->bonuses().contains(attribute)) {
+      gear.push_back(item);
+    }
+  }
+}
+
+}  // namespace
+
+absl::Status Health::Validate(const State& state) { return CheckPositive("max", state.max()); }
+
+void Health::OnAdded(Self self) {
+  FillGauge(self);
+  OnEdited(self);
+}
+
+void Health::OnEdited(Self self) {
+  AddToGauge(self, 0);
+  Settle(self);
+}
+
+absl::Status Damage(GameObject victim, int64_t amount, GameObject attacker, std::string_view kind) {
+  if (amount < 0) return Invalid("the amount must not be negative");
+  RK_RETURN_IF_ERROR(CheckAlive(victim));
+  if (AnnounceAt(victim, Hurting{{victim, attacker, amount, kind}})) {
+    return Refused("{} is unharmed", The(victim));
+  }
+  RK_RETURN_IF_ERROR(CheckAlive(victim));
+  const auto health = victim.Get<Health>();
+  const int64_t lost = std::min<int64_t>(amount, health->points());
+  AddToGauge(health, -lost);
+  AnnounceAt(victim, Hurt{{victim, attacker, lost, kind}});
+  Settle(health, attacker);
+  return absl::OkStatus();
+}
+
+absl::Status Heal(GameObject object, int64_t amount) {
+  if (amount < 0) return Invalid("the amount must not be negative");
+  RK_RETURN_IF_ERROR(CheckAlive(object));
+  AddToGauge(object.Get<Health>(), amount);
+  return absl::OkStatus();
+}
+
+absl::Status Revive(GameObject object) {
+  if (!object) return Gone();
+  if (!IsDead(object)) return Refused("{} is not dead", The(object));
+  const auto health = object.Get<Health>();
+  AddToGauge(health, health->max());
+  Settle(health);
+  return absl::OkStatus();
+}
+
+bool IsDead(GameObject object) {
+  const auto health = object.Get<Health>();
+  return health && health->dead();
+}
+
+absl::Status Strike(GameObject attacker, GameObject victim) {
+  RK_RETURN_IF_ERROR(CheckReach(attacker, victim));
+  if (attacker == victim) return Refused("you cannot strike yourself");
+  std::vector<GameObject> gear;
+  AppendGear(attacker, kAttack, gear);
+  AppendGear(victim, kDefense, gear);
+  const int64_t force = int64_t{AttributeOf(attacker, kAttack)} - AttributeOf(victim, kDefense);
+  RK_RETURN_IF_ERROR(Damage(victim, std::max<int64_t>(force, 1), attacker, "strike"));
+  for (const GameObject item : gear) WearDown(item, 1).IgnoreError();
+  return absl::OkStatus();
+}
+
+}  // namespace realmkeep::kit

@@ -1,0 +1,37 @@
+#include "dungeon/kit/kit.h"
+
+#include "dungeon/kit/attributes.h"
+#include "dungeon/kit/doors.h"
+#include "dungeon/kit/effects.h"
+#include "dungeon/kit/equipment.h"
+#include "dungeon/kit/health.h"
+#include "dungeon/kit/party.h"
+#include "dungeon/kit/pursuit.h"
+#include "dungeon/kit/spawner.h"
+#include "dungeon/kit/speech.h"
+#include "dungeon/kit/stacks.h"
+#include "dungeon/kit/wear.h"
+
+namespace realmkeep::kit {
+
+void Register(PropertyRegistry& registry) {
+  registry.AddReplaceable<Attributes>();
+  registry.AddReplaceable<Chase>();
+  registry.AddReplaceable<Door>();
+  registry.AddReplaceable<Effects>();
+  registry.AddReplaceable<Equipment>();
+  registry.AddReplaceable<Equippable>();
+  registry.AddReplaceable<Flee>();
+  registry.AddReplaceable<Health>();
+  registry.AddReplaceable<Key>();
+  registry.AddReplaceable<Listener>();
+  registry.AddReplaceable<Lock>();
+  registry.AddReplaceable<Offspring>();
+  registry.AddReplaceable<Party>();
+  registry.AddReplaceable<Quality>();
+  registry.AddReplaceable<Spawner>();
+  registry.AddReplaceable<Stack>();
+  registry.AddReplaceable<Wear>();
+}
+
+}  // namespace realmkeep::kit

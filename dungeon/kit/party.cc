@@ -1,0 +1,381 @@
+#include "dungeon/kit/party.h"
+
+#include <chrono>
+#include <optional>
+#include <string>
+
+#include "base/text.h"
+#include "dungeon/kit/common.h"
+#include "dungeon/kit/roster.h"
+
+namespace realmkeep::kit {
+
+namespace {
+
+using Note = proto::PartyLetter;
+
+constexpr std::string_view kTopic = "kit.party";
+constexpr Duration kCheckInPeriod = std::chrono::seconds(30);
+
+std::optional<Note> Read(std::string_view topic, std::string_view body) {
+  Note note;
+  if (topic != kTopic || !note.ParseFromArray(body.data(), body.size())) return std::nullopt;
+  return note;
+}
+
+// These two serve lists that forget their oldest entry when they are full.
+template <class Entry>
+Entry& Append(google::protobuf::RepeatedPtrField<Entry>& list) {
+  if (list.size() >= int{limits::kMaxPartyMembers}) list.erase(list.begin());
+  return *list.Add();
+}
+
+void EraseIf(auto& list, const auto& matches) {
+  list.erase(std::remove_if(list.begin(), list.end(), matches), list.end());
+}
+
+// One object's side of the protocol, for the length of one verb or handler.
+//
+// Letters about the roster may fail to be sent, or come back. Nothing retries them: the next
+// check-in shows up any difference, and the older copy gives way.
+class Delegate {
+ public:
+  explicit Delegate(const Party::Self& self)
+      : self_(self), object_(self.object()), id_(object_.id().ToString()) {}
+
+  Roster roster() const { return Roster(*self_); }
+  bool in_party() const { return !self_->id().empty(); }
+  bool leads() const { return in_party() && roster().leader() == id_; }
+
+  void Found() const {
+    self_.Edit().set_founded(self_->founded() + 1);
+    Store(Roster(fmt::format("{}-{}", id_, self_->founded()), {id_, NameOf(object_)}));
+  }
+
+  absl::Status Invite(const std::string& guest) const {
+    if (!leads()) return Refused("only the leader may invite");
+    if (roster().IsMember(guest)) return Refused("they are in the party already");
+    if (roster().IsFull()) return Refused("the party is full");
+    RK_RETURN_IF_ERROR(Write(guest, Brief(Note::INVITE, self_->id())));
+    if (!Contains(self_->invited(), guest)) Append(*self_.Edit().mutable_invited()) = guest;
+    return absl::OkStatus();
+  }
+
+  absl::Status Join(ObjectId inviter) const {
+    const auto& all = self_->invitations();
+    const auto chosen = std::find_if(all.rbegin(), all.rend(), [&](const auto& invitation) {
+      return !inviter || invitation.from().id() == inviter.ToString();
+    });
+    if (chosen == all.rend()) return Refused("you have no such invitation");
+    const std::string leader = chosen->from().id();
+    RK_RETURN_IF_ERROR(Write(leader, Brief(Note::JOIN, chosen->party())));
+    self_.Edit().set_joining(chosen->party());
+    ForgetInvitation(leader);
+    return absl::OkStatus();
+  }
+
+  void Leave() const {
+    SayFarewell();
+    Store({});
+  }
+
+  absl::Status Talk(std::string_view text) const {
+    const Roster now = roster();
+    const Note note = Brief(Note::TALK, now.party(), Printable(text));
+    for (const auto& member : now.members()) RK_RETURN_IF_ERROR(Write(member.id, note));
+    return absl::OkStatus();
+  }
+
+  void CheckIn() const {
+    if (leads()) {
+      Circulate(roster());
+    } else if (in_party()) {
+      Post(roster().leader(), Full(Note::CHECK_IN, roster()));
+    }
+  }
+
+  void Receive(ObjectId sender, const Note& note) const {
+    const std::string from = sender.ToString();
+    const bool ours = in_party() && note.roster().id() == self_->id();
+    switch (note.kind()) {
+      case Note::INVITE:
+        return OnInvite(sender, note);
+      case Note::JOIN:
+        return OnJoin(from, note);
+      case Note::REFUSE:
+        return OnRefusal(note.roster().id(), note.text());
+      case Note::ROSTER:
+      case Note::CHECK_IN:
+        return ours ? OnOurRoster(from, note) : OnForeignRoster(from, note);
+      case Note::STRANGER:
+        if (ours) TryNextInLine(from, Roster(note.roster()));
+        return;
+      case Note::LEAVE:
+        if (ours) OnLeave(from);
+        return;
+      case Note::TALK:
+        if (ours) OnTalk(sender, note);
+        return;
+      case Note::UNKNOWN:
+        return;
+    }
+  }
+
+  void TakeBack(const std::string& target, const Note& note) const {
+    if (note.kind() == Note::INVITE) return object_.Tell("Your invitation reached nobody.");
+    if (note.kind() == Note::JOIN) return OnRefusal(note.roster().id(), "the leader is away");
+    if (!in_party() || note.roster().id() != self_->id()) return;
+    Roster next = roster();
+    if (leads() && target != id_ && next.IsMember(target)) {
+      next.MarkAbsent(target);
+      Publish(next);
+    } else if (note.kind() == Note::CHECK_IN) {
+      TryNextInLine(target, Roster(note.roster()));
+    }
+  }
+
+ private:
+  Note Brief(Note::Kind kind, const std::string& party, const std::string& text = "") const {
+    Note note;
+    note.set_kind(kind);
+    note.mutable_roster()->set_id(party);
+    note.set_sender_name(NameOf(object_));
+    note.set_text(text);
+    return note;
+  }
+
+  Note Full(Note::Kind kind, const Roster& roster) const {
+    Note note = Brief(kind, roster.party());
+    roster.WriteTo(*note.mutable_roster());
+    return note;
+  }
+
+  absl::Status Write(const std::string& to, const Note& note) const {
+    return object_.SendLetter(ObjectId::Parse(to).value_or(ObjectId()), kTopic,
+                              note.SerializeAsString());
+  }
+
+  void Post(const std::string& to, const Note& note) const { Write(to, note).IgnoreError(); }
+
+  // To the absent too: one of them may be back, and leading what it thinks is left of the party.
+  void Circulate(const Roster& roster) const {
+    const Note note = Full(Note::ROSTER, roster);
+    for (const auto& member : roster.members()) {
+      if (member.id != id_) Post(member.id, note);
+    }
+    for (const auto& member : roster.absent()) Post(member.id, note);
+  }
+
+  void Publish(const Roster& next) const {
+    Circulate(next);
+    Store(next);
+  }
+
+  void Store(const Roster& next) const {
+    const std::string previous = self_->id();
+    next.WriteTo(self_.Edit());
+    if (next.party() != previous) {
+      self_.Edit().clear_invited();
+      if (next.party().empty()) {
+        self_.StopTimer();
+        object_.Tell("You are no longer in a party.");
+      } else {
+        // Downtime counts, so that a member checks in as soon as its dungeon starts again.
+        self_.StartTimer({}, {kCheckInPeriod, kCheckInPeriod, /*counts_downtime=*/true});
+        object_.Tell(leads() ? "You found a party." : "You join the party.");
+      }
+    }
+    object_.Send(PartyChanged{object_, next.party(), previous});
+  }
+
+  void SayFarewell() const {
+    Roster rest = roster();
+    if (leads()) {
+      rest.Drop(id_);
+      // With no heir, the absent settle it among themselves when they are back.
+      if (!rest.members().empty()) Circulate(rest);
+    } else if (in_party()) {
+      Post(rest.leader(), Brief(Note::LEAVE, rest.party()));
+    }
+  }
+
+  void ForgetInvitation(const std::string& inviter) const {
+    EraseIf(*self_.Edit().mutable_invitations(),
+            [&](const auto& invitation) { return invitation.from().id() == inviter; });
+  }
+
+  void OnInvite(ObjectId inviter, const Note& note) const {
+    ForgetInvitation(inviter.ToString());
+    proto::Party::Invitation& invitation = Append(*self_.Edit().mutable_invitations());
+    invitation.set_party(note.roster().id());
+    invitation.mutable_from()->set_id(inviter.ToString());
+    invitation.mutable_from()->set_name(note.sender_name());
+    object_.Tell(fmt::format("{} invites you to a party.", note.sender_name()));
+    object_.Send(PartyInvited{object_, inviter, note.sender_name()});
+  }
+
+  void OnJoin(const std::string& guest, const Note& note) const {
+    const std::string& party = note.roster().id();
+    if (!leads() || party != self_->id() || !Contains(self_->invited(), guest)) {
+      return Post(guest, Brief(Note::REFUSE, party, "the invitation has lapsed"));
+    }
+    EraseIf(*self_.Edit().mutable_invited(), [&](const std::string& id) { return id == guest; });
+    Roster next = roster();
+    if (next.IsFull()) return Post(guest, Brief(Note::REFUSE, party, "the party is full"));
+    next.Admit({guest, note.sender_name()});
+    Publish(next);
+  }
+
+  void OnRefusal(const std::string& party, std::string_view reason) const {
+    if (self_->joining() == party) self_.Edit().clear_joining();
+    TellSentence(object_, fmt::format("you cannot join: {}", reason));
+  }
+
+  void OnForeignRoster(const std::string& from, const Note& note) const {
+    const Roster theirs(note.roster());
+    const bool asked = !theirs.party().empty() && theirs.party() == self_->joining();
+    if (asked && theirs.IsMember(id_)) {
+      self_.Edit().clear_joining();
+      SayFarewell();
+      Store(theirs);
+    } else if (asked && theirs.IsAbsent(id_)) {
+      // It was admitted, but was away when the news came.
+      Post(theirs.leader(), Full(Note::CHECK_IN, theirs));
+    } else if (note.kind() == Note::CHECK_IN) {
+      Post(from, Full(Note::STRANGER, theirs));
+    } else {
+      Post(from, Brief(Note::LEAVE, theirs.party()));
+    }
+  }
+
+  void OnOurRoster(const std::string& from, const Note& note) const {
+    const Roster theirs(note.roster());
+    Roster ours = roster();
+    const std::strong_ordering age = theirs.CompareAge(ours);
+    if (age > 0) return Adopt(theirs);
+    const bool checks_in = note.kind() == Note::CHECK_IN;
+    if (checks_in && leads() && ours.IsAbsent(from) && !ours.IsFull()) {
+      ours.Admit({from, note.sender_name()});
+      Publish(ours);
+    } else if (age < 0) {
+      Post(from, Full(Note::ROSTER, ours));
+    } else if (checks_in && !leads()) {
+      // The sender could not reach the leader, so it may be time to take over.
+      CheckIn();
+    }
+  }
+
+  void Adopt(const Roster& newer) const {
+    if (newer.IsMember(id_)) return Store(newer);
+    if (!newer.IsAbsent(id_)) return Store({});
+    Post(newer.leader(), Full(Note::CHECK_IN, newer));
+    Store(newer);
+  }
+
+  // A check-in with the roster `sent` has failed for all in line as far as `missed`.
+  void TryNextInLine(const std::string& missed, const Roster& sent) const {
+    Roster ours = roster();
+    if (sent != ours || leads()) return;
+    const std::string next = ours.After(missed);
+    if (!next.empty() && next != id_) return Post(next, Full(Note::CHECK_IN, ours));
+    ours.TakeOver({id_, NameOf(object_)});
+    Publish(ours);
+  }
+
+  void OnLeave(const std::string& member) const {
+    Roster next = roster();
+    if (!leads() || member == id_ || !(next.IsMember(member) || next.IsAbsent(member))) return;
+    next.Drop(member);
+    Publish(next);
+  }
+
+  void OnTalk(ObjectId sender, const Note& note) const {
+    object_.Tell(fmt::format("{} tells the party: {}", note.sender_name(), note.text()));
+    object_.Send(PartySaid{object_, sender, note.sender_name(), note.text()});
+  }
+
+  Party::Self self_;
+  GameObject object_;
+  std::string id_;
+};
+
+absl::StatusOr<Delegate> DelegateFor(GameObject object) {
+  if (!object) return Gone();
+  const auto party = object.Get<Party>();
+  if (!party) return Refused("you cannot be in a party");
+  return Delegate(party);
+}
+
+absl::Status InNoParty() { return Refused("you are not in a party"); }
+
+}  // namespace
+
+absl::Status Party::Validate(const State& state) {
+  if (state.ByteSizeLong() == 0) return absl::OkStatus();
+  return Invalid("the fields of Party are not to be written; invite, join and leave instead");
+}
+
+// It needs only its own cell, but a range that others use too costs a dungeon nothing more.
+void Party::Subscribe(Subscriptions& on) { on.Hear<&OnArrived>(limits::kMaxNoticeCells); }
+
+void Party::OnRemoved(Self self) {
+  if (const Delegate delegate(self); delegate.in_party()) delegate.Leave();
+}
+
+void Party::OnTimer(Self self, const TimerFired& /*timer*/) { Delegate(self).CheckIn(); }
+
+void Party::OnArrived(Self self, const Arrived& arrival) {
+  if (arrival.traveller == self.object()) Delegate(self).CheckIn();
+}
+
+void Party::OnLetter(Self self, const Letter& letter) {
+  if (const auto note = Read(letter.topic, letter.body))
+    Delegate(self).Receive(letter.sender, *note);
+}
+
+void Party::OnUndeliverable(Self self, const Undeliverable& letter) {
+  if (const auto note = Read(letter.topic, letter.body)) {
+    Delegate(self).TakeBack(letter.target.ToString(), *note);
+  }
+}
+
+absl::Status FoundParty(GameObject founder) {
+  RK_ASSIGN_OR_RETURN(const Delegate delegate, DelegateFor(founder));
+  if (delegate.in_party()) return Refused("you are in a party already");
+  delegate.Found();
+  return absl::OkStatus();
+}
+
+absl::Status InviteToParty(GameObject leader, ObjectId guest) {
+  RK_ASSIGN_OR_RETURN(const Delegate delegate, DelegateFor(leader));
+  if (guest == leader.id()) return Refused("you cannot invite yourself");
+  Savepoint savepoint(leader.dungeon());
+  if (!delegate.in_party()) delegate.Found();
+  RK_RETURN_IF_ERROR(delegate.Invite(guest.ToString()));
+  savepoint.Keep();
+  return absl::OkStatus();
+}
+
+absl::Status JoinParty(GameObject guest, ObjectId inviter) {
+  RK_ASSIGN_OR_RETURN(const Delegate delegate, DelegateFor(guest));
+  return delegate.Join(inviter);
+}
+
+absl::Status LeaveParty(GameObject member) {
+  RK_ASSIGN_OR_RETURN(const Delegate delegate, DelegateFor(member));
+  if (!delegate.in_party()) return InNoParty();
+  delegate.Leave();
+  return absl::OkStatus();
+}
+
+absl::Status SayToParty(GameObject member, std::string_view text) {
+  RK_ASSIGN_OR_RETURN(const Delegate delegate, DelegateFor(member));
+  if (!delegate.in_party()) return InNoParty();
+  RK_RETURN_IF_ERROR(CheckSpeech(text));
+  Savepoint savepoint(member.dungeon());
+  RK_RETURN_IF_ERROR(delegate.Talk(text));
+  savepoint.Keep();
+  return absl::OkStatus();
+}
+
+}  // namespace realmkeep::kit

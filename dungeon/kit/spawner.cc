@@ -1,0 +1,130 @@
+#include "dungeon/kit/spawner.h"
+
+#include <optional>
+#include <stdexcept>
+#include <string>
+
+#include "dungeon/kit/common.h"
+#include "dungeon/kit/derived.h"
+#include "dungeon/kit/health.h"
+#include "dungeon/kit/sight.h"
+#include "dungeon/properties/obstacle.h"
+
+namespace realmkeep::kit {
+
+namespace {
+
+constexpr std::string_view kFirstFill = "fill";
+
+// A false alarm is harmless, since the spawner counts for itself when the timer fires.
+void Wake(const Spawner::Self& spawner) {
+  if (spawner->waiting()) return;
+  spawner.Edit().set_waiting(true);
+  spawner.After(Milliseconds(spawner->every_ms()));
+}
+
+int64_t Shortfall(const Spawner::Self& spawner) {
+  return spawner->prototype().empty() ? 0 : int64_t{spawner->count()} - spawner->offspring_size();
+}
+
+void ForgetTheLost(const Spawner::Self& spawner) {
+  auto& ids = *spawner.Edit().mutable_offspring();
+  const auto is_lost = [&](const std::string& id) {
+    const GameObject object = FindById(spawner.object(), id);
+    return !object.Get<Offspring>() || !object.place().is_cell() || IsDead(object);
+  };
+  ids.erase(std::remove_if(ids.begin(), ids.end(), is_lost), ids.end());
+}
+
+std::optional<Position> ChooseCell(const Spawner::Self& spawner) {
+  const GameObject object = spawner.object();
+  std::vector<Position> cells =
+      FieldOfView(spawner.dungeon(), object.position(), spawner->radius());
+  // An Obstacle does not block itself, and it is the spawner that asks.
+  if (object.Get<Obstacle>()) std::erase(cells, object.position());
+  while (!cells.empty()) {
+    Position& cell = cells[spawner.dungeon().random().Below(cells.size())];
+    if (IsFreeFor(object, cell)) return cell;
+    cell = cells.back();
+    cells.pop_back();
+  }
+  return std::nullopt;
+}
+
+absl::Status MakeOne(const Spawner::Self& spawner, Position cell) {
+  proto::Offspring origin;
+  origin.set_spawner(spawner.object().id().ToString());
+  const std::string prototype = spawner->prototype();
+  Savepoint savepoint(spawner.dungeon());
+  RK_ASSIGN_OR_RETURN(const GameObject made, spawner.dungeon().Spawn(prototype, cell));
+  RK_RETURN_IF_ERROR(made.Add<Offspring>(origin));
+  spawner.Edit().add_offspring(made.id().ToString());
+  savepoint.Keep();
+  return absl::OkStatus();
+}
+
+absl::Status Make(const Spawner::Self& spawner, int64_t most) {
+  for (; most > 0 && spawner && Shortfall(spawner) > 0; --most) {
+    const std::optional<Position> cell = ChooseCell(spawner);
+    if (!cell) break;
+    RK_RETURN_IF_ERROR(MakeOne(spawner, *cell));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+void AlertSpawner(GameObject offspring) {
+  const auto origin = offspring.Get<Offspring>();
+  if (!origin) return;
+  if (const auto spawner = FindById(offspring, origin->spawner()).Get<Spawner>()) Wake(spawner);
+}
+
+absl::Status Spawner::Validate(const State& state) {
+  RK_RETURN_IF_ERROR(CheckAtMost("count", state.count(), limits::kMaxKitEntries));
+  RK_RETURN_IF_ERROR(CheckAtMost("radius", state.radius(), limits::kMaxSightCells));
+  RK_RETURN_IF_ERROR(CheckEntries("offspring", state.offspring_size()));
+  return CheckPositive("every_ms", state.every_ms());
+}
+
+// It needs only its own cell, but a range that others use too costs a dungeon nothing more.
+void Spawner::Subscribe(Subscriptions& on) { on.Hear<&OnArrived>(limits::kMaxNoticeCells); }
+
+void Spawner::OnAdded(Self self) { self.After(Duration::zero(), kFirstFill); }
+
+void Spawner::OnEdited(Self self) {
+  // The timer starts again, as the edit may have shortened it.
+  self.Edit().clear_waiting();
+  Wake(self);
+}
+
+void Spawner::OnArrived(Self self, const Arrived& arrival) {
+  if (arrival.traveller == self.object() || arrival.traveller.Holds(self.object())) Wake(self);
+}
+
+void Spawner::OnTimer(Self self, const TimerFired& timer) {
+  const bool first = timer.name == kFirstFill;
+  // Or spawners that make spawners would fill the dungeon in no time.
+  if (first && self.object().Get<Offspring>()) return Wake(self);
+  if (!first) self.Edit().clear_waiting();
+  ForgetTheLost(self);
+  const absl::Status made = Make(self, first ? self->count() : 1);
+  if (Shortfall(self) > 0) Wake(self);
+  // The dungeon logs it, with the spawner's name.
+  if (!made.ok()) throw std::runtime_error(std::string(MessageOf(made)));
+}
+
+void Offspring::Subscribe(Subscriptions& on) { on.Hear<&OnMoving>(kDestinationCell); }
+
+void Offspring::OnRemoved(Self self) { AlertSpawner(self.object()); }
+
+// This is the last that a traveller hears in the dungeon that it leaves.
+void Offspring::OnMoving(Self self, const Moving& move) {
+  if (move.mover == self.object() && move.to == Place()) AlertSpawner(move.mover);
+}
+
+void Offspring::OnMoved(Self self, const Moved& move) {
+  if (move.mover == self.object() && !move.to.is_cell()) AlertSpawner(move.mover);
+}
+
+}  // namespace realmkeep::kit

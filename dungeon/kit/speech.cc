@@ -1,0 +1,71 @@
+#include "dungeon/kit/speech.h"
+
+#include <optional>
+#include <string>
+
+#include "base/text.h"
+#include "dungeon/kit/common.h"
+
+namespace realmkeep::kit {
+
+namespace {
+
+constexpr std::string_view kTopic = "kit.whisper";
+
+std::optional<proto::WhisperLetter> Read(std::string_view topic, std::string_view body) {
+  proto::WhisperLetter whisper;
+  if (topic != kTopic || !whisper.ParseFromArray(body.data(), body.size())) return std::nullopt;
+  return whisper;
+}
+
+}  // namespace
+
+absl::Status Listener::Validate(const State& state) {
+  return CheckAtMost("range", state.range(), limits::kMaxNoticeCells);
+}
+
+void Listener::Subscribe(Subscriptions& on) { on.Hear<&OnSaid>(limits::kMaxNoticeCells); }
+
+void Listener::OnSaid(Self self, const Said& speech) {
+  const GameObject listener = self.object();
+  if (listener == speech.speaker) {
+    listener.Tell(fmt::format("You say: {}", speech.text));
+  } else if (speech.speaker &&
+             IsNear(listener.position(), speech.speaker.position(), self->range())) {
+    listener.Tell(fmt::format("{} says: {}", NameOf(speech.speaker), speech.text));
+  }
+}
+
+void Listener::OnLetter(Self self, const Letter& letter) {
+  const auto whisper = Read(letter.topic, letter.body);
+  if (!whisper) return;
+  const GameObject listener = self.object();
+  listener.Tell(fmt::format("{} whispers: {}", whisper->sender_name(), whisper->text()));
+  listener.Send(Whispered{listener, letter.sender, whisper->sender_name(), whisper->text()});
+}
+
+void Listener::OnUndeliverable(Self self, const Undeliverable& letter) {
+  const auto whisper = Read(letter.topic, letter.body);
+  if (!whisper) return;
+  self.object().Tell(fmt::format("Nobody heard your whisper: {}", whisper->text()));
+  self.object().Send(WhisperReturned{self.object(), letter.target, whisper->text()});
+}
+
+absl::Status Say(GameObject speaker, std::string_view text) {
+  if (!speaker) return Gone();
+  RK_RETURN_IF_ERROR(CheckSpeech(text));
+  const std::string printable = Printable(text);
+  AnnounceAt(speaker, Said{speaker, printable});
+  return absl::OkStatus();
+}
+
+absl::Status Whisper(GameObject sender, ObjectId to, std::string_view text) {
+  if (!sender) return Gone();
+  RK_RETURN_IF_ERROR(CheckSpeech(text));
+  proto::WhisperLetter whisper;
+  whisper.set_sender_name(NameOf(sender));
+  whisper.set_text(Printable(text));
+  return sender.SendLetter(to, kTopic, whisper.SerializeAsString());
+}
+
+}  // namespace realmkeep::kit

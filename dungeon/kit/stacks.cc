@@ -1,0 +1,138 @@
+#include "dungeon/kit/stacks.h"
+
+#include <google/protobuf/util/message_differencer.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "dungeon/kit/common.h"
+#include "dungeon/kit/doors.h"
+#include "dungeon/kit/equipment.h"
+#include "dungeon/kit/wear.h"
+#include "dungeon/properties/appearance.h"
+#include "dungeon/properties/carrying.h"
+
+namespace realmkeep::kit {
+
+namespace {
+
+template <class P>
+bool AgreeIn(GameObject a, GameObject b) {
+  const auto of_a = a.Get<P>(), of_b = b.Get<P>();
+  if (!of_a || !of_b) return !of_a && !of_b;
+  return google::protobuf::util::MessageDifferencer::Equivalent(*of_a, *of_b);
+}
+
+template <class P>
+void CopyProperty(GameObject from, GameObject to) {
+  if (AgreeIn<P>(from, to)) return;
+  const auto source = from.Get<P>();
+  if (!source) return to.Get<P>().Remove();
+  if (!to.Get<P>()) to.Add<P>(*source).IgnoreError();
+  if (const auto copy = to.Get<P>()) copy.Edit() = *source;
+}
+
+template <class... Properties>
+struct Traits {
+  static bool Agree(GameObject a, GameObject b) { return (... && AgreeIn<Properties>(a, b)); }
+  static void Copy(GameObject from, GameObject to) { (CopyProperty<Properties>(from, to), ...); }
+};
+
+using Likeness = Traits<Name, Graphic, Quality, Wear, Key, Equippable>;
+
+bool AreAlike(GameObject a, GameObject b) {
+  return a.Get<Stack>() && b.Get<Stack>() && !a.prototype().empty() &&
+         a.prototype() == b.prototype() && a.children().empty() && b.children().empty() &&
+         Likeness::Agree(a, b);
+}
+
+int64_t CountOf(GameObject item) {
+  const auto stack = item.Get<Stack>();
+  return stack ? stack->count() : 1;
+}
+
+std::vector<GameObject> InstancesIn(GameObject holder, std::string_view prototype) {
+  std::vector<GameObject> items = ContentsOf(holder);
+  std::erase_if(items, [&](GameObject item) { return item.prototype() != prototype; });
+  return items;
+}
+
+int64_t Total(const std::vector<GameObject>& items) {
+  int64_t total = 0;
+  for (const GameObject item : items) total += CountOf(item);
+  return total;
+}
+
+bool IsFull(GameObject holder) {
+  const auto container = holder.Get<Container>();
+  return container && holder.children().size() >= container->capacity();
+}
+
+}  // namespace
+
+absl::Status Stack::Validate(const State& state) {
+  RK_RETURN_IF_ERROR(CheckPositive("count", state.count()));
+  return CheckPositive("max", state.max());
+}
+
+absl::StatusOr<GameObject> Split(GameObject stack, int64_t count) {
+  if (!stack) return Gone();
+  RK_RETURN_IF_ERROR(CheckPositive("the count", count));
+  const auto whole = stack.Get<Stack>();
+  absl::Status indivisible = Refused("{} cannot be split", The(stack));
+  if (!whole) return indivisible;
+  if (count >= whole->count()) return Refused("there are only {}", whole->count());
+  if (IsFull(stack.parent())) return Refused("there is no room for another stack");
+
+  Savepoint savepoint(stack.dungeon());
+  whole.Edit().set_count(whole->count() - count);
+  proto::Stack part = *whole;
+  part.set_count(count);
+  RK_ASSIGN_OR_RETURN(const GameObject made,
+                      stack.dungeon().Spawn(stack.prototype(), stack.place()));
+  Likeness::Copy(stack, made);
+  if (!made.Add<Stack>(part).ok() || !AreAlike(stack, made)) return indivisible;
+  savepoint.Keep();
+  return made;
+}
+
+absl::Status Merge(GameObject from, GameObject into) {
+  if (!from || !into) return Gone();
+  if (from == into || !AreAlike(from, into)) return Refused("those do not stack");
+  const auto source = from.Get<Stack>(), target = into.Get<Stack>();
+  // An empty stack is on its way out, and would take along whatever it was given.
+  if (target->count() == 0) return Gone();
+  if (target->count() >= target->max()) return Refused("that stack is full");
+  const uint32_t moved = std::min(source->count(), target->max() - target->count());
+  target.Edit().set_count(target->count() + moved);
+  source.Edit().set_count(source->count() - moved);
+  if (source->count() == 0) from.Remove();
+  return absl::OkStatus();
+}
+
+int64_t Count(GameObject holder, std::string_view prototype) {
+  return Total(InstancesIn(holder, prototype));
+}
+
+absl::Status Spend(GameObject holder, std::string_view prototype, int64_t count) {
+  if (!holder) return Gone();
+  if (count < 0) return Invalid("the count must not be negative");
+  std::vector<GameObject> items = InstancesIn(holder, prototype);
+  std::erase_if(items, [](GameObject item) { return !item.children().empty(); });
+  if (const int64_t total = Total(items); total < count) {
+    return Refused("that takes {} {}, and you have {}", count, Printable(prototype), total);
+  }
+  // The counts are all settled before a removal lets any handler run.
+  std::vector<GameObject> used_up;
+  for (const GameObject item : items) {
+    if (count == 0) break;
+    const int64_t had = CountOf(item), taken = std::min(count, had);
+    if (const auto stack = item.Get<Stack>()) stack.Edit().set_count(had - taken);
+    if (taken == had) used_up.push_back(item);
+    count -= taken;
+  }
+  for (const GameObject item : used_up) item.Remove();
+  return absl::OkStatus();
+}
+
+}  // namespace realmkeep::kit

@@ -1,0 +1,34 @@
+#pragma once
+
+// Many like things as one object. Only Spend changes how many there are in all.
+
+#include <absl/status/statusor.h>
+
+#include <cstdint>
+#include <string_view>
+
+#include "dungeon/property.h"
+#include "proto/kit.pb.h"
+
+namespace realmkeep::kit {
+
+// Stacks are alike if they have one prototype, hold nothing, and agree in Name, Graphic, Quality,
+// Wear, Key and Equippable. Their other properties are neither compared nor copied.
+class Stack : public Property<proto::Stack> {
+ public:
+  static absl::Status Validate(const State& state);
+};
+
+// Moves `count` into a new, like stack in the same place, which must have room. Some must stay.
+absl::StatusOr<GameObject> Split(GameObject stack, int64_t count);
+
+// Moves as many as fit into a like stack, and removes `from` if that is all of them.
+absl::Status Merge(GameObject from, GameObject into);
+
+// How many of a prototype are inside `holder`, at any depth. An object without Stack is one.
+int64_t Count(GameObject holder, std::string_view prototype);
+
+// Destroys that many, or none. It passes over those that hold something.
+absl::Status Spend(GameObject holder, std::string_view prototype, int64_t count);
+
+}  // namespace realmkeep::kit

@@ -1,0 +1,8 @@
+realmkeep_test(kit CORE
+  SOURCES creatures_test.cc party_test.cc things_test.cc
+  PRIVATE realmkeep::sim absl::strings)
+
+# The Sandbox is compiled once, for dungeon_test.
+add_dependencies(kit_test dungeon_test)
+target_sources(kit_test PRIVATE
+  "$<FILTER:$<TARGET_OBJECTS:dungeon_test>,INCLUDE,/(sandbox|stats.pb).cc.o$>")
