@@ -43,6 +43,10 @@ inline constexpr int64_t kMaxTimerDelayMs = int64_t{100} * 366 * 24 * 3600 * 100
 inline constexpr int kMaxSightCells = 32;
 inline constexpr size_t kMaxPathSearchCells = 4096;
 inline constexpr size_t kMaxPartyMembers = 16;
+inline constexpr int kMaxNoticeCells = 12;    // How far chasers and fleers see, and listeners hear.
+inline constexpr size_t kMaxKitEntries = 64;  // In one list or table.
+inline constexpr size_t kMaxSearchedContents = 4096;
+inline constexpr size_t kMaxSpeechBytes = 1024;
 
 // Scripts. A step is one Lua instruction, or as much work elsewhere.
 inline constexpr int64_t kMaxScriptSteps = 10'000'000;  // For a handler and those nested in it.

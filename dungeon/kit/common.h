@@ -12,13 +12,6 @@
 #include "base/status.h"
 #include "dungeon/property.h"
 
-namespace realmkeep::limits {
-inline constexpr int kMaxNoticeCells = 12;
-inline constexpr size_t kMaxKitEntries = 64;
-inline constexpr size_t kMaxSearchedContents = 4096;
-inline constexpr size_t kMaxSpeechBytes = 1024;
-}  // namespace realmkeep::limits
-
 namespace realmkeep::kit {
 
 inline constexpr Position kSteps[] = {{1, 0}, {-1, 0}, {0, 1}, {0, -1}};
