@@ -9,3 +9,4 @@ realmkeep_library(dungeon
 
 add_subdirectory(properties)
 add_subdirectory(kit)
+add_subdirectory(rebuild)

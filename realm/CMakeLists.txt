@@ -2,9 +2,10 @@ add_subdirectory(store)
 add_subdirectory(world)
 
 realmkeep_library(realm
-  SOURCES boot.cc core.cc editions.cc eviction.cc output_log.cc private_dungeons.cc realm.cc
-          realm_directory.cc registrar.cc roster.cc runner.cc
-  PUBLIC realmkeep::store
+  SOURCES boot.cc core.cc editions.cc eviction.cc output_log.cc private_dungeons.cc
+          prototype_use.cc realm.cc realm_directory.cc rebuilder.cc registrar.cc reloader.cc
+          roster.cc runner.cc
+  PUBLIC realmkeep::rebuild realmkeep::store
   PRIVATE TBB::tbb)
 
 add_subdirectory(report)

@@ -58,6 +58,21 @@ void RealmCore::Notify(std::function<void(Registrar&)> news) {
   registrar->PostReserved(MakeTask<Registrar>(std::move(news)));
 }
 
+void RealmCore::Reload(std::shared_ptr<ReloadReport> report, Done done) {
+  Request(std::move(done), [report = std::move(report)](Registrar& self, const Done& done) {
+    self.reloader().Request(report, done);
+    return absl::OkStatus();
+  });
+}
+
+void RealmCore::Rebuild(std::string name, bool dry_run, std::shared_ptr<RebuildSummary> summary,
+                        Done done) {
+  Request(std::move(done), [name = std::move(name), dry_run, summary = std::move(summary)](
+                               Registrar& self, const Done& done) {
+    return self.rebuilder().Request({name, dry_run, summary, done});
+  });
+}
+
 void RealmCore::Shutdown(Done done) {
   Notify([done = std::move(done)](Registrar& self) { self.Shutdown(done); });
 }

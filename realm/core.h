@@ -24,11 +24,20 @@ namespace realmkeep {
 
 class RealmCore;
 class Registrar;
+struct RebuildSummary;
 
 // What a world's scripts and prototypes come to.
 struct CatalogReading {
   std::shared_ptr<const Catalog> catalog;
   std::vector<std::string> warnings;
+};
+
+struct ReloadReport {
+  std::vector<std::string> warnings;
+  // Those that were running.
+  size_t dungeons = 0;
+  size_t prototypes = 0;
+  uint32_t revision = 0;
 };
 
 // All that a realm takes from outside.
@@ -81,6 +90,14 @@ class RealmCore final : public Realm {
 
   // Tells the registrar something that must not be dropped. Callers bound their own share.
   void Notify(std::function<void(Registrar&)> news);
+
+  // Reads scripts and prototypes again, all or none. Success means that every running dungeon uses
+  // them, and that `report` is filled in. Invalid lists the mistakes, one on each further line.
+  void Reload(std::shared_ptr<ReloadReport> report, Done done);
+
+  // Applies its edited file to a running dungeon, or with `dry_run` only fills in `summary`.
+  // Invalid is as for Reload.
+  void Rebuild(std::string name, bool dry_run, std::shared_ptr<RebuildSummary> summary, Done done);
 
   // Ends play in every dungeon and saves. They are running again at the next boot.
   void Shutdown(Done done);

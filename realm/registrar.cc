@@ -73,8 +73,9 @@ absl::Status Registrar::Create(const std::string& name, const std::string& from,
     return Refused("the realm is at its limit of {} dungeons", limits::kMaxDungeons);
   }
   RK_RETURN_IF_ERROR(realm_.journal.Health());
-  RK_ASSIGN_OR_RETURN(const DungeonPlan plan, PlanFor(name, from));
-  RK_RETURN_IF_ERROR(CheckPlan(*realm_.catalog(), plan));
+  absl::StatusOr<DungeonPlan> read = ReadPlan(from.empty() ? name : from);
+  if (from.empty() && absl::IsNotFound(read.status())) read = DungeonPlan();
+  RK_ASSIGN_OR_RETURN(const DungeonPlan plan, std::move(read));
 
   proto::RealmCommit creation = DraftCreation(name, plan.source);
   if (is_private) creation.mutable_dungeons(0)->set_is_private(true);
@@ -89,12 +90,13 @@ absl::Status Registrar::Create(const std::string& name, const std::string& from,
   return absl::OkStatus();
 }
 
-absl::StatusOr<DungeonPlan> Registrar::PlanFor(const std::string& name,
-                                               const std::string& from) const {
-  const auto& read = realm_.setup.read_plan;
-  absl::StatusOr<DungeonPlan> plan =
-      read ? read(realm_, from.empty() ? name : from) : NotFound("this realm has no dungeon files");
-  if (from.empty() && absl::IsNotFound(plan.status())) return DungeonPlan();
+absl::StatusOr<DungeonPlan> Registrar::ReadPlan(const std::string& file) const {
+  if (!realm_.setup.read_plan) return NotFound("this realm has no dungeon files");
+  RK_ASSIGN_OR_RETURN(DungeonPlan plan, realm_.setup.read_plan(realm_, file));
+  // Not as it is, or a missing prototype would pass for a missing file.
+  if (const absl::Status sound = CheckPlan(*realm_.catalog(), plan); !sound.ok()) {
+    return Refused("{}", MessageOf(sound));
+  }
   return plan;
 }
 
@@ -277,11 +279,7 @@ proto::RealmCommit Registrar::DraftCreation(const std::string& name, const PlanS
   Record& record = *creation.add_dungeons();
   record.set_id(last_dungeon_id_);
   record.set_name(name);
-  if (!source.name.empty()) {
-    record.mutable_source()->set_name(source.name);
-    record.mutable_source()->mutable_files()->Add(source.files.begin(), source.files.end());
-    record.mutable_source()->set_digest(source.digest);
-  }
+  if (!source.name.empty()) SetSource(source, record);
   return creation;
 }
 

@@ -10,6 +10,8 @@
 #include "proto/commit.pb.h"
 #include "realm/core.h"
 #include "realm/private_dungeons.h"
+#include "realm/rebuilder.h"
+#include "realm/reloader.h"
 
 namespace realmkeep {
 
@@ -59,6 +61,8 @@ class Registrar final : public Actor {
   void Keep(const proto::Record& record);
 
   PrivateDungeons& private_dungeons() { return private_dungeons_; }
+  Reloader& reloader() { return reloader_; }
+  Rebuilder& rebuilder() { return rebuilder_; }
 
   // For those parts.
   const std::map<std::string, Member>& members() const { return members_; }
@@ -66,6 +70,8 @@ class Registrar final : public Actor {
   absl::StatusOr<Member*> Subject(const std::string& name);
   // Changes a member's record, and journals it.
   void Amend(const std::string& name, const std::function<void(proto::DungeonRecord&)>& change);
+  // Reads a dungeon file, and checks it against the latest catalog.
+  absl::StatusOr<DungeonPlan> ReadPlan(const std::string& file) const;
   // What a member has built, as far as that is durable.
   absl::StatusOr<proto::Build> BuildOf(const Member& member) const;
   // Both run `work` on this thread, in a later turn.
@@ -80,7 +86,6 @@ class Registrar final : public Actor {
   Time RunTurn() override;
 
  private:
-  absl::StatusOr<DungeonPlan> PlanFor(const std::string& name, const std::string& from) const;
   void Write(const proto::DungeonRecord& record, std::function<void()> on_durable);
   void FinishShutdown();
   Duration RealmClock() const { return realm_.setup.clock->Now() - realm_.time.zero; }
@@ -95,6 +100,8 @@ class Registrar final : public Actor {
   std::vector<Done> shutting_down_;
   std::multimap<Time, std::function<void()>> postponed_;
   PrivateDungeons private_dungeons_{realm_, *this};
+  Reloader reloader_{realm_, *this};
+  Rebuilder rebuilder_{realm_, *this};
 };
 
 }  // namespace realmkeep

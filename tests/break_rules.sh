@@ -53,6 +53,12 @@ mutate 'Rule 12: a letter overtakes earlier ones' task/post/letter_desk.cc \
   'bag.letters.insert(bag.letters.begin() + std::max(bag.saved, bag.in_flight), std::move(letter));'
 mutate 'Rule 12: a letter that cannot be delivered is dropped' task/post/letter_desk.cc \
   'Write(writer, std::move(letter));' 'std::ignore = writer;'
+mutate 'Rule 13: a catalog is published but not journalled' realm/reloader.cc \
+  'realm_.journal.Append({.realm_commit = commit.SerializeAsString()});' ''
+mutate 'Rule 13: a dungeon takes a traveller before it follows a reload' realm/runner.cc \
+  $'heard of a reload first.\n  FollowReloads();' ''
+mutate 'Rule 15: a retirement deletes without looking for visitors' realm/private_dungeons.cc \
+  '/*force=*/false' '/*force=*/true'
 mutate 'Timers: a missed repeat shifts the phase' dungeon/core.cc \
   '+= ((now - fired.due) / fired.period + 1) * fired.period' '= now + fired.period'
 exit "$missed"

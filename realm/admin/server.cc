@@ -89,6 +89,8 @@ class GrpcServer final : public AdminServer, private api::Admin::Service {
   RK_VERB(Start, DungeonRequest, DungeonReply)
   RK_VERB(Stop, DungeonRequest, DungeonReply)
   RK_VERB(Delete, DeleteRequest, Nothing)
+  RK_VERB(Reload, Nothing, ReloadReply)
+  RK_VERB(Rebuild, RebuildRequest, RebuildReply)
   RK_VERB(Spawn, SpawnRequest, SpawnReply)
   RK_VERB(Move, MoveRequest, ObjectReply)
   RK_VERB(Remove, ObjectRequest, RemoveReply)

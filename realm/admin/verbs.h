@@ -17,6 +17,9 @@ absl::Status Create(RealmCore& realm, const api::CreateRequest& request, api::Du
 absl::Status Start(RealmCore& realm, const api::DungeonRequest& request, api::DungeonReply& reply);
 absl::Status Stop(RealmCore& realm, const api::DungeonRequest& request, api::DungeonReply& reply);
 absl::Status Delete(RealmCore& realm, const api::DeleteRequest& request, api::Nothing& reply);
+absl::Status Reload(RealmCore& realm, const api::Nothing& request, api::ReloadReply& reply);
+absl::Status Rebuild(RealmCore& realm, const api::RebuildRequest& request,
+                     api::RebuildReply& reply);
 absl::Status Map(RealmCore& realm, const api::MapRequest& request, api::MapReply& reply);
 absl::Status Save(RealmCore& realm, const api::Nothing& request, api::Nothing& reply);
 

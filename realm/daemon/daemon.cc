@@ -10,6 +10,7 @@
 #include "base/version.h"
 #include "realm/admin/errands.h"
 #include "realm/admin/server.h"
+#include "realm/daemon/auto_reload.h"
 #include "realm/daemon/open_world.h"
 #include "realm/daemon/stop_signal.h"
 #include "realm/daemon/watchdog.h"
@@ -34,9 +35,13 @@ void WarnOfUnusedSettings(const Settings& settings) {
   }
 }
 
-absl::Status Serve(const std::string& directory, std::optional<Threading> threading,
+absl::Status Serve(const std::string& directory, std::optional<Threading> threading, bool watch,
                    const DaemonOptions& options) {
   CatchStopSignals();
+  std::unique_ptr<FolderWatch> folders;
+  if (watch) {
+    RK_ASSIGN_OR_RETURN(folders, FolderWatch::Open(directory));
+  }
   RK_ASSIGN_OR_RETURN(const OpenedWorld world, OpenWorld(directory, options.properties, threading));
   RealmCore& realm = *world.realm;
   WarnOfUnusedSettings(world.settings);
@@ -44,7 +49,15 @@ absl::Status Serve(const std::string& directory, std::optional<Threading> thread
   const auto server = AdminServer::Start(
       realm, {directory, world.settings.name, std::string(Version()), mode, RequestStop});
 
-  if (server.ok()) {
+  absl::Status status = server.status();
+  std::unique_ptr<AutoReload> auto_reload;
+  if (status.ok() && watch) {
+    auto started = AutoReload::Start(realm, directory, std::move(folders));
+    status = started.status();
+    if (status.ok()) auto_reload = *std::move(started);
+  }
+
+  if (status.ok()) {
     if (options.on_ready) options.on_ready(realm);
     FlushLog();
     const std::string ready =
@@ -53,6 +66,7 @@ absl::Status Serve(const std::string& directory, std::optional<Threading> thread
     std::fputs(ready.c_str(), stdout);
     std::fflush(stdout);
     for (Watchdog watchdog(realm); !WaitForStopRequest(Watchdog::kPeriod);) watchdog.Look();
+    auto_reload.reset();
     if (options.on_shutdown) options.on_shutdown(realm);
   }
 
@@ -65,7 +79,7 @@ absl::Status Serve(const std::string& directory, std::optional<Threading> thread
     std::_Exit(1);
   }
   Log(Severity::kInfo, "saved");
-  return server.status();
+  return status;
 }
 
 }  // namespace
@@ -75,10 +89,12 @@ int RunDaemon(int argc, char** argv, const DaemonOptions& options) {
   std::string directory;
   std::string threading;
   bool check = false;
+  bool watch = false;
   app.add_option("DIR", directory, "The world directory: the folder with realm.toml")->required();
   app.add_option("--threading", threading, "Overrides the setting in realm.toml")
       ->check(CLI::IsMember({"dedicated", "pooled"}));
   app.add_flag("--check", check, "Only check the world's files, with this program's properties");
+  app.add_flag("--watch", watch, "Reload scripts and prototypes whenever one is saved");
   app.set_version_flag("--version", std::string(Version()));
   app.footer(
       "Example:\n  realmctl init my-world\n  realmd my-world\n"
@@ -90,7 +106,7 @@ int RunDaemon(int argc, char** argv, const DaemonOptions& options) {
   }
 
   const absl::Status status = check ? Check(directory, options.properties)
-                                    : Serve(directory, ThreadingNamed(threading), options);
+                                    : Serve(directory, ThreadingNamed(threading), watch, options);
   if (!status.ok()) Log(Severity::kError, "{}", MessageOf(status));
   FlushLog();
   return status.ok() ? 0 : 1;

@@ -1,5 +1,6 @@
 #include "realm/daemon/open_world.h"
 
+#include <fmt/format.h>
 #include <malloc.h>
 #include <sys/stat.h>
 
@@ -65,12 +66,10 @@ void ReportFilesLeftAlone(const fs::path& directory, const World& world, const R
     } else if (source.name() != name) {
       Log(Severity::kWarning, "{}: its file is not built, as a created dungeon has that name",
           name);
-    } else if (HasChanged(
-                   directory,
-                   {name, {source.files().begin(), source.files().end()}, source.digest()})) {
+    } else if (HasChanged(directory, SourceOf(*record))) {
       Log(Severity::kWarning,
-          "{}: its file has changed since it was built, and its saved state rules; to start it "
-          "afresh from the file, stop, delete and create it",
+          "{0}: its file has changed since it was built, and its saved state rules; `realmctl "
+          "rebuild {0}` applies the change",
           name);
     }
     return absl::OkStatus();
@@ -97,6 +96,33 @@ absl::StatusOr<World> ReadUnbuilt(const fs::path& directory, const PropertyTypes
   if (world.has_errors()) return Invalid("the world's files have mistakes; nothing was written");
   ReportFilesLeftAlone(directory, world, records);
   return world;
+}
+
+// Reads what a boot would, but for the dungeon files.
+absl::StatusOr<CatalogReading> ReadCatalog(const fs::path& directory,
+                                           const PropertyRegistry& properties,
+                                           const RealmCore& realm, const proto::Catalog& present) {
+  RK_ASSIGN_OR_RETURN(const SavedRealm saved, SavedRealm::Open(*realm.setup.store));
+  WorldReadOptions options{.wanted = [](std::string_view /*name*/) { return false; },
+                           .other_dungeons = realm.DungeonNames()};
+  for (const auto& [name, record] : RecordsByName(saved)) options.other_dungeons.push_back(name);
+  RK_ASSIGN_OR_RETURN(const WorldTypes read, ReadTypes(directory, properties, &present));
+  // Without its scripts, every use of their properties would look like a mistake.
+  World world = read.types != nullptr ? ReadWorld(directory, *read.types, options) : World();
+  world.diagnostics.insert(world.diagnostics.begin(), read.diagnostics.begin(),
+                           read.diagnostics.end());
+
+  CatalogReading reading;
+  for (const Diagnostic& diagnostic : world.diagnostics) {
+    reading.warnings.push_back(diagnostic.ToString());
+  }
+  if (read.types == nullptr || world.has_errors()) {
+    return Invalid("the world's files have mistakes, so nothing was reloaded:\n{}",
+                   fmt::join(reading.warnings, "\n"));
+  }
+  RK_ASSIGN_OR_RETURN(reading.catalog,
+                      Catalog::Create(read.types, std::move(world.prototypes), &present));
+  return reading;
 }
 
 absl::StatusOr<RealmSetup> MakeSetup(const fs::path& directory, const Settings& settings) {
@@ -154,6 +180,10 @@ absl::StatusOr<OpenedWorld> OpenWorld(const fs::path& directory, const PropertyR
     RK_RETURN_IF_ERROR(AboutState(directory, setup.status()));
     setup->read_plan = [directory](const RealmCore& realm, const std::string& name) {
       return ReadPlanFile(directory, name, *realm.catalog(), realm.DungeonNames());
+    };
+    setup->read_catalog = [directory, properties](const RealmCore& realm,
+                                                  const proto::Catalog& present) {
+      return ReadCatalog(directory, properties, realm, present);
     };
     auto realm = BootRealm(*std::move(setup), *saved, std::move(catalog), std::move(world.plans),
                            ProgressOf("loading and building"));

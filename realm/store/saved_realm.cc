@@ -49,6 +49,18 @@ void FoldRecords(proto::RealmCommit& realm) {
 
 }  // namespace
 
+PlanSource SourceOf(const proto::DungeonRecord& record) {
+  const proto::DungeonRecord::Source& source = record.source();
+  return {source.name(), {source.files().begin(), source.files().end()}, source.digest()};
+}
+
+void SetSource(const PlanSource& source, proto::DungeonRecord& record) {
+  proto::DungeonRecord::Source& saved = *record.mutable_source();
+  saved.set_name(source.name);
+  saved.mutable_files()->Assign(source.files.begin(), source.files.end());
+  saved.set_digest(source.digest);
+}
+
 absl::StatusOr<SavedRealm> SavedRealm::Open(std::unique_ptr<StoreReader> reader) {
   SavedRealm saved;
   saved.reader_ = std::move(reader);

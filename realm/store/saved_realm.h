@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "dungeon/schema/plan.h"
 #include "proto/catalog.pb.h"
 #include "proto/commit.pb.h"
 #include "realm/store/store.h"
@@ -15,6 +16,9 @@
 namespace realmkeep {
 
 inline DungeonId IdOf(const proto::DungeonRecord& record) { return DungeonId{record.id()}; }
+
+PlanSource SourceOf(const proto::DungeonRecord& record);
+void SetSource(const PlanSource& source, proto::DungeonRecord& record);
 
 // One dungeon's stream, folded into one commit.
 class SavedDungeon {

@@ -10,6 +10,44 @@
 #include "task/parallel.h"
 
 namespace realmkeep::trial {
+namespace {
+
+Content Author(const Game& game, const PropertyTypes& types) {
+  Content content{types};
+  game.author(content);
+  for (auto& [name, plan] : content.plans) plan.source.name = name;
+  return content;
+}
+
+// The realm reads `game` again whenever a daemon would read its files.
+absl::StatusOr<std::unique_ptr<RealmCore>> BootShared(RealmSetup setup,
+                                                      const std::shared_ptr<const Game>& game) {
+  RK_ASSIGN_OR_RETURN(const SavedRealm saved, SavedRealm::Open(*setup.store));
+  RK_ASSIGN_OR_RETURN(const auto types, PropertyTypes::Create(game->properties, saved.catalog()));
+  Content content = Author(*game, *types);
+  RK_ASSIGN_OR_RETURN(auto catalog,
+                      Catalog::Create(types, std::move(content.prototypes), saved.catalog()));
+
+  setup.read_plan = [game](const RealmCore& realm,
+                           const std::string& name) -> absl::StatusOr<DungeonPlan> {
+    auto plan = Author(*game, realm.catalog()->types()).plans.extract(name);
+    if (plan.empty()) return NotFound("there is no dungeon file \"{}\"", name);
+    return std::move(plan.mapped());
+  };
+  setup.read_catalog = [game](const RealmCore& /*realm*/,
+                              const proto::Catalog& present) -> absl::StatusOr<CatalogReading> {
+    RK_ASSIGN_OR_RETURN(const auto next, PropertyTypes::Create(game->properties, &present));
+    RK_ASSIGN_OR_RETURN(auto read,
+                        Catalog::Create(next, Author(*game, *next).prototypes, &present));
+    return CatalogReading{std::move(read)};
+  };
+  for (const proto::DungeonRecord& record : saved.realm().dungeons()) {
+    content.plans.erase(record.name());
+  }
+  return BootRealm(std::move(setup), saved, std::move(catalog), std::move(content.plans));
+}
+
+}  // namespace
 
 Patch Content::With(const Message& state) const {
   const PropertyType* type = types.Find(state.GetDescriptor()->name());
@@ -31,25 +69,7 @@ void Content::Place(const std::string& dungeon, ObjectSpec spec, Position at) {
 }
 
 absl::StatusOr<std::unique_ptr<RealmCore>> Boot(RealmSetup setup, const Game& game) {
-  RK_ASSIGN_OR_RETURN(const SavedRealm saved, SavedRealm::Open(*setup.store));
-  RK_ASSIGN_OR_RETURN(const auto types, PropertyTypes::Create(game.properties, saved.catalog()));
-  Content content{*types};
-  game.author(content);
-  for (auto& [name, plan] : content.plans) plan.source.name = name;
-  RK_ASSIGN_OR_RETURN(auto catalog,
-                      Catalog::Create(types, std::move(content.prototypes), saved.catalog()));
-
-  setup.read_plan = [plans = content.plans](
-                        const RealmCore& /*realm*/,
-                        const std::string& name) -> absl::StatusOr<DungeonPlan> {
-    const auto found = plans.find(name);
-    if (found == plans.end()) return NotFound("there is no dungeon file \"{}\"", name);
-    return found->second;
-  };
-  for (const proto::DungeonRecord& record : saved.realm().dungeons()) {
-    content.plans.erase(record.name());
-  }
-  return BootRealm(std::move(setup), saved, std::move(catalog), std::move(content.plans));
+  return BootShared(std::move(setup), std::make_shared<Game>(game));
 }
 
 RealmSetup ThreadedSetup(std::shared_ptr<Store> store, int workers) {
@@ -75,7 +95,7 @@ absl::Status SaveAndCompact(RealmCore& realm) {
 }
 
 SimulatedRealm::SimulatedRealm(Game game, RealmSetup setup, Wrap wrap)
-    : game_(std::move(game)),
+    : game_(std::make_shared<Game>(std::move(game))),
       setup_(std::move(setup)),
       wrap_(std::move(wrap)),
       seeds_(setup_.seed) {}
@@ -87,7 +107,7 @@ absl::Status SimulatedRealm::Boot() {
   setup.clock = clock_;
   setup.dungeons = setup.services = wrap_ ? wrap_(executor_) : executor_;
   setup.threads = 1;
-  RK_ASSIGN_OR_RETURN(realm_, trial::Boot(std::move(setup), game_));
+  RK_ASSIGN_OR_RETURN(realm_, BootShared(std::move(setup), game_));
   return absl::OkStatus();
 }
 

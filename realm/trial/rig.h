@@ -79,10 +79,11 @@ class SimulatedRealm {
   RealmCore* operator->() const { return realm_.get(); }
   SimulatedExecutor& executor() const { return *executor_; }
   VirtualClock& clock() const { return *clock_; }
-  Game& game() { return game_; }
+  // An edit counts from the next boot, reload, rebuild or creation, as one to a file would.
+  Game& game() { return *game_; }
 
  private:
-  Game game_;
+  const std::shared_ptr<Game> game_;
   const RealmSetup setup_;
   const Wrap wrap_;
   const std::shared_ptr<VirtualClock> clock_ = std::make_shared<VirtualClock>();

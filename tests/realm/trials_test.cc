@@ -19,10 +19,11 @@ class SimulatorTest : public testing::Test {
 
 TEST_F(SimulatorTest, FixedSeedsLoseAndDoubleNothingUnderEveryFault) {
   SimulationCounts counts;
-  for (uint64_t seed = 1; seed <= 12; ++seed) ASSERT_THAT(Simulate(seed, counts), IsOk());
+  for (uint64_t seed = 1; seed <= 20; ++seed) ASSERT_THAT(Simulate(seed, counts), IsOk());
   for (const uint64_t count :
        {counts.crashes, counts.transfers, counts.letters, counts.stops, counts.deletes,
-        counts.unparks, counts.compactions, counts.failed_writes, counts.full_mailboxes}) {
+        counts.unparks, counts.reloads, counts.rebuilds, counts.retirements, counts.compactions,
+        counts.failed_writes, counts.full_mailboxes}) {
     EXPECT_GT(count, 0);
   }
 }

@@ -21,4 +21,18 @@ test_version_1_opens_whole_and_plays_on() {
   same "$(saved_ids)" "$ids"
 }
 
+test_version_1_knows_what_it_built() {
+  cp -r "$formats/1/world" "$formats/1/backup.db" .
+  realmctl restore backup.db >/dev/null
+  start_daemon
+  same "$(ask '[.added, .removed, .edited, .moved]' rebuild hall)" '[0,0,0,0]'
+  stop_daemon
+
+  realmctl restore backup.db >/dev/null
+  start_daemon
+  : >world/dungeons/hall.toml
+  holds '.removed > 0 and .removed + .gone + .taken == 13' rebuild hall
+  same "$(realmctl dump hall | grep -c '"prototype": *"wall"')" 0
+}
+
 run_test "$@"

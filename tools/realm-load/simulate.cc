@@ -64,6 +64,9 @@ absl::Status Simulate(const SimulateOptions& options, Report& report) {
   report.Add("stops", total.stops);
   report.Add("deletes", total.deletes);
   report.Add("unparks", total.unparks);
+  report.Add("reloads", total.reloads);
+  report.Add("rebuilds", total.rebuilds);
+  report.Add("retirements", total.retirements);
   report.Add("compactions", total.compactions);
   report.Add("failed_writes", total.failed_writes);
   report.Add("full_mailboxes", total.full_mailboxes);

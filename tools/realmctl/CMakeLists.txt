@@ -11,7 +11,7 @@ endforeach()
 configure_file(starter.cc.in starter.cc @ONLY)
 
 realmkeep_program(realmctl
-  SOURCES arguments.cc client.cc file_verbs.cc live_view.cc main.cc map.cc object_verbs.cc
+  SOURCES arguments.cc client.cc edit_verbs.cc file_verbs.cc live_view.cc main.cc map.cc object_verbs.cc
           output.cc progress.cc realm_verbs.cc state_verbs.cc table.cc top.cc
           ${CMAKE_CURRENT_BINARY_DIR}/starter.cc
   PRIVATE realmkeep::admin realmkeep::admin_proto realmkeep::properties realmkeep::report

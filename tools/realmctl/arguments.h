@@ -40,6 +40,7 @@ struct Arguments {
   std::vector<std::string> assignments;
   std::filesystem::path path;
   bool force = false;
+  bool dry_run = false;
 
   std::optional<int64_t> z;
   std::optional<Coordinates> at;

@@ -147,6 +147,15 @@ absl::Status Client::Delete(const api::DeleteRequest& request) const {
   return line_->Change(&Stub::Delete, request, "deleting " + request.name()).status();
 }
 
+absl::StatusOr<api::ReloadReply> Client::Reload() const {
+  return line_->Change(&Stub::Reload, api::Nothing(), "reloading");
+}
+
+absl::StatusOr<api::RebuildReply> Client::Rebuild(const api::RebuildRequest& request) const {
+  if (request.dry_run()) return line_->Look(&Stub::Rebuild, request, kLookPatience);
+  return line_->Change(&Stub::Rebuild, request, "rebuilding " + request.name());
+}
+
 absl::StatusOr<api::SpawnReply> Client::Spawn(const api::SpawnRequest& request) const {
   return line_->Change(&Stub::Spawn, request, "spawning");
 }

@@ -27,6 +27,8 @@ class Client {
   absl::StatusOr<api::DungeonReply> Start(const api::DungeonRequest& request) const;
   absl::StatusOr<api::DungeonReply> Stop(const api::DungeonRequest& request) const;
   absl::Status Delete(const api::DeleteRequest& request) const;
+  absl::StatusOr<api::ReloadReply> Reload() const;
+  absl::StatusOr<api::RebuildReply> Rebuild(const api::RebuildRequest& request) const;
   absl::StatusOr<api::SpawnReply> Spawn(const api::SpawnRequest& request) const;
   absl::StatusOr<api::ObjectReply> Move(const api::MoveRequest& request) const;
   absl::StatusOr<api::RemoveReply> Remove(const api::ObjectRequest& request) const;

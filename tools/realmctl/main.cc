@@ -131,6 +131,8 @@ class CommandLine {
     Add("status", ShowStatus, "Show health and totals", {"status", "status --json | jq .healthy"});
     Add("top", Top, "Show each dungeon's load, live",
         {"top", "top | head", "top --json | jq '.[0].name'"});
+    Add("reload", Reload, "Use the edited scripts and prototypes: all of them, or none",
+        {"reload", "check && realmctl reload"});
     Add("save", Save, "Make all that has happened durable now", {"save && realmctl dump"});
     Add("shutdown", Shutdown, "Save, and end the daemon", {"-w my-world shutdown"});
   }
@@ -153,6 +155,9 @@ class CommandLine {
     named(Add("create", Create, "Make a dungeon: from its file if it has one, or else empty",
               {"create arena", "create caves/copy --from caves/upper"}))
         .MayTake("--from", arguments_.from, ParseName, "Build it from this dungeon's file", "NAME");
+    named(Add("rebuild", Rebuild, "Apply a dungeon's edited file, and keep what play has brought",
+              {"rebuild town --dry-run", "rebuild town --json | jq .added"}))
+        .Flag("--dry-run", arguments_.dry_run, "Only say what it would do");
     named(Add("delete", Delete, "Destroy a stopped dungeon and all in it",
               {"stop arena && realmctl delete arena"}))
         .Flag("--force", arguments_.force, "Even if it holds objects born elsewhere");

@@ -24,6 +24,10 @@ absl::Status Shutdown(const Arguments& arguments);
 absl::Status Map(const Arguments& arguments);
 absl::Status Top(const Arguments& arguments);
 
+// From the files to the running realm.
+absl::Status Reload(const Arguments& arguments);
+absl::Status Rebuild(const Arguments& arguments);
+
 // On its objects.
 absl::Status Spawn(const Arguments& arguments);
 absl::Status Move(const Arguments& arguments);

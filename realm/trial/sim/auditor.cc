@@ -16,6 +16,7 @@ absl::Status Auditor::Check(const SavedRealm& saved,
   if (saved.realm().clock_us() < std::exchange(clock_us_, saved.realm().clock_us())) {
     return Damaged("the realm's clock went back");
   }
+  prototypes_ = saved.catalog() != nullptr ? saved.catalog()->prototypes_size() : 0;
   next_ = {};
   news_ = {};
 
@@ -47,6 +48,7 @@ absl::Status Auditor::ReadDungeon(const SavedRealm& saved, const proto::DungeonR
   // Loading refuses a cycle, and a parent that is not there.
   RK_RETURN_IF_ERROR(StillDungeon(catalog, record.name()).Load(record, *commit));
   next_.dungeons.insert(IdOf(record));
+  if (record.is_private()) next_.private_dungeons.insert(IdOf(record));
   post = commit->post();
   const size_t under_way = post.sent_size() + post.mailbags_size();
   const bool running = record.state() == proto::DungeonRecord::RUNNING;
@@ -76,6 +78,9 @@ absl::Status Auditor::ReadBlueprint(const proto::Blueprint& blueprint, Sighting 
 absl::Status Auditor::Sight(const proto::Object& object, Sighting where,
                             std::optional<int64_t> lag_us) {
   const ObjectId id = IdOf(object);
+  if (object.prototype() >= prototypes_) {
+    return Damaged("{} was saved before its catalog", id.ToString());
+  }
   where.pilgrim = object.prototype() == pilgrim_prototype_;
   if (!next_.objects.emplace(id, where).second) return Damaged("{} is doubled", id.ToString());
   const int timers = where.pilgrim ? 2 : object.prototype() == clerk_prototype_ ? 1 : 0;
@@ -125,8 +130,13 @@ absl::Status Auditor::CompareWithLast() {
     const bool deleted =
         was.dungeon != kParked && !was.travelling && !next_.dungeons.contains(was.dungeon);
     if (!deleted && !news_.burnt.contains(id)) return Damaged("{} is lost", id.ToString());
+    if (deleted && last_.private_dungeons.contains(was.dungeon) && id.minted() &&
+        id.birthplace() != was.dungeon) {
+      return Damaged("the visitor {} was lost with a private dungeon", id.ToString());
+    }
     gone_.insert(id);
   }
+  for (const DungeonId id : last_.private_dungeons) retirements_ += !next_.dungeons.contains(id);
   for (const ObjectId id : news_.born) {
     if (last_.objects.contains(id) || gone_.contains(id)) {
       return Damaged("{} was minted twice", id.ToString());

@@ -25,7 +25,7 @@ class Auditor {
   };
 
   // Fails unless every id stands exactly once in a tree without cycles, no letter has settled
-  // twice, and every timer has kept its phase.
+  // twice, every timer has kept its phase, and the saved catalog knows every object's prototype.
   absl::Status Check(const SavedRealm& saved, const std::shared_ptr<const Catalog>& catalog);
 
   // For a realm that has been calm and saved: nothing is under way, every letter has settled, and
@@ -35,6 +35,8 @@ class Auditor {
   // As of the last prefix.
   const std::map<ObjectId, Sighting>& objects() const { return last_.objects; }
   size_t letters_settled() const { return settled_.size(); }
+  // Private dungeons that have been deleted.
+  size_t retirements() const { return retirements_; }
 
  private:
   // By object and the timer's name.
@@ -42,7 +44,7 @@ class Auditor {
 
   struct Prefix {
     std::map<ObjectId, Sighting> objects;
-    std::set<DungeonId> dungeons;
+    std::set<DungeonId> dungeons, private_dungeons;
     Phases phases;
     // Envelopes in outboxes, and bags of letters.
     size_t under_way = 0;
@@ -68,6 +70,9 @@ class Auditor {
 
   uint32_t pilgrim_prototype_ = 0;
   uint32_t clerk_prototype_ = 0;
+  // How many prototypes the saved catalog has.
+  uint32_t prototypes_ = 0;
+  size_t retirements_ = 0;
   uint64_t clock_us_ = 0;
   Prefix last_, next_;
   News news_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <span>
 
 #include "dungeon/property.h"
 #include "proto/trial.pb.h"
@@ -70,6 +71,20 @@ void Travel(GameObject pilgrim) {
   pilgrim.Transfer({Pick(random, kDungeonNames), AnyCell(random)});
 }
 
+void SpawnBag(GameObject holder) {
+  Dungeon& dungeon = holder.dungeon();
+  ForEachWithin(dungeon.Spawn("bag", Place::Inside(holder)).value(),
+                [&](GameObject made) { ClerkOf(dungeon).Edit().add_born(made.id().ToString()); });
+}
+
+void AskForDungeon(GameObject pilgrim) {
+  Random& random = pilgrim.dungeon().random();
+  const char* name = Pick(random, std::span(kDungeonNames).subspan(kAuthoredDungeons));
+  const char* other = kDungeonNames[random.Below(kAuthoredDungeons)];
+  (random.Below(2) == 0 ? pilgrim.CreateDungeon(name, other) : pilgrim.RetireDungeon(name, {other}))
+      .IgnoreError();
+}
+
 void Act(const Weather& weather, GameObject pilgrim) {
   Dungeon& dungeon = pilgrim.dungeon();
   Random& random = dungeon.random();
@@ -88,10 +103,7 @@ void Act(const Weather& weather, GameObject pilgrim) {
       mine.Move(AnyCell(random));
       return;
     case 4:
-      ForEachWithin(dungeon.Spawn("bag", Place::Inside(mine)).value(), [&](GameObject made) {
-        ClerkOf(dungeon).Edit().add_born(made.id().ToString());
-      });
-      return;
+      return SpawnBag(mine);
     case 5:
       if (mine.Get("Pilgrim")) return;
       ForEachWithin(mine, [&](GameObject burnt) {
@@ -103,15 +115,21 @@ void Act(const Weather& weather, GameObject pilgrim) {
     case 7:
       if (random.Below(4) == 0) pilgrim.Park();
       return;
+    case 8:
+      return random.Below(2) == 0 ? AskForDungeon(pilgrim) : Travel(pilgrim);
     default:
       return Travel(pilgrim);
   }
 }
 
-void Author(uint64_t seed, Content& content) {
+void Author(uint64_t seed, int edits, Content& content) {
   content.Define("coin", {});
-  content.Define("bag", {}, {{"coin"}});
+  // A dungeon whose catalog is behind a traveller's cannot read the newest.
+  for (int edit = 0; edit <= edits; ++edit) content.Define(fmt::format("coin {}", edit), {});
+  content.Define("bag", {}, {{fmt::format("coin {}", edits)}});
   content.Define("pilgrim", {content.With(Pilgrim())}, {{"bag"}});
+  if (edits % 2 == 1)
+    MergePatch(content.prototypes.back().patches, {content.types.Find("Blessing")});
   content.Define("clerk", {content.With(Clerk())});
   Random random(seed);
   for (int i = 0; i < kAuthoredDungeons; ++i) {
@@ -155,7 +173,15 @@ Game MakePilgrimGame(Weather& weather, uint64_t seed) {
     may_leave(self);
   };
 
-  Game game{.properties = {}, .author = [seed](Content& content) { Author(seed, content); }};
+  Game game{.properties = {},
+            .author = [seed, &weather](Content& content) { Author(seed, weather.edits, content); }};
+  // Some leave with the newest coin in the very activation that brought their dungeon a reload.
+  const auto blessed = [&weather](auto& self, auto&) {
+    if (weather.calm || self.dungeon().random().Below(2) == 0) return;
+    SpawnBag(self.object());
+    Travel(self.object());
+  };
+  game.properties.Add({.name = "Blessing", .handlers = {On<Added>(kOwnObject, blessed)}});
   game.properties.Add({.name = "Clerk",
                        .compiled_state = &Clerk::default_instance(),
                        .handlers = {on_return, On<Added>(kOwnObject, clerk_starts),

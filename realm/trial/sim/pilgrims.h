@@ -14,7 +14,8 @@ namespace realmkeep::trial {
 // Every timer of the game repeats at this period, from a random phase.
 inline constexpr Duration kBeat = Milliseconds(97);
 
-// The names that dungeons may have. The first kAuthoredDungeons have files.
+// The names that dungeons may have. The first kAuthoredDungeons have files, and pilgrims ask for
+// the others as private ones.
 inline constexpr const char* kDungeonNames[] = {"a", "b", "c", "d", "e", "f"};
 inline constexpr int kAuthoredDungeons = 4;
 
@@ -24,6 +25,8 @@ struct Weather {
   bool calm = false;
   // Ids to write to, some of them of objects that are long gone.
   std::vector<ObjectId> addresses;
+  // How often the prototypes have been edited. Each edit brings a new kind of coin.
+  int edits = 0;
   // The first wrong thing that a handler saw.
   absl::Status fault;
 };

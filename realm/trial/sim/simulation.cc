@@ -1,7 +1,9 @@
 #include "realm/trial/sim/simulation.h"
 
+#include <algorithm>
 #include <iterator>
 
+#include "dungeon/rebuild/rebuild.h"
 #include "realm/report/dump.h"
 #include "realm/report/object_json.h"
 #include "realm/trial/sim/auditor.h"
@@ -38,6 +40,7 @@ class Simulation {
     RK_RETURN_IF_ERROR(Drain());
     counts_.transfers += realm_->transfers;
     counts_.letters += auditor_.letters_settled();
+    counts_.retirements += auditor_.retirements();
     counts_.compactions += store_->compactions;
     counts_.failed_writes += store_->failed_writes;
     return absl::OkStatus();
@@ -79,7 +82,7 @@ class Simulation {
   absl::Status Disturb() {
     const std::string name = AnyName();
     const Duration a_while = Milliseconds(random_.Below(2000));
-    switch (random_.Below(20)) {
+    switch (random_.Below(23)) {
       case 0:
       case 1:
         return CrashAndBoot(a_while);
@@ -95,7 +98,9 @@ class Simulation {
         break;
       case 8:
       case 9:
-        realm_->Delete(name, random_.Below(2) == 0, Counting(&counts_.deletes));
+        // Never by force where the dungeon may be private, so that no visitor may be lost there.
+        realm_->Delete(name, name < kDungeonNames[kAuthoredDungeons] && random_.Below(2) == 0,
+                       Counting(&counts_.deletes));
         break;
       case 10:
       case 11:
@@ -116,6 +121,15 @@ class Simulation {
         break;
       case 17:
         realm_->Save(Counting());
+        break;
+      case 18:
+      case 19:
+        ++weather_.edits;
+        realm_->Reload(std::make_shared<ReloadReport>(), Counting(&counts_.reloads));
+        break;
+      case 20:
+        realm_->Rebuild(name, /*dry_run=*/random_.Below(2) == 0, std::make_shared<RebuildSummary>(),
+                        Counting(&counts_.rebuilds));
         break;
       default:
         for (const auto& [id, is] : auditor_.objects()) {
@@ -156,11 +170,18 @@ class Simulation {
     return absl::OkStatus();
   }
 
+  bool PetitionsAreSettled() const {
+    const auto retiring = [](const Roster::Entry& dungeon) { return dungeon.record->has_exit(); };
+    return realm_->petitions.CheckRoom(limits::kMaxPrivateDungeons).ok() &&
+           std::ranges::none_of(realm_->roster.All(), retiring);
+  }
+
   absl::Status Drain() {
     weather_.calm = true;
     store_->failures_ahead = 0;
     const auto quiet = [&] {
-      return !Verdict().ok() || (unanswered_ == 0 && realm_->in_transit == 0);
+      return !Verdict().ok() ||
+             (unanswered_ == 0 && realm_->in_transit == 0 && PetitionsAreSettled());
     };
     if (!realm_.executor().RunUntil(quiet, std::chrono::minutes(1))) {
       return Damaged("{} requests and {} travellers never ended", unanswered_,
@@ -221,6 +242,7 @@ SimulationCounts& SimulationCounts::operator+=(const SimulationCounts& other) {
   using Counts = SimulationCounts;
   for (const auto count : {&Counts::prefixes, &Counts::crashes, &Counts::transfers,
                            &Counts::letters, &Counts::stops, &Counts::deletes, &Counts::unparks,
+                           &Counts::reloads, &Counts::rebuilds, &Counts::retirements,
                            &Counts::compactions, &Counts::failed_writes, &Counts::full_mailboxes}) {
     this->*count += other.*count;
   }

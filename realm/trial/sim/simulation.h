@@ -18,6 +18,9 @@ struct SimulationCounts {
   uint64_t stops = 0;
   uint64_t deletes = 0;
   uint64_t unparks = 0;
+  uint64_t reloads = 0;
+  uint64_t rebuilds = 0;
+  uint64_t retirements = 0;
   uint64_t compactions = 0;
   uint64_t failed_writes = 0;
   uint64_t full_mailboxes = 0;

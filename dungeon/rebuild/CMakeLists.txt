@@ -1,0 +1,3 @@
+realmkeep_library(rebuild
+  SOURCES origins.cc overrides.cc pairing.cc rebuild.cc refuge.cc
+  PUBLIC realmkeep::dungeon)

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+#include <set>
+#include <string>
+
+#include "realm/core.h"
+
+namespace realmkeep {
+
+// The part of the registrar that applies edited files to running dungeons. It does the reading, of
+// the file and of what was built, and leaves the merge to the dungeon's own thread.
+class Rebuilder {
+ public:
+  // See RealmCore::Rebuild.
+  struct Job {
+    std::string name;
+    bool dry_run;
+    std::shared_ptr<RebuildSummary> summary;
+    Realm::Done done;
+  };
+
+  Rebuilder(RealmCore& realm, Registrar& registrar) : realm_(realm), registrar_(registrar) {}
+
+  absl::Status Request(const Job& job);
+
+ private:
+  absl::Status Begin(const Job& job);
+  void End(const Job& job, DungeonId id, const PlanSource& source, const absl::Status& outcome);
+
+  RealmCore& realm_;
+  Registrar& registrar_;
+  // A second rebuild would not see what the first has built.
+  std::set<std::string> under_way_;
+};
+
+}  // namespace realmkeep
