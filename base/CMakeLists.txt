@@ -1,5 +1,5 @@
 realmkeep_library(base
-  SOURCES check.cc ids.cc log.cc position.cc text.cc version.cc
+  SOURCES check.cc ids.cc json_text.cc log.cc position.cc text.cc version.cc
   PUBLIC absl::status absl::statusor fmt::fmt
   PRIVATE absl::strings Boost::headers spdlog::spdlog Threads::Threads)
 set_source_files_properties(version.cc PROPERTIES

@@ -10,3 +10,4 @@ realmkeep_library(dungeon
 add_subdirectory(properties)
 add_subdirectory(kit)
 add_subdirectory(rebuild)
+add_subdirectory(script)

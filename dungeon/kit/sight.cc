@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "dungeon/core.h"
 #include "dungeon/kit/common.h"
 #include "dungeon/properties/appearance.h"
 
@@ -31,8 +32,11 @@ constexpr Beam kWholeQuadrant{{-1, 1}, {1, 1}};
 int FloorDivide(int a, int b) { return a / b - (a % b < 0 ? 1 : 0); }
 
 bool IsOpaque(Dungeon& dungeon, Position cell) {
-  return std::ranges::any_of(dungeon.ObjectsAt(cell),
-                             [](GameObject object) { return !!object.Get<Opaque>(); });
+  DungeonCore& core = DungeonCore::Of(dungeon);
+  const auto is_opaque = [](GameObject object) { return !!object.Get<Opaque>(); };
+  const Slot own = core.tree.CellObject(cell);
+  return (own != kNoSlot && is_opaque(core.Handle(own))) ||
+         std::ranges::any_of(dungeon.ObjectsAt(cell), is_opaque);
 }
 
 // Shadowcasting over a quarter of the view, in rows that lie across the direction `out`.

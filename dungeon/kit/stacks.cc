@@ -5,45 +5,49 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "dungeon/core.h"
 #include "dungeon/kit/common.h"
-#include "dungeon/kit/doors.h"
-#include "dungeon/kit/equipment.h"
-#include "dungeon/kit/wear.h"
-#include "dungeon/properties/appearance.h"
 #include "dungeon/properties/carrying.h"
 
 namespace realmkeep::kit {
 
 namespace {
 
-template <class P>
-bool AgreeIn(GameObject a, GameObject b) {
-  const auto of_a = a.Get<P>(), of_b = b.Get<P>();
-  if (!of_a || !of_b) return !of_a && !of_b;
-  return google::protobuf::util::MessageDifferencer::Equivalent(*of_a, *of_b);
+// The types of all its properties but Stack, by name.
+std::vector<const PropertyType*> TraitsOf(GameObject object) {
+  const DungeonCore& core = DungeonCore::Of(object.dungeon());
+  std::vector<const PropertyType*> traits;
+  if (!object) return traits;
+  for (const PropertyState& property : core.table.PropertiesOf(core.Resolve(object))) {
+    const bool is_stack = property.type->defaults == &proto::Stack::default_instance();
+    if (property.state != nullptr && !is_stack) traits.push_back(property.type);
+  }
+  return traits;
 }
 
-template <class P>
-void CopyProperty(GameObject from, GameObject to) {
-  if (AgreeIn<P>(from, to)) return;
-  const auto source = from.Get<P>();
-  if (!source) return to.Get<P>().Remove();
-  if (!to.Get<P>()) to.Add<P>(*source).IgnoreError();
-  if (const auto copy = to.Get<P>()) copy.Edit() = *source;
+bool AgreeIn(const PropertyType* trait, GameObject a, GameObject b) {
+  const PropertyRef of_a(a, trait), of_b(b, trait);
+  return of_a && of_b &&
+         google::protobuf::util::MessageDifferencer::Equivalent(of_a.state(), of_b.state());
 }
 
-template <class... Properties>
-struct Traits {
-  static bool Agree(GameObject a, GameObject b) { return (... && AgreeIn<Properties>(a, b)); }
-  static void Copy(GameObject from, GameObject to) { (CopyProperty<Properties>(from, to), ...); }
-};
-
-using Likeness = Traits<Name, Graphic, Quality, Wear, Key, Equippable>;
+void CopyTraits(GameObject from, GameObject to) {
+  for (const PropertyType* trait : TraitsOf(to)) {
+    if (!PropertyRef(from, trait)) PropertyRef(to, trait).Remove();
+  }
+  for (const PropertyType* trait : TraitsOf(from)) {
+    if (!PropertyRef(to, trait)) to.Add(trait->name).IgnoreError();
+    if (AgreeIn(trait, from, to)) continue;
+    PropertyRef(to, trait).EditFields(0).CopyFrom(PropertyRef(from, trait).state());
+  }
+}
 
 bool AreAlike(GameObject a, GameObject b) {
-  return a.Get<Stack>() && b.Get<Stack>() && !a.prototype().empty() &&
-         a.prototype() == b.prototype() && a.children().empty() && b.children().empty() &&
-         Likeness::Agree(a, b);
+  if (!a.Get<Stack>() || !b.Get<Stack>() || a.prototype().empty()) return false;
+  const std::vector<const PropertyType*> traits = TraitsOf(a);
+  return a.prototype() == b.prototype() && a.children().empty() && b.children().empty() &&
+         traits == TraitsOf(b) &&
+         std::ranges::all_of(traits, [&](const auto* trait) { return AgreeIn(trait, a, b); });
 }
 
 int64_t CountOf(GameObject item) {
@@ -90,7 +94,7 @@ absl::StatusOr<GameObject> Split(GameObject stack, int64_t count) {
   part.set_count(count);
   RK_ASSIGN_OR_RETURN(const GameObject made,
                       stack.dungeon().Spawn(stack.prototype(), stack.place()));
-  Likeness::Copy(stack, made);
+  CopyTraits(stack, made);
   if (!made.Add<Stack>(part).ok() || !AreAlike(stack, made)) return indivisible;
   savepoint.Keep();
   return made;

@@ -12,8 +12,7 @@
 
 namespace realmkeep::kit {
 
-// Stacks are alike if they have one prototype, hold nothing, and agree in Name, Graphic, Quality,
-// Wear, Key and Equippable. Their other properties are neither compared nor copied.
+// Stacks are alike if they have one prototype, hold nothing, and agree in every other property.
 class Stack : public Property<proto::Stack> {
  public:
   static absl::Status Validate(const State& state);

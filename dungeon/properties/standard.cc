@@ -1,5 +1,6 @@
 #include "dungeon/properties/standard.h"
 
+#include "dungeon/kit/kit.h"
 #include "dungeon/properties/appearance.h"
 #include "dungeon/properties/carrying.h"
 #include "dungeon/properties/obstacle.h"
@@ -19,6 +20,7 @@ PropertyRegistry StandardProperties() {
   registry.Add<Portable>();
   registry.Add<Portal>();
   registry.Add<Wander>();
+  kit::Register(registry);
   return registry;
 }
 

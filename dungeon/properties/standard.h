@@ -4,7 +4,7 @@
 
 namespace realmkeep {
 
-// The properties that every realm has. Add your own to the result.
+// The properties that every realm has, with the standard kit. Add your own to the result.
 PropertyRegistry StandardProperties();
 
 }  // namespace realmkeep

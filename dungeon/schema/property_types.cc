@@ -7,6 +7,7 @@
 
 #include "base/status.h"
 #include "dungeon/schema/descriptors.h"
+#include "dungeon/schema/value.h"
 #include "proto/options.pb.h"
 
 namespace realmkeep {
@@ -67,9 +68,7 @@ void SurveyFields(PropertyType& type) {
   for (int i = 0; i < message.field_count(); ++i) {
     const Field& field = *message.field(i);
     type.fields |= FieldBit(field.number());
-    if (field.options().deprecated() && field.options().GetExtension(proto::script_value)) {
-      type.dropped_fields |= FieldBit(field.number());
-    }
+    if (IsDropped(field)) type.dropped_fields |= FieldBit(field.number());
     type.plain &= field.type() != Field::TYPE_STRING && field.cpp_type() != Field::CPPTYPE_MESSAGE;
   }
 }

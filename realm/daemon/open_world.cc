@@ -167,8 +167,8 @@ absl::StatusOr<OpenedWorld> OpenWorld(const fs::path& directory, const PropertyR
     const absl::StatusOr<SavedRealm> saved = ReadSaved(directory);
     RK_RETURN_IF_ERROR(AboutState(directory, saved.status()));
     RK_ASSIGN_OR_RETURN(const WorldTypes read, ReadTypes(directory, properties, saved->catalog()));
-    const auto& [types, diagnostics] = read;
-    PrintDiagnostics(diagnostics);
+    const std::shared_ptr<const PropertyTypes>& types = read.types;
+    PrintDiagnostics(read.diagnostics);
     if (types == nullptr) return Invalid("the world's scripts have mistakes; nothing was written");
     RK_ASSIGN_OR_RETURN(World world, ReadUnbuilt(directory, *types, RecordsByName(*saved)));
     RK_ASSIGN_OR_RETURN(auto catalog,

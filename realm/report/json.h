@@ -10,11 +10,9 @@
 #include <string_view>
 #include <utility>
 
-namespace realmkeep {
+#include "base/json_text.h"
 
-// Appends `text` in quotes. Invalid bytes become U+FFFD and all control characters are escaped, so
-// the result is fit for a terminal too.
-void WriteJsonString(std::string_view text, std::string& out);
+namespace realmkeep {
 
 // One value, held as its text on one line.
 class Json {

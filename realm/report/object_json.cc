@@ -4,11 +4,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <iterator>
 #include <vector>
 
-#include "realm/report/json.h"
+#include "base/json_text.h"
+#include "dungeon/schema/value.h"
 
 namespace realmkeep {
 namespace {
@@ -16,14 +16,6 @@ namespace {
 // Protobuf's own JSON printer would write 64-bit numbers as strings and leave out unset fields.
 
 using Field = google::protobuf::FieldDescriptor;
-
-void WriteNumber(auto number, std::string& out) {
-  if (std::isfinite(static_cast<double>(number))) {
-    fmt::format_to(std::back_inserter(out), "{}", number);
-  } else {
-    WriteJsonString(fmt::format("{}", number), out);
-  }
-}
 
 void WriteMessage(const Message& message, std::string& out);
 
@@ -37,17 +29,17 @@ void WriteValue(const Message& message, const Field& field, int index, std::stri
   };
   switch (field.cpp_type()) {
     case Field::CPPTYPE_INT32:
-      return WriteNumber(get(&Reflection::GetInt32, &Reflection::GetRepeatedInt32), out);
+      return WriteJsonNumber(get(&Reflection::GetInt32, &Reflection::GetRepeatedInt32), out);
     case Field::CPPTYPE_INT64:
-      return WriteNumber(get(&Reflection::GetInt64, &Reflection::GetRepeatedInt64), out);
+      return WriteJsonNumber(get(&Reflection::GetInt64, &Reflection::GetRepeatedInt64), out);
     case Field::CPPTYPE_UINT32:
-      return WriteNumber(get(&Reflection::GetUInt32, &Reflection::GetRepeatedUInt32), out);
+      return WriteJsonNumber(get(&Reflection::GetUInt32, &Reflection::GetRepeatedUInt32), out);
     case Field::CPPTYPE_UINT64:
-      return WriteNumber(get(&Reflection::GetUInt64, &Reflection::GetRepeatedUInt64), out);
+      return WriteJsonNumber(get(&Reflection::GetUInt64, &Reflection::GetRepeatedUInt64), out);
     case Field::CPPTYPE_DOUBLE:
-      return WriteNumber(get(&Reflection::GetDouble, &Reflection::GetRepeatedDouble), out);
+      return WriteJsonNumber(get(&Reflection::GetDouble, &Reflection::GetRepeatedDouble), out);
     case Field::CPPTYPE_FLOAT:
-      return WriteNumber(get(&Reflection::GetFloat, &Reflection::GetRepeatedFloat), out);
+      return WriteJsonNumber(get(&Reflection::GetFloat, &Reflection::GetRepeatedFloat), out);
     case Field::CPPTYPE_BOOL:
       out += get(&Reflection::GetBool, &Reflection::GetRepeatedBool) ? "true" : "false";
       return;
@@ -73,6 +65,7 @@ void WriteJoined(char open, const std::vector<std::string>& items, char close, s
 }
 
 void WriteField(const Message& message, const Field& field, std::string& out) {
+  if (IsScriptField(field)) return WriteJson(ReadField(message, field), out);
   if (!field.is_repeated()) return WriteValue(message, field, -1, out);
   const google::protobuf::Reflection& reflection = *message.GetReflection();
   std::vector<std::string> items(reflection.FieldSize(message, &field));
@@ -97,8 +90,9 @@ void WriteMessage(const Message& message, std::string& out) {
   const google::protobuf::Descriptor& descriptor = *message.GetDescriptor();
   std::vector<std::string> items;
   for (int i = 0; i < descriptor.field_count(); ++i) {
-    WriteField(message, *descriptor.field(i),
-               items.emplace_back(fmt::format("\"{}\":", descriptor.field(i)->name())));
+    const Field& field = *descriptor.field(i);
+    if (IsDropped(field) && !message.GetReflection()->HasField(message, &field)) continue;
+    WriteField(message, field, items.emplace_back(fmt::format("\"{}\":", field.name())));
   }
   WriteJoined('{', items, '}', out);
 }

@@ -3,7 +3,8 @@ add_subdirectory(tiled)
 
 realmkeep_library(world
   SOURCES assignment.cc diagnostic.cc draft.cc dungeon_file.cc links.cc names.cc object_reader.cc
-          plan_file.cc property_reader.cc prototypes.cc settings_file.cc text_map.cc
-          tiled_canvas.cc world.cc
+          plan_file.cc property_reader.cc prototypes.cc script_field.cc scripts.cc settings_file.cc
+          text_map.cc tiled_canvas.cc world.cc
   PUBLIC realmkeep::schema
-  PRIVATE realmkeep::source realmkeep::tiled absl::flat_hash_map absl::strings TBB::tbb)
+  PRIVATE realmkeep::script realmkeep::source realmkeep::tiled absl::flat_hash_map absl::strings
+          TBB::tbb)

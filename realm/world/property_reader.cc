@@ -12,6 +12,8 @@
 
 #include "base/status.h"
 #include "base/text.h"
+#include "dungeon/schema/value.h"
+#include "realm/world/script_field.h"
 #include "realm/world/source/expect.h"
 #include "realm/world/source/toml.h"
 
@@ -75,23 +77,27 @@ class ValueReader {
 
   const FieldDescriptor* FindField(const Node& entry, const std::string& owner,
                                    const Descriptor& type) {
-    if (const FieldDescriptor* field = type.FindFieldByName(entry.key)) return field;
-    std::vector<std::string_view> names;
-    for (int i = 0; i < type.field_count(); ++i) names.emplace_back(type.field(i)->name());
+    if (const FieldDescriptor* field = FindLiveField(type, entry.key)) return field;
+    const std::vector<std::string_view> names = LiveFieldNames(type);
     report_.Error(entry.key_where, "unknown field {} of {}{}", Quoted(entry.key), owner,
                   names.empty() ? ", which has none" : source::Alternatives(entry.key, names));
     return nullptr;
   }
 
   void ReadField(const Node& written, Slot slot) {
-    const bool takes_text =
-        !slot.field.is_repeated() && slot.field.cpp_type() == FieldDescriptor::CPPTYPE_STRING;
+    const bool scripted = IsScriptField(slot.field);
+    const bool takes_text = scripted ? DefaultOf(slot.field).has_text()
+                                     : !slot.field.is_repeated() &&
+                                           slot.field.cpp_type() == FieldDescriptor::CPPTYPE_STRING;
     const std::optional<Node> parsed =
         spelling_ == Spelling::kText && written.is(Kind::kText) && !takes_text
             ? source::ParseTomlValue(written)
             : std::nullopt;
     const Node& value = parsed ? *parsed : written;
-    if (slot.field.is_map()) {
+    if (scripted) {
+      slot.Put(ReadScriptField(value, DefaultOf(slot.field), report_), &Reflection::SetString,
+               &Reflection::AddString);
+    } else if (slot.field.is_map()) {
       if (!Expect(value, Kind::kTable, report_)) return;
       for (const Node& entry : value.children) ReadMapEntry(entry, slot.Nested());
     } else if (slot.field.is_repeated()) {

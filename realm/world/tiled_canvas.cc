@@ -56,7 +56,8 @@ std::string TiledCanvas::PrototypeOf(const tiled::Thing& thing) {
 
 std::optional<Node> TiledCanvas::Interpret(const Node& custom) {
   Node entry = source::ExpandDottedKey(custom);
-  if (FindProperty(vocabulary_.types, entry.key) == nullptr) {
+  const PropertyType* type = FindProperty(vocabulary_.types, entry.key);
+  if (type == nullptr) {
     const bool dotted = entry.key != custom.key;
     const std::string hint = dotted ? DidYouMean(entry.key, vocabulary_.types.Names()) : "";
     if (!hint.empty()) {
@@ -69,6 +70,14 @@ std::optional<Node> TiledCanvas::Interpret(const Node& custom) {
     // A property that was added in Tiled and given no value.
     if (entry.text.empty()) entry.text = "{}";
     if (std::optional<Node> parsed = source::ParseTomlValue(entry)) entry = *std::move(parsed);
+  }
+  // Maps made for other games use words such as Health in senses of their own.
+  for (const Node& field : entry.children) {
+    if (type->origin != internal::Origin::kKit || !entry.is(Kind::kTable)) break;
+    if (type->defaults->GetDescriptor()->FindFieldByName(field.key) != nullptr) continue;
+    report_.Warn(custom.key_where, "{} is ignored, as the kit's {} has no field {}",
+                 Quoted(custom.key), entry.key, Quoted(field.key));
+    return std::nullopt;
   }
   if (entry.is(Kind::kTable) || entry.is(Kind::kBool)) return entry;
   report_.Warn(custom.key_where, "{} is ignored; to set a field, name it as in \"{}.FIELD\"",

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "realm/world/dungeon_file.h"
 #include "realm/world/links.h"
+#include "realm/world/scripts.h"
 #include "realm/world/settings_file.h"
 
 namespace realmkeep {
@@ -48,10 +49,17 @@ void AddDiagnostics(const source::Report& report, std::vector<Diagnostic>& diagn
 
 bool World::has_errors() const { return !std::ranges::all_of(diagnostics, &Diagnostic::warning); }
 
-absl::StatusOr<WorldTypes> ReadTypes(const std::filesystem::path& /*directory*/,
+absl::StatusOr<WorldTypes> ReadTypes(const std::filesystem::path& directory,
                                      const PropertyRegistry& native, const proto::Catalog* saved) {
-  RK_ASSIGN_OR_RETURN(auto types, PropertyTypes::Create(native, saved));
-  return WorldTypes{std::move(types)};
+  source::Report report;
+  source::Files files(directory, report);
+  WorldTypes result{.properties = native};
+  result.scripts = world::ReadScripts(files, result.properties);
+  AddDiagnostics(report, result.diagnostics);
+  std::ranges::sort(result.diagnostics);
+  if (report.errors() > 0) return result;
+  RK_ASSIGN_OR_RETURN(result.types, PropertyTypes::Create(result.properties, saved));
+  return result;
 }
 
 World ReadWorld(const std::filesystem::path& directory, const PropertyTypes& types,

@@ -19,12 +19,19 @@
 
 namespace realmkeep {
 
+namespace script {
+struct Program;
+}
+
 // The kinds of property that a world may use.
 struct WorldTypes {
   // Null if its scripts have mistakes.
   std::shared_ptr<const PropertyTypes> types;
   // Those mistakes, and warnings.
   std::vector<Diagnostic> diagnostics;
+  // What the types were made from.
+  PropertyRegistry properties;
+  std::shared_ptr<const script::Program> scripts;
 };
 
 // Adds the properties of the world's scripts to the native ones. `saved` is null for a realm with

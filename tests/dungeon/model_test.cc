@@ -8,7 +8,7 @@
 #include <set>
 
 #include "dungeon/blueprint.h"
-#include "tests/dungeon/sandbox.h"
+#include "tests/dungeon/script/scripted.h"
 
 namespace realmkeep {
 namespace {
@@ -534,6 +534,70 @@ TEST(AnyBlueprint, MakesAnExactCopy) {
     RC_ASSERT(copy.heard.empty());
     RC_ASSERT(copy.Listen(Milliseconds(70)) == original.Listen(Milliseconds(70)));
   });
+}
+
+// Does anything that a script can, and sets off native handlers and scripts that fail or do not.
+constexpr const char* kTrickster = R"lua(
+  realm.event("trick")
+  local Trickster = realm.property("Trickster", { count = 0, notes = { {} }, friend = false })
+  local function any(list) return list[math.random(#list)] end
+  local function any_cell() return { math.random(-2, 1), math.random(-2, 1) } end
+  local tricks = {
+    function(self) self.count = self.count + 1 end,
+    function(self, other) self.friend = other end,
+    function(self, other) table.insert(self.notes[1], other) end,
+    function(self) self:every(5 * math.random(4), any({ "a", "b" })) end,
+    function(self) self:cancel("a") end,
+    function() if #realm.objects() < 20 then realm.spawn(any({ "imp", "rat" }), any_cell()) end end,
+    function(self, other) other:move(any({ any_cell(), self.object })) end,
+    function(self, other) if other ~= self.object then other:remove() end end,
+    function(_, other) other:add(any({ "Imp", "Stats", "Trickster" })) end,
+    function(_, other) other:remove(any({ "Imp", "Stats", "Trickster" })) end,
+    function(_, other) if other:get("Stats") then table.insert(other:get("Stats").rolls, 3) end end,
+    function(_, other) other:transfer("away", any_cell()) end,
+    function(self, other) if self.object.exists then self.object:send(other, "hello", self.notes) end end,
+    function(_, other) other:tell("Hello.") realm.emit("hello") end,
+    function(_, other, depth) if depth < 2 then other:raise("trick", depth + 1) end end,
+  }
+  function Trickster:on_trick(depth, fails)
+    for _ = 1, 6 do
+      local all = realm.objects()
+      if #all > 0 then any(tricks)(self, any(all), depth) end
+    end
+    if fails or (depth > 0 and math.random(2) == 1) then error("on purpose") end
+  end
+  function Trickster:on_message(topic) self:on_trick(0, topic == "fail") end
+)lua";
+
+TEST(AnyScript, ThatFailsLeavesTheDungeonAsItWas) {
+  size_t changed_by_success = 0;
+  ForAllSeeds([&](const Seeds& seeds) {
+    Bedlam bedlam;
+    AddScript(bedlam, kTrickster);
+    for (const uint64_t seed : std::span(seeds).first(seeds.size() / 4)) {
+      bedlam.Run(seed);
+      GameObject trickster;
+      bedlam.Do([&] { trickster = bedlam.Make({"Trickster"}); });
+      const bool fails = seed % 2 == 0;
+      const std::string before = bedlam.Snapshot();
+      const auto traffic = std::tuple(bedlam.sent.size(), bedlam.posted.size());
+      bedlam.outputs.clear();
+      bedlam.Do([&] { trickster.Send(Letter{.topic = fails ? "fail" : ""}); });
+      for (const std::string& failure : Take(bedlam, Output::kFailure)) {
+        RC_ASSERT(failure.find("on purpose") != failure.npos);
+      }
+      if (!fails) {
+        changed_by_success += bedlam.Snapshot() != before ? 1 : 0;
+        continue;
+      }
+      RC_ASSERT(bedlam.Snapshot() == before);
+      RC_ASSERT(std::tuple(bedlam.sent.size(), bedlam.posted.size()) == traffic);
+      RC_ASSERT(bedlam.outputs.empty());
+      if (seed % 8 == 0) bedlam.Restart();
+      RC_ASSERT(bedlam.Snapshot() == before);
+    }
+  });
+  EXPECT_GT(changed_by_success, 0);
 }
 
 TEST(AnyRun, IsTheSameWithRestartsAsWithout) {

@@ -21,6 +21,10 @@ Sandbox::Sandbox(DungeonId id) : id_(id) {
 }
 
 PropertyDefinition& Sandbox::Define(const std::string& name) {
+  // As in a realm, the kit's property of that name gives way.
+  if (properties.contains(name) && properties[name].internal_origin == internal::Origin::kKit) {
+    properties.erase(name);
+  }
   return properties.try_emplace(name, PropertyDefinition{.name = name}).first->second;
 }
 

@@ -10,6 +10,10 @@ test_wander_gives_the_checksum_of_its_peer() {
   same "$(figure .checksum wander --side 256 --wanderers 10000 --rounds 100)" 5754577e36168591
 }
 
+test_wander_in_lua_gives_the_checksum_of_its_peer() {
+  same "$(figure .checksum wander --lua --rounds 2)" fdee51ebadd3fa07
+}
+
 test_every_task_makes_all_its_hops() {
   same "$(figure '.tasks_per_s > 0' hop --hops 20)" true
 }

@@ -54,6 +54,7 @@ int Main(int argc, char** argv) {
   AddCount(wander_app, "--wanderers", wander.wanderers, 1, 4'000'000, "Objects that move");
   AddCount(wander_app, "--rounds", wander.rounds, 1, 1'000'000, "Steps that each one tries");
   AddCount(wander_app, "--dungeons", wander.dungeons, 1, 256, "Copies, each on its own thread");
+  wander_app.add_flag("--lua", wander.lua, "Write both handlers in Lua");
 
   HopOptions hop;
   CLI::App& hop_app =

@@ -18,6 +18,7 @@ struct WanderOptions {
   int rounds = 100;
   // Each runs the whole workload on a thread of its own.
   int dungeons = 1;
+  bool lua = false;
 };
 absl::Status Wander(const WanderOptions& options, Report& report);
 

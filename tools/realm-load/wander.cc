@@ -1,6 +1,9 @@
 #include <vector>
 
+#include "dungeon/core.h"
 #include "dungeon/property.h"
+#include "dungeon/schema/value.h"
+#include "dungeon/script/program.h"
 #include "proto/trial.pb.h"
 #include "realm/store/memory_store.h"
 #include "realm/trial/rig.h"
@@ -36,6 +39,23 @@ class Onlooker : public Property<proto::trial::Onlooker> {
   }
 };
 
+constexpr const char* kInLua = R"lua(
+local Bollard = realm.property("Bollard")
+Bollard.range = { on_moving = 1 }
+
+function Bollard:on_moving(mover, from, to)
+  local object = self.object
+  return mover ~= object and to == object:place()
+end
+
+local Onlooker = realm.property("Onlooker", { seen = 0 })
+Onlooker.range = { on_moved = 4 }
+
+function Onlooker:on_moved(mover)
+  if mover ~= self.object then self.seen = self.seen + 1 end
+end
+)lua";
+
 // One dungeon's run. Only that dungeon's Tasks touch it until they are done.
 class Walk {
  public:
@@ -56,24 +76,37 @@ class Walk {
     for (int i = 0; i < options_.wanderers; ++i) wanderers_.push_back(spawn("wanderer"));
   }
 
-  void Run() {
+  void Run(const DungeonCore& core) {
     constexpr Position kSteps[] = {{1, 0}, {-1, 0}, {0, 1}, {0, -1}};
     for (int round = 0; round < options_.rounds; ++round) {
       for (const GameObject wanderer : wanderers_) {
         asked = 0;
+        const uint64_t calls_before = core.script_calls;
         if (!wanderer.Move(wanderer.position() + kSteps[random_.Next() >> 62])) continue;
         ++successes_;
-        asked_in_successes_ += asked;
+        asked_in_successes_ += asked + core.script_calls - calls_before;
       }
     }
   }
 
+  uint64_t SeenBy(GameObject wanderer) const {
+    if (!options_.lua) return wanderer.Get<Onlooker>()->seen();
+    const Message& state = wanderer.Get("Onlooker").state();
+    return ReadField(state, *state.GetDescriptor()->field(0)).integer();
+  }
+
   void Sum() {
+    // A script keeps no count outside its fields. So the dungeon has counted all calls, from which
+    // go those of on_moved, and the two in which a mover heard of itself.
+    if (options_.lua) {
+      for (const GameObject wanderer : wanderers_) asked_in_successes_ -= SeenBy(wanderer);
+      asked_in_successes_ -= 2 * successes_;
+    }
     checksum_ = successes_ + (asked_in_successes_ << 32);
     for (const GameObject wanderer : wanderers_) {
       const Position at = wanderer.position();
-      for (const uint64_t value : {static_cast<uint64_t>(at.x), static_cast<uint64_t>(at.y),
-                                   wanderer.Get<Onlooker>()->seen()}) {
+      for (const uint64_t value :
+           {static_cast<uint64_t>(at.x), static_cast<uint64_t>(at.y), SeenBy(wanderer)}) {
         checksum_ = (checksum_ ^ value) * 1099511628211;
       }
     }
@@ -106,7 +139,13 @@ absl::Status Wander(const WanderOptions& options, Report& report) {
       content.plans[std::to_string(i)].bounds = {0, 0, options.side - 1, options.side - 1};
     }
   }};
-  game.properties.Add<Bollard>().Add<Onlooker>();
+  if (options.lua) {
+    const script::Source source{"scripts/wander.lua", kInLua};
+    for (auto& property : script::Compile({&source, 1}, game.properties).properties)
+      game.properties.Add(std::move(property));
+  } else {
+    game.properties.Add<Bollard>().Add<Onlooker>();
+  }
   std::vector<Walk> walks(options.dungeons, Walk(options));
   RK_ASSIGN_OR_RETURN(const auto realm,
                       trial::Boot(trial::ThreadedSetup(std::make_shared<MemoryStore>()), game));
@@ -123,7 +162,8 @@ absl::Status Wander(const WanderOptions& options, Report& report) {
   // Or the compaction that this brings on would run beside the rounds.
   RK_RETURN_IF_ERROR(trial::SaveAndCompact(*realm));
   const auto start = std::chrono::steady_clock::now();
-  RK_RETURN_IF_ERROR(everywhere([](Walk& walk, Dungeon&) { walk.Run(); }));
+  RK_RETURN_IF_ERROR(
+      everywhere([](Walk& walk, Dungeon& dungeon) { walk.Run(DungeonCore::Of(dungeon)); }));
   const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
   RK_RETURN_IF_ERROR(everywhere([](Walk& walk, Dungeon&) { walk.Sum(); }));
 

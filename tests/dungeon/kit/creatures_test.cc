@@ -312,8 +312,7 @@ TEST_F(Creatures, ASpawnerWaitsForAFreeCell) {
 // Each costs every dungeon memory, whether or not its world uses the kit.
 TEST(StandardProperties, ListenAtFewRanges) {
   std::set<std::pair<EventId, int>> audiences;
-  PropertyRegistry registry = StandardProperties();
-  Register(registry);
+  const PropertyRegistry registry = StandardProperties();
   for (const PropertyDefinition& definition : registry.definitions()) {
     for (const Handler& handler : definition.handlers) {
       if (handler.range != kOwnObject) audiences.emplace(handler.event, handler.range);

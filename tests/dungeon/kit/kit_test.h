@@ -5,7 +5,6 @@
 #include <string>
 #include <vector>
 
-#include "dungeon/kit/kit.h"
 #include "tests/dungeon/sandbox.h"
 
 namespace realmkeep::kit {
@@ -14,9 +13,6 @@ namespace realmkeep::kit {
 class KitTest : public SandboxTest {
  protected:
   KitTest() {
-    PropertyRegistry kit;
-    Register(kit);
-    for (const PropertyDefinition& type : kit.definitions()) properties[type.name] = type;
     Define("Player");
     prototypes["wall"] = {{"Obstacle", ""}, {"Opaque", ""}};
     prototypes["bag"] = {{"Portable", ""}, {"Container", "capacity: 2"}};

@@ -5,7 +5,6 @@
 #include <gmock/gmock.h>
 
 #include "base/text.h"
-#include "dungeon/kit/kit.h"
 #include "dungeon/kit/speech.h"
 #include "realm/trial/rig.h"
 #include "realm/trial/sim/faults.h"
@@ -124,7 +123,6 @@ class Friends : public testing::TestWithParam<uint64_t> {
                               content.With(proto::Party())});
       for (const char* name : {"a", "b", "c"}) content.Place(name, {}, {});
     }};
-    Register(game.properties);
     game.properties.Add({.name = "Ear",
                          .handlers = {Record<PartySaid>("party"), Record<Whispered>("whisper"),
                                       Record<WhisperReturned>("returned")}});

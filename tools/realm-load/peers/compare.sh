@@ -6,7 +6,7 @@ shopt -s inherit_errexit
 cd -P "$(dirname "${BASH_SOURCE[0]}")/../../.."
 source third_party/toolchain.sh
 
-readonly workloads=(wander wander-10x hop transfer cores)
+readonly workloads=(wander wander-10x wander-lua hop transfer cores)
 readonly peers=tools/realm-load/peers built=build/peers load=build/bin/realm-load
 
 # compile NAME FLAG...
@@ -42,6 +42,10 @@ pair() {
   case $1 in
     wander) against_entt 256 10000 100 ;;
     wander-10x) against_entt 810 100000 5 ;;
+    wander-lua)
+      lua5.4 "$peers/wander.lua" 256 10000 10
+      "$load" wander --lua --side 256 --wanderers 10000 --rounds 10 --json
+      ;;
     hop)
       "$built/hop_caf" 3000
       erl +S 2 -noshell -pa "$built" -run hop main 3000
@@ -68,6 +72,7 @@ install_packages test >&2
 mkdir -p "$built"
 for workload; do
   case $workload in
+    wander-lua) install_packages peers >&2 ;;
     wander*) prepare_entt ;;
     hop) prepare_actors ;;
   esac

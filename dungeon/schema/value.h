@@ -1,0 +1,48 @@
+#pragma once
+
+// Any field of any property as a proto::Value, which is how scripts see it.
+
+#include <absl/status/status.h>
+#include <google/protobuf/descriptor.h>
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/ids.h"
+#include "dungeon/schema/registry.h"
+#include "proto/value.pb.h"
+
+namespace realmkeep {
+
+using FieldDescriptor = google::protobuf::FieldDescriptor;
+
+inline ObjectId IdOf(const proto::Value::Id& id) { return {id.high(), id.low()}; }
+
+inline void SetId(ObjectId id, proto::Value::Id& out) {
+  out.set_high(id.high);
+  out.set_low(id.low);
+}
+
+// Whether its bytes are a serialized Value; and if so, whether its script no longer declares it.
+bool IsScriptField(const FieldDescriptor& field);
+bool IsDropped(const FieldDescriptor& field);
+
+// Both pass over dropped fields.
+const FieldDescriptor* FindLiveField(const google::protobuf::Descriptor& type,
+                                     const std::string& name);
+std::vector<std::string_view> LiveFieldNames(const google::protobuf::Descriptor& type);
+
+// For a script's field.
+proto::Value DefaultOf(const FieldDescriptor& field);
+
+// Lists, maps and messages become tables, and enums their names.
+proto::Value ReadField(const Message& state, const FieldDescriptor& field);
+
+// The reverse, in which nil empties the field, an object is its id, and a cell is [x, y, z].
+absl::Status WriteField(const proto::Value& value, const FieldDescriptor& field, Message& state);
+
+// A table is an array if it has only the keys 1, 2, 3 and so on.
+void WriteJson(const proto::Value& value, std::string& out);
+
+}  // namespace realmkeep

@@ -1,0 +1,144 @@
+#include "dungeon/script/api.h"
+
+#include <exception>
+#include <initializer_list>
+
+#include "base/text.h"
+
+namespace realmkeep::script {
+namespace {
+
+using Kind = Stack::Kind;
+
+// The upvalues of Index: each kind's methods.
+constexpr int kObjectMethods = 1, kPropertyMethods = 2, kPlaceMethods = 3;
+
+// Runs `call(engine)`, and turns what native code throws into a Lua error.
+template <class Call>
+int Enter(lua_State* lua, Call call) {
+  Engine& engine = Interpreter::Of(lua).engine();
+  std::string thrown;
+  try {
+    const int results = call(engine);
+    engine.fields().Refresh();
+    return results;
+  } catch (const std::exception& error) {
+    thrown = error.what();
+  }
+  Fail(lua, "{}", thrown);
+}
+
+// The upvalue is the Function.
+int CallFunction(lua_State* lua) {
+  const auto& function = *static_cast<const Function*>(lua_touserdata(lua, lua_upvalueindex(1)));
+  return Enter(lua, [&](Engine& engine) {
+    engine.machine().Charge(function.steps);
+    return function.call(engine);
+  });
+}
+
+void PushFunctions(lua_State* lua, std::initializer_list<std::span<const Function>> lists) {
+  lua_newtable(lua);
+  for (const std::span<const Function> list : lists) {
+    for (const Function& function : list) {
+      lua_pushlightuserdata(lua, const_cast<Function*>(&function));
+      lua_pushcclosure(lua, CallFunction, 1);
+      lua_setfield(lua, -2, function.name);
+    }
+  }
+}
+
+bool PushMethod(lua_State* lua, int methods) {
+  lua_pushvalue(lua, 2);
+  return lua_rawget(lua, lua_upvalueindex(methods)) != LUA_TNIL;
+}
+
+[[noreturn]] void FailAsUnknown(lua_State* lua, std::string_view owner, int methods,
+                                std::vector<std::string_view> names) {
+  for (lua_pushnil(lua); lua_next(lua, lua_upvalueindex(methods)) != 0; lua_pop(lua, 1)) {
+    names.push_back(TextAt(lua, -2));
+  }
+  std::ranges::sort(names);
+  Fail(lua, "{} has no \"{}\"{}", owner, TextAt(lua, 2), DidYouMean(TextAt(lua, 2), names));
+}
+
+int Index(lua_State* lua) {
+  Engine& engine = Interpreter::Of(lua).engine();
+  if (lua_type(lua, 2) != LUA_TSTRING)
+    Fail(lua, "members are named, and a {} is no name", luaL_typename(lua, 2));
+  switch (engine.stack().KindAt(1)) {
+    case Kind::kProperty: {
+      if (PushPropertyMember(engine) || PushMethod(lua, kPropertyMethods)) return 1;
+      const PropertyType& type = engine.stack().PropertyAt(1).type;
+      FailAsUnknown(lua, type.name, kPropertyMethods,
+                    LiveFieldNames(*type.defaults->GetDescriptor()));
+    }
+    case Kind::kObject:
+      if (PushMethod(lua, kObjectMethods) || PushObjectAttribute(engine, TextAt(lua, 2))) return 1;
+      FailAsUnknown(lua, "an object", kObjectMethods, {"exists", "id", "prototype"});
+    default:
+      if (PushPlaceAttribute(engine, TextAt(lua, 2)) || PushMethod(lua, kPlaceMethods)) return 1;
+      FailAsUnknown(lua, "a place", kPlaceMethods, {"holder"});
+  }
+}
+
+int NewIndex(lua_State* lua) {
+  return Enter(lua, [lua](Engine& engine) {
+    if (engine.stack().KindAt(1) != Kind::kProperty) {
+      Fail(lua, "objects and places are read-only: {}", kWhereStateBelongs);
+    }
+    AssignField(engine);
+    return 0;
+  });
+}
+
+int ToString(lua_State* lua) {
+  Engine& engine = Interpreter::Of(lua).engine();
+  Stack& stack = engine.stack();
+  const auto describe = [&](int object) {
+    const Slot slot = engine.core().Resolve(stack.ObjectAt(object));
+    return slot != kNoSlot ? engine.core().Describe(slot) : stack.IdAt(object).ToString();
+  };
+  switch (stack.KindAt(1)) {
+    case Kind::kObject:
+      return stack.Return(describe(1));
+    case Kind::kInside:
+      stack.PushHolderOf(1);
+      return stack.Return("inside " + describe(-1));
+    case Kind::kProperty: {
+      const auto [slot, type] = stack.PropertyAt(1);
+      return stack.Return(fmt::format("{} of {}", type.name, engine.core().Describe(slot)));
+    }
+    default:
+      return stack.Return(stack.PlaceAt(1).position().ToString());
+  }
+}
+
+}  // namespace
+
+void OpenApi(lua_State* lua) {
+  PushFunctions(lua, {RealmFunctions()});
+  lua_setglobal(lua, "realm");
+
+  // All light userdata share one metatable.
+  constexpr luaL_Reg kMetamethods[] = {{"__newindex", NewIndex}, {"__tostring", ToString}, {}};
+  lua_pushlightuserdata(lua, nullptr);
+  lua_newtable(lua);
+  luaL_setfuncs(lua, kMetamethods, 0);
+  PushFunctions(lua, {ObjectMethods(), KitObjectMethods()});
+  PushFunctions(lua, {PropertyMethods()});
+  PushFunctions(lua, {PlaceMethods(), KitPlaceMethods()});
+  lua_pushcclosure(lua, Index, 3);
+  lua_setfield(lua, -2, "__index");
+  lua_pushboolean(lua, 0);
+  lua_setfield(lua, -2, "__metatable");
+  lua_setmetatable(lua, -2);
+  lua_pop(lua, 1);
+}
+
+const PropertyType* FindTypeAt(Engine& engine, int index) {
+  const PropertyType* type = engine.core().catalog->types().Find(CheckText(engine.lua(), index));
+  return type != nullptr && !type->inert ? type : nullptr;
+}
+
+}  // namespace realmkeep::script

@@ -1,0 +1,119 @@
+#include "dungeon/script/engine.h"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "base/text.h"
+#include "dungeon/script/events.h"
+#include "dungeon/script/migration.h"
+
+namespace realmkeep::script {
+
+Engine::Engine(DungeonCore& core, std::shared_ptr<const Program> program)
+    : core_(core),
+      catalog_(core.catalog),
+      program_(std::move(program)),
+      interpreter_(*program_),
+      lua_(interpreter_.machine().lua()),
+      stack_(lua_, core),
+      fields_(lua_, core, stack_) {}
+
+Engine& Engine::Start(DungeonCore& core, const std::shared_ptr<const Program>& program) {
+  core.script_state.reset();
+  std::unique_ptr<Engine> engine(new Engine(core, program));
+  // The compiler has seen this end, so a slower moment must not fail it now.
+  constexpr Budget kAmple{2 * limits::kMaxScriptSteps, std::chrono::minutes(1)};
+  if (const std::optional<Failure> failure = engine->interpreter_.Load(kAmple)) {
+    throw std::runtime_error("the scripts did not load: " + failure->what);
+  }
+  engine->interpreter_.Attach(*engine);
+  core.script_state = std::move(engine);
+  return static_cast<Engine&>(*core.script_state);
+}
+
+Verdict Engine::Call(const Hook& hook, GameObject object, const void* event) {
+  ++core_.script_calls;
+  if (hook.number >= bindings_.size()) bindings_.resize(hook.number + 1);
+  if (core_.now >= bindings_[hook.number].whole_again) {
+    bindings_[hook.number].budget = {};
+    bindings_[hook.number].whole_again = kNever;
+  }
+  const Slot slot = core_.Resolve(object);
+  bool cancels = false;
+  const std::optional<Failure> failure = Attempt(bindings_[hook.number].budget, [&] {
+    if (bindings_[hook.number].type == nullptr) Bind(hook);
+    const Held self{slot, *bindings_[hook.number].type};
+    lua_rawgeti(lua_, LUA_REGISTRYINDEX, bindings_[hook.number].value);
+    if (hook.tell == nullptr) return Migrate(*this, self);
+    stack_.Push(self);
+    lua_call(lua_, 1 + hook.tell(*this, event), 1);
+    cancels = hook.cancellable && lua_toboolean(lua_, -1) != 0;
+  });
+  if (failure) Report(hook, slot, *failure);
+  return cancels && !failure ? Verdict::kCancel : Verdict::kAllow;
+}
+
+void Engine::Bind(const Hook& hook) {
+  const PropertyType* type = catalog_->types().Find(hook.property);
+  PushDefinition(*type);
+  lua_getfield(lua_, -1, hook.name.c_str());
+  bindings_[hook.number].value = luaL_ref(lua_, LUA_REGISTRYINDEX);
+  bindings_[hook.number].type = type;
+  lua_pop(lua_, 1);
+}
+
+void Engine::RestoreUpvalues(std::optional<Failure>& failure) {
+  std::optional<Failure> changed = interpreter_.upvalues().Restore(lua_);
+  if (failure || !changed) return;
+  failure = {changed->where, fmt::format("{}: {}", changed->what, kWhereStateBelongs)};
+}
+
+// This goes round the out tray: a failure is news even if all around it is undone too.
+void Engine::Report(const Hook& hook, Slot slot, const Failure& failure) {
+  if (failure.overran) {
+    constexpr int kShrinkage = 4;
+    constexpr Milliseconds kLeastCpu{10};
+    Binding& binding = bindings_[hook.number];
+    binding.budget = {std::max(binding.budget.steps / kShrinkage, limits::kMinScriptSteps),
+                      std::max(binding.budget.cpu / kShrinkage, kLeastCpu)};
+    binding.whole_again = core_.now + Milliseconds(limits::kScriptProbationMs);
+  }
+  core_.border.Show({Output::kFailure, core_.table[slot].id,
+                     failure.where.value_or(hook.where).ToString(),
+                     fmt::format("{} ({}:{} of {} was undone)", failure.what, hook.property,
+                                 hook.name, core_.Describe(slot))});
+}
+
+void Engine::PushDefinition(const PropertyType& type) const {
+  const auto& declared = interpreter_.properties();
+  const auto found = std::ranges::find(declared, type.name, &Interpreter::Property::name);
+  if (found == declared.end()) return lua_pushnil(lua_);
+  lua_rawgeti(lua_, LUA_REGISTRYINDEX, found->definition);
+}
+
+void Engine::PushFieldIndex(const PropertyType& type) {
+  if (type.number >= field_indexes_.size()) field_indexes_.resize(type.number + 1, LUA_NOREF);
+  if (field_indexes_[type.number] == LUA_NOREF) {
+    const google::protobuf::Descriptor& state = *type.defaults->GetDescriptor();
+    lua_newtable(lua_);
+    for (int i = 0; i < state.field_count(); ++i) {
+      if (IsDropped(*state.field(i))) continue;
+      lua_pushlightuserdata(lua_, const_cast<FieldDescriptor*>(state.field(i)));
+      lua_setfield(lua_, -2, state.field(i)->name().c_str());
+    }
+    field_indexes_[type.number] = luaL_ref(lua_, LUA_REGISTRYINDEX);
+  }
+  lua_rawgeti(lua_, LUA_REGISTRYINDEX, field_indexes_[type.number]);
+}
+
+EventId Engine::EventNamed(std::string_view name) const {
+  const std::vector<std::string>& events = interpreter_.events();
+  const auto found = std::ranges::find(events, name);
+  if (found != events.end()) return program_->events[found - events.begin()];
+  const std::string hint =
+      DidYouMean(name, std::vector<std::string_view>(events.begin(), events.end()));
+  Fail(lua_, "there is no event \"{}\"{}", name,
+       hint.empty() ? fmt::format("; declare it with realm.event(\"{}\")", name) : hint);
+}
+
+}  // namespace realmkeep::script

@@ -1,0 +1,109 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "dungeon/core.h"
+#include "dungeon/script/fields.h"
+#include "dungeon/script/interpreter.h"
+#include "dungeon/script/stack.h"
+
+namespace realmkeep::script {
+
+class Engine;
+
+// One handler of one script property. Immutable.
+struct Hook {
+  // Pushes what a handler is told of an event, and returns how many values that is.
+  using Teller = int (*)(Engine& engine, const void* event);
+
+  std::shared_ptr<const Program> program;
+  // Among the hooks of the program.
+  size_t number = 0;
+  std::string property;
+  // Its key in the property's definition.
+  std::string name;
+  // Where it is written.
+  Line where;
+  // Null for the hook of `migrate`.
+  Teller tell = nullptr;
+  bool cancellable = false;
+};
+
+// Runs the scripts of one dungeon, on that dungeon's thread.
+class Engine final : public ScriptState {
+ public:
+  // The dungeon's own, made on first use and anew for each catalog.
+  static Engine& For(DungeonCore& core, const std::shared_ptr<const Program>& program) {
+    auto* engine = static_cast<Engine*>(core.script_state.get());
+    return engine != nullptr && engine->catalog_ == core.catalog ? *engine : Start(core, program);
+  }
+
+  // Calls a handler. If it fails, all that it did is undone, and it counts as allowing.
+  Verdict Call(const Hook& hook, GameObject object, const void* event);
+
+  // Runs `work` as a handler is run: within a budget, and undone unless it succeeds.
+  template <class Work>
+  std::optional<Failure> Attempt(const Budget& budget, Work work) {
+    Savepoint savepoint(core_);
+    ++depth_;
+    std::optional<Failure> failure = interpreter_.machine().Run(budget, [&] {
+      const Fields::Scope loans(fields_);
+      work();
+      fields_.WriteBack();
+    });
+    if (!interpreter_.upvalues().empty()) RestoreUpvalues(failure);
+    if (--depth_ == 0) stack_.Forget();
+    if (!failure) savepoint.Keep();
+    return failure;
+  }
+
+  DungeonCore& core() const { return core_; }
+  lua_State* lua() const { return lua_; }
+  Stack& stack() { return stack_; }
+  Fields& fields() { return fields_; }
+  Machine& machine() { return interpreter_.machine(); }
+
+  // Pushes the table that `realm.property` returned; nil for a native property.
+  void PushDefinition(const PropertyType& type) const;
+  // Pushes a table from the name of each field to its descriptor.
+  void PushFieldIndex(const PropertyType& type);
+
+  // The id of an event that a script has declared.
+  EventId EventNamed(std::string_view name) const;
+
+ private:
+  // What this dungeon knows of a hook.
+  struct Binding {
+    const PropertyType* type = nullptr;
+    // In the registry.
+    int value = LUA_NOREF;
+    // It shrinks whenever it is overrun, or thousands of endless loops could hold a dungeon up for
+    // minutes. It is whole again after a while without that.
+    Budget budget;
+    Time whole_again = kNever;
+  };
+
+  Engine(DungeonCore& core, std::shared_ptr<const Program> program);
+  static Engine& Start(DungeonCore& core, const std::shared_ptr<const Program>& program);
+
+  void Bind(const Hook& hook);
+  void RestoreUpvalues(std::optional<Failure>& failure);
+  void Report(const Hook& hook, Slot slot, const Failure& failure);
+
+  DungeonCore& core_;
+  const std::shared_ptr<const Catalog> catalog_;
+  const std::shared_ptr<const Program> program_;
+  Interpreter interpreter_;
+  lua_State* const lua_;
+  Stack stack_;
+  Fields fields_;
+  int depth_ = 0;
+  // By hook, and by type.
+  std::vector<Binding> bindings_;
+  std::vector<int> field_indexes_;
+};
+
+}  // namespace realmkeep::script

@@ -1,0 +1,103 @@
+#include "dungeon/script/events.h"
+
+#include <map>
+#include <mutex>
+
+#include "dungeon/events.h"
+#include "dungeon/properties/obstacle.h"
+
+namespace realmkeep::script {
+namespace {
+
+using enum EventKind::Reach;
+using enum EventKind::Answer;
+
+constexpr auto kNothing = [](Engine& /*engine*/, const auto& /*event*/) { return 0; };
+
+constexpr auto kMovement = [](Engine& engine, const Movement& move) {
+  return engine.stack().Return(move.mover, move.from, move.to, move.cause, move.actor);
+};
+
+int PushMail(Engine& engine, std::string_view topic, std::string_view body) {
+  engine.stack().Push(topic);
+  PushBody(engine.lua(), body, engine.stack());
+  return 2;
+}
+
+std::optional<std::string_view> ReasonOf(const absl::Status& status) {
+  return status.ok() ? std::nullopt : std::optional(MessageOf(status));
+}
+
+}  // namespace
+
+std::vector<EventKind> CoreEvents() {
+  return {
+      On<Added>("added", kOwn, kIgnored, kNothing),
+      On<Edited>("edited", kOwn, kIgnored, kNothing),
+      On<Removed>("removed", kOwn, kIgnored, kNothing),
+      Telling<TimerFired, &TimerFired::name>("timer", kOwn),
+      Telling<PropertyAdded, &PropertyAdded::property>("property_added", kOwn),
+      Telling<PropertyRemoved, &PropertyRemoved::property>("property_removed", kOwn),
+      On<Moving>("moving", kNear, kCancels, kMovement),
+      On<Moved>("moved", kNear, kIgnored, kMovement),
+      Telling<Blocks, &Blocks::mover, &Blocks::cell>("blocks", kNear, kCancels),
+      Telling<Bumped, &Bumped::mover, &Bumped::obstacle>("bumped", kNear),
+      Telling<Arrived, &Arrived::traveller>("arrived", kNear),
+      Telling<Departed, &Departed::traveller, &Departed::from, &Departed::dungeon>("departed",
+                                                                                   kNear),
+      Telling<Removing, &Removing::object, &Removing::cause, &Removing::actor>("removing", kNear),
+      Telling<FindLandmark, &FindLandmark::name>("find_landmark", kEverywhere, kCancels),
+      On<TransferRefused>("transfer_refused", kNear, kIgnored,
+                          [](Engine& engine, const TransferRefused& refusal) {
+                            return engine.stack().Return(refusal.traveller, refusal.dungeon,
+                                                         ReasonOf(refusal.reason));
+                          }),
+      On<Letter>("message", kOwn, kIgnored,
+                 [](Engine& engine, const Letter& letter) {
+                   const int told = PushMail(engine, letter.topic, letter.body);
+                   return told + engine.stack().Return(letter.sender);
+                 }),
+      On<Undeliverable>("undeliverable", kOwn, kIgnored,
+                        [](Engine& engine, const Undeliverable& letter) {
+                          const int told = PushMail(engine, letter.topic, letter.body);
+                          return told + engine.stack().Return(letter.target);
+                        }),
+      On<Broadcast>("broadcast", kEverywhere, kIgnored,
+                    [](Engine& engine, const Broadcast& news) {
+                      return PushMail(engine, news.topic, news.body);
+                    }),
+      On<DungeonAnswer>("dungeon_answer", kOwn, kIgnored,
+                        [](Engine& engine, const DungeonAnswer& answer) {
+                          const char* done = answer.retiring ? "retired" : "created";
+                          return engine.stack().Return(answer.dungeon,
+                                                       answer.outcome.ok() ? done : "refused",
+                                                       ReasonOf(answer.outcome));
+                        }),
+  };
+}
+
+// One id for each name, or every reload would use up more of them.
+EventKind DeclaredEvent(const std::string& name) {
+  static std::mutex mutex;
+  static auto& ids = *new std::map<std::string, EventId>;
+  const std::lock_guard lock(mutex);
+  auto entry = ids.find(name);
+  if (entry == ids.end()) entry = ids.emplace(name, NewEventId()).first;
+  return {entry->first, entry->second, kNear, kCancels, [](Engine& engine, const void* event) {
+            const auto& arguments = static_cast<const ScriptEvent*>(event)->arguments;
+            luaL_checkstack(engine.lua(), static_cast<int>(arguments.size()), nullptr);
+            for (const proto::Value& value : arguments)
+              PushValue(engine.lua(), value, engine.stack());
+            return static_cast<int>(arguments.size());
+          }};
+}
+
+EventId ScriptEventAt(Engine& engine, int index, ScriptEvent& event) {
+  lua_State* const lua = engine.lua();
+  const EventId id = engine.EventNamed(CheckText(lua, index));
+  while (++index <= lua_gettop(lua))
+    event.arguments.push_back(ValueAt(lua, index, &engine.stack()));
+  return id;
+}
+
+}  // namespace realmkeep::script

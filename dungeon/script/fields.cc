@@ -1,0 +1,227 @@
+#include "dungeon/script/fields.h"
+
+#include "base/text.h"
+#include "dungeon/lifetime.h"
+#include "dungeon/script/machine/freeze.h"
+#include "dungeon/script/machine/machine.h"
+
+namespace realmkeep::script {
+namespace {
+
+constexpr int kStepsPerWrite = 10;
+constexpr int kStepsPerNativeWrite = 200;
+
+bool IsScripted(Held property) { return property.type.origin == internal::Origin::kScript; }
+
+bool IsOpenTable(lua_State* lua, int index) {
+  return lua_istable(lua, index) && !IsFrozen(lua, index);
+}
+
+// Makes the table below the top equal to that on top, and pops both. Tables inside it stay the same
+// ones where they can, as the handler may hold those too.
+void Overwrite(lua_State* lua) {
+  luaL_checkstack(lua, 8, nullptr);
+  const int source = lua_gettop(lua), target = source - 1;
+  for (lua_pushnil(lua); lua_next(lua, target) != 0;) {
+    lua_copy(lua, -2, -1);
+    const bool stays = lua_rawget(lua, source) != LUA_TNIL;
+    lua_pop(lua, 1);
+    if (stays) continue;
+    lua_pushvalue(lua, -1);
+    lua_pushnil(lua);
+    lua_rawset(lua, target);
+  }
+  for (lua_pushnil(lua); lua_next(lua, source) != 0;) {
+    lua_pushvalue(lua, -2);
+    lua_rawget(lua, target);
+    if (lua_istable(lua, -2) && IsOpenTable(lua, -1)) {
+      lua_insert(lua, -2);
+      Overwrite(lua);
+    } else {
+      lua_copy(lua, -3, -1);
+      lua_insert(lua, -2);
+      lua_rawset(lua, target);
+    }
+  }
+  lua_pop(lua, 2);
+}
+
+}  // namespace
+
+const Message& Fields::StateOf(Held property) const {
+  const Message* state = core_.table.StateOf(property.slot, property.type);
+  return state != nullptr ? *state : *property.type.defaults;
+}
+
+std::string Fields::BytesOf(Held property, const FieldDescriptor& field) const {
+  const Message& state = StateOf(property);
+  return IsScripted(property) ? state.GetReflection()->GetString(state, &field)
+                              : ReadField(state, field).SerializeAsString();
+}
+
+size_t Fields::LatestLoan(Held property, const FieldDescriptor& field) const {
+  if (loans_.empty()) return kNone;
+  const auto found = latest_.find({property.slot, &field});
+  return found != latest_.end() ? found->second : kNone;
+}
+
+void Fields::Push(Held property, const FieldDescriptor& field) {
+  const size_t latest = LatestLoan(property, field);
+  if (latest != kNone && loans_[latest].table != LUA_NOREF)
+    return PushLent(property, field, latest);
+  std::string native;
+  if (!IsScripted(property)) native = BytesOf(property, field);
+  const Message& state = StateOf(property);
+  const std::string& bytes = IsScripted(property)
+                                 ? state.GetReflection()->GetStringReference(state, &field, &native)
+                                 : native;
+  PushEncoded(lua_, bytes, stack_);
+  if (lua_istable(lua_, -1)) Lend(property, field, bytes);
+}
+
+void Fields::PushLent(Held property, const FieldDescriptor& field, size_t latest) {
+  // Native code writes to its own fields unannounced.
+  const bool behind = loans_[latest].overwritten ||
+                      (!IsScripted(property) && BytesOf(property, field) != loans_[latest].bytes);
+  if (IsOurs(latest) && !behind)
+    return void(lua_rawgeti(lua_, LUA_REGISTRYINDEX, loans_[latest].table));
+  if (IsOurs(latest)) {
+    Refill(latest);
+    return Push(property, field);
+  }
+  lua_rawgeti(lua_, LUA_REGISTRYINDEX, loans_[latest].table);
+  std::string bytes = behind ? BytesOf(property, field) : Encode(lua_, -1, &stack_);
+  lua_pop(lua_, 1);
+  PushEncoded(lua_, bytes, stack_);
+  if (lua_istable(lua_, -1)) Lend(property, field, std::move(bytes));
+}
+
+// The table is on top.
+void Fields::Lend(Held property, const FieldDescriptor& field, std::string bytes) {
+  lua_pushvalue(lua_, -1);
+  const int table = luaL_ref(lua_, LUA_REGISTRYINDEX);
+  loans_.push_back({property, field, table, std::move(bytes), LatestLoan(property, field)});
+  latest_[{property.slot, &field}] = loans_.size() - 1;
+}
+
+void Fields::EndLastLoan() {
+  const Loan& loan = loans_.back();
+  luaL_unref(lua_, LUA_REGISTRYINDEX, loan.table);
+  if (const Key key{loan.property.slot, &loan.field}; loan.outer == kNone) {
+    latest_.erase(key);
+  } else {
+    latest_[key] = loan.outer;
+  }
+  loans_.pop_back();
+  if (loans_.empty()) overwritten_ = false;
+}
+
+void Fields::Assign(Held property, const FieldDescriptor& field, int value) {
+  std::string bytes = Encode(lua_, value, &stack_);
+  if (const size_t latest = LatestLoan(property, field); IsOurs(latest)) {
+    luaL_unref(lua_, LUA_REGISTRYINDEX, std::exchange(loans_[latest].table, LUA_NOREF));
+  }
+  if (!IsScripted(property) || !IsOpenTable(lua_, value))
+    return Store(property, field, std::move(bytes));
+  // As anywhere in Lua, later changes to the table show in the field.
+  Store(property, field, bytes);
+  lua_pushvalue(lua_, value);
+  Lend(property, field, std::move(bytes));
+  lua_pop(lua_, 1);
+}
+
+void Fields::Store(Held property, const FieldDescriptor& field, std::string bytes) {
+  Machine::Of(lua_).Charge(kStepsPerWrite + std::ssize(bytes) / 8);
+  const auto [slot, type] = property;
+  if (!core_.table.live(slot) || core_.table.StateOf(slot, type) == nullptr) return;
+  NoteOverwritten(LatestLoan(property, field));
+  if (IsScripted(property)) return core_.funnel.SetBytes(slot, type, field, std::move(bytes));
+
+  proto::Value value;
+  value.ParseFromString(bytes);
+  const std::unique_ptr<Message> state(type.defaults->New());
+  absl::Status sound = WriteField(value, field, *state);
+  if (sound.ok()) sound = type.Validate(*state);
+  if (!sound.ok()) Fail(lua_, "{}: {}", type.name, MessageOf(sound));
+  Apply(property, *state, FieldBit(field.number()));
+}
+
+void Fields::Add(Held property, int fields) {
+  const PropertyType& type = property.type;
+  const google::protobuf::Descriptor& descriptor = *type.defaults->GetDescriptor();
+  if (!lua_isnil(lua_, fields)) luaL_checktype(lua_, fields, LUA_TTABLE);
+  const proto::Value given = ValueAt(lua_, fields, &stack_);
+  if (!given.table().items().empty()) Fail(lua_, "the fields of {} must be named", type.name);
+
+  const std::unique_ptr<Message> state(type.defaults->New());
+  FieldMask named = 0;
+  for (int i = 0; i < given.table().keys_size(); ++i) {
+    const std::string& name = given.table().keys(i).text();
+    const FieldDescriptor* field = FindLiveField(descriptor, name);
+    if (field == nullptr) {
+      Fail(lua_, "{} has no field \"{}\"{}", type.name, name,
+           DidYouMean(name, LiveFieldNames(descriptor)));
+    }
+    absl::Status sound = WriteField(given.table().values(i), *field, *state);
+    if (sound.ok()) sound = type.Validate(*state);
+    if (!sound.ok()) Fail(lua_, "{}: {}", type.name, MessageOf(sound));
+    named |= FieldBit(field->number());
+    NoteOverwritten(LatestLoan(property, *field));
+  }
+  Apply(property, *state, named);
+}
+
+void Fields::Apply(Held property, const Message& state, FieldMask fields) {
+  // Its undo is a copy of the whole state.
+  Machine::Of(lua_).Charge(kStepsPerNativeWrite +
+                           static_cast<int64_t>(StateOf(property).ByteSizeLong() / 8));
+  const absl::Status applied =
+      ApplyPatch(core_, property.slot, Patch::Of(property.type, state, fields));
+  if (!applied.ok()) Fail(lua_, "{}", MessageOf(applied));
+}
+
+void Fields::NoteOverwritten(size_t latest) {
+  for (size_t loan = latest; loan != kNone; loan = loans_[loan].outer) {
+    if (std::exchange(loans_[loan].overwritten, true)) continue;
+    overwritten_ = true;
+    // If the loan is still there by then, it is the same one: its handler was waiting all along.
+    core_.funnel.OnUndo([&] {
+      return [this, loan] {
+        if (loan < loans_.size()) loans_[loan].overwritten = false;
+      };
+    });
+  }
+}
+
+void Fields::WriteBack(size_t loan) {
+  if (loans_[loan].table == LUA_NOREF || loans_[loan].overwritten) return;
+  lua_rawgeti(lua_, LUA_REGISTRYINDEX, loans_[loan].table);
+  std::string bytes = Encode(lua_, -1, &stack_);
+  // A table has more than one encoding: from a file, or with objects as keys.
+  if (bytes != loans_[loan].bytes) {
+    PushEncoded(lua_, loans_[loan].bytes, stack_);
+    const bool changed = bytes != Encode(lua_, -1, &stack_);
+    lua_pop(lua_, 1);
+    if (changed) Store(loans_[loan].property, loans_[loan].field, std::move(bytes));
+  }
+  lua_pop(lua_, 1);
+}
+
+void Fields::RefreshAll() {
+  for (size_t loan = first_; loan < loans_.size(); ++loan) {
+    if (loans_[loan].overwritten && loans_[loan].table != LUA_NOREF) Refill(loan);
+  }
+}
+
+void Fields::Refill(size_t loan) {
+  Loan& stale = loans_[loan];
+  stale.overwritten = false;
+  stale.bytes = BytesOf(stale.property, stale.field);
+  lua_rawgeti(lua_, LUA_REGISTRYINDEX, stale.table);
+  PushEncoded(lua_, stale.bytes, stack_);
+  if (lua_istable(lua_, -1)) return Overwrite(lua_);
+  lua_pop(lua_, 2);
+  luaL_unref(lua_, LUA_REGISTRYINDEX, std::exchange(stale.table, LUA_NOREF));
+}
+
+}  // namespace realmkeep::script

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <string>
+#include <vector>
+
+#include "dungeon/script/stack.h"
+
+namespace realmkeep::script {
+
+// How handlers read and write the fields of properties, native ones too.
+//
+// A field that holds a table is lent as an ordinary Lua table, the same one for as long as the
+// handler runs, and is written back when that ends if it has changed. A nested handler gets a copy
+// of its own, so that it can fail alone; if it changes the field, the outer table is refilled.
+class Fields {
+ public:
+  Fields(lua_State* lua, DungeonCore& core, Stack& stack) : lua_(lua), core_(core), stack_(stack) {}
+
+  // The loans of one handler.
+  class Scope {
+   public:
+    explicit Scope(Fields& fields)
+        : fields_(fields), outer_first_(std::exchange(fields.first_, fields.loans_.size())) {}
+    Scope(const Scope&) = delete;
+    Scope& operator=(const Scope&) = delete;
+    ~Scope() {
+      while (fields_.loans_.size() > fields_.first_) fields_.EndLastLoan();
+      fields_.first_ = outer_first_;
+    }
+
+   private:
+    Fields& fields_;
+    const size_t outer_first_;
+  };
+
+  void Push(Held property, const FieldDescriptor& field);
+  void Assign(Held property, const FieldDescriptor& field, int value);
+
+  // Gives an object the property with the fields of the table at `fields`, if that is not nil.
+  void Add(Held property, int fields);
+
+  // Call it as a handler ends well.
+  void WriteBack() {
+    for (size_t loan = first_; loan < loans_.size(); ++loan) WriteBack(loan);
+  }
+
+  // Call it whenever other handlers may have run.
+  void Refresh() {
+    if (overwritten_) RefreshAll();
+  }
+
+ private:
+  using Key = std::pair<Slot, const FieldDescriptor*>;
+  static constexpr size_t kNone = SIZE_MAX;
+
+  struct Loan {
+    Held property;
+    const FieldDescriptor& field;
+    // In the registry; LUA_NOREF once the field holds something else.
+    int table;
+    // What the table held when it was last in step with the field.
+    std::string bytes;
+    // The loan of the same field to a handler further out.
+    size_t outer;
+    bool overwritten = false;
+  };
+
+  const Message& StateOf(Held property) const;
+  std::string BytesOf(Held property, const FieldDescriptor& field) const;
+  size_t LatestLoan(Held property, const FieldDescriptor& field) const;
+  bool IsOurs(size_t loan) const { return loan != kNone && loan >= first_; }
+  void PushLent(Held property, const FieldDescriptor& field, size_t latest);
+  void Lend(Held property, const FieldDescriptor& field, std::string bytes);
+  void EndLastLoan();
+  void Store(Held property, const FieldDescriptor& field, std::string bytes);
+  void Apply(Held property, const Message& state, FieldMask fields);
+  void NoteOverwritten(size_t latest);
+  void WriteBack(size_t loan);
+  void RefreshAll();
+  void Refill(size_t loan);
+
+  lua_State* const lua_;
+  DungeonCore& core_;
+  Stack& stack_;
+  // Those of the innermost handler begin at `first_`.
+  std::vector<Loan> loans_;
+  size_t first_ = 0;
+  absl::flat_hash_map<Key, size_t> latest_;
+  // Whether any loan may be.
+  bool overwritten_ = false;
+};
+
+}  // namespace realmkeep::script

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "dungeon/script/machine/machine.h"
+#include "dungeon/script/machine/upvalue_guard.h"
+#include "dungeon/script/program.h"
+
+namespace realmkeep::script {
+
+class Engine;
+
+// Why nothing that scripts made as they loaded can be changed afterwards.
+inline constexpr const char* kWhereStateBelongs =
+    "only fields are saved, so state belongs in a field, as in self.count, or in a local of the "
+    "handler";
+
+// A Lua state with a Program loaded into it. Loading depends on nothing but the program, so all
+// interpreters of one program are alike.
+class Interpreter final : public Machine::Host {
+ public:
+  // What `realm.property` was told.
+  struct Property {
+    std::string name;
+    Line where;
+    // The table that it returned, in the registry.
+    int definition;
+    std::vector<FieldDefinition> fields;
+  };
+
+  struct Printed {
+    Line where;
+    std::string text;
+  };
+
+  explicit Interpreter(const Program& program) : program_(program), machine_(*this) {}
+
+  static Interpreter& Of(lua_State* lua) {
+    return static_cast<Interpreter&>(Machine::Of(lua).host());
+  }
+
+  // Runs every script, and then makes all that they have left behind read-only.
+  std::optional<Failure> Load(const Budget& budget);
+
+  // From now on, the API acts on that engine's dungeon.
+  void Attach(Engine& engine) { engine_ = &engine; }
+
+  // Raises an error until one is attached.
+  Engine& engine() const {
+    if (engine_ == nullptr)
+      Fail(machine_.lua(), "only a handler can do this, not a script as it loads");
+    return *engine_;
+  }
+
+  Machine& machine() { return machine_; }
+  const UpvalueGuard& upvalues() const { return upvalues_; }
+  const std::vector<Property>& properties() const { return properties_; }
+  const std::vector<std::string>& events() const { return events_; }
+  const std::vector<Printed>& printed() const { return printed_; }
+
+  uint64_t NextRandom(lua_State* lua) override;
+  void Print(const Line& line, std::string text) override;
+
+ private:
+  static int DeclareProperty(lua_State* lua);
+  static int DeclareEvent(lua_State* lua);
+  static int Require(lua_State* lua);
+
+  void CheckLoading() const;
+  void PushModule(size_t chunk);
+  void Seal();
+
+  const Program& program_;
+  Engine* engine_ = nullptr;
+  Machine machine_;
+  UpvalueGuard upvalues_;
+  // In the registry: by chunk, what it returned.
+  int modules_ = LUA_NOREF;
+  std::vector<bool> begun_;
+  std::vector<Property> properties_;
+  std::vector<std::string> events_;
+  std::vector<Printed> printed_;
+};
+
+}  // namespace realmkeep::script

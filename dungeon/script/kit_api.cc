@@ -1,0 +1,165 @@
+// The standard kit, for scripts: its verbs are methods, and its events have handlers.
+
+#include <tuple>
+#include <utility>
+
+#include "dungeon/kit/attributes.h"
+#include "dungeon/kit/doors.h"
+#include "dungeon/kit/effects.h"
+#include "dungeon/kit/equipment.h"
+#include "dungeon/kit/health.h"
+#include "dungeon/kit/inventory.h"
+#include "dungeon/kit/party.h"
+#include "dungeon/kit/paths.h"
+#include "dungeon/kit/pursuit.h"
+#include "dungeon/kit/sight.h"
+#include "dungeon/kit/speech.h"
+#include "dungeon/kit/stacks.h"
+#include "dungeon/kit/wear.h"
+#include "dungeon/script/api.h"
+#include "dungeon/script/events.h"
+
+namespace realmkeep::script {
+namespace {
+
+using namespace kit;  // NOLINT(google-build-using-namespace): this file is a list of its names.
+using enum EventKind::Reach;
+using enum EventKind::Answer;
+
+template <class T>
+T ArgumentAt(Engine& engine, int index, int required) {
+  if (index > required && lua_isnoneornil(engine.lua(), index)) return T{};
+  if constexpr (std::same_as<T, GameObject>) return engine.stack().ObjectAt(index);
+  if constexpr (std::same_as<T, ObjectId>) return engine.stack().IdAt(index);
+  if constexpr (std::same_as<T, int64_t>) return luaL_checkinteger(engine.lua(), index);
+  if constexpr (std::same_as<T, std::string_view>) {
+    engine.machine().Charge(std::ssize(CheckText(engine.lua(), index)));
+    return TextAt(engine.lua(), index);
+  }
+}
+
+template <class Result, class... Parameters>
+int CallVerb(Engine& engine, Result (*verb)(Parameters...), int optional) {
+  const int required = static_cast<int>(sizeof...(Parameters)) - optional;
+  return [&]<int... kIndexes>(std::integer_sequence<int, kIndexes...>) {
+    // In braces, so that the first wrong one is the one that is named.
+    const std::tuple arguments{ArgumentAt<Parameters>(engine, kIndexes + 1, required)...};
+    return engine.stack().Return(std::apply(verb, arguments));
+  }(std::make_integer_sequence<int, sizeof...(Parameters)>());
+}
+
+// The last `kOptional` parameters may be left out.
+template <auto kVerb, int kOptional = 0>
+constexpr Function Verb(const char* name) {
+  constexpr int kSteps = 300;
+  return {name, [](Engine& engine) { return CallVerb(engine, kVerb, kOptional); }, kSteps};
+}
+
+int64_t OptionalAt(Engine& engine, int index, int64_t most) {
+  return lua_isnoneornil(engine.lua(), index) ? most : engine.stack().IntegerAt(index, 0, most);
+}
+
+int Sees(Engine& engine) {
+  const Position from = CellAt(engine, 1), to = CellAt(engine, 2);
+  return engine.stack().Return(
+      CanSee(engine.core(), from, to, OptionalAt(engine, 3, limits::kMaxSightCells)));
+}
+
+int View(Engine& engine) {
+  const Position from = CellAt(engine, 1);
+  const int64_t radius = engine.stack().IntegerAt(2, 0, limits::kMaxSightCells);
+  engine.machine().Charge(40 * radius * radius);
+  return engine.stack().Return(FieldOfView(engine.core(), from, radius));
+}
+
+int PathTo(Engine& engine) {
+  const GameObject mover = engine.stack().ObjectAt(1);
+  const Position to = CellAt(engine, 2);
+  return engine.stack().Return(
+      FindPath(mover, to, OptionalAt(engine, 3, limits::kMaxPathSearchCells)));
+}
+
+constexpr Function kObjectMethods[] = {
+    Verb<&ApplyEffect, 2>("apply_effect"),
+    Verb<&AttributeOf>("attribute"),
+    Verb<&CanReach>("can_reach"),
+    {"can_see", Sees, 300},
+    Verb<&Close>("close"),
+    Verb<&Count>("count"),
+    Verb<&Damage, 2>("damage"),
+    Verb<&Drop>("drop"),
+    Verb<&EndEffect>("end_effect"),
+    Verb<&Equip>("equip"),
+    Verb<&EquippedIn>("equipped_in"),
+    Verb<&EquippedItems>("equipped_items"),
+    Verb<&FoundParty>("found_party"),
+    Verb<&HasEffect>("has_effect"),
+    Verb<&Heal>("heal"),
+    Verb<&InviteToParty>("invite"),
+    Verb<&IsDead>("is_dead"),
+    Verb<&JoinParty, 1>("join_party"),
+    Verb<&LeaveParty>("leave_party"),
+    Verb<&LockUp>("lock"),
+    Verb<&Merge>("merge"),
+    Verb<&Open>("open"),
+    {"path_to", PathTo, 5000},
+    Verb<&PickUp>("pick_up"),
+    Verb<&Put>("put"),
+    Verb<&Repair>("repair"),
+    Verb<&Revive>("revive"),
+    Verb<&Say>("say"),
+    Verb<&SayToParty>("say_to_party"),
+    Verb<&SetBaseAttribute>("set_attribute"),
+    Verb<&Spend>("spend"),
+    Verb<&Split>("split"),
+    Verb<&Strike>("strike"),
+    Verb<&Unequip>("unequip"),
+    Verb<&Unlock>("unlock"),
+    Verb<&WearDown>("wear_down"),
+    Verb<&Whisper>("whisper"),
+};
+
+constexpr Function kPlaceMethods[] = {{"can_see", Sees, 300}, {"view", View}};
+
+template <class Event>
+EventKind OfInjury(std::string_view name, EventKind::Answer answer) {
+  return Telling<Event, &Injury::victim, &Injury::amount, &Injury::attacker, &Injury::kind>(
+      name, kNear, answer);
+}
+
+}  // namespace
+
+std::span<const Function> KitObjectMethods() { return kObjectMethods; }
+std::span<const Function> KitPlaceMethods() { return kPlaceMethods; }
+
+std::vector<EventKind> KitEvents() {
+  return {
+      Telling<Broke, &Broke::item>("broke", kNear),
+      Telling<Caught, &Caught::chaser, &Caught::target>("caught", kNear, kCancels),
+      Telling<Closed, &Closed::door, &Closed::actor>("closed", kNear),
+      Telling<Died, &Died::victim, &Died::killer>("died", kNear),
+      Telling<EffectEnded, &EffectEnded::object, &EffectEnded::effect, &EffectEnded::expired>(
+          "effect_ended", kNear),
+      Telling<EffectStarted, &EffectStarted::object, &EffectStarted::effect>("effect_started",
+                                                                             kNear),
+      Telling<Equipped, &Equipped::wearer, &Equipped::item>("equipped", kNear),
+      OfInjury<Hurt>("hurt", kIgnored),
+      OfInjury<Hurting>("hurting", kCancels),
+      Telling<Opened, &Opened::door, &Opened::actor>("opened", kNear),
+      Telling<PartyChanged, &PartyChanged::party, &PartyChanged::previous_party>("party_changed",
+                                                                                 kOwn),
+      Telling<PartyInvited, &PartyInvited::inviter, &PartyInvited::inviter_name>("party_invited",
+                                                                                 kOwn),
+      Telling<PartySaid, &PartySaid::text, &PartySaid::sender, &PartySaid::sender_name>(
+          "party_said", kOwn),
+      Telling<Said, &Said::speaker, &Said::text>("said", kNear),
+      Telling<Unequipped, &Unequipped::wearer, &Unequipped::item, &Unequipped::item_id>(
+          "unequipped", kNear),
+      Telling<WhisperReturned, &WhisperReturned::text, &WhisperReturned::target>("whisper_returned",
+                                                                                 kOwn),
+      Telling<Whispered, &Whispered::text, &Whispered::sender, &Whispered::sender_name>("whispered",
+                                                                                        kOwn),
+  };
+}
+
+}  // namespace realmkeep::script

@@ -1,0 +1,179 @@
+#include "base/text.h"
+#include "dungeon/script/api.h"
+#include "dungeon/script/events.h"
+
+namespace realmkeep::script {
+namespace {
+
+GameObject Self(Engine& engine) { return engine.stack().ObjectAt(1); }
+
+GameObject ActorAt(Engine& engine, int index) {
+  return lua_isnoneornil(engine.lua(), index) ? GameObject() : engine.stack().ObjectAt(index);
+}
+
+const PropertyType& TypeAt(Engine& engine, int index) {
+  if (const PropertyType* type = FindTypeAt(engine, index)) return *type;
+  const std::string_view name = TextAt(engine.lua(), index);
+  Fail(engine.lua(), "there is no property \"{}\"{}", name,
+       DidYouMean(name, engine.core().catalog->types().Names()));
+}
+
+int ReturnProperty(Engine& engine, GameObject object, const PropertyType* type) {
+  const Slot slot = engine.core().Resolve(object);
+  const bool has =
+      slot != kNoSlot && type != nullptr && engine.core().table.StateOf(slot, *type) != nullptr;
+  return has ? engine.stack().Return(Held{slot, *type}) : engine.stack().Return(std::nullopt);
+}
+
+int GetPlace(Engine& engine) { return engine.stack().Return(Self(engine).place()); }
+
+int GetCell(Engine& engine) {
+  const GameObject self = Self(engine);
+  return engine.stack().Return(self ? Place(self.position()) : Place());
+}
+
+int Parent(Engine& engine) { return engine.stack().Return(Self(engine).parent()); }
+
+int Children(Engine& engine) {
+  const std::vector<GameObject> children = Self(engine).children();
+  engine.machine().Charge(std::ssize(children));
+  return engine.stack().Return(children);
+}
+
+int Holds(Engine& engine) {
+  return engine.stack().Return(Self(engine).Holds(engine.stack().ObjectAt(2)));
+}
+
+int Get(Engine& engine) {
+  const GameObject self = Self(engine);
+  return ReturnProperty(engine, self, FindTypeAt(engine, 2));
+}
+
+int Add(Engine& engine) {
+  const GameObject self = Self(engine);
+  const PropertyType& type = TypeAt(engine, 2);
+  lua_settop(engine.lua(), 3);
+  if (self) engine.fields().Add({engine.core().Resolve(self), type}, 3);
+  return ReturnProperty(engine, self, &type);
+}
+
+int Remove(Engine& engine) {
+  const GameObject self = Self(engine);
+  // A name that happens to be nil must not destroy the object.
+  if (lua_isnone(engine.lua(), 2)) {
+    self.Remove();
+  } else {
+    self.Get(TypeAt(engine, 2).name).Remove();
+  }
+  return 0;
+}
+
+int Move(Engine& engine) {
+  const GameObject self = Self(engine);
+  const Place to = engine.stack().PlaceAt(2);
+  return engine.stack().Return(self.Move(to, Cause::kRule, ActorAt(engine, 3)));
+}
+
+int Transfer(Engine& engine) {
+  const GameObject self = Self(engine);
+  Destination to = DestinationAt(engine, 2);
+  return engine.stack().Return(self.Transfer(std::move(to), Cause::kRule, ActorAt(engine, 4)));
+}
+
+// A letter that silently did not go would break a trade in half, so a refusal is an error.
+int Send(Engine& engine) {
+  const GameObject self = Self(engine);
+  const ObjectId to = engine.stack().IdAt(2);
+  const std::string_view topic = CheckText(engine.lua(), 3);
+  const absl::Status sent = self.SendLetter(to, topic, EncodeBody(engine.lua(), 4, engine.stack()));
+  if (!sent.ok()) Fail(engine.lua(), "the letter cannot be sent: {}", MessageOf(sent));
+  return 0;
+}
+
+int Tell(Engine& engine) {
+  const GameObject self = Self(engine);
+  const std::string_view text = CheckText(engine.lua(), 2);
+  engine.machine().Charge(std::ssize(text));
+  self.Tell(text);
+  return 0;
+}
+
+int Raise(Engine& engine) {
+  const Slot slot = engine.core().Resolve(Self(engine));
+  ScriptEvent event;
+  const EventId id = ScriptEventAt(engine, 2, event);
+  return engine.stack().Return(slot != kNoSlot ? engine.core().dispatcher.RaiseOn(id, &event, slot)
+                                               : Veto());
+}
+
+int CreateDungeon(Engine& engine) {
+  const GameObject self = Self(engine);
+  const std::string_view name = CheckText(engine.lua(), 2);
+  return engine.stack().Return(self.CreateDungeon(name, CheckText(engine.lua(), 3)));
+}
+
+int RetireDungeon(Engine& engine) {
+  const GameObject self = Self(engine);
+  const std::string_view name = CheckText(engine.lua(), 2);
+  return engine.stack().Return(self.RetireDungeon(name, DestinationAt(engine, 3)));
+}
+
+constexpr Function kMethods[] = {
+    {"add", Add, 200},
+    {"cell", GetCell},
+    {"children", Children},
+    {"create_dungeon", CreateDungeon, 200},
+    {"get", Get},
+    {"holds", Holds},
+    {"move", Move, 100},
+    {"parent", Parent},
+    {"place", GetPlace},
+    {"raise", Raise, 50},
+    {"remove", Remove, 200},
+    {"retire_dungeon", RetireDungeon, 200},
+    {"send", Send, 200},
+    {"tell", Tell, 200},
+    {"transfer", Transfer, 200},
+};
+
+}  // namespace
+
+std::span<const Function> ObjectMethods() { return kMethods; }
+
+bool PushObjectAttribute(Engine& engine, std::string_view key) {
+  Stack& stack = engine.stack();
+  if (key == "id") {
+    stack.Push(stack.IdAt(1));
+  } else if (key == "exists") {
+    stack.Push(static_cast<bool>(Self(engine)));
+  } else if (key == "prototype") {
+    const std::string_view name = Self(engine).prototype();
+    name.empty() ? stack.Push(std::nullopt) : stack.Push(name);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+Destination DestinationAt(Engine& engine, int index) {
+  lua_State* const lua = engine.lua();
+  Stack& stack = engine.stack();
+  Destination to{.dungeon = std::string(CheckText(lua, index))};
+  const int where = index + 1;
+  if (lua_type(lua, where) == LUA_TSTRING) {
+    engine.machine().ChargeForBytes(lua_rawlen(lua, where));
+    const std::optional<ObjectId> holder = ObjectId::Parse(TextAt(lua, where));
+    holder ? void(to.inside = *holder) : void(to.landmark = TextAt(lua, where));
+  } else if (stack.KindAt(where) == Stack::Kind::kObject) {
+    to.inside = stack.IdAt(where);
+  } else if (stack.KindAt(where) == Stack::Kind::kInside) {
+    stack.PushHolderOf(where);
+    to.inside = stack.IdAt(-1);
+    lua_pop(lua, 1);
+  } else {
+    to.at = stack.PlaceAt(where).position();
+  }
+  return to;
+}
+
+}  // namespace realmkeep::script

@@ -1,0 +1,55 @@
+#pragma once
+
+// From the text of a world's scripts to its properties. Any thread may compile.
+
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "dungeon/schema/registry.h"
+
+namespace realmkeep::script {
+
+struct Source {
+  // From the world directory, with "/" between folders.
+  std::string path;
+  std::string text;
+};
+
+// A world's scripts, as bytecode that each dungeon loads into a state of its own. Immutable.
+struct Program {
+  struct Chunk {
+    std::string path;
+    std::string bytecode;
+  };
+
+  // In the order in which they run, unless one requires another.
+  std::vector<Chunk> chunks;
+  // Those that they declare, in that order.
+  std::vector<EventId> events;
+};
+
+struct Mistake {
+  std::string file;
+  int line = 1;
+  std::string message;
+  bool warning = false;
+};
+
+// From what Lua says of a file that does not parse.
+Mistake SyntaxError(const std::string& path, std::string_view message);
+
+struct Compiled {
+  // Null, and no properties, if any mistake is more than a warning.
+  std::shared_ptr<const Program> program;
+  std::vector<PropertyDefinition> properties;
+  std::vector<Mistake> mistakes;
+};
+
+// Runs the scripts once, to learn what they declare. They may not redefine what `native` has,
+// unless that is replaceable.
+Compiled Compile(std::span<const Source> sources, const PropertyRegistry& native);
+
+}  // namespace realmkeep::script

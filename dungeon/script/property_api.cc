@@ -1,0 +1,102 @@
+#include <cmath>
+
+#include "base/text.h"
+#include "dungeon/script/api.h"
+
+namespace realmkeep::script {
+namespace {
+
+PropertyRef Self(Engine& engine) {
+  const auto [slot, type] = engine.stack().PropertyAt(1);
+  return {engine.core().Handle(slot), &type};
+}
+
+std::string_view TimerNameAt(lua_State* lua, int index) {
+  constexpr size_t kMostBytes = 256;
+  const std::string_view name = lua_isnoneornil(lua, index) ? "" : CheckText(lua, index);
+  if (name.size() > kMostBytes) Fail(lua, "a timer's name may have {} bytes", kMostBytes);
+  return name;
+}
+
+Duration DurationAt(lua_State* lua, int index) {
+  const double ms = luaL_checknumber(lua, index);
+  luaL_argcheck(lua, ms >= 0 && ms <= limits::kMaxTimerDelayMs, index,
+                "it must be from 0 ms to 100 years");
+  return Duration(std::llround(ms * 1000));
+}
+
+bool CountsDowntime(lua_State* lua, int options) {
+  if (lua_isnoneornil(lua, options)) return false;
+  luaL_checktype(lua, options, LUA_TTABLE);
+  if (lua_getfield(lua, options, "downtime") != LUA_TBOOLEAN) {
+    Fail(lua, "a timer has one option: {{ downtime = true }}");
+  }
+  return lua_toboolean(lua, -1) != 0;
+}
+
+int StartTimer(Engine& engine, bool repeats) {
+  lua_State* const lua = engine.lua();
+  const PropertyRef self = Self(engine);
+  // A timer that starts itself again must let time pass, or a simulated clock would stand still.
+  const Duration delay =
+      std::max<Duration>(DurationAt(lua, 2), Milliseconds(limits::kMinTimerPeriodMs));
+  const std::string_view name = TimerNameAt(lua, 3);
+  self.StartTimer(name, {delay, repeats ? delay : Duration::zero(), CountsDowntime(lua, 4)});
+  return 0;
+}
+
+int StopTimer(Engine& engine) {
+  Self(engine).StopTimer(TimerNameAt(engine.lua(), 2));
+  return 0;
+}
+
+// Each keeps a copy of the object's timers, to undo it.
+constexpr int kStepsPerTimer = 2000;
+
+constexpr Function kMethods[] = {
+    {"after", [](Engine& engine) { return StartTimer(engine, false); }, kStepsPerTimer},
+    {"cancel", StopTimer, kStepsPerTimer},
+    {"every", [](Engine& engine) { return StartTimer(engine, true); }, kStepsPerTimer},
+};
+
+// For the key at 2; null if it names no field.
+const FieldDescriptor* FindField(Engine& engine, const PropertyType& type) {
+  engine.PushFieldIndex(type);
+  lua_pushvalue(engine.lua(), 2);
+  lua_rawget(engine.lua(), -2);
+  return static_cast<const FieldDescriptor*>(lua_touserdata(engine.lua(), -1));
+}
+
+}  // namespace
+
+std::span<const Function> PropertyMethods() { return kMethods; }
+
+// What a script has named comes before any method, so that a new one breaks nothing.
+bool PushPropertyMember(Engine& engine) {
+  lua_State* const lua = engine.lua();
+  const Held self = engine.stack().PropertyAt(1);
+  if (TextAt(lua, 2) == "object") {
+    engine.stack().PushSlot(self.slot);
+    return true;
+  }
+  if (const FieldDescriptor* field = FindField(engine, self.type)) {
+    engine.fields().Push(self, *field);
+    return true;
+  }
+  engine.PushDefinition(self.type);
+  if (lua_isnil(lua, -1)) return false;
+  lua_pushvalue(lua, 2);
+  return lua_gettable(lua, -2) != LUA_TNIL;
+}
+
+void AssignField(Engine& engine) {
+  const Held self = engine.stack().PropertyAt(1);
+  if (const FieldDescriptor* field = FindField(engine, self.type))
+    return engine.fields().Assign(self, *field, 3);
+  const std::string_view name = CheckText(engine.lua(), 2);
+  const std::string hint = DidYouMean(name, LiveFieldNames(*self.type.defaults->GetDescriptor()));
+  Fail(engine.lua(), "{} has no field \"{}\"{}", self.type.name, name,
+       hint.empty() ? "; fields are declared, with a default, in realm.property" : hint);
+}
+
+}  // namespace realmkeep::script

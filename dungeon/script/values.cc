@@ -1,0 +1,183 @@
+#include "dungeon/script/values.h"
+
+#include <google/protobuf/io/coded_stream.h>
+#include <google/protobuf/wire_format_lite.h>
+
+#include "dungeon/script/machine/freeze.h"
+#include "dungeon/script/machine/keys.h"
+#include "dungeon/script/machine/machine.h"
+
+namespace realmkeep::script {
+namespace {
+
+using google::protobuf::internal::WireFormatLite;
+using proto::Value;
+
+constexpr int kStepsPerValue = 8;
+// How a Value that is an integer begins. Counters are so common that they go round Protobuf.
+constexpr char kIntegerTag = Value::kIntegerFieldNumber << 3;
+// How a body begins that is a serialized Value. No text does.
+constexpr std::string_view kValueBody = "\xFF";
+
+[[noreturn]] void FailAsTooLarge(lua_State* lua) {
+  Fail(lua, "a value that is saved or sent may have {} bytes", limits::kMaxScriptFieldBytes);
+}
+
+class Copier {
+ public:
+  Copier(lua_State* lua, Handles* handles) : lua_(lua), handles_(handles) {}
+
+  // Pops the value on top.
+  void Take(Value& value, int depth) {
+    Count(2);
+    switch (lua_type(lua_, -1)) {
+      case LUA_TNIL:
+        break;
+      case LUA_TBOOLEAN:
+        value.set_truth(lua_toboolean(lua_, -1) != 0);
+        break;
+      case LUA_TNUMBER:
+        lua_isinteger(lua_, -1) != 0 ? value.set_integer(lua_tointeger(lua_, -1))
+                                     : value.set_real(lua_tonumber(lua_, -1));
+        break;
+      case LUA_TSTRING:
+        Count(lua_rawlen(lua_, -1));
+        value.set_text(std::string(TextAt(lua_, -1)));
+        break;
+      case LUA_TTABLE:
+        CopyTable(*value.mutable_table(), depth + 1);
+        break;
+      default:
+        if (handles_ == nullptr || !lua_islightuserdata(lua_, -1)) {
+          Fail(lua_, "a {} cannot be saved or sent", luaL_typename(lua_, -1));
+        }
+        handles_->Describe(lua_gettop(lua_), value);
+    }
+    lua_pop(lua_, 1);
+  }
+
+ private:
+  // Tables may share their parts, so a small one can have an enormous copy.
+  void Count(size_t bytes) {
+    Machine::Of(lua_).Charge(kStepsPerValue / 2 + static_cast<int64_t>(bytes / 16));
+    least_bytes_ += bytes;
+    if (least_bytes_ > limits::kMaxScriptFieldBytes) FailAsTooLarge(lua_);
+  }
+
+  void CopyTable(Value::Table& table, int depth) {
+    if (depth > limits::kMaxScriptTableNesting) {
+      Fail(lua_, "a table that is saved or sent may nest {} deep, and cannot contain itself",
+           limits::kMaxScriptTableNesting);
+    }
+    luaL_checkstack(lua_, 8, nullptr);
+    PushContents(lua_, -1);
+    const int contents = lua_gettop(lua_);
+    while (lua_rawgeti(lua_, contents, table.items_size() + 1) != LUA_TNIL) {
+      Take(*table.add_items(), depth);
+    }
+    int entries = 0;
+    for (; lua_next(lua_, contents) != 0; lua_pop(lua_, 1)) ++entries;
+    if (entries > table.items_size()) CopyKeyed(contents, table, depth);
+    lua_settop(lua_, contents - 1);
+  }
+
+  void CopyKeyed(int contents, Value::Table& table, int depth) {
+    const int count = PushSortedKeys(lua_, contents);
+    for (int i = 1; i <= count; ++i) {
+      lua_rawgeti(lua_, -1, i);
+      const lua_Integer index = lua_isinteger(lua_, -1) != 0 ? lua_tointeger(lua_, -1) : 0;
+      if (index >= 1 && index <= table.items_size()) {
+        lua_pop(lua_, 1);
+        continue;
+      }
+      lua_pushvalue(lua_, -1);
+      Take(*table.add_keys(), depth);
+      lua_rawget(lua_, contents);
+      Take(*table.add_values(), depth);
+    }
+  }
+
+  lua_State* const lua_;
+  Handles* const handles_;
+  size_t least_bytes_ = 0;
+};
+
+void PushTable(lua_State* lua, const Value::Table& table, Handles& handles) {
+  luaL_checkstack(lua, 4, nullptr);
+  lua_createtable(lua, table.items_size(), table.keys_size());
+  for (int i = 0; i < table.items_size(); ++i) {
+    PushValue(lua, table.items(i), handles);
+    lua_rawseti(lua, -2, i + 1);
+  }
+  for (int i = 0; i < std::min(table.keys_size(), table.values_size()); ++i) {
+    PushValue(lua, table.keys(i), handles);
+    PushValue(lua, table.values(i), handles);
+    lua_rawset(lua, -3);
+  }
+}
+
+}  // namespace
+
+Value ValueAt(lua_State* lua, int index, Handles* handles) {
+  Value value;
+  lua_pushvalue(lua, index);
+  Copier(lua, handles).Take(value, 0);
+  if (value.ByteSizeLong() > limits::kMaxScriptFieldBytes) FailAsTooLarge(lua);
+  return value;
+}
+
+void PushValue(lua_State* lua, const Value& value, Handles& handles) {
+  Machine::Of(lua).Charge(kStepsPerValue);
+  switch (value.kind_case()) {
+    case Value::KIND_NOT_SET:
+      return lua_pushnil(lua);
+    case Value::kTruth:
+      return lua_pushboolean(lua, static_cast<int>(value.truth()));
+    case Value::kInteger:
+      return lua_pushinteger(lua, value.integer());
+    case Value::kReal:
+      return lua_pushnumber(lua, value.real());
+    case Value::kText:
+      return PushText(lua, value.text());
+    case Value::kTable:
+      return PushTable(lua, value.table(), handles);
+    default:
+      return handles.PushDescribed(value);
+  }
+}
+
+std::string Encode(lua_State* lua, int index, Handles* handles) {
+  if (lua_isinteger(lua, index) == 0) return ValueAt(lua, index, handles).SerializeAsString();
+  uint8_t bytes[16] = {kIntegerTag};
+  uint8_t* const end =
+      WireFormatLite::WriteSInt64NoTagToArray(lua_tointeger(lua, index), bytes + 1);
+  return {reinterpret_cast<const char*>(bytes), static_cast<size_t>(end - bytes)};
+}
+
+void PushEncoded(lua_State* lua, std::string_view bytes, Handles& handles) {
+  if (bytes.starts_with(kIntegerTag)) {
+    uint64_t zigzag = 0;
+    for (size_t i = bytes.size() - 1; i > 0; --i) zigzag = zigzag << 7 | (bytes[i] & 0x7F);
+    return lua_pushinteger(lua, WireFormatLite::ZigZagDecode64(zigzag));
+  }
+  Value value;
+  if (!value.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) {
+    Fail(lua, "a saved value does not parse");
+  }
+  PushValue(lua, value, handles);
+}
+
+std::string EncodeBody(lua_State* lua, int index, Handles& handles) {
+  if (lua_type(lua, index) == LUA_TSTRING && !TextAt(lua, index).starts_with(kValueBody)) {
+    Machine::Of(lua).ChargeForBytes(lua_rawlen(lua, index));
+    return std::string(TextAt(lua, index));
+  }
+  return std::string(kValueBody) + (lua_isnone(lua, index) ? "" : Encode(lua, index, &handles));
+}
+
+void PushBody(lua_State* lua, std::string_view body, Handles& handles) {
+  if (!body.starts_with(kValueBody)) return PushText(lua, body);
+  PushEncoded(lua, body.substr(kValueBody.size()), handles);
+}
+
+}  // namespace realmkeep::script

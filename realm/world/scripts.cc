@@ -1,0 +1,28 @@
+#include "realm/world/scripts.h"
+
+#include <utility>
+
+namespace realmkeep::world {
+
+std::shared_ptr<const script::Program> ReadScripts(source::Files& files,
+                                                   PropertyRegistry& registry) {
+  source::Report& report = files.report();
+  std::vector<script::Source> sources;
+  for (const std::string& path : files.List("scripts", {".lua"})) {
+    if (std::optional<source::File> file = files.Read(path)) {
+      sources.push_back({path, std::move(file->text)});
+    }
+  }
+  if (report.errors() > 0) return nullptr;
+
+  script::Compiled compiled = script::Compile(sources, registry);
+  for (const auto& [file, line, message, warning] : compiled.mistakes) {
+    source::Location where = files.StartOf(file);
+    where.line = line;
+    warning ? report.Warn(where, "{}", message) : report.Error(where, "{}", message);
+  }
+  for (PropertyDefinition& definition : compiled.properties) registry.Add(std::move(definition));
+  return compiled.program;
+}
+
+}  // namespace realmkeep::world
