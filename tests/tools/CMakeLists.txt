@@ -19,6 +19,7 @@ realmkeep_shell_tests(Load load_test.sh)
 realmkeep_shell_tests(ObjectVerbs object_verbs_test.sh)
 realmkeep_shell_tests(Rebuild rebuild_test.sh)
 realmkeep_shell_tests(Reload reload_test.sh)
+realmkeep_shell_tests(Scripts scripts_test.sh)
 realmkeep_shell_tests(StorageTrouble storage_trouble_test.sh)
 
 add_library(slow_disk MODULE slow_disk.cc)

@@ -1,7 +1,7 @@
 # `init` writes the starter world from a copy inside the program, so that it needs no checkout.
 set(starter ${PROJECT_SOURCE_DIR}/examples/starter)
 file(GLOB_RECURSE starter_files CONFIGURE_DEPENDS RELATIVE ${starter}
-     ${starter}/*.toml ${starter}/*.tmx ${starter}/*.svg)
+     ${starter}/*.toml ${starter}/*.lua ${starter}/*.json ${starter}/*.tmx ${starter}/*.svg)
 set(STARTER_FILES "")
 foreach(file IN LISTS starter_files)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${starter}/${file})
@@ -11,10 +11,10 @@ endforeach()
 configure_file(starter.cc.in starter.cc @ONLY)
 
 realmkeep_program(realmctl
-  SOURCES arguments.cc client.cc edit_verbs.cc file_verbs.cc live_view.cc main.cc map.cc object_verbs.cc
-          output.cc progress.cc realm_verbs.cc state_verbs.cc table.cc top.cc
-          ${CMAKE_CURRENT_BINARY_DIR}/starter.cc
+  SOURCES arguments.cc client.cc edit_verbs.cc file_verbs.cc live_view.cc main.cc map.cc
+          object_verbs.cc output.cc progress.cc realm_verbs.cc state_verbs.cc table.cc test_verb.cc
+          top.cc ${CMAKE_CURRENT_BINARY_DIR}/starter.cc
   PRIVATE realmkeep::admin realmkeep::admin_proto realmkeep::properties realmkeep::report
-          realmkeep::world CLI11::CLI11 nlohmann_json::nlohmann_json)
+          realmkeep::content_test realmkeep::world CLI11::CLI11 nlohmann_json::nlohmann_json)
 # CLI11 runs once, on a few words; optimizing it would only slow the build.
 set_source_files_properties(main.cc PROPERTIES COMPILE_OPTIONS -O0)

@@ -41,6 +41,8 @@ struct Arguments {
   std::filesystem::path path;
   bool force = false;
   bool dry_run = false;
+  std::string filter;
+  uint64_t seed = 1;
 
   std::optional<int64_t> z;
   std::optional<Coordinates> at;

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cerrno>
 #include <fstream>
 #include <system_error>
@@ -48,21 +49,21 @@ absl::Status Init(const Arguments& arguments) {
                             ShellWord(world)));
 }
 
-absl::Status Check(const Arguments& arguments) {
+absl::StatusOr<World> ReadSoundWorld(const Arguments& arguments) {
   RK_RETURN_IF_ERROR(CheckIsWorld(arguments.world));
   const auto check = [&](Progress& progress) {
     return CheckWorld(arguments.world, StandardProperties(), {.progress = progress.Reporter()});
   };
-  RK_ASSIGN_OR_RETURN(const World world, WithProgress("checking", check));
-  size_t warnings = 0;
-  for (const Diagnostic& diagnostic : world.diagnostics) {
-    Note(diagnostic.ToString());
-    if (diagnostic.warning) ++warnings;
-  }
-  if (world.has_errors()) {
-    return Invalid("the world's files have {}",
-                   Counted(world.diagnostics.size() - warnings, "mistake"));
-  }
+  RK_ASSIGN_OR_RETURN(World world, WithProgress("checking", check));
+  for (const Diagnostic& diagnostic : world.diagnostics) Note(diagnostic.ToString());
+  const size_t mistakes = std::ranges::count(world.diagnostics, false, &Diagnostic::warning);
+  if (mistakes > 0) return Invalid("the world's files have {}", Counted(mistakes, "mistake"));
+  return world;
+}
+
+absl::Status Check(const Arguments& arguments) {
+  RK_ASSIGN_OR_RETURN(const World world, ReadSoundWorld(arguments));
+  const size_t warnings = world.diagnostics.size();
   return Answer(
       arguments,
       Json::Object(

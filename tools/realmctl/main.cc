@@ -124,6 +124,11 @@ class CommandLine {
         .MayTake("DIR", arguments_.path, ParseName, "A new or empty folder; default: the world's");
     Add("check", Check, "List every mistake in the files; needs no daemon",
         {"-w my-world check", "check --json"});
+    Add("test", Test, "Run the world's tests/*.lua in a simulated realm; needs no daemon",
+        {"-w my-world test", "test door", "test --seed 7"})
+        .MayTake("WORDS", arguments_.filter, ParseName,
+                 "Only tests with this in their name or their file's")
+        .MayTake("--seed", arguments_.seed, ParseCount, "Another run of luck; default: 1", "N");
   }
 
   void AddRealmVerbs() {

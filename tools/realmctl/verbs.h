@@ -6,11 +6,19 @@
 
 #include "tools/realmctl/arguments.h"
 
+namespace realmkeep {
+struct World;
+}
+
 namespace realmkeep::ctl {
 
 // On the authored files.
 absl::Status Init(const Arguments& arguments);
 absl::Status Check(const Arguments& arguments);
+absl::Status Test(const Arguments& arguments);
+
+// For both of those: prints every mistake and warning, and fails if there is a mistake.
+absl::StatusOr<World> ReadSoundWorld(const Arguments& arguments);
 
 // On the running realm and its dungeons.
 absl::Status ShowStatus(const Arguments& arguments);

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "dungeon/script/machine/lua.h"
+
+namespace realmkeep::content_test {
+
+// Gives the state of a Bench the globals `world` and `expect`, and opens its proxies.
+void OpenWorldApi(lua_State* lua);
+
+}  // namespace realmkeep::content_test
