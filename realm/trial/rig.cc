@@ -28,12 +28,14 @@ absl::StatusOr<std::unique_ptr<RealmCore>> BootShared(RealmSetup setup,
   RK_ASSIGN_OR_RETURN(auto catalog,
                       Catalog::Create(types, std::move(content.prototypes), saved.catalog()));
 
-  setup.read_plan = [game](const RealmCore& realm,
-                           const std::string& name) -> absl::StatusOr<DungeonPlan> {
-    auto plan = Author(*game, realm.catalog()->types()).plans.extract(name);
-    if (plan.empty()) return NotFound("there is no dungeon file \"{}\"", name);
-    return std::move(plan.mapped());
-  };
+  if (!setup.read_plan) {
+    setup.read_plan = [game](const RealmCore& realm,
+                             const std::string& name) -> absl::StatusOr<DungeonPlan> {
+      auto plan = Author(*game, realm.catalog()->types()).plans.extract(name);
+      if (plan.empty()) return NotFound("there is no dungeon file \"{}\"", name);
+      return std::move(plan.mapped());
+    };
+  }
   setup.read_catalog = [game](const RealmCore& /*realm*/,
                               const proto::Catalog& present) -> absl::StatusOr<CatalogReading> {
     RK_ASSIGN_OR_RETURN(const auto next, PropertyTypes::Create(game->properties, &present));

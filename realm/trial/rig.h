@@ -46,6 +46,7 @@ struct Game {
 };
 
 // Boots as the daemon does: a plan is built unless the store has known a dungeon of that name.
+// Unless `setup` can read plans, the game is authored anew for each one that is needed later.
 absl::StatusOr<std::unique_ptr<RealmCore>> Boot(RealmSetup setup, const Game& game);
 
 // Real threads on `store`: one for each dungeon, or a pool of `workers`.
@@ -60,7 +61,7 @@ absl::Status SaveAndCompact(RealmCore& realm);
 // A realm on the simulated executor. Nothing runs except within its calls.
 class SimulatedRealm {
  public:
-  // Only the store and the bounds of `setup` are used. Wrapping the executor is optional.
+  // The clock, executors and threads of `setup` are not used. Wrapping the executor is optional.
   using Wrap = std::function<std::shared_ptr<Executor>(std::shared_ptr<Executor>)>;
   SimulatedRealm(Game game, RealmSetup setup, Wrap wrap = nullptr);
 

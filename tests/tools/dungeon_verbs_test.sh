@@ -51,6 +51,28 @@ test_delete_needs_a_stop_and_force_for_visitors() {
   same "$(ask .objects create under/cellar)" 2
 }
 
+test_list_marks_a_private_dungeon_until_a_script_retires_it() {
+  make_world
+  mkdir world/scripts
+  cat >world/scripts/host.lua <<'END'
+local Host = realm.property("Host", { answer = "" })
+function Host:on_added() assert(self.object:create_dungeon("den", "hall")) end
+function Host:on_edited() assert(self.object:retire_dungeon("den", "under/cellar", { 1, 0 })) end
+function Host:on_dungeon_answer(_, outcome) self.answer = outcome end
+END
+  start_daemon
+  realmctl set "$chest" 'Host={}' >/dev/null
+  eventually holds '.properties.Host.answer == "created"' inspect "$chest"
+  same "$(ask '.[0]' list)" '{"name":"den","state":"running","objects":10,"private":true}'
+  has "$(realmctl list)" 'den           running       10  private'
+  realmctl move "$chest" den:1,1 >/dev/null
+  realmctl set "$chest" Host.answer=asked >/dev/null
+  eventually holds '.properties.Host.answer == "retired"' inspect "$chest"
+  same "$(ask '[.dungeon, .at]' locate "$chest")" '["under/cellar",[1,0,0]]'
+  realmctl save
+  same "$(ask '[.dungeons, .objects]' verify)" '[2,15]'
+}
+
 test_map_draws_glyphs_and_colours_only_when_asked() {
   run_world
   same "$(realmctl map hall)" $'#####\n#( >#\n##   '
