@@ -5,29 +5,41 @@
 
 namespace realmkeep {
 
-Subscribers::Subscribers(std::span<const Subscription> subscriptions) {
+void Subscribers::MakeSeat(size_t subscription) {
+  const Handler& handler = *subscriptions_[subscription].handler;
+  if (handler.event >= topics_.size()) topics_.resize(handler.event + 1);
+  auto& [bands, by_rank] = topics_[handler.event];
+  // All at once, as an event that is under way holds on to it.
+  if (by_rank.empty()) {
+    by_rank.emplace_back();
+    for (const Subscription& other : subscriptions_) {
+      if (other.handler->event == handler.event) by_rank.push_back(other);
+    }
+  }
   const auto reach = [](int range) { return range == kWholeDungeon ? INT_MAX : range; };
-  const auto seek = [&](std::vector<Band>& bands, int range) {
+  const auto seek = [&](int range) {
     return std::ranges::find_if(
         bands, [&](const Band& band) { return reach(band.range) >= reach(range); });
   };
-  for (const auto [type, handler] : subscriptions) {
-    if (handler->event >= topics_.size()) topics_.resize(handler->event + 1);
-    std::vector<Band>& bands = topics_[handler->event].bands;
-    const auto band = seek(bands, handler->range);
-    if (band == bands.end() || band->range != handler->range) bands.insert(band, {handler->range});
+  if (const auto band = seek(handler.range); band == bands.end() || band->range != handler.range) {
+    bands.insert(band, {handler.range});
   }
-  for (const Subscription& subscription : subscriptions) {
-    auto& [bands, by_rank] = topics_[subscription.handler->event];
-    if (by_rank.empty()) by_rank.emplace_back();
-    seats_.push_back(
-        {&*seek(bands, subscription.handler->range), static_cast<uint32_t>(by_rank.size())});
-    by_rank.push_back(subscription);
+
+  // The event's other bands may have moved.
+  if (subscription >= seats_.size()) seats_.resize(subscription + 1);
+  uint32_t rank = 0;
+  for (size_t i = 0; i < seats_.size(); ++i) {
+    const Handler& other = *subscriptions_[i].handler;
+    if (other.event != handler.event) continue;
+    ++rank;
+    if (i == subscription || seats_[i].band != nullptr) seats_[i] = {&*seek(other.range), rank};
   }
 }
 
 void Subscribers::Add(Slot slot, const PropertyType& type, const Position& at) {
   for (const auto subscription : type.subscriptions) {
+    if (subscription >= seats_.size() || seats_[subscription].band == nullptr)
+      MakeSeat(subscription);
     const auto [band, rank] = seats_[subscription];
     band->audience.Add({slot, rank}, band->range == kWholeDungeon ? kEverywhere : at);
   }

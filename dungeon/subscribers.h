@@ -9,10 +9,12 @@
 namespace realmkeep {
 
 // Who hears which event where. Each event and range has an audience of its own, so an event looks
-// at nothing but its own subscribers, and one with a long range makes no others dearer.
+// at nothing but its own subscribers, and one with a long range makes no others dearer. An
+// audience is made on first use, so a dungeon pays nothing for properties that it never has.
 class Subscribers {
  public:
-  explicit Subscribers(std::span<const Subscription> subscriptions);
+  explicit Subscribers(std::span<const Subscription> subscriptions)
+      : subscriptions_(subscriptions) {}
 
   void Add(Slot slot, const PropertyType& type, const Position& at);
   void Remove(Slot slot, const PropertyType& type, const Position& at);
@@ -71,10 +73,13 @@ class Subscribers {
   };
 
   struct Seat {
-    Band* band;
-    uint32_t rank;
+    Band* band = nullptr;
+    uint32_t rank = 0;
   };
 
+  void MakeSeat(size_t subscription);
+
+  std::span<const Subscription> subscriptions_;
   // By event.
   std::vector<Topic> topics_;
   // By subscription.

@@ -1,5 +1,7 @@
 #include "realm/world/tiled_canvas.h"
 
+#include <google/protobuf/message.h>
+
 #include <utility>
 
 #include "base/text.h"
