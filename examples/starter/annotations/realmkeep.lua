@@ -1,0 +1,876 @@
+---@meta
+-- What scripts and tests can call, for the Lua language server. The realm never reads this file.
+--
+-- The editor takes a property's fields from their defaults. Put a class above one that has methods
+-- of its own, or whose fields you read through object:get("Bell"):
+--
+--   ---@class Bell: Property
+--   ---@field rings integer
+--   local Bell = realm.property("Bell", { rings = 0 })
+
+---@alias Id string an object's UUID
+---@alias Where Place|Object|integer[] an object means its inside, and { x, y } or { x, y, z } a cell
+---@alias Cause "rule"|"player"|"admin"|"portal"
+
+---@class TimerOptions
+---@field downtime? boolean whether it runs on while the realm is down
+
+---@class Date
+---@field year integer
+---@field day integer
+---@field hour integer
+---@field minute integer
+---@field night boolean
+---@field moon "new"|"waxing"|"full"|"waning"
+---@field season "spring"|"summer"|"autumn"|"winter"
+
+-- Properties --------------------------------------------------------------------------------------
+
+---@class Property
+---@field object Object the object that has it
+---@field range table<string, integer|"dungeon"> by handler, how many cells away it hears
+---@field migrate table<string, string|fun(self: any, old: any)> by old field, its new name or a conversion
+---@field visibility table<string, "everyone"|"owner"|"server"> by field, who may be sent it
+local Property = {}
+
+---Calls on_timer once. It takes the place of any timer of that name.
+---@param ms number
+---@param name? string
+---@param options? TimerOptions
+function Property:after(ms, name, options) end
+
+---Calls on_timer again and again. It takes the place of any timer of that name.
+---@param ms number
+---@param name? string
+---@param options? TimerOptions
+function Property:every(ms, name, options) end
+
+---Stops a timer.
+---@param name? string
+function Property:cancel(name) end
+
+-- Handlers of events that are sent to the object alone --------------------------------------------
+
+---Once in the property's life: not on load, reload or arrival.
+function Property:on_added() end
+
+---An admin, object:add or an edit to its prototype has changed its fields.
+function Property:on_edited() end
+
+---The property or its object is about to go for good.
+function Property:on_removed() end
+
+---One of its timers fires.
+---@param name string
+function Property:on_timer(name) end
+
+---Its object has gained a property.
+---@param name string
+function Property:on_property_added(name) end
+
+---Its object has lost a property.
+---@param name string
+function Property:on_property_removed(name) end
+
+---A letter has come.
+---@param topic string
+---@param value any
+---@param sender_id Id
+function Property:on_message(topic, value, sender_id) end
+
+---Its letter has come back.
+---@param topic string
+---@param value any
+---@param target_id Id
+function Property:on_undeliverable(topic, value, target_id) end
+
+---The outcome of create_dungeon or retire_dungeon. A crash can lose it.
+---@param name string
+---@param outcome "created"|"retired"|"refused"
+---@param why string?
+function Property:on_dungeon_answer(name, outcome, why) end
+
+---Needs Listener.
+---@param text string
+---@param sender_id Id
+---@param name string
+function Property:on_whispered(text, sender_id, name) end
+
+---Needs Listener.
+---@param text string
+---@param target_id Id
+function Property:on_whisper_returned(text, target_id) end
+
+---Needs Party.
+---@param inviter_id Id
+---@param name string
+function Property:on_party_invited(inviter_id, name) end
+
+---Needs Party.
+---@param id string
+---@param previous_id string
+function Property:on_party_changed(id, previous_id) end
+
+---Needs Party.
+---@param text string
+---@param sender_id Id
+---@param name string
+function Property:on_party_said(text, sender_id, name) end
+
+-- Handlers of events that are heard within `range`, whoever they are about ------------------------
+
+---Before a move, near either end.
+---@param mover Object
+---@param from Place
+---@param to Place? nil if it is leaving the dungeon
+---@param cause Cause
+---@param actor Object?
+---@return boolean? cancel
+function Property:on_moving(mover, from, to, cause, actor) end
+
+---After a move, near the destination.
+---@param mover Object
+---@param from Place
+---@param to Place
+---@param cause Cause
+---@param actor Object?
+function Property:on_moved(mover, from, to, cause, actor) end
+
+---An arrival or a path asks whether the cell is free. Changes are undone.
+---@param mover Object?
+---@param cell Place
+---@return boolean? blocked
+function Property:on_blocks(mover, cell) end
+
+---Something ran into an Obstacle.
+---@param mover Object
+---@param obstacle Object
+function Property:on_bumped(mover, obstacle) end
+
+---It has come from another dungeon.
+---@param traveller Object
+function Property:on_arrived(traveller) end
+
+---It has left for another dungeon.
+---@param id Id
+---@param from Place
+---@param dungeon string
+function Property:on_departed(id, from, dungeon) end
+
+---It stays after all.
+---@param traveller Object
+---@param dungeon string
+---@param why string
+function Property:on_transfer_refused(traveller, dungeon, why) end
+
+---It is about to be destroyed. Its contents can still be moved out.
+---@param object Object
+---@param cause Cause
+---@param actor Object?
+function Property:on_removing(object, cause, actor) end
+
+---@param door Object
+---@param actor Object?
+function Property:on_opened(door, actor) end
+
+---@param door Object
+---@param actor Object?
+function Property:on_closed(door, actor) end
+
+---Before damage.
+---@param victim Object
+---@param amount integer
+---@param attacker Object?
+---@param kind string
+---@return boolean? cancel
+function Property:on_hurting(victim, amount, attacker, kind) end
+
+---After damage, and before any death.
+---@param victim Object
+---@param amount integer
+---@param attacker Object?
+---@param kind string
+function Property:on_hurt(victim, amount, attacker, kind) end
+
+---Reviving the victim keeps its body.
+---@param victim Object
+---@param killer Object?
+function Property:on_died(victim, killer) end
+
+---A Chase is beside its target.
+---@param chaser Object
+---@param target Object
+---@return boolean? cancel holds back the strike
+function Property:on_caught(chaser, target) end
+
+---@param wearer Object
+---@param item Object
+function Property:on_equipped(wearer, item) end
+
+---@param wearer Object
+---@param item Object?
+---@param item_id Id
+function Property:on_unequipped(wearer, item, item_id) end
+
+---@param item Object
+function Property:on_broke(item) end
+
+---@param object Object
+---@param effect string
+function Property:on_effect_started(object, effect) end
+
+---@param object Object
+---@param effect string
+---@param expired boolean
+function Property:on_effect_ended(object, effect, expired) end
+
+---@param speaker Object
+---@param text string
+function Property:on_said(speaker, text) end
+
+---Heard in the whole dungeon.
+---@param topic string
+---@param value any
+function Property:on_broadcast(topic, value) end
+
+---Heard in the whole dungeon.
+---@param name string
+---@return boolean? mine whether that is its name
+function Property:on_find_landmark(name) end
+
+-- Objects -----------------------------------------------------------------------------------------
+
+---Objects compare with ==, and can be keys.
+---@class Object
+---@field id Id
+---@field prototype string?
+---@field exists boolean false if it is elsewhere or gone; then only its id and letters to it work
+local Object = {}
+
+---Its cell, or the inside of its holder.
+---@return Place
+function Object:place() end
+
+---The cell of its outermost holder.
+---@return Place
+function Object:cell() end
+
+---@return Object?
+function Object:parent() end
+
+---@return Object[]
+function Object:children() end
+
+---Looks at any depth.
+---@param other Object
+---@return boolean
+function Object:holds(other) end
+
+---One of its properties, or nil if it has none of that name.
+---@generic P
+---@param name `P`
+---@return P
+function Object:get(name) end
+
+---Adds a property, or sets its fields.
+---@generic P
+---@param name `P`
+---@param fields? table
+---@return P
+function Object:add(name, fields) end
+
+---Takes that property off. With no argument, destroys the object with its contents.
+---@param name? string
+function Object:remove(name) end
+
+---@param place Where
+---@param actor? Object
+---@return boolean ok
+---@return string? why
+---@return string? property the one that cancelled
+---@return Object? object its object
+function Object:move(place, actor) end
+
+---It leaves when the activation ends. To its own dungeon, this is a move.
+---@param dungeon string
+---@param where Where|string a string is the name of a Marker
+---@param actor? Object
+---@return boolean ok
+---@return string? why
+---@return string? property the one that cancelled
+---@return Object? object its object
+function Object:transfer(dungeon, where, actor) end
+
+---Sends a letter, to anywhere.
+---@param to Object|Id
+---@param topic string
+---@param value? any
+function Object:send(to, topic, value) end
+
+---For its player, if it has one.
+---@param text string
+function Object:tell(text) end
+
+---Sends it an event that realm.event has declared.
+---@param event string
+---@param ... any
+---@return boolean ok
+---@return string? why
+---@return string? property the one that cancelled
+---@return Object? object its object
+function Object:raise(event, ...) end
+
+---Asking for one that is there does no harm. The outcome comes to on_dungeon_answer.
+---@param name string
+---@param from string a dungeon file
+---@return boolean ok
+---@return string? why
+function Object:create_dungeon(name, from) end
+
+---Sends all that was born elsewhere to that place, and deletes the private dungeon.
+---@param name string
+---@param dungeon string
+---@param where Where|string
+---@return boolean ok
+---@return string? why
+function Object:retire_dungeon(name, dungeon, where) end
+
+-- The kit's verbs ---------------------------------------------------------------------------------
+
+---@param place Where
+---@param radius? integer
+---@return boolean
+function Object:can_see(place, radius) end
+
+---Four-way steps, around closed doors too.
+---@param place Where
+---@param max_cells? integer
+---@return Place[]? path
+---@return string? why
+function Object:path_to(place, max_cells) end
+
+---Unlocks it first, if it carries the key.
+---@param door Object
+---@return boolean ok
+---@return string? why
+function Object:open(door) end
+
+---@param door Object
+---@return boolean ok
+---@return string? why
+function Object:close(door) end
+
+---@param object Object
+---@return boolean ok
+---@return string? why
+function Object:lock(object) end
+
+---@param object Object
+---@return boolean ok
+---@return string? why
+function Object:unlock(object) end
+
+---Reach is its cell and the eight around it.
+---@param object Object
+---@return boolean
+function Object:can_reach(object) end
+
+---@param item Object
+---@return boolean ok
+---@return string? why
+function Object:pick_up(item) end
+
+---@param item Object
+---@return boolean ok
+---@return string? why
+function Object:drop(item) end
+
+---@param item Object
+---@param container Object
+---@return boolean ok
+---@return string? why
+function Object:put(item, container) end
+
+---@param item Object
+---@return boolean ok
+---@return string? why
+function Object:equip(item) end
+
+---@param item Object
+---@return boolean ok
+---@return string? why
+function Object:unequip(item) end
+
+---@param slot string
+---@return Object?
+function Object:equipped_in(slot) end
+
+---@return Object[]
+function Object:equipped_items() end
+
+---How many it holds, at any depth, with stacks counted out.
+---@param prototype string
+---@return integer
+function Object:count(prototype) end
+
+---Destroys that many of what it holds, or none.
+---@param prototype string
+---@param count integer
+---@return boolean ok
+---@return string? why
+function Object:spend(prototype, count) end
+
+---Takes a new stack off this one.
+---@param count integer
+---@return Object? part
+---@return string? why
+function Object:split(count) end
+
+---Adds this stack to another that is alike.
+---@param into Object
+---@return boolean ok
+---@return string? why
+function Object:merge(into) end
+
+---@param amount integer
+---@return boolean ok
+---@return string? why
+function Object:wear_down(amount) end
+
+---@param amount integer
+---@return boolean ok
+---@return string? why
+function Object:repair(amount) end
+
+---Hurts this object.
+---@param amount integer
+---@param attacker? Object
+---@param kind? string
+---@return boolean ok
+---@return string? why
+function Object:damage(amount, attacker, kind) end
+
+---@param amount integer
+---@return boolean ok
+---@return string? why
+function Object:heal(amount) end
+
+---@return boolean ok
+---@return string? why
+function Object:revive() end
+
+---@return boolean
+function Object:is_dead() end
+
+---Does its attack less the victim's defense, and at least 1.
+---@param victim Object
+---@return boolean ok
+---@return string? why
+function Object:strike(victim) end
+
+---The base, plus equipment, plus effects.
+---@param name string
+---@return integer
+function Object:attribute(name) end
+
+---@param name string
+---@param base integer
+---@return boolean ok
+---@return string? why
+function Object:set_attribute(name, base) end
+
+---@param effect string
+---@param ms integer 0 for no end
+---@param attribute? string
+---@param bonus? integer
+---@return boolean ok
+---@return string? why
+function Object:apply_effect(effect, ms, attribute, bonus) end
+
+---@param effect string
+---@return boolean ok
+---@return string? why
+function Object:end_effect(effect) end
+
+---@param effect string
+---@return boolean
+function Object:has_effect(effect) end
+
+---@param text string
+---@return boolean ok
+---@return string? why
+function Object:say(text) end
+
+---@param to Object|Id
+---@param text string
+---@return boolean ok
+---@return string? why
+function Object:whisper(to, text) end
+
+---@return boolean ok
+---@return string? why
+function Object:found_party() end
+
+---@param guest Object|Id
+---@return boolean ok
+---@return string? why
+function Object:invite(guest) end
+
+---@param inviter? Object|Id
+---@return boolean ok
+---@return string? why
+function Object:join_party(inviter) end
+
+---@return boolean ok
+---@return string? why
+function Object:leave_party() end
+
+---@param text string
+---@return boolean ok
+---@return string? why
+function Object:say_to_party(text) end
+
+-- Places ------------------------------------------------------------------------------------------
+
+---A cell, or the inside of an object. Places compare with ==, and can be keys.
+---@class Place
+---@field x integer
+---@field y integer
+---@field z integer
+---@field holder Object? nil for a cell
+---@field dungeon string only in tests
+local Place = {}
+
+---@param dx integer
+---@param dy integer
+---@param dz? integer
+---@return Place
+function Place:offset(dx, dy, dz) end
+
+---The larger of x and y apart, or math.huge on another level.
+---@param other Where
+---@return number
+function Place:distance(other) end
+
+---What is there; with a name, only what has that property.
+---@param property? string
+---@return Object[]
+function Place:objects(property) end
+
+---What stands on the cells in range, the nearest first.
+---@param range integer
+---@param property? string
+---@return Object[]
+function Place:near(range, property) end
+
+---What keeps the mover out of this cell.
+---@param mover? Object
+---@return Object?
+function Place:blocker(mover) end
+
+---@param other Where
+---@param radius? integer
+---@return boolean
+function Place:can_see(other, radius) end
+
+---The cells in view.
+---@param radius integer
+---@return Place[]
+function Place:view(radius) end
+
+---The object that bears the cell's own properties.
+---@return Object
+function Place:ground() end
+
+---Sends an event that realm.event has declared to all in range.
+---@param event string
+---@param ... any
+---@return boolean ok
+---@return string? why
+---@return string? property the one that cancelled
+---@return Object? object its object
+function Place:announce(event, ...) end
+
+-- The realm ---------------------------------------------------------------------------------------
+
+---@class Realm
+realm = {}
+
+---Declares a property, while scripts load.
+---@generic Fields: table
+---@param name string starts with a capital
+---@param defaults? Fields its saved fields
+---@return Fields|Property
+function realm.property(name, defaults) end
+
+---Declares an event, while scripts load. Its handlers are called on_ and its name.
+---@param name string
+function realm.event(name) end
+
+---Makes an object, with no on_moving.
+---@param prototype string
+---@param place Where
+---@return Object
+function realm.spawn(prototype, place) end
+
+---The object, if it is in this dungeon.
+---@param id Id|Object|false|nil
+---@return Object?
+function realm.find(id) end
+
+---Of the whole dungeon, contents included.
+---@param property? string
+---@return Object[]
+function realm.objects(property) end
+
+---Of the whole dungeon, contents included.
+---@param prototype string
+---@return Object[]
+function realm.instances(prototype) end
+
+---@param x integer
+---@param y integer
+---@param z? integer
+---@return Place
+function realm.place(x, y, z) end
+
+---The cell of that Marker.
+---@param name string
+---@return Place?
+function realm.landmark(name) end
+
+---@return Place? north_west
+---@return Place? south_east
+function realm.bounds() end
+
+---@return string name
+function realm.dungeon() end
+
+---To on_broadcast, in every running dungeon.
+---@param topic string
+---@param value? any
+function realm.broadcast(topic, value) end
+
+---An event for the world outside.
+---@param kind string
+---@param fields? table
+function realm.emit(kind, fields) end
+
+---@return integer ms since 1970
+function realm.now() end
+
+---By the realm's calendar.
+---@return Date
+function realm.date() end
+
+-- Native properties. A field that says "kept" is for the kit to write -----------------------------
+
+---@class Name: Property
+---@field text string
+
+---@class Graphic: Property
+---@field glyph string
+---@field color string
+
+---@class Obstacle: Property
+
+---@class Opaque: Property
+
+---@class Portal: Property
+---@field dungeon string
+---@field at integer[]
+---@field to string a Marker
+
+---@class Marker: Property
+---@field name string
+
+---@class Container: Property
+---@field capacity integer
+
+---@class Portable: Property
+
+---@class Wander: Property
+---@field every_ms integer
+
+---@class Door: Property
+---@field open boolean
+---@field open_glyph string
+---@field closed_glyph string
+
+---@class Lock: Property
+---@field key string
+---@field locked boolean
+
+---@class Key: Property
+---@field opens string
+
+---@class Equipment: Property
+---@field slots string[]
+---@field worn table<string, Id> kept
+
+---@class Equippable: Property
+---@field slots string[]
+---@field bonuses table<string, integer>
+---@field starts_equipped boolean
+
+---@class Stack: Property
+---@field count integer
+---@field max integer
+
+---@class Quality: Property
+---@field percent integer
+
+---@class Wear: Property
+---@field points integer
+---@field max integer
+---@field broken boolean kept
+
+---@class Health: Property
+---@field points integer
+---@field max integer
+---@field remove_on_death boolean
+---@field drop_on_death boolean
+---@field dead boolean kept
+
+---@class Attributes: Property
+---@field base table<string, integer>
+---@field computed table<string, integer> kept
+
+---@class Effects: Property
+---@field active table<string, { duration_ms: integer?, bonuses: table<string, integer>? }>
+
+---@class Listener: Property
+---@field range integer
+
+---@class Chase: Property
+---@field who string a property
+---@field sight integer
+---@field every_ms integer
+---@field target Id kept
+---@field strikes boolean
+
+---@class Flee: Property
+---@field who string a property
+---@field sight integer
+---@field every_ms integer
+---@field target Id kept
+
+---@class Spawner: Property
+---@field prototype string
+---@field count integer
+---@field radius integer
+---@field every_ms integer
+---@field offspring Id[] kept
+
+---@class Offspring: Property
+---@field spawner Id kept
+
+---@alias PartyMember { id: Id, name: string }
+
+---@class Party: Property
+---@field id string kept; empty outside a party
+---@field leader Id kept
+---@field members PartyMember[] kept
+---@field absent PartyMember[] kept
+---@field invitations { party: string, from: PartyMember }[] kept
+
+-- Only in tests -----------------------------------------------------------------------------------
+
+---Declares a test. It gets a fresh realm.
+---@param name string
+---@param body fun()
+function test(name, body) end
+
+---Fails unless they are equal; tables by their contents.
+---@param actual any
+---@param expected any
+function expect(actual, expected) end
+
+---Only in tests. Stops at a refusal.
+---@param directions string such as "nnee"
+---@return boolean ok
+---@return string? why
+---@return string? property the one that cancelled
+---@return Object? object its object
+function Object:walk(directions) end
+
+---Only in tests. Takes a shortest path.
+---@param place Where
+---@return boolean ok
+---@return string? why
+---@return string? property the one that cancelled
+---@return Object? object its object
+function Object:walk_to(place) end
+
+---Only in tests.
+---@return string? name
+function Object:dungeon() end
+
+world = {}
+
+---Makes a fake player, as [players] in realm.toml says.
+---@param name? string
+---@param place? Place
+---@return Object
+function world.player(name, place) end
+
+---@overload fun(dungeon: string, marker: string): Place
+---@param dungeon string
+---@param x integer
+---@param y integer
+---@param z? integer
+---@return Place
+function world.place(dungeon, x, y, z) end
+
+---@param prototype string
+---@param place Place|Object
+---@return Object
+function world.spawn(prototype, place) end
+
+---The first instance, which must be there.
+---@param dungeon string
+---@param prototype string
+---@return Object
+function world.find(dungeon, prototype) end
+
+---@param dungeon string
+---@param prototype string
+---@return Object[]
+function world.all(dungeon, prototype) end
+
+---@param id Id
+---@return Object
+function world.object(id) end
+
+---The table `realm`, as scripts there have it.
+---@param dungeon string
+---@return Realm
+function world.realm(dungeon) end
+
+---@return string[] names
+function world.dungeons() end
+
+---Runs the realm for that long, as fast as it can.
+---@param ms number
+function world.wait(ms) end
+
+---Saves, stays down that long, and boots again.
+---@param downtime_ms? number
+function world.restart(downtime_ms) end
+
+---Restarts without saving, so the last moments are lost.
+---@param downtime_ms? number
+function world.crash(downtime_ms) end
+
+---The lines that it has been told since the last call.
+---@param object Object
+---@return string
+function world.told(object) end
+
+---What realm.emit has sent since the last call.
+---@return { kind: string, json: string }[]
+function world.emitted() end
+
+---The handlers that have failed since the last call. Taking them excuses them.
+---@return string[]
+function world.failures() end
