@@ -7,22 +7,24 @@ test_the_starter_world_comes_alive() {
   realmctl init world
   local objects
   objects=$(ask .objects check)
-  same "$(ask '[.dungeons, .warnings]' check)" '[4,0]'
+  same "$(ask '[.dungeons, .warnings]' check)" '[5,0]'
   start_daemon
-  same "$(ask '[.healthy, .objects]' status)" "[true,$objects]"
-  same "$(ask 'map(.name)' list)" '["caves/deep","caves/grotto","caves/upper","town"]'
+  # The dens add three monsters, with seven things between them.
+  eventually holds ".healthy and .objects == $objects + 10" status
+  same "$(ask 'map(.name)' list)" '["barrow","caves/deep","caves/grotto","caves/upper","town"]'
   same "$(ask .levels map caves/deep)" '[-1,0]'
-  eventually holds 'all(.moves_per_s > 0)' top
+  eventually holds 'all((.moves_per_s > 0) == (.name != "barrow"))' top
 }
 
 test_all_stairs_of_the_starter_world_lead_somewhere() {
   realmctl init world
   # A creature could step in the way.
-  sed -i '/^Wander/d' world/prototypes/creatures.toml
+  sed -i -E '/^(Wander|Spawner)/d' world/prototypes/creatures.toml
+  sed -i '/^"o"/s/count = 1/count = 0/' world/dungeons/caves/deep.toml
   start_daemon
   local as_place='"\(.dungeon):\(.at | join(","))"' coin stairs place arrival
   stairs=$(ask "select(.properties.Portal) | $as_place" dump)
-  same "$(wc -l <<<"$stairs")" 8
+  same "$(wc -l <<<"$stairs")" 9
   for place in $stairs; do
     coin=$(realmctl spawn coin "${place%:*}:1,1")
     arrival=$(ask "$as_place" move "$coin" "$place")
