@@ -56,6 +56,7 @@ inline constexpr int64_t kScriptProbationMs = 10'000;
 inline constexpr size_t kMaxScriptMemoryBytes = size_t{32} << 20;
 inline constexpr size_t kMaxScriptStringBytes = size_t{1} << 20;
 inline constexpr size_t kMaxScriptFieldBytes = size_t{256} << 10;
+inline constexpr size_t kMaxScriptStateBytes = size_t{128} << 20;  // All fields in one dungeon.
 inline constexpr int kMaxScriptTableNesting = 32;
 inline constexpr int64_t kScriptLogWindowMs = 30'000;
 inline constexpr uint64_t kMaxLoggedFailures = 1;  // From one line of a script, in one window.

@@ -46,7 +46,9 @@ Verdict Engine::Call(const Hook& hook, GameObject object, const void* event) {
     lua_rawgeti(lua_, LUA_REGISTRYINDEX, bindings_[hook.number].value);
     if (hook.tell == nullptr) return Migrate(*this, self);
     stack_.Push(self);
-    lua_call(lua_, 1 + hook.tell(*this, event), 1);
+    const int told = hook.tell(*this, event);
+    if (told == Hook::kUnheard) return;
+    lua_call(lua_, 1 + told, 1);
     cancels = hook.cancellable && lua_toboolean(lua_, -1) != 0;
   });
   if (failure) Report(hook, slot, *failure);

@@ -16,8 +16,10 @@ class Engine;
 
 // One handler of one script property. Immutable.
 struct Hook {
-  // Pushes what a handler is told of an event, and returns how many values that is.
+  // Pushes what a handler is told of an event, and returns how many values that is; or
+  // kUnheard, if this one is not for scripts.
   using Teller = int (*)(Engine& engine, const void* event);
+  static constexpr int kUnheard = -1;
 
   std::shared_ptr<const Program> program;
   // Among the hooks of the program.

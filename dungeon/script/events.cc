@@ -54,11 +54,13 @@ std::vector<EventKind> CoreEvents() {
                           }),
       On<Letter>("message", kOwn, kIgnored,
                  [](Engine& engine, const Letter& letter) {
+                   if (IsKitTopic(letter.topic)) return Hook::kUnheard;
                    const int told = PushMail(engine, letter.topic, letter.body);
                    return told + engine.stack().Return(letter.sender);
                  }),
       On<Undeliverable>("undeliverable", kOwn, kIgnored,
                         [](Engine& engine, const Undeliverable& letter) {
+                          if (IsKitTopic(letter.topic)) return Hook::kUnheard;
                           const int told = PushMail(engine, letter.topic, letter.body);
                           return told + engine.stack().Return(letter.target);
                         }),

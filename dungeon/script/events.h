@@ -43,6 +43,9 @@ EventKind Telling(std::string_view name, EventKind::Reach reach,
 std::vector<EventKind> CoreEvents();
 std::vector<EventKind> KitEvents();
 
+// Scripts neither read nor write the letters by which the kit keeps its own books.
+inline bool IsKitTopic(std::string_view topic) { return topic.starts_with("kit."); }
+
 // An event that a script has declared. Each hearer gets a copy of the arguments.
 struct ScriptEvent {
   std::vector<proto::Value> arguments;

@@ -135,7 +135,12 @@ void Fields::Store(Held property, const FieldDescriptor& field, std::string byte
   const auto [slot, type] = property;
   if (!core_.table.live(slot) || core_.table.StateOf(slot, type) == nullptr) return;
   NoteOverwritten(LatestLoan(property, field));
-  if (IsScripted(property)) return core_.funnel.SetBytes(slot, type, field, std::move(bytes));
+  if (IsScripted(property)) {
+    // A number takes no memory of its own.
+    if (bytes.size() > std::string().capacity())
+      CheckRoom(bytes.size(), BytesOf(property, field).size());
+    return core_.funnel.SetBytes(slot, type, field, std::move(bytes));
+  }
 
   proto::Value value;
   value.ParseFromString(bytes);
@@ -172,12 +177,19 @@ void Fields::Add(Held property, int fields) {
 }
 
 void Fields::Apply(Held property, const Message& state, FieldMask fields) {
+  const Patch patch = Patch::Of(property.type, state, fields);
+  const std::string before = StateOf(property).SerializeAsString();
   // Its undo is a copy of the whole state.
-  Machine::Of(lua_).Charge(kStepsPerNativeWrite +
-                           static_cast<int64_t>(StateOf(property).ByteSizeLong() / 8));
-  const absl::Status applied =
-      ApplyPatch(core_, property.slot, Patch::Of(property.type, state, fields));
+  Machine::Of(lua_).Charge(kStepsPerNativeWrite + std::ssize(before) / 8);
+  CheckRoom(patch.state.size(), SelectFields(before, fields).size());
+  const absl::Status applied = ApplyPatch(core_, property.slot, patch);
   if (!applied.ok()) Fail(lua_, "{}", MessageOf(applied));
+}
+
+void Fields::CheckRoom(size_t bytes, size_t bytes_before) {
+  if (bytes <= bytes_before || quota_.Allows(bytes - bytes_before)) return;
+  Fail(lua_, "the fields in this dungeon are at their limit of {} MiB",
+       limits::kMaxScriptStateBytes >> 20);
 }
 
 void Fields::NoteOverwritten(size_t latest) {
@@ -193,18 +205,23 @@ void Fields::NoteOverwritten(size_t latest) {
   }
 }
 
-void Fields::WriteBack(size_t loan) {
-  if (loans_[loan].table == LUA_NOREF || loans_[loan].overwritten) return;
-  lua_rawgeti(lua_, LUA_REGISTRYINDEX, loans_[loan].table);
-  std::string bytes = Encode(lua_, -1, &stack_);
-  // A table has more than one encoding: from a file, or with objects as keys.
-  if (bytes != loans_[loan].bytes) {
-    PushEncoded(lua_, loans_[loan].bytes, stack_);
-    const bool changed = bytes != Encode(lua_, -1, &stack_);
+void Fields::WriteBack(size_t index) {
+  const Loan& loan = loans_[index];
+  if (loan.table == LUA_NOREF || loan.overwritten) return;
+  const auto encode_top = [&] {
+    std::string bytes = Encode(lua_, -1, &stack_);
     lua_pop(lua_, 1);
-    if (changed) Store(loans_[loan].property, loans_[loan].field, std::move(bytes));
+    return bytes;
+  };
+  lua_rawgeti(lua_, LUA_REGISTRYINDEX, loan.table);
+  std::string bytes = encode_top();
+  if (bytes == loan.bytes) return;
+  // The same entries may come in another order, and a native field's with nil among them.
+  if (!IsScripted(loan.property) || bytes.size() == loan.bytes.size()) {
+    PushEncoded(lua_, loan.bytes, stack_);
+    if (bytes == encode_top()) return;
   }
-  lua_pop(lua_, 1);
+  Store(loan.property, loan.field, std::move(bytes));
 }
 
 void Fields::RefreshAll() {

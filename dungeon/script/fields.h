@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "dungeon/script/stack.h"
+#include "dungeon/script/state_quota.h"
 
 namespace realmkeep::script {
 
@@ -76,14 +77,16 @@ class Fields {
   void EndLastLoan();
   void Store(Held property, const FieldDescriptor& field, std::string bytes);
   void Apply(Held property, const Message& state, FieldMask fields);
+  void CheckRoom(size_t bytes, size_t bytes_before);
   void NoteOverwritten(size_t latest);
-  void WriteBack(size_t loan);
+  void WriteBack(size_t index);
   void RefreshAll();
   void Refill(size_t loan);
 
   lua_State* const lua_;
   DungeonCore& core_;
   Stack& stack_;
+  StateQuota quota_{core_};
   // Those of the innermost handler begin at `first_`.
   std::vector<Loan> loans_;
   size_t first_ = 0;

@@ -85,6 +85,7 @@ int Send(Engine& engine) {
   const GameObject self = Self(engine);
   const ObjectId to = engine.stack().IdAt(2);
   const std::string_view topic = CheckText(engine.lua(), 3);
+  if (IsKitTopic(topic)) Fail(engine.lua(), "topics that start with \"kit.\" are the kit's own");
   const absl::Status sent = self.SendLetter(to, topic, EncodeBody(engine.lua(), 4, engine.stack()));
   if (!sent.ok()) Fail(engine.lua(), "the letter cannot be sent: {}", MessageOf(sent));
   return 0;

@@ -137,9 +137,25 @@ TEST(ScriptFields, RefuseWhatCannotBeSaved) {
            {"self.object:add('Wander', { every_ms = 1.5 })", "a whole number"},
            {"self.object:add('Wandr')", "did you mean \"Wander\""},
            {"self.object:remove(nil)", "string expected"},
+           {"self.object:send(self.object, 'kit.party')", "the kit's own"},
            {"for i = 1, 300 do self:after(1, i) end", "at most 256 timers"}}) {
     EXPECT_THAT(RunHandler(write), AllOf(StartsWith("scripts/a.lua:1: "), HasSubstr(mistake)));
   }
+}
+
+TEST_F(ScriptTest, FieldsGrowOnlyUpToTheDungeonsLimit) {
+  AddScript(*this, R"(
+    local Hoard = realm.property("Hoard", { text = "" })
+    function Hoard:on_message(topic) self.text = topic:rep(250000) end)");
+  constexpr size_t kFit = limits::kMaxScriptStateBytes / 250'008;
+  Do([&] {
+    for (size_t i = 0; i < kFit + 3; ++i) Make({"Hoard"});
+  });
+  Poke("x");
+  EXPECT_THAT(Failures(), AllOf(testing::SizeIs(3), testing::Each(HasSubstr("limit of 128 MiB"))));
+  Poke("");
+  now += std::chrono::seconds(1);
+  Do([&] { core().Objects().back().Send(Letter{.topic = "x"}); });
 }
 
 TEST(ScriptFields, OfNativePropertiesReadAndWrite) {
@@ -228,6 +244,7 @@ TEST_F(ScriptTest, LettersCarryValuesAndPlainText) {
   ASSERT_EQ(posted.size(), 3);
   EXPECT_EQ(posted[1].body, "hello");
   for (const Mail& mail : posted) Do([&] { pen.Send(Letter{mail.sender, mail.topic, mail.body}); });
+  Poke("kit.party");
   EXPECT_THAT(Printed(), ElementsAre("table 2 true", "text hello true", "nothing nil true"));
   EXPECT_THAT(Take(*this, Output::kEmit), ElementsAre(R"({"ok":true,"to":[1,2]})"));
 }
