@@ -18,15 +18,11 @@ std::optional<proto::WhisperLetter> Read(std::string_view topic, std::string_vie
   return whisper;
 }
 
-}  // namespace
+// Reaches every Listener before Said is raised, or players would read an answer before its
+// question.
+struct Sound : Said {};
 
-absl::Status Listener::Validate(const State& state) {
-  return CheckAtMost("range", state.range(), limits::kMaxNoticeCells);
-}
-
-void Listener::Subscribe(Subscriptions& on) { on.Hear<&OnSaid>(limits::kMaxNoticeCells); }
-
-void Listener::OnSaid(Self self, const Said& speech) {
+void OnSound(Listener::Self self, const Sound& speech) {
   const GameObject listener = self.object();
   if (listener == speech.speaker) {
     listener.Tell(fmt::format("You say: {}", speech.text));
@@ -35,6 +31,14 @@ void Listener::OnSaid(Self self, const Said& speech) {
     listener.Tell(fmt::format("{} says: {}", NameOf(speech.speaker), speech.text));
   }
 }
+
+}  // namespace
+
+absl::Status Listener::Validate(const State& state) {
+  return CheckAtMost("range", state.range(), limits::kMaxNoticeCells);
+}
+
+void Listener::Subscribe(Subscriptions& on) { on.Hear<&OnSound>(limits::kMaxNoticeCells); }
 
 void Listener::OnLetter(Self self, const Letter& letter) {
   const auto whisper = Read(letter.topic, letter.body);
@@ -55,6 +59,7 @@ absl::Status Say(GameObject speaker, std::string_view text) {
   if (!speaker) return Gone();
   RK_RETURN_IF_ERROR(CheckSpeech(text));
   const std::string printable = Printable(text);
+  AnnounceAt(speaker, Sound{{speaker, printable}});
   AnnounceAt(speaker, Said{speaker, printable});
   return absl::OkStatus();
 }

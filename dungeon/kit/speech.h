@@ -36,7 +36,6 @@ class Listener : public Property<proto::Listener> {
  public:
   static absl::Status Validate(const State& state);
   static void Subscribe(Subscriptions& on);
-  static void OnSaid(Self self, const Said& speech);
   static void OnLetter(Self self, const Letter& letter);
   static void OnUndeliverable(Self self, const Undeliverable& letter);
 };

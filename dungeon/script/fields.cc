@@ -80,20 +80,31 @@ void Fields::Push(Held property, const FieldDescriptor& field) {
 }
 
 void Fields::PushLent(Held property, const FieldDescriptor& field, size_t latest) {
-  // Native code writes to its own fields unannounced.
-  const bool behind = loans_[latest].overwritten ||
-                      (!IsScripted(property) && BytesOf(property, field) != loans_[latest].bytes);
-  if (IsOurs(latest) && !behind)
-    return void(lua_rawgeti(lua_, LUA_REGISTRYINDEX, loans_[latest].table));
   if (IsOurs(latest)) {
-    Refill(latest);
-    return Push(property, field);
+    if (IsBehind(latest)) Refill(latest);
+    if (loans_[latest].table == LUA_NOREF) return Push(property, field);
+    return void(lua_rawgeti(lua_, LUA_REGISTRYINDEX, loans_[latest].table));
   }
-  lua_rawgeti(lua_, LUA_REGISTRYINDEX, loans_[latest].table);
-  std::string bytes = behind ? BytesOf(property, field) : Encode(lua_, -1, &stack_);
-  lua_pop(lua_, 1);
+  std::string bytes = BytesAsSeenFrom(latest, property, field);
   PushEncoded(lua_, bytes, stack_);
   if (lua_istable(lua_, -1)) Lend(property, field, std::move(bytes));
+}
+
+// Native code writes to its own fields unannounced.
+bool Fields::IsBehind(size_t loan) const {
+  const Loan& lent = loans_[loan];
+  return lent.overwritten ||
+         (!IsScripted(lent.property) && BytesOf(lent.property, lent.field) != lent.bytes);
+}
+
+// The field, with what the holder of that loan has yet to write back.
+std::string Fields::BytesAsSeenFrom(size_t loan, Held property, const FieldDescriptor& field) {
+  if (loan == kNone || loans_[loan].table == LUA_NOREF || IsBehind(loan))
+    return BytesOf(property, field);
+  lua_rawgeti(lua_, LUA_REGISTRYINDEX, loans_[loan].table);
+  std::string bytes = Encode(lua_, -1, &stack_);
+  lua_pop(lua_, 1);
+  return bytes;
 }
 
 // The table is on top.
@@ -233,7 +244,7 @@ void Fields::RefreshAll() {
 void Fields::Refill(size_t loan) {
   Loan& stale = loans_[loan];
   stale.overwritten = false;
-  stale.bytes = BytesOf(stale.property, stale.field);
+  stale.bytes = BytesAsSeenFrom(stale.outer, stale.property, stale.field);
   lua_rawgeti(lua_, LUA_REGISTRYINDEX, stale.table);
   PushEncoded(lua_, stale.bytes, stack_);
   if (lua_istable(lua_, -1)) return Overwrite(lua_);

@@ -47,6 +47,13 @@ class Fields {
     for (size_t loan = first_; loan < loans_.size(); ++loan) WriteBack(loan);
   }
 
+  // Drops all changes to this handler's tables since they were written back.
+  void Revert() {
+    for (size_t loan = first_; loan < loans_.size(); ++loan) {
+      if (loans_[loan].table != LUA_NOREF) Refill(loan);
+    }
+  }
+
   // Call it whenever other handlers may have run.
   void Refresh() {
     if (overwritten_) RefreshAll();
@@ -70,7 +77,9 @@ class Fields {
 
   const Message& StateOf(Held property) const;
   std::string BytesOf(Held property, const FieldDescriptor& field) const;
+  std::string BytesAsSeenFrom(size_t loan, Held property, const FieldDescriptor& field);
   size_t LatestLoan(Held property, const FieldDescriptor& field) const;
+  bool IsBehind(size_t loan) const;
   bool IsOurs(size_t loan) const { return loan != kNone && loan >= first_; }
   void PushLent(Held property, const FieldDescriptor& field, size_t latest);
   void Lend(Held property, const FieldDescriptor& field, std::string bytes);

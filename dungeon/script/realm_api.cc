@@ -1,5 +1,6 @@
 #include "dungeon/events.h"
 #include "dungeon/script/api.h"
+#include "dungeon/script/machine/library.h"
 #include "dungeon/spawn.h"
 
 namespace realmkeep::script {
@@ -34,6 +35,23 @@ int Spawn(Engine& engine) {
   engine.machine().Charge(kStepsPerObject *
                           std::max<int64_t>(static_cast<int64_t>(core.object_count()) - before, 1));
   return engine.stack().Return(*made);
+}
+
+int Try(Engine& engine) {
+  lua_State* const lua = engine.lua();
+  luaL_checktype(lua, 1, LUA_TFUNCTION);
+  // What the handler has done to its tables so far is not to be undone.
+  engine.fields().WriteBack();
+  engine.fields().Refresh();
+  {
+    Savepoint savepoint(engine.core());
+    if (CallProtected(lua, 1)) {
+      savepoint.Keep();
+      return lua_gettop(lua);
+    }
+  }
+  engine.fields().Revert();
+  return lua_gettop(lua);
 }
 
 int Find(Engine& engine) {
@@ -103,6 +121,7 @@ constexpr Function kFunctions[] = {
     {"dungeon", DungeonName}, {"emit", Emit, 200},           {"find", Find},
     {"instances", Instances}, {"landmark", Landmark, 200},   {"now", Now},
     {"objects", Objects},     {"place", MakePlace},          {"spawn", Spawn},
+    {"try", Try, 50},
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "realm/content_test/stage.h"
 
 #include "realm/store/memory_store.h"
+#include "realm/world/plan_file.h"
 #include "realm/world/world.h"
 
 namespace realmkeep::content_test {
@@ -19,7 +20,7 @@ absl::StatusOr<std::unique_ptr<Stage>> Stage::Open(const std::filesystem::path& 
                                                    const PropertyRegistry& native, uint64_t seed) {
   RK_ASSIGN_OR_RETURN(WorldTypes read, ReadTypes(directory, native, nullptr));
   if (read.types == nullptr) return Invalid("the world's scripts have mistakes");
-  std::unique_ptr<Stage> stage(new Stage(seed));
+  std::unique_ptr<Stage> stage(new Stage(directory, seed));
   const auto no_dungeon = [](std::string_view /*name*/) { return false; };
   stage->settings_ = ReadWorld(directory, *read.types, {.wanted = no_dungeon}).settings;
   stage->scripts_ = std::move(read.scripts);
@@ -46,7 +47,12 @@ absl::Status Stage::Boot() {
                  .seed = seed_,
                  .save_interval = settings_.save_interval,
                  .calendar = settings_.calendar,
-                 .on_output = [this](const Dungeon&, const Output& output) { Collect(output); }});
+                 .on_output = [this](const Dungeon&, const Output& output) { Collect(output); },
+                 .read_plan =
+                     [this](const RealmCore& asker, const std::string& name) {
+                       return ReadPlanFile(directory_, name, *asker.catalog(),
+                                           asker.DungeonNames());
+                     }});
   RK_RETURN_IF_ERROR(realm->Boot());
   realm_ = std::move(realm);
   RunFor({});

@@ -52,12 +52,14 @@ class Stage {
   std::vector<script::Failure> TakeFailures() { return std::exchange(failures_, {}); }
 
  private:
-  explicit Stage(uint64_t seed) : seed_(seed) {}
+  Stage(std::filesystem::path directory, uint64_t seed)
+      : directory_(std::move(directory)), seed_(seed) {}
 
   absl::Status Boot();
   void RunFor(Duration duration);
   void Collect(const Output& output);
 
+  const std::filesystem::path directory_;
   const uint64_t seed_;
   Random random_{seed_};
   Settings settings_;

@@ -49,10 +49,9 @@ absl::StatusOr<DungeonPlan> ReadPlanFile(const std::filesystem::path& directory,
   }
 
   // The reader needs more of prototypes than their names only for warnings, and for sizes that
-  // CheckPlan judges too. So it is given none: nothing can lie below a file.
-  world::Vocabulary unused(catalog.types());
-  source::Files no_files(directory / dungeons[*number].path, about_others);
-  const world::Prototypes no_prototypes(no_files, unused);
+  // CheckPlan judges too. So it is given none.
+  const world::Vocabulary empty(catalog.types());
+  const world::Prototypes no_prototypes(about_others, empty.prototypes);
 
   world::Drafts drafts;
   world::Draft& draft = drafts[name];

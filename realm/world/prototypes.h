@@ -25,6 +25,9 @@ class Prototypes {
   // Reads prototypes/, and adds the names to `vocabulary`, which must not be used after this goes.
   Prototypes(source::Files& files, Vocabulary& vocabulary);
 
+  // None at all, for a reader that knows prototypes by their names alone.
+  Prototypes(source::Report& report, const Names& none) : report_(report), names_(none) {}
+
   // Null if there is none.
   const PrototypeSpec* Find(std::string_view name) const;
 

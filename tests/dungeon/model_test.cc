@@ -556,6 +556,7 @@ constexpr const char* kTrickster = R"lua(
     function(_, other) if other:get("Stats") then table.insert(other:get("Stats").rolls, 3) end end,
     function(_, other) other:transfer("away", any_cell()) end,
     function(self, other) if self.object.exists then self.object:send(other, "hello", self.notes) end end,
+    function(self, other) realm.try(function() self.notes[2] = other other:remove("Imp") error() end) end,
     function(_, other) other:tell("Hello.") realm.emit("hello") end,
     function(_, other, depth) if depth < 2 then other:raise("trick", depth + 1) end end,
   }

@@ -17,20 +17,6 @@ void Erase(lua_State* lua, std::initializer_list<const char*> names) {
   }
 }
 
-// Calls the function at `function` with all above it, and leaves whether that succeeded in its
-// place, followed by its results or its error. A spent budget is not for a script to catch.
-bool CallProtected(lua_State* lua, int function) {
-  constexpr int kStepsPerThrow = 500;
-  const int status = lua_pcall(lua, lua_gettop(lua) - function, LUA_MULTRET, 0);
-  Machine& machine = Machine::Of(lua);
-  if (status != LUA_OK && (status == LUA_ERRMEM || machine.overran())) lua_error(lua);
-  if (status != LUA_OK) machine.Charge(kStepsPerThrow);
-  luaL_checkstack(lua, 3, nullptr);
-  lua_pushboolean(lua, static_cast<int>(status == LUA_OK));
-  lua_insert(lua, function);
-  return status == LUA_OK;
-}
-
 int Pcall(lua_State* lua) {
   luaL_checkany(lua, 1);
   CallProtected(lua, 1);
@@ -166,6 +152,18 @@ void OpenLibrary(lua_State* lua) {
     mend(lua);
     lua_settop(lua, 0);
   }
+}
+
+bool CallProtected(lua_State* lua, int function) {
+  constexpr int kStepsPerThrow = 500;
+  const int status = lua_pcall(lua, lua_gettop(lua) - function, LUA_MULTRET, 0);
+  Machine& machine = Machine::Of(lua);
+  if (status != LUA_OK && (status == LUA_ERRMEM || machine.overran())) lua_error(lua);
+  if (status != LUA_OK) machine.Charge(kStepsPerThrow);
+  luaL_checkstack(lua, 3, nullptr);
+  lua_pushboolean(lua, static_cast<int>(status == LUA_OK));
+  lua_insert(lua, function);
+  return status == LUA_OK;
 }
 
 int ChargeForStrings(lua_State* lua) {

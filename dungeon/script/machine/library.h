@@ -13,6 +13,10 @@ void OpenLibrary(lua_State* lua);
 void MendStringLibrary(lua_State* lua);
 void MendTableLibrary(lua_State* lua);
 
+// Calls the function at `function` with all above it, and leaves whether that succeeded in its
+// place, followed by its results or its error. A spent budget is not for a script to catch.
+bool CallProtected(lua_State* lua, int function);
+
 // A wrapper for a function whose work is in proportion to the strings that it is given.
 int ChargeForStrings(lua_State* lua);
 

@@ -656,6 +656,13 @@ function realm.broadcast(topic, value) end
 ---@param fields? table
 function realm.emit(kind, fields) end
 
+---Like pcall, but if `work` raises an error, all that it did is undone. Nothing is logged.
+---@param work function
+---@param ... any
+---@return boolean succeeded
+---@return any ... its results, or its error
+function realm.try(work, ...) end
+
 ---@return integer ms since 1970
 function realm.now() end
 

@@ -301,6 +301,35 @@ TEST_F(ScriptTest, AFailureUndoesAllThatTheHandlerAndThoseInsideItDid) {
   EXPECT_TRUE(sent.empty() && posted.empty() && petitions.empty() && outputs.empty());
 }
 
+TEST(Trying, UndoesWhatFailsAndNothingBeforeIt) {
+  EXPECT_EQ(RunHandler(R"(
+    local list = self.t
+    list[1] = "before"
+    print(realm.try(function(word)
+      list[2], self.n = word, 5
+      realm.spawn("", self.object)
+      print("undone")
+      assert(false, "no room")
+    end, "during"))
+    print(table.concat(list), list == self.t, self.n, #self.object:children())
+    print(realm.try(function() list[2] = "+kept" return 7 end))
+    print(table.concat(self.t)))"),
+            "false no room\nbefore true 0 0\ntrue 7\nbefore+kept");
+  EXPECT_THAT(RunHandler("while true do realm.try(function() while true do end end) end"),
+              HasSubstr("time budget"));
+}
+
+TEST(ScriptKit, AnAnswerIsToldAfterItsQuestion) {
+  Sandbox sandbox;
+  RunHandler(
+      sandbox,
+      "realm.spawn('', { 0, 0 }):add('Echo') self.object:add('Listener') self.object:say('hi')",
+      "local E = realm.property('Echo') function E:on_said(who) if who ~= self.object then "
+      "self.object:say('ho') end end");
+  EXPECT_THAT(Take(sandbox, Output::kTell),
+              ElementsAre("You say: hi", testing::EndsWith("says: ho")));
+}
+
 TEST_F(ScriptTest, AnEndlessHandlerLeavesItsCallerEnoughToGoOn) {
   EXPECT_THAT(
       RunHandler(*this, "self.object:add('Loop') for i = 1, 1000 do end print('went on')",
