@@ -51,7 +51,11 @@ int Try(Engine& engine) {
     }
   }
   engine.fields().Revert();
-  return lua_gettop(lua);
+  if (lua_type(lua, -1) != LUA_TSTRING) return 2;
+  // The reason is often for a player, who has no use for "scripts/shop.lua:12: ".
+  const std::string_view error = TextAt(lua, -1), where = error.substr(0, error.find(": "));
+  if (where == error || where.find(".lua:") == where.npos) return 2;
+  return engine.stack().Return(false, error.substr(where.size() + 2), where);
 }
 
 int Find(Engine& engine) {

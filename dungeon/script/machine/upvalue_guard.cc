@@ -92,7 +92,9 @@ bool IsNan(lua_State* lua, int index) { return lua_rawequal(lua, index, index) =
 }  // namespace
 
 void UpvalueGuard::Watch(lua_State* lua) {
-  const Upvalues assigned = DumpReader(Dump(lua, /*strip=*/true)).Function();
+  const std::string dump = Dump(lua, /*strip=*/true);
+  Machine::Of(lua).ChargeForBytes(dump.size());
+  const Upvalues assigned = DumpReader(dump).Function();
   for (int upvalue = 1; lua_getupvalue(lua, -1, upvalue) != nullptr; ++upvalue) {
     if (!assigned[upvalue - 1]) {
       lua_pop(lua, 1);

@@ -660,7 +660,7 @@ function realm.emit(kind, fields) end
 ---@param work function
 ---@param ... any
 ---@return boolean succeeded
----@return any ... its results, or its error
+---@return any ... its results; or its error, and the file and line of that
 function realm.try(work, ...) end
 
 ---@return integer ms since 1970

@@ -37,7 +37,8 @@ end
 ---@return string answer
 function Shop.sell(customer, ware, price)
   assert(customer:spend("coin", price), "That is " .. price .. " coins, and you are short.")
-  assert(customer:pick_up(realm.spawn(ware, customer:cell())), "Your pack is full.")
+  assert(#customer:children() < customer:get("Container").capacity, "Your pack is full.")
+  assert(customer:pick_up(realm.spawn(ware, customer:cell())))
   return "One " .. ware .. " for " .. price .. " coins. Thank you!"
 end
 

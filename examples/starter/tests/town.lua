@@ -62,7 +62,7 @@ test("a trade that fails halfway gives the coins back", function()
   local ann, walls = customer(), #world.all("town", "wall")
   world.find("town", "shopkeeper"):get("Shop").prices = { wall = 1 }
   ann:say("buy wall")
-  assert(world.failures()[1]:find("cannot be carried"))
+  expect_told(ann, "cannot be carried")
   expect({ ann:count("coin"), #world.all("town", "wall") }, { 10, walls })
 end)
 

@@ -314,7 +314,7 @@ TEST(Trying, UndoesWhatFailsAndNothingBeforeIt) {
     print(table.concat(list), list == self.t, self.n, #self.object:children())
     print(realm.try(function() list[2] = "+kept" return 7 end))
     print(table.concat(self.t)))"),
-            "false no room\nbefore true 0 0\ntrue 7\nbefore+kept");
+            "false no room scripts/a.lua:8\nbefore true 0 0\ntrue 7\nbefore+kept");
   EXPECT_THAT(RunHandler("while true do realm.try(function() while true do end end) end"),
               HasSubstr("time budget"));
 }
