@@ -69,6 +69,8 @@ class Border {
   // Takes charge of a traveller, whose objects are `ids`; or refuses it and changes nothing.
   virtual absl::Status Send(std::string_view dungeon, std::span<const ObjectId> ids,
                             const proto::Delivery& delivery) = 0;
+  // Why Send would refuse anyone just now, as far as can be told ahead.
+  virtual absl::Status CheckAdmits(std::string_view /*dungeon*/) const { return absl::OkStatus(); }
   virtual absl::Status Park(std::span<const ObjectId> ids, const proto::Blueprint& blueprint) = 0;
 
   // Post takes charge of mail for which there was room earlier in the same activation.

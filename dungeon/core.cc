@@ -26,6 +26,7 @@ void DungeonCore::Begin(Time time) {
   RK_CHECK(owner_.load(std::memory_order_relaxed) == std::thread::id());
   owner_.store(std::this_thread::get_id(), std::memory_order_relaxed);
   now = time;
+  ++activations;
 }
 
 void DungeonCore::End() {

@@ -112,6 +112,7 @@ class DungeonCore final : public Dungeon {
   std::vector<Slot> idle_cells;
   // The properties whose OnRemoved is running, innermost last.
   std::vector<std::pair<Slot, const PropertyType*>> parting;
+  uint64_t activations = 0;
   uint64_t moves = 0;
   uint64_t script_calls = 0;
   // Null until a script's handler is called. Nothing in it outlasts a handler.

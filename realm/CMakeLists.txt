@@ -6,7 +6,7 @@ realmkeep_library(realm
           prototype_use.cc realm.cc realm_directory.cc rebuilder.cc registrar.cc reloader.cc
           roster.cc runner.cc
   PUBLIC realmkeep::rebuild realmkeep::store
-  PRIVATE TBB::tbb)
+  PRIVATE realmkeep::kit TBB::tbb)
 
 add_subdirectory(report)
 add_subdirectory(admin)

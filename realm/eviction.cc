@@ -1,12 +1,16 @@
 #include "realm/eviction.h"
 
+#include "dungeon/kit/stacks.h"
+
 namespace realmkeep {
 
 void Eviction::Sweep(DungeonCore& core) {
   found_any_ = held_up_ = false;
   if (refused_) return;
   const ObjectTable& table = core.table;
-  const auto is_visitor = [&](Slot slot) { return !natives_.Has(table[slot].id); };
+  const auto is_visitor = [&](Slot slot) {
+    return !natives_.Has(table[slot].id) || kit::IsMixed(core.Handle(slot));
+  };
   for (Slot slot = 0; slot < table.slot_count(); ++slot) {
     if (!table.live(slot) || !is_visitor(slot)) continue;
     Slot holder = table[slot].parent;

@@ -162,6 +162,8 @@ void DungeonRunner::Commit(bool first) {
                          .first = first,
                          .on_durable = std::exchange(on_durable_, {})});
   commit_due_ = kNever;
+  // It opens again once there is a good deal of room.
+  if (port_->full()) Weigh(limits::kMaxScriptStateBytes / 2);
 
   // The commit has its place. Entries are erased before any envelope is posted, or an object that
   // came home and left again could be on its way back by then.
@@ -253,6 +255,7 @@ absl::Status DungeonRunner::Send(std::string_view dungeon, std::span<const Objec
     dungeon_.Warn(fmt::format("{} cannot leave: {}", ids.front().ToString(), MessageOf(unknown)));
     return unknown;
   }
+  RK_RETURN_IF_ERROR(CheckHasRoom(receiver, dungeon));
   if (const absl::Status sent = post_.Send(receiver, delivery.SerializeAsString()); !sent.ok()) {
     return Within(fmt::format("{} admits nobody", dungeon), sent);
   }
@@ -260,6 +263,29 @@ absl::Status DungeonRunner::Send(std::string_view dungeon, std::span<const Objec
   ++realm_.in_transit;
   Raise(gauges_->departures);
   return absl::OkStatus();
+}
+
+absl::Status DungeonRunner::CheckAdmits(std::string_view dungeon) const {
+  const DungeonId receiver = realm_.directory->Find(dungeon);
+  if (receiver == DungeonId::kNone)
+    return NotFound("there is no dungeon \"{}\"", Printable(dungeon));
+  const std::shared_ptr<Port> port = realm_.directory->PortOf(receiver);
+  if (port == nullptr || !port->open()) return Refused("{} is stopped", dungeon);
+  return CheckHasRoom(receiver, dungeon);
+}
+
+absl::Status DungeonRunner::CheckHasRoom(DungeonId receiver, std::string_view name) const {
+  const std::shared_ptr<Port> port = realm_.directory->PortOf(receiver);
+  if (port == nullptr || !port->full()) return absl::OkStatus();
+  return Refused("{} admits nobody, as it is at its limit of {} objects or {} MiB of fields", name,
+                 limits::kMaxObjectsPerDungeon, 2 * limits::kMaxScriptStateBytes >> 20);
+}
+
+// An arrival cannot fail, so a dungeon that holds too much can only ask not to be sent more.
+void DungeonRunner::Weigh(size_t arrived_bytes) {
+  const bool full = dungeon_.object_count() >= limits::kMaxObjectsPerDungeon ||
+                    !arrivals_.Take(arrived_bytes, clock_.now());
+  if (full != port_->full()) port_->set_full(full);
 }
 
 void DungeonRunner::Receive(DungeonId sender, std::string_view payload) {
@@ -271,6 +297,7 @@ void DungeonRunner::Receive(DungeonId sender, std::string_view payload) {
   if (delivery.has_letters()) return letters_.OnBatch(sender, delivery.letters());
   if (delivery.has_answer()) return letters_.OnAnswer(delivery.answer(), clock_.now());
   Activate([&] { NoteArrival(dungeon_.travel.Arrive(delivery)); });
+  Weigh(payload.size());
   --realm_.in_transit;
   ++realm_.transfers;
 }

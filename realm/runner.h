@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "dungeon/core.h"
+#include "dungeon/state_quota.h"
 #include "proto/commit.pb.h"
 #include "realm/core.h"
 #include "realm/eviction.h"
@@ -75,6 +76,7 @@ class DungeonRunner final : public Addressee, private Border, private LetterDesk
 
   absl::Status Send(std::string_view dungeon, std::span<const ObjectId> ids,
                     const proto::Delivery& delivery) override;
+  absl::Status CheckAdmits(std::string_view dungeon) const override;
   absl::Status Park(std::span<const ObjectId> ids, const proto::Blueprint& blueprint) override;
   absl::Status CheckRoomForLetters(size_t bytes) const override;
   absl::Status CheckRoomForBroadcasts(size_t count) const override;
@@ -99,6 +101,8 @@ class DungeonRunner final : public Addressee, private Border, private LetterDesk
   Time NextLetter() const;
   Time NextCommit();
   absl::Status CheckMayLeave() const;
+  absl::Status CheckHasRoom(DungeonId receiver, std::string_view name) const;
+  void Weigh(size_t arrived_bytes);
   void PointAt(DungeonId dungeon, std::span<const ObjectId> ids);
   void NoteArrival(const absl::StatusOr<size_t>& objects);
   void Commit(bool first = false);
@@ -113,6 +117,8 @@ class DungeonRunner final : public Addressee, private Border, private LetterDesk
   DungeonCore dungeon_;
   PostOffice post_;
   LetterDesk letters_;
+  // More than scripts may make here, so that a dungeon which they have filled can still be entered.
+  StateQuota arrivals_{dungeon_.table, 2 * limits::kMaxScriptStateBytes};
 
   std::atomic<bool> released_ = false;
   Phase phase_ = Phase::kNew;

@@ -92,6 +92,7 @@ absl::StatusOr<GameObject> Split(GameObject stack, int64_t count) {
   whole.Edit().set_count(whole->count() - count);
   proto::Stack part = *whole;
   part.set_count(count);
+  part.set_mixed(true);
   RK_ASSIGN_OR_RETURN(const GameObject made,
                       stack.dungeon().Spawn(stack.prototype(), stack.place()));
   CopyTraits(stack, made);
@@ -109,9 +110,15 @@ absl::Status Merge(GameObject from, GameObject into) {
   if (target->count() >= target->max()) return Refused("that stack is full");
   const uint32_t moved = std::min(source->count(), target->max() - target->count());
   target.Edit().set_count(target->count() + moved);
+  target.Edit().set_mixed(true);
   source.Edit().set_count(source->count() - moved);
   if (source->count() == 0) from.Remove();
   return absl::OkStatus();
+}
+
+bool IsMixed(GameObject object) {
+  const auto stack = object.Get<Stack>();
+  return stack && stack->mixed();
 }
 
 int64_t Count(GameObject holder, std::string_view prototype) {

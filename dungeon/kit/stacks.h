@@ -24,6 +24,10 @@ absl::StatusOr<GameObject> Split(GameObject stack, int64_t count);
 // Moves as many as fit into a like stack, and removes `from` if that is all of them.
 absl::Status Merge(GameObject from, GameObject into);
 
+// Whether it is a stack that was split off or merged into. Wherever it was born, a rebuild or a
+// retirement treats it as a visitor's.
+bool IsMixed(GameObject object);
+
 // How many of a prototype are inside `holder`, at any depth. An object without Stack is one.
 int64_t Count(GameObject holder, std::string_view prototype);
 

@@ -1,3 +1,4 @@
 realmkeep_library(rebuild
   SOURCES origins.cc overrides.cc pairing.cc rebuild.cc refuge.cc
-  PUBLIC realmkeep::dungeon)
+  PUBLIC realmkeep::dungeon
+  PRIVATE realmkeep::kit)

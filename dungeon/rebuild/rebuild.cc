@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/limits.h"
+#include "dungeon/kit/stacks.h"
 #include "dungeon/lifetime.h"
 #include "dungeon/movement.h"
 #include "dungeon/object_codec.h"
@@ -74,7 +75,7 @@ class Merge {
   void FindThoseInKeeping() {
     for (const Origin* was : built_.All()) {
       const GameObject object = core_.Find(was->id);
-      if (!object) continue;
+      if (!object || kit::IsMixed(object)) continue;
       const bool kept =
           was->holder != nullptr
               ? in_keeping_.contains(was->holder->id) && object.parent().id() == was->holder->id

@@ -2,8 +2,7 @@ add_subdirectory(machine)
 
 realmkeep_library(script
   SOURCES api.cc engine.cc events.cc fields.cc interpreter.cc kit_api.cc migration.cc object_api.cc
-          place_api.cc
-          program.cc property_api.cc realm_api.cc remote.cc stack.cc state_quota.cc
-          values.cc
+          place_api.cc program.cc property_api.cc rations.cc realm_api.cc remote.cc stack.cc
+          table_copy.cc values.cc
   PUBLIC realmkeep::dungeon realmkeep::machine
   PRIVATE realmkeep::kit absl::strings)

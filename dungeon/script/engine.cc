@@ -34,24 +34,24 @@ Engine& Engine::Start(DungeonCore& core, const std::shared_ptr<const Program>& p
 Verdict Engine::Call(const Hook& hook, GameObject object, const void* event) {
   ++core_.script_calls;
   if (hook.number >= bindings_.size()) bindings_.resize(hook.number + 1);
-  if (core_.now >= bindings_[hook.number].whole_again) {
-    bindings_[hook.number].budget = {};
-    bindings_[hook.number].whole_again = kNever;
-  }
   const Slot slot = core_.Resolve(object);
+  const char* const why_short =
+      rations_.WhyShort(hook.number, core_.table[slot].id, core_.activations, core_.now);
   bool cancels = false;
-  const std::optional<Failure> failure = Attempt(bindings_[hook.number].budget, [&] {
-    if (bindings_[hook.number].type == nullptr) Bind(hook);
-    const Held self{slot, *bindings_[hook.number].type};
-    lua_rawgeti(lua_, LUA_REGISTRYINDEX, bindings_[hook.number].value);
-    if (hook.tell == nullptr) return Migrate(*this, self);
-    stack_.Push(self);
-    const int told = hook.tell(*this, event);
-    if (told == Hook::kUnheard) return;
-    lua_call(lua_, 1 + told, 1);
-    cancels = hook.cancellable && lua_toboolean(lua_, -1) != 0;
-  });
-  if (failure) Report(hook, slot, *failure);
+  const std::optional<Failure> failure =
+      Attempt(why_short != nullptr ? Rations::kLeast : Budget(), [&] {
+        if (bindings_[hook.number].type == nullptr) Bind(hook);
+        const Held self{slot, *bindings_[hook.number].type};
+        lua_rawgeti(lua_, LUA_REGISTRYINDEX, bindings_[hook.number].value);
+        if (hook.tell == nullptr) return Migrate(*this, self);
+        stack_.Push(self);
+        const int told = hook.tell(*this, event);
+        if (told == Hook::kUnheard) return;
+        lua_call(lua_, 1 + told, 1);
+        cancels = hook.cancellable && lua_toboolean(lua_, -1) != 0;
+      });
+  if (depth_ == 0) rations_.NoteSpent(machine().spent());
+  if (failure) Report(hook, slot, *failure, why_short);
   return cancels && !failure ? Verdict::kCancel : Verdict::kAllow;
 }
 
@@ -71,14 +71,11 @@ void Engine::RestoreUpvalues(std::optional<Failure>& failure) {
 }
 
 // This goes round the out tray: a failure is news even if all around it is undone too.
-void Engine::Report(const Hook& hook, Slot slot, const Failure& failure) {
-  if (failure.overran) {
-    constexpr int kShrinkage = 4;
-    constexpr Milliseconds kLeastCpu{10};
-    Binding& binding = bindings_[hook.number];
-    binding.budget = {std::max(binding.budget.steps / kShrinkage, limits::kMinScriptSteps),
-                      std::max(binding.budget.cpu / kShrinkage, kLeastCpu)};
-    binding.whole_again = core_.now + Milliseconds(limits::kScriptProbationMs);
+void Engine::Report(const Hook& hook, Slot slot, Failure failure, const char* why_short) {
+  if (failure.overran && why_short != nullptr) {
+    failure.what += fmt::format(", which is short because {}", why_short);
+  } else if (failure.overran) {
+    rations_.NoteOverrun(hook.number, core_.table[slot].id, core_.now);
   }
   core_.border.Show({Output::kFailure, core_.table[slot].id,
                      failure.where.value_or(hook.where).ToString(),

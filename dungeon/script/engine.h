@@ -8,6 +8,7 @@
 #include "dungeon/core.h"
 #include "dungeon/script/fields.h"
 #include "dungeon/script/interpreter.h"
+#include "dungeon/script/rations.h"
 #include "dungeon/script/stack.h"
 
 namespace realmkeep::script {
@@ -82,10 +83,6 @@ class Engine final : public ScriptState {
     const PropertyType* type = nullptr;
     // In the registry.
     int value = LUA_NOREF;
-    // It shrinks whenever it is overrun, or thousands of endless loops could hold a dungeon up for
-    // minutes. It is whole again after a while without that.
-    Budget budget;
-    Time whole_again = kNever;
   };
 
   Engine(DungeonCore& core, std::shared_ptr<const Program> program);
@@ -93,7 +90,7 @@ class Engine final : public ScriptState {
 
   void Bind(const Hook& hook);
   void RestoreUpvalues(std::optional<Failure>& failure);
-  void Report(const Hook& hook, Slot slot, const Failure& failure);
+  void Report(const Hook& hook, Slot slot, Failure failure, const char* why_short);
 
   DungeonCore& core_;
   const std::shared_ptr<const Catalog> catalog_;
@@ -102,6 +99,7 @@ class Engine final : public ScriptState {
   lua_State* const lua_;
   Stack stack_;
   Fields fields_;
+  Rations rations_;
   int depth_ = 0;
   // By hook, and by type.
   std::vector<Binding> bindings_;

@@ -1,7 +1,7 @@
 #include "dungeon/script/events.h"
 
-#include <map>
-#include <mutex>
+#include <algorithm>
+#include <array>
 
 #include "dungeon/events.h"
 #include "dungeon/properties/obstacle.h"
@@ -78,14 +78,14 @@ std::vector<EventKind> CoreEvents() {
   };
 }
 
-// One id for each name, or every reload would use up more of them.
-EventKind DeclaredEvent(const std::string& name) {
-  static std::mutex mutex;
-  static auto& ids = *new std::map<std::string, EventId>;
-  const std::lock_guard lock(mutex);
-  auto entry = ids.find(name);
-  if (entry == ids.end()) entry = ids.emplace(name, NewEventId()).first;
-  return {entry->first, entry->second, kNear, kCancels, [](Engine& engine, const void* event) {
+// All programs draw on one stock of ids, or every reload would use up more of them.
+EventKind DeclaredEvent(std::string_view name, size_t number) {
+  static const auto kIds = [] {
+    std::array<EventId, Interpreter::kMostEvents> ids{};
+    std::ranges::generate(ids, NewEventId);
+    return ids;
+  }();
+  return {name, kIds.at(number), kNear, kCancels, [](Engine& engine, const void* event) {
             const auto& arguments = static_cast<const ScriptEvent*>(event)->arguments;
             luaL_checkstack(engine.lua(), static_cast<int>(arguments.size()), nullptr);
             for (const proto::Value& value : arguments)

@@ -51,8 +51,8 @@ struct ScriptEvent {
   std::vector<proto::Value> arguments;
 };
 
-// Not for dungeon threads.
-EventKind DeclaredEvent(const std::string& name);
+// `number` counts the events of one program.
+EventKind DeclaredEvent(std::string_view name, size_t number);
 
 // Reads an event's name at `index`, and takes all that follows as its arguments.
 EventId ScriptEventAt(Engine& engine, int index, ScriptEvent& event);

@@ -2,8 +2,8 @@
 
 #include "base/text.h"
 #include "dungeon/lifetime.h"
-#include "dungeon/script/machine/freeze.h"
 #include "dungeon/script/machine/machine.h"
+#include "dungeon/script/table_copy.h"
 
 namespace realmkeep::script {
 namespace {
@@ -13,37 +13,8 @@ constexpr int kStepsPerNativeWrite = 200;
 
 bool IsScripted(Held property) { return property.type.origin == internal::Origin::kScript; }
 
-bool IsOpenTable(lua_State* lua, int index) {
-  return lua_istable(lua, index) && !IsFrozen(lua, index);
-}
-
-// Makes the table below the top equal to that on top, and pops both. Tables inside it stay the same
-// ones where they can, as the handler may hold those too.
-void Overwrite(lua_State* lua) {
-  luaL_checkstack(lua, 8, nullptr);
-  const int source = lua_gettop(lua), target = source - 1;
-  for (lua_pushnil(lua); lua_next(lua, target) != 0;) {
-    lua_copy(lua, -2, -1);
-    const bool stays = lua_rawget(lua, source) != LUA_TNIL;
-    lua_pop(lua, 1);
-    if (stays) continue;
-    lua_pushvalue(lua, -1);
-    lua_pushnil(lua);
-    lua_rawset(lua, target);
-  }
-  for (lua_pushnil(lua); lua_next(lua, source) != 0;) {
-    lua_pushvalue(lua, -2);
-    lua_rawget(lua, target);
-    if (lua_istable(lua, -2) && IsOpenTable(lua, -1)) {
-      lua_insert(lua, -2);
-      Overwrite(lua);
-    } else {
-      lua_copy(lua, -3, -1);
-      lua_insert(lua, -2);
-      lua_rawset(lua, target);
-    }
-  }
-  lua_pop(lua, 2);
+std::string NameOf(Held property, const FieldDescriptor& field) {
+  return property.type.name + "." + field.name();
 }
 
 }  // namespace
@@ -67,8 +38,7 @@ size_t Fields::LatestLoan(Held property, const FieldDescriptor& field) const {
 
 void Fields::Push(Held property, const FieldDescriptor& field) {
   const size_t latest = LatestLoan(property, field);
-  if (latest != kNone && loans_[latest].table != LUA_NOREF)
-    return PushLent(property, field, latest);
+  if (latest != kNone && loans_[latest].current) return PushLent(property, field, latest);
   std::string native;
   if (!IsScripted(property)) native = BytesOf(property, field);
   const Message& state = StateOf(property);
@@ -82,7 +52,7 @@ void Fields::Push(Held property, const FieldDescriptor& field) {
 void Fields::PushLent(Held property, const FieldDescriptor& field, size_t latest) {
   if (IsOurs(latest)) {
     if (IsBehind(latest)) Refill(latest);
-    if (loans_[latest].table == LUA_NOREF) return Push(property, field);
+    if (!loans_[latest].current) return Push(property, field);
     return void(lua_rawgeti(lua_, LUA_REGISTRYINDEX, loans_[latest].table));
   }
   std::string bytes = BytesAsSeenFrom(latest, property, field);
@@ -99,8 +69,7 @@ bool Fields::IsBehind(size_t loan) const {
 
 // The field, with what the holder of that loan has yet to write back.
 std::string Fields::BytesAsSeenFrom(size_t loan, Held property, const FieldDescriptor& field) {
-  if (loan == kNone || loans_[loan].table == LUA_NOREF || IsBehind(loan))
-    return BytesOf(property, field);
+  if (loan == kNone || !loans_[loan].current || IsBehind(loan)) return BytesOf(property, field);
   lua_rawgeti(lua_, LUA_REGISTRYINDEX, loans_[loan].table);
   std::string bytes = Encode(lua_, -1, &stack_);
   lua_pop(lua_, 1);
@@ -130,7 +99,7 @@ void Fields::EndLastLoan() {
 void Fields::Assign(Held property, const FieldDescriptor& field, int value) {
   std::string bytes = Encode(lua_, value, &stack_);
   if (const size_t latest = LatestLoan(property, field); IsOurs(latest)) {
-    luaL_unref(lua_, LUA_REGISTRYINDEX, std::exchange(loans_[latest].table, LUA_NOREF));
+    loans_[latest].current = false;
   }
   if (!IsScripted(property) || !IsOpenTable(lua_, value))
     return Store(property, field, std::move(bytes));
@@ -198,8 +167,8 @@ void Fields::Apply(Held property, const Message& state, FieldMask fields) {
 }
 
 void Fields::CheckRoom(size_t bytes, size_t bytes_before) {
-  if (bytes <= bytes_before || quota_.Allows(bytes - bytes_before)) return;
-  Fail(lua_, "the fields in this dungeon are at their limit of {} MiB",
+  if (bytes <= bytes_before || quota_.Take(bytes - bytes_before, core_.now)) return;
+  Fail(lua_, "the fields and timers in this dungeon are at their limit of {} MiB",
        limits::kMaxScriptStateBytes >> 20);
 }
 
@@ -218,9 +187,9 @@ void Fields::NoteOverwritten(size_t latest) {
 
 void Fields::WriteBack(size_t index) {
   const Loan& loan = loans_[index];
-  if (loan.table == LUA_NOREF || loan.overwritten) return;
+  if (!loan.current || loan.overwritten) return;
   const auto encode_top = [&] {
-    std::string bytes = Encode(lua_, -1, &stack_);
+    std::string bytes = Encode(lua_, -1, &stack_, NameOf(loan.property, loan.field));
     lua_pop(lua_, 1);
     return bytes;
   };
@@ -232,12 +201,56 @@ void Fields::WriteBack(size_t index) {
     PushEncoded(lua_, loan.bytes, stack_);
     if (bytes == encode_top()) return;
   }
+  if (IsBehind(index)) {
+    Fail(lua_,
+         "{} was changed both as a table and by native code; assign the field at once instead",
+         NameOf(loan.property, loan.field));
+  }
   Store(loan.property, loan.field, std::move(bytes));
+}
+
+void Fields::Reconcile(Slot slot, Which which) {
+  Machine::Of(lua_).Charge(static_cast<int64_t>(loans_.size() - first_) / 16);
+  for (size_t loan = first_; loan < loans_.size(); ++loan) {
+    const Held property = loans_[loan].property;
+    if (property.slot != slot || (which == Which::kNative && IsScripted(property))) continue;
+    WriteBack(loan);
+    if (loans_[loan].current && IsBehind(loan)) Refill(loan);
+  }
+}
+
+void Fields::Disown(Held property) {
+  for (Loan& loan : std::span(loans_).subspan(first_)) {
+    if (loan.property.slot == property.slot && &loan.property.type == &property.type)
+      loan.current = false;
+  }
+}
+
+void Fields::Try(absl::FunctionRef<bool()> work) {
+  constexpr int kMemory = 1;
+  const std::vector<Loan> before(loans_.begin() + static_cast<ptrdiff_t>(first_), loans_.end());
+  lua_newtable(lua_);
+  lua_insert(lua_, kMemory);
+  for (const Loan& loan : before) {
+    Machine::Of(lua_).ChargeForBytes(loan.bytes.size());
+    lua_rawgeti(lua_, LUA_REGISTRYINDEX, loan.table);
+    Memorize(lua_, kMemory);
+  }
+  if (!work()) {
+    Recall(lua_, kMemory);
+    while (loans_.size() > first_ + before.size()) EndLastLoan();
+    for (size_t i = 0; i < before.size(); ++i) {
+      loans_[first_ + i].bytes = before[i].bytes;
+      loans_[first_ + i].overwritten = before[i].overwritten;
+      loans_[first_ + i].current = before[i].current;
+    }
+  }
+  lua_remove(lua_, kMemory);
 }
 
 void Fields::RefreshAll() {
   for (size_t loan = first_; loan < loans_.size(); ++loan) {
-    if (loans_[loan].overwritten && loans_[loan].table != LUA_NOREF) Refill(loan);
+    if (loans_[loan].overwritten && loans_[loan].current) Refill(loan);
   }
 }
 
@@ -249,7 +262,7 @@ void Fields::Refill(size_t loan) {
   PushEncoded(lua_, stale.bytes, stack_);
   if (lua_istable(lua_, -1)) return Overwrite(lua_);
   lua_pop(lua_, 2);
-  luaL_unref(lua_, LUA_REGISTRYINDEX, std::exchange(stale.table, LUA_NOREF));
+  stale.current = false;
 }
 
 }  // namespace realmkeep::script

@@ -1,12 +1,13 @@
 #pragma once
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/functional/function_ref.h>
 
 #include <string>
 #include <vector>
 
 #include "dungeon/script/stack.h"
-#include "dungeon/script/state_quota.h"
+#include "dungeon/state_quota.h"
 
 namespace realmkeep::script {
 
@@ -47,12 +48,20 @@ class Fields {
     for (size_t loan = first_; loan < loans_.size(); ++loan) WriteBack(loan);
   }
 
-  // Drops all changes to this handler's tables since they were written back.
-  void Revert() {
-    for (size_t loan = first_; loan < loans_.size(); ++loan) {
-      if (loans_[loan].table != LUA_NOREF) Refill(loan);
-    }
-  }
+  // Brings the tables that are lent of one object into step with its fields, both ways. Call it
+  // before and after native code that works on them.
+  enum class Which : uint8_t { kNative, kAll };
+  void Reconcile(Slot slot, Which which);
+
+  // The property has been taken off, so tables that were lent of it are the field no longer.
+  void Disown(Held property);
+
+  // Calls `work`, and if that returns false, puts this handler's tables back as they were. It keeps
+  // one value at the bottom of the stack meanwhile.
+  void Try(absl::FunctionRef<bool()> work);
+
+  // Raises an error unless the dungeon's objects may hold so much more.
+  void CheckRoom(size_t bytes, size_t bytes_before = 0);
 
   // Call it whenever other handlers may have run.
   void Refresh() {
@@ -66,13 +75,15 @@ class Fields {
   struct Loan {
     Held property;
     const FieldDescriptor& field;
-    // In the registry; LUA_NOREF once the field holds something else.
+    // In the registry.
     int table;
     // What the table held when it was last in step with the field.
     std::string bytes;
     // The loan of the same field to a handler further out.
     size_t outer;
     bool overwritten = false;
+    // False once the field holds something else.
+    bool current = true;
   };
 
   const Message& StateOf(Held property) const;
@@ -86,7 +97,6 @@ class Fields {
   void EndLastLoan();
   void Store(Held property, const FieldDescriptor& field, std::string bytes);
   void Apply(Held property, const Message& state, FieldMask fields);
-  void CheckRoom(size_t bytes, size_t bytes_before);
   void NoteOverwritten(size_t latest);
   void WriteBack(size_t index);
   void RefreshAll();
@@ -95,7 +105,7 @@ class Fields {
   lua_State* const lua_;
   DungeonCore& core_;
   Stack& stack_;
-  StateQuota quota_{core_};
+  StateQuota quota_{core_.table, limits::kMaxScriptStateBytes};
   // Those of the innermost handler begin at `first_`.
   std::vector<Loan> loans_;
   size_t first_ = 0;

@@ -129,7 +129,9 @@ int Interpreter::DeclareEvent(lua_State* lua) {
     Fail(lua,
          "an event's name has letters, digits and _ only, and is its handler's without \"on_\"");
   }
-  if (std::ranges::find(self.events_, name) == self.events_.end()) self.events_.emplace_back(name);
+  if (std::ranges::find(self.events_, name) != self.events_.end()) return 0;
+  if (self.events_.size() == kMostEvents) Fail(lua, "a world may declare {} events", kMostEvents);
+  self.events_.emplace_back(name);
   return 0;
 }
 

@@ -21,6 +21,8 @@ inline constexpr const char* kWhereStateBelongs =
 // interpreters of one program are alike.
 class Interpreter final : public Machine::Host {
  public:
+  static constexpr size_t kMostEvents = 1024;
+
   // What `realm.property` was told.
   struct Property {
     std::string name;

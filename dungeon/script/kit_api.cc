@@ -38,21 +38,32 @@ T ArgumentAt(Engine& engine, int index, int required) {
   }
 }
 
+void ReconcileArguments(Engine& engine, Fields::Which which) {
+  for (int index = lua_gettop(engine.lua()); index > 0; --index) {
+    if (engine.stack().KindAt(index) != script::Stack::Kind::kObject) continue;
+    engine.fields().Reconcile(engine.core().Resolve(engine.stack().ObjectAt(index)), which);
+  }
+}
+
 template <class Result, class... Parameters>
-int CallVerb(Engine& engine, Result (*verb)(Parameters...), int optional) {
+int CallVerb(Engine& engine, Result (*verb)(Parameters...), int optional, Fields::Which touched) {
   const int required = static_cast<int>(sizeof...(Parameters)) - optional;
   return [&]<int... kIndexes>(std::integer_sequence<int, kIndexes...>) {
     // In braces, so that the first wrong one is the one that is named.
     const std::tuple arguments{ArgumentAt<Parameters>(engine, kIndexes + 1, required)...};
-    return engine.stack().Return(std::apply(verb, arguments));
+    ReconcileArguments(engine, touched);
+    const Result result = std::apply(verb, arguments);
+    ReconcileArguments(engine, touched);
+    return engine.stack().Return(result);
   }(std::make_integer_sequence<int, sizeof...(Parameters)>());
 }
 
 // The last `kOptional` parameters may be left out.
-template <auto kVerb, int kOptional = 0>
+template <auto kVerb, int kOptional = 0, Fields::Which kTouched = Fields::Which::kNative>
 constexpr Function Verb(const char* name) {
   constexpr int kSteps = 300;
-  return {name, [](Engine& engine) { return CallVerb(engine, kVerb, kOptional); }, kSteps};
+  return {name, [](Engine& engine) { return CallVerb(engine, kVerb, kOptional, kTouched); },
+          kSteps};
 }
 
 int64_t OptionalAt(Engine& engine, int index, int64_t most) {
@@ -100,7 +111,7 @@ constexpr Function kObjectMethods[] = {
     Verb<&JoinParty, 1>("join_party"),
     Verb<&LeaveParty>("leave_party"),
     Verb<&LockUp>("lock"),
-    Verb<&Merge>("merge"),
+    Verb<&Merge, 0, Fields::Which::kAll>("merge"),
     Verb<&Open>("open"),
     {"path_to", PathTo, 5000},
     Verb<&PickUp>("pick_up"),
@@ -111,7 +122,7 @@ constexpr Function kObjectMethods[] = {
     Verb<&SayToParty>("say_to_party"),
     Verb<&SetBaseAttribute>("set_attribute"),
     Verb<&Spend>("spend"),
-    Verb<&Split>("split"),
+    Verb<&Split, 0, Fields::Which::kAll>("split"),
     Verb<&Strike>("strike"),
     Verb<&Unequip>("unequip"),
     Verb<&Unlock>("unlock"),

@@ -53,6 +53,7 @@ int Add(Engine& engine) {
   const GameObject self = Self(engine);
   const PropertyType& type = TypeAt(engine, 2);
   lua_settop(engine.lua(), 3);
+  engine.fields().Reconcile(engine.core().Resolve(self), Fields::Which::kNative);
   if (self) engine.fields().Add({engine.core().Resolve(self), type}, 3);
   return ReturnProperty(engine, self, &type);
 }
@@ -63,7 +64,9 @@ int Remove(Engine& engine) {
   if (lua_isnone(engine.lua(), 2)) {
     self.Remove();
   } else {
-    self.Get(TypeAt(engine, 2).name).Remove();
+    const Held property{engine.core().Resolve(self), TypeAt(engine, 2)};
+    self.Get(property.type.name).Remove();
+    if (!self.Get(property.type.name)) engine.fields().Disown(property);
   }
   return 0;
 }
@@ -77,6 +80,10 @@ int Move(Engine& engine) {
 int Transfer(Engine& engine) {
   const GameObject self = Self(engine);
   Destination to = DestinationAt(engine, 2);
+  const bool leaves = !to.dungeon.empty() && to.dungeon != engine.core().name();
+  const absl::Status open =
+      leaves ? engine.core().border.CheckAdmits(to.dungeon) : absl::OkStatus();
+  if (!open.ok()) return engine.stack().Return(open);
   return engine.stack().Return(self.Transfer(std::move(to), Cause::kRule, ActorAt(engine, 4)));
 }
 

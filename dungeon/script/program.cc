@@ -18,7 +18,8 @@ class Reader {
       : lua_(interpreter.machine().lua()), program_(std::move(program)), out_(out) {
     // A world's own event comes first, so that no later standard one can break it.
     for (const std::string& name : interpreter.events()) {
-      program_->events.push_back(events_.emplace_back(DeclaredEvent(name)).id);
+      events_.push_back(DeclaredEvent(name, events_.size()));
+      program_->events.push_back(events_.back().id);
     }
     for (const auto& standard : {CoreEvents(), KitEvents()}) {
       events_.insert(events_.end(), standard.begin(), standard.end());
@@ -206,7 +207,14 @@ void CheckIsFree(const Interpreter::Property& property, const PropertyRegistry& 
 }  // namespace
 
 // Lua says `name:line: what`.
-Mistake SyntaxError(const std::string& path, std::string_view message) {
+Mistake SyntaxError(const std::string& path, std::string_view said) {
+  const bool is_foreign = said.find("near '<\\") != said.npos;
+  const std::string whole =
+      fmt::format("{}{}", said,
+                  is_foreign ? "; outside strings and comments Lua takes only ASCII, so look for a "
+                               "curly quote or a non-breaking space"
+                             : "");
+  const std::string_view message = whole;
   Mistake mistake{path, 1, std::string(message)};
   for (size_t colon = message.find(':'); colon != message.npos;
        colon = message.find(':', colon + 1)) {

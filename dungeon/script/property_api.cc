@@ -41,6 +41,7 @@ int StartTimer(Engine& engine, bool repeats) {
   const Duration delay =
       std::max<Duration>(DurationAt(lua, 2), Milliseconds(limits::kMinTimerPeriodMs));
   const std::string_view name = TimerNameAt(lua, 3);
+  engine.fields().CheckRoom(sizeof(Timer) + name.size());
   self.StartTimer(name, {delay, repeats ? delay : Duration::zero(), CountsDowntime(lua, 4)});
   return 0;
 }

@@ -40,17 +40,13 @@ int Spawn(Engine& engine) {
 int Try(Engine& engine) {
   lua_State* const lua = engine.lua();
   luaL_checktype(lua, 1, LUA_TFUNCTION);
-  // What the handler has done to its tables so far is not to be undone.
-  engine.fields().WriteBack();
-  engine.fields().Refresh();
-  {
+  engine.fields().Try([&] {
     Savepoint savepoint(engine.core());
-    if (CallProtected(lua, 1)) {
-      savepoint.Keep();
-      return lua_gettop(lua);
-    }
-  }
-  engine.fields().Revert();
+    const bool succeeded = CallProtected(lua, 2);
+    if (succeeded) savepoint.Keep();
+    return succeeded;
+  });
+  if (lua_toboolean(lua, 1) != 0) return lua_gettop(lua);
   if (lua_type(lua, -1) != LUA_TSTRING) return 2;
   // The reason is often for a player, who has no use for "scripts/shop.lua:12: ".
   const std::string_view error = TextAt(lua, -1), where = error.substr(0, error.find(": "));

@@ -19,13 +19,16 @@ constexpr char kIntegerTag = Value::kIntegerFieldNumber << 3;
 // How a body begins that is a serialized Value. No text does.
 constexpr std::string_view kValueBody = "\xFF";
 
-[[noreturn]] void FailAsTooLarge(lua_State* lua) {
-  Fail(lua, "a value that is saved or sent may have {} bytes", limits::kMaxScriptFieldBytes);
-}
-
 class Copier {
  public:
-  Copier(lua_State* lua, Handles* handles) : lua_(lua), handles_(handles) {}
+  Copier(lua_State* lua, Handles* handles, std::string_view name)
+      : lua_(lua), handles_(handles), name_(name) {}
+
+  void CheckSize(size_t bytes) const {
+    if (bytes <= limits::kMaxScriptFieldBytes) return;
+    Refuse(fmt::format("a value that is saved or sent may have {} bytes",
+                       limits::kMaxScriptFieldBytes));
+  }
 
   // Pops the value on top.
   void Take(Value& value, int depth) {
@@ -49,7 +52,7 @@ class Copier {
         break;
       default:
         if (handles_ == nullptr || !lua_islightuserdata(lua_, -1)) {
-          Fail(lua_, "a {} cannot be saved or sent", luaL_typename(lua_, -1));
+          Refuse(fmt::format("a {} cannot be saved or sent", luaL_typename(lua_, -1)));
         }
         handles_->Describe(lua_gettop(lua_), value);
     }
@@ -57,17 +60,21 @@ class Copier {
   }
 
  private:
+  [[noreturn]] void Refuse(const std::string& why) const {
+    Fail(lua_, "{}{}{}", name_, name_.empty() ? "" : ": ", why);
+  }
+
   // Tables may share their parts, so a small one can have an enormous copy.
   void Count(size_t bytes) {
     Machine::Of(lua_).Charge(kStepsPerValue / 2 + static_cast<int64_t>(bytes / 16));
-    least_bytes_ += bytes;
-    if (least_bytes_ > limits::kMaxScriptFieldBytes) FailAsTooLarge(lua_);
+    CheckSize(least_bytes_ += bytes);
   }
 
   void CopyTable(Value::Table& table, int depth) {
     if (depth > limits::kMaxScriptTableNesting) {
-      Fail(lua_, "a table that is saved or sent may nest {} deep, and cannot contain itself",
-           limits::kMaxScriptTableNesting);
+      Refuse(
+          fmt::format("a table that is saved or sent may nest {} deep, and cannot contain itself",
+                      limits::kMaxScriptTableNesting));
     }
     luaL_checkstack(lua_, 8, nullptr);
     PushContents(lua_, -1);
@@ -99,6 +106,7 @@ class Copier {
 
   lua_State* const lua_;
   Handles* const handles_;
+  const std::string_view name_;
   size_t least_bytes_ = 0;
 };
 
@@ -118,11 +126,12 @@ void PushTable(lua_State* lua, const Value::Table& table, Handles& handles) {
 
 }  // namespace
 
-Value ValueAt(lua_State* lua, int index, Handles* handles) {
+Value ValueAt(lua_State* lua, int index, Handles* handles, std::string_view name) {
   Value value;
   lua_pushvalue(lua, index);
-  Copier(lua, handles).Take(value, 0);
-  if (value.ByteSizeLong() > limits::kMaxScriptFieldBytes) FailAsTooLarge(lua);
+  Copier copier(lua, handles, name);
+  copier.Take(value, 0);
+  copier.CheckSize(value.ByteSizeLong());
   return value;
 }
 
@@ -146,8 +155,8 @@ void PushValue(lua_State* lua, const Value& value, Handles& handles) {
   }
 }
 
-std::string Encode(lua_State* lua, int index, Handles* handles) {
-  if (lua_isinteger(lua, index) == 0) return ValueAt(lua, index, handles).SerializeAsString();
+std::string Encode(lua_State* lua, int index, Handles* handles, std::string_view name) {
+  if (lua_isinteger(lua, index) == 0) return ValueAt(lua, index, handles, name).SerializeAsString();
   uint8_t bytes[16] = {kIntegerTag};
   uint8_t* const end =
       WireFormatLite::WriteSInt64NoTagToArray(lua_tointeger(lua, index), bytes + 1);

@@ -18,12 +18,12 @@ class Handles {
   virtual void PushDescribed(const proto::Value& value) = 0;
 };
 
-// A copy, without metatables. `handles` is null where there can be none.
-proto::Value ValueAt(lua_State* lua, int index, Handles* handles);
+// A copy, without metatables. `handles` is null where there can be none. Errors begin with `name`.
+proto::Value ValueAt(lua_State* lua, int index, Handles* handles, std::string_view name = {});
 void PushValue(lua_State* lua, const proto::Value& value, Handles& handles);
 
 // The same for a serialized Value.
-std::string Encode(lua_State* lua, int index, Handles* handles);
+std::string Encode(lua_State* lua, int index, Handles* handles, std::string_view name = {});
 void PushEncoded(lua_State* lua, std::string_view bytes, Handles& handles);
 
 // The body of a letter or a broadcast. A string travels as it is, so native code can read it.

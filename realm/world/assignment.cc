@@ -6,6 +6,7 @@
 
 #include "base/status.h"
 #include "base/text.h"
+#include "dungeon/schema/value.h"
 #include "realm/world/property_reader.h"
 #include "realm/world/source/toml.h"
 
@@ -32,6 +33,15 @@ absl::StatusOr<Patch> ParseAssignment(std::string_view assignment, const Propert
   if (type == nullptr) {
     return Invalid("unknown property \"{}\"{}", Printable(property.key),
                    DidYouMean(property.key, types.Names()));
+  }
+  for (const Node& entry : property.children) {
+    const FieldDescriptor* field = FindLiveField(*type->defaults->GetDescriptor(), entry.key);
+    if (field == nullptr || !entry.is(Node::Kind::kTable)) continue;
+    if (!field->is_map() && !IsScriptField(*field)) continue;
+    return Invalid(
+        "{0}.{1} is set whole, so this would drop its other entries; write {0}.{1}='{{ a = 1, b = "
+        "2 }}'",
+        type->name, entry.key);
   }
   auto spelling = world::Spelling::kText;
   if (std::optional<Node> whole = source::ParseTomlValue(property)) {

@@ -39,6 +39,10 @@ class Port {
   // Closed, with nothing in flight and nothing in the mailbox. The dungeon is woken for this.
   bool drained() const { return in_flight_.load() == kClosedBit && mailbox_.size() == 0; }
 
+  // The dungeon holds too much to be sent more travellers. It is advice: some may be on their way.
+  bool full() const { return full_.load(std::memory_order_relaxed); }
+  void set_full(bool full) { full_.store(full, std::memory_order_relaxed); }
+
   size_t mailbox_size() const { return mailbox_.size(); }
 
   // For the dungeon's own thread.
@@ -51,6 +55,7 @@ class Port {
   const std::shared_ptr<Strand> strand_;
   Mailbox mailbox_;
   std::atomic<uint64_t> in_flight_ = 0;
+  std::atomic<bool> full_ = false;
 };
 
 // What became of a Task for a dungeon, in words.

@@ -27,6 +27,7 @@ END
   cat >world/prototypes/scripted.toml <<'END'
 bell.Bell = { pitch = 2, heard = { b = [1, "x"], a = true } }
 thief.Thief = {}
+penny.Stack.count = 10
 faulty.Faulty = {}
 endless.Endless = {}
 END
@@ -40,6 +41,7 @@ test_fields_are_set_saved_and_carried_along() {
   thief=$(realmctl spawn thief hall:1,1)
   fails 1 'cancelled by Bell' realmctl move "$thief" hall:2,1
   fails 1 'expected a number' realmctl set "$bell" Bell.rings=many
+  fails 1 'is set whole' realmctl set "$bell" Bell.heard.c=3
   realmctl set "$bell" Bell.rings=1000 Bell.motto=12 >/dev/null
   realmctl move "$bell" under/cellar:1,0 >/dev/null
   eventually holds '.properties.Bell.rings > 1000' inspect "$bell"
@@ -62,6 +64,40 @@ test_handlers_that_always_fail_neither_flood_the_log_nor_stop_play() {
   eventually grep -q saved daemon.log
   same "$(grep -c 'scripts/bell.lua:13: out of order' daemon.log)" 1
   same "$(grep -c 'scripts/bell.lua:16: it ran past its time budget' daemon.log)" 1
+}
+
+test_a_rebuild_keeps_a_stack_that_a_visitor_has_added_to() {
+  make_scripted_world
+  echo 'object = [{ prototype = "penny", at = [0, 0] }]' >world/dungeons/well.toml
+  echo 'local Giver = realm.property("Giver")
+    function Giver:on_added()
+      local place = self.object:place()
+      assert(realm.spawn("penny", place):merge(place:objects("Stack")[1]))
+    end' >world/scripts/giver.lua
+  echo 'giver.Giver = {}' >world/prototypes/giver.toml
+  start_daemon
+  realmctl spawn giver well:0,0 >/dev/null
+  echo 'bounded = false' >world/dungeons/well.toml
+  same "$(ask '[.removed, .taken]' rebuild well)" '[0,1]'
+  same "$(realmctl dump well | jq '.properties.Stack.count // empty')" 20
+}
+
+test_a_dungeon_that_is_sent_too_much_stops_admitting_travellers() {
+  make_scripted_world
+  cat >world/scripts/ship.lua <<'END'
+local Ship = realm.property("Ship", { why = "" })
+function Ship:on_added() self:every(1) end
+function Ship:on_timer()
+  local cargo = realm.spawn("coin", self.object)
+  cargo:get("Name").text = ("x"):rep(250000)
+  local sent, why = cargo:transfer("under/cellar", { 1, 0 })
+  if not sent then cargo:remove() self.why = why self:cancel() end
+end
+END
+  echo 'ship.Ship = {}' >world/prototypes/ship.toml
+  start_daemon
+  eventually holds '.properties.Ship.why | contains("limit of 4000000 objects or 256 MiB")' \
+    inspect "$(realmctl spawn ship hall:1,1)"
 }
 
 test_a_mistake_in_a_script_stops_the_boot_and_writes_nothing() {
@@ -106,8 +142,11 @@ test("a private dungeon comes and goes", function()
   world.wait(1000)
   assert(ann:transfer("lair", { 1, 0 }))
   expect(ann:dungeon(), "lair")
+  assert(world.spawn("penny", ann):split(3):move(ann:place()))
   assert(ann:retire_dungeon("lair", "hall", { 2, 1 }))
   world.wait(1000)
+  expect(#world.all("hall", "penny"), 2)
+  expect({ ann:transfer("lair", { 1, 0 }) }, { false, 'there is no dungeon "lair"' })
   expect({ ann:dungeon(), world.dungeons() }, { "hall", { "hall", "under/cellar" } })
 end)
 

@@ -137,7 +137,8 @@ bool Machine::IsOutOfTime() {
   if (now - *last_timed_ < Milliseconds(1)) return false;
   const Duration cpu = ThreadCpuTime();
   if (!cpu_at_start_) cpu_at_start_ = cpu;
-  if (cpu - *cpu_at_start_ > budget_.cpu) return true;
+  cpu_spent_ = cpu - *cpu_at_start_;
+  if (cpu_spent_ > budget_.cpu) return true;
   last_timed_ = now;
   return false;
 }
@@ -153,8 +154,7 @@ std::string Machine::DescribeOverrun() const {
       return fmt::format("it ran past its memory budget: a string may have {} bytes",
                          limits::kMaxScriptStringBytes);
     default:
-      return fmt::format("it ran past its time budget of {} steps; is there an endless loop?",
-                         budget_.steps);
+      return fmt::format("it ran past its time budget of {} steps", steps_granted_);
   }
 }
 
@@ -186,12 +186,15 @@ std::optional<Failure> Machine::Run(const Budget& budget, void* work, lua_CFunct
     floor_ = 0;
     last_timed_.reset();
     cpu_at_start_.reset();
+    cpu_spent_ = {};
     most_bytes_ = bytes_ + limits::kMaxScriptMemoryBytes;
   } else {
     floor_ += std::max<int64_t>(steps_left_ - floor_, 0) / kSharesLeftToCaller;
     floor_ = std::max(floor_, steps_left_ - budget.steps);
   }
   next_look_ = std::max(floor_, steps_left_ - kStepsPerLook);
+  const int64_t outer_granted =
+      std::exchange(steps_granted_, std::max<int64_t>(steps_left_ - floor_, 0));
   steps_left_ -= kStepsPerCall;
 
   std::optional<Failure> failure;
@@ -209,6 +212,7 @@ std::optional<Failure> Machine::Run(const Budget& budget, void* work, lua_CFunct
   }
   --depth_;
   floor_ = outer_floor;
+  steps_granted_ = outer_granted;
   next_look_ = steps_left_;
   overrun_ = outer_overrun;
 

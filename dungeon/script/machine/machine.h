@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
@@ -85,6 +86,13 @@ class Machine {
   }
   void ChargeForBytes(size_t bytes) { Charge(static_cast<int64_t>(bytes / kBytesPerStep) + 1); }
 
+  // What the last outermost call cost, with its time counted as steps if that is more.
+  int64_t spent() const {
+    constexpr int64_t kStepsPerMicrosecond =
+        limits::kMaxScriptSteps / limits::kMaxScriptCpuMs / 1000;
+    return std::max(budget_.steps - steps_left_, cpu_spent_.count() * kStepsPerMicrosecond);
+  }
+
   // If so, the error that is on its way must not be caught.
   bool overran() const { return overrun_ != Overrun::kNone; }
 
@@ -115,10 +123,14 @@ class Machine {
   int64_t steps_left_ = 0;
   int64_t floor_ = 0;
   int64_t next_look_ = 0;
+  // What it was given.
+  int64_t steps_granted_ = 0;
+  // That of the outermost call.
   Budget budget_;
   // Clocks are read only once a call has run for a while.
   std::optional<std::chrono::steady_clock::time_point> last_timed_;
   std::optional<Duration> cpu_at_start_;
+  Duration cpu_spent_{};
 
   size_t bytes_ = 0;
   size_t most_bytes_ = limits::kMaxScriptMemoryBytes;

@@ -723,6 +723,7 @@ function realm.date() end
 ---@class Stack: Property
 ---@field count integer
 ---@field max integer
+---@field mixed boolean kept: it was split off or merged into
 
 ---@class Quality: Property
 ---@field percent integer

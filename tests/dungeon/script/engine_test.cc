@@ -44,6 +44,8 @@ TEST(Compiling, NamesEachMistakeByFileAndLine) {
            {"\nwhile true do end", "time budget"},
            {"\nrealm.spawn('rat', { 0, 0 })", "only a handler can do this"},
            {"\nmath.random()", "only a handler can do this"},
+           {"\nfor i = 0, 1024 do realm.event('e' .. i) end", "may declare 1024 events"},
+           {"\nlocal\u00a0x", "non-breaking space"},
            {"\nrealm.property('bell')", "starts with a capital"},
            {"\nrealm.property('Name')", "Name is a native property"},
            {"\nrealm.property('A', { f = print })", "a function cannot be saved"},
@@ -125,7 +127,7 @@ TEST_F(ScriptTest, ReadingATableWritesNothing) {
 TEST(ScriptFields, RefuseWhatCannotBeSaved) {
   for (const auto& [write, mistake] : std::vector<std::pair<std::string, std::string>>{
            {"self.n = print", "a function cannot be saved"},
-           {"self.t.f = print", "a function cannot be saved"},
+           {"self.t.f = print", "Probe.t: a function cannot be saved"},
            {"self.t.t = self.t", "cannot contain itself"},
            {"self.n = self", "its .object can"},
            {"self.n = ('x'):rep(300000)", "262144 bytes"},
@@ -319,6 +321,43 @@ TEST(Trying, UndoesWhatFailsAndNothingBeforeIt) {
               HasSubstr("time budget"));
 }
 
+TEST_F(ScriptTest, TablesHeldAcrossAFailedTryAreStillTheField) {
+  EXPECT_EQ(RunHandler(*this, R"(
+    local book = self.object:add("Book")
+    local whole = book.t
+    local part = whole.part
+    realm.try(function() whole.part = nil book.t = { other = 1 } error() end)
+    whole.a, part.b = 1, 2)",
+                       R"(
+    local Book = realm.property("Book", { t = { part = {} } })
+    function Book:on_message() print(self.t.a, self.t.part.b, self.t.other) end)"),
+            "");
+  Poke("");
+  EXPECT_THAT(Printed(), ElementsAre("1 2 nil"));
+}
+
+TEST(ScriptKit, VerbsAndTablesDoNotOverwriteEachOther) {
+  Sandbox sandbox;
+  sandbox.prototypes["arrow"] = {{"Stack", "count: 4"}};
+  EXPECT_EQ(RunHandler(sandbox, R"(
+    local me = self.object
+    local base = me:add("Attributes").base
+    base.luck = 1
+    assert(me:set_attribute("attack", 9))
+    base.speed = 2
+    print(me:attribute("luck"), me:attribute("attack"), me:attribute("speed"))
+    local arrows = realm.spawn("arrow", me)
+    local notes = arrows:add("Notes")
+    notes.t.a = 1
+    local part = arrows:split(1)
+    notes.t.a = 2
+    print(part:get("Notes").t.a, (part:merge(arrows)))
+    arrows:remove("Notes")
+    print(arrows:add("Notes").t.a))",
+                       "realm.property('Notes', { t = {} })"),
+            "1 9 2\n1 false\nnil");
+}
+
 TEST(ScriptKit, AnAnswerIsToldAfterItsQuestion) {
   Sandbox sandbox;
   RunHandler(
@@ -337,15 +376,65 @@ TEST_F(ScriptTest, AnEndlessHandlerLeavesItsCallerEnoughToGoOn) {
       AllOf(HasSubstr("Loop:on_added"), testing::EndsWith("\nwent on")));
 }
 
-TEST_F(ScriptTest, TheBudgetOfAHandlerThatKeepsOverrunningShrinksForAWhile) {
-  AddScript(*this,
-            "local L = realm.property('Loop') function L:on_message() while true do end end");
-  Do([&] { Make({"Loop"}); });
-  for (int i = 0; i < 7; ++i) Poke("");
-  EXPECT_THAT(Failures().back(), HasSubstr("budget of 20000 steps"));
+// Those on the first row loop for ever, and the others work for a while.
+constexpr const char* kWorker = R"(
+  local Worker = realm.property("Worker")
+  function Worker:on_message()
+    for _ = 1, self.object:cell().y == 0 and math.maxinteger or 100000 do end
+    print("done")
+  end)";
+
+TEST_F(ScriptTest, AnObjectThatOverranIsKeptShortAndNoOtherSuffers) {
+  AddScript(*this, kWorker);
+  Do([&] {
+    for (int y = 0; y < 2; ++y) Make({"Worker"}, At(0, y));
+  });
+  for (int i = 0; i < 3; ++i) Poke("");
+  const auto is_short = HasSubstr("short because it overran a moment ago");
+  EXPECT_THAT(Failures(), ElementsAre(testing::Not(is_short), is_short, is_short));
+  EXPECT_THAT(Printed(), testing::SizeIs(3));
   now += Milliseconds(limits::kScriptProbationMs);
   Poke("");
-  EXPECT_THAT(Failures(), ElementsAre(testing::ContainsRegex("budget of (10000000 steps|250 ms)")));
+  EXPECT_THAT(Failures(), ElementsAre(testing::Not(is_short)));
+}
+
+TEST_F(ScriptTest, AHandlerThatOverrunsEverywhereIsKeptShortForAWhileOnly) {
+  AddScript(*this, kWorker);
+  Do([&] {
+    for (int i = 0; i < 50; ++i) Make({"Worker"});
+    Make({"Worker"}, At(0, 1));
+  });
+  Poke("");
+  EXPECT_THAT(Failures(), testing::Contains(HasSubstr("overran for other objects")).Times(43));
+  Do([&] {
+    for (const GameObject object : core().ObjectsAt(kOrigin)) object.Remove();
+  });
+  for (int i = 0; i < 2; ++i) {
+    now += Milliseconds(limits::kScriptProbationMs / 2);
+    Poke("");
+  }
+  EXPECT_THAT(Failures(), testing::SizeIs(1));
+  EXPECT_THAT(Printed(), ElementsAre("done"));
+}
+
+TEST_F(ScriptTest, ManySlowHandlersShareTheTimeOfOneEvent) {
+  AddScript(*this, R"(
+    local Slow = realm.property("Slow")
+    function Slow:on_moved() for _ = 1, 1000000 do end print("slow") end
+    local Tiny = realm.property("Tiny")
+    function Tiny:on_moved() print("tiny") end)");
+  GameObject mover;
+  Do([&] {
+    for (int i = 0; i < 200; ++i) Make({"Slow", "Tiny"});
+    mover = Make();
+  });
+  for (int move = 0; move < 2; ++move) {
+    Do([&] { mover.Move(kOrigin); });
+    EXPECT_THAT(Printed(),
+                AllOf(testing::Contains("slow").Times(AllOf(testing::Gt(0), testing::Le(50))),
+                      testing::Contains("tiny").Times(200)));
+    EXPECT_THAT(Failures(), testing::Each(HasSubstr("used up the time of this event")));
+  }
 }
 
 TEST_F(ScriptTest, HandlersThatCallEachOtherEndAtTheNestingLimit) {

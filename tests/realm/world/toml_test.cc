@@ -164,6 +164,9 @@ TEST(AssignmentTest, ConvertsEveryKindOfFieldOrSaysWhyNot) {
       {"Sample.dice.sides=6", "Sample{dice { sides: 6 }}"},
       {"Sample.rolls=[{count=1}, {}]", "Sample{rolls { count: 1 } rolls { }}"},
       {"Sample.slots={-2='hat'}", R"(Sample{slots { key: -2 value: "hat" }})"},
+      {"Sample.slots.1=hat",
+       "Sample.slots is set whole, so this would drop its other entries; write Sample.slots='{ a = "
+       "1, b = 2 }'"},
       {"Name", R"("Name" is no assignment; write one such as Name.text=sword)"},
       {"Nmae.text=x", R"(unknown property "Nmae"; did you mean "Name"?)"},
       {"Name=x", R"(expected a table such as { text = ... } for "Name", not the text "x")"},
