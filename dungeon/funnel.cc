@@ -150,18 +150,24 @@ Message& Funnel::Edit(Slot slot, const PropertyType& type, FieldMask fields) {
 
 void Funnel::SetBytes(Slot slot, const PropertyType& type,
                       const google::protobuf::FieldDescriptor& field, std::string bytes) {
-  PropertyState& property = Unshare(slot, type);
-  Message& state = *property.own;
-  const google::protobuf::Reflection& access = *state.GetReflection();
+  const FieldMask bit = FieldBit(field.number());
+  const Presence& presence = table_.presence(slot);
+  Message* state = presence.open_state;
+  FieldMask written = kAllFields;
+  if (state == nullptr || presence.open_type != type.number || (presence.open_fields & bit) == 0) {
+    written = Unshare(slot, type).written;
+    // Its own undo would copy the whole state.
+    const int open = std::exchange(savepoints_, 0);
+    state = &Edit(slot, type, bit);
+    savepoints_ = open;
+  }
+  const google::protobuf::Reflection& access = *state->GetReflection();
   OnUndo([&] {
-    OldBytes& old = old_bytes_.emplace_back(slot, &type, &field, property.written);
-    if (access.HasField(state, &field)) old.bytes = access.GetString(state, &field);
+    OldBytes& old = old_bytes_.emplace_back(slot, &type, &field, written);
+    if (access.HasField(*state, &field)) old.bytes = access.GetString(*state, &field);
     return [this] { RestoreBytes(); };
   });
-  NoteFields(slot, type, FieldBit(field.number()));
-  property.written |= FieldBit(field.number());
-  MarkDirty(slot);
-  access.SetString(&state, &field, std::move(bytes));
+  access.SetString(state, &field, std::move(bytes));
 }
 
 void Funnel::RestoreBytes() {
@@ -169,7 +175,8 @@ void Funnel::RestoreBytes() {
   PropertyState& property = Unshare(slot, *type);
   Message& state = *property.own;
   NoteFields(slot, *type, FieldBit(field->number()));
-  property.written = written;
+  property.written &= written;
+  CloseState(slot);
   if (bytes) {
     state.GetReflection()->SetString(&state, field, *std::move(bytes));
   } else {

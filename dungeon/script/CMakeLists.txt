@@ -6,3 +6,4 @@ realmkeep_library(script
           table_copy.cc values.cc
   PUBLIC realmkeep::dungeon realmkeep::machine
   PRIVATE realmkeep::kit absl::strings)
+target_compile_options(realmkeep_script PRIVATE -fno-plt)

@@ -13,6 +13,13 @@ constexpr int kStepsPerNativeWrite = 200;
 
 bool IsScripted(Held property) { return property.type.origin == internal::Origin::kScript; }
 
+// A state that was written lately is at hand, three cache misses sooner.
+const Message* FindState(const ObjectTable& table, Held property) {
+  const Presence& presence = table.presence(property.slot);
+  const bool at_hand = presence.open_state != nullptr && presence.open_type == property.type.number;
+  return at_hand ? presence.open_state : table.StateOf(property.slot, property.type);
+}
+
 std::string NameOf(Held property, const FieldDescriptor& field) {
   return property.type.name + "." + field.name();
 }
@@ -20,7 +27,7 @@ std::string NameOf(Held property, const FieldDescriptor& field) {
 }  // namespace
 
 const Message& Fields::StateOf(Held property) const {
-  const Message* state = core_.table.StateOf(property.slot, property.type);
+  const Message* state = FindState(core_.table, property);
   return state != nullptr ? *state : *property.type.defaults;
 }
 
@@ -113,7 +120,7 @@ void Fields::Assign(Held property, const FieldDescriptor& field, int value) {
 void Fields::Store(Held property, const FieldDescriptor& field, std::string bytes) {
   Machine::Of(lua_).Charge(kStepsPerWrite + std::ssize(bytes) / 8);
   const auto [slot, type] = property;
-  if (!core_.table.live(slot) || core_.table.StateOf(slot, type) == nullptr) return;
+  if (!core_.table.live(slot) || FindState(core_.table, property) == nullptr) return;
   NoteOverwritten(LatestLoan(property, field));
   if (IsScripted(property)) {
     // A number takes no memory of its own.

@@ -19,8 +19,8 @@ class Rations {
  public:
   static constexpr Budget kLeast{limits::kMinScriptSteps, Milliseconds(5)};
 
-  // Why this call gets the least; null if it gets a whole budget.
-  const char* WhyShort(size_t hook, ObjectId object, uint64_t activation, Time now) {
+  // Why this call gets the least; null if it gets a whole budget. It seldom has to fetch `object`.
+  const char* WhyShort(size_t hook, const ObjectId& object, uint64_t activation, Time now) {
     if (activation != activation_) {
       activation_ = activation;
       spent_ = 0;

@@ -62,8 +62,9 @@ uint64_t Stack::PayloadOf(ObjectId id) {
 }
 
 GameObject Stack::ObjectAt(int index) const {
-  if (KindAt(index) != Kind::kObject) FailArgument(index, "an object");
-  return ObjectOf(PayloadAt(index));
+  const uint64_t bits = BitsAt(index);
+  if (KindIn(bits) != Kind::kObject) FailArgument(index, "an object");
+  return ObjectOf(PayloadIn(bits));
 }
 
 ObjectId Stack::IdAt(int index) const {
@@ -75,10 +76,10 @@ ObjectId Stack::IdAt(int index) const {
 }
 
 Held Stack::PropertyAt(int index) const {
-  const uint64_t payload = PayloadAt(index);
-  const auto slot = static_cast<Slot>(payload);
-  const PropertyType* type = core_.catalog->types().FindByNumber(payload >> 32);
-  if (KindAt(index) != Kind::kProperty || slot >= core_.table.slot_count() || type == nullptr) {
+  const uint64_t bits = BitsAt(index);
+  const auto slot = static_cast<Slot>(bits);
+  const PropertyType* type = core_.catalog->types().FindByNumber(PayloadIn(bits) >> 32);
+  if (KindIn(bits) != Kind::kProperty || slot >= core_.table.slot_count() || type == nullptr) {
     FailArgument(index, "a property");
   }
   return {slot, *type};
@@ -128,6 +129,7 @@ int64_t Stack::IntegerAt(int index, int64_t least, int64_t most) const {
 }
 
 void Stack::Push(GameObject object) {
+  if (const Slot slot = core_.Resolve(object); slot != kNoSlot) return PushSlot(slot);
   const std::optional<uint64_t> payload = PayloadOf(object);
   payload ? PushBits(Kind::kObject, *payload) : lua_pushnil(lua_);
 }

@@ -35,7 +35,7 @@ class Stack final : public Handles {
     if (!absent_.empty() || !far_cells_.empty()) ForgetAll();
   }
 
-  Kind KindAt(int index) const { return static_cast<Kind>(BitsAt(index) >> kPayloadBits); }
+  Kind KindAt(int index) const { return KindIn(BitsAt(index)); }
 
   // Nothing if it is elsewhere, or gone.
   GameObject ObjectAt(int index) const;
@@ -114,9 +114,9 @@ class Stack final : public Handles {
   uint64_t BitsAt(int index) const {
     return reinterpret_cast<uintptr_t>(lua_touserdata(lua_, index));
   }
-  uint64_t PayloadAt(int index) const {
-    return BitsAt(index) & ((uint64_t{1} << kPayloadBits) - 1);
-  }
+  static Kind KindIn(uint64_t bits) { return static_cast<Kind>(bits >> kPayloadBits); }
+  static uint64_t PayloadIn(uint64_t bits) { return bits & ((uint64_t{1} << kPayloadBits) - 1); }
+  uint64_t PayloadAt(int index) const { return PayloadIn(BitsAt(index)); }
   void PushBits(Kind kind, uint64_t payload) {
     const uint64_t bits = uint64_t{static_cast<uint8_t>(kind)} << kPayloadBits | payload;
     lua_pushlightuserdata(lua_,

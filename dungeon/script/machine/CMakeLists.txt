@@ -3,3 +3,5 @@ realmkeep_library(machine
           upvalue_guard.cc
   PUBLIC realmkeep::base PkgConfig::lua
   PRIVATE absl::strings)
+# A handler makes dozens of small calls into the shared Lua library.
+target_compile_options(realmkeep_machine PRIVATE -fno-plt)
