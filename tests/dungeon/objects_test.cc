@@ -192,7 +192,7 @@ TEST_F(Objects, ACommitHoldsOnlyWhatChanged) {
   Do([&] { changed.Get<Stats>().Edit().set_hp(1); });
   for (const int expected : {1, 0}) {
     proto::Commit commit;
-    CutCommit(core(), realm_time(), /*first=*/false, commit);
+    CutCommit(core(), realm_time(), /*with_bounds=*/false, commit);
     EXPECT_EQ(commit.objects_size(), expected);
   }
 }

@@ -23,7 +23,7 @@ void MustSucceed(const absl::Status& status) {
 
 void LoneDungeon::CheckSaveLoads() {
   proto::Commit cut, parsed;
-  CutCommit(core, realm_time(), /*first=*/true, cut);
+  CutCommit(core, realm_time(), /*with_bounds=*/true, cut);
   RK_CHECK(parsed.ParseFromString(cut.SerializeAsString()));
   MustSucceed(FoldObjects(parsed));
   LoneDungeon loaded(core.catalog);

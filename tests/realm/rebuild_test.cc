@@ -254,7 +254,7 @@ TEST_F(RebuildTest, EditedOverrideReachesOnlyTheFieldsThatTheFileChanged) {
 }
 
 TEST_F(RebuildTest, PropertiesComeAndGoWithTheirOverridesAndOtherTimersStay) {
-  const auto rat = [](std::vector<std::pair<const char*, bool>> overrides) -> Extras {
+  const auto rat = [](const std::vector<std::pair<const char*, bool>>& overrides) -> Extras {
     return [=](trial::Content& content) {
       ObjectSpec spec{"rat"};
       for (const auto& [name, has] : overrides) {
