@@ -4,3 +4,5 @@ realmkeep_library(base
   PRIVATE absl::strings Boost::headers spdlog::spdlog Threads::Threads)
 set_source_files_properties(version.cc PROPERTIES
   COMPILE_DEFINITIONS REALMKEEP_VERSION="${PROJECT_VERSION}")
+
+add_subdirectory(net)

@@ -82,6 +82,32 @@ inline constexpr size_t kMaxLettersPerBatch = 64;
 inline constexpr uint32_t kMaxLetterMisses = 64;
 inline constexpr int64_t kMaxLetterRetryMs = 250;
 
+// Accounts.
+inline constexpr size_t kMaxAccountNameBytes = 24;
+inline constexpr size_t kMinPasswordBytes = 6;
+inline constexpr size_t kMaxPasswordBytes = 256;
+inline constexpr size_t kMaxWaitingLogins = 128;
+inline constexpr int64_t kTicketLifeMs = 30'000;
+
+// Connections.
+inline constexpr size_t kMaxClientMessageBytes = 2048;  // And one line of telnet.
+inline constexpr int64_t kMaxClientMessagesPerSecond = 200;
+inline constexpr size_t kMaxWaitingCommands = 256;
+inline constexpr size_t kMaxUnsentBytes = size_t{256} << 10;
+inline constexpr size_t kMaxUndeliveredTextBytes = size_t{64} << 20;  // For all players.
+inline constexpr size_t kMaxUdpClients = 1024;
+inline constexpr int64_t kMaxSilenceMs = 60'000;
+
+// Replication, for each connection.
+inline constexpr size_t kMaxGhosts = 2048;
+inline constexpr size_t kMaxGhostsPerPlace = 256;  // On one cell, or directly in one object.
+inline constexpr size_t kMaxSentPropertyBytes = 8192;
+inline constexpr size_t kMaxGrounds = 16'384;  // For all in one dungeon.
+inline constexpr size_t kPacketBudgetBytes = 1200;
+inline constexpr size_t kMaxPacketsInFlight = 32;
+inline constexpr int64_t kPacketGapMs = 100;
+inline constexpr int64_t kAnswerGapMs = 20;
+
 // The admin API.
 inline constexpr int64_t kAdminPatienceSeconds = 30;
 inline constexpr uint32_t kMaxMapViewSideCells = 512;

@@ -1,0 +1,207 @@
+// Both ends of a WebSocket, with TLS or without. Beast is slow to compile, so only this file has
+// it.
+
+#include <boost/asio/ssl.hpp>
+#include <boost/beast/core/flat_buffer.hpp>
+#include <boost/beast/http/empty_body.hpp>
+#include <boost/beast/http/read.hpp>
+#include <boost/beast/websocket/ssl.hpp>
+#include <boost/beast/websocket/stream.hpp>
+
+#include "base/limits.h"
+#include "base/net/socket_wire.h"
+#include "base/pace.h"
+
+namespace realmkeep::net {
+namespace {
+
+namespace beast = boost::beast;
+namespace http = beast::http;
+namespace ssl = asio::ssl;
+
+using TlsSocket = ssl::stream<Socket>;
+
+constexpr uint32_t kMostHeaderBytes = 8192;
+
+// What one end needs to make a connection.
+struct Etiquette {
+  std::optional<ssl::context> tls;
+  // The server's.
+  decltype(WebOptions::judge) judge;
+  // The client's.
+  asio::ip::tcp::endpoint endpoint;
+  WebTarget target;
+};
+
+template <class Stream>
+class WebWire final : public SocketWire {
+ public:
+  WebWire(Socket socket, std::shared_ptr<Etiquette> etiquette, auto&... tls)
+      : SocketWire(socket.get_executor()),
+        etiquette_(std::move(etiquette)),
+        stream_(std::move(socket), tls...) {
+    stream_.binary(true);
+    stream_.auto_fragment(false);
+    stream_.set_option(beast::websocket::stream_base::timeout{Milliseconds(limits::kMaxSilenceMs),
+                                                              Milliseconds(limits::kMaxSilenceMs),
+                                                              /*keep_alive_pings=*/true});
+    if (!is_server()) return;
+    stream_.read_message_max(limits::kMaxClientMessageBytes);
+    stream_.control_callback([this](beast::websocket::frame_type, beast::string_view) {
+      if (pings_.next() > Loop::Now()) Cut("it pings too often");
+      pings_.Take(Loop::Now());
+    });
+  }
+
+ private:
+  static constexpr bool kHasTls = std::same_as<Stream, TlsSocket>;
+
+  bool is_server() const { return etiquette_->judge != nullptr; }
+
+  Socket& socket() override { return beast::get_lowest_layer(stream_); }
+
+  void Shake() override {
+    if (is_server()) return Secure();
+    socket().async_connect(etiquette_->endpoint, Then([this] {
+                             Error ignored;
+                             std::ignore =
+                                 socket().set_option(asio::ip::tcp::no_delay(true), ignored);
+                             Secure();
+                           }));
+  }
+
+  void Secure() {
+    if constexpr (kHasTls) {
+      TlsSocket& tls = stream_.next_layer();
+      if (!is_server()) {
+        std::string host(HostOf(etiquette_->target.address));
+        SSL_ctrl(tls.native_handle(), SSL_CTRL_SET_TLSEXT_HOSTNAME, TLSEXT_NAMETYPE_host_name,
+                 host.data());
+        tls.set_verify_callback(ssl::host_name_verification(host));
+      }
+      tls.async_handshake(is_server() ? TlsSocket::server : TlsSocket::client,
+                          Then([this] { Upgrade(); }));
+    } else {
+      Upgrade();
+    }
+  }
+
+  void Upgrade() {
+    if (!is_server()) {
+      const WebTarget& target = etiquette_->target;
+      return stream_.async_handshake(target.address, target.path, Then([this] { OnOpen(); }));
+    }
+    request_ = std::make_unique<http::request_parser<http::empty_body>>();
+    request_->header_limit(kMostHeaderBytes);
+    http::async_read(stream_.next_layer(), input_, *request_, Then([this] { Judge(); }));
+  }
+
+  void Judge() {
+    const auto request = std::exchange(request_, nullptr)->release();
+    input_.clear();
+    const std::optional<WebRefusal> refusal =
+        etiquette_->judge({request.target(), request[http::field::host],
+                           request[http::field::origin], beast::websocket::is_upgrade(request)});
+    if (!refusal) return stream_.async_accept(request, Then([this] { OnOpen(); }));
+    refusal_ = fmt::format(
+        "HTTP/1.1 {} {}\r\nContent-Type: text/plain; charset=utf-8\r\nContent-Length: {}\r\n"
+        "Connection: close\r\n\r\n{}",
+        refusal->status,
+        std::string_view(http::obsolete_reason(http::int_to_status(refusal->status))),
+        refusal->text.size(), request.method() == http::verb::head ? "" : refusal->text);
+    asio::async_write(stream_.next_layer(), asio::buffer(refusal_),
+                      Then([this] { Cut("it was refused"); }));
+  }
+
+  void ReadOne() override {
+    input_.clear();
+    stream_.async_read(input_, Then([this] {
+                         OnRead({static_cast<const char*>(input_.data().data()), input_.size()});
+                       }));
+  }
+
+  void WriteOne(const std::string& bytes) override {
+    stream_.async_write(asio::buffer(bytes), Then([this] { OnWritten(); }));
+  }
+
+  void SayGoodbye() override {
+    stream_.async_close(beast::websocket::close_code::normal,
+                        Then([this] { Cut("it was closed"); }));
+  }
+
+  const std::shared_ptr<Etiquette> etiquette_;
+  beast::websocket::stream<Stream, /*deflateSupported=*/false> stream_;
+  beast::flat_buffer input_;
+  std::unique_ptr<http::request_parser<http::empty_body>> request_;
+  std::string refusal_;
+  Pace pings_ = Pace::PerSecond(limits::kMaxClientMessagesPerSecond);
+};
+
+std::shared_ptr<SocketWire> MakeWire(Socket socket, const std::shared_ptr<Etiquette>& etiquette) {
+  if (!etiquette->tls) return std::make_shared<WebWire<Socket>>(std::move(socket), etiquette);
+  return std::make_shared<WebWire<TlsSocket>>(std::move(socket), etiquette, *etiquette->tls);
+}
+
+// Has `load(error)` read a PEM file.
+absl::Status Load(std::string_view what, const std::filesystem::path& file, const auto& load) {
+  if (access(file.c_str(), R_OK) != 0) {
+    return NotFound("cannot read the {} {}: {}", what, file.string(),
+                    std::generic_category().message(errno));
+  }
+  Error error;
+  std::ignore = load(error);
+  if (!error) return absl::OkStatus();
+  return Invalid("cannot use {} as the {}: {}", file.string(), what, error.message());
+}
+
+ssl::context& MakeTls(Etiquette& etiquette) {
+  ssl::context& tls = etiquette.tls.emplace(ssl::context::tls);
+  tls.set_options(ssl::context::no_tlsv1 | ssl::context::no_tlsv1_1 | SSL_OP_NO_RENEGOTIATION);
+  // Or OpenSSL would ask at the terminal for the passphrase of a key.
+  tls.set_password_callback([](size_t, ssl::context::password_purpose) { return std::string(); });
+  return tls;
+}
+
+}  // namespace
+
+Listening ListenWeb(Loop& loop, std::string_view address, WebOptions options, Greeter greet) {
+  const auto etiquette = std::make_shared<Etiquette>();
+  etiquette->judge = std::move(options.judge);
+  if (!options.certificate.empty()) {
+    ssl::context& tls = MakeTls(*etiquette);
+    RK_RETURN_IF_ERROR(Load("certificate", options.certificate, [&](Error& error) {
+      return tls.use_certificate_chain_file(options.certificate, error);
+    }));
+    RK_RETURN_IF_ERROR(Load("private key", options.private_key, [&](Error& error) {
+      return tls.use_private_key_file(options.private_key, ssl::context::pem, error);
+    }));
+    if (SSL_CTX_check_private_key(tls.native_handle()) != 1) {
+      return Invalid("{} is not the key of {}", options.private_key.string(),
+                     options.certificate.string());
+    }
+  }
+  return Listen(loop, address, std::move(greet),
+                [etiquette](Socket socket) { return MakeWire(std::move(socket), etiquette); });
+}
+
+Dialled DialWeb(Loop& loop, const WebTarget& target, std::shared_ptr<Party> party) {
+  const auto etiquette = std::make_shared<Etiquette>();
+  etiquette->target = target;
+  RK_ASSIGN_OR_RETURN(etiquette->endpoint, Resolve(loop, target.address));
+  if (target.tls) {
+    ssl::context& tls = MakeTls(*etiquette);
+    tls.set_verify_mode(ssl::verify_peer);
+    if (target.authorities.empty()) {
+      tls.set_default_verify_paths();
+    } else {
+      RK_RETURN_IF_ERROR(Load("authorities", target.authorities, [&](Error& error) {
+        return tls.load_verify_file(target.authorities, error);
+      }));
+    }
+  }
+  const std::shared_ptr<SocketWire> wire = MakeWire(Socket(IoOf(loop)), etiquette);
+  wire->Start(std::move(party));
+  return wire;
+}
+
+}  // namespace realmkeep::net

@@ -1,0 +1,123 @@
+#pragma once
+
+// Connections, whatever carries them. An address is "host:port", with an IPv6 host in brackets.
+
+#include <absl/status/statusor.h>
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/net/loop.h"
+
+namespace realmkeep::net {
+
+// One connection, which lasts until it has told its Party that it is closed. No call waits, and
+// none calls the Party back before it returns.
+class Wire {
+ public:
+  enum Delivery : uint8_t { kReliable, kMayBeLost };
+
+  virtual ~Wire() = default;
+
+  // Past limits::kMaxUnsentBytes the wire is cut.
+  virtual void Write(std::string bytes, Delivery delivery) = 0;
+
+  // UDP cannot be paused.
+  virtual void SetPaused(bool paused) = 0;
+
+  // Gives what was written a moment to get out. No more is read.
+  virtual void Close() = 0;
+};
+
+// Who is at this end of a wire, which keeps it alive.
+class Party {
+ public:
+  virtual ~Party() = default;
+
+  // One message; or over bare TCP, the next few bytes.
+  virtual void OnMessage(std::string_view bytes) = 0;
+
+  // Over bare TCP: the other end will write no more, but may still read.
+  virtual void OnEndOfInput() {}
+
+  virtual void OnClosed(std::string_view why) = 0;
+};
+
+struct Caller {
+  // Its address; for IPv6 only the first 64 bits, since one machine may have all of the rest.
+  std::string host;
+  std::weak_ptr<Wire> wire;
+};
+
+// Called before any handshake. With no Party, the connection is dropped.
+using Greeter = std::function<std::shared_ptr<Party>(const Caller&)>;
+
+// Takes connections for as long as it lives.
+class Listener {
+ public:
+  virtual ~Listener() = default;
+
+  // With the port that it got.
+  std::string address;
+  uint16_t port = 0;
+  bool is_loopback = false;
+};
+
+struct WebRequest {
+  std::string_view target;
+  std::string_view host;
+  std::string_view origin;
+  bool is_upgrade = false;
+};
+
+struct WebRefusal {
+  unsigned status = 0;
+  std::string text;
+};
+
+struct WebOptions {
+  // PEM files; empty for no TLS.
+  std::filesystem::path certificate;
+  std::filesystem::path private_key;
+  // With no refusal, the request becomes a WebSocket.
+  std::function<std::optional<WebRefusal>(const WebRequest&)> judge;
+};
+
+using Listening = absl::StatusOr<std::unique_ptr<Listener>>;
+Listening ListenTcp(Loop& loop, std::string_view address, Greeter greet);
+Listening ListenWeb(Loop& loop, std::string_view address, WebOptions options, Greeter greet);
+Listening ListenUdp(Loop& loop, std::string_view address, size_t most_per_host, Greeter greet);
+
+struct WebTarget {
+  std::string address;
+  std::string path;
+  bool tls = false;
+  // The PEM file of those who may vouch for the server; empty for the system's.
+  std::filesystem::path authorities;
+};
+
+// What is written before the connection is made waits for it. Both may wait for a name server.
+using Dialled = absl::StatusOr<std::weak_ptr<Wire>>;
+Dialled DialWeb(Loop& loop, const WebTarget& target, std::shared_ptr<Party> party);
+Dialled DialUdp(Loop& loop, std::string_view address, std::shared_ptr<Party> party);
+
+// Lets this process have as many sockets as the system does. The usual limit is 1,024.
+void RaiseFileLimit();
+
+// The part before the port, without brackets.
+std::string_view HostOf(std::string_view address);
+
+// Lets any thread have a function called on a loop's thread, without taking a lock as Loop::Post
+// does. Rings that come before the call are one. Ringing is safe even after the loop is gone.
+class Bell {
+ public:
+  static absl::StatusOr<std::shared_ptr<Bell>> Hang(Loop& loop, std::function<void()> on_ring);
+  virtual ~Bell() = default;
+  virtual void Ring() = 0;
+};
+
+}  // namespace realmkeep::net

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include "base/time.h"
+
+namespace realmkeep {
+
+// Allows something once in each `gap` in the long run, and `burst` times at once after a rest.
+class Pace {
+ public:
+  Pace(Duration gap, int64_t burst) : gap_(gap), burst_(burst) {}
+
+  static Pace PerSecond(int64_t times) {
+    return {Duration(std::chrono::seconds(1)) / times, times};
+  }
+
+  // When it is next allowed.
+  Time next() const { return rested_at_ - gap_ * (burst_ - 1); }
+
+  void Take(Time now) { rested_at_ = std::max(rested_at_, now) + gap_; }
+  void GiveBack() { rested_at_ -= gap_; }
+
+  // It is then as good as new.
+  Time rested_at() const { return rested_at_; }
+
+ private:
+  Duration gap_;
+  int64_t burst_;
+  Time rested_at_{};
+};
+
+}  // namespace realmkeep
