@@ -34,6 +34,7 @@ include(third_party/targets.cmake)
 
 add_subdirectory(base)
 add_subdirectory(proto)
+add_subdirectory(client)
 add_subdirectory(task)
 add_subdirectory(dungeon)
 add_subdirectory(realm)

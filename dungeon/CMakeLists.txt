@@ -9,5 +9,7 @@ realmkeep_library(dungeon
 
 add_subdirectory(properties)
 add_subdirectory(kit)
+add_subdirectory(command)
+add_subdirectory(ghost)
 add_subdirectory(rebuild)
 add_subdirectory(script)

@@ -27,6 +27,7 @@ Slot Funnel::Create(NewObject object, Location location) {
   RK_CHECK(table_.Enter(slot));
   Link(slot, location, kNoSlot);
   Index(slot);
+  NotePlace(slot);
   OnUndo([&] { return [this, slot] { Destroy(slot); }; });
   return slot;
 }
@@ -38,6 +39,7 @@ void Funnel::Destroy(Slot slot) {
       Revive(slot, location, next);
     };
   });
+  NotePlace(slot);
   Unlink(slot);
   const size_t first = destroyed_.size();
   tree_.Walk(slot, [&](Slot member, int /*depth*/) { destroyed_.push_back(member); });
@@ -47,7 +49,6 @@ void Funnel::Destroy(Slot slot) {
     Unindex(member);
     table_.Leave(member);
     MarkDirty(member);
-    NotePlace(member);
   }
 }
 
@@ -57,8 +58,8 @@ void Funnel::Revive(Slot slot, const Location& location, Slot next) {
   tree_.Walk(slot, [&](Slot member, int /*depth*/) {
     RK_CHECK(table_.Enter(member));
     Index(member);
-    NotePlace(member);
   });
+  NotePlace(slot);
 }
 
 void Funnel::Move(Slot slot, const Location& to) {
@@ -75,9 +76,9 @@ void Funnel::Move(Slot slot, const Location& to) {
 void Funnel::MoveBefore(Slot slot, const Location& to, Slot next) {
   const Position from = table_.at(slot);
   const Position at = to.parent == kNoSlot ? to.at : table_.at(to.parent);
+  NotePlace(slot);
   Unlink(slot);
   Link(slot, to, next);
-  NotePlace(slot);
   if (at == from) return;
   tree_.Walk(slot, [&](Slot member, int /*depth*/) {
     table_.at(member) = at;
@@ -87,6 +88,7 @@ void Funnel::MoveBefore(Slot slot, const Location& to, Slot next) {
       }
     }
   });
+  NotePlace(slot);
 }
 
 // Siblings are saved as "after that one", so a change of links dirties the next sibling too.
@@ -139,7 +141,7 @@ Message& Funnel::Edit(Slot slot, const PropertyType& type, FieldMask fields) {
   NoteFields(slot, type, fields == 0 ? kAllFields : fields);
   property.written |= fields;
   MarkDirty(slot);
-  if (!table_[slot].watched && type.number <= UINT16_MAX) {
+  if (watcher_ == nullptr && type.number <= UINT16_MAX) {
     Presence& presence = table_.presence(slot);
     presence.open_state = property.own.get();
     presence.open_fields = static_cast<uint32_t>(property.written);
@@ -195,6 +197,7 @@ void Funnel::SetProperty(Slot slot, const PropertyType& type, PropertyState prop
   if (had && !has) Unsubscribe(slot, type);
   MarkDirty(slot);
   NoteFields(slot, type, kAllFields);
+  if (has != had && watcher_ != nullptr) watcher_->OnReshaped(slot);
   if (savepoints_ > 0) {
     undo_.emplace_back([this, slot, &type, old = std::move(old)]() mutable {
       SetProperty(slot, type, std::move(old));
@@ -269,17 +272,10 @@ std::vector<Slot> Funnel::TakeDirty() {
   return std::exchange(dirty_, {});
 }
 
-void Funnel::Watch(Slot slot, bool watched) {
-  table_[slot].watched = watched;
-  CloseState(slot);
-}
-
-void Funnel::NotePlace(Slot slot) {
-  if (table_[slot].watched) watcher_->OnPlaceChanged(slot);
-}
-
-void Funnel::NoteFields(Slot slot, const PropertyType& type, FieldMask fields) {
-  if (table_[slot].watched) watcher_->OnFieldsChanged(slot, type, fields);
+void Funnel::SetWatcher(Watcher* watcher) {
+  watcher_ = watcher;
+  // Only these can be open.
+  for (const Slot slot : dirty_) CloseState(slot);
 }
 
 }  // namespace realmkeep

@@ -24,14 +24,16 @@ struct NewObject {
   bool is_cell = false;
 };
 
-// Told of each change to a watched object, undoing included, before the change is complete. It may
-// only take note: this is what replication masks are kept from.
+// Told of each change, undoing included, before the change is complete. It may only take note: this
+// is what replication masks are kept from.
 class Watcher {
  public:
   virtual ~Watcher() = default;
 
-  // It has moved, or is gone.
+  // It is about to leave its place, or has come to one; it may be new, or on its way to be gone.
   virtual void OnPlaceChanged(Slot slot) = 0;
+  // It has gained or lost a property.
+  virtual void OnReshaped(Slot slot) = 0;
   virtual void OnFieldsChanged(Slot slot, const PropertyType& type, FieldMask fields) = 0;
 };
 
@@ -105,9 +107,8 @@ class Funnel {
   std::vector<Slot> TakeDirty();
   bool dirty() const { return !dirty_.empty(); }
 
-  // Changes to watched objects are reported to the watcher.
-  void set_watcher(Watcher* watcher) { watcher_ = watcher; }
-  void Watch(Slot slot, bool watched);
+  // Null for none. While there is one, no write takes the short cut of Presence::open_state.
+  void SetWatcher(Watcher* watcher);
 
  private:
   struct Assign {
@@ -135,8 +136,12 @@ class Funnel {
   }
 
   void CloseState(Slot slot) { table_.presence(slot).open_state = nullptr; }
-  void NotePlace(Slot slot);
-  void NoteFields(Slot slot, const PropertyType& type, FieldMask fields);
+  void NotePlace(Slot slot) {
+    if (watcher_ != nullptr) watcher_->OnPlaceChanged(slot);
+  }
+  void NoteFields(Slot slot, const PropertyType& type, FieldMask fields) {
+    if (watcher_ != nullptr) watcher_->OnFieldsChanged(slot, type, fields);
+  }
   void Unindex(Slot slot);
   void Unsubscribe(Slot slot, const PropertyType& type);
   void Link(Slot slot, const Location& location, Slot next);

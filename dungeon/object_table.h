@@ -79,7 +79,6 @@ struct ObjectRecord {
   bool reshaped : 1 = false;
   // The slot is due in the next commit.
   bool dirty : 1 = false;
-  bool watched : 1 = false;
   // A transfer is intended.
   bool leaving : 1 = false;
   // Removing has been raised; OnRemoved is being called.

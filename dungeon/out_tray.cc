@@ -1,5 +1,6 @@
 #include "dungeon/out_tray.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/limits.h"
@@ -40,6 +41,13 @@ absl::Status OutTray::Add(Petition petition) {
 void OutTray::Add(Output output) {
   if (!IsUtf8(output.text)) output.text = MendUtf8(output.text);
   Keep(std::move(output), load_);
+}
+
+bool OutTray::Tells(ObjectId object) const {
+  return std::ranges::any_of(drafts_, [&](const Draft& draft) {
+    const auto* output = std::get_if<Output>(&draft);
+    return output != nullptr && output->kind == Output::kTell && output->object == object;
+  });
 }
 
 void OutTray::Keep(Draft draft, Load next) {

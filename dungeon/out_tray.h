@@ -21,6 +21,9 @@ class OutTray {
   absl::Status Add(Petition petition);
   void Add(Output output);
 
+  // Whether this activation has told the object's player anything.
+  bool Tells(ObjectId object) const;
+
   void Settle() {
     if (!drafts_.empty()) SettleAll();
   }

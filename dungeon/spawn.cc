@@ -129,11 +129,9 @@ void NoteBirths(const DungeonCore& core, int row, std::span<const Slot> made,
   }
 }
 
-}  // namespace
-
-absl::StatusOr<std::vector<Slot>> SpawnObjects(DungeonCore& core, std::string_view prototype,
-                                               const Place& place, size_t count) {
-  const ObjectSpec spec{.prototype = std::string(prototype)};
+absl::StatusOr<std::vector<Slot>> Spawn(DungeonCore& core, const ObjectSpec& spec,
+                                        const Place& place, size_t count) {
+  const std::string& prototype = spec.prototype;
   Size size;
   RK_RETURN_IF_ERROR(Measure(*core.catalog, spec, 0, size));
   if (count > limits::kMaxObjectsPerSpawn / size.objects) {
@@ -156,10 +154,25 @@ absl::StatusOr<std::vector<Slot>> SpawnObjects(DungeonCore& core, std::string_vi
   for (size_t i = 0; i < count; ++i) {
     const size_t root = made.size();
     Make(core, spec, resolved, location, made);
+    if (made.empty()) return Refused("there is an object {} already", spec.id.ToString());
     roots.push_back(made[root]);
   }
   RaiseAdded(core, made);
   return roots;
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<Slot>> SpawnObjects(DungeonCore& core, std::string_view prototype,
+                                               const Place& place, size_t count) {
+  return Spawn(core, {.prototype = std::string(prototype)}, place, count);
+}
+
+absl::StatusOr<GameObject> SpawnWithId(DungeonCore& core, std::string_view prototype, ObjectId id,
+                                       Position at) {
+  RK_ASSIGN_OR_RETURN(const std::vector<Slot> roots,
+                      Spawn(core, {std::string(prototype), id}, at, 1));
+  return core.Handle(roots.front());
 }
 
 absl::Status CheckPlan(const Catalog& catalog, const DungeonPlan& plan) {

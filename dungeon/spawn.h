@@ -19,6 +19,10 @@ class Build;
 absl::StatusOr<std::vector<Slot>> SpawnObjects(DungeonCore& core, std::string_view prototype,
                                                const Place& place, size_t count);
 
+// Makes one with the id that the realm has given it. Refused if some object has that id.
+absl::StatusOr<GameObject> SpawnWithId(DungeonCore& core, std::string_view prototype, ObjectId id,
+                                       Position at);
+
 // Whether a plan can be built with this catalog, and loaded again once it is saved.
 absl::Status CheckPlan(const Catalog& catalog, const DungeonPlan& plan);
 

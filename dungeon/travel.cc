@@ -186,6 +186,12 @@ absl::StatusOr<size_t> Travel::Arrive(const proto::Blueprint& blueprint, const T
   return slots.size();
 }
 
+void Travel::Usher(GameObject newcomer) {
+  if (!newcomer) return;
+  core_.funnel.Move(core_.Resolve(newcomer), {.at = FreeCellNear(newcomer, newcomer.position())});
+  core_.dispatcher.Tell(Arrived{newcomer}, newcomer.position());
+}
+
 Position Travel::CellFor(const Destination& destination) {
   if (!destination.landmark.empty()) {
     const Savepoint read_only(core_);

@@ -35,6 +35,9 @@ class Travel {
                                 const Destination& at);
   absl::StatusOr<size_t> Arrive(const proto::Delivery& delivery);
 
+  // Has a new object arrive as a traveller would, from the cell where it was made.
+  void Usher(GameObject newcomer);
+
   // The subtree is about to be destroyed for good.
   void NoteDestroyed(Slot root);
 

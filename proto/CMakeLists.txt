@@ -10,3 +10,9 @@ realmkeep_protos(realmkeep_trial_proto trial.proto)
 
 realmkeep_library(kit_proto PUBLIC realmkeep::proto)
 realmkeep_protos(realmkeep_kit_proto kit.proto)
+
+realmkeep_library(account_proto PUBLIC protobuf::libprotobuf)
+realmkeep_protos(realmkeep_account_proto account.proto)
+
+realmkeep_library(protocol PUBLIC realmkeep::proto)
+realmkeep_protos(realmkeep_protocol protocol.proto)

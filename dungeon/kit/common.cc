@@ -52,11 +52,14 @@ std::string The(GameObject object) {
   return needs_none ? name : "the " + name;
 }
 
-void TellSentence(GameObject player, std::string_view phrase) {
-  std::string sentence = fmt::format("{}.", phrase);
+std::string Sentence(std::string_view phrase) {
+  std::string sentence(phrase);
+  if (!phrase.ends_with('?') && !phrase.ends_with(':')) sentence += '.';
   sentence.front() = absl::ascii_toupper(sentence.front());
-  player.Tell(sentence);
+  return sentence;
 }
+
+void TellSentence(GameObject player, std::string_view phrase) { player.Tell(Sentence(phrase)); }
 
 absl::Status Gone() { return NotFound("that is not here"); }
 

@@ -37,7 +37,8 @@ std::vector<GameObject> ContentsOf(GameObject holder);
 std::string NameOf(GameObject object);
 std::string The(GameObject object);
 
-// Tells a player a phrase, such as a status message, as a sentence.
+// A phrase, such as a status message, with a capital and a mark at its end.
+std::string Sentence(std::string_view phrase);
 void TellSentence(GameObject player, std::string_view phrase);
 
 // The refusal for an object that resolves to nothing.

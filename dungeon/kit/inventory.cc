@@ -1,5 +1,6 @@
 #include "dungeon/kit/inventory.h"
 
+#include "dungeon/character.h"
 #include "dungeon/kit/common.h"
 #include "dungeon/kit/doors.h"
 #include "dungeon/kit/equipment.h"
@@ -17,7 +18,7 @@ bool IsLocked(GameObject object) {
 
 bool IsOpenToAll(GameObject holder) {
   return holder.Get<Container>() && !IsLocked(holder) && !holder.Get<Health>() &&
-         !holder.Get<Equipment>();
+         !holder.Get<Equipment>() && !IsCharacter(holder.id());
 }
 
 absl::Status Handle(GameObject actor, GameObject item, const Place& to) {

@@ -11,7 +11,7 @@ namespace realmkeep::kit {
 
 // Whether `object` is on the actor's cell or one of the eight around it, and all that it is inside
 // lets the actor in. The actor itself does, and so does a Container that is not locked and is no
-// creature, which is to say that it has neither Health nor Equipment.
+// creature, which is to say that it is no player and has neither Health nor Equipment.
 bool CanReach(GameObject actor, GameObject object);
 
 // Into the actor, which must be a Container.

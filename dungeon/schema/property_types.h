@@ -74,6 +74,9 @@ class PropertyTypes {
   const PropertyType* FindByState(const Message& defaults) const;
   const PropertyType* FindByNumber(uint32_t number) const;
 
+  // Numbers are below this.
+  size_t size() const { return by_number_.size(); }
+
   // The names that people may use, which leaves out inert types; sorted.
   std::vector<std::string_view> Names() const;
 

@@ -5,5 +5,5 @@ realmkeep_library(script
           place_api.cc program.cc property_api.cc rations.cc realm_api.cc remote.cc stack.cc
           table_copy.cc values.cc
   PUBLIC realmkeep::dungeon realmkeep::machine
-  PRIVATE realmkeep::kit absl::strings)
+  PRIVATE realmkeep::command realmkeep::kit absl::strings)
 target_compile_options(realmkeep_script PRIVATE -fno-plt)

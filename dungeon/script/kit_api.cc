@@ -3,7 +3,9 @@
 #include <tuple>
 #include <utility>
 
+#include "dungeon/command/command.h"
 #include "dungeon/kit/attributes.h"
+#include "dungeon/kit/commands.h"
 #include "dungeon/kit/doors.h"
 #include "dungeon/kit/effects.h"
 #include "dungeon/kit/equipment.h"
@@ -90,12 +92,17 @@ int PathTo(Engine& engine) {
       FindPath(mover, to, OptionalAt(engine, 3, limits::kMaxPathSearchCells)));
 }
 
+absl::Status Command(GameObject character, std::string_view line) {
+  return command::Obey(character, {command::ReadCommand(line)});
+}
+
 constexpr Function kObjectMethods[] = {
     Verb<&ApplyEffect, 2>("apply_effect"),
     Verb<&AttributeOf>("attribute"),
     Verb<&CanReach>("can_reach"),
     {"can_see", Sees, 300},
     Verb<&Close>("close"),
+    Verb<&Command, 0, Fields::Which::kAll>("command"),
     Verb<&Count>("count"),
     Verb<&Damage, 2>("damage"),
     Verb<&Drop>("drop"),
@@ -148,6 +155,8 @@ std::vector<EventKind> KitEvents() {
       Telling<Broke, &Broke::item>("broke", kNear),
       Telling<Caught, &Caught::chaser, &Caught::target>("caught", kNear, kCancels),
       Telling<Closed, &Closed::door, &Closed::actor>("closed", kNear),
+      Telling<Commanded, &Commanded::player, &Commanded::verb, &Commanded::text, &Commanded::role>(
+          "command", kNear, kCancels),
       Telling<Died, &Died::victim, &Died::killer>("died", kNear),
       Telling<EffectEnded, &EffectEnded::object, &EffectEnded::effect, &EffectEnded::expired>(
           "effect_ended", kNear),

@@ -177,6 +177,14 @@ function Property:on_opened(door, actor) end
 ---@param actor Object?
 function Property:on_closed(door, actor) end
 
+---Before the standard command of that name. Returning true says that it is dealt with.
+---@param player Object
+---@param verb string
+---@param text string
+---@param role "player"|"builder"|"admin"
+---@return boolean?
+function Property:on_command(player, verb, text, role) end
+
 ---Before damage.
 ---@param victim Object
 ---@param amount integer
@@ -359,6 +367,12 @@ function Object:open(door) end
 ---@return boolean ok
 ---@return string? why
 function Object:close(door) end
+
+---Gives a command, as its player would type it.
+---@param line string
+---@return boolean ok
+---@return string? why
+function Object:command(line) end
 
 ---@param object Object
 ---@return boolean ok

@@ -1,6 +1,7 @@
 realmkeep_test(kit CORE
-  SOURCES creatures_test.cc party_test.cc things_test.cc
-  PRIVATE realmkeep::sim absl::strings)
+  SOURCES creatures_test.cc party_test.cc things_test.cc ../command/command_test.cc
+          ../ghost/ghost_test.cc
+  PRIVATE realmkeep::command realmkeep::ghost realmkeep::sim realmkeep::view absl::strings)
 
 # The Sandbox is compiled once, for dungeon_test.
 add_dependencies(kit_test dungeon_test)

@@ -1,0 +1,3 @@
+realmkeep_library(view SOURCES view.cc PUBLIC realmkeep::base realmkeep::protocol)
+
+realmkeep_library(connection SOURCES connection.cc PUBLIC realmkeep::net realmkeep::view)

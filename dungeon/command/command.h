@@ -1,0 +1,40 @@
+#pragma once
+
+#include <absl/status/status.h>
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "dungeon/command/words.h"
+#include "dungeon/game_object.h"
+
+namespace realmkeep::command {
+
+// Each may do all that those before it may.
+enum class Role : uint8_t { kPlayer, kBuilder, kAdmin };
+inline constexpr std::string_view kRoleNames[] = {"player", "builder", "admin"};
+
+inline std::string_view NameOf(Role role) { return kRoleNames[static_cast<size_t>(role)]; }
+
+inline constexpr int kUsualSightCells = 10;
+
+// What a player asks of its character.
+struct Command {
+  Words words;
+  Role role = Role::kPlayer;
+  int sight = kUsualSightCells;
+  // In place of the things that the text would name. One that resolves to nothing is refused.
+  std::vector<GameObject> objects;
+  // The character of the account that the text names: dungeons know no accounts.
+  ObjectId addressee;
+};
+
+// Offers it to the handlers of kit::Commanded, and failing those carries it out, if the character
+// is in a position to. A refusal is fit to show, or empty if the player has been told enough.
+absl::Status Obey(GameObject character, const Command& command);
+
+// The word of a command that should be an account's name; empty if there is none.
+std::string AddresseeIn(const Words& words);
+
+}  // namespace realmkeep::command

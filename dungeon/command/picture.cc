@@ -1,0 +1,150 @@
+#include "dungeon/command/picture.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+
+#include "base/text.h"
+#include "dungeon/character.h"
+#include "dungeon/command/nouns.h"
+#include "dungeon/core.h"
+#include "dungeon/kit/common.h"
+#include "dungeon/kit/sight.h"
+#include "dungeon/properties/appearance.h"
+#include "dungeon/properties/carrying.h"
+#include "dungeon/properties/obstacle.h"
+
+namespace realmkeep::command {
+namespace {
+
+constexpr size_t kMostListed = 12;
+
+// Lines of a screen that are left for the caption and for what is said.
+constexpr int kTextRows = 3;
+
+GameObject GroundOf(Dungeon& dungeon, Position cell) {
+  DungeonCore& core = DungeonCore::Of(dungeon);
+  const Slot slot = core.tree.CellObject(cell);
+  return slot != kNoSlot ? core.Handle(slot) : GameObject();
+}
+
+// Every terminal has the cube of 6 by 6 by 6 colours.
+std::string Ink(uint32_t rgb) {
+  const auto level = [&](int shift) {
+    const int value = rgb >> shift & 0xFF;
+    return value < 48 ? 0 : value < 115 ? 1 : (value - 35) / 40;
+  };
+  return fmt::format("\x1b[38;5;{}m", 16 + 36 * level(16) + 6 * level(8) + level(0));
+}
+
+constexpr std::string_view kPlainInk = "\x1b[0m";
+
+struct Look {
+  std::string glyph = " ";
+  std::string ink{kPlainInk};
+};
+
+// The character itself, or else the topmost obstacle, or else the topmost thing with a glyph.
+Look LookOf(GameObject character, Position cell) {
+  Objects stack = character.dungeon().ObjectsAt(cell);
+  stack.insert(stack.begin(), GroundOf(character.dungeon(), cell));
+  Look look;
+  int best = 0;
+  for (const GameObject object : stack) {
+    const auto graphic = object.Get<Graphic>();
+    const bool drawn = graphic && !graphic->glyph().empty();
+    const bool played = IsCharacter(object.id()) || object == character;
+    const int rank = object == character ? 3 : played || object.Get<Obstacle>() ? 2 : drawn ? 1 : 0;
+    if (rank == 0 || rank < best) continue;
+    best = rank;
+    const std::optional<uint32_t> rgb =
+        graphic ? Graphic::ParseColor(graphic->color()) : std::nullopt;
+    look = {drawn    ? Printable(graphic->glyph())
+            : played ? "@"
+                     : "#",
+            rgb ? Ink(*rgb) : std::string(kPlainInk)};
+  }
+  if (best == 0 && kit::IsInBounds(character.dungeon(), cell)) look.glyph = ".";
+  return look;
+}
+
+bool IsScenery(GameObject object) {
+  static constexpr std::array<std::string_view, 4> kOfScenery{"Graphic", "Name", "Obstacle",
+                                                              "Opaque"};
+  const DungeonCore& core = DungeonCore::Of(object.dungeon());
+  return std::ranges::all_of(core.table.ShapeOf(core.Resolve(object)), [&](const auto& property) {
+    return property.state == nullptr || kit::Contains(kOfScenery, property.type->name);
+  });
+}
+
+std::string Bearing(Position from, Position to) {
+  std::vector<std::string> parts;
+  if (to.y != from.y)
+    parts.push_back(
+        fmt::format("{} {}", std::abs(to.y - from.y), to.y < from.y ? "north" : "south"));
+  if (to.x != from.x)
+    parts.push_back(fmt::format("{} {}", std::abs(to.x - from.x), to.x < from.x ? "west" : "east"));
+  return parts.empty() ? "here" : fmt::to_string(fmt::join(parts, ", "));
+}
+
+}  // namespace
+
+std::string DrawView(GameObject character, int sight, const Screen& screen) {
+  Dungeon& dungeon = character.dungeon();
+  const Position eye = character.position();
+  std::vector<Position> seen = kit::FieldOfView(dungeon, eye, sight);
+  std::erase_if(seen, [&](Position cell) {
+    return 2 * std::abs(cell.x - eye.x) >= screen.columns ||
+           2 * std::abs(cell.y - eye.y) >= screen.rows - kTextRows;
+  });
+  std::ranges::sort(seen, {}, [](Position cell) { return std::pair(cell.y, cell.x); });
+
+  const GameObject ground = GroundOf(dungeon, eye);
+  std::string text = fmt::format("[{} {},{}{}]{}", Printable(dungeon.name()), eye.x, eye.y,
+                                 eye.z != 0 ? fmt::format(",{}", eye.z) : "",
+                                 ground.Get<Name>() ? " " + kit::NameOf(ground) : "");
+  // The character keeps its column from step to step.
+  const int west = eye.x - std::min(sight, (screen.columns - 1) / 2);
+  Position pen{0, INT32_MIN};
+  std::string ink(kPlainInk);
+  for (const Position cell : seen) {
+    if (cell.y != pen.y) {
+      text += '\n';
+      pen = {west, cell.y};
+    }
+    text.append(cell.x - pen.x, ' ');
+    const Look look = LookOf(character, cell);
+    if (screen.colored && std::exchange(ink, look.ink) != look.ink) text += look.ink;
+    text += look.glyph;
+    pen.x = cell.x + 1;
+  }
+  if (ink != kPlainInk) text += kPlainInk;
+  return text + '\n';
+}
+
+std::string DescribeView(GameObject character, int sight) {
+  Objects things = InView(character, sight);
+  std::erase_if(things, IsScenery);
+  if (things.empty()) return "You see nothing of note.";
+  std::string text = "You see:";
+  for (size_t i = 0; i < std::min(things.size(), kMostListed); ++i) {
+    const auto graphic = things[i].Get<Graphic>();
+    text += fmt::format("\n  {:1} {}: {}", graphic ? graphic->glyph() : "", LabelOf(things[i]),
+                        Bearing(character.position(), things[i].position()));
+  }
+  if (things.size() > kMostListed)
+    text += fmt::format("\n  and {} more", things.size() - kMostListed);
+  return text;
+}
+
+std::string DescribeCell(GameObject character) {
+  std::vector<std::string> labels;
+  for (const GameObject thing : InView(character, 0)) {
+    if (thing.Get<Portable>() && labels.size() < kMostListed) labels.push_back(LabelOf(thing));
+  }
+  return labels.empty() ? "" : fmt::format("Here: {}.", fmt::join(labels, ", "));
+}
+
+}  // namespace realmkeep::command

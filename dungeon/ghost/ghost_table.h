@@ -1,0 +1,60 @@
+#pragma once
+
+#include <absl/container/node_hash_map.h>
+
+#include <span>
+#include <vector>
+
+#include "dungeon/ghost/ghost.h"
+
+namespace realmkeep::ghost {
+
+// One connection's ghosts, and how each goes from stage to stage. It knows nothing of bytes.
+class GhostTable {
+ public:
+  GhostTable(GhostChains& chains, Viewer& viewer) : chains_(chains), viewer_(viewer) {}
+  GhostTable(const GhostTable&) = delete;
+  GhostTable& operator=(const GhostTable&) = delete;
+  ~GhostTable();
+
+  // What is not included between the two calls leaves scope. Include is false if the object was
+  // included before, or the scope is full.
+  void BeginScope();
+  bool Include(GameObject object, Slot slot, ObjectId id, bool owned);
+  void EndScope();
+
+  void Mark(Ghost& ghost, Mask mask);
+
+  // Those with something to send. After sending, call Sweep.
+  std::span<Ghost* const> pending() const { return pending_; }
+  void Sweep();
+
+  // A packet has taken all that was pending for the ghost.
+  void OnSent(Ghost& ghost, uint32_t packet);
+  // Packets must be settled in the order in which they were sent.
+  void OnSettled(Ghost& ghost, uint32_t packet, bool delivered);
+
+  // What to call an object in `packet`; 0 unless the client is sure to know it by then.
+  uint32_t IndexOf(ObjectId id, uint32_t packet) const;
+
+  // What a client means by an index, given the last packet that it had applied. Nothing unless it
+  // is ghosted, and was so by then.
+  GameObject Resolve(uint32_t index, uint32_t seen) const;
+
+ private:
+  Ghost& Add(ObjectId id);
+  void Erase(Ghost& ghost);
+  void Queue(Ghost& ghost);
+
+  GhostChains& chains_;
+  Viewer& viewer_;
+  absl::node_hash_map<ObjectId, Ghost> by_id_;
+  // Null where an index is free. Index 0 is never given.
+  std::vector<Ghost*> by_index_{nullptr};
+  std::vector<uint32_t> free_indexes_;
+  std::vector<Ghost*> pending_;
+  uint32_t scope_ = 0;
+  size_t included_ = 0;
+};
+
+}  // namespace realmkeep::ghost

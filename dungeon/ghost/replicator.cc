@@ -1,0 +1,105 @@
+#include "dungeon/ghost/replicator.h"
+
+namespace realmkeep::ghost {
+namespace {
+
+constexpr int kPacketsPerFlush = 64;
+
+}  // namespace
+
+Replicator::Replicator(DungeonCore& core)
+    : stage_(core), lock_(core.catalog->types().Find("Lock")) {
+  core.funnel.SetWatcher(this);
+}
+
+Replicator::~Replicator() { stage_.core.funnel.SetWatcher(nullptr); }
+
+void Replicator::Add(const Viewer::Options& options) {
+  Remove(options.character);
+  Reschedule(viewers_.try_emplace(options.character, stage_, options).first->second);
+}
+
+void Replicator::Remove(ObjectId character) {
+  const auto found = viewers_.find(character);
+  if (found == viewers_.end()) return;
+  schedule_.erase({found->second.due, character});
+  viewers_.erase(found);
+}
+
+void Replicator::Acknowledge(ObjectId character, const protocol::Ack& ack) {
+  const auto found = viewers_.find(character);
+  if (found == viewers_.end()) return;
+  found->second.Acknowledge(ack);
+  Reschedule(found->second);
+}
+
+void Replicator::Answer(ObjectId character, uint32_t command) {
+  const auto found = viewers_.find(character);
+  if (found == viewers_.end()) return;
+  found->second.Answer(command);
+  Reschedule(found->second);
+}
+
+GameObject Replicator::Resolve(ObjectId character, uint32_t index, uint32_t seen) const {
+  const auto found = viewers_.find(character);
+  return found != viewers_.end() ? found->second.Resolve(index, seen) : GameObject();
+}
+
+Time Replicator::next_due() const {
+  if (stage_.scenery.touched()) return stage_.core.now;
+  return schedule_.empty() ? kNever : std::max(schedule_.begin()->first, stage_.core.now);
+}
+
+void Replicator::Flush(absl::FunctionRef<void(ObjectId, protocol::Packet&)> send) {
+  stage_.scenery.Refresh([this](Glimpse& glimpse, const Scenery::Change& change) {
+    glimpse.viewer->OnChange(glimpse, change);
+    Reschedule(*glimpse.viewer);
+  });
+  const Time now = stage_.core.now;
+  for (int count = 0; count < kPacketsPerFlush && next_due() <= now; ++count) {
+    const ObjectId character = schedule_.begin()->second;
+    Booking& viewer = viewers_.at(character);
+    if (protocol::Packet packet; viewer.Compose(now, packet)) send(character, packet);
+    Reschedule(viewer);
+  }
+}
+
+void Replicator::OnPlaceChanged(Slot slot) {
+  stage_.scenery.Touch(stage_.core.table.at(slot));
+  for (Ghost* ghost = stage_.chains.First(slot); ghost != nullptr; ghost = ghost->next) {
+    Mark(*ghost, kPlace);
+  }
+}
+
+void Replicator::OnReshaped(Slot slot) {
+  stage_.scenery.Touch(stage_.core.table.at(slot));
+  for (Ghost* ghost = stage_.chains.First(slot); ghost != nullptr; ghost = ghost->next) {
+    Mark(*ghost, kWhole);
+  }
+}
+
+void Replicator::OnFieldsChanged(Slot slot, const PropertyType& type, FieldMask fields) {
+  // A lock decides whether contents are in scope.
+  if (&type == lock_ || stage_.scenery.IsOfTerrain(type)) {
+    stage_.scenery.Touch(stage_.core.table.at(slot));
+  }
+  for (Ghost* ghost = stage_.chains.First(slot); ghost != nullptr; ghost = ghost->next) {
+    if ((fields & stage_.portraits.ShownFields(type, ghost->owned)) != 0)
+      Mark(*ghost, MaskOf(type));
+  }
+}
+
+void Replicator::Mark(Ghost& ghost, Mask mask) {
+  ghost.viewer->Mark(ghost, mask);
+  Reschedule(*ghost.viewer);
+}
+
+void Replicator::Reschedule(Viewer& viewer) {
+  Time& booked = static_cast<Booking&>(viewer).due;
+  const Time due = viewer.next_due();
+  if (due == booked) return;
+  schedule_.erase({std::exchange(booked, due), viewer.options().character});
+  if (due != kNever) schedule_.emplace(due, viewer.options().character);
+}
+
+}  // namespace realmkeep::ghost

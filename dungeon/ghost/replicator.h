@@ -1,0 +1,55 @@
+#pragma once
+
+#include <absl/container/btree_set.h>
+#include <absl/container/node_hash_map.h>
+#include <absl/functional/function_ref.h>
+
+#include "dungeon/ghost/viewer.h"
+
+namespace realmkeep::ghost {
+
+// Keeps the clients of one dungeon up to date. It watches the funnel, marks ghosts, and has each
+// viewer compose a packet when one is due; a viewer with nothing to send costs nothing. It belongs
+// to the dungeon's thread, and must not outlive the dungeon's catalog.
+class Replicator final : private Watcher {
+ public:
+  explicit Replicator(DungeonCore& core);
+  Replicator(const Replicator&) = delete;
+  Replicator& operator=(const Replicator&) = delete;
+  ~Replicator() override;
+
+  // A character has one viewer at most: this one takes the place of any other.
+  void Add(const Viewer::Options& options);
+  void Remove(ObjectId character);
+  bool empty() const { return viewers_.empty(); }
+
+  // These do nothing for a character that has none.
+  void Acknowledge(ObjectId character, const protocol::Ack& ack);
+  void Answer(ObjectId character, uint32_t command);
+  GameObject Resolve(ObjectId character, uint32_t index, uint32_t seen) const;
+
+  Time next_due() const;
+
+  // Composes the packets that are due, or a turn's worth. Call it as an activation of its own.
+  void Flush(absl::FunctionRef<void(ObjectId character, protocol::Packet&)> send);
+
+ private:
+  struct Booking : Viewer {
+    using Viewer::Viewer;
+    Time due = kNever;
+  };
+
+  void OnPlaceChanged(Slot slot) override;
+  void OnReshaped(Slot slot) override;
+  void OnFieldsChanged(Slot slot, const PropertyType& type, FieldMask fields) override;
+
+  void Mark(Ghost& ghost, Mask mask);
+  void Reschedule(Viewer& viewer);
+
+  Stage stage_;
+  const PropertyType* const lock_;
+  absl::node_hash_map<ObjectId, Booking> viewers_;
+  absl::btree_set<std::pair<Time, ObjectId>> schedule_;
+};
+
+}  // namespace realmkeep::ghost

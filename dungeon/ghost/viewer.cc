@@ -1,0 +1,296 @@
+#include "dungeon/ghost/viewer.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstdlib>
+
+#include "base/text.h"
+#include "dungeon/kit/common.h"
+#include "dungeon/kit/inventory.h"
+#include "proto/id_bytes.h"
+
+namespace realmkeep::ghost {
+namespace {
+
+// An acknowledgement covers the latest packet and 32 before it.
+static_assert(limits::kMaxPacketsInFlight <= 33);
+
+// With this many unsettled, the client is asked to acknowledge.
+constexpr size_t kPacketsPerAck = 4;
+
+// The wait for an acknowledgement doubles with each probe, this many times.
+constexpr Milliseconds kProbePause{200};
+constexpr int kProbeDoublings = 4;
+
+// Priorities. What is nearer comes first, and each skip counts as coming this many cells nearer,
+// so nothing starves. Removals are tiny, and free an index.
+constexpr int64_t kCellsPerSkip = 2;
+constexpr int64_t kRemovalPriority = 4;
+constexpr int64_t kSelfPriority = INT32_MAX;
+
+// The tag and length of an entry in a packet.
+constexpr size_t kFramingBytes = 3;
+
+int64_t PriorityOf(Position at, Position eye, uint32_t skips) {
+  return kCellsPerSkip * skips - std::max(std::abs(at.x - eye.x), std::abs(at.y - eye.y));
+}
+
+void SetCell(Position at, proto::Value::Cell& cell) {
+  cell.set_x(at.x);
+  cell.set_y(at.y);
+  if (at.z != 0) cell.set_z(at.z);
+}
+
+}  // namespace
+
+Viewer::Viewer(Stage& stage, const Options& options)
+    : stage_(stage),
+      options_(options),
+      ghosts_(stage.chains, *this),
+      outlook_(stage.scenery, *this, options.sight) {}
+
+void Viewer::Mark(Ghost& ghost, Mask mask) {
+  ghosts_.Mark(ghost, mask);
+  stirred_ = true;
+}
+
+void Viewer::OnChange(Glimpse& glimpse, const Scenery::Change& change) {
+  glimpse.sent &= ~change.terrain;
+  // An opaque cell shows where a clear one would not, so one out of view can come into it.
+  if (change.opacity != 0 && std::ranges::count(outlook_.near(), &glimpse) != 0) {
+    outlook_.OnOpacityChanged();
+    OnScopeChanged();
+  }
+  if ((change.touched & glimpse.visible) != 0) OnScopeChanged();
+}
+
+void Viewer::Answer(uint32_t command) {
+  options_.answered = command;
+  owes_answer_ = true;
+}
+
+void Viewer::Acknowledge(const protocol::Ack& ack) {
+  if (ack.scene() != options_.scene || ack.latest() > last_packet_) return;
+  for (; !in_flight_.empty() && in_flight_.front().number <= ack.latest(); in_flight_.pop_front()) {
+    const uint32_t age = ack.latest() - in_flight_.front().number;
+    Settle(in_flight_.front(), age == 0 || (ack.before() >> (age - 1) & 1) != 0);
+    scene_known_ = true;
+    probes_ = 0;
+  }
+  stirred_ |= more_;
+}
+
+void Viewer::Settle(const InFlight& packet, bool delivered) {
+  for (Ghost* const ghost : packet.ghosts) {
+    // It may have come back into view meanwhile.
+    if (!ghost->in_scope()) OnScopeChanged();
+    ghosts_.OnSettled(*ghost, packet.number, delivered);
+  }
+  if (delivered) return known_grounds_.insert(packet.grounds.begin(), packet.grounds.end());
+  for (const auto& [chunk, cells] : packet.cells) outlook_.OnLost(chunk, cells);
+  stirred_ = true;
+}
+
+Time Viewer::probe_due() const {
+  if (in_flight_.empty()) return kNever;
+  return last_sent_ + kProbePause * (1 << std::min(probes_, kProbeDoublings));
+}
+
+Time Viewer::next_due() const {
+  if (!has_room() || (!stirred_ && !owes_answer_)) return probe_due();
+  return last_sent_ + Milliseconds(owes_answer_ ? limits::kAnswerGapMs : limits::kPacketGapMs);
+}
+
+bool Viewer::Compose(Time now, protocol::Packet& packet) {
+  InFlight record{.number = last_packet_ + 1};
+  const Slot self = stage_.core.table.Find(options_.character);
+  const bool answers = has_room() && std::exchange(owes_answer_, false);
+  if (has_room() && std::exchange(stirred_, false) && self != kNoSlot) Fill(self, packet, record);
+
+  // Only an acknowledgement says that a packet was lost, so a probe asks for one.
+  const bool probes = !answers && record.ghosts.empty() && record.cells.empty();
+  if (probes && now < probe_due()) return false;
+  if (probes) ++probes_;
+  // With the window full, the last probe goes again.
+  if (in_flight_.size() < limits::kMaxPacketsInFlight) {
+    last_packet_ = record.number;
+    in_flight_.push_back(std::move(record));
+  }
+  last_sent_ = now;
+
+  packet.set_scene(options_.scene);
+  packet.set_number(last_packet_);
+  packet.set_answered(options_.answered);
+  packet.set_more(more_);
+  packet.set_wants_ack(probes || more_ || in_flight_.size() >= kPacketsPerAck);
+  if (!scene_known_) {
+    packet.mutable_setting()->set_dungeon(MendUtf8(stage_.core.name()));
+    packet.mutable_setting()->set_sight(outlook_.sight());
+  }
+  return true;
+}
+
+// What matters most comes first, in case the scope is full.
+void Viewer::Rescope(Slot self) {
+  DungeonCore& core = stage_.core;
+  const Position eye = core.table.at(self);
+  outlook_.LookFrom(eye);
+  ghosts_.BeginScope();
+  for (Slot slot = self; slot != kNoSlot; slot = core.table[slot].parent) {
+    Include(slot, /*owned=*/slot == self);
+  }
+  IncludeContents(self, core.Handle(self), /*owned=*/true);
+  for (const Glimpse* const glimpse : outlook_.near()) {
+    for (CellSet cells = glimpse->visible & glimpse->plot->occupied; cells != 0;
+         cells &= cells - 1) {
+      for (const Slot slot : glimpse->plot->things[std::countr_zero(cells)]) {
+        if (Include(slot, /*owned=*/false) && kit::IsNear(core.table.at(slot), eye, 1)) {
+          IncludeContents(slot, core.Handle(self), /*owned=*/false);
+        }
+      }
+    }
+  }
+  ghosts_.EndScope();
+}
+
+void Viewer::IncludeContents(Slot holder, GameObject self, bool owned) {
+  const ObjectTable& table = stage_.core.table;
+  Slot slot = table[holder].first_child;
+  if (slot == kNoSlot || !kit::CanReach(self, stage_.core.Handle(slot))) return;
+  for (size_t count = 0; slot != kNoSlot && count < limits::kMaxGhostsPerPlace; ++count) {
+    if (stage_.portraits.ShowsAny(table.ShapeOf(slot), owned) && Include(slot, owned)) {
+      IncludeContents(slot, self, owned);
+    }
+    slot = table[slot].next;
+  }
+}
+
+bool Viewer::Include(Slot slot, bool owned) {
+  return ghosts_.Include(stage_.core.Handle(slot), slot, stage_.core.table[slot].id, owned);
+}
+
+void Viewer::Fill(Slot self, protocol::Packet& packet, InFlight& record) {
+  if (std::exchange(scope_stale_, false)) Rescope(self);
+  const DungeonCore& core = stage_.core;
+  const Position eye = core.table.at(self);
+
+  struct Candidate {
+    int64_t priority;
+    // A holder must come before its contents.
+    int depth;
+    Ghost* ghost;
+    Glimpse* glimpse;
+  };
+  std::vector<Candidate> candidates;
+  for (Ghost* const ghost : ghosts_.pending()) {
+    if (!ghost->in_scope()) {
+      candidates.push_back({kRemovalPriority + kCellsPerSkip * ghost->skips, 0, ghost});
+      continue;
+    }
+    const int64_t priority = PriorityOf(core.table.at(ghost->slot), eye, ghost->skips);
+    candidates.push_back(
+        {ghost->slot == self ? kSelfPriority : priority, core.tree.DepthOf(ghost->slot), ghost});
+  }
+  for (Glimpse* const glimpse : outlook_.near()) {
+    if (glimpse->unsent() == 0) continue;
+    const Position corner = glimpse->plot->corner;
+    const Bounds chunk{corner.x, corner.y, corner.x + kChunkSide - 1, corner.y + kChunkSide - 1};
+    candidates.push_back({PriorityOf(chunk.Clamp(eye), eye, glimpse->skips), 0, nullptr, glimpse});
+  }
+  std::ranges::stable_sort(candidates, {}, [](const Candidate& candidate) {
+    return std::pair(-candidate.priority, candidate.depth);
+  });
+
+  size_t used = 0;
+  bool full = false;
+  more_ = false;
+  for (const auto& [priority, depth, ghost, glimpse] : candidates) {
+    if (!full && (ghost == nullptr || !WaitsForHolder(*ghost, record.number))) {
+      // What is too large for any packet goes when it is first in line, or next after the
+      // character.
+      const bool leads =
+          record.cells.empty() &&
+          std::ranges::all_of(record.ghosts, [&](const Ghost* sent) { return sent->slot == self; });
+      const size_t room =
+          leads ? SIZE_MAX
+                : limits::kPacketBudgetBytes - std::min(used, limits::kPacketBudgetBytes);
+      const size_t bytes = ghost != nullptr ? Write(*ghost, room, packet, record)
+                                            : Write(*glimpse, room, packet, record);
+      used += bytes;
+      full = bytes == 0;
+      if (!full) continue;
+    }
+    ++(ghost != nullptr ? ghost->skips : glimpse->skips);
+    more_ = true;
+  }
+  ghosts_.Sweep();
+  stirred_ = full;
+}
+
+bool Viewer::WaitsForHolder(const Ghost& ghost, uint32_t packet) const {
+  if ((ghost.mask & kPlace) == 0) return false;
+  const ObjectTable& table = stage_.core.table;
+  const Slot holder = table[ghost.slot].parent;
+  return holder != kNoSlot && ghosts_.IndexOf(table[holder].id, packet) == 0;
+}
+
+size_t Viewer::Write(Ghost& ghost, size_t room, protocol::Packet& packet, InFlight& record) {
+  const ObjectTable& table = stage_.core.table;
+  protocol::Ghost update;
+  update.set_index(ghost.index);
+  if ((ghost.mask & kWhole) != 0) update.set_id(IdToBytes(ghost.id));
+  if ((ghost.mask & kPlace) != 0) {
+    if (const Slot holder = table[ghost.slot].parent; holder != kNoSlot) {
+      update.set_inside(ghosts_.IndexOf(table[holder].id, record.number));
+    } else {
+      SetCell(table.at(ghost.slot), *update.mutable_cell());
+    }
+  }
+  if (ghost.in_scope()) {
+    stage_.portraits.Paint(table.PropertiesOf(ghost.slot), ghost.mask, ghost.owned,
+                           *update.mutable_properties());
+  }
+  const size_t bytes = update.ByteSizeLong() + kFramingBytes;
+  if (bytes > room) return 0;
+
+  if (ghost.in_scope()) {
+    *packet.add_ghosts() = std::move(update);
+  } else {
+    packet.add_removed(ghost.index);
+  }
+  ghosts_.OnSent(ghost, record.number);
+  record.ghosts.push_back(&ghost);
+  return bytes;
+}
+
+size_t Viewer::Write(Glimpse& glimpse, size_t room, protocol::Packet& packet, InFlight& record) {
+  protocol::Chunk chunk;
+  SetCell(glimpse.plot->corner, *chunk.mutable_corner());
+  chunk.set_cells(glimpse.unsent());
+  std::vector<uint32_t> new_grounds;
+  size_t bytes = 0;
+  for (CellSet cells = chunk.cells(); cells != 0; cells &= cells - 1) {
+    const uint32_t ground = glimpse.plot->grounds[std::countr_zero(cells)];
+    chunk.add_grounds(ground);
+    if (ground == 0 || known_grounds_.contains(ground) || kit::Contains(record.grounds, ground) ||
+        kit::Contains(new_grounds, ground)) {
+      continue;
+    }
+    new_grounds.push_back(ground);
+    bytes += stage_.scenery.ground(ground).ByteSizeLong() + kFramingBytes;
+  }
+  bytes += chunk.ByteSizeLong() + kFramingBytes;
+  if (bytes > room) return 0;
+
+  for (const uint32_t ground : new_grounds) {
+    *packet.add_grounds() = stage_.scenery.ground(ground);
+    record.grounds.push_back(ground);
+  }
+  record.cells.emplace_back(ChunkOf(glimpse.plot->corner), chunk.cells());
+  glimpse.sent |= chunk.cells();
+  glimpse.skips = 0;
+  *packet.add_chunks() = std::move(chunk);
+  return bytes;
+}
+
+}  // namespace realmkeep::ghost

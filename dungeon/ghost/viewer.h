@@ -1,0 +1,101 @@
+#pragma once
+
+#include <absl/container/flat_hash_set.h>
+
+#include <deque>
+#include <vector>
+
+#include "dungeon/ghost/ghost_table.h"
+#include "dungeon/ghost/outlook.h"
+
+namespace realmkeep::ghost {
+
+// What all viewers of one dungeon share.
+struct Stage {
+  explicit Stage(DungeonCore& dungeon)
+      : core(dungeon), portraits(core.catalog->types()), scenery(core, portraits) {}
+
+  DungeonCore& core;
+  const Portraits portraits;
+  Scenery scenery;
+  GhostChains chains;
+};
+
+// One connection's stay in one dungeon: what is in its scope, and the packets that bring its client
+// up to date. No packet is ever sent again: one that is lost leaves its marks behind, and a later
+// one carries what is true by then.
+class Viewer {
+ public:
+  struct Options {
+    ObjectId character;
+    uint32_t scene = 0;
+    int sight = 0;
+    // The last command that was answered elsewhere.
+    uint32_t answered = 0;
+  };
+
+  Viewer(Stage& stage, const Options& options);
+
+  const Options& options() const { return options_; }
+
+  // What changes in the dungeon lead to.
+  void Mark(Ghost& ghost, Mask mask);
+  void OnScopeChanged() { scope_stale_ = stirred_ = true; }
+  void OnChange(Glimpse& glimpse, const Scenery::Change& change);
+
+  void Answer(uint32_t command);
+  void Acknowledge(const protocol::Ack& ack);
+
+  GameObject Resolve(uint32_t index, uint32_t seen) const { return ghosts_.Resolve(index, seen); }
+
+  // When to call Compose, which is false if there turns out to be nothing to send. It needs an
+  // activation, and a Scenery that is refreshed.
+  Time next_due() const;
+  bool Compose(Time now, protocol::Packet& packet);
+
+ private:
+  // A packet that is neither known to have arrived nor to be lost.
+  struct InFlight {
+    uint32_t number = 0;
+    absl::InlinedVector<Ghost*, 8> ghosts;
+    absl::InlinedVector<std::pair<ChunkKey, CellSet>, 4> cells;
+    std::vector<uint32_t> grounds;
+  };
+
+  // The last place in the window is kept for a probe.
+  bool has_room() const { return in_flight_.size() + 1 < limits::kMaxPacketsInFlight; }
+  Time probe_due() const;
+
+  void Rescope(Slot self);
+  void IncludeContents(Slot holder, GameObject self, bool owned);
+  bool Include(Slot slot, bool owned);
+
+  void Fill(Slot self, protocol::Packet& packet, InFlight& record);
+  // Both return the bytes added; that is 0, with nothing added, if they would be past `room`.
+  size_t Write(Ghost& ghost, size_t room, protocol::Packet& packet, InFlight& record);
+  size_t Write(Glimpse& glimpse, size_t room, protocol::Packet& packet, InFlight& record);
+  bool WaitsForHolder(const Ghost& ghost, uint32_t packet) const;
+
+  void Settle(const InFlight& packet, bool delivered);
+
+  Stage& stage_;
+  Options options_;
+  GhostTable ghosts_;
+  Outlook outlook_;
+  absl::flat_hash_set<uint32_t> known_grounds_;
+
+  std::deque<InFlight> in_flight_;
+  uint32_t last_packet_ = 0;
+  Time last_sent_ = Time::min();
+  // Since the last acknowledgement.
+  int probes_ = 0;
+  bool scene_known_ = false;
+
+  // There may be something to send; the scope may have changed; some of the view is unsent.
+  bool stirred_ = true;
+  bool scope_stale_ = true;
+  bool more_ = true;
+  bool owes_answer_ = false;
+};
+
+}  // namespace realmkeep::ghost

@@ -1,0 +1,415 @@
+#include <deque>
+#include <set>
+
+#include "client/view.h"
+#include "dungeon/ghost/replicator.h"
+#include "dungeon/kit/doors.h"
+#include "dungeon/kit/health.h"
+#include "dungeon/kit/inventory.h"
+#include "dungeon/kit/sight.h"
+#include "dungeon/properties/appearance.h"
+#include "tests/dungeon/kit/kit_test.h"
+
+namespace realmkeep::ghost {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::Not;
+
+constexpr int kSight = 6;
+
+// One client, and the network between it and the dungeon.
+struct Remote {
+  client::View view;
+  // By when they arrive.
+  std::multimap<Time, protocol::Packet> packets;
+  std::multimap<Time, protocol::Ack> acks;
+  // All that the dungeon has sent.
+  std::vector<protocol::Packet> sent;
+};
+
+class GhostTest : public kit::KitTest {
+ protected:
+  GhostTest() {
+    prototypes["wall"]["Name"] = "text: 'wall'";
+    prototypes["floor"] = {{"Name", "text: 'floor'"}};
+    prototypes["chest"] = {{"Container", ""}, {"Name", "text: 'chest'"}};
+    prototypes["rat"] = {{"Health", ""}, {"Name", "text: 'rat'"}};
+    prototypes["door"] = {{"Door", ""}, {"Graphic", ""}};
+  }
+
+  GameObject Join(Position at) {
+    GameObject hero;
+    Do([&] { hero = Spawn("hero", at); });
+    if (!replicator_) replicator_.emplace(core());
+    replicator_->Add({.character = Id(hero), .scene = 1, .sight = kSight});
+    remotes_[Id(hero)].view.Apply(Portraits(core().catalog->types()).Describe());
+    return hero;
+  }
+
+  GameObject Put(std::string_view prototype, const Place& place) {
+    GameObject object;
+    Do([&] { object = Spawn(prototype, place); });
+    return object;
+  }
+
+  GameObject PutIn(GameObject holder, std::string_view prototype) {
+    GameObject object;
+    Do([&] { object = Give(holder, prototype); });
+    return object;
+  }
+
+  ObjectId Id(GameObject object) { return core().table[core().Resolve(object)].id; }
+  Remote& RemoteOf(GameObject hero) { return remotes_.at(Id(hero)); }
+  const protocol::Ghost* Seen(GameObject hero, GameObject object) {
+    return RemoteOf(hero).view.Find(Id(object));
+  }
+
+  // When each copy of a message arrives, if any does.
+  std::vector<Time> Arrivals() {
+    std::vector<Time> times;
+    for (int copies = random_.Below(100) < doubled_percent_ ? 2 : 1; copies > 0; --copies) {
+      if (random_.Below(100) >= lost_percent_)
+        times.push_back(now + Milliseconds(random_.Below(jitter_ms_ + 1)));
+    }
+    return times;
+  }
+
+  void Play(Duration duration) {
+    for (const Time end = now + duration; now < end; now += Milliseconds(10)) {
+      Do([&] {
+        replicator_->Flush([&](ObjectId character, protocol::Packet& packet) {
+          Remote& remote = remotes_.at(character);
+          remote.sent.push_back(packet);
+          for (const Time time : Arrivals()) remote.packets.emplace(time, packet);
+        });
+      });
+      for (auto& [character, remote] : remotes_) Deliver(character, remote);
+    }
+  }
+
+  void Deliver(ObjectId character, Remote& remote) {
+    while (!remote.packets.empty() && remote.packets.begin()->first <= now) {
+      const protocol::Packet packet = remote.packets.extract(remote.packets.begin()).mapped();
+      remote.view.Apply(packet);
+      if (!packet.wants_ack()) continue;
+      for (const Time time : Arrivals()) remote.acks.emplace(time, remote.view.ack());
+    }
+    while (!remote.acks.empty() && remote.acks.begin()->first <= now) {
+      replicator_->Acknowledge(character, remote.acks.extract(remote.acks.begin()).mapped());
+    }
+  }
+
+  void Settle() {
+    for (int second = 0; second == 0 || replicator_->next_due() != kNever; ++second) {
+      ASSERT_LT(second, 300) << "the link never fell quiet";
+      Play(std::chrono::seconds(1));
+    }
+  }
+
+  // The ghost updates that are sent while `change` is made and settles.
+  std::vector<protocol::Ghost> UpdatesFrom(GameObject hero, const std::function<void()>& change) {
+    Settle();
+    RemoteOf(hero).sent.clear();
+    Do(change);
+    Settle();
+    std::vector<protocol::Ghost> updates;
+    for (const protocol::Packet& packet : RemoteOf(hero).sent)
+      updates.insert(updates.end(), packet.ghosts().begin(), packet.ghosts().end());
+    return updates;
+  }
+
+  // The scope by the rules of docs/protocol.md, worked out afresh through the public API.
+  std::set<std::string> TrueScope(GameObject hero) {
+    std::set<std::string> lines;
+    const Portraits portraits(core().catalog->types());
+    const auto paint = [&](GameObject object) {
+      Portraits::Properties properties;
+      portraits.Paint(core().table.PropertiesOf(core().Resolve(object)), kEverything,
+                      object == hero || hero.Holds(object), properties);
+      return Words(properties);
+    };
+    const std::function<void(GameObject)> add = [&](GameObject object) {
+      const GameObject holder = object.parent();
+      lines.insert(fmt::format("{} at {}: {}", object.id().ToString(),
+                               holder ? holder.id().ToString() : object.position().ToString(),
+                               paint(object)));
+      for (const GameObject child : object.children()) {
+        if (kit::CanReach(hero, child)) add(child);
+      }
+    };
+    Do([&] {
+      for (const Position cell : kit::FieldOfView(core(), hero.position(), kSight)) {
+        std::string tiles;
+        for (const GameObject object : core().ObjectsAt(cell)) {
+          const bool is_terrain = (object.prototype() == "wall" || object.prototype() == "floor") &&
+                                  object.children().empty() && !object.Get<kit::Lock>() &&
+                                  !object.Get<Stats>();
+          if (is_terrain) tiles += paint(object) + "; ";
+          if (!is_terrain) add(object);
+        }
+        lines.insert(cell.ToString() + ": " + tiles);
+      }
+    });
+    return lines;
+  }
+
+  std::set<std::string> CachedScope(GameObject hero) {
+    const client::View& view = RemoteOf(hero).view;
+    std::set<std::string> lines;
+    for (const auto& [index, ghost] : view.ghosts()) {
+      const std::string place = ghost.has_inside()
+                                    ? view.IdOf(view.ghosts().at(ghost.inside())).ToString()
+                                    : view.CellOf(ghost).value().ToString();
+      lines.insert(fmt::format("{} at {}: {}", view.IdOf(ghost).ToString(), place,
+                               Words(ghost.properties())));
+    }
+    Do([&] {
+      for (const Position cell : kit::FieldOfView(core(), hero.position(), kSight)) {
+        const protocol::Ground* const ground = view.GroundAt(cell);
+        if (ground == nullptr) continue;
+        std::string tiles;
+        for (const auto& tile : ground->tiles()) tiles += Words(tile.properties()) + "; ";
+        lines.insert(cell.ToString() + ": " + tiles);
+      }
+    });
+    return lines;
+  }
+
+  static std::string Words(const Portraits::Properties& properties) {
+    std::string words;
+    for (const protocol::Property& property : properties)
+      words += property.ShortDebugString() + " ";
+    return words;
+  }
+
+  Position AnyCell() {
+    return {static_cast<int>(random_.Below(24)) - 12, static_cast<int>(random_.Below(16)) - 8};
+  }
+
+  // One change of any kind, near the heroes.
+  void Stir(const std::vector<GameObject>& heroes) {
+    constexpr const char* kKinds[] = {"wall", "floor", "chest", "rat",
+                                      "coin", "bag",   "door",  "sword"};
+    const std::vector<GameObject> all = core().Objects();
+    const GameObject hero = heroes[random_.Below(heroes.size())];
+    const GameObject any = all[random_.Below(all.size())];
+    const GameObject thing = std::ranges::count(heroes, any) == 0 ? any : GameObject();
+    const Position step{static_cast<int>(random_.Below(3)) - 1,
+                        static_cast<int>(random_.Below(3)) - 1};
+    const std::function<void()> changes[] = {
+        [&] { Spawn(kKinds[random_.Below(std::size(kKinds))], AnyCell()); },
+        [&] { Spawn(kKinds[random_.Below(std::size(kKinds))], hero.position() + step); },
+        [&] { hero.Move(hero.position() + step); },
+        [&] { hero.Move(hero.position() + step); },
+        [&] { hero.Move(random_.Below(8) == 0 ? Position{200, 0} : AnyCell()); },
+        [&] { thing.Move(thing.position() + step); },
+        [&] { thing.Move(Place::Inside(hero)); },
+        [&] { thing.Move(Place::Inside(all[random_.Below(all.size())])); },
+        [&] { thing.Remove(); },
+        [&] { Set<Name>(any, fmt::format("text: 'n{}'", random_.Below(5))).IgnoreError(); },
+        [&] { Set<Stats>(any, fmt::format("hp: {}", random_.Below(5))).IgnoreError(); },
+        [&] { Set<kit::Lock>(any, fmt::format("locked: {}", random_.Below(2))).IgnoreError(); },
+        [&] { any.Get<Stats>().Remove(); },
+        [&] { kit::Damage(thing, 3).IgnoreError(); },
+        [&] {
+          if (any.Get<kit::Door>())
+            Set<kit::Door>(any, fmt::format("open: {}", random_.Below(2))).IgnoreError();
+        },
+    };
+    Savepoint sometimes_undone(core());
+    changes[random_.Below(std::size(changes))]();
+    if (random_.Below(10) != 0) sometimes_undone.Keep();
+  }
+
+  Random random_{1};
+  uint64_t lost_percent_ = 0;
+  uint64_t doubled_percent_ = 0;
+  uint64_t jitter_ms_ = 0;
+  std::optional<Replicator> replicator_;
+  std::map<ObjectId, Remote> remotes_;
+};
+
+class LossyLink : public GhostTest, public testing::WithParamInterface<int> {};
+
+TEST_P(LossyLink, OnceItIsQuietEachCacheEqualsItsScope) {
+  random_ = Random(GetParam());
+  lost_percent_ = doubled_percent_ = 30;
+  jitter_ms_ = 300;
+  for (int i = 0; i < 150; ++i) Put(i % 3 == 0 ? "wall" : i % 3 == 1 ? "floor" : "rat", AnyCell());
+  const std::vector<GameObject> heroes{Join({0, 0}), Join({2, 1}), Join({-5, 3})};
+  for (int round = 0; round < 4; ++round) {
+    for (int change = 0; change < 150; ++change) {
+      Do([&] { Stir(heroes); });
+      Play(Milliseconds(10 * random_.Below(6)));
+    }
+    Settle();
+    for (const GameObject hero : heroes)
+      ASSERT_THAT(CachedScope(hero), testing::ContainerEq(TrueScope(hero))) << "round " << round;
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Seeds, LossyLink, testing::Range(0, 12));
+
+TEST_F(GhostTest, NothingIsSentOfWhatAWallOrDistanceHides) {
+  for (int y = -2; y <= 2; ++y) Put("wall", Position{2, y});
+  const GameObject hero = Join({}), hidden = Put("rat", Position{4, 0}),
+                   far = Put("rat", Position{-kSight - 1, 0});
+  Put("floor", Position{4, 0});
+  EXPECT_THAT(UpdatesFrom(hero, [&] { EXPECT_OK(kit::Damage(hidden, 1)); }), IsEmpty());
+  EXPECT_THAT(RemoteOf(hero).sent, IsEmpty());
+  EXPECT_EQ(Seen(hero, hidden), nullptr);
+  EXPECT_EQ(Seen(hero, far), nullptr);
+  EXPECT_EQ(RemoteOf(hero).view.GroundAt({4, 0}), nullptr);
+  EXPECT_EQ(RemoteOf(hero).view.GroundAt({1, 0})->tiles_size(), 0);
+  EXPECT_EQ(RemoteOf(hero).view.GroundAt({2, 0})->tiles_size(), 1);
+}
+
+TEST_F(GhostTest, FieldsGoOnlyToThoseWhoMayKnowThem) {
+  prototypes["trap"] = {{"Marker", "name: 'secret'"}};
+  prototypes["key"] = {{"Name", "text: 'key'"}, {"Key", "opens: 'secret'"}};
+  const GameObject ann = Join({}), bob = Join({1, 0}), key = PutIn(ann, "key"),
+                   trap = Put("trap", Position{0, 1});
+  Settle();
+  const client::View& hers = RemoteOf(ann).view;
+  EXPECT_NE(hers.Find(Seen(ann, ann)->properties(), "Attributes", "base"), nullptr);
+  EXPECT_EQ(hers.Find(Seen(ann, bob)->properties(), "Attributes"), nullptr);
+  EXPECT_EQ(hers.Find(Seen(ann, bob)->properties(), "Health", "points")->integer(), 20);
+  EXPECT_EQ(hers.Find(Seen(ann, ann)->properties(), "Health", "remove_on_death"), nullptr);
+  EXPECT_EQ(hers.Find(Seen(ann, key)->properties(), "Key"), nullptr);
+  EXPECT_EQ(Seen(bob, key), nullptr);
+  EXPECT_EQ(Seen(ann, trap), nullptr);
+  for (const protocol::Packet& packet : RemoteOf(ann).sent)
+    EXPECT_THAT(packet.SerializeAsString(), Not(HasSubstr("secret")));
+  EXPECT_THAT(UpdatesFrom(bob, [&] { EXPECT_OK(Set<kit::Key>(key, "opens: 'other'")); }),
+              IsEmpty());
+}
+
+TEST_F(GhostTest, AChestShowsItsContentsOnlyWithinReachAndUnlocked) {
+  const GameObject hero = Join({}), chest = Put("chest", Position{2, 0}),
+                   coin = PutIn(chest, "coin");
+  Settle();
+  EXPECT_EQ(Seen(hero, coin), nullptr);
+  UpdatesFrom(hero, [&] { hero.Move(Position{1, 0}); });
+  EXPECT_EQ(Seen(hero, coin)->inside(), Seen(hero, chest)->index());
+  UpdatesFrom(hero, [&] { EXPECT_OK(chest.Add<kit::Lock>()); });
+  EXPECT_EQ(Seen(hero, coin), nullptr);
+}
+
+TEST_F(GhostTest, AChangeSendsOnlyItsOwnPart) {
+  const GameObject hero = Join({}), rat = Put("rat", Position{2, 0});
+  const auto moved = UpdatesFrom(hero, [&] { rat.Move(Position{3, 0}); });
+  ASSERT_EQ(moved.size(), 1);
+  EXPECT_EQ(moved[0].ShortDebugString(),
+            fmt::format("index: {} cell {{ x: 3 y: 0 }}", Seen(hero, rat)->index()));
+  const auto hurt = UpdatesFrom(hero, [&] { EXPECT_OK(kit::Damage(rat, 1)); });
+  ASSERT_EQ(hurt.size(), 1);
+  EXPECT_EQ(hurt[0].properties_size(), 1);
+  EXPECT_FALSE(hurt[0].has_cell());
+}
+
+TEST_F(GhostTest, ALostPacketLeavesOnlyWhatNoLaterOneCarried) {
+  const GameObject hero = Join({}), rat = Put("rat", Position{2, 0});
+  Settle();
+  lost_percent_ = 100;
+  Do([&] {
+    rat.Move(Position{3, 0});
+    EXPECT_OK(kit::Damage(rat, 1));
+  });
+  Play(Milliseconds(50));
+  lost_percent_ = 0;
+  RemoteOf(hero).sent.clear();
+  Do([&] { rat.Move(Position{4, 0}); });
+  Settle();
+  std::vector<std::string> parts;
+  for (const protocol::Packet& packet : RemoteOf(hero).sent) {
+    for (const protocol::Ghost& ghost : packet.ghosts())
+      parts.push_back(fmt::format("{} {}", ghost.has_cell(), ghost.properties_size()));
+  }
+  EXPECT_THAT(parts, ElementsAre("true 0", "false 1"));
+}
+
+TEST_F(GhostTest, AnIndexIsReusedOnlyOnceItsRemovalIsAcknowledged) {
+  const GameObject hero = Join({}), first = Put("rat", Position{2, 0});
+  Settle();
+  const uint32_t index = Seen(hero, first)->index(), seen = RemoteOf(hero).view.ack().latest();
+  EXPECT_EQ(replicator_->Resolve(Id(hero), index, seen), first);
+
+  lost_percent_ = 100;
+  Do([&] { first.Move(Position{50, 0}); });
+  Play(Milliseconds(300));
+  EXPECT_FALSE(replicator_->Resolve(Id(hero), index, seen));
+  const GameObject second = Put("rat", Position{2, 0});
+  Play(Milliseconds(300));
+  lost_percent_ = 0;
+  Settle();
+  EXPECT_NE(Seen(hero, second)->index(), index);
+
+  const GameObject third = Put("rat", Position{3, 0});
+  Play(Milliseconds(20));
+  EXPECT_EQ(Seen(hero, third)->index(), index);
+  EXPECT_FALSE(replicator_->Resolve(Id(hero), index, UINT32_MAX)) << "it is only ghosting";
+  Settle();
+  EXPECT_FALSE(replicator_->Resolve(Id(hero), index, seen)) << "that command meant the first";
+  EXPECT_EQ(replicator_->Resolve(Id(hero), index, RemoteOf(hero).view.ack().latest()), third);
+}
+
+TEST_F(GhostTest, TheNearComeFirstWithinTheBudgetAndTheFarDoNotStarve) {
+  const GameObject hero = Join({}), far = Put("rat", Position{kSight, 0});
+  std::vector<GameObject> crowd(200);
+  for (GameObject& rat : crowd) rat = Put("rat", Position{1, 0});
+  Play(Milliseconds(10));
+  EXPECT_NE(Seen(hero, hero), nullptr);
+  EXPECT_NE(Seen(hero, crowd.front()), nullptr);
+  EXPECT_EQ(Seen(hero, far), nullptr);
+
+  // The crowd alone would fill every packet.
+  for (int round = 0; round < 30; ++round) {
+    Do([&] {
+      for (const GameObject rat : crowd)
+        EXPECT_OK(Set<Name>(rat, fmt::format("text: 'rat {}'", round)));
+    });
+    Play(Milliseconds(limits::kPacketGapMs));
+  }
+  EXPECT_NE(Seen(hero, far), nullptr);
+  for (const protocol::Packet& packet : RemoteOf(hero).sent) {
+    EXPECT_TRUE(packet.more());
+    EXPECT_LT(packet.ByteSizeLong(), limits::kPacketBudgetBytes + 32);
+  }
+}
+
+TEST_F(GhostTest, AClientThatNeverAnswersIsSentOneWindowAndThenOnlyProbes) {
+  const GameObject hero = Join({}), rat = Put("rat", Position{2, 0});
+  lost_percent_ = 100;
+  for (int i = 0; i < 600; ++i) {
+    Do([&] { rat.Move(Position{2, i % 2}); });
+    Play(Milliseconds(100));
+  }
+  const std::vector<protocol::Packet>& sent = RemoteOf(hero).sent;
+  EXPECT_EQ(sent.back().number(), limits::kMaxPacketsInFlight);
+  EXPECT_LT(sent.size(), 2 * limits::kMaxPacketsInFlight);
+  lost_percent_ = 0;
+  Settle();
+  EXPECT_THAT(CachedScope(hero), testing::ContainerEq(TrueScope(hero)));
+}
+
+TEST_F(GhostTest, AFalseAcknowledgementChangesNothing) {
+  const GameObject hero = Join({});
+  lost_percent_ = 100;
+  Play(Milliseconds(10));
+  for (const auto& [scene, latest] : {std::pair(1, 99), {2, 1}}) {
+    protocol::Ack ack;
+    ack.set_scene(scene);
+    ack.set_latest(latest);
+    ack.set_before(UINT32_MAX);
+    replicator_->Acknowledge(Id(hero), ack);
+  }
+  lost_percent_ = 0;
+  Settle();
+  EXPECT_NE(Seen(hero, hero), nullptr);
+}
+
+}  // namespace
+}  // namespace realmkeep::ghost
