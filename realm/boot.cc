@@ -47,6 +47,7 @@ class Boot {
       ++realm_.in_transit;
     }
     for (const proto::Record& record : saved_.realm().records()) {
+      if (record.kind() != proto::Record::PARKED) continue;
       registrar_->Keep(record);
       proto::Blueprint blueprint;
       if (!blueprint.ParseFromString(record.value()))

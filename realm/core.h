@@ -12,6 +12,7 @@
 #include "dungeon/border.h"
 #include "dungeon/schema/catalog.h"
 #include "realm/editions.h"
+#include "realm/lobby_line.h"
 #include "realm/output_log.h"
 #include "realm/quota.h"
 #include "realm/realm.h"
@@ -118,6 +119,7 @@ class RealmCore final : public Realm {
   const Quota broadcasts{limits::kMaxUnheardBroadcasts, "broadcasts not yet heard everywhere"};
   const Quota petitions{limits::kMaxPrivateDungeons, "unanswered requests about private dungeons"};
   OutputLog output_log;
+  LobbyLine lobby;
   Journal journal;
   const std::shared_ptr<Port> registrar;
 

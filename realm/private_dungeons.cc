@@ -14,23 +14,6 @@ namespace {
 
 using Record = proto::DungeonRecord;
 
-void Encode(const Destination& to, Record::Exit& exit) {
-  exit.set_dungeon(to.dungeon);
-  exit.set_x(to.at.x);
-  exit.set_y(to.at.y);
-  exit.set_z(to.at.z);
-  exit.set_landmark(to.landmark);
-  exit.set_inside_high(to.inside.high);
-  exit.set_inside_low(to.inside.low);
-}
-
-Destination Decode(const Record::Exit& exit) {
-  return {exit.dungeon(),
-          {exit.x(), exit.y(), exit.z()},
-          exit.landmark(),
-          {exit.inside_high(), exit.inside_low()}};
-}
-
 void Ignore(const absl::Status& /*outcome*/) {}
 
 }  // namespace
@@ -73,7 +56,7 @@ absl::Status PrivateDungeons::Retire(const Ticket& petition, const Destination& 
       return Refused("its exit, {}, is {}", exit.dungeon,
                      outside->record.has_exit() ? "being retired" : "stopped");
     }
-    registrar_.Amend(name, [&](Record& record) { Encode(exit, *record.mutable_exit()); });
+    registrar_.Amend(name, [&](Record& record) { *record.mutable_exit() = ExitTo(exit); });
     retirements_[id].name = name;
     // The eviction reads the dungeon's build from the store.
     registrar_.WhenDurable([this, id] { Advance(id); });
@@ -133,13 +116,13 @@ absl::Status PrivateDungeons::Evict(DungeonId id, const std::string& name) {
     realm.Notify(
         [=](Registrar& self) { self.private_dungeons().retirements_.at(id).refusal = why; });
   };
-  return registrar_.Stop(
-      name,
-      std::make_unique<Eviction>(Natives(id, build), Decode(member->record.exit()), on_refusal),
-      [this, id](const absl::Status&) {
-        retirements_.at(id).evicted = true;
-        Advance(id);
-      });
+  return registrar_.Stop(name,
+                         std::make_unique<Eviction>(
+                             Natives(id, build), DestinationOf(member->record.exit()), on_refusal),
+                         [this, id](const absl::Status&) {
+                           retirements_.at(id).evicted = true;
+                           Advance(id);
+                         });
 }
 
 void PrivateDungeons::Conclude(DungeonId id, const absl::Status& outcome) {

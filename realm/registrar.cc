@@ -216,7 +216,7 @@ void Registrar::Spread(const std::shared_ptr<const Mail>& broadcast) {
 }
 
 void Registrar::Keep(const proto::Record& record) {
-  if (record.kind() == proto::Record::PARKED) parked_[record.key()] = record.value();
+  if (record.kind() == proto::Record::PARKED) parked_[record.key()] = record;
 }
 
 absl::Status Registrar::Unpark(ObjectId object, const Destination& to, const Done& done) {
@@ -225,7 +225,7 @@ absl::Status Registrar::Unpark(ObjectId object, const Destination& to, const Don
   const auto parked = parked_.extract(object.ToString());
   if (parked.empty()) return NotFound("{} is not parked", object.ToString());
   proto::Blueprint blueprint;
-  RK_CHECK(blueprint.ParseFromString(parked.mapped()));
+  RK_CHECK(blueprint.ParseFromString(parked.mapped().value()));
   // This is ahead of any Stop in the same mailbox, so it will run.
   member->port->PostReserved(MakeTask<DungeonRunner>(
       [object, blueprint = std::move(blueprint), to, done](DungeonRunner& runner) {
@@ -233,6 +233,16 @@ absl::Status Registrar::Unpark(ObjectId object, const Destination& to, const Don
         runner.WhenDurable(Succeed(done));
       }));
   return absl::OkStatus();
+}
+
+absl::Status Registrar::Recall(ObjectId object, const Destination& fallback, const Done& done) {
+  const auto parked = parked_.find(object.ToString());
+  // Its record may be on its way here.
+  if (parked == parked_.end()) return Unavailable("{} is not parked by itself", object.ToString());
+  const Destination from = DestinationOf(parked->second.parked_from());
+  const auto member = members_.find(from.dungeon);
+  const bool is_open = member != members_.end() && member->second.in_play();
+  return Unpark(object, is_open ? from : fallback, done);
 }
 
 absl::Status Registrar::Save(const Done& done) {

@@ -48,6 +48,8 @@ class Registrar final : public Actor {
   absl::Status Stop(const std::string& name, std::unique_ptr<Eviction> eviction, const Done& done);
   absl::Status Delete(const std::string& name, bool force, const Done& done);
   absl::Status Unpark(ObjectId object, const Destination& to, const Done& done);
+  // Unparks it where it was, or if that dungeon is not in play, at `fallback`.
+  absl::Status Recall(ObjectId object, const Destination& fallback, const Done& done);
   absl::Status Save(const Done& done);
   void Shutdown(const Done& done);
 
@@ -93,8 +95,8 @@ class Registrar final : public Actor {
   RealmCore& realm_;
   uint32_t last_dungeon_id_;
   std::map<std::string, Member> members_;
-  // Serialized blueprints, by the id of their root.
-  std::map<std::string, std::string> parked_;
+  // By their key.
+  std::map<std::string, proto::Record> parked_;
   size_t runners_ = 0;
   bool closed_ = false;
   std::vector<Done> shutting_down_;

@@ -7,12 +7,14 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "dungeon/character.h"
 #include "dungeon/commit.h"
 #include "dungeon/events.h"
 #include "dungeon/object_codec.h"
 #include "dungeon/spawn.h"
 #include "dungeon/swap_catalog.h"
 #include "realm/registrar.h"
+#include "realm/seats.h"
 #include "realm/store/saved_realm.h"
 
 namespace realmkeep {
@@ -34,6 +36,13 @@ DungeonRunner::DungeonRunner(RealmCore& realm, const proto::DungeonRecord& recor
       post_(port_, *realm.directory, realm.setup.post_room),
       letters_(IdOf(record), post_, *realm.directory, *this) {
   dungeon_.dispatcher.ShowRunningIn(gauges_->handler);
+}
+
+DungeonRunner::~DungeonRunner() = default;
+
+Seats& DungeonRunner::seats() {
+  if (seats_ == nullptr) seats_ = std::make_unique<Seats>(*this);
+  return *seats_;
 }
 
 absl::StatusOr<DungeonRunner*> DungeonRunner::Seat(std::unique_ptr<DungeonRunner> runner) {
@@ -79,6 +88,8 @@ Time DungeonRunner::RunTurn() {
   }
   const bool idle = RunActivations();
   const Time eviction_due = Evict();
+  if (phase_ != Phase::kPlaying && eviction_due == kNever) SendPlayersAway();
+  const Time seats_due = seats_ != nullptr ? seats_->Flush() : kNever;
   Publish();
 
   Time commit_due = NextCommit();
@@ -95,7 +106,8 @@ Time DungeonRunner::RunTurn() {
                        eviction_due == kNever && post_.outbox_size() == 0 && letters_.settled() &&
                        port_->drained();
   if (stopped || (phase_ == Phase::kQuitting && port_->mailbox_size() == 0)) return Finish();
-  return idle ? std::min({NextTimer(), NextLetter(), commit_due, eviction_due}) : clock_.now();
+  return idle ? std::min({NextTimer(), NextLetter(), commit_due, eviction_due, seats_due})
+              : clock_.now();
 }
 
 // Timers, letters and Tasks alternate, so that none can starve the others.
@@ -129,6 +141,11 @@ Time DungeonRunner::Evict() {
   Activate([this] { eviction_->Sweep(dungeon_); });
   if (eviction_->over()) return kNever;
   return clock_.now() + Milliseconds(eviction_->held_up() ? limits::kJournalFullRetryMs : 0);
+}
+
+// So no character is ever in a stopped dungeon, or in one that is deleted.
+void DungeonRunner::SendPlayersAway() {
+  if (std::exchange(may_have_players_, false)) Activate([this] { ParkCharacters(dungeon_); });
 }
 
 Time DungeonRunner::NextTimer() const {
@@ -202,6 +219,7 @@ void DungeonRunner::WhenDurable(std::function<void()> callback) {
 void DungeonRunner::FollowReloads() {
   if (edition_->next() == nullptr) return;
   while (std::shared_ptr<const Edition> next = edition_->next()) edition_ = std::move(next);
+  if (seats_ != nullptr) seats_->Clear();
   SwapCatalog(dungeon_, edition_->catalog);
   Activate([this] { CatchUpWithCatalog(dungeon_); });
 }
@@ -244,6 +262,12 @@ absl::Status DungeonRunner::CheckMayLeave() const {
 void DungeonRunner::PointAt(DungeonId dungeon, std::span<const ObjectId> ids) {
   for (const ObjectId id : ids) realm_.directory->Point(id, dungeon);
   counted_ -= std::ssize(ids);
+  if (seats_ != nullptr && std::ranges::any_of(ids, IsCharacter)) seats_->OnDeparture();
+}
+
+void DungeonRunner::Forget(ObjectId id) {
+  to_forget_.push_back(id);
+  if (seats_ != nullptr && IsCharacter(id)) seats_->OnDeparture();
 }
 
 absl::Status DungeonRunner::Send(std::string_view dungeon, std::span<const ObjectId> ids,
@@ -311,6 +335,7 @@ void DungeonRunner::NoteArrival(const absl::StatusOr<size_t>& objects) {
         __FILE__, __LINE__);
   }
   counted_ += static_cast<int64_t>(*objects);
+  may_have_players_ = true;
   Raise(gauges_->arrivals);
 }
 
@@ -320,6 +345,8 @@ absl::Status DungeonRunner::Park(std::span<const ObjectId> ids, const proto::Blu
   record.set_kind(proto::Record::PARKED);
   record.set_key(ids.front().ToString());
   record.set_value(blueprint.SerializeAsString());
+  const Position at = dungeon_.table.at(dungeon_.table.Find(ids.front()));
+  *record.mutable_parked_from() = ExitTo({dungeon_.name(), at});
   PointAt(kParked, ids);
   return absl::OkStatus();
 }
@@ -369,6 +396,9 @@ void DungeonRunner::Submit(const Petition& petition) {
 
 void DungeonRunner::Show(const Output& output) {
   if (realm_.setup.on_output) return realm_.setup.on_output(dungeon_, output);
+  if (output.kind == Output::kTell && IsCharacter(output.object)) {
+    return seats().Tell(output.object, output.text);
+  }
   realm_.output_log.Write(dungeon_.name(), output, clock_.now());
 }
 

@@ -17,12 +17,15 @@
 
 namespace realmkeep {
 
+class Seats;
+
 // The actor that runs one dungeon, from its start to its stop: it takes turns of timers and Tasks,
 // cuts commits, and is the dungeon's border with the realm. Only that dungeon's thread may touch it
 // once it is released.
 class DungeonRunner final : public Addressee, private Border, private LetterDesk::Recipients {
  public:
   DungeonRunner(RealmCore& realm, const proto::DungeonRecord& record);
+  ~DungeonRunner() override;
 
   // Hands the runner to its executor, which can fail, so it comes before anything is journalled.
   // The caller may go on using the runner: it takes no turn until Release.
@@ -38,6 +41,11 @@ class DungeonRunner final : public Addressee, private Border, private LetterDesk
   const std::shared_ptr<Gauges>& gauges() const { return gauges_; }
   DungeonCore& dungeon() { return dungeon_; }
   RealmCore& realm() const { return realm_; }
+  Time now() const { return clock_.now(); }
+  bool in_play() const { return phase_ == Phase::kPlaying; }
+
+  // Made on first use.
+  Seats& seats();
 
   template <class Work>
   void Activate(Work&& work) {
@@ -61,9 +69,9 @@ class DungeonRunner final : public Addressee, private Border, private LetterDesk
 
   void Unpark(ObjectId id, const proto::Blueprint& blueprint, const Destination& at);
 
-  // Both halt play, and finish by telling the registrar. Stop waits until nothing is in flight
-  // either way, its letters are settled and any eviction is over. Quit leaves all that to the next
-  // boot.
+  // Both halt play, park the characters, and finish by telling the registrar. Stop waits until
+  // nothing is in flight either way, its letters are settled and any eviction is over. Quit leaves
+  // all that to the next boot.
   void Stop(std::unique_ptr<Eviction> eviction = nullptr);
   void Quit();
 
@@ -85,7 +93,7 @@ class DungeonRunner final : public Addressee, private Border, private LetterDesk
   void Submit(const Petition& petition) override;
   void Show(const Output& output) override;
   bool Claim(ObjectId id) override;
-  void Forget(ObjectId id) override { to_forget_.push_back(id); }
+  void Forget(ObjectId id) override;
   TimeBase realm_time() const override { return realm_.time; }
   Calendar calendar() const override { return realm_.setup.calendar; }
 
@@ -97,6 +105,7 @@ class DungeonRunner final : public Addressee, private Border, private LetterDesk
   bool RunActivations();
   // Returns when to go on, or kNever if there is no visitor to send away.
   Time Evict();
+  void SendPlayersAway();
   Time NextTimer() const;
   Time NextLetter() const;
   Time NextCommit();
@@ -119,6 +128,10 @@ class DungeonRunner final : public Addressee, private Border, private LetterDesk
   LetterDesk letters_;
   // More than scripts may make here, so that a dungeon which they have filled can still be entered.
   StateQuota arrivals_{dungeon_.table, 2 * limits::kMaxScriptStateBytes};
+
+  std::unique_ptr<Seats> seats_;
+  // There may be characters here that SendPlayersAway has not seen.
+  bool may_have_players_ = true;
 
   std::atomic<bool> released_ = false;
   Phase phase_ = Phase::kNew;

@@ -58,6 +58,9 @@ class GrpcServer final : public AdminServer, private api::Admin::Service {
     reply->set_name(options_.name);
     reply->set_version(options_.version);
     reply->set_threading(options_.threading);
+    reply->set_http(options_.http);
+    reply->set_telnet(options_.telnet);
+    reply->set_udp(options_.udp);
     reply->set_pid(getpid());
     reply->set_uptime_ms(
         std::chrono::duration_cast<Milliseconds>(realm_.setup.clock->Now() - started_).count());
@@ -97,6 +100,8 @@ class GrpcServer final : public AdminServer, private api::Admin::Service {
   RK_VERB(Set, SetRequest, ObjectReply)
   RK_VERB(Inspect, ObjectRequest, ObjectReply)
   RK_VERB(Map, MapRequest, MapReply)
+  RK_VERB(Accounts, Nothing, AccountsReply)
+  RK_VERB(EditAccount, AccountRequest, AccountReply)
   RK_VERB(Save, Nothing, Nothing)
 #undef RK_VERB
 

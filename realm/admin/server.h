@@ -21,6 +21,9 @@ class AdminServer {
     std::string name;
     std::string version;
     std::string threading;
+    std::string http;
+    std::string telnet;
+    std::string udp;
     // Asks the daemon to exit. The call then waits for the realm's shutdown.
     std::function<void()> on_shutdown;
   };

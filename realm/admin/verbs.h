@@ -29,4 +29,8 @@ absl::Status Remove(RealmCore& realm, const api::ObjectRequest& request, api::Re
 absl::Status Set(RealmCore& realm, const api::SetRequest& request, api::ObjectReply& reply);
 absl::Status Inspect(RealmCore& realm, const api::ObjectRequest& request, api::ObjectReply& reply);
 
+absl::Status Accounts(RealmCore& realm, const api::Nothing& request, api::AccountsReply& reply);
+absl::Status EditAccount(RealmCore& realm, const api::AccountRequest& request,
+                         api::AccountReply& reply);
+
 }  // namespace realmkeep::verbs

@@ -14,6 +14,7 @@
 #include "realm/daemon/open_world.h"
 #include "realm/daemon/stop_signal.h"
 #include "realm/daemon/watchdog.h"
+#include "realm/gateway/gateway.h"
 #include "realm/world/world.h"
 
 namespace realmkeep {
@@ -30,8 +31,8 @@ absl::Status Check(const std::string& directory, const PropertyRegistry& propert
 }
 
 void WarnOfUnusedSettings(const Settings& settings) {
-  if (!(settings.listen_http + settings.listen_telnet + settings.bridge_connect).empty()) {
-    Log(Severity::kWarning, "this version has no network side: [listen] and [bridge] do nothing");
+  if (!settings.bridge_connect.empty()) {
+    Log(Severity::kWarning, "this version has no bridge: [bridge] does nothing");
   }
 }
 
@@ -46,10 +47,15 @@ absl::Status Serve(const std::string& directory, std::optional<Threading> thread
   RealmCore& realm = *world.realm;
   WarnOfUnusedSettings(world.settings);
   const char* mode = world.settings.threading == Threading::kPooled ? "pooled" : "dedicated";
-  const auto server = AdminServer::Start(
-      realm, {directory, world.settings.name, std::string(Version()), mode, RequestStop});
+  const auto gateway = Gateway::Start(realm, world.settings, directory);
+  absl::StatusOr<std::unique_ptr<AdminServer>> server;
+  if (gateway.ok()) {
+    const auto& [http, telnet, udp] = (*gateway)->addresses();
+    server = AdminServer::Start(realm, {directory, world.settings.name, std::string(Version()),
+                                        mode, http, telnet, udp, RequestStop});
+  }
 
-  absl::Status status = server.status();
+  absl::Status status = gateway.ok() ? server.status() : gateway.status();
   std::unique_ptr<AutoReload> auto_reload;
   if (status.ok() && watch) {
     auto started = AutoReload::Start(realm, directory, std::move(folders));
@@ -70,6 +76,7 @@ absl::Status Serve(const std::string& directory, std::optional<Threading> thread
     if (options.on_shutdown) options.on_shutdown(realm);
   }
 
+  if (gateway.ok()) (*gateway)->Close();
   Log(Severity::kInfo, "saving");
   if (!Await([&](Realm::Done done) { realm.Shutdown(std::move(done)); }).ok()) {
     // Whatever is stuck would hang the destructors too. What is saved is a whole world.

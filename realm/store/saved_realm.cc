@@ -61,6 +61,25 @@ void SetSource(const PlanSource& source, proto::DungeonRecord& record) {
   saved.set_digest(source.digest);
 }
 
+proto::DungeonRecord::Exit ExitTo(const Destination& to) {
+  proto::DungeonRecord::Exit exit;
+  exit.set_dungeon(to.dungeon);
+  exit.set_x(to.at.x);
+  exit.set_y(to.at.y);
+  exit.set_z(to.at.z);
+  exit.set_landmark(to.landmark);
+  exit.set_inside_high(to.inside.high);
+  exit.set_inside_low(to.inside.low);
+  return exit;
+}
+
+Destination DestinationOf(const proto::DungeonRecord::Exit& exit) {
+  return {exit.dungeon(),
+          {exit.x(), exit.y(), exit.z()},
+          exit.landmark(),
+          {exit.inside_high(), exit.inside_low()}};
+}
+
 absl::StatusOr<SavedRealm> SavedRealm::Open(std::unique_ptr<StoreReader> reader) {
   SavedRealm saved;
   saved.reader_ = std::move(reader);

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "dungeon/game_object.h"
 #include "dungeon/schema/plan.h"
 #include "proto/catalog.pb.h"
 #include "proto/commit.pb.h"
@@ -19,6 +20,9 @@ inline DungeonId IdOf(const proto::DungeonRecord& record) { return DungeonId{rec
 
 PlanSource SourceOf(const proto::DungeonRecord& record);
 void SetSource(const PlanSource& source, proto::DungeonRecord& record);
+
+proto::DungeonRecord::Exit ExitTo(const Destination& to);
+Destination DestinationOf(const proto::DungeonRecord::Exit& exit);
 
 // One dungeon's stream, folded into one commit.
 class SavedDungeon {

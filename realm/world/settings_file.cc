@@ -60,12 +60,72 @@ std::string ReadAddress(const Node& table, std::string_view key, uint16_t lowest
   return address->text;
 }
 
+int64_t ReadNumber(const Node& table, std::string_view key, int64_t usual, Report& report,
+                   int64_t least = 1, int64_t most = 1'000'000'000) {
+  const Node* number = table.Find(key);
+  return number != nullptr ? ReadInteger(*number, least, most, report).value_or(usual) : usual;
+}
+
+std::vector<std::string> ReadOrigins(const Node& list, Report& report) {
+  std::vector<std::string> origins;
+  for (const Node& origin : list.children) {
+    if (!Expect(origin, Kind::kText, report)) continue;
+    const size_t scheme = origin.text.find("://");
+    if (scheme == origin.text.npos ||
+        origin.text.find_first_of("/* ", scheme + 3) != origin.text.npos) {
+      report.Error(origin.where,
+                   "{} is no origin; write a scheme and a host with no path, as in "
+                   "\"https://play.example.com\"",
+                   Quoted(origin.text));
+    }
+    origins.push_back(origin.text);
+  }
+  return origins;
+}
+
+Settings::Listen ReadListen(const Node& table, Report& report) {
+  CheckKeys(table, {"http", "telnet", "udp", "certificate", "private_key", "origins"}, report);
+  Settings::Listen listen{ReadAddress(table, "http", /*lowest_port=*/0, report),
+                          ReadAddress(table, "telnet", /*lowest_port=*/0, report),
+                          ReadAddress(table, "udp", /*lowest_port=*/0, report)};
+  if (table.Find("certificate") != nullptr || table.Find("private_key") != nullptr) {
+    for (const auto& [key, path] :
+         {std::pair("certificate", &listen.certificate), {"private_key", &listen.private_key}}) {
+      const Node* file = Required(table, key, Kind::kText, report);
+      if (file == nullptr) continue;
+      *path = file->text;
+      if (path->empty()) report.Error(file->where, "{} must name a file", key);
+    }
+  }
+  if (const Node* origins = Optional(table, "origins", Kind::kList, report))
+    listen.origins = ReadOrigins(*origins, report);
+  if (!listen.udp.empty() && table.Find("http") == nullptr) {
+    report.Error(table.Find("udp")->where, "udp needs http too, where its clients log in");
+  }
+  return listen;
+}
+
+Settings::Limits ReadLimits(const Node& table, Report& report) {
+  CheckKeys(table,
+            {"connections", "connections_per_address", "new_accounts", "failed_logins", "login_ms",
+             "commands_per_second"},
+            report);
+  const auto read = [&](std::string_view key, int64_t usual) {
+    return ReadNumber(table, key, usual, report);
+  };
+  const Settings::Limits usual;
+  return {read("connections", usual.connections),
+          read("connections_per_address", usual.connections_per_address),
+          read("new_accounts", usual.new_accounts),
+          read("failed_logins", usual.failed_logins),
+          Milliseconds(read("login_ms", usual.login_time.count())),
+          read("commands_per_second", usual.commands_per_second)};
+}
+
 Calendar ReadCalendar(const Node& table, Report& report) {
   CheckKeys(table, {"day_ms", "days_per_moon", "days_per_season"}, report);
   const auto read = [&](std::string_view key, int64_t usual) {
-    constexpr int64_t kMost = 1'000'000'000;
-    const Node* number = table.Find(key);
-    return number != nullptr ? ReadInteger(*number, 1, kMost, report).value_or(usual) : usual;
+    return ReadNumber(table, key, usual, report);
   };
   const Calendar usual;
   return {Milliseconds(read("day_ms", usual.day.count())),
@@ -75,7 +135,7 @@ Calendar ReadCalendar(const Node& table, Report& report) {
 
 void ReadPlayers(const Node& table, const Vocabulary& vocabulary, Report& report,
                  SettingsFile& result) {
-  CheckKeys(table, {"prototype", "dungeon", "at"}, report);
+  CheckKeys(table, {"prototype", "dungeon", "at", "sight", "step_ms"}, report);
   const auto read_name = [&](std::string_view key, const Names& names) {
     const Node* name = Required(table, key, Kind::kText, report);
     if (name == nullptr) return std::string();
@@ -89,6 +149,9 @@ void ReadPlayers(const Node& table, const Vocabulary& vocabulary, Report& report
         .where = at->where, .dungeon = players.dungeon, .at = ReadPosition(*at, report)};
     players.at = result.start->at.value_or(Position{});
   }
+  players.sight = static_cast<int>(
+      ReadNumber(table, "sight", players.sight, report, 1, limits::kMaxSightCells));
+  players.step = Milliseconds(ReadNumber(table, "step_ms", players.step.count(), report, 0));
   result.settings.players = std::move(players);
 }
 
@@ -102,7 +165,7 @@ SettingsFile ReadSettings(const std::filesystem::path& directory, const Vocabula
   if (!root) return result;
   CheckKeys(*root,
             {"name", "threading", "workers", "save_interval_ms", "calendar", "players", "listen",
-             "bridge"},
+             "limits", "bridge"},
             report);
 
   Settings& settings = result.settings;
@@ -126,9 +189,10 @@ SettingsFile ReadSettings(const std::filesystem::path& directory, const Vocabula
     ReadPlayers(*players, vocabulary, report, result);
   }
   if (const Node* listen = Optional(*root, "listen", Kind::kTable, report)) {
-    CheckKeys(*listen, {"http", "telnet"}, report);
-    settings.listen_http = ReadAddress(*listen, "http", /*lowest_port=*/0, report);
-    settings.listen_telnet = ReadAddress(*listen, "telnet", /*lowest_port=*/0, report);
+    settings.listen = ReadListen(*listen, report);
+  }
+  if (const Node* limits = Optional(*root, "limits", Kind::kTable, report)) {
+    settings.limits = ReadLimits(*limits, report);
   }
   if (const Node* bridge = Optional(*root, "bridge", Kind::kTable, report)) {
     CheckKeys(*bridge, {"connect"}, report);

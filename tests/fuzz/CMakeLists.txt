@@ -5,3 +5,10 @@ realmkeep_compile_options(fuzz_support)
 realmkeep_fuzzer(blueprint SOURCES blueprint_fuzzer.cc PRIVATE fuzz_support)
 realmkeep_fuzzer(tiled SOURCES tiled_fuzzer.cc PRIVATE fuzz_support)
 realmkeep_fuzzer(world SOURCES world_fuzzer.cc PRIVATE fuzz_support)
+
+add_library(fuzz_talk STATIC talk.cc)
+target_link_libraries(fuzz_talk PUBLIC small_game)
+realmkeep_compile_options(fuzz_talk)
+
+realmkeep_fuzzer(protocol SOURCES protocol_fuzzer.cc PRIVATE fuzz_talk)
+realmkeep_fuzzer(telnet SOURCES telnet_fuzzer.cc PRIVATE fuzz_talk)

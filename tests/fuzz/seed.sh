@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
 # seed.sh CORPUS [MAPS] writes first inputs for each fuzzer into CORPUS/NAME: the example worlds, a
-# traveller, and any Tiled maps below the folder MAPS, with their tilesets and templates.
+# traveller, some play, and any Tiled maps below the folder MAPS, with their tilesets and templates.
 set -euo pipefail
 shopt -s globstar nullglob
 
 root=$(realpath "$(dirname "$0")/../..")
-mkdir -p "$1"/{blueprint,tiled,world}
+mkdir -p "$1"/{blueprint,protocol,telnet,tiled,world}
 corpus=$(realpath "$1")
 
 for settings in "$root"/examples/**/realm.toml; do
@@ -41,3 +41,28 @@ traveller {
   }
 }
 END
+
+commands=(look help i who 'take coin' 'put coin in bag' 'take coin from bag' 'open bag' 'drop coin'
+  'say hi' 'whisper ann hi' 'party invite ann' party e e 'spawn bag' 'teleport c:1,0' 'ban ann' quit)
+printf '%s\r\n' 'login ann secret' "${commands[@]}" >"$corpus/telnet/play"
+printf '\377\373\037\377\372\037\000\120\000\030\377\360create bob\r\000secret\r\nsecret\nlook\n' \
+  >"$corpus/telnet/create"
+
+# message TEXT prints a ClientMessage after its length.
+message() {
+  protoc -I "$root" --encode=realmkeep.protocol.ClientMessage "$root/proto/protocol.proto" \
+    <<<"$1" >"$corpus/message"
+  printf '%b' "\\0$(printf %o "$(stat -c %s "$corpus/message")")"
+  cat "$corpus/message"
+  rm "$corpus/message"
+}
+
+{
+  message 'login { version: 1 name: "ann" password: "secret" }'
+  for i in "${!commands[@]}"; do
+    message "ack { scene: 1 latest: $((i + 1)) before: 255 }
+             command { number: $((i + 1)) line: '${commands[i]}' objects: $((i % 5)) }"
+  done
+} >"$corpus/protocol/play"
+message 'login { version: 1 name: "bob" password: "secret" create: true want_ticket: true }' \
+  >"$corpus/protocol/ticket"

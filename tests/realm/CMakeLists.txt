@@ -3,4 +3,5 @@ realmkeep_test(realm CORE
           small_realm.cc storage_test.cc trials_test.cc
   PRIVATE realmkeep::sim)
 
+add_subdirectory(players)
 add_subdirectory(world)

@@ -4,7 +4,7 @@
 source "$(dirname "$0")/harness.sh"
 
 test_the_starter_world_comes_alive() {
-  realmctl init world
+  init_starter
   local objects
   objects=$(ask .objects check)
   same "$(ask '[.dungeons, .warnings]' check)" '[5,0]'
@@ -17,7 +17,7 @@ test_the_starter_world_comes_alive() {
 }
 
 test_all_stairs_of_the_starter_world_lead_somewhere() {
-  realmctl init world
+  init_starter
   # A creature could step in the way.
   sed -i -E '/^(Wander|Spawner)/d' world/prototypes/creatures.toml
   sed -i '/^"o"/s/count = 1/count = 0/' world/dungeons/caves/deep.toml

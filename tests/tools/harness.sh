@@ -83,6 +83,12 @@ layer = [{ map = "< #" }]
 END
 }
 
+# The starter world, on ports that are free.
+init_starter() {
+  realmctl init "$REALM_WORLD"
+  sed -i -E 's/"127.0.0.1:[0-9]+"/"127.0.0.1:0"/' "$REALM_WORLD/realm.toml"
+}
+
 start_daemon() { start_daemon_with "$REALM_WORLD"; }
 
 # start_daemon_with ARGUMENT...

@@ -18,7 +18,7 @@ test_it_comes_ready_for_an_editor() {
 }
 
 test_a_goblin_can_be_sent_from_town_to_the_caves_as_the_readme_shows() {
-  realmctl init world
+  init_starter
   start_daemon
   same "$(ask .dungeon move "$(realmctl spawn goblin town:20,7)" caves/deep:5,2)" caves/deep
   stop_daemon

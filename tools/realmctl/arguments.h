@@ -43,6 +43,9 @@ struct Arguments {
   bool dry_run = false;
   std::string filter;
   uint64_t seed = 1;
+  std::string account;
+  std::string role;
+  bool from_input = false;
 
   std::optional<int64_t> z;
   std::optional<Coordinates> at;

@@ -172,6 +172,14 @@ absl::StatusOr<api::ObjectReply> Client::Set(const api::SetRequest& request) con
   return line_->Change(&Stub::Set, request, "setting");
 }
 
+absl::StatusOr<api::AccountsReply> Client::Accounts() const {
+  return line_->Look(&Stub::Accounts, api::Nothing(), kLookPatience);
+}
+
+absl::StatusOr<api::AccountReply> Client::EditAccount(const api::AccountRequest& request) const {
+  return line_->Change(&Stub::EditAccount, request, "saving");
+}
+
 absl::Status Client::Save() const {
   return line_->Change(&Stub::Save, api::Nothing(), "saving").status();
 }

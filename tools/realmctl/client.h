@@ -20,6 +20,7 @@ class Client {
 
   absl::StatusOr<api::StatusReply> Status() const;
   absl::StatusOr<api::ListReply> List() const;
+  absl::StatusOr<api::AccountsReply> Accounts() const;
   absl::StatusOr<api::MapReply> Map(const api::MapRequest& request) const;
   absl::StatusOr<api::ObjectReply> Inspect(const api::ObjectRequest& request) const;
 
@@ -33,6 +34,7 @@ class Client {
   absl::StatusOr<api::ObjectReply> Move(const api::MoveRequest& request) const;
   absl::StatusOr<api::RemoveReply> Remove(const api::ObjectRequest& request) const;
   absl::StatusOr<api::ObjectReply> Set(const api::SetRequest& request) const;
+  absl::StatusOr<api::AccountReply> EditAccount(const api::AccountRequest& request) const;
   absl::Status Save() const;
   absl::Status Shutdown() const;
 

@@ -79,6 +79,7 @@ class CommandLine {
     AddRealmVerbs();
     AddDungeonVerbs();
     AddObjectVerbs();
+    AddAccountVerbs();
     AddStateVerbs();
   }
 
@@ -191,6 +192,23 @@ class CommandLine {
     identified(Add("inspect", Inspect, "Show an object's fields, timers and contents",
                    {"inspect \"$id\"", "inspect \"$id\" --json | jq .properties"}));
     identified(Add("locate", Locate, "Show where an object is", {"locate \"$id\""}));
+  }
+
+  void AddAccountVerbs() {
+    group_ = "Accounts";
+    const auto named = [this](Syntax syntax) {
+      return syntax.Takes("NAME", arguments_.account, ParseName, "The account");
+    };
+    Add("accounts", ListAccounts, "List the accounts, and who is playing where",
+        {"accounts", "accounts --json | jq -r '.[] | select(.playing).name'"});
+    named(Add("kick", Kick, "End a player's connection", {"kick ann"}));
+    named(Add("ban", Ban, "Kick a player, and refuse its logins", {"ban ann"}));
+    named(Add("unban", Unban, "Let a banned player in again", {"unban ann"}));
+    named(Add("role", SetRole, "Say what a player may do", {"role ann builder"}))
+        .Takes("ROLE", arguments_.role, ParseName, "player, builder or admin");
+    named(Add("password", ResetPassword, "Give an account a new password, and print it",
+              {"password ann", "password ann --stdin < secret.txt"}))
+        .Flag("--stdin", arguments_.from_input, "Read it from standard input, and do not print it");
   }
 
   void AddStateVerbs() {

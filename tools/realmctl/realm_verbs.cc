@@ -43,8 +43,11 @@ Request About(const Arguments& arguments) {
 
 Json ToJson(const api::StatusReply& status) {
   const std::vector<Json> problems(status.problems().begin(), status.problems().end());
-  // This release has no network side, but scripts may rely on the shape of its part.
-  const Json listen = Json::Object({{"http", nullptr}, {"telnet", nullptr}});
+  const auto address = [](const std::string& text) { return text.empty() ? Json(nullptr) : text; };
+  const Json listen = Json::Object({{"http", address(status.http())},
+                                    {"telnet", address(status.telnet())},
+                                    {"udp", address(status.udp())}});
+  // This release has no bridge, but scripts may rely on the shape of its part.
   const Json bridge = Json::Object({{"sent", 0},
                                     {"dropped", 0},
                                     {"received", 0},
@@ -86,6 +89,10 @@ Table ToTable(const api::StatusReply& status) {
                              status.pid(), status.threading(), Uptime(status.uptime_ms() / 1000))});
   table.Add(
       {"dungeons", fmt::format("{} running, {} stopped", status.running(), status.stopped())});
+  for (const auto& [kind, address] :
+       {std::pair("http", status.http()), {"telnet", status.telnet()}, {"udp", status.udp()}}) {
+    if (!address.empty()) table.Add({kind, address});
+  }
   table.Add({"objects", std::to_string(status.objects())});
   table.Add({"transfers",
              fmt::format("{} since boot, {} in transit", status.transfers(), status.in_transit())});

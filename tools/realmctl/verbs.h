@@ -44,6 +44,14 @@ absl::Status Set(const Arguments& arguments);
 absl::Status Inspect(const Arguments& arguments);
 absl::Status Locate(const Arguments& arguments);
 
+// On its accounts.
+absl::Status ListAccounts(const Arguments& arguments);
+absl::Status Kick(const Arguments& arguments);
+absl::Status Ban(const Arguments& arguments);
+absl::Status Unban(const Arguments& arguments);
+absl::Status SetRole(const Arguments& arguments);
+absl::Status ResetPassword(const Arguments& arguments);
+
 // On the saved state, with or without a daemon.
 absl::Status DumpState(const Arguments& arguments);
 absl::Status Verify(const Arguments& arguments);

@@ -32,6 +32,7 @@ absl::Status Auditor::Check(const SavedRealm& saved,
     RK_RETURN_IF_ERROR(ReadBlueprint(delivery.traveller().blueprint(), {receiver, true}));
   }
   for (const proto::Record& record : saved.realm().records()) {
+    if (record.kind() != proto::Record::PARKED) continue;
     proto::Blueprint blueprint;
     if (!blueprint.ParseFromString(record.value())) return Damaged("a parked object is unreadable");
     RK_RETURN_IF_ERROR(ReadBlueprint(blueprint, {kParked}));

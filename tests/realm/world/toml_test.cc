@@ -47,8 +47,8 @@ bridge = { connect = "127.0.0.1:7400" })");
   EXPECT_EQ(settings.save_interval.count(), 250);
   EXPECT_EQ(settings.players.value().prototype, "hero");
   EXPECT_EQ(settings.players.value().at.ToString(), "2,1,0");
-  EXPECT_EQ(settings.listen_http, "[::1]:0");
-  EXPECT_EQ(settings.listen_telnet, "localhost:4000");
+  EXPECT_EQ(settings.listen.http, "[::1]:0");
+  EXPECT_EQ(settings.listen.telnet, "localhost:4000");
   EXPECT_EQ(settings.bridge_connect, "127.0.0.1:7400");
 }
 

@@ -1,0 +1,86 @@
+#include "realm/gateway/conversation.h"
+
+#include "base/limits.h"
+#include "base/log.h"
+
+namespace realmkeep::gateway {
+
+Conversation::Conversation(Setting setting)
+    : setting_(std::move(setting)),
+      deadline_(setting_.loop),
+      rest_(setting_.loop),
+      messages_(Pace::PerSecond(limits::kMaxClientMessagesPerSecond)) {
+  deadline_.After(lobby().settings().limits.login_time,
+                  [this] { Dismiss("You took too long to log in."); });
+}
+
+void Conversation::OnMessage(std::string_view bytes) {
+  if (over_) return;
+  if (paused_ && ++overrun_ > limits::kMaxWaitingCommands)
+    return Dismiss("You are sending too much, too fast.");
+  messages_.Take(net::Loop::Now());
+  Read(bytes);
+  Regulate();
+}
+
+void Conversation::OnClosed(std::string_view why) {
+  over_ = true;
+  if (account_ != nullptr) {
+    Log(Severity::kInfo, "{}: disconnected: {}", account_->name(), why);
+    lobby().Leave(*account_, *this);
+  }
+  if (setting_.on_closed) setting_.on_closed();
+}
+
+// If the lobby still has this link, OnClosed ends that.
+void Conversation::Dismiss(std::string reason) {
+  if (std::exchange(over_, true)) return;
+  WriteGoodbye(reason);
+  if (const auto wire = setting_.caller.wire.lock()) wire->Close();
+}
+
+void Conversation::Write(std::string bytes, net::Wire::Delivery delivery) const {
+  if (const auto wire = setting_.caller.wire.lock()) wire->Write(std::move(bytes), delivery);
+}
+
+void Conversation::Identify(players::Credentials credentials, players::Doorman::Verdict then) {
+  identifying_ = true;
+  credentials.host = setting_.caller.host;
+  lobby().doorman().Admit(credentials,
+                          [weak = weak_from_this(), then = std::move(then)](const auto& verdict) {
+                            const std::shared_ptr<Conversation> self = weak.lock();
+                            if (self == nullptr || self->over_) return;
+                            self->identifying_ = false;
+                            then(verdict);
+                            self->Resume();
+                          });
+}
+
+void Conversation::Enter(const players::Account& account) {
+  account_ = &account;
+  deadline_.Cancel();
+  Log(Severity::kInfo, "{}: logged in from {}", account.name(), setting_.caller.host);
+  lobby().Enter(account, shared_from_this());
+}
+
+void Conversation::Submit(Order order) { lobby().Submit(*account_, *this, std::move(order)); }
+
+void Conversation::Resume() {
+  if (over_) return;
+  ReadHeld();
+  Regulate();
+}
+
+// A client that sends too much is slowed and loses nothing, if its wire can be paused.
+void Conversation::Regulate() {
+  const bool is_hasty = messages_.next() > net::Loop::Now();
+  if (is_hasty) rest_.At(messages_.next(), [this] { Regulate(); });
+  const bool pause =
+      is_hasty || identifying_ ||
+      (account_ != nullptr && lobby().WaitingCommands(*account_) >= limits::kMaxWaitingCommands);
+  if (std::exchange(paused_, pause) == pause) return;
+  overrun_ = 0;
+  if (const auto wire = setting_.caller.wire.lock()) wire->SetPaused(pause);
+}
+
+}  // namespace realmkeep::gateway

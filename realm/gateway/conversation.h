@@ -1,0 +1,68 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "base/net/wire.h"
+#include "realm/players/lobby.h"
+
+namespace realmkeep::gateway {
+
+// What is said over one connection, from its first byte to its last. This part is the same in every
+// language: the time to log in, the pace of reading, and the way to the lobby. It belongs to the
+// gateway's thread.
+class Conversation : public net::Party,
+                     public players::Link,
+                     public std::enable_shared_from_this<Conversation> {
+ public:
+  struct Setting {
+    net::Loop& loop;
+    players::Lobby& lobby;
+    net::Caller caller;
+    // Called when the connection has closed.
+    std::function<void()> on_closed;
+  };
+
+  void OnMessage(std::string_view bytes) final;
+  void OnClosed(std::string_view why) final;
+  void OnRoom() final { Resume(); }
+  void Dismiss(std::string reason) final;
+
+ protected:
+  explicit Conversation(Setting setting);
+
+  virtual void Read(std::string_view bytes) = 0;
+  virtual void WriteGoodbye(const std::string& reason) = 0;
+  // Goes on with input that has been held back.
+  virtual void ReadHeld() {}
+
+  void Write(std::string bytes, net::Wire::Delivery delivery = net::Wire::kReliable) const;
+
+  // Asks the doorman, and reads no more until it has called `then`.
+  void Identify(players::Credentials credentials, players::Doorman::Verdict then);
+  void Enter(const players::Account& account);
+  void Submit(Order order);
+
+  players::Lobby& lobby() const { return setting_.lobby; }
+  // Null until it has entered.
+  const players::Account* account() const { return account_; }
+  bool is_identifying() const { return identifying_; }
+  bool is_over() const { return over_; }
+
+ private:
+  void Resume();
+  void Regulate();
+
+  const Setting setting_;
+  net::Timer deadline_;
+  net::Timer rest_;
+  Pace messages_;
+  const players::Account* account_ = nullptr;
+  // Messages that have come since the wire was paused.
+  size_t overrun_ = 0;
+  bool paused_ = false;
+  bool identifying_ = false;
+  bool over_ = false;
+};
+
+}  // namespace realmkeep::gateway

@@ -1,0 +1,182 @@
+#include "realm/gateway/gateway.h"
+
+#include <future>
+
+#include "base/log.h"
+#include "realm/core.h"
+#include "realm/gateway/conversations.h"
+#include "realm/gateway/origin.h"
+#include "task/thread.h"
+
+namespace realmkeep {
+namespace {
+
+using gateway::Conversation;
+
+// Runs an actor on a loop, between the loop's other work.
+class LoopStrand final : public Strand {
+ public:
+  absl::Status Open(net::Loop& loop) {
+    timer_.emplace(loop);
+    RK_ASSIGN_OR_RETURN(bell_, net::Bell::Hang(loop, [this] { Turn(); }));
+    return absl::OkStatus();
+  }
+
+  // Once the loop has stopped, and before it is destroyed.
+  void Halt() {
+    actor_.reset();
+    timer_.reset();
+  }
+
+  absl::Status Start(std::unique_ptr<Actor> actor) override {
+    actor_ = std::move(actor);
+    Wake();
+    return absl::OkStatus();
+  }
+
+  void Wake() override { bell_->Ring(); }
+
+ private:
+  void Turn() {
+    const Time due = actor_->RunTurn();
+    if (due >= booked_) return;
+    booked_ = due;
+    timer_->At(due, [this] {
+      booked_ = kNever;
+      Turn();
+    });
+  }
+
+  std::shared_ptr<net::Bell> bell_;
+  std::optional<net::Timer> timer_;
+  Time booked_ = kNever;
+  std::unique_ptr<Actor> actor_;
+};
+
+class AsioGateway final : public Gateway {
+ public:
+  ~AsioGateway() override {
+    if (thread_.joinable()) {
+      loop_.Stop();
+      thread_.join();
+    }
+    listeners_.clear();
+    strand_->Halt();
+  }
+
+  absl::Status Open(RealmCore& realm, const Settings& settings, const std::filesystem::path& world,
+                    players::HashCost cost) {
+    net::RaiseFileLimit();
+    RK_RETURN_IF_ERROR(strand_->Open(loop_));
+    RK_ASSIGN_OR_RETURN(lobby_, players::Lobby::Start(realm, strand_, settings, cost));
+    RK_RETURN_IF_ERROR(Listen(lobby_->settings().listen, world));
+    RK_ASSIGN_OR_RETURN(thread_, StartThread("gateway", [this] { loop_.Run(); }));
+    return absl::OkStatus();
+  }
+
+  const Addresses& addresses() const override { return addresses_; }
+
+  void Close() override {
+    std::promise<void> closed;
+    loop_.Post([&] {
+      lobby_->KickAll("the realm is shutting down");
+      listeners_.clear();
+      closed.set_value();
+    });
+    closed.get_future().wait();
+  }
+
+ private:
+  absl::Status Listen(const Settings::Listen& listen, const std::filesystem::path& world) {
+    const auto protocol = [this](gateway::Transport transport) {
+      return Greeter([this, transport](Conversation::Setting setting) {
+        return TalkProtocol(std::move(setting), transport, udp_port_);
+      });
+    };
+    if (!listen.udp.empty()) {
+      // One more, which is told why it cannot stay.
+      const size_t per_host = lobby_->settings().limits.connections_per_address + 1;
+      RK_RETURN_IF_ERROR(Keep(
+          "udp", net::ListenUdp(loop_, listen.udp, per_host, protocol(gateway::Transport::kUdp)),
+          addresses_.udp));
+      udp_port_ = listeners_.back()->port;
+    }
+    if (!listen.http.empty()) {
+      net::WebOptions web{.judge = [&listen](const net::WebRequest& request) {
+        return gateway::JudgeRequest(request, listen);
+      }};
+      if (!listen.certificate.empty()) {
+        web.certificate = world / listen.certificate;
+        web.private_key = world / listen.private_key;
+      }
+      RK_RETURN_IF_ERROR(Keep(
+          "http", net::ListenWeb(loop_, listen.http, web, protocol(gateway::Transport::kWebSocket)),
+          addresses_.http));
+      if (listen.certificate.empty()) WarnIfPublic();
+    }
+    if (!listen.telnet.empty()) {
+      RK_RETURN_IF_ERROR(Keep("telnet",
+                              net::ListenTcp(loop_, listen.telnet, Greeter(gateway::TalkTelnet)),
+                              addresses_.telnet));
+      WarnIfPublic();
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status Keep(std::string_view key, net::Listening listening, std::string& address) {
+    RK_RETURN_IF_ERROR(Within(fmt::format("listen.{} in realm.toml", key), listening.status()));
+    address = listeners_.emplace_back(*std::move(listening))->address;
+    Log(Severity::kInfo, "listening for {} on {}", key, address);
+    return absl::OkStatus();
+  }
+
+  void WarnIfPublic() const {
+    if (listeners_.back()->is_loopback) return;
+    Log(Severity::kWarning, "{} has no TLS, so passwords cross the network unencrypted",
+        listeners_.back()->address);
+  }
+
+  // Counts connections. One past a limit is told so, while there are few such.
+  net::Greeter Greeter(std::function<std::shared_ptr<Conversation>(Conversation::Setting)> talk) {
+    return [this,
+            talk = std::move(talk)](const net::Caller& caller) -> std::shared_ptr<net::Party> {
+      constexpr int64_t kTold = 4;
+      const Settings::Limits& limits = lobby_->settings().limits;
+      const auto known = by_host_.find(caller.host);
+      const int64_t excess =
+          std::max(connections_ - limits.connections,
+                   (known != by_host_.end() ? known->second : 0) - limits.connections_per_address);
+      if (excess >= kTold) return nullptr;
+      ++connections_;
+      ++by_host_[caller.host];
+      const auto conversation = talk({loop_, *lobby_, caller, [this, host = caller.host] {
+                                        --connections_;
+                                        if (--by_host_[host] == 0) by_host_.erase(host);
+                                      }});
+      if (excess >= 0) conversation->Dismiss("There are too many connections; try again later.");
+      return conversation;
+    };
+  }
+
+  net::Loop loop_;
+  const std::shared_ptr<LoopStrand> strand_ = std::make_shared<LoopStrand>();
+  players::Lobby* lobby_ = nullptr;
+  std::vector<std::unique_ptr<net::Listener>> listeners_;
+  Addresses addresses_;
+  uint16_t udp_port_ = 0;
+  int64_t connections_ = 0;
+  absl::flat_hash_map<std::string, int64_t> by_host_;
+  std::thread thread_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Gateway>> Gateway::Start(RealmCore& realm, const Settings& settings,
+                                                        const std::filesystem::path& world,
+                                                        players::HashCost cost) {
+  auto gateway = std::make_unique<AsioGateway>();
+  RK_RETURN_IF_ERROR(gateway->Open(realm, settings, world, cost));
+  return gateway;
+}
+
+}  // namespace realmkeep

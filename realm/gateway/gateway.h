@@ -1,0 +1,38 @@
+#pragma once
+
+#include <absl/status/statusor.h>
+
+#include <filesystem>
+#include <memory>
+
+#include "realm/players/passwords.h"
+#include "realm/world/settings.h"
+
+namespace realmkeep {
+
+class RealmCore;
+
+// Lets players in, for as long as it lives. One thread of its own runs every socket and the lobby.
+// Destroy it before the realm.
+class Gateway {
+ public:
+  // Each is "host:port", or empty if nothing listens.
+  struct Addresses {
+    std::string http;
+    std::string telnet;
+    std::string udp;
+  };
+
+  // The files that the settings name are relative to `world`.
+  static absl::StatusOr<std::unique_ptr<Gateway>> Start(RealmCore& realm, const Settings& settings,
+                                                        const std::filesystem::path& world,
+                                                        players::HashCost cost = {});
+  virtual ~Gateway() = default;
+
+  virtual const Addresses& addresses() const = 0;
+
+  // Sends every player away, and stops listening. It returns once that is under way.
+  virtual void Close() = 0;
+};
+
+}  // namespace realmkeep

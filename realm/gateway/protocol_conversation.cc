@@ -1,0 +1,131 @@
+#include "base/limits.h"
+#include "base/status.h"
+#include "base/text.h"
+#include "dungeon/kit/common.h"
+#include "proto/id_bytes.h"
+#include "proto/protocol.pb.h"
+#include "realm/gateway/conversations.h"
+#include "realm/players/realm_commands.h"
+
+namespace realmkeep::gateway {
+namespace {
+
+constexpr int kMostObjectsPerCommand = 8;
+
+class ProtocolConversation final : public Conversation {
+ public:
+  ProtocolConversation(Setting setting, Transport transport, uint16_t udp_port)
+      : Conversation(std::move(setting)), transport_(transport), udp_port_(udp_port) {}
+
+ private:
+  void Read(std::string_view bytes) override {
+    if (const absl::Status heard = Hear(bytes); !heard.ok()) Refuse(heard);
+  }
+
+  absl::Status Hear(std::string_view bytes) {
+    protocol::ClientMessage message;
+    if (bytes.size() > limits::kMaxClientMessageBytes ||
+        !message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) {
+      return Invalid("that is no ClientMessage of up to {} bytes", limits::kMaxClientMessageBytes);
+    }
+    if (message.has_login() != (account() == nullptr) || is_identifying()) {
+      return Invalid("a Login must come first, and once");
+    }
+    if (message.has_login()) return LogIn(message.login());
+    if (message.has_ack()) lobby().Acknowledge(*account(), *this, message.ack());
+    if (!message.has_command()) return absl::OkStatus();
+
+    const protocol::Command& command = message.command();
+    if (command.number() != ++last_command_)
+      return Invalid("the next command's number is {}", last_command_);
+    if (command.objects_size() > kMostObjectsPerCommand) {
+      return Invalid("a command names up to {} objects", kMostObjectsPerCommand);
+    }
+    Submit({.number = command.number(),
+            .command = {command::ReadCommand(command.line())},
+            .ghosts = {command.objects().begin(), command.objects().end()},
+            .scene = message.ack().scene(),
+            .seen = message.ack().latest()});
+    return absl::OkStatus();
+  }
+
+  absl::Status LogIn(const protocol::Login& login) {
+    if (login.version() != protocol::VERSION) {
+      return Invalid("this realm speaks version {} of the protocol, not {}", int{protocol::VERSION},
+                     login.version());
+    }
+    if (transport_ == Transport::kUdp) {
+      RK_ASSIGN_OR_RETURN(const players::Account* const admitted,
+                          lobby().doorman().Redeem(login.ticket()));
+      Welcome(*admitted);
+      return absl::OkStatus();
+    }
+    if (login.want_ticket() && udp_port_ == 0) return Refused("this realm does not listen for UDP");
+    Identify({login.name(), login.password(), login.create()},
+             [this, wants_ticket = login.want_ticket()](
+                 const absl::StatusOr<const players::Account*>& verdict) {
+               if (!verdict.ok()) return Refuse(verdict.status());
+               wants_ticket ? GiveTicket(**verdict) : Welcome(**verdict);
+             });
+    return absl::OkStatus();
+  }
+
+  void GiveTicket(const players::Account& admitted) {
+    protocol::ServerMessage message;
+    message.mutable_ticket()->set_secret(lobby().doorman().IssueTicket(admitted));
+    message.mutable_ticket()->set_port(udp_port_);
+    Write(message.SerializeAsString());
+    Dismiss("Go on over UDP.");
+  }
+
+  void Welcome(const players::Account& admitted) {
+    protocol::ServerMessage message;
+    protocol::Welcome& welcome = *message.mutable_welcome();
+    welcome.set_version(protocol::VERSION);
+    welcome.set_realm(Printable(lobby().settings().name));
+    welcome.set_account(admitted.name());
+    welcome.set_role(std::string(command::NameOf(players::RoleOf(admitted))));
+    welcome.set_character(IdToBytes(players::CharacterOf(admitted)));
+    Write(message.SerializeAsString());
+    Enter(admitted);
+  }
+
+  void Refuse(const absl::Status& why) { Dismiss(kit::Sentence(Printable(MessageOf(why)))); }
+
+  std::optional<command::Screen> screen() const override { return std::nullopt; }
+
+  void OnSeated() override {
+    std::shared_ptr<const std::string> latest = lobby().Schema();
+    if (latest != schema_) Write(*latest);
+    schema_ = std::move(latest);
+  }
+
+  void Tell(std::string text, uint32_t refused) override {
+    protocol::ServerMessage message;
+    message.mutable_text()->set_text(std::move(text));
+    message.mutable_text()->set_refused(refused);
+    Write(message.SerializeAsString());
+  }
+
+  void Show(std::string view) override { Write(std::move(view), net::Wire::kMayBeLost); }
+
+  void WriteGoodbye(const std::string& reason) override {
+    protocol::ServerMessage message;
+    message.mutable_goodbye()->set_reason(reason);
+    Write(message.SerializeAsString());
+  }
+
+  const Transport transport_;
+  const uint16_t udp_port_;
+  uint32_t last_command_ = 0;
+  std::shared_ptr<const std::string> schema_;
+};
+
+}  // namespace
+
+std::shared_ptr<Conversation> TalkProtocol(Conversation::Setting setting, Transport transport,
+                                           uint16_t udp_port) {
+  return std::make_shared<ProtocolConversation>(std::move(setting), transport, udp_port);
+}
+
+}  // namespace realmkeep::gateway

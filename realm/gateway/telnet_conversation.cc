@@ -1,0 +1,169 @@
+#include "base/limits.h"
+#include "base/status.h"
+#include "base/text.h"
+#include "dungeon/kit/common.h"
+#include "realm/gateway/conversations.h"
+#include "realm/gateway/telnet.h"
+
+namespace realmkeep::gateway {
+namespace {
+
+using command::Words;
+
+constexpr std::string_view kHowToEnter =
+    "Type \"create NAME\" for a new character, or \"login NAME\". The password is then asked for\n"
+    "unseen, unless you add it to the line.";
+
+constexpr int kTriesPerConnection = 5;
+
+class TelnetConversation final : public Conversation {
+ public:
+  explicit TelnetConversation(Setting setting) : Conversation(std::move(setting)) {
+    Say(fmt::format("Welcome to {}.\n{}", Printable(lobby().settings().name), kHowToEnter));
+  }
+
+ private:
+  enum class Asking : uint8_t { kNothing, kPassword, kPasswordAgain };
+
+  void Read(std::string_view bytes) override {
+    telnet_.Read(bytes);
+    if (telnet_.interrupted()) return Dismiss("Goodbye.");
+    ReadHeld();
+    Flush();
+  }
+
+  // What was typed ahead still counts.
+  void OnEndOfInput() override {
+    telnet_.EndInput();
+    input_ended_ = true;
+    ReadHeld();
+  }
+
+  void ReadHeld() override {
+    while (!is_identifying() && !is_over()) {
+      if (telnet_.lines().empty()) {
+        if (!std::exchange(input_ended_, false)) return;
+        return account() != nullptr ? Play("quit") : Dismiss("Goodbye.");
+      }
+      const Telnet::Line line = std::move(telnet_.lines().front());
+      telnet_.lines().pop_front();
+      if (line.too_long) {
+        Say(fmt::format("That line is too long: the limit is {} bytes.",
+                        limits::kMaxClientMessageBytes));
+      } else if (asking_ != Asking::kNothing) {
+        TakePassword(line.text);
+      } else if (account() != nullptr) {
+        Play(line.text);
+      } else {
+        Greet(line.text);
+      }
+    }
+  }
+
+  void Greet(std::string_view line) {
+    const auto [verb, rest] = Words::Of(line);
+    // A web page can have a browser send a request here, with commands in its body.
+    if (verb == "quit" || rest.find(" HTTP/1.") != rest.npos) return Dismiss("Goodbye.");
+    if (verb.empty()) return;
+    if ((verb != "create" && verb != "login") || rest.empty()) return Say(kHowToEnter);
+    credentials_ = {.name = rest.substr(0, rest.find_first_of(" \t")),
+                    .password = Words::Of(rest).text,
+                    .create = verb == "create"};
+    credentials_.password.empty() ? Ask(Asking::kPassword, "Password: ") : LogIn();
+  }
+
+  void Ask(Asking what, std::string_view prompt) {
+    asking_ = what;
+    telnet_.HideTyping(true);
+    telnet_.Prompt(prompt);
+    Flush();
+  }
+
+  void TakePassword(const std::string& line) {
+    // Spaces around it are dropped, as they are when it stands on the line.
+    const std::string password = Words::Of("- " + line).text;
+    const bool is_first = std::exchange(asking_, Asking::kNothing) == Asking::kPassword;
+    Say("");
+    if (is_first) credentials_.password = password;
+    if (is_first && credentials_.create) return Ask(Asking::kPasswordAgain, "Again: ");
+    telnet_.HideTyping(false);
+    Flush();
+    password == credentials_.password ? LogIn() : Say("The two differ. Begin again.");
+  }
+
+  void LogIn() {
+    Identify(
+        std::exchange(credentials_, {}),
+        [this](const absl::StatusOr<const players::Account*>& verdict) {
+          if (verdict.ok()) {
+            Say(fmt::format("Welcome, {}. Type \"help\" for the commands.", (*verdict)->name()));
+            return Enter(**verdict);
+          }
+          Say(kit::Sentence(Printable(MessageOf(verdict.status()))));
+          if (++failures_ == kTriesPerConnection) Dismiss("That is too many tries.");
+        });
+  }
+
+  void Play(std::string_view line) {
+    const Words words = command::ReadCommand(line);
+    if (words.verb.empty()) return;
+    // These two are not to be heard by scripts, since they hold a password.
+    if (words.verb == "login" || words.verb == "create") {
+      return Say(
+          fmt::format("You are playing as {}. To be another, quit first.", account()->name()));
+    }
+    if (words.verb == "color" || words.verb == "colour") {
+      colored_ = words.text.empty() ? !colored_ : command::Lower(words.text) != "off";
+      return Say(colored_ ? "Colour is on." : "Colour is off.");
+    }
+    Submit({.command = {words}});
+  }
+
+  std::optional<command::Screen> screen() const override {
+    constexpr int kFewest = 8;
+    const command::Screen usual;
+    return command::Screen{telnet_.columns() >= kFewest ? telnet_.columns() : usual.columns,
+                           telnet_.rows() >= kFewest ? telnet_.rows() : usual.rows, colored_};
+  }
+
+  void OnSeated() override {}
+
+  void Tell(std::string text, uint32_t /*refused*/) override {
+    if (!text.empty()) Say(text);
+  }
+
+  void Show(std::string view) override {
+    telnet_.Print(view);
+    Flush();
+  }
+
+  void WriteGoodbye(const std::string& reason) override {
+    telnet_.HideTyping(false);
+    Say(reason);
+  }
+
+  void Say(std::string_view line) {
+    telnet_.Print(line);
+    telnet_.Print("\n");
+    Flush();
+  }
+
+  void Flush() {
+    if (std::string output = telnet_.TakeOutput(); !output.empty()) Write(std::move(output));
+  }
+
+  Telnet telnet_;
+  players::Credentials credentials_;
+  Asking asking_ = Asking::kNothing;
+  int failures_ = 0;
+  bool colored_ = true;
+  bool input_ended_ = false;
+};
+
+}  // namespace
+
+std::shared_ptr<Conversation> TalkTelnet(Conversation::Setting setting) {
+  return std::make_shared<TelnetConversation>(std::move(setting));
+}
+
+}  // namespace realmkeep::gateway

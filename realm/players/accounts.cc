@@ -1,0 +1,63 @@
+#include "realm/players/accounts.h"
+
+#include <absl/strings/ascii.h>
+
+#include <algorithm>
+
+#include "dungeon/character.h"
+#include "dungeon/command/words.h"
+#include "realm/core.h"
+#include "realm/store/saved_realm.h"
+
+namespace realmkeep::players {
+
+absl::Status CheckName(std::string_view name) {
+  const bool sound = !name.empty() && name.size() <= limits::kMaxAccountNameBytes &&
+                     absl::ascii_isalpha(name.front()) &&
+                     std::ranges::all_of(name, [](char letter) {
+                       return absl::ascii_isalnum(letter) || letter == '_' || letter == '-';
+                     });
+  if (sound) return absl::OkStatus();
+  return Invalid(
+      "a name begins with a letter from A to Z, and has up to {} of those, digits, \"-\" and \"_\"",
+      limits::kMaxAccountNameBytes);
+}
+
+absl::StatusOr<Accounts> Accounts::Load(RealmCore& realm) {
+  RK_ASSIGN_OR_RETURN(const SavedRealm saved, SavedRealm::Open(*realm.setup.store));
+  Accounts accounts(realm);
+  for (const proto::Record& record : saved.realm().records()) {
+    if (record.kind() != proto::Record::ACCOUNT) continue;
+    if (!accounts.by_name_[record.key()].ParseFromString(record.value()))
+      return Damaged("an account is unreadable");
+  }
+  return accounts;
+}
+
+const Account* Accounts::Find(std::string_view name) const {
+  const auto found = by_name_.find(command::Lower(name));
+  return found != by_name_.end() ? &found->second : nullptr;
+}
+
+const Account& Accounts::Add(const std::string& name, std::string password_hash) {
+  const ObjectId character = ObjectId::Mint(kBirthplaceOfCharacters, realm_.boot, by_name_.size());
+  Account account;
+  account.set_name(name);
+  account.set_password_hash(std::move(password_hash));
+  account.set_character_high(character.high);
+  account.set_character_low(character.low);
+  Replace(account);
+  return *Find(name);
+}
+
+void Accounts::Replace(const Account& account) {
+  proto::RealmCommit commit;
+  proto::Record& record = *commit.add_records();
+  record.set_kind(proto::Record::ACCOUNT);
+  record.set_key(command::Lower(account.name()));
+  record.set_value(account.SerializeAsString());
+  by_name_[record.key()] = account;
+  realm_.journal.Append({.realm_commit = commit.SerializeAsString()});
+}
+
+}  // namespace realmkeep::players

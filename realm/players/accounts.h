@@ -1,0 +1,51 @@
+#pragma once
+
+#include <absl/status/statusor.h>
+
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "base/ids.h"
+#include "proto/account.pb.h"
+
+namespace realmkeep {
+class RealmCore;
+}
+
+namespace realmkeep::players {
+
+using proto::Account;
+
+inline ObjectId CharacterOf(const Account& account) {
+  return {account.character_high(), account.character_low()};
+}
+
+// ASCII only, so that no name can pass for another, or for anything but a name.
+absl::Status CheckName(std::string_view name);
+
+// Every account of a realm, kept as records of its journal. Names are told apart without regard to
+// case. It belongs to the lobby's thread. An account stays at its address for good.
+class Accounts {
+ public:
+  // It waits for the disk.
+  static absl::StatusOr<Accounts> Load(RealmCore& realm);
+
+  // Null if there is none.
+  const Account* Find(std::string_view name) const;
+
+  // By name, in lower case.
+  const std::map<std::string, Account>& all() const { return by_name_; }
+
+  // With both, the record has its place in the journal on return.
+  const Account& Add(const std::string& name, std::string password_hash);
+  void Replace(const Account& account);
+
+ private:
+  explicit Accounts(RealmCore& realm) : realm_(realm) {}
+
+  RealmCore& realm_;
+  std::map<std::string, Account> by_name_;
+};
+
+}  // namespace realmkeep::players

@@ -1,0 +1,269 @@
+// A real gateway and the client library, on loopback.
+
+#include "realm/gateway/gateway.h"
+
+#include <cstdlib>
+
+#include "base/net/wire.h"
+#include "client/connection.h"
+#include "realm/gateway/origin.h"
+#include "realm/store/memory_store.h"
+#include "tests/base/captured_log.h"
+#include "tests/realm/players/small_game.h"
+#include "tests/realm/small_realm.h"
+
+namespace realmkeep {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+struct Guest {
+  Guest(net::Loop& loop, const client::Connection::Options& options)
+      : connection(loop, options,
+                   {.on_text =
+                        [this](const protocol::Text& text) {
+                          told.push_back(fmt::format("{} {}", text.refused(), text.text()));
+                        },
+                    .on_closed = [this](std::string_view reason) { ended = reason; }}) {}
+
+  std::vector<std::string> told;
+  std::string ended;
+  client::Connection connection;
+};
+
+// A client that writes whatever it is told to.
+struct Stranger final : net::Party {
+  void OnMessage(std::string_view bytes) override {
+    protocol::ServerMessage message;
+    EXPECT_TRUE(message.ParseFromString(std::string(bytes)));
+    goodbye += message.goodbye().reason();
+  }
+  void OnClosed(std::string_view /*why*/) override { closed = true; }
+
+  std::string goodbye;
+  bool closed = false;
+};
+
+class GatewayTest : public testing::Test {
+ protected:
+  GatewayTest() { settings_.listen = {.http = "127.0.0.1:0", .udp = "127.0.0.1:0"}; }
+
+  absl::Status Open() {
+    RK_ASSIGN_OR_RETURN(gateway_,
+                        Gateway::Start(*realm_, settings_, folder_.path(), players::kCheapHash));
+    return absl::OkStatus();
+  }
+
+  client::Connection::Options As(const std::string& name, bool udp = false) const {
+    return {"ws://" + gateway_->addresses().http, name, "secret", /*create=*/true, udp};
+  }
+
+  bool RunUntil(const std::function<bool()>& done) {
+    const Time end = net::Loop::Now() + std::chrono::seconds(60);
+    for (net::Timer pause(loop_); !done(); loop_.Run()) {
+      if (net::Loop::Now() > end) return false;
+      pause.After(Milliseconds(2), [this] { loop_.Stop(); });
+    }
+    return true;
+  }
+
+  bool Enters(Guest& guest) {
+    return RunUntil([&] { return guest.connection.self() != nullptr || !guest.ended.empty(); }) &&
+           guest.ended.empty();
+  }
+
+  bool Answers(Guest& guest, uint32_t command) {
+    return RunUntil([&] { return guest.connection.view().answered() == command; });
+  }
+
+  // The reason that it is given, once it has been cut off.
+  std::string GoodbyeFor(const std::vector<std::string>& messages, bool udp = false) {
+    const auto stranger = std::make_shared<Stranger>();
+    const auto wire = udp ? net::DialUdp(loop_, gateway_->addresses().udp, stranger)
+                          : net::DialWeb(loop_, {gateway_->addresses().http, "/play"}, stranger);
+    for (const std::string& message : messages)
+      wire.value().lock()->Write(message, net::Wire::kReliable);
+    EXPECT_TRUE(RunUntil([&] { return stranger->closed; }));
+    return stranger->goodbye;
+  }
+
+  void MakeCertificate(const std::string& name) const {
+    const std::string command = fmt::format(
+        "cd '{0}' && openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1 "
+        "-subj /CN={1} -addext subjectAltName=IP:127.0.0.1 -keyout {1}.key -out {1}.pem "
+        "2>/dev/null",
+        folder_.path().string(), name);
+    ASSERT_EQ(std::system(command.c_str()), 0);
+  }
+
+  CapturedLog log_;
+  trial::ScratchFolder folder_;
+  Settings settings_ = players::SmallSettings();
+  const std::unique_ptr<RealmCore> realm_ =
+      trial::Boot(trial::ThreadedSetup(std::make_shared<MemoryStore>()), players::SmallGame())
+          .value();
+  std::unique_ptr<Gateway> gateway_;
+  net::Loop loop_;
+};
+
+class EitherTransport : public GatewayTest, public testing::WithParamInterface<bool> {};
+
+TEST_P(EitherTransport, APlayerLootsTalksAndTravels) {
+  ASSERT_THAT(Open(), IsOk());
+  Guest ann(loop_, As("Ann", GetParam()));
+  ASSERT_TRUE(Enters(ann)) << ann.ended;
+  const client::View& view = ann.connection.view();
+  EXPECT_EQ(view.Find(ann.connection.self()->properties(), "Name", "text")->text(), "Ann");
+  const auto coin = std::ranges::find_if(view.ghosts(), [&](const auto& entry) {
+    return entry.second.has_cell() && view.Find(entry.second.properties(), "Portable") != nullptr;
+  });
+  ASSERT_NE(coin, view.ghosts().end());
+  const ObjectId id = view.IdOf(coin->second);
+
+  ann.connection.Command("take", {coin->first});
+  ann.connection.Command("take", {999});
+  ann.connection.Command("e");
+  ann.connection.Command("e");
+  ASSERT_TRUE(Answers(ann, ann.connection.Command("say here")));
+  EXPECT_EQ(view.setting().dungeon(), "b");
+  EXPECT_EQ(view.Find(id)->inside(), ann.connection.self()->index());
+  ASSERT_TRUE(RunUntil([&] { return ann.told.size() == 3; }));
+  EXPECT_THAT(ann.told,
+              ElementsAre("0 You take the coin.", "2 That is not here.", "0 You say: here"));
+
+  gateway_->Close();
+  ASSERT_TRUE(RunUntil([&] { return !ann.ended.empty(); }));
+  EXPECT_EQ(ann.ended, "The realm is shutting down.");
+}
+
+TEST_P(EitherTransport, AReloadBringsANewSceneAndSchema) {
+  ASSERT_THAT(Open(), IsOk());
+  Guest ann(loop_, As("Ann", GetParam()));
+  ASSERT_TRUE(Enters(ann)) << ann.ended;
+  const uint32_t scene = ann.connection.view().ack().scene();
+  EXPECT_THAT(trial::Finish([&](Realm::Done done) {
+                realm_->Reload(std::make_shared<ReloadReport>(), std::move(done));
+              }),
+              IsOk());
+  ASSERT_TRUE(RunUntil([&] { return ann.connection.view().ack().scene() > scene; }));
+  EXPECT_NE(ann.connection.self(), nullptr);
+}
+
+TEST_P(EitherTransport, WhatIsNotTheProtocolIsToldSoAndCutOff) {
+  settings_.limits.login_time = Milliseconds(1500);
+  ASSERT_THAT(Open(), IsOk());
+  protocol::ClientMessage old, early;
+  old.mutable_login()->set_version(7);
+  early.mutable_command()->set_number(1);
+  EXPECT_THAT(GoodbyeFor({"\xff\xff"}, GetParam()), HasSubstr("no ClientMessage"));
+  EXPECT_THAT(GoodbyeFor({old.SerializeAsString()}, GetParam()),
+              HasSubstr("version 1 of the protocol, not 7"));
+  EXPECT_THAT(GoodbyeFor({early.SerializeAsString()}, GetParam()),
+              HasSubstr("Login must come first"));
+  EXPECT_THAT(GoodbyeFor({}, GetParam()), HasSubstr("too long to log in"));
+  old.mutable_login()->set_version(protocol::VERSION);
+  EXPECT_THAT(GoodbyeFor({old.SerializeAsString()}, GetParam()),
+              HasSubstr(GetParam() ? "ticket" : "wrong"));
+  old.mutable_login()->set_name(std::string(limits::kMaxClientMessageBytes, 'x'));
+  EXPECT_THAT(GoodbyeFor({old.SerializeAsString()}, GetParam()), testing::Not(HasSubstr("wrong")));
+}
+
+INSTANTIATE_TEST_SUITE_P(Udp, EitherTransport, testing::Bool());
+
+TEST_F(GatewayTest, ABurstOfCommandsIsSlowedAndNoneIsLost) {
+  settings_.limits.commands_per_second = 100'000;
+  ASSERT_THAT(Open(), IsOk());
+  Guest ann(loop_, As("Ann"));
+  std::vector<std::string> expected;
+  for (int i = 0; i < 400; ++i) {
+    ann.connection.Command(fmt::format("say {}", i));
+    expected.push_back(fmt::format("0 You say: {}", i));
+  }
+  ASSERT_TRUE(Answers(ann, 400));
+  EXPECT_EQ(ann.told, expected);
+}
+
+TEST_F(GatewayTest, OneThatDoesNotReadIsCutOffAndOthersPlayOn) {
+  settings_.limits.commands_per_second = 100'000;
+  ASSERT_THAT(Open(), IsOk());
+  Guest ann(loop_, As("Ann")), deaf(loop_, As("Deaf"));
+  ASSERT_TRUE(Enters(ann) && Enters(deaf));
+  deaf.connection.SetPaused(true);
+  const ObjectId character = client::View::IdOf(*deaf.connection.self());
+  ASSERT_TRUE(RunUntil([&] {
+    realm_
+        ->Post("a",
+               [character](Dungeon& dungeon) {
+                 dungeon.Find(character).Tell(std::string(20'000, 'x'));
+               })
+        .IgnoreError();
+    return realm_->directory->EntryOf(character) == kParked;
+  }));
+  EXPECT_TRUE(Answers(ann, ann.connection.Command("who")));
+  EXPECT_THAT(ann.told, ElementsAre("0 Playing (1): Ann."));
+}
+
+TEST_F(GatewayTest, ConnectionsFromOneAddressAreCounted) {
+  settings_.limits.connections_per_address = 1;
+  ASSERT_THAT(Open(), IsOk());
+  std::optional<Guest> ann(std::in_place, loop_, As("Ann"));
+  ASSERT_TRUE(Enters(*ann));
+  Guest bob(loop_, As("Bob"));
+  EXPECT_FALSE(Enters(bob));
+  EXPECT_THAT(bob.ended, HasSubstr("too many connections"));
+  ann.reset();
+  EXPECT_TRUE(RunUntil([&] {
+    Guest again(loop_, As("Bob"));
+    return Enters(again);
+  }));
+}
+
+TEST_F(GatewayTest, TlsNeedsAFittingKeyAndAClientThatTrustsIt) {
+  MakeCertificate("realm");
+  MakeCertificate("other");
+  const auto listen = [&](const char* key) {
+    return net::ListenWeb(loop_, "127.0.0.1:0",
+                          {folder_.path() / "realm.pem", folder_.path() / key}, nullptr)
+        .status();
+  };
+  EXPECT_THAT(listen("missing.key"), Says("cannot read the private key"));
+  EXPECT_THAT(listen("other.key"), Says("other.key"));
+
+  settings_.listen.certificate = "realm.pem";
+  settings_.listen.private_key = "realm.key";
+  ASSERT_THAT(Open(), IsOk());
+  client::Connection::Options options = As("Ann");
+  Guest plain(loop_, options);
+  EXPECT_FALSE(Enters(plain));
+  options.url.insert(2, "s");
+  options.authorities = folder_.path() / "other.pem";
+  Guest wary(loop_, options);
+  EXPECT_FALSE(Enters(wary));
+  EXPECT_THAT(wary.ended, HasSubstr("certificate verify failed"));
+  options.authorities = folder_.path() / "realm.pem";
+  Guest trusting(loop_, options);
+  EXPECT_TRUE(Enters(trusting)) << trusting.ended;
+}
+
+TEST(Origin, OnlyOwnAndListedPagesMayConnect) {
+  Settings::Listen listen{.origins = {"https://Play.example"}};
+  const auto status = [&](std::string_view host, std::string_view origin) {
+    return gateway::JudgeRequest({"/play?x", host, origin, /*is_upgrade=*/true}, listen)
+        .value_or(net::WebRefusal{101})
+        .status;
+  };
+  EXPECT_EQ(status("realm.example:8080", ""), 101);
+  EXPECT_EQ(status("127.0.0.1:8080", "http://127.0.0.1:8080"), 101);
+  EXPECT_EQ(status("localhost:8080", "http://localhost:8080"), 101);
+  EXPECT_EQ(status("realm.example", "https://play.example"), 101);
+  EXPECT_EQ(status("127.0.0.1:8080", "http://127.0.0.1:3000"), 403);
+  EXPECT_EQ(status("127.0.0.1:8080", "null"), 403);
+  EXPECT_EQ(status("rebound.example:8080", "http://rebound.example:8080"), 403);
+  listen.certificate = "realm.pem";
+  EXPECT_EQ(status("realm.example", "https://realm.example"), 101);
+  EXPECT_EQ(status("realm.example", "http://realm.example"), 403);
+}
+
+}  // namespace
+}  // namespace realmkeep

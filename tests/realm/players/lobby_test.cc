@@ -1,0 +1,398 @@
+#include "realm/players/lobby.h"
+
+#include <fmt/format.h>
+
+#include "dungeon/character.h"
+#include "realm/report/dump.h"
+#include "realm/trial/couriers.h"
+#include "tests/base/captured_log.h"
+#include "tests/realm/players/small_game.h"
+#include "tests/realm/small_realm.h"
+
+namespace realmkeep::players {
+namespace {
+
+using std::chrono::seconds;
+using testing::Contains;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+struct Person final : Link {
+  std::optional<command::Screen> screen() const override {
+    return command::Screen{.colored = false};
+  }
+  void OnSeated() override {}
+  void OnRoom() override {}
+  void Tell(std::string text, uint32_t /*refused*/) override { told.push_back(std::move(text)); }
+  void Show(std::string view) override { place = view.substr(0, view.find('\n')); }
+  void Dismiss(std::string reason) override { dismissal = std::move(reason); }
+
+  const Account* account = nullptr;
+  std::vector<std::string> told;
+  // The caption of the last map.
+  std::string place;
+  std::string dismissal;
+};
+
+using Player = std::shared_ptr<Person>;
+
+class LobbyTest : public testing::Test {
+ protected:
+  explicit LobbyTest(uint64_t seed = 0)
+      : realm_(SmallGame(), {.store = store_, .seed = seed}, [this](auto executor) {
+          return stalls_.Wrap(std::move(executor), realm_.clock());
+        }) {}
+
+  void SetUp() override { Boot(); }
+
+  void Boot() {
+    ASSERT_THAT(realm_.Boot(), IsOk());
+    lobby_ =
+        Lobby::Start(*realm_, realm_->setup.services->MakeStrand("lobby"), settings_, kCheapHash)
+            .value();
+  }
+
+  void Restart() {
+    ASSERT_THAT(realm_.Save(), IsOk());
+    Boot();
+  }
+
+  void RunFor(Duration duration = seconds(1)) { realm_.executor().RunFor(duration); }
+
+  absl::Status Admit(const Credentials& credentials) {
+    return realm_.Await([&](const Realm::Done& done) {
+      lobby_->doorman().Admit(credentials, [done](const auto& verdict) { done(verdict.status()); });
+    });
+  }
+
+  Player Connect(const std::string& name) {
+    if (lobby_->accounts().Find(name) == nullptr) {
+      EXPECT_THAT(Admit({name, "secret", true, name}), IsOk());
+    }
+    auto player = std::make_shared<Person>();
+    player->account = lobby_->accounts().Find(name);
+    lobby_->Enter(*player->account, player);
+    return player;
+  }
+
+  Player Join(const std::string& name) {
+    Player player = Connect(name);
+    RunFor();
+    return player;
+  }
+
+  void Send(const Player& player, std::string_view line) {
+    lobby_->Submit(*player->account, *player, {.command = {command::ReadCommand(line)}});
+  }
+
+  // What it is told in answer.
+  std::vector<std::string> Type(const Player& player,
+                                std::initializer_list<std::string_view> lines) {
+    player->told.clear();
+    for (const std::string_view line : lines) Send(player, line);
+    RunFor();
+    return player->told;
+  }
+
+  void Leave(const Player& player) { lobby_->Leave(*player->account, *player); }
+
+  absl::Status Stop(const std::string& name) {
+    return realm_.Await([&](Realm::Done done) { realm_->Stop(name, std::move(done)); });
+  }
+
+  // The dungeon of each saved character, or "" for a parked one.
+  std::vector<std::string> SavedCharacters() {
+    EXPECT_THAT(realm_.Save(), IsOk());
+    std::vector<std::string> places;
+    EXPECT_THAT(VisitSaved(SavedRealm::Open(*store_).value(), std::nullopt,
+                           [&](DungeonCore& core) {
+                             for (const GameObject object : core.Objects()) {
+                               if (IsCharacter(object.id())) places.push_back(core.name());
+                             }
+                           }),
+                IsOk());
+    return places;
+  }
+
+  CapturedLog log_;
+  const std::shared_ptr<trial::FaultyStore> store_ = std::make_shared<trial::FaultyStore>();
+  trial::Stalls stalls_;
+  Settings settings_ = SmallSettings();
+  trial::SimulatedRealm realm_;
+  Lobby* lobby_ = nullptr;
+};
+
+TEST_F(LobbyTest, AnAbsentCharacterLeavesPlayAndComesBackWhereItWasWithItsThings) {
+  const Player first = Join("Ann");
+  EXPECT_EQ(first->place, "[a 0,0]");
+  Type(first, {"take coin", "e", "e", "e", "quit"});
+  EXPECT_EQ(first->dismissal, "Goodbye.");
+  EXPECT_THAT(SavedCharacters(), ElementsAre(""));
+
+  Restart();
+  const Player again = Join("ann");
+  EXPECT_EQ(again->place, "[b 1,0]");
+  EXPECT_THAT(Type(again, {"i"}), ElementsAre("You carry:\n  bag\n    coin\n  coin"));
+}
+
+TEST_F(LobbyTest, ACharacterThatACrashLeftInPlayIsParked) {
+  Join("Ann");
+  EXPECT_THAT(SavedCharacters(), ElementsAre("a"));
+  Boot();
+  RunFor();
+  EXPECT_THAT(SavedCharacters(), ElementsAre(""));
+}
+
+TEST_F(LobbyTest, ASecondLoginTakesTheCharacterOver) {
+  const Player first = Join("Ann"), second = Join("Ann");
+  EXPECT_THAT(first->dismissal, HasSubstr("taken over"));
+  EXPECT_THAT(Type(first, {"say hello"}), IsEmpty());
+  Leave(first);
+  EXPECT_THAT(Type(second, {"say hello"}), ElementsAre("You say: hello"));
+  EXPECT_THAT(SavedCharacters(), ElementsAre("a"));
+}
+
+TEST_F(LobbyTest, APlayerWhoseDungeonStopsIsTakenToTheStart) {
+  const Player ann = Join("Ann");
+  Type(ann, {"e", "e"});
+  ASSERT_THAT(Stop("b"), IsOk());
+  ASSERT_THAT(
+      realm_.Await([&](Realm::Done done) { realm_->Delete("b", /*force=*/true, std::move(done)); }),
+      IsOk());
+  RunFor();
+  EXPECT_EQ(ann->place, "[a 0,0]");
+
+  ASSERT_THAT(Stop("a"), IsOk());
+  RunFor();
+  EXPECT_THAT(ann->dismissal, HasSubstr("a is stopped"));
+  EXPECT_THAT(Join("Bob")->dismissal, HasSubstr("a is not running"));
+  EXPECT_THAT(SavedCharacters(), ElementsAre(""));
+}
+
+TEST_F(LobbyTest, ADestroyedCharacterIsMadeAnewWithItsId) {
+  const Player ann = Join("Ann");
+  Type(ann, {"e"});
+  ASSERT_THAT(
+      realm_.In("a", [&](Dungeon& dungeon) { dungeon.Find(CharacterOf(*ann->account)).Remove(); }),
+      IsOk());
+  EXPECT_THAT(Type(ann, {"say back"}), ElementsAre("You say: back"));
+  EXPECT_EQ(ann->place, "[a 0,0]");
+  EXPECT_THAT(SavedCharacters(), ElementsAre("a"));
+}
+
+TEST_F(LobbyTest, OneWhoIsCarriedFollowsItsHolderButDoesNotLeavePlayWithIt) {
+  const Player ann = Join("Ann"), bob = Join("Bob");
+  ASSERT_THAT(realm_.In("a",
+                        [&](Dungeon& dungeon) {
+                          dungeon.Find(CharacterOf(*bob->account))
+                              .Move(Place::Inside(dungeon.Find(CharacterOf(*ann->account))));
+                        }),
+              IsOk());
+  Type(ann, {"e", "e", "quit"});
+  EXPECT_EQ(bob->place, "[b 0,0]");
+  EXPECT_THAT(SavedCharacters(), ElementsAre("b", ""));
+}
+
+TEST_F(LobbyTest, PlayersWhisperAndFormPartiesAcrossDungeons) {
+  const Player ann = Join("Ann"), bob = Join("Bob");
+  Type(bob, {"e", "e"});
+  EXPECT_THAT(Type(ann, {"who", "whisper nobody hi"}),
+              ElementsAre("Playing (2): Ann, Bob.", "Nobody is called \"nobody\"."));
+  Type(ann, {"whisper BOB psst \x1b[2J", "party invite bob"});
+  EXPECT_THAT(bob->told, Contains("Ann whispers: psst \\x1b[2J"));
+  Type(bob, {"party join"});
+  EXPECT_THAT(Type(bob, {"party"}), ElementsAre("Your party:\n  Ann (leader)\n  Bob"));
+}
+
+TEST_F(LobbyTest, StepsAndCommandsAreHeldToTheirPace) {
+  const Player ann = Join("Ann");
+  for (int i = 0; i < 100; ++i) Send(ann, i % 2 == 0 ? "e" : "w");
+  RunFor(Milliseconds(1050));
+  EXPECT_EQ(lobby_->WaitingCommands(*ann->account), 100 - 12);
+  RunFor(seconds(20));
+  for (int i = 0; i < 100; ++i) Send(ann, "i");
+  RunFor(Milliseconds(1025));
+  EXPECT_EQ(lobby_->WaitingCommands(*ann->account), 100 - 40);
+}
+
+TEST_F(LobbyTest, OnlyAnAdminCanBan) {
+  const Player ann = Join("Ann"), bob = Join("Bob");
+  EXPECT_THAT(Type(ann, {"ban bob"}), ElementsAre(HasSubstr("There is no command")));
+  Account admin = *ann->account;
+  admin.set_role(Account::ADMIN);
+  lobby_->Change(admin);
+  EXPECT_THAT(Type(ann, {"ban bob"}), ElementsAre("You ban Bob."));
+  EXPECT_EQ(bob->dismissal, "This account is banned.");
+  Restart();
+  EXPECT_THAT(Admit({"Bob", "secret"}), Says("banned"));
+}
+
+TEST_F(LobbyTest, AnAccountNeedsASoundFreeNameAndKeepsOnlyAHash) {
+  EXPECT_THAT(Admit({"Ann", "short", true}), Says("a password needs"));
+  for (const char* name : {"", "9lives", "a b", "Ånn", "x\x1b", "a234567890123456789012345"}) {
+    EXPECT_THAT(Admit({name, "secret", true}), Says("a name begins"));
+  }
+  EXPECT_THAT(Admit({"Ann", "secret", true}), IsOk());
+  Boot();
+  EXPECT_THAT(Admit({"ANN", "another", true}), Says("is taken"));
+  EXPECT_THAT(Admit({"ANN", "secret"}), IsOk());
+  EXPECT_THAT(lobby_->accounts().Find("ann")->password_hash(), testing::StartsWith("$argon2id$"));
+}
+
+TEST_F(LobbyTest, OfTwoWhoCreateOneNameAtOnceOneGetsIt) {
+  std::vector<bool> verdicts;
+  for (const char* name : {"Ann", "ann"}) {
+    lobby_->doorman().Admit({name, "secret", true},
+                            [&](const auto& verdict) { verdicts.push_back(verdict.ok()); });
+  }
+  RunFor();
+  EXPECT_THAT(verdicts, testing::UnorderedElementsAre(true, false));
+}
+
+TEST_F(LobbyTest, GuessingIsSlowedWithoutLockingTheOwnerOut) {
+  ASSERT_THAT(Admit({"Ann", "secret", true, "home"}), IsOk());
+  for (int i = 0; i < 10; ++i) EXPECT_THAT(Admit({"Ann", "guess", false, "thief"}), Says("wrong"));
+  EXPECT_THAT(Admit({"Bob", "guess", false, "thief"}), Says("too many"));
+  EXPECT_THAT(Admit({"Ann", "secret", false, "accomplice"}), Says("too many"));
+  for (int i = 0; i < 20; ++i) EXPECT_THAT(Admit({"Ann", "secret", false, "home"}), IsOk());
+  RunFor(seconds(61));
+  EXPECT_THAT(Admit({"Ann", "secret", false, "holiday"}), IsOk());
+}
+
+TEST_F(LobbyTest, OneAddressCanMakeOnlySoManyAccounts) {
+  for (int i = 0; i < 10; ++i)
+    EXPECT_THAT(Admit({fmt::format("a{}", i), "secret", true, "here"}), IsOk());
+  EXPECT_THAT(Admit({"more", "secret", true, "here"}), Says("too many accounts"));
+  EXPECT_THAT(Admit({"more", "secret", true, "there"}), IsOk());
+}
+
+TEST_F(LobbyTest, ATicketWorksOnceAndNotLateOrAfterABan) {
+  Account ann = *Join("Ann")->account;
+  Doorman& doorman = lobby_->doorman();
+  const auto issue = [&] { return doorman.IssueTicket(*lobby_->accounts().Find("Ann")); };
+  const std::string once = issue();
+  EXPECT_THAT(doorman.Redeem(once).status(), IsOk());
+  EXPECT_FALSE(doorman.Redeem(once).ok());
+
+  const std::string late = issue();
+  RunFor(Milliseconds(limits::kTicketLifeMs));
+  EXPECT_FALSE(doorman.Redeem(late).ok());
+
+  const std::string voided = issue();
+  ann.set_banned(true);
+  lobby_->Change(ann);
+  EXPECT_FALSE(doorman.Redeem(voided).ok());
+}
+
+// Players run through portals and count aloud, while all else that can happen does.
+class Turmoil : public LobbyTest, public testing::WithParamInterface<int> {
+ protected:
+  static constexpr int kPlayers = 4;
+
+  Turmoil() : LobbyTest(GetParam()), random_(GetParam()) {
+    settings_.players->step = {};
+    settings_.limits.commands_per_second = 100'000;
+  }
+
+  void Reconnect(int who) {
+    CheckCount(who, /*is_complete=*/false);
+    players_[who] = Connect(fmt::format("p{}", who));
+    counted_[who] = 0;
+  }
+
+  void CheckCount(int who, bool is_complete) {
+    if (players_[who] == nullptr) return;
+    int heard = 0;
+    // One that was under way for an earlier link may be heard by this one.
+    const std::string own = fmt::format("You say: {} ", fmt::ptr(players_[who].get()));
+    for (const std::string& line : players_[who]->told) {
+      if (!line.starts_with(own)) continue;
+      ASSERT_EQ(line, own + std::to_string(++heard));
+    }
+    if (is_complete) {
+      EXPECT_EQ(heard, counted_[who]);
+    }
+    earlier_.push_back(players_[who]);
+  }
+
+  void Disturb() {
+    const int who = static_cast<int>(random_.Below(kPlayers));
+    const std::string dungeon(1, "abc"[random_.Below(3)]);
+    const uint64_t luck = random_.Below(100);
+    if (luck < 70) {
+      Send(players_[who], "e");
+      Send(players_[who], fmt::format("say {} {}", fmt::ptr(players_[who].get()), ++counted_[who]));
+    } else if (luck < 80) {
+      if (luck < 75) Leave(players_[who]);
+      RunFor(Duration(random_.Below(2) * random_.Below(3000)));
+      Reconnect(who);
+    } else if (luck < 88) {
+      const char* strands[] = {"d:a", "d:b", "d:c", "registrar", "journal", "lobby"};
+      stalls_.Stall(strands[random_.Below(std::size(strands))],
+                    realm_.clock().Now() + Milliseconds(random_.Below(30)));
+    } else if (luck < 91) {
+      realm_->Stop(dungeon, nullptr);
+    } else if (luck < 93 && dungeon != "a") {
+      realm_->Delete(dungeon, /*force=*/true, nullptr);
+    } else if (luck < 98) {
+      Reopen(dungeon);
+    } else {
+      Boot();
+      for (int each = 0; each < kPlayers; ++each) Reconnect(each);
+    }
+  }
+
+  void Reopen(const std::string& dungeon) {
+    realm_->Create(dungeon, "", nullptr);
+    realm_->Start(dungeon, nullptr);
+  }
+
+  // Each character with all that it was made with, in whatever has been saved.
+  void CheckSaved() {
+    const SavedRealm saved = SavedRealm::Open(*store_).value();
+    ASSERT_THAT(trial::SavedIds(saved).status(), IsOk());
+    int whole = 0;
+    ASSERT_THAT(VisitSaved(saved, std::nullopt,
+                           [&](DungeonCore& core) {
+                             for (const GameObject object : core.Objects()) {
+                               if (IsCharacter(object.id()) &&
+                                   core.tree.Subtree(core.Resolve(object)).size() == 3)
+                                 ++whole;
+                             }
+                           }),
+                IsOk());
+    ASSERT_EQ(whole, kPlayers);
+  }
+
+  Random random_;
+  Player players_[kPlayers];
+  int counted_[kPlayers] = {};
+  // Kept, so that no address comes twice.
+  std::vector<Player> earlier_;
+};
+
+TEST_P(Turmoil, EachAccountKeepsOneCharacterAndNoCommandIsLostOrReordered) {
+  Boot();
+  for (int who = 0; who < kPlayers; ++who) Reconnect(who);
+  RunFor();
+  store_->after_write = [this] { CheckSaved(); };
+  for (int i = 0; i < 300 && !HasFailure(); ++i) {
+    Disturb();
+    RunFor(Duration(random_.Below(2) * random_.Below(5000)));
+  }
+  RunFor();
+  for (const char* dungeon : {"a", "b", "c"}) Reopen(dungeon);
+  RunFor(seconds(10));
+  for (int who = 0; who < kPlayers; ++who) {
+    CheckCount(who, /*is_complete=*/players_[who]->dismissal.empty());
+    Leave(players_[who]);
+  }
+  RunFor();
+  EXPECT_THAT(SavedCharacters(), ElementsAre("", "", "", ""));
+}
+
+INSTANTIATE_TEST_SUITE_P(Seeds, Turmoil, testing::Range(0, 20));
+
+}  // namespace
+}  // namespace realmkeep::players

@@ -1,0 +1,93 @@
+#include <iostream>
+#include <vector>
+
+#include "base/status.h"
+#include "realm/players/passwords.h"
+#include "tools/realmctl/client.h"
+#include "tools/realmctl/output.h"
+#include "tools/realmctl/table.h"
+#include "tools/realmctl/verbs.h"
+
+namespace realmkeep::ctl {
+namespace {
+
+Json ToJson(const api::AccountReply& account) {
+  return Json::Object({{"name", account.name()},
+                       {"role", account.role()},
+                       {"banned", account.banned()},
+                       {"playing", account.playing()},
+                       {"character", account.character()},
+                       {"dungeon", account.dungeon().empty() ? Json(nullptr) : account.dungeon()}});
+}
+
+absl::StatusOr<api::AccountReply> Edit(const Arguments& arguments, api::AccountRequest request) {
+  RK_ASSIGN_OR_RETURN(const Client client, Client::Connect(arguments.world));
+  request.set_name(arguments.account);
+  return client.EditAccount(request);
+}
+
+// `outcome` follows the name in a sentence.
+absl::Status EditAndAnswer(const Arguments& arguments, const api::AccountRequest& request,
+                           std::string_view outcome) {
+  RK_ASSIGN_OR_RETURN(const api::AccountReply account, Edit(arguments, request));
+  return Answer(arguments, ToJson(account), fmt::format("{} {}\n", account.name(), outcome));
+}
+
+absl::Status SetBanned(const Arguments& arguments, bool banned) {
+  api::AccountRequest request;
+  request.set_banned(banned);
+  return EditAndAnswer(arguments, request, banned ? "is banned" : "is not banned");
+}
+
+}  // namespace
+
+absl::Status ListAccounts(const Arguments& arguments) {
+  RK_ASSIGN_OR_RETURN(const Client client, Client::Connect(arguments.world));
+  RK_ASSIGN_OR_RETURN(const api::AccountsReply list, client.Accounts());
+  std::vector<Json> items;
+  Table table("<<<<<");
+  table.Add({"ACCOUNT", "ROLE", "STATE", "CHARACTER", "DUNGEON"});
+  for (const api::AccountReply& account : list.accounts()) {
+    items.push_back(ToJson(account));
+    table.Add({account.name(), account.role(),
+               account.banned()    ? "banned"
+               : account.playing() ? "playing"
+                                   : "away",
+               account.character(), account.dungeon()});
+  }
+  return Answer(arguments, Json::Array(items), table.ToString());
+}
+
+absl::Status Kick(const Arguments& arguments) {
+  api::AccountRequest request;
+  request.set_kick(true);
+  return EditAndAnswer(arguments, request, "has been sent away");
+}
+
+absl::Status Ban(const Arguments& arguments) { return SetBanned(arguments, true); }
+absl::Status Unban(const Arguments& arguments) { return SetBanned(arguments, false); }
+
+absl::Status SetRole(const Arguments& arguments) {
+  api::AccountRequest request;
+  request.set_role(arguments.role);
+  return EditAndAnswer(arguments, request, "has the role " + arguments.role);
+}
+
+absl::Status ResetPassword(const Arguments& arguments) {
+  api::AccountRequest request;
+  if (arguments.from_input) {
+    std::string line;
+    std::getline(std::cin, line);
+    // Telnet drops these from around a password, so one that had them could not be typed.
+    line.erase(line.find_last_not_of(" \t\r") + 1);
+    request.set_password(line.erase(0, line.find_first_not_of(" \t")));
+    return EditAndAnswer(arguments, request, "has a new password");
+  }
+  request.set_password(players::RandomPassword());
+  RK_ASSIGN_OR_RETURN(const api::AccountReply account, Edit(arguments, request));
+  return Answer(arguments,
+                Json::Object({{"name", account.name()}, {"password", request.password()}}),
+                request.password() + "\n");
+}
+
+}  // namespace realmkeep::ctl
