@@ -65,6 +65,27 @@ bool Child::IsBusy(std::string_view thread) const {
   return false;
 }
 
+std::string Child::LoggedAfter(std::string_view words) const {
+  std::ifstream log(log_);
+  for (std::string line; std::getline(log, line);) {
+    if (const size_t at = line.find(words); at != line.npos) return line.substr(at + words.size());
+  }
+  return "";
+}
+
+double Child::BusySeconds() const {
+  clockid_t clock{};
+  timespec busy{};
+  if (clock_getcpuclockid(pid_, &clock) == 0) clock_gettime(clock, &busy);
+  return static_cast<double>(busy.tv_sec) + static_cast<double>(busy.tv_nsec) / 1e9;
+}
+
+double ResidentBytes(pid_t process) {
+  size_t size = 0, pages = 0;
+  std::ifstream(fmt::format("/proc/{}/statm", process)) >> size >> pages;
+  return static_cast<double>(pages * getpagesize());
+}
+
 absl::Status Child::Failure(std::string_view what) const {
   std::ostringstream log;
   log << std::ifstream(log_).rdbuf();

@@ -31,6 +31,13 @@ class Child {
   // Whether its thread of that name is running, or waiting for the disk.
   bool IsBusy(std::string_view thread) const;
 
+  // The rest of the first line of its log that has these words.
+  std::string LoggedAfter(std::string_view words) const;
+
+  // Of the processor, so far.
+  double BusySeconds() const;
+  pid_t pid() const { return pid_; }
+
   // Sends the signal, and returns how the process ended, as waitpid tells it.
   int End(int signal);
 
@@ -45,5 +52,7 @@ class Child {
   const int output_;
   const std::filesystem::path log_;
 };
+
+double ResidentBytes(pid_t process);
 
 }  // namespace realmkeep::load

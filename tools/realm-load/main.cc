@@ -83,6 +83,16 @@ int Main(int argc, char** argv) {
   AddCount(world_app, "--rewrite", world.rewrite, 0, 1'000'000'000,
            "Also measure lateness while this many objects are changed, saved and compacted");
 
+  PlayersOptions players;
+  CLI::App& players_app =
+      add("players", "Bots that log in to a real realmd on this machine, and play",
+          [&] { return Players(players, report); });
+  AddCount(players_app, "--bots", players.bots, 1, 20'000, "How many");
+  AddCount(players_app, "--rate", players.rate, 1, 10, "Commands a second, from each");
+  AddSeconds(players_app, players.seconds);
+  AddCount(players_app, "--deaf", players.deaf, 0, 20'000, "Then have this many stop reading");
+  players_app.add_flag("--udp", players.udp, "Play over UDP, and not WebSocket");
+
   SimulateOptions simulate;
   CLI::App& simulate_app =
       add("simulate", "Seeded runs with faults and crashes, on a virtual clock",

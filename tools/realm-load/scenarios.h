@@ -49,6 +49,18 @@ struct WorldOptions {
 };
 absl::Status RunWorld(const WorldOptions& options, Report& report);
 
+struct PlayersOptions {
+  int bots = 100;
+  // Commands a second, from each.
+  int rate = 5;
+  // For each spell of measuring.
+  double seconds = 10;
+  // How many stop reading, for two further spells.
+  int deaf = 0;
+  bool udp = false;
+};
+absl::Status Players(const PlayersOptions& options, Report& report);
+
 struct SimulateOptions {
   // The first seed, and how many to run.
   std::optional<uint64_t> seed;

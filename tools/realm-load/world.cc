@@ -51,12 +51,6 @@ absl::StatusOr<double> TimeFirstBoot(const fs::path& world, const WorldOptions& 
   return seconds;
 }
 
-double ResidentBytes() {
-  size_t size = 0, pages = 0;
-  std::ifstream("/proc/self/statm") >> size >> pages;
-  return static_cast<double>(pages * getpagesize());
-}
-
 std::vector<Report> Costliest(const std::map<std::string, double>& costs, const char* unit) {
   std::vector<std::pair<std::string, double>> sorted(costs.begin(), costs.end());
   std::ranges::sort(sorted, [](const auto& a, const auto& b) { return a.second > b.second; });
@@ -172,8 +166,9 @@ absl::Status RunWorld(const WorldOptions& options, Report& report) {
   realm.timer_lateness.Clear();
   observer.Wait(options.seconds);
   report.AddPercentiles("timer_lateness", realm.timer_lateness);
-  report.Add("resident_mb", ResidentBytes() / (1 << 20));
-  report.Add("resident_bytes_per_object", ResidentBytes() / static_cast<double>(realm.objects));
+  report.Add("resident_mb", ResidentBytes(getpid()) / (1 << 20));
+  report.Add("resident_bytes_per_object",
+             ResidentBytes(getpid()) / static_cast<double>(realm.objects));
 
   if (options.rewrite > 0) {
     // An object's first write also gives it state of its own, which is no part of saving.
