@@ -42,11 +42,11 @@ sentries_are() {
 
 headers_compile_alone() { build_project tests/examples/headers; }
 
-# snippets LANGUAGE
+# snippets LANGUAGE [PAGE]
 snippets() {
   awk -v fence='```' -v language="$1" \
     '$0 == fence { inside = 0 } inside; $0 == fence language { inside = 1 }' \
-    "$checkout/docs/properties.md"
+    "$checkout/docs/${2:-properties}.md"
 }
 
 documented_program_builds() {
@@ -54,9 +54,19 @@ documented_program_builds() {
   snippets proto >project/game.proto
   snippets cpp >project/main.cc
   snippets toml >world/prototypes/traps.toml
+  snippets cpp protocol >project/client.cc
   echo 'name = "Documented"' >world/realm.toml
   build_project tests/examples/documented
   project/build/game --check world
+
+  realmctl init starter
+  sed -i -E 's/"127.0.0.1:[0-9]+"/"127.0.0.1:0"/' starter/realm.toml
+  realmd starter >daemon.out &
+  daemon=$!
+  eventually grep -sq '^ready' daemon.out
+  local address
+  address=$(realmctl -w starter status --json | jq --raw-output .listen.http)
+  [[ $(project/build/client "ws://$address" ann secret) == *$'You say: Hello\nGoodbye.' ]]
 }
 
 example_builds_and_runs() {
