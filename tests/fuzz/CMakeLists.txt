@@ -9,6 +9,7 @@ realmkeep_fuzzer(world SOURCES world_fuzzer.cc PRIVATE fuzz_support)
 add_library(fuzz_talk STATIC talk.cc)
 target_link_libraries(fuzz_talk PUBLIC small_game)
 realmkeep_compile_options(fuzz_talk)
+target_compile_options(fuzz_talk PRIVATE -O0)
 
 realmkeep_fuzzer(protocol SOURCES protocol_fuzzer.cc PRIVATE fuzz_talk)
 realmkeep_fuzzer(telnet SOURCES telnet_fuzzer.cc PRIVATE fuzz_talk)

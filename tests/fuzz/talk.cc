@@ -1,5 +1,6 @@
 #include "tests/fuzz/talk.h"
 
+#include "base/check.h"
 #include "base/log.h"
 #include "base/text.h"
 #include "realm/store/memory_store.h"
