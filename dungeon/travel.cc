@@ -8,6 +8,7 @@
 
 #include "base/limits.h"
 #include "dungeon/blueprint.h"
+#include "dungeon/character.h"
 #include "dungeon/lifetime.h"
 #include "dungeon/movement.h"
 #include "proto/object.pb.h"
@@ -209,14 +210,41 @@ Position Travel::CellFor(const Destination& destination) {
   return cell;
 }
 
+bool Travel::IsInBounds(Position cell) const {
+  return core_.saved_bounds ? core_.saved_bounds->Contains(cell) : cell.WithinLimits();
+}
+
 Position Travel::FreeCellNear(GameObject traveller, Position wanted) {
+  if (IsCharacter(traveller.id())) {
+    if (const std::optional<Position> cell = FreeCellOnFoot(traveller, wanted)) return *cell;
+  }
   for (const Position step : StepsByDistance()) {
     const Position cell = wanted + step;
-    const bool inside =
-        core_.saved_bounds ? core_.saved_bounds->Contains(cell) : cell.WithinLimits();
-    if (inside && !core_.FindBlocker(traveller, cell)) return cell;
+    if (IsInBounds(cell) && !core_.FindBlocker(traveller, cell)) return cell;
   }
   return wanted;
+}
+
+// Players could otherwise crowd a cell so as to push one of them through a wall.
+std::optional<Position> Travel::FreeCellOnFoot(GameObject character, Position wanted) {
+  constexpr int kRadius = limits::kMaxArrivalRadiusCells;
+  const Bounds reach{wanted.x - kRadius, wanted.y - kRadius, wanted.x + kRadius,
+                     wanted.y + kRadius};
+  std::vector<Position> cells{wanted};
+  bool crowded = false;
+  for (size_t i = 0; i < cells.size(); ++i) {
+    const Veto blocker = core_.FindBlocker(character, cells[i]);
+    if (!blocker) return cells[i];
+    const bool is_player = IsCharacter(blocker.object.id());
+    crowded |= is_player;
+    if (!is_player && i > 0) continue;
+    for (const Position step : {Position{0, -1}, {-1, 0}, {1, 0}, {0, 1}}) {
+      const Position next = cells[i] + step;
+      if (reach.Contains(next) && IsInBounds(next) && std::ranges::count(cells, next) == 0)
+        cells.push_back(next);
+    }
+  }
+  return crowded ? std::optional(wanted) : std::nullopt;
 }
 
 }  // namespace realmkeep

@@ -57,7 +57,11 @@ class Travel {
   void SettleRound();
   absl::Status Leave(Slot slot, const std::optional<Destination>& to);
   Position CellFor(const Destination& destination);
+  bool IsInBounds(Position cell) const;
   Position FreeCellNear(GameObject traveller, Position wanted);
+  // The nearest that is reached past nothing but other characters; failing that, `wanted` if they
+  // are what is in the way.
+  std::optional<Position> FreeCellOnFoot(GameObject character, Position wanted);
 
   DungeonCore& core_;
   std::vector<Intent> intents_;

@@ -1,4 +1,6 @@
 #include "dungeon/blueprint.h"
+#include "dungeon/character.h"
+#include "dungeon/spawn.h"
 #include "tests/dungeon/sandbox.h"
 
 namespace realmkeep {
@@ -169,6 +171,22 @@ TEST_F(Arrival, TakesTheNearestFreeCellAndElseTheNamedOne) {
     for (const Position gap : {Position{-3, -3}, Position{2, 1}}) core().ObjectsAt(gap)[0].Remove();
   });
   EXPECT_EQ(PlaceOf(Receive({})), At(2, 1));
+}
+
+TEST_F(Arrival, ACrowdDoesNotPushACharacterThroughAWall) {
+  prototypes["solid"] = {{"Obstacle", ""}};
+  Build({.bounds = Bounds{0, 0, 5, 0}});
+  Names cells;
+  Do([&] {
+    Make({"Obstacle"}, At(3));
+    for (uint64_t serial = 0; serial < 4; ++serial) {
+      const ObjectId id = ObjectId::Mint(kBirthplaceOfCharacters, 1, serial);
+      const GameObject character = SpawnWithId(core(), "solid", id, {2, 0}).value();
+      core().travel.Usher(character);
+      cells.push_back(character.position().ToString());
+    }
+  });
+  EXPECT_THAT(cells, testing::ElementsAre("2,0,0", "1,0,0", "0,0,0", "2,0,0"));
 }
 
 TEST_F(Arrival, StaysWithinTheBounds) {
