@@ -20,7 +20,6 @@ class Pace {
   Time next() const { return rested_at_ - gap_ * (burst_ - 1); }
 
   void Take(Time now) { rested_at_ = std::max(rested_at_, now) + gap_; }
-  void GiveBack() { rested_at_ -= gap_; }
 
   // It is then as good as new.
   Time rested_at() const { return rested_at_; }

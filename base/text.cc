@@ -36,7 +36,11 @@ size_t EditDistance(std::string_view a, std::string_view b) {
 
 bool IsControl(std::string_view character) {
   const auto lead = static_cast<unsigned char>(character[0]);
-  return lead < 0x20 || lead == 0x7F ||
+  // The separators of lines and paragraphs, and the marks that turn the direction of what follows.
+  const std::string_view three = character.substr(0, 3);
+  const bool steers = (three >= "\xE2\x80\xA8" && three <= "\xE2\x80\xAE") ||
+                      (three >= "\xE2\x81\xA6" && three <= "\xE2\x81\xA9");
+  return steers || lead < 0x20 || lead == 0x7F ||
          (lead == 0xC2 && static_cast<unsigned char>(character[1]) < 0xA0);
 }
 

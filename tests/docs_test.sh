@@ -27,7 +27,7 @@ problems() {
     grep -qF "\`$limit\`" docs/limits.md || echo "docs/limits.md lacks $limit"
   done
   for page in README.md docs/*.md; do
-    sed -n 's/](\([^)#:]*\)[)#]/\n@\1\n/gp' "$page" | sed -n 's/^@//p' | while read -r link; do
+    sed -n 's/](\([^)#: ]*\)[)#]/\n@\1\n/gp' "$page" | sed -n 's/^@//p' | while read -r link; do
       [[ -e $(dirname "$page")/$link ]] || echo "$page links to $link, which is not there"
     done
   done

@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "base/text.h"
+#include "dungeon/character.h"
 #include "dungeon/kit/health.h"
 #include "dungeon/kit/inventory.h"
 #include "dungeon/properties/appearance.h"
@@ -48,7 +49,8 @@ std::string NameOf(GameObject object) {
 
 std::string The(GameObject object) {
   const std::string name = NameOf(object);
-  const bool needs_none = absl::ascii_isupper(name.front()) || name.starts_with("the ");
+  const bool needs_none =
+      absl::ascii_isupper(name.front()) || name.starts_with("the ") || IsCharacter(object.id());
   return needs_none ? name : "the " + name;
 }
 

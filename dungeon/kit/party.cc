@@ -173,6 +173,11 @@ class Delegate {
 
   void Store(const Roster& next) const {
     const std::string previous = self_->id();
+    if (next.party() == previous) {
+      const Roster last = roster();
+      TellOfThoseMissing(next, last, "joins");
+      TellOfThoseMissing(last, next, "leaves");
+    }
     next.WriteTo(self_.Edit());
     if (next.party() != previous) {
       self_.Edit().clear_invited();
@@ -182,10 +187,20 @@ class Delegate {
       } else {
         // Downtime counts, so that a member checks in as soon as its dungeon starts again.
         self_.StartTimer({}, {kCheckInPeriod, kCheckInPeriod, /*counts_downtime=*/true});
-        object_.Tell(leads() ? "You found a party." : "You join the party.");
+        object_.Tell(leads() ? "You start a party." : "You join the party.");
       }
     }
     object_.Send(PartyChanged{object_, next.party(), previous});
+  }
+
+  // Those whom `one` lists, present or absent, and `other` does not.
+  void TellOfThoseMissing(const Roster& one, const Roster& other, std::string_view verb) const {
+    for (const auto* list : {&one.members(), &one.absent()}) {
+      for (const auto& member : *list) {
+        if (!other.IsMember(member.id) && !other.IsAbsent(member.id))
+          object_.Tell(fmt::format("{} {} the party.", member.name, verb));
+      }
+    }
   }
 
   void SayFarewell() const {

@@ -24,19 +24,22 @@ void Conversation::OnMessage(std::string_view bytes) {
 }
 
 void Conversation::OnClosed(std::string_view why) {
-  over_ = true;
-  if (account_ != nullptr) {
-    Log(Severity::kInfo, "{}: disconnected: {}", account_->name(), why);
-    lobby().Leave(*account_, *this);
-  }
+  End(why);
+  if (account_ != nullptr) lobby().Leave(*account_, *this);
   if (setting_.on_closed) setting_.on_closed();
 }
 
 // If the lobby still has this link, OnClosed ends that.
 void Conversation::Dismiss(std::string reason) {
-  if (std::exchange(over_, true)) return;
+  if (!End(reason)) return;
   WriteGoodbye(reason);
   if (const auto wire = setting_.caller.wire.lock()) wire->Close();
+}
+
+bool Conversation::End(std::string_view why) {
+  if (std::exchange(over_, true)) return false;
+  if (account_ != nullptr) Log(Severity::kInfo, "{}: disconnected: {}", account_->name(), why);
+  return true;
 }
 
 void Conversation::Write(std::string bytes, net::Wire::Delivery delivery) const {

@@ -50,6 +50,8 @@ class Conversation : public net::Party,
   bool is_over() const { return over_; }
 
  private:
+  // False if it was over already.
+  bool End(std::string_view why);
   void Resume();
   void Regulate();
 

@@ -11,8 +11,8 @@ namespace {
 using command::Words;
 
 constexpr std::string_view kHowToEnter =
-    "Type \"create NAME\" for a new character, or \"login NAME\". The password is then asked for\n"
-    "unseen, unless you add it to the line.";
+    "Type \"create NAME\" for a new character, or \"login NAME\".\n"
+    "The password is then asked for unseen, unless you add it to the line.";
 
 constexpr int kTriesPerConnection = 5;
 
@@ -107,11 +107,6 @@ class TelnetConversation final : public Conversation {
   void Play(std::string_view line) {
     const Words words = command::ReadCommand(line);
     if (words.verb.empty()) return;
-    // These two are not to be heard by scripts, since they hold a password.
-    if (words.verb == "login" || words.verb == "create") {
-      return Say(
-          fmt::format("You are playing as {}. To be another, quit first.", account()->name()));
-    }
     if (words.verb == "color" || words.verb == "colour") {
       colored_ = words.text.empty() ? !colored_ : command::Lower(words.text) != "off";
       return Say(colored_ ? "Colour is on." : "Colour is off.");

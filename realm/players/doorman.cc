@@ -33,10 +33,6 @@ void Post(Port& port, std::function<void()> work) {
 
 Pace TimesIn(Duration span, int64_t times) { return {span / times, times}; }
 
-absl::Status WrongPassword() {
-  return absl::PermissionDeniedError("the name or the password is wrong");
-}
-
 }  // namespace
 
 Doorman::Doorman(RealmCore& realm, std::shared_ptr<Port> home, Accounts& accounts,
@@ -93,34 +89,42 @@ absl::Status Doorman::Create(const Credentials& credentials, const Verdict& verd
   return absl::OkStatus();
 }
 
-// A try counts as a failure until it has succeeded, so that many at once gain nothing.
 absl::Status Doorman::LogIn(const Credentials& credentials, const Verdict& verdict) {
   const std::string& host = credentials.host;
   const Account* const account = accounts_.Find(credentials.name);
-  const auto home = homes_.find(account);
-  const bool from_afar = account != nullptr && (home == homes_.end() || home->second != host);
-  if (!failures_by_host_.Allows(host, now()) ||
-      (from_afar && !failures_by_account_.Allows(account->name(), now()))) {
-    return Refused("there have been too many failed logins; try again in a minute");
-  }
-  failures_by_host_.Take(host, now());
-  if (account == nullptr) return WrongPassword();
-  if (from_afar) failures_by_account_.Take(account->name(), now());
-
+  RK_RETURN_IF_ERROR(CheckMayTry(account, host));
+  if (account == nullptr) return Fail(account, host);
   Hash([=, this, hash = account->password_hash()] {
     return [=, this, fits = PasswordFits(hash, credentials.password)] {
-      if (!fits || hash != account->password_hash()) {
-        Log(Severity::kInfo, "{}: wrong password from {}", account->name(), host);
-        return verdict(WrongPassword());
-      }
-      failures_by_host_.GiveBack(host);
-      if (from_afar) failures_by_account_.GiveBack(account->name());
+      // Again, so that many guesses at once gain nothing.
+      if (const absl::Status may = CheckMayTry(account, host); !may.ok()) return verdict(may);
+      if (!fits || hash != account->password_hash()) return verdict(Fail(account, host));
       homes_[account] = host;
       if (account->banned()) return verdict(Refused("this account is banned"));
       verdict(account);
     };
   });
   return absl::OkStatus();
+}
+
+absl::Status Doorman::CheckMayTry(const Account* account, const std::string& host) const {
+  const auto home = homes_.find(account);
+  const bool is_spared = account == nullptr || (home != homes_.end() && home->second == host);
+  if (failures_by_host_.Allows(host, now()) &&
+      (is_spared || failures_by_account_.Allows(account->name(), now()))) {
+    return absl::OkStatus();
+  }
+  return Refused("there have been too many failed logins; try again in a minute");
+}
+
+absl::Status Doorman::Fail(const Account* account, const std::string& host) {
+  failures_by_host_.Take(host, now());
+  if (account != nullptr) {
+    if (failures_by_account_.Allows(account->name(), now()))
+      failures_by_account_.Take(account->name(), now());
+    Log(Severity::kInfo, "{}: wrong password from {}", account->name(), host);
+  }
+  return absl::PermissionDeniedError("the name or the password is wrong");
 }
 
 void Doorman::Hash(std::function<std::function<void()>()> work) {

@@ -55,6 +55,9 @@ class Doorman {
   absl::Status Create(const Credentials& credentials, const Verdict& verdict);
   absl::Status LogIn(const Credentials& credentials, const Verdict& verdict);
   absl::Status CheckIsFree(const std::string& name) const;
+  // For both, the account is null if the name is nobody's.
+  absl::Status CheckMayTry(const Account* account, const std::string& host) const;
+  absl::Status Fail(const Account* account, const std::string& host);
 
   // Runs `work` on the hashing thread, and what that returns on this one.
   void Hash(std::function<std::function<void()>()> work);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "base/log.h"
 #include "base/text.h"
 #include "dungeon/ghost/portraits.h"
 #include "dungeon/kit/common.h"
@@ -143,8 +144,11 @@ void Lobby::KickAll(const std::string& reason) {
 void Lobby::Change(const Account& changed) {
   const Account& account = *accounts_.Find(changed.name());
   if (changed.banned()) Kick(account, "this account is banned");
-  if (changed.password_hash() != account.password_hash())
-    Kick(account, "your password has been changed");
+  const bool has_new_password = changed.password_hash() != account.password_hash();
+  if (has_new_password) Kick(account, "your password has been changed");
+  Log(Severity::kInfo, "{}: account changed: {}{}{}", account.name(),
+      command::NameOf(RoleOf(changed)), changed.banned() ? ", banned" : "",
+      has_new_password ? ", with a new password" : "");
   doorman_.OnChanged(account);
   accounts_.Replace(changed);
 }
@@ -264,8 +268,9 @@ void Lobby::Advance(Session& session) {
 void Lobby::Fetch(Session& session, DungeonId where) {
   const ObjectId character = CharacterOf(*session.account);
   const Settings::Players& start = *settings_.players;
-  session.last_seat = DungeonId::kNone;
+  const bool was_seated = std::exchange(session.last_seat, DungeonId::kNone) != DungeonId::kNone;
   if (where == DungeonId::kNone) {
+    if (was_seated) session.link->Tell("Your character is no more. You begin anew.", 0);
     const DungeonId dungeon = realm_.directory->Find(start.dungeon);
     if (realm_.directory->PortOf(dungeon) == nullptr) {
       return Dismiss(session,

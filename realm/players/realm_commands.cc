@@ -38,6 +38,10 @@ std::optional<absl::StatusOr<std::string>> Intercept(Lobby& lobby, const Account
     lobby.Kick(sender, "goodbye");
     return "";
   }
+  // These may hold a password, so no script hears them.
+  if (verb == "login" || verb == "create") {
+    return Refused("you are playing as {}; to be another, quit first", sender.name());
+  }
   if (verb == "who") {
     const std::vector<std::string_view> names = lobby.NamesOfPlayers();
     return fmt::format("Playing ({}): {}.", names.size(), fmt::join(names, ", "));

@@ -26,10 +26,6 @@ class Throttle {
     paces_.try_emplace(key, fresh_).first->second.Take(now);
   }
 
-  void GiveBack(const std::string& key) {
-    if (const auto found = paces_.find(key); found != paces_.end()) found->second.GiveBack();
-  }
-
   void Forget(const std::string& key) { paces_.erase(key); }
 
  private:

@@ -67,6 +67,7 @@ TEST(Utf8, MendingKeepsWhatIsSound) {
 
 TEST(Printable, SpellsOutControlsAndBadBytes) {
   EXPECT_EQ(Printable("é\n\x1B\xC2\x9B\xFF"), R"(é\x0a\x1b\xc2\x9b\xff)");
+  EXPECT_EQ(Printable("…\xE2\x80\xAE\xE2\x80\xAC"), R"(…\xe2\x80\xae\xe2\x80\xac)");
 }
 
 TEST(DidYouMean, OffersTheNearestWordIfAnyIsNear) {

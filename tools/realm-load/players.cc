@@ -165,6 +165,7 @@ void Summarize(const Tally& tally, const PlayersOptions& options, Report& report
   report.Add("bytes_per_player_s",
              share(tally.packet_bytes + tally.text_bytes, options.bots * options.seconds));
   report.Add("bytes_per_packet", share(tally.packet_bytes, tally.packets));
+  if (tally.entries == 0) return;
   report.Add("bytes_per_whole_view", whole_view);
   report.Add("share_of_whole_views", share(tally.packet_bytes, tally.packets * whole_view));
 }

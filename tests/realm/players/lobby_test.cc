@@ -176,7 +176,7 @@ TEST_F(LobbyTest, ADestroyedCharacterIsMadeAnewWithItsId) {
   ASSERT_THAT(
       realm_.In("a", [&](Dungeon& dungeon) { dungeon.Find(CharacterOf(*ann->account)).Remove(); }),
       IsOk());
-  EXPECT_THAT(Type(ann, {"say back"}), ElementsAre("You say: back"));
+  EXPECT_THAT(Type(ann, {"say back"}), ElementsAre(HasSubstr("You begin anew"), "You say: back"));
   EXPECT_EQ(ann->place, "[a 0,0]");
   EXPECT_THAT(SavedCharacters(), ElementsAre("a"));
 }
@@ -202,7 +202,10 @@ TEST_F(LobbyTest, PlayersWhisperAndFormPartiesAcrossDungeons) {
   Type(ann, {"whisper BOB psst \x1b[2J", "party invite bob"});
   EXPECT_THAT(bob->told, Contains("Ann whispers: psst \\x1b[2J"));
   Type(bob, {"party join"});
+  EXPECT_EQ(ann->told.back(), "Bob joins the party.");
   EXPECT_THAT(Type(bob, {"party"}), ElementsAre("Your party:\n  Ann (leader)\n  Bob"));
+  Type(bob, {"party leave"});
+  EXPECT_EQ(ann->told.back(), "Bob leaves the party.");
 }
 
 TEST_F(LobbyTest, StepsAndCommandsAreHeldToTheirPace) {
@@ -258,6 +261,24 @@ TEST_F(LobbyTest, GuessingIsSlowedWithoutLockingTheOwnerOut) {
   for (int i = 0; i < 20; ++i) EXPECT_THAT(Admit({"Ann", "secret", false, "home"}), IsOk());
   RunFor(seconds(61));
   EXPECT_THAT(Admit({"Ann", "secret", false, "holiday"}), IsOk());
+}
+
+TEST_F(LobbyTest, ManyMayLogInAtOnceButManyGuessesAtOnceGainNothing) {
+  ASSERT_THAT(Admit({"Ann", "secret", true, "home"}), IsOk());
+  int admitted = 0;
+  const auto count = [&](const auto& verdict) { admitted += verdict.ok() ? 1 : 0; };
+  for (int i = 0; i < 30; ++i) lobby_->doorman().Admit({"Ann", "secret", false, "school"}, count);
+  for (int i = 0; i < 30; ++i)
+    lobby_->doorman().Admit({"Ann", i < 10 ? "guess" : "secret", false, "thief"}, count);
+  RunFor();
+  EXPECT_EQ(admitted, 30);
+}
+
+TEST_F(LobbyTest, AGiftNamesBothPlayers) {
+  const Player ann = Join("ann"), bob = Join("bob");
+  EXPECT_THAT(Type(ann, {"give coin to bob"}), ElementsAre("You give the coin to bob."));
+  EXPECT_THAT(bob->told, ElementsAre("Ann gives you the coin."));
+  EXPECT_THAT(Type(ann, {"take coin from bob"}), ElementsAre("You find no \"coin\" in bob."));
 }
 
 TEST_F(LobbyTest, OneAddressCanMakeOnlySoManyAccounts) {
