@@ -35,4 +35,16 @@ test_version_1_knows_what_it_built() {
   same "$(realmctl dump hall | grep -c '"prototype": *"wall"')" 0
 }
 
+test_version_1_keeps_its_accounts_and_their_characters() {
+  cp -r "$formats/1/players/world" "$formats/1/players/backup.db" .
+  realmctl restore backup.db >/dev/null
+  start_daemon
+  same "$(ask 'map([.name, .role, .banned])' accounts)" '[["Ann","builder",false],["Bob","player",true]]'
+  local address line
+  address=$(ask .listen.telnet status)
+  exec {line}<>"/dev/tcp/${address%:*}/${address#*:}"
+  printf 'login ann secret\ninventory\nquit\n' >&"$line"
+  has "$(tr -d '\r\n' <&"$line")" '[hall 1,0].@.You carry:  coin'
+}
+
 run_test "$@"

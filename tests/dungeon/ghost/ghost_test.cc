@@ -61,7 +61,11 @@ class GhostTest : public kit::KitTest {
     return object;
   }
 
-  ObjectId Id(GameObject object) { return core().table[core().Resolve(object)].id; }
+  ObjectId Id(GameObject object) {
+    ObjectId id;
+    Do([&] { id = object.id(); });
+    return id;
+  }
   Remote& RemoteOf(GameObject hero) { return remotes_.at(Id(hero)); }
   const protocol::Ghost* Seen(GameObject hero, GameObject object) {
     return RemoteOf(hero).view.Find(Id(object));
@@ -340,7 +344,7 @@ TEST_F(GhostTest, AnIndexIsReusedOnlyOnceItsRemovalIsAcknowledged) {
   lost_percent_ = 100;
   Do([&] { first.Move(Position{50, 0}); });
   Play(Milliseconds(300));
-  EXPECT_FALSE(replicator_->Resolve(Id(hero), index, seen));
+  EXPECT_EQ(replicator_->Resolve(Id(hero), index, seen), GameObject());
   const GameObject second = Put("rat", Position{2, 0});
   Play(Milliseconds(300));
   lost_percent_ = 0;
@@ -350,9 +354,11 @@ TEST_F(GhostTest, AnIndexIsReusedOnlyOnceItsRemovalIsAcknowledged) {
   const GameObject third = Put("rat", Position{3, 0});
   Play(Milliseconds(20));
   EXPECT_EQ(Seen(hero, third)->index(), index);
-  EXPECT_FALSE(replicator_->Resolve(Id(hero), index, UINT32_MAX)) << "it is only ghosting";
+  EXPECT_EQ(replicator_->Resolve(Id(hero), index, UINT32_MAX), GameObject())
+      << "it is only ghosting";
   Settle();
-  EXPECT_FALSE(replicator_->Resolve(Id(hero), index, seen)) << "that command meant the first";
+  EXPECT_EQ(replicator_->Resolve(Id(hero), index, seen), GameObject())
+      << "that command meant the first";
   EXPECT_EQ(replicator_->Resolve(Id(hero), index, RemoteOf(hero).view.ack().latest()), third);
 }
 
