@@ -4,5 +4,8 @@ realmkeep_library(net
   PRIVATE Boost::headers OpenSSL::SSL PkgConfig::enet Threads::Threads)
 # Sockets spend their time in the kernel, so optimizing Beast further would only slow the build. With
 # a sanitizer, optimizing it at all takes minutes.
-set_source_files_properties(web_socket.cc PROPERTIES
-  COMPILE_OPTIONS "-g0;$<IF:$<BOOL:${REALMKEEP_SANITIZE}>,-O0,-O1>")
+set(level -O1)
+if(REALMKEEP_SANITIZE)
+  set(level -O0)
+endif()
+set_source_files_properties(web_socket.cc PROPERTIES COMPILE_OPTIONS "-g0;${level}")

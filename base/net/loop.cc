@@ -100,7 +100,7 @@ void Timer::Cancel() {
 
 absl::StatusOr<std::shared_ptr<Bell>> Bell::Hang(Loop& loop, std::function<void()> on_ring) {
   const int descriptor = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-  const auto bell = std::make_shared<EventBell>(descriptor);
+  auto bell = std::make_shared<EventBell>(descriptor);
   const int copy = fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
   if (copy < 0) return Unavailable("the process has too many open files");
   const auto ear = std::make_shared<Ear>(loop, copy);

@@ -14,7 +14,7 @@ constexpr int kKernelBufferBytes = 32 << 10;
 // For when there is no descriptor left to accept with.
 constexpr Milliseconds kAcceptPause{100};
 
-std::string HostOf(asio::ip::address address) {
+std::string HostOf(const asio::ip::address& address) {
   if (address.is_v4()) return address.to_string();
   if (address.to_v6().is_v4_mapped()) {
     return asio::ip::make_address_v4(asio::ip::v4_mapped, address.to_v6()).to_string();
@@ -23,6 +23,8 @@ std::string HostOf(asio::ip::address address) {
   std::fill(bytes.begin() + 8, bytes.end(), 0);
   return asio::ip::address_v6(bytes).to_string() + "/64";
 }
+
+size_t CostOf(const std::string& message) { return sizeof(std::string) + message.size(); }
 
 struct Door : std::enable_shared_from_this<Door> {
   explicit Door(Loop& loop) : acceptor(IoOf(loop)), pause(loop) {}
@@ -75,7 +77,7 @@ void SocketWire::Start(std::shared_ptr<Party> party) {
 void SocketWire::Write(std::string bytes, Delivery /*delivery*/) {
   if (closing_ || cut_) return;
   if (unsent_bytes_ > limits::kMaxUnsentBytes) return Cut("it does not read");
-  unsent_bytes_ += sizeof bytes + bytes.size();
+  unsent_bytes_ += CostOf(bytes);
   outbox_.push_back(std::move(bytes));
   Work();
 }
@@ -111,7 +113,7 @@ void SocketWire::OnEndOfInput() {
 }
 
 void SocketWire::OnWritten() {
-  unsent_bytes_ -= sizeof(std::string) + outbox_.front().size();
+  unsent_bytes_ -= CostOf(outbox_.front());
   outbox_.pop_front();
   writing_ = false;
   Work();

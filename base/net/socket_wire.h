@@ -19,7 +19,7 @@ class SocketWire : public Wire, public std::enable_shared_from_this<SocketWire> 
   void Close() final;
 
  protected:
-  explicit SocketWire(asio::io_context::executor_type executor) : lifetime_(executor) {}
+  explicit SocketWire(const asio::io_context::executor_type& executor) : lifetime_(executor) {}
 
   // Each begins an operation, and calls the function below it when that is done.
   virtual void Shake() = 0;

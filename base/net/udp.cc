@@ -252,7 +252,7 @@ Dialled DialUdp(Loop& loop, std::string_view address, std::shared_ptr<Party> par
   const ENetAddress server = ToEnet(endpoint);
   ENetPeer* const peer = enet_host_connect(raw, &server, kChannels, 0);
   if (peer == nullptr) throw std::bad_alloc();
-  const std::shared_ptr<UdpWire> wire = host->Add(*peer);
+  std::shared_ptr<UdpWire> wire = host->Add(*peer);
   wire->party = std::move(party);
   host->Await();
   host->ServeSoon();

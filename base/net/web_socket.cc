@@ -199,7 +199,7 @@ Dialled DialWeb(Loop& loop, const WebTarget& target, std::shared_ptr<Party> part
       }));
     }
   }
-  const std::shared_ptr<SocketWire> wire = MakeWire(Socket(IoOf(loop)), etiquette);
+  std::shared_ptr<SocketWire> wire = MakeWire(Socket(IoOf(loop)), etiquette);
   wire->Start(std::move(party));
   return wire;
 }

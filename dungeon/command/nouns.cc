@@ -19,8 +19,9 @@ namespace realmkeep::command {
 namespace {
 
 Objects StandingOn(GameObject character, std::vector<Position> cells) {
-  std::ranges::stable_sort(
-      cells, {}, [&](Position cell) { return kit::StepsBetween(cell, character.position()); });
+  std::ranges::sort(cells, {}, [&](Position cell) {
+    return std::pair(kit::StepsBetween(cell, character.position()), cell);
+  });
   Objects found;
   for (const Position cell : cells) {
     const Objects stack = character.dungeon().ObjectsAt(cell);

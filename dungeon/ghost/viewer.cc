@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdlib>
+#include <tuple>
 
 #include "base/text.h"
 #include "dungeon/kit/common.h"
@@ -197,8 +198,9 @@ void Viewer::Fill(Slot self, protocol::Packet& packet, InFlight& record) {
     const Bounds chunk{corner.x, corner.y, corner.x + kChunkSide - 1, corner.y + kChunkSide - 1};
     candidates.push_back({PriorityOf(chunk.Clamp(eye), eye, glimpse->skips), 0, nullptr, glimpse});
   }
-  std::ranges::stable_sort(candidates, {}, [](const Candidate& candidate) {
-    return std::pair(-candidate.priority, candidate.depth);
+  std::ranges::sort(candidates, {}, [](const Candidate& candidate) {
+    return std::tuple(-candidate.priority, candidate.depth,
+                      candidate.ghost != nullptr ? candidate.ghost->index : 0);
   });
 
   size_t used = 0;

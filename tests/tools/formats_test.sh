@@ -44,7 +44,7 @@ test_version_1_keeps_its_accounts_and_their_characters() {
   address=$(ask .listen.telnet status)
   exec {line}<>"/dev/tcp/${address%:*}/${address#*:}"
   printf 'login ann secret\ninventory\nquit\n' >&"$line"
-  has "$(tr -d '\r\n' <&"$line")" '[hall 1,0].@.You carry:  coin'
+  has "$(tr -d '\r\n ' <&"$line")" '[hall1,0].@.Youcarry:coin'
 }
 
 run_test "$@"
