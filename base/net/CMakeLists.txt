@@ -9,3 +9,7 @@ if(REALMKEEP_SANITIZE)
   set(level -O0)
 endif()
 set_source_files_properties(web_socket.cc PROPERTIES COMPILE_OPTIONS "-g0;${level}")
+if(REALMKEEP_SANITIZE MATCHES thread)
+  # ThreadSanitizer knows no fences, and a loop that has one thread needs none.
+  target_compile_definitions(realmkeep_net PRIVATE BOOST_ASIO_DISABLE_FENCED_BLOCK)
+endif()
