@@ -14,6 +14,13 @@ namespace {
 // Errors name no line deeper than this, so that a stack overflow is quick to report.
 constexpr int kMostFramesSearched = 32;
 
+// A sanitizer's own time is not a script's to pay for.
+#if defined(__SANITIZE_ADDRESS__) || defined(REALMKEEP_TSAN)
+constexpr int kSlowdown = 8;
+#else
+constexpr int kSlowdown = 1;
+#endif
+
 Duration ThreadCpuTime() {
   timespec time{};
   clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
@@ -137,7 +144,7 @@ bool Machine::IsOutOfTime() {
   if (now - *last_timed_ < Milliseconds(1)) return false;
   const Duration cpu = ThreadCpuTime();
   if (!cpu_at_start_) cpu_at_start_ = cpu;
-  cpu_spent_ = cpu - *cpu_at_start_;
+  cpu_spent_ = (cpu - *cpu_at_start_) / kSlowdown;
   if (cpu_spent_ > budget_.cpu) return true;
   last_timed_ = now;
   return false;

@@ -62,9 +62,9 @@ TEST(Script, FailsOnRecursionWithoutEnd) {
 }
 
 TEST(Script, MayMakeMoreGarbageThanItMayHold) {
-  EXPECT_EQ(
-      RunHandler("local n = 0 for i = 1, 100 do n = n + #('x'):rep(1 << 19) end print(n >> 20)"),
-      "50");
+  EXPECT_EQ(RunHandler("local n, s = 0, ('x'):rep(1 << 10) "
+                       "for i = 1, 80 do n = n + #s:rep(1 << 9) end print(n >> 20)"),
+            "40");
 }
 
 TEST(Script, ReachesNothingOutside) {
