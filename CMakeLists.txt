@@ -5,6 +5,7 @@ project(realmkeep VERSION 0.1.0 LANGUAGES C CXX
 option(REALMKEEP_PROGRAMS "Build realmd, realmctl and realm-load" ${PROJECT_IS_TOP_LEVEL})
 option(REALMKEEP_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(REALMKEEP_INSTALL "Add the rules for cmake --install" ${PROJECT_IS_TOP_LEVEL})
+option(REALMKEEP_WEB "Build the game page into the daemon; needs Node" ${PROJECT_IS_TOP_LEVEL})
 option(REALMKEEP_WERROR "Treat warnings as errors" OFF)
 option(REALMKEEP_FUZZ "Instrument for libFuzzer, and link the fuzzers; needs clang" OFF)
 set(REALMKEEP_SANITIZE "" CACHE STRING "A list for -fsanitize, such as address,undefined")

@@ -11,6 +11,7 @@
 #include "base/time.h"
 #include "dungeon/calendar.h"
 #include "dungeon/game_object.h"
+#include "dungeon/voice.h"
 
 namespace realmkeep {
 
@@ -49,6 +50,7 @@ struct Output {
   ObjectId object;
   std::string topic;
   std::string text;
+  Voice voice;
 };
 
 // Asks the realm for a private dungeon, or to retire one.

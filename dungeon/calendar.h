@@ -26,6 +26,8 @@ struct Date {
 // on the first day of spring, under a new moon.
 struct Calendar {
   Date DateAt(Duration running) const;
+  // From the midnight that began the first day.
+  Duration Elapsed(Duration running) const;
 
   Milliseconds day = std::chrono::minutes(24);
   int64_t days_per_moon = 8;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/ids.h"
+#include "dungeon/voice.h"
 #include "task/post/port.h"
 
 namespace realmkeep {
@@ -29,6 +30,7 @@ struct News {
   uint32_t scene = 0;
   uint32_t number = 0;
   std::string bytes;
+  Voice voice;
 };
 
 // The actor that hears it.

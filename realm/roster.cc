@@ -1,7 +1,10 @@
 #include "realm/roster.h"
 
+#include <algorithm>
+
 #include "base/status.h"
 #include "base/text.h"
+#include "proto/commit.pb.h"
 
 namespace realmkeep {
 
@@ -30,6 +33,14 @@ std::optional<Roster::Entry> Roster::Find(DungeonId id) const {
     if (entry.id == id) return entry;
   }
   return std::nullopt;
+}
+
+bool Roster::HasImage(std::string_view path) const {
+  const std::lock_guard lock(mutex_);
+  return std::ranges::any_of(entries_, [&](const auto& named) {
+    const auto& images = named.second.record->source().images();
+    return std::find(images.begin(), images.end(), path) != images.end();
+  });
 }
 
 std::vector<Roster::Entry> Roster::All() const {

@@ -60,6 +60,9 @@ class Roster {
   absl::StatusOr<Entry> Find(std::string_view name) const;
   std::optional<Entry> Find(DungeonId id) const;
 
+  // Whether the source of any dungeon lists it.
+  bool HasImage(std::string_view path) const;
+
   // Both by name.
   std::vector<Entry> All() const;
   std::vector<std::string> Names() const;

@@ -397,7 +397,7 @@ void DungeonRunner::Submit(const Petition& petition) {
 void DungeonRunner::Show(const Output& output) {
   if (realm_.setup.on_output) return realm_.setup.on_output(dungeon_, output);
   if (output.kind == Output::kTell && IsCharacter(output.object)) {
-    return seats().Tell(output.object, output.text);
+    return seats().Tell(output.object, output.text, output.voice);
   }
   realm_.output_log.Write(dungeon_.name(), output, clock_.now());
 }

@@ -134,9 +134,10 @@ void Seats::Acknowledge(ObjectId character, const protocol::Ack& ack) {
   if (replicator_ != nullptr) replicator_->Acknowledge(character, ack);
 }
 
-void Seats::Tell(ObjectId character, std::string text) {
-  if (runner_.realm().lobby.ReserveText(text.size()))
-    Report(News::kText, character, std::move(text));
+void Seats::Tell(ObjectId character, std::string text, const Voice& voice) {
+  if (!runner_.realm().lobby.ReserveText(text.size())) return;
+  Report(News::kText, character, std::move(text));
+  news_.back().voice = voice;
 }
 
 void Seats::Clear() {

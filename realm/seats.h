@@ -62,7 +62,7 @@ class Seats {
   void Park(ObjectId character);
 
   void Acknowledge(ObjectId character, const protocol::Ack& ack);
-  void Tell(ObjectId character, std::string text);
+  void Tell(ObjectId character, std::string text, const Voice& voice);
 
   // A character has left, or has been destroyed.
   void OnDeparture() { someone_left_ = true; }

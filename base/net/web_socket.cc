@@ -23,6 +23,15 @@ using TlsSocket = ssl::stream<Socket>;
 
 constexpr uint32_t kMostHeaderBytes = 8192;
 
+// The policy keeps a page from loading anything of another host, and an SVG image from running the
+// scripts that it may hold.
+constexpr std::string_view kHeadersOfEveryReply =
+    "Content-Security-Policy: default-src 'self'; base-uri 'none'; form-action 'none'; "
+    "frame-ancestors 'none'\r\n"
+    "X-Content-Type-Options: nosniff\r\n"
+    "Cache-Control: no-cache\r\n"
+    "Connection: close\r\n";
+
 // What one end needs to make a connection.
 struct Etiquette {
   std::optional<ssl::context> tls;
@@ -99,18 +108,19 @@ class WebWire final : public SocketWire {
   void Judge() {
     const auto request = std::exchange(request_, nullptr)->release();
     input_.clear();
-    const std::optional<WebRefusal> refusal =
-        etiquette_->judge({request.target(), request[http::field::host],
-                           request[http::field::origin], beast::websocket::is_upgrade(request)});
-    if (!refusal) return stream_.async_accept(request, Then([this] { OnOpen(); }));
-    refusal_ = fmt::format(
-        "HTTP/1.1 {} {}\r\nContent-Type: text/plain; charset=utf-8\r\nContent-Length: {}\r\n"
-        "Connection: close\r\n\r\n{}",
-        refusal->status,
-        std::string_view(http::obsolete_reason(http::int_to_status(refusal->status))),
-        refusal->text.size(), request.method() == http::verb::head ? "" : refusal->text);
-    asio::async_write(stream_.next_layer(), asio::buffer(refusal_),
-                      Then([this] { Cut("it was refused"); }));
+    const bool is_head = request.method() == http::verb::head;
+    std::optional<WebReply> reply = etiquette_->judge(
+        {request.target(), request[http::field::host], request[http::field::origin],
+         beast::websocket::is_upgrade(request), is_head || request.method() == http::verb::get});
+    if (!reply) return stream_.async_accept(request, Then([this] { OnOpen(); }));
+    const auto head = std::make_shared<std::string>(fmt::format(
+        "HTTP/1.1 {} {}\r\nContent-Type: {}\r\nContent-Length: {}\r\n{}\r\n", reply->status,
+        std::string_view(http::obsolete_reason(http::int_to_status(reply->status))),
+        reply->media_type, reply->body->size(), kHeadersOfEveryReply));
+    const std::array<asio::const_buffer, 2> parts{
+        asio::buffer(*head), asio::buffer(*reply->body, is_head ? 0 : reply->body->size())};
+    asio::async_write(stream_.next_layer(), parts,
+                      Then([this, head, body = reply->body] { Cut("it was answered"); }));
   }
 
   void ReadOne() override {
@@ -133,7 +143,6 @@ class WebWire final : public SocketWire {
   beast::websocket::stream<Stream, /*deflateSupported=*/false> stream_;
   beast::flat_buffer input_;
   std::unique_ptr<http::request_parser<http::empty_body>> request_;
-  std::string refusal_;
   Pace pings_ = Pace::PerSecond(limits::kMaxClientMessagesPerSecond);
 };
 

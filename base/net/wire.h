@@ -72,19 +72,29 @@ struct WebRequest {
   std::string_view host;
   std::string_view origin;
   bool is_upgrade = false;
+  // GET or HEAD.
+  bool only_reads = true;
 };
 
-struct WebRefusal {
+// The connection is closed after it.
+struct WebReply {
+  static WebReply Refusal(unsigned status, std::string why) {
+    return {status, "text/plain; charset=utf-8",
+            std::make_shared<std::string>(std::move(why) + '\n')};
+  }
+
   unsigned status = 0;
-  std::string text;
+  std::string_view media_type;
+  // Shared, so that many slow readers of one file cost one copy.
+  std::shared_ptr<const std::string> body;
 };
 
 struct WebOptions {
   // PEM files; empty for no TLS.
   std::filesystem::path certificate;
   std::filesystem::path private_key;
-  // With no refusal, the request becomes a WebSocket.
-  std::function<std::optional<WebRefusal>(const WebRequest&)> judge;
+  // With no reply, the request becomes a WebSocket.
+  std::function<std::optional<WebReply>(const WebRequest&)> judge;
 };
 
 using Listening = absl::StatusOr<std::unique_ptr<Listener>>;

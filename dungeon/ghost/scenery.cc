@@ -5,6 +5,7 @@
 
 #include "base/limits.h"
 #include "dungeon/character.h"
+#include "proto/properties.pb.h"
 
 namespace realmkeep::ghost {
 
@@ -13,7 +14,8 @@ Scenery::Scenery(const DungeonCore& core, const Portraits& portraits)
       portraits_(portraits),
       opaque_(core.catalog->types().Find("Opaque")),
       terrain_types_{opaque_, core.catalog->types().Find("Obstacle"),
-                     core.catalog->types().Find("Name"), core.catalog->types().Find("Graphic")} {}
+                     core.catalog->types().Find("Name"), core.catalog->types().Find("Graphic"),
+                     core.catalog->types().FindByState(proto::Sprite::default_instance())} {}
 
 void Scenery::Attach(Glimpse& glimpse, Position cell) {
   const auto [entry, is_new] = plots_.try_emplace(ChunkOf(cell));

@@ -86,7 +86,7 @@ class Scenery {
   const DungeonCore& core_;
   const Portraits& portraits_;
   const PropertyType* const opaque_;
-  const std::array<const PropertyType*, 4> terrain_types_;
+  const std::array<const PropertyType*, 5> terrain_types_;
 
   absl::node_hash_map<ChunkKey, Plot> plots_;
   std::vector<ChunkKey> touched_;

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "dungeon/character.h"
+#include "dungeon/core.h"
 #include "dungeon/kit/health.h"
 #include "dungeon/kit/inventory.h"
 #include "dungeon/properties/appearance.h"
@@ -62,6 +63,15 @@ std::string Sentence(std::string_view phrase) {
 }
 
 void TellSentence(GameObject player, std::string_view phrase) { player.Tell(Sentence(phrase)); }
+
+void TellSpeech(GameObject player, Voice::Channel channel, ObjectId speaker,
+                std::string_view introduction, std::string_view words) {
+  if (!player) return;
+  DungeonCore::Of(player.dungeon())
+      .out_tray.Add(Output{.object = player.id(),
+                           .text = fmt::format("{}: {}", introduction, words),
+                           .voice = {channel, static_cast<uint32_t>(words.size()), speaker}});
+}
 
 absl::Status Gone() { return NotFound("that is not here"); }
 

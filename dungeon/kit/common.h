@@ -11,6 +11,7 @@
 #include "base/limits.h"
 #include "base/status.h"
 #include "dungeon/property.h"
+#include "dungeon/voice.h"
 
 namespace realmkeep::kit {
 
@@ -40,6 +41,10 @@ std::string The(GameObject object);
 // A phrase, such as a status message, with a capital and a mark at its end.
 std::string Sentence(std::string_view phrase);
 void TellSentence(GameObject player, std::string_view phrase);
+
+// Tells the player "INTRODUCTION: WORDS", as speech.
+void TellSpeech(GameObject player, Voice::Channel channel, ObjectId speaker,
+                std::string_view introduction, std::string_view words);
 
 // The refusal for an object that resolves to nothing.
 absl::Status Gone();

@@ -305,7 +305,8 @@ class Delegate {
   }
 
   void OnTalk(ObjectId sender, const Note& note) const {
-    object_.Tell(fmt::format("{} tells the party: {}", note.sender_name(), note.text()));
+    TellSpeech(object_, Voice::kParty, sender, note.sender_name() + " tells the party",
+               note.text());
     object_.Send(PartySaid{object_, sender, note.sender_name(), note.text()});
   }
 

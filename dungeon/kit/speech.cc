@@ -25,10 +25,11 @@ struct Sound : Said {};
 void OnSound(Listener::Self self, const Sound& speech) {
   const GameObject listener = self.object();
   if (listener == speech.speaker) {
-    listener.Tell(fmt::format("You say: {}", speech.text));
+    TellSpeech(listener, Voice::kAloud, listener.id(), "You say", speech.text);
   } else if (speech.speaker &&
              IsNear(listener.position(), speech.speaker.position(), self->range())) {
-    listener.Tell(fmt::format("{} says: {}", NameOf(speech.speaker), speech.text));
+    TellSpeech(listener, Voice::kAloud, speech.speaker.id(), NameOf(speech.speaker) + " says",
+               speech.text);
   }
 }
 
@@ -44,7 +45,8 @@ void Listener::OnLetter(Self self, const Letter& letter) {
   const auto whisper = Read(letter.topic, letter.body);
   if (!whisper) return;
   const GameObject listener = self.object();
-  listener.Tell(fmt::format("{} whispers: {}", whisper->sender_name(), whisper->text()));
+  TellSpeech(listener, Voice::kWhisper, letter.sender, whisper->sender_name() + " whispers",
+             whisper->text());
   listener.Send(Whispered{listener, letter.sender, whisper->sender_name(), whisper->text()});
 }
 

@@ -21,6 +21,9 @@ class Graphic : public Property<proto::Graphic> {
   static std::optional<uint32_t> ParseColor(std::string_view color);
 };
 
+// What a client with pictures draws in place of the Graphic.
+class Sprite : public Property<proto::Sprite> {};
+
 // Cannot be seen through.
 class Opaque : public Property<proto::Opaque> {};
 

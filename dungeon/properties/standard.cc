@@ -19,6 +19,7 @@ PropertyRegistry StandardProperties() {
   registry.Add<Opaque>();
   registry.Add<Portable>();
   registry.Add<Portal>();
+  registry.AddReplaceable<Sprite>();
   registry.Add<Wander>();
   kit::Register(registry);
   return registry;

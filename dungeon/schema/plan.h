@@ -40,6 +40,8 @@ struct PlanSource {
   // Relative to the world directory.
   std::vector<std::string> files;
   uint64_t digest = 0;
+  // Those that its tilesets name, and that exist. They are not read, and not in the digest.
+  std::vector<std::string> images;
 };
 
 // All that a new dungeon is built from.

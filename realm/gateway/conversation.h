@@ -43,6 +43,7 @@ class Conversation : public net::Party,
   void Enter(const players::Account& account);
   void Submit(Order order);
 
+  net::Loop& loop() const { return setting_.loop; }
   players::Lobby& lobby() const { return setting_.lobby; }
   // Null until it has entered.
   const players::Account* account() const { return account_; }

@@ -5,7 +5,7 @@
 #include "base/log.h"
 #include "realm/core.h"
 #include "realm/gateway/conversations.h"
-#include "realm/gateway/origin.h"
+#include "realm/gateway/site.h"
 #include "task/thread.h"
 
 namespace realmkeep {
@@ -69,6 +69,7 @@ class AsioGateway final : public Gateway {
     net::RaiseFileLimit();
     RK_RETURN_IF_ERROR(strand_->Open(loop_));
     RK_ASSIGN_OR_RETURN(lobby_, players::Lobby::Start(realm, strand_, settings, cost));
+    site_.emplace(realm.roster, settings.listen, world);
     RK_RETURN_IF_ERROR(Listen(lobby_->settings().listen, world));
     RK_ASSIGN_OR_RETURN(thread_, StartThread("gateway", [this] { loop_.Run(); }));
     return absl::OkStatus();
@@ -79,7 +80,7 @@ class AsioGateway final : public Gateway {
   void Close() override {
     std::promise<void> closed;
     loop_.Post([&] {
-      lobby_->KickAll("the realm is shutting down");
+      lobby_->Close();
       listeners_.clear();
       closed.set_value();
     });
@@ -102,9 +103,8 @@ class AsioGateway final : public Gateway {
       udp_port_ = listeners_.back()->port;
     }
     if (!listen.http.empty()) {
-      net::WebOptions web{.judge = [&listen](const net::WebRequest& request) {
-        return gateway::JudgeRequest(request, listen);
-      }};
+      net::WebOptions web{
+          .judge = [this](const net::WebRequest& request) { return site_->Answer(request); }};
       if (!listen.certificate.empty()) {
         web.certificate = world / listen.certificate;
         web.private_key = world / listen.private_key;
@@ -161,6 +161,7 @@ class AsioGateway final : public Gateway {
   net::Loop loop_;
   const std::shared_ptr<LoopStrand> strand_ = std::make_shared<LoopStrand>();
   players::Lobby* lobby_ = nullptr;
+  std::optional<gateway::Site> site_;
   std::vector<std::unique_ptr<net::Listener>> listeners_;
   Addresses addresses_;
   uint16_t udp_port_ = 0;

@@ -21,16 +21,9 @@ bool IsOwnPage(const net::WebRequest& request, bool has_tls) {
 
 }  // namespace
 
-std::optional<net::WebRefusal> JudgeRequest(const net::WebRequest& request,
-                                            const Settings::Listen& listen) {
-  const std::string_view path = request.target.substr(0, request.target.find('?'));
-  if (path != "/play")
-    return net::WebRefusal{404, "This is a Realmkeep realm. Clients connect to /play.\n"};
-  if (!request.is_upgrade) return net::WebRefusal{426, "/play is a WebSocket.\n"};
+bool HasFriendlyOrigin(const net::WebRequest& request, const Settings::Listen& listen) {
   const bool is_listed = std::ranges::count(listen.origins, Lower(request.origin), Lower) != 0;
-  if (request.origin.empty() || is_listed || IsOwnPage(request, !listen.certificate.empty()))
-    return std::nullopt;
-  return net::WebRefusal{403, "That Origin is not among listen.origins in realm.toml.\n"};
+  return request.origin.empty() || is_listed || IsOwnPage(request, !listen.certificate.empty());
 }
 
 }  // namespace realmkeep::gateway

@@ -11,11 +11,20 @@ namespace realmkeep::gateway {
 namespace {
 
 constexpr int kMostObjectsPerCommand = 8;
+constexpr std::chrono::seconds kClockPeriod{10};
+
+protocol::Speech::Channel ChannelOf(const Voice& voice) {
+  if (voice.channel == Voice::kAloud) return protocol::Speech::ALOUD;
+  return voice.channel == Voice::kWhisper ? protocol::Speech::WHISPER : protocol::Speech::PARTY;
+}
 
 class ProtocolConversation final : public Conversation {
  public:
   ProtocolConversation(Setting setting, Transport transport, uint16_t udp_port)
-      : Conversation(std::move(setting)), transport_(transport), udp_port_(udp_port) {}
+      : Conversation(std::move(setting)),
+        transport_(transport),
+        udp_port_(udp_port),
+        chime_(loop()) {}
 
  private:
   void Read(std::string_view bytes) override {
@@ -87,7 +96,21 @@ class ProtocolConversation final : public Conversation {
     welcome.set_role(std::string(command::NameOf(players::RoleOf(admitted))));
     welcome.set_character(IdToBytes(players::CharacterOf(admitted)));
     Write(message.SerializeAsString());
+    TellTime();
     Enter(admitted);
+  }
+
+  void TellTime() {
+    if (is_over()) return;
+    const Calendar& calendar = lobby().settings().calendar;
+    protocol::ServerMessage message;
+    protocol::Clock& clock = *message.mutable_clock();
+    clock.set_elapsed_ms(std::chrono::duration_cast<Milliseconds>(lobby().GameTime()).count());
+    clock.set_day_ms(calendar.day.count());
+    clock.set_days_per_moon(calendar.days_per_moon);
+    clock.set_days_per_season(calendar.days_per_season);
+    Write(message.SerializeAsString());
+    chime_.After(kClockPeriod, [this] { TellTime(); });
   }
 
   void Refuse(const absl::Status& why) { Dismiss(kit::Sentence(Printable(MessageOf(why)))); }
@@ -107,16 +130,29 @@ class ProtocolConversation final : public Conversation {
     Write(message.SerializeAsString());
   }
 
+  void Quote(std::string text, const Voice& voice) override {
+    protocol::ServerMessage message;
+    protocol::Speech& speech = *message.mutable_text()->mutable_speech();
+    speech.set_channel(ChannelOf(voice));
+    speech.set_speaker(IdToBytes(voice.speaker));
+    speech.set_words(
+        Printable(text.substr(text.size() - std::min<size_t>(voice.word_bytes, text.size()))));
+    message.mutable_text()->set_text(std::move(text));
+    Write(message.SerializeAsString());
+  }
+
   void Show(std::string view) override { Write(std::move(view), net::Wire::kMayBeLost); }
 
   void WriteGoodbye(const std::string& reason) override {
     protocol::ServerMessage message;
     message.mutable_goodbye()->set_reason(reason);
+    message.mutable_goodbye()->set_come_back(lobby().is_closed());
     Write(message.SerializeAsString());
   }
 
   const Transport transport_;
   const uint16_t udp_port_;
+  net::Timer chime_;
   uint32_t last_command_ = 0;
   std::shared_ptr<const std::string> schema_;
 };

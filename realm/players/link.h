@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "dungeon/command/picture.h"
+#include "dungeon/voice.h"
 
 namespace realmkeep::players {
 
@@ -25,6 +26,7 @@ class Link {
 
   // The only control character in the text is the line feed.
   virtual void Tell(std::string text, uint32_t refused) = 0;
+  virtual void Quote(std::string text, const Voice& /*voice*/) { Tell(std::move(text), 0); }
   virtual void Show(std::string view) = 0;
 
   // The lobby has done with it.

@@ -65,6 +65,8 @@ Lobby::Lobby(RealmCore& realm, std::shared_ptr<Strand> strand, Settings settings
 
 Time Lobby::now() const { return realm_.setup.clock->Now(); }
 
+Duration Lobby::GameTime() const { return settings_.calendar.Elapsed(now() - realm_.time.zero); }
+
 std::shared_ptr<const std::string> Lobby::Schema() {
   const std::shared_ptr<const Catalog> catalog = realm_.catalog();
   if (std::exchange(schema_revision_, catalog->revision()) != catalog->revision() ||
@@ -137,8 +139,9 @@ bool Lobby::Kick(const Account& account, const std::string& reason) {
   return true;
 }
 
-void Lobby::KickAll(const std::string& reason) {
-  for (auto& [character, session] : sessions_) Dismiss(session, reason);
+void Lobby::Close() {
+  closed_ = true;
+  for (auto& [character, session] : sessions_) Dismiss(session, "the realm is shutting down");
 }
 
 void Lobby::Change(const Account& changed) {
@@ -178,8 +181,9 @@ void Lobby::Hear(News& news, Session& session) {
   const bool is_current = session.seat != DungeonId::kNone && news.scene == session.scene;
   switch (news.kind) {
     case News::kText:
-      if (session.link != nullptr) session.link->Tell(PrintableLines(news.bytes), 0);
-      return;
+      if (session.link == nullptr) return;
+      if (news.voice) return session.link->Quote(PrintableLines(news.bytes), news.voice);
+      return session.link->Tell(PrintableLines(news.bytes), 0);
     case News::kRefusal:
       if (session.errand == Errand::kOrder) Refuse(*session.link, news.bytes, news.number);
       return;

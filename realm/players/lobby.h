@@ -31,6 +31,9 @@ class Lobby final : public NewsHearer {
   const Accounts& accounts() const { return accounts_; }
   Doorman& doorman() { return doorman_; }
 
+  // As Calendar::Elapsed counts it.
+  Duration GameTime() const;
+
   // A serialized ServerMessage, which is another object after each change of the catalog.
   std::shared_ptr<const std::string> Schema();
 
@@ -49,7 +52,10 @@ class Lobby final : public NewsHearer {
 
   // False if it was not playing.
   bool Kick(const Account& account, const std::string& reason);
-  void KickAll(const std::string& reason);
+
+  // Sends everyone away, as the realm shuts down.
+  void Close();
+  bool is_closed() const { return closed_; }
 
   // A ban or a new password also kicks. The change has its place in the journal on return.
   void Change(const Account& changed);
@@ -104,6 +110,7 @@ class Lobby final : public NewsHearer {
   const Settings settings_;
   Accounts accounts_;
   Doorman doorman_;
+  bool closed_ = false;
   absl::node_hash_map<ObjectId, Session> sessions_;
   absl::btree_set<std::pair<Time, ObjectId>> schedule_;
   uint32_t schema_revision_ = 0;

@@ -51,7 +51,10 @@ void FoldRecords(proto::RealmCommit& realm) {
 
 PlanSource SourceOf(const proto::DungeonRecord& record) {
   const proto::DungeonRecord::Source& source = record.source();
-  return {source.name(), {source.files().begin(), source.files().end()}, source.digest()};
+  return {source.name(),
+          {source.files().begin(), source.files().end()},
+          source.digest(),
+          {source.images().begin(), source.images().end()}};
 }
 
 void SetSource(const PlanSource& source, proto::DungeonRecord& record) {
@@ -59,6 +62,7 @@ void SetSource(const PlanSource& source, proto::DungeonRecord& record) {
   saved.set_name(source.name);
   saved.mutable_files()->Assign(source.files.begin(), source.files.end());
   saved.set_digest(source.digest);
+  saved.mutable_images()->Assign(source.images.begin(), source.images.end());
 }
 
 proto::DungeonRecord::Exit ExitTo(const Destination& to) {

@@ -161,6 +161,7 @@ void ReadDungeonFile(const std::filesystem::path& directory, const DungeonFile& 
   drafter.Finish();
   draft.plan.source.files = files.paths();
   draft.plan.source.digest = files.digest();
+  draft.plan.source.images.assign(files.images().begin(), files.images().end());
 }
 
 }  // namespace realmkeep::world

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "proto/properties.pb.h"
 #include "realm/world/source/toml.h"
 
 namespace realmkeep::world {
@@ -27,11 +28,26 @@ void Overlay(Node& table, Node entry) {
   }
 }
 
+void AddSprite(const tiled::Picture& picture, Node& table) {
+  Node& sprite = table.Add("Sprite", Kind::kTable, table.where);
+  sprite.Add("image", Kind::kText, table.where).text = picture.image;
+  for (const auto& [key, pixels] : {std::pair("x", picture.x),
+                                    {"y", picture.y},
+                                    {"width", picture.width},
+                                    {"height", picture.height}}) {
+    sprite.Add(key, Kind::kNothing, table.where).SetInteger(pixels);
+  }
+}
+
 }  // namespace
 
 tiled::Canvas::Brush TiledCanvas::Define(const tiled::Thing& thing) {
   Node table{.kind = Kind::kTable, .where = thing.where};
   if (thing.solid) table.Add("Obstacle", Kind::kTable, thing.where);
+  if (!thing.picture.image.empty() &&
+      vocabulary_.types.FindByState(proto::Sprite::default_instance()) != nullptr) {
+    AddSprite(thing.picture, table);
+  }
   for (const Node* custom : thing.properties) {
     if (std::optional<Node> entry = Interpret(*custom)) Overlay(table, *std::move(entry));
   }

@@ -693,6 +693,13 @@ function realm.date() end
 ---@field glyph string
 ---@field color string
 
+---@class Sprite: Property
+---@field image string
+---@field x integer
+---@field y integer
+---@field width integer
+---@field height integer
+
 ---@class Obstacle: Property
 
 ---@class Opaque: Property

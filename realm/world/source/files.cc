@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "base/limits.h"
+#include "base/media_type.h"
 #include "base/status.h"
 #include "base/text.h"
 #include "realm/world/source/decode.h"
@@ -18,25 +19,6 @@ namespace realmkeep::source {
 namespace {
 
 namespace fs = std::filesystem;
-
-absl::StatusOr<std::string> ReadBytes(const fs::path& path) {
-  std::error_code error;
-  const fs::file_status status = fs::status(path, error);
-  if (error) return NotFound("{}", error.message());
-  // Opening a pipe or a device could wait for ever.
-  if (!fs::is_regular_file(status)) return Invalid("it is not a regular file");
-  const uintmax_t size = fs::file_size(path, error);
-  if (error) return NotFound("{}", error.message());
-  if (size > limits::kMaxFileBytes) {
-    return Invalid("its size of {} bytes is past the limit of {}", size, limits::kMaxFileBytes);
-  }
-  std::ifstream stream(path, std::ios::binary);
-  std::string bytes(size, '\0');
-  stream.read(bytes.data(), static_cast<std::streamsize>(size));
-  if (!stream && !stream.eof()) return Refused("{}", std::generic_category().message(errno));
-  bytes.resize(stream.gcount());
-  return bytes;
-}
 
 // A folder that waits to be listed.
 struct Folder {
@@ -51,6 +33,25 @@ bool Encloses(const fs::path& outer, const fs::path& inner) {
 
 }  // namespace
 
+absl::StatusOr<std::string> ReadBytes(const fs::path& path, size_t most) {
+  std::error_code error;
+  const fs::file_status status = fs::status(path, error);
+  if (error) return NotFound("{}", error.message());
+  // Opening a pipe or a device could wait for ever.
+  if (!fs::is_regular_file(status)) return Invalid("it is not a regular file");
+  const uintmax_t size = fs::file_size(path, error);
+  if (error) return NotFound("{}", error.message());
+  if (size > most) {
+    return Invalid("its size of {} bytes is past the limit of {}", size, most);
+  }
+  std::ifstream stream(path, std::ios::binary);
+  std::string bytes(size, '\0');
+  stream.read(bytes.data(), static_cast<std::streamsize>(size));
+  if (!stream && !stream.eof()) return Refused("{}", std::generic_category().message(errno));
+  bytes.resize(stream.gcount());
+  return bytes;
+}
+
 Files::Files(fs::path directory, Report& report)
     : directory_(std::move(directory)), report_(report) {}
 
@@ -60,7 +61,7 @@ std::optional<File> Files::Read(const std::string& path, std::optional<Location>
   absl::StatusOr<std::string> bytes =
       mention && Printable(path) != path
           ? Invalid("a path must be UTF-8 without control characters")
-          : ReadBytes(directory_ / path);
+          : ReadBytes(directory_ / path, limits::kMaxFileBytes);
   if (!bytes.ok()) {
     report_.Error(mention.value_or(start), "cannot read {}: {}", Quoted(path),
                   MessageOf(bytes.status()));
@@ -85,6 +86,17 @@ std::string Files::Resolve(const File& from, std::string reference) const {
   const bool only_as_written =
       !fs::exists(directory_ / tidy, ignored) && fs::exists(directory_ / written, ignored);
   return (only_as_written ? written : tidy).string();
+}
+
+std::string Files::FindImage(const File& from, const std::string& reference) {
+  std::string path = Resolve(from, reference);
+  std::error_code ignored;
+  if (!MediaTypeOf(path).starts_with("image/") || Printable(path) != path ||
+      !fs::is_regular_file(directory_ / path, ignored)) {
+    return "";
+  }
+  images_.insert(path);
+  return path;
 }
 
 std::vector<std::string> Files::List(const std::string& folder,

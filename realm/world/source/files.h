@@ -1,8 +1,11 @@
 #pragma once
 
+#include <absl/status/statusor.h>
+
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,6 +33,9 @@ class Files {
   // The path that `reference` means when the file `from` says it.
   std::string Resolve(const File& from, std::string reference) const;
 
+  // Likewise, if there is a file of a kind that browsers draw; else empty.
+  std::string FindImage(const File& from, const std::string& reference);
+
   // The paths of the files below `folder` with one of these lower-case extensions, in any case;
   // sorted. It follows links that do not loop, and passes over hidden names.
   std::vector<std::string> List(const std::string& folder,
@@ -44,12 +50,19 @@ class Files {
   const std::vector<std::string>& paths() const { return paths_; }
   uint64_t digest() const { return digest_; }
 
+  // All that were found.
+  const std::set<std::string>& images() const { return images_; }
+
  private:
   std::filesystem::path directory_;
   Report& report_;
   std::vector<std::string> paths_;
   uint64_t digest_ = 0;
+  std::set<std::string> images_;
 };
+
+// Of a regular file of up to `most` bytes.
+absl::StatusOr<std::string> ReadBytes(const std::filesystem::path& path, size_t most);
 
 // In lower case, with the dot.
 std::string ExtensionOf(const std::string& path);

@@ -52,7 +52,7 @@ void Library::AddTileset(const source::File& file, const Fields& entry, Tilesets
   const Tileset*& slot = tilesets[first_gid == 0 ? 1 : first_gid];
   const std::string reference = entry.Text("source");
   if (reference.empty()) {
-    slot = &embedded_.emplace_front(ReadTileset(entry));
+    slot = &embedded_.emplace_front(ReadTileset(file, entry));
     return;
   }
   const auto [known, is_new] = external_.try_emplace(files_.Resolve(file, reference));
@@ -61,7 +61,8 @@ void Library::AddTileset(const source::File& file, const Fields& entry, Tilesets
   if (!is_new) return;
   const std::optional<source::File> external = files_.Read(path, entry.Where("source"));
   if (!external) return;
-  if (const std::optional<Fields> root = Parse(*external, "tileset")) tileset = ReadTileset(*root);
+  if (const std::optional<Fields> root = Parse(*external, "tileset"))
+    tileset = ReadTileset(*external, *root);
 }
 
 const Template* Library::FindTemplate(const source::File& file, const Fields& object) {
@@ -85,14 +86,20 @@ const Template* Library::FindTemplate(const source::File& file, const Fields& ob
   return &*found;
 }
 
-Tileset Library::ReadTileset(const Fields& tileset) {
-  Tileset result{.alignment = AlignmentNamed(tileset.Text("objectalignment"))};
+Tileset Library::ReadTileset(const source::File& file, const Fields& tileset) {
+  const auto image_of = [&](const Fields& owner) {
+    const Node* image = owner.Find("image");
+    return image != nullptr ? files_.FindImage(file, image->text) : "";
+  };
+  Tileset result{.alignment = AlignmentNamed(tileset.Text("objectalignment")),
+                 .sheet = Sheet(image_of(tileset), tileset)};
   for (const Fields& entry : tileset.Tables("tiles")) {
     const std::optional<Fields> collision = entry.Table("objectgroup");
     result.tiles[IdOf(entry, tileset.Find("tiles")->is(Node::Kind::kTable))] = {
         .class_name = entry.Class(),
         .properties = entry.CustomProperties(),
-        .has_collision_shape = collision && !collision->Tables("objects").empty()};
+        .has_collision_shape = collision && !collision->Tables("objects").empty(),
+        .picture = PictureOf(image_of(entry), entry)};
   }
   for (const Fields& entry : tileset.Tables("tileproperties")) {
     result.tiles[IdOf(entry, /*keyed=*/true)].properties = entry.node().children;

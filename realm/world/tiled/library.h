@@ -10,6 +10,7 @@
 #include "realm/world/source/files.h"
 #include "realm/world/tiled/fields.h"
 #include "realm/world/tiled/geometry.h"
+#include "realm/world/tiled/picture.h"
 
 namespace realmkeep::tiled {
 
@@ -18,6 +19,8 @@ struct Tile {
   const source::Node* class_name = nullptr;
   std::vector<source::Node> properties;
   bool has_collision_shape = false;
+  // If it has an image of its own.
+  Picture picture;
 };
 
 struct Tileset {
@@ -25,6 +28,7 @@ struct Tileset {
   std::map<uint32_t, Tile> tiles;
   // Where on a tile object its anchor is, from 0 to 1; unset for the map's default.
   std::optional<Point> alignment;
+  Sheet sheet;
 };
 
 // The tilesets of a map or a template, by their first global id.
@@ -50,7 +54,7 @@ class Library {
   const Template* FindTemplate(const source::File& file, const Fields& object);
 
  private:
-  Tileset ReadTileset(const Fields& tileset);
+  Tileset ReadTileset(const source::File& file, const Fields& tileset);
 
   source::Files& files_;
   std::forward_list<source::Node> documents_;

@@ -203,9 +203,11 @@ class MapReader {
       return nullptr;
     }
     const auto [first_gid, tileset] = *std::prev(after);
+    thing.picture = tileset->sheet.Cut(gid - first_gid);
     if (const auto found = tileset->tiles.find(gid - first_gid); found != tileset->tiles.end()) {
       const Tile& tile = found->second;
       thing.class_name = tile.class_name;
+      if (!tile.picture.image.empty()) thing.picture = tile.picture;
       thing.solid |= tile.has_collision_shape || Solidity(tile.properties).value_or(false);
       Inherit(tile.properties, thing.properties);
     }

@@ -9,6 +9,7 @@
 #include "base/position.h"
 #include "realm/world/source/files.h"
 #include "realm/world/source/node.h"
+#include "realm/world/tiled/picture.h"
 
 namespace realmkeep::tiled {
 
@@ -20,6 +21,7 @@ struct Thing {
   // Those of its groups, layer, tile and template, then its own. Of two, the later counts.
   std::vector<const source::Node*> properties;
   bool solid = false;
+  Picture picture;
 };
 
 // Receives a map's contents, from the bottom layer up.

@@ -85,6 +85,12 @@ class Translator {
       for (const pugi::xml_node property : child.children("property")) {
         FillProperty(property, Append(table, "properties", property));
       }
+    } else if (name == "image") {
+      for (const auto& [attribute, key] : {std::pair("source", "image"), {"width", "imagewidth"}}) {
+        if (const pugi::xml_attribute found = child.attribute(attribute); !found.empty()) {
+          table.Add(key, Kind::kText, Locate(child)).text = found.value();
+        }
+      }
     } else if (name == "item") {
       FillProperty(child, Append(table, "items", child));
     } else if (name == "data") {

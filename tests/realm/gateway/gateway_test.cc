@@ -6,7 +6,7 @@
 
 #include "base/net/wire.h"
 #include "client/connection.h"
-#include "realm/gateway/origin.h"
+#include "realm/gateway/site.h"
 #include "realm/store/memory_store.h"
 #include "tests/base/captured_log.h"
 #include "tests/realm/players/small_game.h"
@@ -249,8 +249,9 @@ TEST_F(GatewayTest, TlsNeedsAFittingKeyAndAClientThatTrustsIt) {
 TEST(Origin, OnlyOwnAndListedPagesMayConnect) {
   Settings::Listen listen{.origins = {"https://Play.example"}};
   const auto status = [&](std::string_view host, std::string_view origin) {
-    return gateway::JudgeRequest({"/play?x", host, origin, /*is_upgrade=*/true}, listen)
-        .value_or(net::WebRefusal{101})
+    return gateway::Site(Roster(), listen, "")
+        .Answer({"/play?x", host, origin, /*is_upgrade=*/true})
+        .value_or(net::WebReply{101})
         .status;
   };
   EXPECT_EQ(status("realm.example:8080", ""), 101);

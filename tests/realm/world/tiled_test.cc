@@ -47,6 +47,25 @@ TEST_F(TiledTest, ReadsEveryEncodingAndIgnoresFlips) {
   }
 }
 
+TEST_F(TiledTest, TilesWhoseImagesExistGetSprites) {
+  Write("art/sheet.PNG", "");
+  Write("art/tree.svg", "");
+  Write("art/notes.txt", "");
+  Write("art/things.tsj",
+        R"({"tiles": [{"id": 0, "image": "tree.svg"}, {"id": 1, "image": "absent.png"},
+                                        {"id": 2, "image": "notes.txt"}]})");
+  Write("dungeons/a.tmx", R"(<map width="4" height="1" tilewidth="8" tileheight="8">
+    <tileset firstgid="1" tilewidth="8" tileheight="6" margin="1" spacing="2">
+      <image source="../art/sheet.PNG" width="30"/>
+    </tileset>
+    <tileset firstgid="10" source="../art/things.tsj"/>
+    <layer><data encoding="csv">5,10,11,12</data></layer></map>)");
+  EXPECT_EQ(Objects(),
+            (Lines{R"(0,0,0 _ Sprite{image: "art/sheet.PNG" x: 11 y: 9 width: 8 height: 6})",
+                   R"(1,0,0 _ Sprite{image: "art/tree.svg" x: 0 y: 0 width: 0 height: 0})",
+                   "2,0,0 _", "3,0,0 _"}));
+}
+
 TEST_F(TiledTest, AnInfiniteMapIsBoundedByItsChunks) {
   WriteXml(R"(<layer><data encoding="csv">
     <chunk x="-4" y="-2" width="2" height="1">0,1</chunk>
