@@ -1,3 +1,7 @@
 realmkeep_library(view SOURCES view.cc PUBLIC realmkeep::base realmkeep::protocol)
 
 realmkeep_library(connection SOURCES connection.cc PUBLIC realmkeep::net realmkeep::view)
+
+if(REALMKEEP_WEB)
+  add_subdirectory(web)
+endif()

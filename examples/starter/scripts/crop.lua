@@ -10,7 +10,7 @@ local HOUR_MS = 60 * 60 * 1000
 ---@field color string
 ---@field ripe_color string
 local Crop = realm.property("Crop", {
-  fruit = "", grows_ms = 6 * HOUR_MS, ripe = false, color = "green", ripe_color = "gold",
+  fruit = "", grows_ms = 6 * HOUR_MS, ripe = false, color = "#7bd45a", ripe_color = "gold",
 })
 
 function Crop:on_added()

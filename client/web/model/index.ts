@@ -1,0 +1,37 @@
+// The public surface of the world model. docs/web-model.md describes it.
+
+export { type Anchor, type Cell, type Direction, distance, towards } from "./cell.js";
+export type { Attribute, Character } from "./character.js";
+export type { GameClock, GameDate } from "./clock.js";
+export type { Answer } from "./commands.js";
+export type { Description } from "./descriptions.js";
+export type { Fields, Value } from "./fields.js";
+export type { Items, Worn } from "./items.js";
+export {
+  Attributes,
+  Container,
+  Door,
+  Equipment,
+  Equippable,
+  Graphic,
+  Health,
+  Name,
+  Obstacle,
+  Opaque,
+  type Person,
+  Portable,
+  Quality,
+  Sprite,
+  Stack,
+  Wear,
+} from "./kit.js";
+export type { Socket } from "./link.js";
+export type { Ground, MapCache } from "./map.js";
+export { Attachment, type GameObject, type State } from "./object.js";
+export type { ObjectCache } from "./objects.js";
+export type { Channel, Ending, Overlay, OverlayContent, Overlays } from "./overlays.js";
+export type { Member, Party } from "./party.js";
+export { type Properties, Property } from "./property.js";
+export { connect, type Message, type Options, type Realm, type Status } from "./realm.js";
+export type { Signal } from "./signal.js";
+export type { WalkOptions } from "./walk.js";

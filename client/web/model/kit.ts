@@ -1,0 +1,92 @@
+// The standard properties and the kit's, as far as a client is sent them.
+
+import { Fields } from "./fields.js";
+import { Property } from "./property.js";
+
+export interface Person {
+  readonly id: string;
+  readonly name: string;
+}
+
+function mark(name: string): Property<true> {
+  return new Property(name, () => true);
+}
+
+function texts(list: Fields): readonly string[] {
+  return list.items.filter((item) => typeof item === "string");
+}
+
+function tables(list: Fields): Fields[] {
+  return list.items.filter((item) => item instanceof Fields);
+}
+
+function numbers(table: Fields): ReadonlyMap<string, number> {
+  return table.map((fields, name) => fields.number(name));
+}
+
+function person(fields: Fields): Person {
+  return { id: fields.text("id"), name: fields.text("name") };
+}
+
+export const Obstacle = mark("Obstacle");
+export const Opaque = mark("Opaque");
+export const Portable = mark("Portable");
+
+export const Name = new Property("Name", (it) => ({ text: it.text("text") }));
+
+/** Its `color` is one of CSS, or empty. */
+export const Graphic = new Property("Graphic", (it) => ({
+  glyph: it.text("glyph"),
+  color: it.text("color").replace(/^#..(.{6})$/, "#$1"),
+}));
+
+/** Its `url` is relative to the realm's page. With no width or height it is the whole image. */
+export const Sprite = new Property("Sprite", (it) => ({
+  url: `images/${encodeURIComponent(it.text("image"))}`,
+  x: it.number("x"),
+  y: it.number("y"),
+  width: it.number("width"),
+  height: it.number("height"),
+}));
+
+export const Container = new Property("Container", (it) => ({ capacity: it.number("capacity") }));
+export const Door = new Property("Door", (it) => ({ open: it.flag("open") }));
+export const Stack = new Property("Stack", (it) => ({ count: it.number("count") }));
+export const Quality = new Property("Quality", (it) => ({ percent: it.number("percent") }));
+
+export const Wear = new Property("Wear", (it) => ({
+  points: it.number("points"),
+  max: it.number("max"),
+  broken: it.flag("broken"),
+}));
+
+export const Health = new Property("Health", (it) => ({
+  points: it.number("points"),
+  max: it.number("max"),
+  dead: it.flag("dead"),
+}));
+
+export const Equippable = new Property("Equippable", (it) => ({
+  slots: texts(it.table("slots")),
+  bonuses: numbers(it.table("bonuses")),
+}));
+
+/** `worn` has an id for each slot that is filled. */
+export const Equipment = new Property("Equipment", (it) => ({
+  slots: texts(it.table("slots")),
+  worn: it.table("worn").map((worn, slot) => worn.text(slot)),
+}));
+
+export const Attributes = new Property("Attributes", (it) => ({
+  base: numbers(it.table("base")),
+  computed: numbers(it.table("computed")),
+}));
+
+/** @internal */
+export const Roster = new Property("Party", (it) => ({
+  id: it.text("id"),
+  leader: it.text("leader"),
+  members: tables(it.table("members")).map(person),
+  absent: tables(it.table("absent")).map(person),
+  inviters: tables(it.table("invitations")).map((invitation) => person(invitation.table("from"))),
+}));

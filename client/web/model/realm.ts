@@ -1,0 +1,232 @@
+import { create } from "@bufbuild/protobuf";
+import * as wire from "../generated/proto/protocol_pb.js";
+import type { Cell } from "./cell.js";
+import { Character } from "./character.js";
+import { GameClock } from "./clock.js";
+import { type Answer, Commands } from "./commands.js";
+import { decodeId } from "./decode.js";
+import { Ghosts } from "./ghosts.js";
+import { Items } from "./items.js";
+import { Health } from "./kit.js";
+import { type Credentials, Link, type Socket } from "./link.js";
+import { MapCache } from "./map.js";
+import type { GameObject, State } from "./object.js";
+import { ObjectCache } from "./objects.js";
+import { type Channel, Overlays } from "./overlays.js";
+import { Party } from "./party.js";
+import { Receipts } from "./receipts.js";
+import { Herald, Signal } from "./signal.js";
+import { realTime, type Time } from "./time.js";
+import { walk, type WalkOptions } from "./walk.js";
+
+export interface Options extends Credentials {
+  /** Opens a WebSocket, in place of the platform's. */
+  readonly socket?: (url: string) => Socket;
+  /** Hears what subscribers throw, in place of the console. */
+  readonly onError?: (error: unknown) => void;
+  /** @internal */
+  readonly time?: Time;
+}
+
+export type Status = "connecting" | "playing" | "reconnecting" | "closed";
+
+/** Plain text for the player to read. */
+export interface Message {
+  readonly text: string;
+  readonly isRefusal: boolean;
+  /** If it reports what somebody said. The speaker is an id. */
+  readonly speech:
+    | { readonly channel: Channel; readonly speaker: string; readonly words: string }
+    | undefined;
+}
+
+const channels: readonly Channel[] = ["aloud", "whisper", "party"];
+/** What is left of the server's limit on a message. */
+const mostLineBytes = 1950;
+const hitMs = 900;
+
+/** One player's view of a realm, and the root of all state. It outlives the loss of its socket. */
+export class Realm {
+  readonly objects: ObjectCache;
+  readonly overlays: Overlays;
+  readonly map: MapCache;
+  readonly character: Character;
+  readonly items: Items;
+  readonly party: Party;
+  readonly clock: GameClock;
+
+  readonly told: Signal<[message: Message]>;
+  /** A packet has been applied, and all the signals that it raised have been heard. */
+  readonly updated: Signal;
+  /** The reason is for "closed". */
+  readonly statusChanged: Signal<[status: Status, reason: string]>;
+
+  readonly #time: Time;
+  readonly #link: Link;
+  readonly #ghosts: Ghosts;
+  readonly #commands = new Commands();
+  #receipts = new Receipts();
+  #schema = create(wire.SchemaSchema);
+  #welcome = create(wire.WelcomeSchema);
+  #status: Status = "connecting";
+
+  /** @internal */
+  constructor(options: Options) {
+    const herald = new Herald(options.onError ?? console.error);
+
+    this.#time = options.time ?? realTime;
+    this.overlays = new Overlays(herald, this.#time);
+    this.objects = new ObjectCache(herald, this.overlays);
+    this.map = new MapCache(herald);
+    this.character = new Character(herald, this.objects, this.map);
+    this.items = new Items(herald, this.objects, this.character);
+    this.party = new Party(herald, this.objects);
+    this.clock = new GameClock(this.#time);
+    this.told = new Signal(herald);
+    this.updated = new Signal(herald);
+    this.statusChanged = new Signal(herald);
+    this.#ghosts = new Ghosts(this.objects);
+    this.objects.changed.on((object, before) => this.#showHit(object, before));
+    this.#link = new Link(options, options.socket ?? openSocket, this.#time, {
+      hear: (message) => herald.batch(() => this.#hear(message)),
+      lose: () => herald.batch(() => this.#interrupt("reconnecting", "")),
+      end: (reason) => herald.batch(() => this.#end(reason)),
+    });
+    this.#link.dial();
+  }
+
+  get status(): Status {
+    return this.#status;
+  }
+
+  /** The realm's. */
+  get name(): string {
+    return this.#welcome.realm;
+  }
+
+  get account(): string {
+    return this.#welcome.account;
+  }
+
+  /**
+   * Gives a command as one would type it, with objects in place of the things that it would name.
+   * By the time of the answer, the model shows what the command did in this dungeon.
+   */
+  command(line: string, ...objects: GameObject[]): Promise<Answer> {
+    return new Promise((resolve) => {
+      const refuse = (reason: string): void => resolve({ done: false, reason });
+      const bytes = new TextEncoder().encode(line);
+      const indexes = objects.flatMap((object) => this.#ghosts.indexOf(object) ?? []);
+      if (this.#status !== "playing") return refuse("You are not connected.");
+      if (bytes.length > mostLineBytes) return refuse("That is too long.");
+      if (indexes.length < objects.length) return refuse("That is not in view.");
+      const value = { number: this.#commands.add(resolve), line: bytes, objects: indexes };
+      this.#link.send({ ack: this.#receipts.ack, kind: { case: "command", value } });
+    });
+  }
+
+  /** Says whether it got there. If something stands on the goal, it walks up and bumps that. */
+  walkTo(goal: Cell, options: WalkOptions = {}): Promise<boolean> {
+    return walk(this, this.#time, goal, options);
+  }
+
+  /** Logs out. All objects are removed. */
+  close(): void {
+    this.#link.end("");
+  }
+
+  #hear(message: wire.ServerMessage["kind"]): void {
+    if (message.case === "packet") this.#apply(message.value);
+    if (message.case === "text") this.#tell(message.value);
+    if (message.case === "clock") this.clock.correct(message.value);
+    if (message.case === "schema") this.#schema = message.value;
+    if (message.case === "welcome") {
+      this.#welcome = message.value;
+      this.character.become(decodeId(message.value.character));
+    }
+  }
+
+  #apply(packet: wire.Packet): void {
+    const isNewScene = packet.scene !== this.#receipts.scene;
+    const isNews = this.#receipts.note(packet);
+    if (packet.wantsAck) this.#link.send({ ack: this.#receipts.ack });
+    if (!isNews) return;
+    if (isNewScene && packet.setting) {
+      const self = this.character.object;
+      const isSameDungeon = packet.setting.dungeon === this.map.dungeon;
+      this.#ghosts.beginScene(
+        (it) => isSameDungeon || (!!self && (it === self || it.isInside(self))),
+      );
+      this.map.beginScene(packet.setting);
+    }
+    this.#ghosts.apply(packet, this.#schema);
+    this.map.apply(packet, this.#schema, this.character.cell);
+    this.#refresh();
+    this.#commands.answerUpTo(packet.answered);
+    if (this.#status !== "playing" && this.#ghosts.hasWholeView) this.#setStatus("playing", "");
+    this.updated.emit();
+  }
+
+  #refresh(): void {
+    this.objects.announce();
+    this.character.refresh();
+    this.items.refresh();
+    this.party.refresh(this.character.object, this.map.dungeon);
+  }
+
+  #tell({ text, refused, speech: sent }: wire.Text): void {
+    this.#commands.refuse(refused, text);
+    const speech = sent && {
+      channel: channels[sent.channel] ?? "aloud",
+      speaker: decodeId(sent.speaker),
+      words: sent.words,
+    };
+    const speaker = speech && this.objects.get(speech.speaker);
+    if (speaker) {
+      const { channel, words } = speech;
+      const readingMs = Math.min(3000 + 60 * words.length, 10_000);
+      this.overlays.show(speaker, { kind: "speech", channel, words }, readingMs);
+    }
+    if (text !== "") this.told.emit({ text, isRefusal: refused !== 0, speech });
+  }
+
+  #showHit(object: GameObject, before: State): void {
+    const [was, is] = [before.properties.get(Health), object.get(Health)];
+    if (!was || !is || was.points === is.points) return;
+    this.overlays.show(object, { kind: "hit", amount: was.points - is.points }, hitMs);
+  }
+
+  #interrupt(status: Status, reason: string): void {
+    this.#commands.abandon();
+    this.#receipts = new Receipts();
+    this.#setStatus(status, reason);
+  }
+
+  #end(reason: string): void {
+    this.#interrupt("closed", reason);
+    for (const object of this.objects) this.objects.remove(object);
+    this.#refresh();
+  }
+
+  #setStatus(status: Status, reason: string): void {
+    if (status === this.#status) return;
+    this.#status = status;
+    this.statusChanged.emit(status, reason);
+  }
+}
+
+function openSocket(url: string): Socket {
+  const { WebSocket } = globalThis as unknown as { WebSocket: new (url: string) => Socket };
+  return new WebSocket(url);
+}
+
+/** Logs in, and resolves once the first view is whole. It rejects with the server's reason. */
+export function connect(options: Options): Promise<Realm> {
+  return new Promise((resolve, reject) => {
+    const realm = new Realm(options);
+    realm.statusChanged.on((status, reason) => {
+      if (status === "playing") resolve(realm);
+      if (status === "closed") reject(new Error(reason));
+    });
+  });
+}

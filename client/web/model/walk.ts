@@ -1,0 +1,85 @@
+import { type Cell, type Direction, directions, distance, keyOf, towards } from "./cell.js";
+import { Door, Obstacle } from "./kit.js";
+import type { Realm } from "./realm.js";
+import type { Time } from "./time.js";
+
+export interface WalkOptions {
+  /** Stop as soon as the goal is within reach. */
+  readonly beside?: boolean;
+  /** The least time for a step. The server has a least of its own. */
+  readonly stepMs?: number;
+  readonly signal?: AbortSignal;
+}
+
+const mostSearchedCells = 20_000;
+/** The first bump opens a door, so only the second shows that a cell is shut. */
+const mostBumps = 2;
+
+function firstStep(
+  from: Cell,
+  goal: Cell,
+  reach: number,
+  isFree: (cell: Cell) => boolean,
+): Direction | undefined {
+  const seen = new Set([keyOf(from)]);
+  const queue: [Cell, Direction | undefined][] = [[from, undefined]];
+  // Trying the longer axis first makes a slanting way a staircase, and not a corner.
+  const [east, south] = [Math.abs(goal.x - from.x), Math.abs(goal.y - from.y)];
+  const order = east > south ? [...directions].reverse() : directions;
+  for (const [cell, first] of queue) {
+    if (seen.size > mostSearchedCells) break;
+    for (const direction of order) {
+      const next = towards(cell, direction);
+      if (seen.has(keyOf(next))) continue;
+      seen.add(keyOf(next));
+      const left = distance(next, goal);
+      if (left > 0 && !isFree(next)) continue;
+      if (left <= reach) return first ?? direction;
+      queue.push([next, first ?? direction]);
+    }
+  }
+  return undefined;
+}
+
+/**
+ * Finds its way anew at each step: over known ground if it can, and else into the unknown.
+ * @internal
+ */
+export async function walk(
+  realm: Realm,
+  time: Time,
+  goal: Cell,
+  options: WalkOptions,
+): Promise<boolean> {
+  const { dungeon } = realm.map;
+  const reach = options.beside ? 1 : 0;
+  const bumps = new Map<string, number>();
+  const isFree = (cell: Cell, ifUnknown: boolean): boolean => {
+    const ground = realm.map.remembered({ dungeon, cell });
+    if (!ground) return ifUnknown;
+    if (ground.blocks || (bumps.get(keyOf(cell)) ?? 0) >= mostBumps) return false;
+    return realm.objects.at(cell).every((it) => !it.has(Obstacle) || it.has(Door));
+  };
+
+  let from = realm.character.cell;
+  while (from && realm.map.dungeon === dungeon && realm.status === "playing") {
+    if (distance(from, goal) <= reach) return true;
+    if (options.signal?.aborted) return false;
+    const direction =
+      firstStep(from, goal, reach, (cell) => isFree(cell, false)) ??
+      firstStep(from, goal, reach, (cell) => isFree(cell, true));
+    if (!direction) return false;
+
+    const next = towards(from, direction);
+    const isLast = distance(next, goal) === 0;
+    const mayOpen = isFree(next, true);
+    const pause = new Promise<void>((resolve) => time.after(options.stepMs ?? 0, resolve));
+    const [{ done }] = await Promise.all([realm.command(direction), pause]);
+    // It may have been sent on from there, as by stairs.
+    if (done && isLast) return true;
+    if (!done && isLast && !mayOpen) return false;
+    if (!done) bumps.set(keyOf(next), (bumps.get(keyOf(next)) ?? 0) + 1);
+    from = realm.character.cell;
+  }
+  return false;
+}

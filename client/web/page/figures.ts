@@ -1,0 +1,150 @@
+// Draws objects, and what floats above them.
+
+import {
+  Door,
+  type GameObject,
+  Health,
+  Obstacle,
+  type Overlay,
+  Portable,
+  type Properties,
+} from "../model/index.js";
+import type { Point } from "./dom.js";
+import { colorOf, drawSprite, glyphFont, glyphOf, nameOf } from "./looks.js";
+
+type Pen = CanvasRenderingContext2D;
+
+const bubbleColors = { aloud: "#f6f1e4", whisper: "#e9d2ff", party: "#cdeaff" };
+const bubbleWidth = 200;
+const mostBubbleLines = 4;
+
+/** Those with a greater one are drawn later. */
+export function heightOf(object: GameObject): number {
+  if (object.isCharacter) return 3;
+  return object.has(Obstacle) ? 2 : Number(object.has(Portable));
+}
+
+export function drawFigure(pen: Pen, properties: Properties, { x, y }: Point, size: number): void {
+  // A picture has no second glyph for being open.
+  pen.globalAlpha = properties.get(Door)?.open ? 0.45 : 1;
+  const isDone = drawSprite(pen, properties, x, y, size);
+  const glyph = glyphOf(properties);
+  if (!isDone && glyph !== "") {
+    // As in any roguelike, a letter is a creature.
+    const isCreature = properties.has(Obstacle) && /^[@\p{L}]$/u.test(glyph);
+    const isLoose = properties.has(Portable);
+    const inset = size * (isLoose ? 0.2 : 0.07);
+    const side = size - 2 * inset;
+    pen.beginPath();
+    pen.roundRect(x + inset, y + inset, side, side, isCreature || isLoose ? side / 2 : side / 8);
+    pen.fillStyle = isCreature ? "#14161fe6" : "#10121ab0";
+    pen.fill();
+    pen.fillStyle = pen.strokeStyle = colorOf(properties);
+    pen.lineWidth = isCreature ? 2 : 1;
+    if (!isLoose) pen.stroke();
+    pen.font = `bold ${size * (isLoose ? 0.55 : 0.64)}px ${glyphFont}`;
+    pen.fillText(glyph, x + size / 2, y + size * 0.53);
+  }
+  pen.globalAlpha = 1;
+}
+
+function drawOutlined(pen: Pen, text: string, color: string, font: string, { x, y }: Point): void {
+  Object.assign(pen, { font, fillStyle: color, strokeStyle: "#000c", lineWidth: 3 });
+  pen.strokeText(text, x, y);
+  pen.fillText(text, x, y);
+}
+
+/** A player's name, and the health of whoever is hurt. */
+export function drawLabels(
+  pen: Pen,
+  object: GameObject,
+  { x, y }: Point,
+  size: number,
+  color: string,
+): void {
+  const health = object.get(Health);
+  if (health && health.points < health.max) {
+    pen.fillStyle = "#000c";
+    pen.fillRect(x + 3, y - 5, size - 6, 6);
+    pen.fillStyle = health.points * 3 > health.max ? "#6fc76a" : "#ee6a5a";
+    pen.fillRect(x + 4, y - 4, ((size - 8) * health.points) / health.max, 4);
+  }
+  if (!object.isCharacter) return;
+  drawOutlined(pen, nameOf(object), color, "600 12px system-ui, sans-serif", {
+    x: x + size / 2,
+    y: y + size + 7,
+  });
+}
+
+function wrap(pen: Pen, text: string): string[] {
+  const lines: string[] = [];
+  for (const word of text.match(/\S{1,20}/gu) ?? []) {
+    const joined = `${lines.at(-1) ?? ""} ${word}`;
+    if (lines.length > 0 && pen.measureText(joined).width <= bubbleWidth)
+      lines.splice(-1, 1, joined);
+    else lines.push(word);
+  }
+  if (lines.length > mostBubbleLines) lines.splice(mostBubbleLines - 1, Infinity, "…");
+  return lines;
+}
+
+interface Box extends Point {
+  readonly width: number;
+  readonly height: number;
+}
+
+/** Draws the overlays of one frame, and keeps its bubbles on the canvas and off each other. */
+export class Bubbles {
+  readonly #taken: Box[] = [];
+
+  constructor(
+    private readonly pen: Pen,
+    private readonly canvasWidth: number,
+  ) {}
+
+  /** `top` is the middle of the object's upper edge. */
+  draw(overlay: Overlay, top: Point): void {
+    const { pen } = this;
+    const { content } = overlay;
+    const progress = overlay.progress();
+    if (content.kind === "speech") this.#speak(content.words, bubbleColors[content.channel], top);
+    if (content.kind !== "hit") return;
+    const { amount } = content;
+    pen.globalAlpha = 1 - progress ** 3;
+    const [text, color] = amount > 0 ? [`−${amount}`, "#ff7b6b"] : [`+${-amount}`, "#9be27c"];
+    drawOutlined(pen, text, color, "bold 20px system-ui, sans-serif", {
+      x: top.x,
+      y: top.y - 30 * progress,
+    });
+    pen.globalAlpha = 1;
+  }
+
+  #speak(words: string, color: string, top: Point): void {
+    const { pen } = this;
+    pen.font = "13px system-ui, sans-serif";
+    const lines = wrap(pen, words);
+    const width = Math.max(12, ...lines.map((line) => pen.measureText(line).width)) + 18;
+    const height = 16 * lines.length + 10;
+    const x = Math.max(2, Math.min(top.x - width / 2, this.canvasWidth - width - 2));
+    let y = top.y - height - 12;
+    for (const other of this.#taken.sort((a, b) => b.y - a.y)) {
+      const meets =
+        x < other.x + other.width &&
+        other.x < x + width &&
+        y < other.y + other.height &&
+        other.y < y + height;
+      if (meets) y = other.y - height - 8;
+    }
+    this.#taken.push({ x, y, width, height });
+
+    pen.fillStyle = color;
+    pen.beginPath();
+    pen.roundRect(x, y, width, height, 9);
+    pen.moveTo(top.x + 6, y + height);
+    pen.lineTo(top.x, y + height + 7);
+    pen.lineTo(top.x - 6, y + height);
+    pen.fill();
+    pen.fillStyle = "#1b1a22";
+    lines.forEach((line, i) => pen.fillText(line, x + width / 2, y + 14 + 16 * i));
+  }
+}

@@ -1,0 +1,136 @@
+import { Container, type GameObject, Obstacle, Portable, type Realm } from "../model/index.js";
+import { actionsFor, drop, equip, put } from "./deeds.js";
+import { bar, fill, find, make } from "./dom.js";
+import type { Drag } from "./drag.js";
+import { gallery, iconOf, nameOf } from "./looks.js";
+import { type Action, describe, type Popups } from "./popups.js";
+import { onKey, type Visit } from "./visit.js";
+
+const columns = 5;
+
+/** The window of equipment, inventory, open bags and what lies within reach. */
+export class Pack {
+  readonly #realm: Realm;
+  readonly #panel: HTMLElement;
+  readonly #openBags = new WeakSet<GameObject>();
+
+  constructor(
+    visit: Visit,
+    private readonly popups: Popups,
+    private readonly drag: Drag,
+  ) {
+    const { realm, root, signal } = visit;
+    this.#realm = realm;
+    this.#panel = find(root, ".pack", HTMLElement);
+    this.#panel.hidden = matchMedia("(max-width: 640px), (max-height: 480px)").matches;
+    const toggle = (): boolean => (this.#panel.toggleAttribute("hidden"), true);
+    find(root, "[name=pack]", HTMLElement).addEventListener("click", toggle);
+    onKey(visit, (key) => key === "i" && toggle());
+    realm.items.changed.on(() => this.#draw());
+    gallery.addEventListener("load", () => this.#draw(), { signal });
+    this.#draw();
+  }
+
+  show(): void {
+    this.#panel.hidden = false;
+  }
+
+  #draw(): void {
+    const { items, character } = this.#realm;
+    const self = character.object;
+    if (!self) return;
+    const loose = items.nearby.filter((item) => item.has(Portable));
+    const chests = items.nearby.filter((item) => !item.has(Portable) && !item.has(Obstacle));
+    const ground = this.#grid(
+      "ground",
+      loose.map((item) => this.#slot(item)),
+    );
+    this.drag.target(ground, (item) => drop(this.#realm, item));
+    fill(
+      this.#panel,
+      ...this.#equipment(),
+      ...this.#window("Pack", "inventory", self, items.inventory),
+      ...chests.flatMap((chest) => this.#window(nameOf(chest), "chest", chest, chest.contents)),
+      ...(loose.length > 0
+        ? [make("h2", "", "On the ground"), ground, ...this.#bagsAmong(loose)]
+        : []),
+    );
+  }
+
+  #equipment(): HTMLElement[] {
+    const { slots, equipment } = this.#realm.items;
+    const cells = slots.map((slot) => {
+      const worn = equipment.find((it) => it.slots.includes(slot));
+      return worn ? this.#slot(worn.item) : make("div", "slot", slot);
+    });
+    const grid = make(
+      "div",
+      "grid equipment",
+      ...(cells.length > 0 ? cells : [make("div", "slot")]),
+    );
+    this.drag.target(grid, (item) => equip(this.#realm, item));
+    return [
+      make("h2", "", "Equipped"),
+      grid,
+      ...this.#bagsAmong(equipment.map(({ item }) => item)),
+    ];
+  }
+
+  #window(title: string, kind: string, holder: GameObject, contents: GameObject[]): HTMLElement[] {
+    const level = `${holder.contents.length} / ${holder.get(Container)?.capacity ?? 0}`;
+    const grid = this.#grid(
+      kind,
+      contents.map((item) => this.#slot(item)),
+    );
+    this.drag.target(grid, (item) => put(this.#realm, item, holder));
+    return [make("h2", "", title, make("small", "", level)), grid, ...this.#bagsAmong(contents)];
+  }
+
+  #bagsAmong(items: GameObject[]): HTMLElement[] {
+    return items
+      .filter((bag) => this.#openBags.has(bag))
+      .flatMap((bag) => this.#window(nameOf(bag), "bag", bag, bag.contents));
+  }
+
+  /** There is always a free slot to drop on. */
+  #grid(kind: string, slots: HTMLElement[]): HTMLElement {
+    const free = Array.from({ length: columns - (slots.length % columns) }, () =>
+      make("div", "slot"),
+    );
+    return make("div", `grid ${kind}`, ...slots, ...free);
+  }
+
+  #slot(item: GameObject): HTMLElement {
+    const { items } = this.#realm;
+    const description = items.describe(item);
+    if (!description) return make("div", "slot");
+    const { count, wear } = description;
+    const slot = make(
+      "button",
+      item === items.cursor ? "slot held" : "slot",
+      iconOf(item),
+      count !== 1 && make("small", "", String(count)),
+      wear && bar(wear),
+    );
+    slot.setAttribute("aria-label", nameOf(item));
+    slot.addEventListener("pointermove", (event) =>
+      this.popups.hint(event, items.cursor ? [] : describe(description)),
+    );
+    slot.addEventListener("pointerleave", (event) => this.popups.hint(event, []));
+    slot.addEventListener("click", () => {
+      const actions = [...this.#bagActions(item), ...actionsFor(this.#realm, item)];
+      this.popups.offer(slot.getBoundingClientRect(), describe(description), actions);
+    });
+    this.drag.source(slot, item);
+    if (item.has(Container)) this.drag.target(slot, (other) => put(this.#realm, other, item));
+    return slot;
+  }
+
+  #bagActions(bag: GameObject): Action[] {
+    const toggle = (): void => {
+      if (!this.#openBags.delete(bag)) this.#openBags.add(bag);
+      this.#draw();
+    };
+    return bag.has(Container) ? [[this.#openBags.has(bag) ? "Close" : "Open", toggle]] : [];
+  }
+}

@@ -1,0 +1,101 @@
+// What hovering, clicking and dropping on the map do.
+
+import {
+  type Cell,
+  Container,
+  type GameObject,
+  Health,
+  Name,
+  Obstacle,
+  Portable,
+} from "../model/index.js";
+import type { Chat } from "./chat.js";
+import { drop, put } from "./deeds.js";
+import { make, type Point } from "./dom.js";
+import type { Drag } from "./drag.js";
+import { heightOf } from "./figures.js";
+import { nameOf } from "./looks.js";
+import type { Pack } from "./pack.js";
+import { describe, type Popups } from "./popups.js";
+import type { Stage } from "./stage.js";
+import type { Steering } from "./steering.js";
+import { onKey, type Visit } from "./visit.js";
+
+interface Parts {
+  readonly stage: Stage;
+  readonly steering: Steering;
+  readonly popups: Popups;
+  readonly drag: Drag;
+  readonly pack: Pack;
+  readonly chat: Chat;
+}
+
+export function pointAtMap(
+  visit: Visit,
+  { stage, steering, popups, drag, pack, chat }: Parts,
+): void {
+  const { realm } = visit;
+
+  /** The topmost first. */
+  function thingsAt(cell: Cell | undefined): GameObject[] {
+    const all = cell ? realm.objects.at(cell) : [];
+    return all
+      .filter((it) => !it.isLocal && it !== realm.character.object)
+      .sort((a, b) => heightOf(b) - heightOf(a));
+  }
+
+  function label(thing: GameObject): HTMLElement[] {
+    const description = realm.items.describe(thing);
+    if (description && !thing.has(Obstacle)) return describe(description);
+    const health = thing.get(Health);
+    return [
+      make(
+        "div",
+        "",
+        make("strong", "", nameOf(thing)),
+        health && ` ${health.points} / ${health.max}`,
+      ),
+    ];
+  }
+
+  async function approach(thing: GameObject): Promise<boolean> {
+    return realm.character.reaches(thing) || (!!thing.cell && steering.walkTo(thing.cell, true));
+  }
+
+  async function click(at: Point): Promise<void> {
+    const cell = stage.cellAt(at);
+    const [thing] = thingsAt(cell);
+    if (thing?.isCharacter) {
+      popups.offer(at, label(thing), [
+        ["Walk to", () => approach(thing)],
+        ["Whisper", () => chat.begin(`/whisper ${nameOf(thing)} `)],
+        ["Invite to party", () => realm.command(`party invite ${nameOf(thing)}`)],
+      ]);
+    } else if (thing?.has(Portable)) {
+      if (await approach(thing)) await realm.command("take", thing);
+    } else if (thing?.has(Container) && !thing.has(Obstacle)) {
+      if ((await approach(thing)) && (await realm.command("open", thing)).done) pack.show();
+    } else if (cell) {
+      await steering.walkTo(cell);
+    }
+  }
+
+  stage.canvas.addEventListener("click", (event) => void click(event));
+  stage.canvas.addEventListener("pointerleave", (event) => popups.hint(event, []));
+  stage.canvas.addEventListener("pointermove", (event) => {
+    const named = thingsAt(stage.cellAt(event)).filter((thing) => thing.has(Name));
+    popups.hint(event, named.slice(0, 4).flatMap(label));
+  });
+  drag.target(stage.canvas, async (item, at) => {
+    const holder = thingsAt(stage.cellAt(at)).find((thing) => thing.has(Container));
+    if (!holder) await drop(realm, item);
+    else if (await approach(holder)) await put(realm, item, holder);
+  });
+  onKey(visit, (key) => {
+    if (key !== "g") return false;
+    const item = realm.items.nearby.find((it) => it.has(Portable));
+    if (item) void realm.command("take", item);
+    else chat.note("There is nothing on the ground to take.");
+    return true;
+  });
+}

@@ -1,0 +1,71 @@
+import type { Description } from "../model/index.js";
+import { button, fill, find, make, type Point } from "./dom.js";
+import type { Visit } from "./visit.js";
+
+export type Action = readonly [label: string, act: () => unknown];
+
+function counted({ name, count }: Description): string {
+  return (name || "something") + (count === 1 ? "" : ` × ${count}`);
+}
+
+export function describe(description: Description): HTMLElement[] {
+  const { quality, wear, bonuses, fill, contents } = description;
+  const lines = [
+    ...[...bonuses].map(([name, bonus]) => `${bonus < 0 ? "" : "+"}${bonus} ${name}`),
+    quality !== undefined && `Quality ${quality}%`,
+    wear && (wear.broken ? "Broken" : `Condition ${wear.points} / ${wear.max}`),
+    fill && `Holds ${fill.used} of ${fill.capacity}`,
+    ...contents.slice(0, 12).map((inner) => `· ${counted(inner)}`),
+  ];
+  return [
+    make("div", "", make("strong", "", counted(description))),
+    ...lines.flatMap((line) => (line ? make("div", "", line) : [])),
+  ];
+}
+
+/** The one tooltip, and the one menu. */
+export class Popups {
+  readonly #tip: HTMLElement;
+  readonly #menu: HTMLElement;
+
+  constructor({ root, signal }: Visit) {
+    this.#tip = find(root, ".tip", HTMLElement);
+    this.#menu = find(root, ".menu", HTMLElement);
+    root.addEventListener("pointerdown", ({ target }) => {
+      if (!(target instanceof Node && this.#menu.contains(target))) this.close();
+    });
+    addEventListener("keydown", ({ key }) => key === "Escape" && this.close(), { signal });
+  }
+
+  /** With no content, it hides the tooltip. */
+  hint(at: Point, content: HTMLElement[]): void {
+    place(this.#tip, at, this.#menu.hasChildNodes() ? [] : content);
+  }
+
+  offer(at: Point, heading: HTMLElement[], actions: readonly Action[]): void {
+    this.close();
+    const choices = actions.map(([label, act]) =>
+      button(label, () => {
+        this.close();
+        act();
+      }),
+    );
+    place(this.#menu, at, [...heading, ...choices]);
+    choices[0]?.focus();
+  }
+
+  close(): void {
+    fill(this.#tip);
+    fill(this.#menu);
+  }
+}
+
+function place(popup: HTMLElement, at: Point, content: HTMLElement[]): void {
+  const gap = 14;
+  fill(popup, ...content);
+  popup.style.left = popup.style.top = "0";
+  const { width, height } = popup.getBoundingClientRect();
+  const left = at.x + gap + width < innerWidth ? at.x + gap : at.x - gap - width;
+  popup.style.left = `${Math.max(0, left)}px`;
+  popup.style.top = `${Math.max(0, Math.min(at.y + gap, innerHeight - height - gap))}px`;
+}

@@ -1,0 +1,115 @@
+import type { Cell, Realm } from "../model/index.js";
+import { Camera } from "./camera.js";
+import { contextOf, find, type Point } from "./dom.js";
+import { Bubbles, drawFigure, drawLabels, heightOf } from "./figures.js";
+import type { Landmarks } from "./landmarks.js";
+import { drawLight } from "./light.js";
+import { gallery } from "./looks.js";
+import { animateSteps, stepMs, whereIs } from "./motion.js";
+import { drawTerrain } from "./terrain.js";
+import { everySecond, type Visit } from "./visit.js";
+
+/** The map around the character. It is drawn only while something on it changes. */
+export class Stage {
+  readonly canvas: HTMLCanvasElement;
+
+  readonly #realm: Realm;
+  readonly #landmarks: Landmarks;
+  readonly #pen: CanvasRenderingContext2D;
+  #camera: Camera | undefined;
+  #busyUntil = 0;
+  #isBooked = false;
+
+  constructor(visit: Visit, landmarks: Landmarks) {
+    const { realm, root, signal } = visit;
+    this.canvas = find(root, ".stage", HTMLCanvasElement);
+    this.#realm = realm;
+    this.#landmarks = landmarks;
+    this.#pen = contextOf(this.canvas);
+
+    animateSteps(realm);
+    const redraw = (): void => this.#animate(0);
+    realm.updated.on(() => this.#animate(stepMs));
+    realm.objects.added.on(redraw);
+    realm.objects.removed.on(redraw);
+    realm.overlays.started.on(({ content }) => this.#animate(content.kind === "hit" ? 1000 : 0));
+    realm.overlays.ended.on(redraw);
+    addEventListener("resize", redraw, { signal });
+    gallery.addEventListener("load", redraw, { signal });
+    everySecond(visit, redraw);
+    redraw();
+  }
+
+  cellAt(point: Point): Cell | undefined {
+    return this.#camera?.cellAt(point);
+  }
+
+  #animate(ms: number): void {
+    this.#busyUntil = Math.max(this.#busyUntil, performance.now() + ms);
+    if (this.#isBooked) return;
+    this.#isBooked = true;
+    requestAnimationFrame(() => {
+      const now = performance.now();
+      this.#isBooked = false;
+      if (now < this.#busyUntil) this.#animate(0);
+      this.#draw(now);
+    });
+  }
+
+  #draw(now: number): void {
+    const [pen, realm] = [this.#pen, this.#realm];
+    const eye = realm.character.object && whereIs(realm.character.object, now);
+    if (!eye) return;
+    const camera = new Camera(this.canvas.clientWidth, this.canvas.clientHeight, eye);
+    const { size } = camera;
+    this.#camera = camera;
+    this.#clear(camera);
+
+    const figures = [...realm.objects]
+      .filter((object) => !object.holder)
+      .sort((a, b) => heightOf(a) - heightOf(b))
+      .flatMap((object) => {
+        const where = whereIs(object, now);
+        return where?.z === eye.z ? { object, at: camera.cornerOf(where) } : [];
+      });
+    drawTerrain(pen, camera, realm);
+    for (const { cell, properties } of this.#landmarks.outOfView()) {
+      drawFigure(pen, properties, camera.cornerOf(cell), size);
+    }
+    for (const { object, at } of figures) drawFigure(pen, object.properties, at, size);
+    drawLight(pen, camera, realm, eye);
+
+    const party = new Set(realm.party.members.map(({ id }) => id));
+    for (const { object, at } of figures) {
+      if (object.isLocal) this.#drawGoal(at, size);
+      const color =
+        object.id === realm.character.id ? "#f0c674" : party.has(object.id) ? "#8fd3ff" : "white";
+      drawLabels(pen, object, at, size, color);
+    }
+    const bubbles = new Bubbles(pen, camera.width);
+    for (const { object, at } of figures) {
+      for (const overlay of object.overlays) bubbles.draw(overlay, { x: at.x + size / 2, y: at.y });
+    }
+  }
+
+  #clear({ width, height }: Camera): void {
+    const { canvas } = this;
+    // A whole number keeps the cells' edges on pixels.
+    const scale = Math.min(2, Math.ceil(devicePixelRatio));
+    if (canvas.width !== width * scale) canvas.width = width * scale;
+    if (canvas.height !== height * scale) canvas.height = height * scale;
+    this.#pen.setTransform(scale, 0, 0, scale, 0, 0);
+    Object.assign(this.#pen, {
+      textAlign: "center",
+      textBaseline: "middle",
+      lineJoin: "round",
+      fillStyle: "#07080d",
+    });
+    this.#pen.fillRect(0, 0, width, height);
+  }
+
+  #drawGoal({ x, y }: Point, size: number): void {
+    Object.assign(this.#pen, { strokeStyle: "#f0c674", lineWidth: 2 });
+    this.#pen.strokeRect(x + 3, y + 3, size - 6, size - 6);
+  }
+}

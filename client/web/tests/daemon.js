@@ -1,0 +1,92 @@
+// A real realmd with the starter world, on loopback.
+
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+
+const programs =
+  process.env.REALMKEEP_BIN ?? fileURLToPath(new URL("../../../build/bin", import.meta.url));
+
+/** Waits for `probe` to return something true, and returns that. */
+export async function until(probe) {
+  for (const end = Date.now() + 60_000; Date.now() < end; await sleep(20)) {
+    const found = await probe();
+    if (found) return found;
+  }
+  throw new Error(`Never true: ${probe}`);
+}
+
+export class Daemon {
+  world = mkdtempSync(join(tmpdir(), "realmkeep-web-"));
+  url;
+  #process;
+
+  constructor() {
+    execFileSync(join(programs, "realmctl"), ["init", this.world]);
+    this.edit("realm.toml", /^telnet = .*$/m, "");
+    this.edit("realm.toml", /^http = .*$/m, 'http = "127.0.0.1:0"');
+  }
+
+  edit(file, pattern, replacement) {
+    const path = join(this.world, file);
+    writeFileSync(path, readFileSync(path, "utf8").replace(pattern, replacement));
+  }
+
+  /** Leaves out whoever could stand in the way, or bite. */
+  calm() {
+    for (const dungeon of ["town", "caves/upper"]) {
+      this.edit(`dungeons/${dungeon}.toml`, /^("[vrbgao]" = \["\w+"), .*\]$/gm, "$1]");
+    }
+    return this;
+  }
+
+  /** After the first time, it listens where it did before. */
+  async start() {
+    const child = spawn(join(programs, "realmd"), [this.world]);
+    this.#process = child;
+    let log = "";
+    child.stderr.on("data", (text) => (log += text));
+    await new Promise((resolve, reject) => {
+      child.stdout.once("data", resolve);
+      child.once("close", () => reject(new Error(`realmd has ended:\n${log}`)));
+    });
+    const address = this.ask("status").listen.http;
+    this.url = `http://${address}`;
+    this.edit("realm.toml", "127.0.0.1:0", address);
+    return this;
+  }
+
+  async stop(signal) {
+    if (this.#process?.kill(signal)) await once(this.#process, "exit");
+  }
+
+  async remove() {
+    await this.stop("SIGKILL");
+    rmSync(this.world, { recursive: true });
+  }
+
+  run(...words) {
+    return execFileSync(join(programs, "realmctl"), ["-w", this.world, ...words], {
+      encoding: "utf8",
+    });
+  }
+
+  ask(...words) {
+    return JSON.parse(this.run(...words, "--json"));
+  }
+
+  characterOf(name) {
+    return this.ask("accounts").find((account) => account.name === name).character;
+  }
+}
+
+/** One that is removed when the test is over. */
+export function daemonFor(test) {
+  const daemon = new Daemon();
+  test.after(() => daemon.remove());
+  return daemon;
+}

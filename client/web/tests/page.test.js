@@ -1,0 +1,163 @@
+// The game page in a real browser, against a real realmd.
+
+import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { daemonFor, until } from "./daemon.js";
+import { centreOf, launch, Person, phone } from "./page.js";
+
+async function browserFor(t) {
+  const browser = await launch();
+  t.after(() => browser.close());
+  return browser;
+}
+
+async function signUp(browser, daemon, name, device) {
+  const person = await Person.open(browser, daemon.url, device);
+  await person.enter("Sign up", name);
+  await person.sees(".place", "town");
+  return person;
+}
+
+test("two friends play together, and carry on after the daemon is killed", async (t) => {
+  const [browser, daemon] = [await browserFor(t), await daemonFor(t).calm().start()];
+  const ann = await signUp(browser, daemon, "ann");
+  await ann.page.keyboard.press("ArrowRight");
+  await ann.standsAt("town 23,10");
+  const bob = await signUp(browser, daemon, "bob");
+
+  await bob.finds("ann", 23, 10);
+  await ann.page.keyboard.press("d");
+  await bob.finds("ann", 24, 10);
+  await bob.walks("town", [21, 10]);
+  await ann.finds("bob", 21, 10);
+
+  const markup = '<img src=x onerror="document.title=1"><b>Well met</b>';
+  await bob.says(markup);
+  await ann.sees(".log .aloud", `bob says: ${markup}`);
+  assert.equal(await ann.page.locator(".log img, .log b").count(), 0);
+  await ann.clicks(21, 10);
+  await ann.press("Invite to party");
+  await bob.press("Join");
+  await ann.sees("section.party", "bob");
+
+  // Ann buys the key and hands it to Bob, who opens the gate.
+  await ann.walks("town", [25, 4]);
+  await ann.says("buy key");
+  await ann.walks("town", [25, 7]);
+  await ann.drags(ann.item("inventory", "iron key"), await ann.pointOf(21, 10));
+  await bob.item("inventory", "iron key").waitFor();
+  await ann.item("inventory", "iron key").waitFor({ state: "detached" });
+  await ann.walks("town", [27, 8], [33, 8], [39, 8], [44, 6]);
+  await ann.clicks(44, 5);
+  await ann.sees(".log", /locked/);
+  await ann.walks("town", [45, 7]);
+  await bob.walks("town", [27, 9], [33, 8], [39, 8], [44, 4]);
+  await bob.clicks(45, 3);
+  await bob.standsAt("caves/upper 4,2");
+  await bob.walks("caves/upper", [6, 2]);
+  await ann.sees("section.party", "seen in town");
+  await bob.says("/p Come down");
+  await ann.sees(".log .party", "Come down");
+
+  daemon.run("save");
+  await daemon.stop("SIGKILL");
+  for (const person of [ann, bob]) await person.sees(".banner", "Reconnecting");
+  await daemon.start();
+  for (const person of [ann, bob]) await person.sees(".log", "Reconnected");
+
+  // The gate has shut by now, or soon will, but it opens from within.
+  await bob.clicks(4, 2);
+  await bob.standsAt("town 45,3");
+  await bob.walks("town", [44, 4]);
+  await ann.walks("town", [44, 5]);
+  await bob.item("inventory", "iron key").click();
+  await bob.press("Give to ann");
+  await ann.item("inventory", "iron key").waitFor();
+  await bob.clicks(45, 3);
+  await bob.standsAt("caves/upper 4,2");
+  await ann.clicks(45, 3);
+  await ann.sees(".place", "caves/upper");
+  await ann.finds("bob", 4, 2);
+
+  daemon.run("save");
+  const saved = daemon.run("dump").trim().split("\n").map(JSON.parse);
+  const keys = saved.filter(({ prototype }) => prototype === "key").map(({ parent }) => parent);
+  assert.deepEqual(keys, [daemon.characterOf("ann")]);
+  for (const { errors, requests } of [ann, bob]) {
+    assert.deepEqual(errors, []);
+    assert.deepEqual(
+      requests.filter((url) => !url.startsWith(`${daemon.url}/`)),
+      [],
+    );
+  }
+});
+
+test("items are equipped, bagged and dropped by dragging, and have tooltips", async (t) => {
+  const [browser, daemon] = [await browserFor(t), await daemonFor(t).calm().start()];
+  const ann = await signUp(browser, daemon, "ann");
+  for (const prototype of ["shield", "bag"])
+    daemon.run("spawn", prototype, daemon.characterOf("ann"));
+  const grid = (name) => centreOf(ann.page.locator(`.grid.${name} > div.slot`).last());
+
+  await ann.item("inventory", "shield").hover();
+  await ann.sees(".tip", "+1 defense");
+  await ann.drags(ann.item("inventory", "shield"), await grid("equipment"));
+  await ann.sees(".attributes", "defense 1");
+  await ann.drags(ann.item("inventory", "coin"), await centreOf(ann.item("inventory", "bag")));
+  await ann.item("inventory", "coin").waitFor({ state: "detached" });
+  await ann.item("inventory", "bag").click();
+  await ann.sees(".menu", "coin × 10");
+  await ann.press("Open");
+  await ann.drags(ann.item("bag", "coin"), await ann.pointOf(20, 9));
+  await ann.item("ground", "coin").waitFor();
+  await ann.page.keyboard.press("g");
+  await ann.item("inventory", "coin").waitFor();
+  await ann.drags(ann.item("equipment", "dagger"), await grid("inventory"));
+  await ann.sees(".attributes", "attack 2");
+  assert.deepEqual(ann.errors, []);
+});
+
+test("a phone logs in, taps its way, and is drawn a Tiled map's own tiles", async (t) => {
+  const [browser, daemon] = [await browserFor(t), daemonFor(t).calm()];
+  daemon.edit("dungeons/caves/grotto.tmx", /<object id="[34]".*/g, "");
+  const magenta =
+    '<svg xmlns="http://www.w3.org/2000/svg" width="64" height="16"><path d="M0 0h64v16H0z" fill="#f0f"/></svg>';
+  writeFileSync(join(daemon.world, "tiles/cave.svg"), magenta);
+  await daemon.start();
+  const ann = await signUp(browser, daemon, "ann", phone);
+  await ann.press("Log out");
+  await ann.enter("Log in", "ann", "not it");
+  await ann.sees(".problem", /password/i);
+  await ann.enter("Log in", "ann");
+
+  await ann.standsAt("town 22,10");
+  await ann.page.touchscreen.tap(...(await ann.pointOf(20, 9)));
+  await ann.standsAt("town 20,9");
+  await ann.page.getByLabel("North").tap();
+  await ann.standsAt("town 20,8");
+  await ann.press("Items");
+  await ann.item("inventory", "lantern").tap();
+  await ann.press("Drop");
+  await ann.item("ground", "lantern").waitFor();
+  const overflow = await ann.page.evaluate(
+    () =>
+      [...document.querySelectorAll("main .panel, main nav")].filter((panel) => {
+        const { left, right, bottom } = panel.getBoundingClientRect();
+        return left < 0 || right > 360 || bottom > 700;
+      }).length,
+  );
+  assert.equal(overflow, 0);
+
+  daemon.run("move", daemon.characterOf("ann"), "caves/grotto:5,4");
+  await ann.standsAt("caves/grotto 5,4");
+  await until(async () => {
+    const [red, green, blue] = await ann.colorAt(await ann.pointOf(4, 4));
+    return red > 200 && green < 40 && blue > 200;
+  });
+
+  daemon.run("kick", "ann");
+  await ann.sees(".problem", /\w/);
+  assert.deepEqual(ann.errors, []);
+});
