@@ -13,6 +13,7 @@ export interface Description {
   readonly wear:
     | { readonly points: number; readonly max: number; readonly broken: boolean }
     | undefined;
+  /** Scaled by its quality. */
   readonly bonuses: ReadonlyMap<string, number>;
   /** How full a container is, if it is within reach. */
   readonly fill: { readonly used: number; readonly capacity: number } | undefined;
@@ -40,14 +41,18 @@ export function revise(
   inReach: boolean,
 ): Description {
   const container = item.get(Container);
+  const quality = item.get(Quality)?.percent;
+  const bonuses = [...(item.get(Equippable)?.bonuses ?? [])].map(
+    ([name, bonus]) => [name, Math.trunc((bonus * (quality ?? 100)) / 100)] as const,
+  );
   const next = {
     item,
     revision: (last?.revision ?? 0) + 1,
     name: item.get(Name)?.text ?? "",
     count: item.get(Stack)?.count ?? 1,
-    quality: item.get(Quality)?.percent,
+    quality,
     wear: item.get(Wear),
-    bonuses: item.get(Equippable)?.bonuses ?? new Map<string, number>(),
+    bonuses: new Map(bonuses),
     fill:
       container && inReach ? { used: contents.length, capacity: container.capacity } : undefined,
     contents,

@@ -192,7 +192,8 @@ export class Realm {
 
   #showHit(object: GameObject, before: State): void {
     const [was, is] = [before.properties.get(Health), object.get(Health)];
-    if (!was || !is || was.points === is.points) return;
+    // A difference between scenes is no blow: the character may have died and been revived.
+    if (!was || !is || was.points === is.points || this.#receipts.latest === 1) return;
     this.overlays.show(object, { kind: "hit", amount: was.points - is.points }, hitMs);
   }
 
@@ -223,6 +224,9 @@ function openSocket(url: string): Socket {
 /** Logs in, and resolves once the first view is whole. It rejects with the server's reason. */
 export function connect(options: Options): Promise<Realm> {
   return new Promise((resolve, reject) => {
+    if (new TextEncoder().encode(options.name + options.password).length > mostLineBytes) {
+      throw new Error("The name or the password is too long.");
+    }
     const realm = new Realm(options);
     realm.statusChanged.on((status, reason) => {
       if (status === "playing") resolve(realm);

@@ -12,7 +12,7 @@ const mostLines = 300;
 
 function commandOf(line: string): string {
   if (!line.startsWith("/")) return `say ${line}`;
-  return line.slice(1).replace(/^p /, "party say ");
+  return line.slice(1).replace(/^p( |$)/, "party say ");
 }
 
 export function showChat(visit: Visit): Chat {
@@ -20,11 +20,15 @@ export function showChat(visit: Visit): Chat {
   const log = find(root, ".log", HTMLElement);
   const input = find(root, ".chat input", HTMLInputElement);
 
+  let isAnswering = false;
+
   function add(text: string, kind: string): void {
     // A wall that is bumped again and again is said once.
     if (kind === "refusal" && log.lastChild?.textContent === text) return;
     const isAtEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 20;
-    log.append(make("p", text.includes("\n") ? "listing" : kind, text));
+    const isListing = text.includes("\n");
+    log.append(make("p", isListing ? "listing" : kind, text));
+    if (isListing && isAnswering) log.classList.add("tall");
     if (log.childElementCount > mostLines) log.firstChild?.remove();
     if (isAtEnd) log.scrollTop = log.scrollHeight;
   }
@@ -35,9 +39,12 @@ export function showChat(visit: Visit): Chat {
   }
 
   async function send(line: string): Promise<void> {
+    isAnswering = true;
     const answer = await realm.command(commandOf(line));
-    // What could not be sent is not to be typed again.
-    if (!answer.done && realm.status === "reconnecting" && input.value === "") input.value = line;
+    isAnswering = false;
+    // Words that reached nobody are not to be typed again.
+    const isLost = !answer.done && (realm.status === "reconnecting" || !line.startsWith("/"));
+    if (isLost && input.value === "") input.value = line;
   }
 
   realm.told.on(({ text, isRefusal, speech }) =>
@@ -58,6 +65,16 @@ export function showChat(visit: Visit): Chat {
     begin(key === "/" ? key : "");
     return true;
   });
+  const shrink = (): void => {
+    if (!log.classList.contains("tall")) return;
+    log.classList.remove("tall");
+    log.scrollTop = log.scrollHeight;
+  };
+  realm.character.changed.on(shrink);
+  root.addEventListener(
+    "pointerdown",
+    ({ target }) => target instanceof HTMLCanvasElement && shrink(),
+  );
   // Or the next Enter would press the button again, and not begin a line.
   root.addEventListener("click", ({ target, detail }) => {
     if (detail > 0 && target instanceof HTMLButtonElement) target.blur();

@@ -3,7 +3,7 @@
 import { type Cell, Health, type Realm } from "../model/index.js";
 import { contextOf, find } from "./dom.js";
 import type { Landmarks } from "./landmarks.js";
-import { colorOf, isDrawn } from "./looks.js";
+import { colorOf, isDrawn, tintOf, titleOf } from "./looks.js";
 import { everySecond, type Visit } from "./visit.js";
 
 const pixelsPerCell = 4;
@@ -38,7 +38,7 @@ function drawMinimap(
       const cell = { x, y, z: eye.z };
       const ground = map.remembered({ dungeon, cell });
       const top = ground?.tiles.filter(isDrawn).at(-1);
-      if (top) dot(cell, colorOf(top), ground?.blocks ? 0.9 : 0.45);
+      if (top) dot(cell, tintOf(top), ground?.blocks ? 1 : 0.6);
     }
   }
   for (const { cell, properties } of landmarks.outOfView()) dot(cell, colorOf(properties));
@@ -63,7 +63,7 @@ export function showCompass(visit: Visit, landmarks: Landmarks): void {
     const { cell } = realm.character;
     drawMinimap(pen, realm, landmarks);
     find(root, ".place", HTMLElement).textContent =
-      `${realm.map.dungeon} ${cell ? `${cell.x},${cell.y}` : ""}`;
+      `${titleOf(realm.map.dungeon)} ${cell ? `${cell.x},${cell.y}` : ""}`;
   };
   const drawDate = (): void => {
     const { day, hour, minute, night, moon, season } = realm.clock.date;

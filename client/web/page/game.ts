@@ -73,6 +73,8 @@ async function enter(create: boolean): Promise<void> {
     problem.textContent = await play(realm);
   } catch (error) {
     problem.textContent = error instanceof Error ? error.message : String(error);
+    if (!create && problem.textContent.includes("wrong"))
+      problem.append(" If you are new, sign up.");
   }
   form.hidden = false;
   for (const button of buttons) button.disabled = false;

@@ -9,6 +9,11 @@ export function nameOf(object: GameObject): string {
   return object.get(Name)?.text || "something";
 }
 
+/** A private dungeon's name tends to hold an id, which means nothing to a player. */
+export function titleOf(dungeon: string): string {
+  return dungeon.replace(/\W?\w{8}(-\w{4}){3}-\w{12}[^/]*/g, "") || dungeon;
+}
+
 export function glyphOf(properties: Properties): string {
   return properties.get(Graphic)?.glyph ?? "";
 }
@@ -54,6 +59,21 @@ export function drawSprite(
   pen.imageSmoothingEnabled = width > size;
   pen.drawImage(image, sprite.x, sprite.y, width, height, x, y + size - tall, size, tall);
   return true;
+}
+
+const tints = new WeakMap<Properties, string>();
+
+/** One colour for it, for the minimap: its picture's mean, if it has one. */
+export function tintOf(properties: Properties): string {
+  if (properties.has(Sprite) && !tints.has(properties)) {
+    const pen = contextOf(Object.assign(make("canvas", ""), { width: 1, height: 1 }));
+    pen.imageSmoothingQuality = "high";
+    if (drawSprite(pen, properties, 0, 0, 1)) {
+      const [red = 0, green = 0, blue = 0] = pen.getImageData(0, 0, 1, 1).data;
+      tints.set(properties, `rgb(${red} ${green} ${blue})`);
+    }
+  }
+  return tints.get(properties) ?? colorOf(properties);
 }
 
 /** For a slot or the cursor. */

@@ -23,7 +23,10 @@ export class Pack {
     this.#realm = realm;
     this.#panel = find(root, ".pack", HTMLElement);
     this.#panel.hidden = matchMedia("(max-width: 640px), (max-height: 480px)").matches;
-    const toggle = (): boolean => (this.#panel.toggleAttribute("hidden"), true);
+    const toggle = (): boolean => {
+      this.#show(this.#panel.hidden);
+      return true;
+    };
     find(root, "[name=pack]", HTMLElement).addEventListener("click", toggle);
     onKey(visit, (key) => key === "i" && toggle());
     realm.items.changed.on(() => this.#draw());
@@ -32,7 +35,12 @@ export class Pack {
   }
 
   show(): void {
-    this.#panel.hidden = false;
+    this.#show(true);
+  }
+
+  #show(isShown: boolean): void {
+    this.#panel.hidden = !isShown;
+    this.#draw();
   }
 
   #draw(): void {
@@ -55,6 +63,7 @@ export class Pack {
         ? [make("h2", "", "On the ground"), ground, ...this.#bagsAmong(loose)]
         : []),
     );
+    this.#panel.classList.toggle("long", this.#panel.scrollHeight > this.#panel.clientHeight);
   }
 
   #equipment(): HTMLElement[] {

@@ -2,6 +2,7 @@
 
 import { Health, type Member, type Person } from "../model/index.js";
 import { bar, button, fill, find, make } from "./dom.js";
+import { titleOf } from "./looks.js";
 import type { Visit } from "./visit.js";
 
 export function showVitals({ realm, root }: Visit): void {
@@ -41,7 +42,7 @@ export function showParty({ realm, root }: Visit): void {
   function rowOf(member: Member): HTMLElement {
     const { id, name, away, inView, position } = member;
     const health = objects.get(id)?.get(Health);
-    const lastSeen = position ? `seen in ${position.dungeon}` : "not seen";
+    const lastSeen = position ? `seen in ${titleOf(position.dungeon)}` : "not seen";
     const state = away ? "away" : inView ? "" : lastSeen;
     const title = make("span", "", member === party.leader ? `★ ${name}` : name);
     return make(

@@ -3,6 +3,8 @@
 import {
   type Cell,
   Container,
+  distance,
+  towards,
   type GameObject,
   Health,
   Name,
@@ -28,6 +30,10 @@ interface Parts {
   readonly drag: Drag;
   readonly pack: Pack;
   readonly chat: Chat;
+}
+
+function isChest(thing: GameObject): boolean {
+  return thing.has(Container) && !thing.has(Obstacle) && !thing.has(Health);
 }
 
 export function pointAtMap(
@@ -62,6 +68,20 @@ export function pointAtMap(
     return realm.character.reaches(thing) || (!!thing.cell && steering.walkTo(thing.cell, true));
   }
 
+  /** Stairs work when they are stepped on, and a traveller arrives standing on them. */
+  async function stepOff(): Promise<void> {
+    const here = realm.character.cell;
+    const way = (["s", "e", "w", "n"] as const).find((direction) => {
+      const next = here && towards(here, direction);
+      return (
+        next &&
+        realm.map.at(next)?.blocks === false &&
+        thingsAt(next).every((it) => it.has(Portable))
+      );
+    });
+    if (way) await realm.command(way);
+  }
+
   async function click(at: Point): Promise<void> {
     const cell = stage.cellAt(at);
     const [thing] = thingsAt(cell);
@@ -73,9 +93,11 @@ export function pointAtMap(
       ]);
     } else if (thing?.has(Portable)) {
       if (await approach(thing)) await realm.command("take", thing);
-    } else if (thing?.has(Container) && !thing.has(Obstacle)) {
+    } else if (thing && isChest(thing)) {
       if ((await approach(thing)) && (await realm.command("open", thing)).done) pack.show();
     } else if (cell) {
+      if (thing && realm.character.cell && distance(cell, realm.character.cell) === 0)
+        await stepOff();
       await steering.walkTo(cell);
     }
   }
@@ -87,7 +109,7 @@ export function pointAtMap(
     popups.hint(event, named.slice(0, 4).flatMap(label));
   });
   drag.target(stage.canvas, async (item, at) => {
-    const holder = thingsAt(stage.cellAt(at)).find((thing) => thing.has(Container));
+    const holder = thingsAt(stage.cellAt(at)).find((it) => it.isCharacter || isChest(it));
     if (!holder) await drop(realm, item);
     else if (await approach(holder)) await put(realm, item, holder);
   });

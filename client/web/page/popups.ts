@@ -28,9 +28,12 @@ export class Popups {
   readonly #tip: HTMLElement;
   readonly #menu: HTMLElement;
 
-  constructor({ root, signal }: Visit) {
+  constructor({ realm, root, signal }: Visit) {
     this.#tip = find(root, ".tip", HTMLElement);
     this.#menu = find(root, ".menu", HTMLElement);
+    // What was under the pointer may be there no more.
+    for (const change of [realm.items.changed, realm.character.changed])
+      change.on(() => fill(this.#tip));
     root.addEventListener("pointerdown", ({ target }) => {
       if (!(target instanceof Node && this.#menu.contains(target))) this.close();
     });

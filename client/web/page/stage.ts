@@ -30,6 +30,7 @@ export class Stage {
     animateSteps(realm);
     const redraw = (): void => this.#animate(0);
     realm.updated.on(() => this.#animate(stepMs));
+    realm.map.entered.on(() => this.canvas.animate({ opacity: [0, 1] }, 500));
     realm.objects.added.on(redraw);
     realm.objects.removed.on(redraw);
     realm.overlays.started.on(({ content }) => this.#animate(content.kind === "hit" ? 1000 : 0));

@@ -14,7 +14,11 @@ function start() {
     whole(
       2,
       1,
-      item("bow", { Quality: { percent: 120 }, Wear: { points: 3, max: 9, broken: false } }),
+      item("bow", {
+        Quality: { percent: 120 },
+        Equippable: { bonuses: { attack: 9, luck: -9 } },
+        Wear: { points: 3, max: 9, broken: false },
+      }),
     ),
     whole(3, 1, item("bag", { Container: { capacity: 5 } })),
     whole(4, 3, item("purse", { Container: { capacity: 2 } })),
@@ -38,8 +42,8 @@ test("an item in two slots is one item, and not in the inventory", async () => {
 test("a description reaches into bags, and is told once for each revision", async () => {
   const server = await start();
   const { items } = server.realm;
-  const { quality, wear } = items.describe(server.object(2));
-  assert.deepEqual([quality, wear.points], [120, 3]);
+  const { quality, wear, bonuses } = items.describe(server.object(2));
+  assert.deepEqual([quality, wear.points, ...bonuses.values()], [120, 3, 10, -10]);
   const bag = items.describe(server.object(3));
   assert.deepEqual([bag.fill, bag.contents[0].contents[0].count], [{ used: 1, capacity: 5 }, 7]);
 

@@ -52,6 +52,11 @@ export class Person {
     return this.sees(".place", new RegExp(`^${place}$`));
   }
 
+  /** With no wait between the two, which on a busy machine could count as holding the key. */
+  taps(key) {
+    return Promise.all([this.page.keyboard.down(key), this.page.keyboard.up(key)]);
+  }
+
   async says(line) {
     await this.page.keyboard.press("Enter");
     await this.page.keyboard.insertText(line);
@@ -101,6 +106,15 @@ export class Person {
     await this.page.mouse.down();
     await this.page.mouse.move(...point, { steps: 3 });
     await this.page.mouse.up();
+  }
+
+  async swipesUp([x, y]) {
+    const browser = await this.page.context().newCDPSession(this.page);
+    const touch = (type, ...touchPoints) =>
+      browser.send("Input.dispatchTouchEvent", { type, touchPoints });
+    await touch("touchStart", { x, y });
+    for (let up = 20; up <= 200; up += 20) await touch("touchMove", { x, y: y - up });
+    await touch("touchEnd");
   }
 
   /** Red, green and blue at a point of the map. */

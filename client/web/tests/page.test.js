@@ -23,12 +23,12 @@ async function signUp(browser, daemon, name, device) {
 test("two friends play together, and carry on after the daemon is killed", async (t) => {
   const [browser, daemon] = [await browserFor(t), await daemonFor(t).calm().start()];
   const ann = await signUp(browser, daemon, "ann");
-  await ann.page.keyboard.press("ArrowRight");
+  await ann.taps("ArrowRight");
   await ann.standsAt("town 23,10");
   const bob = await signUp(browser, daemon, "bob");
 
   await bob.finds("ann", 23, 10);
-  await ann.page.keyboard.press("d");
+  await ann.taps("d");
   await bob.finds("ann", 24, 10);
   await bob.walks("town", [21, 10]);
   await ann.finds("bob", 21, 10);
@@ -51,12 +51,12 @@ test("two friends play together, and carry on after the daemon is killed", async
   await ann.item("inventory", "iron key").waitFor({ state: "detached" });
   await ann.walks("town", [27, 8], [33, 8], [39, 8], [44, 6]);
   await ann.clicks(44, 5);
-  await ann.sees(".log", /locked/);
+  await ann.sees(".log", "gate is locked");
   await ann.walks("town", [45, 7]);
   await bob.walks("town", [27, 9], [33, 8], [39, 8], [44, 4]);
   await bob.clicks(45, 3);
   await bob.standsAt("caves/upper 4,2");
-  await bob.walks("caves/upper", [6, 2]);
+
   await ann.sees("section.party", "seen in town");
   await bob.says("/p Come down");
   await ann.sees(".log .party", "Come down");
@@ -67,7 +67,7 @@ test("two friends play together, and carry on after the daemon is killed", async
   await daemon.start();
   for (const person of [ann, bob]) await person.sees(".log", "Reconnected");
 
-  // The gate has shut by now, or soon will, but it opens from within.
+  // Bob stands on the stairs, and the gate opens from within.
   await bob.clicks(4, 2);
   await bob.standsAt("town 45,3");
   await bob.walks("town", [44, 4]);
@@ -101,6 +101,7 @@ test("items are equipped, bagged and dropped by dragging, and have tooltips", as
     daemon.run("spawn", prototype, daemon.characterOf("ann"));
   const grid = (name) => centreOf(ann.page.locator(`.grid.${name} > div.slot`).last());
 
+  await ann.item("inventory", "bag").waitFor();
   await ann.item("inventory", "shield").hover();
   await ann.sees(".tip", "+1 defense");
   await ann.drags(ann.item("inventory", "shield"), await grid("equipment"));
@@ -110,12 +111,23 @@ test("items are equipped, bagged and dropped by dragging, and have tooltips", as
   await ann.item("inventory", "bag").click();
   await ann.sees(".menu", "coin × 10");
   await ann.press("Open");
-  await ann.drags(ann.item("bag", "coin"), await ann.pointOf(20, 9));
+  daemon.run(
+    "set",
+    daemon.ask("spawn", "villager", "town:21,10").ids[0],
+    "Wander.every_ms=1000000",
+  );
+  await ann.finds("villager", 21, 10);
+  await ann.drags(ann.item("bag", "coin"), await ann.pointOf(21, 10));
   await ann.item("ground", "coin").waitFor();
   await ann.page.keyboard.press("g");
   await ann.item("inventory", "coin").waitFor();
   await ann.drags(ann.item("equipment", "dagger"), await grid("inventory"));
   await ann.sees(".attributes", "attack 2");
+
+  daemon.run("move", daemon.characterOf("ann"), "town:44,3");
+  await ann.standsAt("town 44,3");
+  await ann.clicks(44, 2);
+  await ann.sees(".place", /^barrow \d+,\d+$/);
   assert.deepEqual(ann.errors, []);
 });
 
@@ -149,6 +161,12 @@ test("a phone logs in, taps its way, and is drawn a Tiled map's own tiles", asyn
       }).length,
   );
   assert.equal(overflow, 0);
+
+  daemon.run("spawn", "key", daemon.characterOf("ann"), "--count", "16");
+  await ann.page.locator(".pack.long").waitFor();
+  await ann.swipesUp(await centreOf(ann.item("inventory", "iron key").nth(6)));
+  await until(() => ann.page.locator(".pack").evaluate((pack) => pack.scrollTop > 0));
+  assert.equal(await ann.item("inventory", "iron key").count(), 16);
 
   daemon.run("move", daemon.characterOf("ann"), "caves/grotto:5,4");
   await ann.standsAt("caves/grotto 5,4");

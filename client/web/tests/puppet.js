@@ -14,6 +14,7 @@ const types = {
   Quality: ["percent"],
   Wear: ["points", "max", "broken"],
   Health: ["points", "max"],
+  Equippable: ["bonuses"],
   Equipment: ["slots", "worn"],
   Attributes: ["base", "computed"],
   Party: ["leader", "members", "absent"],

@@ -28,6 +28,7 @@ struct Scope {
   Point offset;
   std::vector<const Node*> properties;
   bool solid = false;
+  bool hidden = false;
 };
 
 // What `collides` and `solid` say, if either is there. Old files have only text properties.
@@ -47,6 +48,13 @@ void Inherit(const std::vector<Node>& properties, std::vector<const Node*>& all)
 bool Has(const Fields& object, std::string_view mark) {
   const Node* node = object.Find(mark);
   return node != nullptr && (node->truth || !node->is(Node::Kind::kBool));
+}
+
+// XML has the text "0" where JSON has false.
+bool IsHidden(const Fields& layer_or_object) {
+  const Node* visible = layer_or_object.Find("visible");
+  if (visible == nullptr) return false;
+  return visible->is(Node::Kind::kBool) ? !visible->truth : visible->text == "0";
 }
 
 // The object's area, if it has one. Tiles, points, lines and text have none.
@@ -126,6 +134,7 @@ class MapReader {
     const std::vector<Node> properties = layer.CustomProperties();
     Inherit(properties, scope.properties);
     scope.solid = Solidity(properties).value_or(scope.solid);
+    scope.hidden |= IsHidden(layer);
     if (const auto z = std::ranges::find(properties, "z", &Node::key); z != properties.end()) {
       scope.z = static_cast<int32_t>(
           ReadLooseInteger(*z, -limits::kMaxLevel, limits::kMaxLevel, report_).value_or(0));
@@ -187,6 +196,7 @@ class MapReader {
         if (is_new) {
           Thing thing{.where = where, .properties = scope.properties, .solid = scope.solid};
           if (ApplyTile(tilesets_, gid, thing) == nullptr) return false;
+          if (scope.hidden) thing.picture = {};
           entry->second = canvas_.Define(thing);
         }
         if (!Paint(entry->second, at)) return false;
@@ -246,6 +256,7 @@ class MapReader {
     const std::vector<Node> properties = own.CustomProperties();
     apply(own, properties);
 
+    if (scope.hidden || IsHidden(object)) thing.picture = {};
     const Canvas::Brush brush = canvas_.Define(thing);
     if (std::optional<Shape> shape = brush.fills && gid == 0 ? ShapeOf(object) : std::nullopt) {
       shape->anchor = anchor;

@@ -66,6 +66,19 @@ TEST_F(TiledTest, TilesWhoseImagesExistGetSprites) {
                    "2,0,0 _", "3,0,0 _"}));
 }
 
+TEST_F(TiledTest, WhatIsHiddenGetsNoSprite) {
+  Write("tree.svg", "");
+  Write("dungeons/a.tmx", R"(<map width="1" height="1" tilewidth="8" tileheight="8">
+    <tileset firstgid="1"><tile id="0"><image source="../tree.svg"/></tile></tileset>
+    <group visible="0"><layer><data encoding="csv">1</data></layer></group>
+    <objectgroup><object gid="1" y="8" visible="0"/></objectgroup></map>)");
+  EXPECT_EQ(Objects(), (Lines{"0,0,0 _", "0,0,0 _"}));
+  Write("dungeons/a.tmx", R"({"width": 1, "height": 1, "tilewidth": 8, "tileheight": 8,
+    "tilesets": [{"firstgid": 1, "tiles": [{"id": 0, "image": "../tree.svg"}]}],
+    "layers": [{"type": "tilelayer", "visible": false, "data": [1]}]})");
+  EXPECT_EQ(Objects(), Lines{"0,0,0 _"});
+}
+
 TEST_F(TiledTest, AnInfiniteMapIsBoundedByItsChunks) {
   WriteXml(R"(<layer><data encoding="csv">
     <chunk x="-4" y="-2" width="2" height="1">0,1</chunk>
