@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <iterator>
 #include <string>
 #include <string_view>
 
@@ -16,7 +15,7 @@ void WriteJsonString(std::string_view text, std::string& out);
 // JSON has no infinity and no NaN, so those become strings.
 void WriteJsonNumber(auto number, std::string& out) {
   if (std::isfinite(static_cast<double>(number))) {
-    fmt::format_to(std::back_inserter(out), "{}", number);
+    out += fmt::format("{}", number);
   } else {
     WriteJsonString(fmt::format("{}", number), out);
   }
