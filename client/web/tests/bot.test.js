@@ -31,7 +31,8 @@ test("the bot in the docs answers a greeting", async (t) => {
   const source = page.match(/```js\n(.*?)```/s)[1].replace("http://127.0.0.1:8080", daemon.url);
   const ann = await join(t, daemon, "ann");
   const heard = record(ann.told, ({ text }) => text);
-  const bot = promisify(execFile)(process.execPath, ["--input-type=module", "-e", source]);
+  const cwd = new URL("..", import.meta.url);
+  const bot = promisify(execFile)(process.execPath, ["--input-type=module", "-e", source], { cwd });
   t.after(() => bot.child.kill());
 
   await until(() => heard.some((text) => text.startsWith("greeter says")));
