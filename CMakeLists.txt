@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(realmkeep VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "A server for persistent multiplayer grid worlds")
 
-option(REALMKEEP_PROGRAMS "Build realmd, realmctl and realm-load" ${PROJECT_IS_TOP_LEVEL})
+option(REALMKEEP_PROGRAMS "Build realmd and the programs beside it" ${PROJECT_IS_TOP_LEVEL})
 option(REALMKEEP_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(REALMKEEP_INSTALL "Add the rules for cmake --install" ${PROJECT_IS_TOP_LEVEL})
 option(REALMKEEP_WEB "Build the game page into the daemon; needs Node" ${PROJECT_IS_TOP_LEVEL})

@@ -13,17 +13,26 @@ namespace realmkeep {
 // Counts durations in buckets that are a sixteenth of their value wide. Any thread may use it.
 class Histogram {
  public:
-  void Add(Duration value) {
-    buckets_[BucketOf(std::max<int64_t>(value.count(), 0))].fetch_add(1, std::memory_order_relaxed);
+  void Add(Duration value, int64_t times = 1) {
+    buckets_[BucketOf(std::max<int64_t>(value.count(), 0))].fetch_add(times,
+                                                                      std::memory_order_relaxed);
+    sum_.fetch_add(times * std::max<int64_t>(value.count(), 0), std::memory_order_relaxed);
   }
 
   void Clear() {
+    sum_ = 0;
     for (auto& bucket : buckets_) bucket.store(0, std::memory_order_relaxed);
   }
 
-  uint64_t count() const {
+  Duration sum() const { return Duration(sum_.load(std::memory_order_relaxed)); }
+  uint64_t count() const { return CountUpTo(Duration::max()); }
+
+  // It counts all in the bucket of `most`.
+  uint64_t CountUpTo(Duration most) const {
     uint64_t total = 0;
-    for (const auto& bucket : buckets_) total += bucket.load(std::memory_order_relaxed);
+    for (size_t bucket = 0; bucket <= BucketOf(most.count()); ++bucket) {
+      total += buckets_[bucket].load(std::memory_order_relaxed);
+    }
     return total;
   }
 
@@ -54,6 +63,7 @@ class Histogram {
   }
 
   std::array<std::atomic<uint64_t>, kBuckets> buckets_{};
+  std::atomic<int64_t> sum_ = 0;
 };
 
 }  // namespace realmkeep

@@ -63,6 +63,30 @@ inline constexpr uint64_t kMaxLoggedFailures = 1;  // From one line of a script,
 inline constexpr uint64_t kMaxLoggedPrints = 100;
 inline constexpr size_t kMaxPrivateDungeons = 1000;
 
+// Interactions. All but the first three are for one actor.
+inline constexpr size_t kMaxInteractionOperations = 512;
+inline constexpr size_t kMaxInteractionBytes = size_t{128} << 10;  // All, as clients are sent them.
+inline constexpr int kMaxChainStepsPerActivation = 1024;
+inline constexpr int kMaxChainCallDepth = 8;
+inline constexpr int kMaxForkDepth = 8;
+inline constexpr int kMaxForks = 32;
+inline constexpr int kMaxChains = 96;
+inline constexpr int kMaxQueuedChains = 2;  // Of one type.
+inline constexpr int kMaxChainTargets = 16;
+inline constexpr int kMaxTrailEntries = 16;
+inline constexpr int64_t kMaxQueuedPressMs = 1000;
+inline constexpr int64_t kMaxReleaseLeadMs = 250;
+
+// The bridge, and traces.
+inline constexpr size_t kMaxFeedRecords = 32'768;
+inline constexpr size_t kMaxFeedBytes = size_t{16} << 20;
+inline constexpr size_t kMaxBridgeCommandBytes = size_t{64} << 10;
+inline constexpr size_t kMaxBridgeCommands = 64;  // Unanswered.
+inline constexpr size_t kMaxScriptServices = 256;
+inline constexpr int64_t kMaxBridgeRetryMs = 2000;
+inline constexpr int64_t kMaxBridgeStallMs = 30'000;
+inline constexpr size_t kMaxLabelledDungeons = 16;
+
 // Turns and queues.
 inline constexpr int kMaxTurnActivations = 512;
 inline constexpr int64_t kMaxTurnMs = 2;

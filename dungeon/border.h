@@ -11,6 +11,7 @@
 #include "base/time.h"
 #include "dungeon/calendar.h"
 #include "dungeon/game_object.h"
+#include "dungeon/happening.h"
 #include "dungeon/voice.h"
 
 namespace realmkeep {
@@ -87,6 +88,7 @@ class Border {
   virtual void Submit(const Petition& /*petition*/) {}
 
   virtual void Show(const Output& /*output*/) {}
+  virtual void Record(Happening&& /*happening*/) {}
 
   // Reserves an authored id. False if some object has it.
   virtual bool Claim(ObjectId id) = 0;

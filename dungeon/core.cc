@@ -27,6 +27,7 @@ void DungeonCore::Begin(Time time) {
   owner_.store(std::this_thread::get_id(), std::memory_order_relaxed);
   now = time;
   ++activations;
+  chain_steps = 0;
 }
 
 void DungeonCore::End() {
@@ -52,7 +53,7 @@ void DungeonCore::FireTimer(Time time) {
         all[index].due += ((now - fired.due) / fired.period + 1) * fired.period;
       }
     });
-    dispatcher.TellProperty(TimerFired{fired.name}, slot, *fired.type);
+    dispatcher.TellProperty(TimerFired{fired.name, now - fired.due}, slot, *fired.type);
   });
 }
 

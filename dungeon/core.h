@@ -112,9 +112,17 @@ class DungeonCore final : public Dungeon {
   std::vector<Slot> idle_cells;
   // The properties whose OnRemoved is running, innermost last.
   std::vector<std::pair<Slot, const PropertyType*>> parting;
+  // The actors whose chains are being run, and the steps that all have taken in this activation.
+  std::vector<Slot> acting;
+  int chain_steps = 0;
+  // Which Happenings the border wants to hear of.
+  bool reports_events = false;
+  bool keeps_traces = false;
   uint64_t activations = 0;
   uint64_t moves = 0;
   uint64_t script_calls = 0;
+  uint64_t script_steps = 0;
+  uint64_t script_failures = 0;
   // Null until a script's handler is called. Nothing in it outlasts a handler.
   std::unique_ptr<ScriptState> script_state;
 

@@ -41,6 +41,7 @@ class Dispatcher {
   // From now on keeps `gauge` at the property whose handler is running, or null. Other threads may
   // read it, to name one that is stuck or costly.
   void ShowRunningIn(std::atomic<const PropertyType*>& gauge) { running_ = &gauge; }
+  const PropertyType* running() const { return running_->load(std::memory_order_relaxed); }
 
  private:
   // One event of a chain, while its handlers are called.

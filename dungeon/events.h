@@ -120,6 +120,8 @@ struct Edited {};
 
 struct TimerFired {
   std::string_view name;
+  // How long ago it was due.
+  Duration late{};
 };
 
 }  // namespace realmkeep

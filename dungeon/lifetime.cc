@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "dungeon/chronicle.h"
 #include "dungeon/events.h"
 
 namespace realmkeep {
@@ -101,6 +102,7 @@ void RemoveObject(DungeonCore& core, Slot slot, Cause cause, GameObject actor) {
   TellAllProperties<Removed>(core, doomed);
   if (!core.table.live(slot)) return;
 
+  Chronicle(Happening::kRemoved, core.Handle(slot), {cause, actor});
   core.travel.NoteDestroyed(slot);
   core.funnel.Destroy(slot);
 }

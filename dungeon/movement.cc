@@ -1,6 +1,7 @@
 #include "dungeon/movement.h"
 
 #include "base/limits.h"
+#include "dungeon/chronicle.h"
 
 namespace realmkeep {
 namespace {
@@ -69,6 +70,9 @@ MoveResult MoveObject(DungeonCore& core, GameObject mover, const Place& to, Caus
 
   core.funnel.Move(slot, location);
   ++core.moves;
+  if (movement.from.holder() != movement.to.holder()) [[unlikely]] {
+    Chronicle(Happening::kMoved, mover, {cause, actor});
+  }
   core.dispatcher.Tell(Moved{movement}, location.at);
   return MoveResult::kMoved;
 }

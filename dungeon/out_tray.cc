@@ -66,6 +66,7 @@ void OutTray::SettleAll() {
     if (auto* mail = std::get_if<Mail>(&draft)) border_.Post(std::move(*mail));
     if (auto* petition = std::get_if<Petition>(&draft)) border_.Submit(*petition);
     if (auto* output = std::get_if<Output>(&draft)) border_.Show(*output);
+    if (auto* happening = std::get_if<Happening>(&draft)) border_.Record(std::move(*happening));
   }
   load_ = {};
 }

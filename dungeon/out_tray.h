@@ -11,8 +11,8 @@
 
 namespace realmkeep {
 
-// The mail, petitions and output written in the present activation. They cross the border only when
-// it ends, so that a savepoint can undo them.
+// The mail, petitions, output and news written in the present activation. They cross the border
+// only when it ends, so that a savepoint can undo them.
 class OutTray {
  public:
   OutTray(Border& border, Funnel& funnel) : border_(border), funnel_(funnel) {}
@@ -20,6 +20,7 @@ class OutTray {
   absl::Status Add(Mail mail);
   absl::Status Add(Petition petition);
   void Add(Output output);
+  void Add(Happening happening) { Keep(std::move(happening), load_); }
 
   // Whether this activation has told the object's player anything.
   bool Tells(ObjectId object) const;
@@ -29,7 +30,7 @@ class OutTray {
   }
 
  private:
-  using Draft = std::variant<Mail, Petition, Output>;
+  using Draft = std::variant<Mail, Petition, Output, Happening>;
 
   // What the drafts will take up.
   struct Load {

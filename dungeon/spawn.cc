@@ -7,6 +7,7 @@
 
 #include "base/limits.h"
 #include "dungeon/build_record.h"
+#include "dungeon/chronicle.h"
 #include "dungeon/lifetime.h"
 #include "dungeon/movement.h"
 #include "dungeon/object_codec.h"
@@ -157,6 +158,7 @@ absl::StatusOr<std::vector<Slot>> Spawn(DungeonCore& core, const ObjectSpec& spe
     if (made.empty()) return Refused("there is an object {} already", spec.id.ToString());
     roots.push_back(made[root]);
   }
+  ChronicleBirths(core, roots);
   RaiseAdded(core, made);
   return roots;
 }

@@ -9,6 +9,7 @@
 #include "base/limits.h"
 #include "dungeon/blueprint.h"
 #include "dungeon/character.h"
+#include "dungeon/chronicle.h"
 #include "dungeon/lifetime.h"
 #include "dungeon/movement.h"
 #include "proto/object.pb.h"
@@ -149,6 +150,11 @@ absl::Status Travel::Leave(Slot slot, const std::optional<Destination>& to) {
     TakeBlueprint(core_, slot, time, blueprint);
     RK_RETURN_IF_ERROR(core_.border.Park(ids, blueprint));
   }
+  if (to) {
+    Chronicle(Happening::kLeft, core_.Handle(slot), {.destination = to->dungeon});
+  } else {
+    Chronicle(Happening::kParked, core_.Handle(slot));
+  }
   core_.funnel.Destroy(slot);
   return absl::OkStatus();
 }
@@ -179,6 +185,7 @@ absl::StatusOr<size_t> Travel::Arrive(const proto::Blueprint& blueprint, const T
     const ObjectId id = core_.table[slot].id;
     if (id.birthplace() == core_.identity.id) core_.border.Forget(id);
   }
+  Chronicle(Happening::kArrived, traveller);
   if (core_.catalog->types().has_dropped_fields()) RaiseOutdated(core_, slots);
   if (blueprint.catalog_revision() != core_.catalog_revision) {
     RaisePrototypeEdits(core_, slots, blueprint.catalog_revision());

@@ -11,8 +11,11 @@ realmkeep_protos(realmkeep_trial_proto trial.proto)
 realmkeep_library(kit_proto PUBLIC realmkeep::proto)
 realmkeep_protos(realmkeep_kit_proto kit.proto)
 
+realmkeep_library(chains_proto PUBLIC realmkeep::proto)
+realmkeep_protos(realmkeep_chains_proto chains.proto interactions.proto)
+
 realmkeep_library(account_proto PUBLIC protobuf::libprotobuf)
 realmkeep_protos(realmkeep_account_proto account.proto)
 
-realmkeep_library(protocol PUBLIC realmkeep::proto)
+realmkeep_library(protocol PUBLIC realmkeep::chains_proto)
 realmkeep_protos(realmkeep_protocol protocol.proto)

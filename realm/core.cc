@@ -77,6 +77,11 @@ void RealmCore::Shutdown(Done done) {
   Notify([done = std::move(done)](Registrar& self) { self.Shutdown(done); });
 }
 
+void RealmCore::Emit(Notice notice, std::string dungeon) {
+  if (!setup.reports_events) return;
+  telemetry.events.Push({UnixMs(setup.clock->Now()), std::move(dungeon), std::move(notice)});
+}
+
 std::vector<std::string> RealmCore::Problems() const {
   std::vector<std::string> problems;
   if (const absl::Status storage = journal.Health(); !storage.ok()) {

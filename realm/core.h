@@ -19,6 +19,7 @@
 #include "realm/realm_directory.h"
 #include "realm/roster.h"
 #include "realm/store/journal.h"
+#include "realm/telemetry.h"
 #include "task/post/post_office.h"
 
 namespace realmkeep {
@@ -58,6 +59,9 @@ struct RealmSetup {
   Journal::Room journal_room;
   PostOffice::Room post_room;
   Calendar calendar;
+  // Whether anyone reads each of the two feeds in Telemetry.
+  bool reports_events = false;
+  bool keeps_traces = false;
   // Optional. Called on dungeon threads, so it must not wait. It takes the place of the log.
   std::function<void(const Dungeon&, const Output&)> on_output;
   // Reads a dungeon file, on the registrar's thread. NotFound if there is none of that name.
@@ -106,6 +110,13 @@ class RealmCore final : public Realm {
   // Why the realm is unhealthy; empty if it is healthy. Not for dungeon threads.
   std::vector<std::string> Problems() const;
 
+  int64_t UnixMs(Time when) const {
+    return std::chrono::floor<Milliseconds>(when - time.unix_epoch).count();
+  }
+
+  // Gives the bridge an event, if there is a bridge.
+  void Emit(Notice notice, std::string dungeon = {});
+
   // The latest, which can read all that has been saved so far. Not for dungeon threads.
   std::shared_ptr<const Catalog> catalog() const { return editions.Latest()->catalog; }
 
@@ -128,6 +139,7 @@ class RealmCore final : public Realm {
   std::atomic<int64_t> in_transit = 0;
   std::atomic<uint64_t> transfers = 0;
   Histogram timer_lateness;
+  Telemetry telemetry;
 };
 
 }  // namespace realmkeep

@@ -6,6 +6,7 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "dungeon/build_record.h"
+#include "dungeon/chronicle.h"
 #include "dungeon/events.h"
 #include "dungeon/object_codec.h"
 #include "dungeon/spawn.h"
@@ -31,6 +32,20 @@ absl::StatusOr<std::vector<ObjectId>> VisitorsOf(const Catalog& catalog, Dungeon
     if (!natives.Has(IdOf(object))) visitors.push_back(IdOf(object));
   }
   return visitors;
+}
+
+void TraceDeletion(RealmCore& realm, const std::string& dungeon, const proto::Commit& contents) {
+  const std::shared_ptr<const Catalog> catalog = realm.catalog();
+  Happening end{.kind = Happening::kDeleted, .cause = Cause::kAdmin};
+  for (const proto::Object& saved : contents.objects()) {
+    const absl::StatusOr<NewObject> object = DecodeObject(*catalog, saved, {});
+    if (!object.ok()) continue;
+    const bool is_traced = object->own != nullptr
+                               ? IsTraced(object->id, object->own->properties)
+                               : IsTraced(object->id, (*catalog)[object->prototype].properties);
+    if (is_traced) end.traced.push_back(object->id);
+  }
+  realm.telemetry.traces.Push({realm.UnixMs(realm.setup.clock->Now()), dungeon, std::move(end)});
 }
 
 }  // namespace
@@ -199,6 +214,7 @@ absl::Status Registrar::Delete(const std::string& name, bool force, const Done& 
   for (const proto::Object& object : commit->objects()) {
     if (IdOf(object).birthplace() != id) realm_.directory->Forget(IdOf(object), id);
   }
+  if (realm_.setup.keeps_traces) TraceDeletion(realm_, name, *commit);
   Log(Severity::kInfo, "{}: deleted, with {} objects", name, commit->objects_size());
   realm_.journal.WhenDurable(Succeed(done));
   return absl::OkStatus();

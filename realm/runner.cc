@@ -36,6 +36,8 @@ DungeonRunner::DungeonRunner(RealmCore& realm, const proto::DungeonRecord& recor
       post_(port_, *realm.directory, realm.setup.post_room),
       letters_(IdOf(record), post_, *realm.directory, *this) {
   dungeon_.dispatcher.ShowRunningIn(gauges_->handler);
+  dungeon_.reports_events = realm.setup.reports_events;
+  dungeon_.keeps_traces = realm.setup.keeps_traces;
 }
 
 DungeonRunner::~DungeonRunner() = default;
@@ -84,9 +86,10 @@ Time DungeonRunner::RunTurn() {
   gauges_->turn_began.store(began, std::memory_order_relaxed);
   if (phase_ == Phase::kNew) {
     phase_ = Phase::kPlaying;
-    Activate([this] { CatchUpWithCatalog(dungeon_); });
+    CatchUp();
   }
   const bool idle = RunActivations();
+  if (NextSweep() <= clock_.now()) sweeps_.RunNext(*this);
   const Time eviction_due = Evict();
   if (phase_ != Phase::kPlaying && eviction_due == kNever) SendPlayersAway();
   const Time seats_due = seats_ != nullptr ? seats_->Flush() : kNever;
@@ -99,14 +102,17 @@ Time DungeonRunner::RunTurn() {
     if (possible) Commit();
     commit_due = possible ? kNever : clock_.now() + Milliseconds(limits::kJournalFullRetryMs);
   }
-  Raise(gauges_->busy_us, (clock_.Read() - began).count());
+  const Duration taken = clock_.Read() - began;
+  Raise(gauges_->busy_us, taken.count());
+  meter_.OnTurn(taken, dungeon_, realm_.telemetry);
   gauges_->turn_began.store(kNever, std::memory_order_relaxed);
 
   const bool stopped = phase_ == Phase::kStopping && commit_due == kNever &&
                        eviction_due == kNever && post_.outbox_size() == 0 && letters_.settled() &&
                        port_->drained();
   if (stopped || (phase_ == Phase::kQuitting && port_->mailbox_size() == 0)) return Finish();
-  return idle ? std::min({NextTimer(), NextLetter(), commit_due, eviction_due, seats_due})
+  return idle ? std::min(
+                    {NextTimer(), NextSweep(), NextLetter(), commit_due, eviction_due, seats_due})
               : clock_.now();
 }
 
@@ -150,6 +156,10 @@ void DungeonRunner::SendPlayersAway() {
 
 Time DungeonRunner::NextTimer() const {
   return phase_ == Phase::kPlaying ? dungeon_.timers.next_due() : kNever;
+}
+
+Time DungeonRunner::NextSweep() const {
+  return phase_ == Phase::kPlaying ? sweeps_.next_due() : kNever;
 }
 
 Time DungeonRunner::NextLetter() const {
@@ -221,7 +231,12 @@ void DungeonRunner::FollowReloads() {
   while (std::shared_ptr<const Edition> next = edition_->next()) edition_ = std::move(next);
   if (seats_ != nullptr) seats_->Clear();
   SwapCatalog(dungeon_, edition_->catalog);
+  CatchUp();
+}
+
+void DungeonRunner::CatchUp() {
   Activate([this] { CatchUpWithCatalog(dungeon_); });
+  if (realm_.setup.reports_events || realm_.setup.on_output) sweeps_.Follow(dungeon_, clock_.now());
 }
 
 bool DungeonRunner::IsGone(ObjectId id) const {
@@ -399,7 +414,16 @@ void DungeonRunner::Show(const Output& output) {
   if (output.kind == Output::kTell && IsCharacter(output.object)) {
     return seats().Tell(output.object, output.text, output.voice);
   }
+  if (output.kind == Output::kEmit) {
+    return realm_.Emit({output.topic, output.text, /*is_scripts=*/true}, dungeon_.name());
+  }
   realm_.output_log.Write(dungeon_.name(), output, clock_.now());
+}
+
+void DungeonRunner::Record(Happening&& happening) {
+  Telemetry& telemetry = realm_.telemetry;
+  Feed& feed = Happening::IsEvent(happening.kind) ? telemetry.events : telemetry.traces;
+  feed.Push({realm_.UnixMs(clock_.now()), dungeon_.name(), std::move(happening)});
 }
 
 void DungeonRunner::Deliver(ObjectId id, const proto::Letter& letter) {

@@ -11,6 +11,8 @@
 #include "proto/commit.pb.h"
 #include "realm/core.h"
 #include "realm/eviction.h"
+#include "realm/meter.h"
+#include "realm/sweeps.h"
 #include "task/post/letter_desk.h"
 #include "task/post/post_office.h"
 #include "task/turn_clock.h"
@@ -92,6 +94,7 @@ class DungeonRunner final : public Addressee, private Border, private LetterDesk
   absl::Status CheckRoomForPetitions(size_t count) const override;
   void Submit(const Petition& petition) override;
   void Show(const Output& output) override;
+  void Record(Happening&& happening) override;
   bool Claim(ObjectId id) override;
   void Forget(ObjectId id) override;
   TimeBase realm_time() const override { return realm_.time; }
@@ -107,6 +110,7 @@ class DungeonRunner final : public Addressee, private Border, private LetterDesk
   Time Evict();
   void SendPlayersAway();
   Time NextTimer() const;
+  Time NextSweep() const;
   Time NextLetter() const;
   Time NextCommit();
   absl::Status CheckMayLeave() const;
@@ -116,6 +120,7 @@ class DungeonRunner final : public Addressee, private Border, private LetterDesk
   void NoteArrival(const absl::StatusOr<size_t>& objects);
   void Commit(bool first = false);
   void Publish();
+  void CatchUp();
   Time Finish();
 
   RealmCore& realm_;
@@ -129,6 +134,8 @@ class DungeonRunner final : public Addressee, private Border, private LetterDesk
   // More than scripts may make here, so that a dungeon which they have filled can still be entered.
   StateQuota arrivals_{dungeon_.table, 2 * limits::kMaxScriptStateBytes};
 
+  Sweeps sweeps_;
+  Meter meter_;
   std::unique_ptr<Seats> seats_;
   // There may be characters here that SendPlayersAway has not seen.
   bool may_have_players_ = true;

@@ -4,6 +4,7 @@
 
 #include "dungeon/character.h"
 #include "dungeon/ghost/replicator.h"
+#include "dungeon/interaction/manager.h"
 #include "dungeon/properties/appearance.h"
 #include "dungeon/spawn.h"
 #include "realm/runner.h"
@@ -72,6 +73,8 @@ void Seats::Take(const Seat& seat, bool draw) {
   runner_.FollowReloads();
   Vacate(seat.character);
   seats_[seat.character] = seat;
+  // Whoever held an input down is gone.
+  if (seat.is_first) runner_.Activate([&] { interaction::Release(core.Find(seat.character)); });
   if (!seat.screen) {
     if (replicator_ == nullptr) replicator_ = std::make_unique<ghost::Replicator>(core);
     replicator_->Add({seat.character, seat.scene, seat.sight, seat.answered});
@@ -105,6 +108,7 @@ void Seats::Perform(ObjectId id, Order order) {
     status = command::Obey(character, command);
     moved = character.position() != before;
   });
+  if (order.guesses != nullptr) Check(id, order.guesses);
   if (!status.ok()) Report(News::kRefusal, id, std::string(MessageOf(status)), order.number);
   if (Find(id) != nullptr && moved && seat->screen) {
     // The map goes first, or it would push what the step led to off the screen.
@@ -132,6 +136,11 @@ void Seats::Park(ObjectId character) {
 
 void Seats::Acknowledge(ObjectId character, const protocol::Ack& ack) {
   if (replicator_ != nullptr) replicator_->Acknowledge(character, ack);
+}
+
+void Seats::Check(ObjectId character, const Guesses& guesses) {
+  if (Find(character) == nullptr) return;
+  runner_.Activate([&] { interaction::CheckGuesses(runner_.dungeon().Find(character), *guesses); });
 }
 
 void Seats::Tell(ObjectId character, std::string text, const Voice& voice) {

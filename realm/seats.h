@@ -16,6 +16,9 @@ namespace realmkeep {
 namespace ghost {
 class Replicator;
 }
+namespace chains {
+class Guess;
+}
 namespace protocol {
 class Ack;
 }
@@ -31,7 +34,11 @@ struct Seat {
   std::optional<command::Screen> screen;
   // The last command that was answered elsewhere.
   uint32_t answered = 0;
+  // The connection has had no seat before.
+  bool is_first = false;
 };
+
+using Guesses = std::shared_ptr<const std::vector<chains::Guess>>;
 
 // A command on its way to a dungeon.
 struct Order {
@@ -44,6 +51,8 @@ struct Order {
   uint32_t seen = 0;
   // The person's, as it is by now.
   std::optional<command::Screen> screen;
+  // Null for none. They are checked once the command has been carried out.
+  Guesses guesses;
 };
 
 // The connections whose characters are in one dungeon. It runs the lobby's errands, each of which
@@ -62,6 +71,7 @@ class Seats {
   void Park(ObjectId character);
 
   void Acknowledge(ObjectId character, const protocol::Ack& ack);
+  void Check(ObjectId character, const Guesses& guesses);
   void Tell(ObjectId character, std::string text, const Voice& voice);
 
   // A character has left, or has been destroyed.

@@ -1,6 +1,8 @@
 #include "task/thread.h"
 
 #include <pthread.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 #include <string>
 #include <system_error>
@@ -21,6 +23,11 @@ absl::StatusOr<std::thread> StartThread(std::string_view name, std::function<voi
   } catch (const std::system_error& error) {
     return Unavailable("cannot start the thread {}: {}", name, error.what());
   }
+}
+
+void YieldToPlay() {
+  constexpr int kNiceness = 15;
+  setpriority(PRIO_PROCESS, gettid(), kNiceness);
 }
 
 }  // namespace realmkeep

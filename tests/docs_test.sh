@@ -10,7 +10,7 @@ captured() { grep -ohPz "$@" | tr '\0' '\n' | sort -u; }
 # The functions and handlers that the C++ gives to scripts and tests.
 script_api() {
   captured '(\{|Verb<[^>]*>\()"\K[a-z_]+(?="(, [A-Z[]|\)))' dungeon/script/*_api.cc
-  captured '(On|Telling|OfInjury)<[^>]*>\(\s*"\K[a-z_]+' dungeon/script/{events,kit_api}.cc |
+  captured '(On|Telling|OfInjury)<[^>]*>\(\s*"\K[a-z_]+' dungeon/script/{events,*_api}.cc |
     sed 's/^/on_/'
   captured '(\{"(?=[a-z_]+", [A-Z])|\nfunction (world\.|methods:)?)\K[a-z_]+' \
     realm/content_test/world_api.cc
@@ -21,7 +21,7 @@ problems() {
   names=$(script_api)
   for name in $names; do
     grep -qE "^function (\w+[.:])?$name\(" $annotations || echo "$annotations lacks $name"
-    grep -qE "[\`.:]$name\(" docs/{scripting,testing}.md || echo "the docs lack $name"
+    grep -qE "[\`.:]$name\(" docs/{interactions,scripting,testing}.md || echo "the docs lack $name"
   done
   grep -oP '\bk[A-Z]\w+(?= = )' base/limits.h | while read -r limit; do
     grep -qF "\`$limit\`" docs/limits.md || echo "docs/limits.md lacks $limit"

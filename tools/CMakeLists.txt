@@ -1,3 +1,7 @@
 add_subdirectory(realm-load)
+add_subdirectory(realm-sidecar)
 add_subdirectory(realmctl)
 add_subdirectory(realmd)
+if(REALMKEEP_INSTALL AND PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(package)
+endif()

@@ -1,5 +1,5 @@
 realmkeep_library(net
-  SOURCES loop.cc socket_wire.cc tcp.cc udp.cc web_socket.cc
+  SOURCES loop.cc requests.cc socket_wire.cc tcp.cc udp.cc web_socket.cc
   PUBLIC realmkeep::base
   PRIVATE Boost::headers OpenSSL::SSL PkgConfig::enet Threads::Threads)
 # Sockets spend their time in the kernel, so optimizing Beast further would only slow the build. With

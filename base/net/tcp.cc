@@ -1,5 +1,5 @@
-#include <array>
 #include <boost/asio/write.hpp>
+#include <vector>
 
 #include "base/net/socket_wire.h"
 
@@ -8,7 +8,8 @@ namespace {
 
 class TcpWire final : public SocketWire {
  public:
-  explicit TcpWire(Socket socket) : SocketWire(socket.get_executor()), socket_(std::move(socket)) {}
+  TcpWire(Socket socket, size_t bytes_per_read)
+      : SocketWire(socket.get_executor()), socket_(std::move(socket)), input_(bytes_per_read) {}
 
  private:
   Socket& socket() override { return socket_; }
@@ -33,14 +34,15 @@ class TcpWire final : public SocketWire {
   }
 
   Socket socket_;
-  std::array<char, 512> input_{};
+  std::vector<char> input_;
 };
 
 }  // namespace
 
-Listening ListenTcp(Loop& loop, std::string_view address, Greeter greet) {
-  return Listen(loop, address, std::move(greet),
-                [](Socket socket) { return std::make_shared<TcpWire>(std::move(socket)); });
+Listening ListenTcp(Loop& loop, std::string_view address, Greeter greet, size_t bytes_per_read) {
+  return Listen(loop, address, std::move(greet), [=](Socket socket) {
+    return std::make_shared<TcpWire>(std::move(socket), bytes_per_read);
+  });
 }
 
 }  // namespace realmkeep::net

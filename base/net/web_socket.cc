@@ -22,6 +22,8 @@ namespace ssl = asio::ssl;
 using TlsSocket = ssl::stream<Socket>;
 
 constexpr uint32_t kMostHeaderBytes = 8192;
+constexpr const char* kHeadersOfProxies[] = {
+    "Forwarded", "Via", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-IP"};
 
 // The policy keeps a page from loading anything of another host, and an SVG image from running the
 // scripts that it may hold.
@@ -111,7 +113,9 @@ class WebWire final : public SocketWire {
     const bool is_head = request.method() == http::verb::head;
     std::optional<WebReply> reply = etiquette_->judge(
         {request.target(), request[http::field::host], request[http::field::origin],
-         beast::websocket::is_upgrade(request), is_head || request.method() == http::verb::get});
+         beast::websocket::is_upgrade(request), is_head || request.method() == http::verb::get,
+         std::ranges::any_of(kHeadersOfProxies,
+                             [&](const char* name) { return request.count(name) > 0; })});
     if (!reply) return stream_.async_accept(request, Then([this] { OnOpen(); }));
     const auto head = std::make_shared<std::string>(fmt::format(
         "HTTP/1.1 {} {}\r\nContent-Type: {}\r\nContent-Length: {}\r\n{}\r\n", reply->status,

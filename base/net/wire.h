@@ -74,11 +74,13 @@ struct WebRequest {
   bool is_upgrade = false;
   // GET or HEAD.
   bool only_reads = true;
+  // A proxy says that it has passed this on.
+  bool is_forwarded = false;
 };
 
 // The connection is closed after it.
 struct WebReply {
-  static WebReply Refusal(unsigned status, std::string why) {
+  static WebReply Text(unsigned status, std::string why) {
     return {status, "text/plain; charset=utf-8",
             std::make_shared<std::string>(std::move(why) + '\n')};
   }
@@ -98,9 +100,14 @@ struct WebOptions {
 };
 
 using Listening = absl::StatusOr<std::unique_ptr<Listener>>;
-Listening ListenTcp(Loop& loop, std::string_view address, Greeter greet);
+Listening ListenTcp(Loop& loop, std::string_view address, Greeter greet,
+                    size_t bytes_per_read = 512);
 Listening ListenWeb(Loop& loop, std::string_view address, WebOptions options, Greeter greet);
 Listening ListenUdp(Loop& loop, std::string_view address, size_t most_per_host, Greeter greet);
+
+// For a server with no WebSocket. It bounds its own connections, and the time that each may take.
+Listening ListenForRequests(Loop& loop, std::string_view address,
+                            std::function<WebReply(const WebRequest&)> answer);
 
 struct WebTarget {
   std::string address;
@@ -117,6 +124,9 @@ Dialled DialUdp(Loop& loop, std::string_view address, std::shared_ptr<Party> par
 
 // Lets this process have as many sockets as the system does. The usual limit is 1,024.
 void RaiseFileLimit();
+
+// Undoes the percent-encoding of a part of a URL.
+std::string Unescape(std::string_view url);
 
 // The part before the port, without brackets.
 std::string_view HostOf(std::string_view address);

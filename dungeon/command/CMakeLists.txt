@@ -1,4 +1,4 @@
 realmkeep_library(command
-  SOURCES command.cc nouns.cc picture.cc verbs.cc words.cc
+  SOURCES actions.cc command.cc nouns.cc picture.cc verbs.cc words.cc
   PUBLIC realmkeep::dungeon
-  PRIVATE realmkeep::kit absl::strings)
+  PRIVATE realmkeep::interaction realmkeep::kit absl::strings)

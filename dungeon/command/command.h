@@ -28,6 +28,9 @@ struct Command {
   std::vector<GameObject> objects;
   // The character of the account that the text names: dungeons know no accounts.
   ObjectId addressee;
+  // From a client that predicts interactions: see chains::Input. Otherwise the serial is 0.
+  uint32_t serial = 0;
+  uint32_t held_ms = 0;
 };
 
 // Offers it to the handlers of kit::Commanded, and failing those carries it out, if the character

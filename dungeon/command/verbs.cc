@@ -6,6 +6,7 @@
 
 #include "base/status.h"
 #include "dungeon/character.h"
+#include "dungeon/command/actions.h"
 #include "dungeon/command/nouns.h"
 #include "dungeon/command/picture.h"
 #include "dungeon/core.h"
@@ -119,6 +120,7 @@ absl::Status Look(GameObject me, const Command& command) {
                                             : GameObject());
   if (!thing) return NotFound("you see no such thing");
   TellContents(me, thing, LabelOf(thing) + ", which holds", LabelOf(thing));
+  TellActions(me, thing);
   return absl::OkStatus();
 }
 
@@ -251,6 +253,12 @@ constexpr Verb kVerbs[] = {
     {"close", Handle<kit::Close, kAround, IsAjar>},
     {"lock", Handle<kit::LockUp, kEither, Has<kit::Lock>>, "lock, unlock THING", "use a key"},
     {"unlock", Handle<kit::Unlock, kEither, Has<kit::Lock>>},
+    {"attack", Tap, "attack, special [THING]", "use your weapon, in its first or its second way"},
+    {"special", Tap},
+    {"use", Tap, "use THING", "drink it, pull it, or whatever it is for"},
+    {"hold", Hold, "hold attack [THING]", "keep at it, as to draw a bow; also special, use"},
+    {"release", Release, "release, stop", "let go; or ease off without shooting"},
+    {"stop", Stop},
     {"say", Say, "say TEXT", "speak to those near you"},
     {"whisper", Whisper, "whisper NAME TEXT", "speak to one player, anywhere"},
     {"party", Party, "party", "list it; or add invite NAME, join, leave, say TEXT"},

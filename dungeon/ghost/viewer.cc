@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "base/text.h"
+#include "dungeon/interaction/manager.h"
 #include "dungeon/kit/common.h"
 #include "dungeon/kit/inventory.h"
 #include "proto/id_bytes.h"
@@ -40,6 +41,18 @@ void SetCell(Position at, proto::Value::Cell& cell) {
   cell.set_x(at.x);
   cell.set_y(at.y);
   if (at.z != 0) cell.set_z(at.z);
+}
+
+void AddChains(const Ghost& character, protocol::Packet& packet) {
+  const auto chains = character.object.Get<interaction::Chains>();
+  if (!chains) {
+    if ((character.mask & kWhole) != 0) packet.mutable_chains();
+    return;
+  }
+  const PropertyTypes& types = DungeonCore::Of(chains.dungeon()).catalog->types();
+  if ((character.mask & MaskOf(*types.Find("Chains"))) == 0) return;
+  *packet.mutable_chains() = chains->state();
+  for (chains::Chain& chain : *packet.mutable_chains()->mutable_chains()) chain.clear_guesses();
 }
 
 }  // namespace
@@ -254,6 +267,9 @@ size_t Viewer::Write(Ghost& ghost, size_t room, protocol::Packet& packet, InFlig
   }
   const size_t bytes = update.ByteSizeLong() + kFramingBytes;
   if (bytes > room) return 0;
+
+  // They do not count, or a busy character could starve the rest of its view.
+  if (ghost.id == options_.character && ghost.in_scope()) AddChains(ghost, packet);
 
   if (ghost.in_scope()) {
     *packet.add_ghosts() = std::move(update);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "dungeon/chronicle.h"
 #include "dungeon/kit/attributes.h"
 #include "dungeon/kit/common.h"
 #include "dungeon/kit/derived.h"
@@ -23,6 +24,7 @@ void DropContents(GameObject victim) {
 
 void Die(const Health::Self& health, GameObject killer) {
   const GameObject victim = health.object();
+  Chronicle(Happening::kDied, victim, {.actor = killer});
   AlertSpawner(victim);
   EndAllEffects(victim);
   if (health->drop_on_death() || health->remove_on_death()) DropContents(victim);

@@ -1,6 +1,7 @@
 #include "dungeon/kit/inventory.h"
 
 #include "dungeon/character.h"
+#include "dungeon/chronicle.h"
 #include "dungeon/kit/common.h"
 #include "dungeon/kit/doors.h"
 #include "dungeon/kit/equipment.h"
@@ -59,7 +60,11 @@ absl::Status Put(GameObject actor, GameObject item, GameObject container) {
     return container == actor ? Refused("you already have {}", The(item))
                               : Refused("{} is already there", The(item));
   }
-  return Handle(actor, item, Place::Inside(container));
+  RK_RETURN_IF_ERROR(Handle(actor, item, Place::Inside(container)));
+  if (container != actor && (IsCharacter(container.id()) || container.Get<Health>())) {
+    Chronicle(Happening::kTraded, item, {Cause::kPlayer, actor});
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace realmkeep::kit

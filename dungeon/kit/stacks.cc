@@ -112,7 +112,7 @@ absl::Status Merge(GameObject from, GameObject into) {
   target.Edit().set_count(target->count() + moved);
   target.Edit().set_mixed(true);
   source.Edit().set_count(source->count() - moved);
-  if (source->count() == 0) from.Remove();
+  if (source->count() == 0) from.Remove(Cause::kRule, into);
   return absl::OkStatus();
 }
 
@@ -142,7 +142,7 @@ absl::Status Spend(GameObject holder, std::string_view prototype, int64_t count)
     if (taken == had) used_up.push_back(item);
     count -= taken;
   }
-  for (const GameObject item : used_up) item.Remove();
+  for (const GameObject item : used_up) item.Remove(Cause::kRule, holder);
   return absl::OkStatus();
 }
 

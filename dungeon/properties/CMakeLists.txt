@@ -6,4 +6,4 @@ realmkeep_library(basic_properties
 # The kit stands on the basic properties, so the list of them all is a library above both.
 realmkeep_library(properties
   SOURCES standard.cc
-  PUBLIC realmkeep::basic_properties realmkeep::kit)
+  PUBLIC realmkeep::basic_properties realmkeep::interaction realmkeep::kit)

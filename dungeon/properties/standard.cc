@@ -1,5 +1,6 @@
 #include "dungeon/properties/standard.h"
 
+#include "dungeon/interaction/manager.h"
 #include "dungeon/kit/kit.h"
 #include "dungeon/properties/appearance.h"
 #include "dungeon/properties/carrying.h"
@@ -22,6 +23,8 @@ PropertyRegistry StandardProperties() {
   registry.AddReplaceable<Sprite>();
   registry.Add<Wander>();
   kit::Register(registry);
+  registry.AddReplaceable<interaction::Chains>();
+  registry.AddReplaceable<interaction::Interactions>();
   return registry;
 }
 

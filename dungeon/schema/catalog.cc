@@ -32,8 +32,9 @@ std::string_view Prototype::BaseOf(const PropertyType& type) const {
 
 absl::StatusOr<std::shared_ptr<const Catalog>> Catalog::Create(
     std::shared_ptr<const PropertyTypes> types, std::vector<PrototypeSpec> authored,
-    const proto::Catalog* saved) {
+    const proto::Catalog* saved, Logic logic) {
   auto catalog = std::make_shared<Catalog>();
+  catalog->logic_ = std::move(logic);
   catalog->types_ = std::move(types);
   if (saved != nullptr) RK_RETURN_IF_ERROR(catalog->Recall(*saved));
   std::vector<Prototype>& prototypes = catalog->prototypes_;

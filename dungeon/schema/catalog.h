@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "dungeon/schema/logic.h"
 #include "dungeon/schema/plan.h"
 #include "dungeon/schema/property_types.h"
 
@@ -61,9 +62,10 @@ class Catalog {
   // they were, for the objects that still use them, but cannot be spawned.
   static absl::StatusOr<std::shared_ptr<const Catalog>> Create(
       std::shared_ptr<const PropertyTypes> types, std::vector<PrototypeSpec> authored,
-      const proto::Catalog* saved = nullptr);
+      const proto::Catalog* saved = nullptr, Logic logic = {});
 
   const PropertyTypes& types() const { return *types_; }
+  const Logic& logic() const { return logic_; }
 
   // An authored prototype, or the empty one for "". The error suggests a name.
   absl::StatusOr<const Prototype*> Find(std::string_view name) const;
@@ -85,6 +87,7 @@ class Catalog {
   std::shared_ptr<const PropertyTypes> types_;
   std::vector<Prototype> prototypes_;
   absl::flat_hash_map<std::string_view, const Prototype*> authored_;
+  Logic logic_;
   uint32_t revision_ = 0;
 };
 

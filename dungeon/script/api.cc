@@ -125,7 +125,7 @@ void OpenApi(lua_State* lua) {
   lua_pushlightuserdata(lua, nullptr);
   lua_newtable(lua);
   luaL_setfuncs(lua, kMetamethods, 0);
-  PushFunctions(lua, {ObjectMethods(), KitObjectMethods()});
+  PushFunctions(lua, {ObjectMethods(), KitObjectMethods(), InteractionMethods()});
   PushFunctions(lua, {PropertyMethods()});
   PushFunctions(lua, {PlaceMethods(), KitPlaceMethods()});
   lua_pushcclosure(lua, Index, 3);

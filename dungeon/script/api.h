@@ -27,6 +27,7 @@ std::span<const Function> PropertyMethods();
 std::span<const Function> PlaceMethods();
 std::span<const Function> KitObjectMethods();
 std::span<const Function> KitPlaceMethods();
+std::span<const Function> InteractionMethods();
 
 // For a handle and a key on the stack, these push a member that is no method; false if it is none.
 bool PushObjectAttribute(Engine& engine, std::string_view key);

@@ -58,7 +58,11 @@ class Engine final : public ScriptState {
       fields_.WriteBack();
     });
     if (!interpreter_.upvalues().empty()) RestoreUpvalues(failure);
-    if (--depth_ == 0) stack_.Forget();
+    if (--depth_ == 0) {
+      stack_.Forget();
+      core_.script_steps += machine().spent();
+    }
+    core_.script_failures += failure ? 1 : 0;
     if (!failure) savepoint.Keep();
     return failure;
   }
@@ -73,6 +77,11 @@ class Engine final : public ScriptState {
   void PushDefinition(const PropertyType& type) const;
   // Pushes a table from the name of each field to its descriptor.
   void PushFieldIndex(const PropertyType& type);
+
+  // Pushes the function of a service, by its number in the program.
+  void PushService(size_t number) const {
+    lua_rawgeti(lua_, LUA_REGISTRYINDEX, interpreter_.services()[number].function);
+  }
 
   // The id of an event that a script has declared.
   EventId EventNamed(std::string_view name) const;

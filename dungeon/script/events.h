@@ -42,6 +42,7 @@ EventKind Telling(std::string_view name, EventKind::Reach reach,
 
 std::vector<EventKind> CoreEvents();
 std::vector<EventKind> KitEvents();
+std::vector<EventKind> InteractionEvents();
 
 // Scripts neither read nor write the letters by which the kit keeps its own books.
 inline bool IsKitTopic(std::string_view topic) { return topic.starts_with("kit."); }

@@ -8,6 +8,7 @@
 #include "dungeon/script/api.h"
 #include "dungeon/script/machine/freeze.h"
 #include "dungeon/script/machine/keys.h"
+#include "dungeon/script/services.h"
 
 namespace realmkeep::script {
 namespace {
@@ -42,8 +43,12 @@ std::optional<Failure> Interpreter::Load(const Budget& budget) {
   begun_.resize(program_.chunks.size());
   return machine_.Run(budget, [&] {
     OpenApi(lua);
-    constexpr luaL_Reg kDeclarations[] = {
-        {"property", DeclareProperty}, {"event", DeclareEvent}, {}};
+    constexpr luaL_Reg kDeclarations[] = {{"property", DeclareProperty},
+                                          {"event", DeclareEvent},
+                                          {"board", DeclareService<Service::kBoard>},
+                                          {"sweep", DeclareService<Service::kSweep>},
+                                          {"bridge_command", DeclareService<Service::kCommand>},
+                                          {}};
     lua_getglobal(lua, "realm");
     luaL_setfuncs(lua, kDeclarations, 0);
     lua_register(lua, "require", Require);
@@ -89,6 +94,7 @@ void Interpreter::Seal() {
   add_root(LUA_RIDX_GLOBALS);
   add_root(modules_);
   for (const Property& property : properties_) add_root(property.definition);
+  for (const Declared& service : services_) add_root(service.function);
   FreezeAll(lua, kWhereStateBelongs, [&] { upvalues_.Watch(lua); });
   lua_gc(lua, LUA_GCCOLLECT);
 }
@@ -132,6 +138,15 @@ int Interpreter::DeclareEvent(lua_State* lua) {
   if (std::ranges::find(self.events_, name) != self.events_.end()) return 0;
   if (self.events_.size() == kMostEvents) Fail(lua, "a world may declare {} events", kMostEvents);
   self.events_.emplace_back(name);
+  return 0;
+}
+
+template <Service::Kind kKind>
+int Interpreter::DeclareService(lua_State* lua) {
+  Interpreter& self = Of(lua);
+  self.CheckLoading();
+  Service service = ReadService(lua, kKind, self.services_);
+  self.services_.push_back({std::move(service), luaL_ref(lua, LUA_REGISTRYINDEX)});
   return 0;
 }
 

@@ -32,6 +32,14 @@ class Interpreter final : public Machine::Host {
     std::vector<FieldDefinition> fields;
   };
 
+  // What `realm.board` and its like were told.
+  struct Declared {
+    // Without `run`.
+    Service service;
+    // In the registry.
+    int function;
+  };
+
   struct Printed {
     Line where;
     std::string text;
@@ -60,6 +68,7 @@ class Interpreter final : public Machine::Host {
   const UpvalueGuard& upvalues() const { return upvalues_; }
   const std::vector<Property>& properties() const { return properties_; }
   const std::vector<std::string>& events() const { return events_; }
+  const std::vector<Declared>& services() const { return services_; }
   const std::vector<Printed>& printed() const { return printed_; }
 
   uint64_t NextRandom(lua_State* lua) override;
@@ -68,6 +77,8 @@ class Interpreter final : public Machine::Host {
  private:
   static int DeclareProperty(lua_State* lua);
   static int DeclareEvent(lua_State* lua);
+  template <Service::Kind kKind>
+  static int DeclareService(lua_State* lua);
   static int Require(lua_State* lua);
 
   void CheckLoading() const;
@@ -83,6 +94,7 @@ class Interpreter final : public Machine::Host {
   std::vector<bool> begun_;
   std::vector<Property> properties_;
   std::vector<std::string> events_;
+  std::vector<Declared> services_;
   std::vector<Printed> printed_;
 };
 

@@ -7,6 +7,7 @@
 #include "dungeon/lifetime.h"
 #include "dungeon/script/events.h"
 #include "dungeon/script/machine/keys.h"
+#include "dungeon/script/services.h"
 
 namespace realmkeep::script {
 namespace {
@@ -21,7 +22,7 @@ class Reader {
       events_.push_back(DeclaredEvent(name, events_.size()));
       program_->events.push_back(events_.back().id);
     }
-    for (const auto& standard : {CoreEvents(), KitEvents()}) {
+    for (const auto& standard : {CoreEvents(), KitEvents(), InteractionEvents()}) {
       events_.insert(events_.end(), standard.begin(), standard.end());
     }
   }
@@ -247,6 +248,7 @@ Compiled Compile(std::span<const Source> sources, const PropertyRegistry& native
   }
   if (std::ranges::all_of(out.mistakes, &Mistake::warning)) {
     out.program = program;
+    out.services = ServicesOf(interpreter, program);
   } else {
     out.properties.clear();
   }

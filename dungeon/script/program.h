@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "dungeon/schema/logic.h"
 #include "dungeon/schema/registry.h"
 
 namespace realmkeep::script {
@@ -45,6 +46,7 @@ struct Compiled {
   // Null, and no properties, if any mistake is more than a warning.
   std::shared_ptr<const Program> program;
   std::vector<PropertyDefinition> properties;
+  std::vector<Service> services;
   std::vector<Mistake> mistakes;
 };
 

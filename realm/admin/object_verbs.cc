@@ -1,4 +1,5 @@
 #include "base/text.h"
+#include "dungeon/interaction/manager.h"
 #include "dungeon/lifetime.h"
 #include "dungeon/spawn.h"
 #include "realm/admin/errands.h"
@@ -138,6 +139,32 @@ absl::Status Inspect(RealmCore& realm, const api::ObjectRequest& request, api::O
   RK_ASSIGN_OR_RETURN(const ObjectId id, ParseId(request.id()));
   return WithObject(realm, id, Errand::kLook, [&](DungeonCore& core, Slot slot) {
     ViewObject(core, slot, reply);
+    return absl::OkStatus();
+  });
+}
+
+absl::Status Interact(RealmCore& realm, const api::InteractRequest& request,
+                      api::InteractReply& reply) {
+  RK_ASSIGN_OR_RETURN(const ObjectId id, ParseId(request.id()));
+  ObjectId aim;
+  if (!request.target().empty()) {
+    RK_ASSIGN_OR_RETURN(aim, ParseId(request.target()));
+  }
+  return WithObject(realm, id, Errand::kChange, [&](DungeonCore& core, Slot slot) -> absl::Status {
+    const GameObject actor = core.Handle(slot), target = core.Find(aim);
+    if (aim && !target) return NotFound("there is no object {} in {}", aim.ToString(), core.name());
+    const std::string cannot = core.Describe(slot) + " is told";
+    absl::StatusOr<interaction::Request> plan =
+        interaction::Plan(actor, request.interaction(), target);
+    if (!plan.ok())
+      return absl::IsNotFound(plan.status()) ? plan.status() : Within(cannot, plan.status());
+    plan->hold_ms = static_cast<double>(request.hold_ms());
+    const absl::StatusOr<std::string> chain = interaction::Launch(actor, *plan, 0);
+    RK_RETURN_IF_ERROR(Within(cannot, chain.status()));
+    reply.set_chain(*chain);
+    reply.set_interaction(std::string(interaction::NameIn(plan->root)));
+    reply.set_running(std::ranges::count(interaction::Activities(actor), *chain,
+                                         &interaction::Activity::chain) > 0);
     return absl::OkStatus();
   });
 }

@@ -43,6 +43,16 @@ absl::Status Status(RealmCore& realm, const api::Nothing& /*request*/, api::Stat
   reply.set_transfers(realm.transfers);
   reply.set_journal_queue_bytes(realm.journal.queued_bytes());
   reply.set_compactions(realm.journal.compactions());
+  const BridgeCounts counts = realm.telemetry.CountBridge();
+  api::StatusReply::Bridge& bridge = *reply.mutable_bridge();
+  bridge.set_connected(counts.connected);
+  bridge.set_emitted(counts.emitted);
+  bridge.set_sent(counts.sent);
+  bridge.set_dropped(counts.dropped);
+  bridge.set_depth(counts.depth);
+  bridge.set_received(counts.received);
+  bridge.set_connects(counts.connects);
+  bridge.set_write_errors(counts.write_errors);
   return absl::OkStatus();
 }
 

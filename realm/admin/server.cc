@@ -61,6 +61,8 @@ class GrpcServer final : public AdminServer, private api::Admin::Service {
     reply->set_http(options_.http);
     reply->set_telnet(options_.telnet);
     reply->set_udp(options_.udp);
+    reply->set_metrics(options_.metrics);
+    reply->mutable_bridge()->set_address(options_.bridge);
     reply->set_pid(getpid());
     reply->set_uptime_ms(
         std::chrono::duration_cast<Milliseconds>(realm_.setup.clock->Now() - started_).count());
@@ -78,6 +80,11 @@ class GrpcServer final : public AdminServer, private api::Admin::Service {
     }
     options_.on_shutdown();
     return ToGrpc(Await([&](Realm::Done done) { realm_.Shutdown(std::move(done)); }));
+  }
+
+  grpc::Status FlushTrace(grpc::ServerContext* /*context*/, const api::Nothing* /*request*/,
+                          api::Nothing* /*reply*/) override {
+    return ToGrpc(options_.flush_traces());
   }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names.
@@ -99,6 +106,7 @@ class GrpcServer final : public AdminServer, private api::Admin::Service {
   RK_VERB(Remove, ObjectRequest, RemoveReply)
   RK_VERB(Set, SetRequest, ObjectReply)
   RK_VERB(Inspect, ObjectRequest, ObjectReply)
+  RK_VERB(Interact, InteractRequest, InteractReply)
   RK_VERB(Map, MapRequest, MapReply)
   RK_VERB(Accounts, Nothing, AccountsReply)
   RK_VERB(EditAccount, AccountRequest, AccountReply)

@@ -24,8 +24,11 @@ class AdminServer {
     std::string http;
     std::string telnet;
     std::string udp;
+    std::string metrics;
+    std::string bridge;
     // Asks the daemon to exit. The call then waits for the realm's shutdown.
     std::function<void()> on_shutdown;
+    std::function<absl::Status()> flush_traces;
   };
 
   // The caller must hold the WorldLock, as this replaces any socket that is there.

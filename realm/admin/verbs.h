@@ -28,6 +28,8 @@ absl::Status Move(RealmCore& realm, const api::MoveRequest& request, api::Object
 absl::Status Remove(RealmCore& realm, const api::ObjectRequest& request, api::RemoveReply& reply);
 absl::Status Set(RealmCore& realm, const api::SetRequest& request, api::ObjectReply& reply);
 absl::Status Inspect(RealmCore& realm, const api::ObjectRequest& request, api::ObjectReply& reply);
+absl::Status Interact(RealmCore& realm, const api::InteractRequest& request,
+                      api::InteractReply& reply);
 
 absl::Status Accounts(RealmCore& realm, const api::Nothing& request, api::AccountsReply& reply);
 absl::Status EditAccount(RealmCore& realm, const api::AccountRequest& request,

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "dungeon/interaction/interactions.h"
 #include "dungeon/properties/appearance.h"
 #include "realm/report/object_json.h"
 
@@ -76,6 +77,11 @@ void ViewObject(DungeonCore& core, Slot slot, admin::ObjectReply& reply) {
     ViewRelative(holder, *reply.add_holders());
   }
   for (const GameObject child : object.children()) ViewRelative(child, *reply.add_contents());
+  for (const interaction::Activity& it : interaction::Activities(object)) {
+    reply.add_chains(fmt::format(
+        "{}  {} ({}), {}", it.chain, it.interaction, it.type,
+        it.is_queued ? "queued" : fmt::format("at operation {}, after {}", it.counter, it.index)));
+  }
   if (core.table[slot].own == nullptr) return;
   for (const Timer& timer : core.table[slot].own->timers) {
     admin::ObjectReply::Timer& view = *reply.add_timers();

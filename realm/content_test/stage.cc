@@ -24,10 +24,12 @@ absl::StatusOr<std::unique_ptr<Stage>> Stage::Open(const std::filesystem::path& 
   const auto no_dungeon = [](std::string_view /*name*/) { return false; };
   stage->settings_ = ReadWorld(directory, *read.types, {.wanted = no_dungeon}).settings;
   stage->scripts_ = std::move(read.scripts);
-  stage->game_ = {std::move(read.properties), [directory](trial::Content& content) {
+  stage->game_ = {std::move(read.properties),
+                  [directory, services = read.services](trial::Content& content) {
                     World world = ReadWorld(directory, content.types);
                     content.prototypes = std::move(world.prototypes);
                     content.plans = std::move(world.plans);
+                    content.logic = {world.interactions, services};
                   }};
   return stage;
 }

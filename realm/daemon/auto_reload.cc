@@ -33,7 +33,8 @@ bool CallsForReload(const fs::path& directory, const std::string& path) {
   std::error_code ignored;
   const bool folder = extension.empty() || fs::is_directory(directory / path, ignored);
   return path.empty() || (IsWithin(path, "scripts") && (folder || extension == ".lua")) ||
-         (IsWithin(path, "prototypes") && (folder || extension == ".toml"));
+         ((IsWithin(path, "prototypes") || IsWithin(path, "interactions")) &&
+          (folder || extension == ".toml"));
 }
 
 void Reload(RealmCore& realm) {

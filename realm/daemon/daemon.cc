@@ -10,6 +10,7 @@
 #include "base/version.h"
 #include "realm/admin/errands.h"
 #include "realm/admin/server.h"
+#include "realm/bridge/bridge.h"
 #include "realm/daemon/auto_reload.h"
 #include "realm/daemon/open_world.h"
 #include "realm/daemon/stop_signal.h"
@@ -30,10 +31,15 @@ absl::Status Check(const std::string& directory, const PropertyRegistry& propert
   return absl::OkStatus();
 }
 
-void WarnOfUnusedSettings(const Settings& settings) {
-  if (!settings.bridge_connect.empty()) {
-    Log(Severity::kWarning, "this version has no bridge: [bridge] does nothing");
-  }
+AdminServer::Options AdminOptions(const std::string& directory, const OpenedWorld& world,
+                                  const char* threading, const Gateway::Addresses& addresses) {
+  const auto flush_traces = [traces = world.traces.get()] {
+    return traces != nullptr ? traces->Flush() : absl::OkStatus();
+  };
+  return {directory,     world.settings.name, std::string(Version()),
+          threading,     addresses.http,      addresses.telnet,
+          addresses.udp, addresses.metrics,   world.settings.bridge_connect,
+          RequestStop,   flush_traces};
 }
 
 absl::Status Serve(const std::string& directory, std::optional<Threading> threading, bool watch,
@@ -45,17 +51,22 @@ absl::Status Serve(const std::string& directory, std::optional<Threading> thread
   }
   RK_ASSIGN_OR_RETURN(const OpenedWorld world, OpenWorld(directory, options.properties, threading));
   RealmCore& realm = *world.realm;
-  WarnOfUnusedSettings(world.settings);
+
   const char* mode = world.settings.threading == Threading::kPooled ? "pooled" : "dedicated";
   const auto gateway = Gateway::Start(realm, world.settings, directory);
   absl::StatusOr<std::unique_ptr<AdminServer>> server;
   if (gateway.ok()) {
-    const auto& [http, telnet, udp] = (*gateway)->addresses();
-    server = AdminServer::Start(realm, {directory, world.settings.name, std::string(Version()),
-                                        mode, http, telnet, udp, RequestStop});
+    server =
+        AdminServer::Start(realm, AdminOptions(directory, world, mode, (*gateway)->addresses()));
   }
 
   absl::Status status = gateway.ok() ? server.status() : gateway.status();
+  absl::StatusOr<std::unique_ptr<Bridge>> bridge = nullptr;
+  if (status.ok() && realm.setup.reports_events) {
+    const Settings& settings = world.settings;
+    bridge = Bridge::Start(realm, {settings.bridge_connect, settings.bridge_secret, settings.name});
+    status = bridge.status();
+  }
   std::unique_ptr<AutoReload> auto_reload;
   if (status.ok() && watch) {
     auto started = AutoReload::Start(realm, directory, std::move(folders));
@@ -101,7 +112,8 @@ int RunDaemon(int argc, char** argv, const DaemonOptions& options) {
   app.add_option("--threading", threading, "Overrides the setting in realm.toml")
       ->check(CLI::IsMember({"dedicated", "pooled"}));
   app.add_flag("--check", check, "Only check the world's files, with this program's properties");
-  app.add_flag("--watch", watch, "Reload scripts and prototypes whenever one is saved");
+  app.add_flag("--watch", watch,
+               "Reload scripts, prototypes and interactions whenever one is saved");
   app.set_version_flag("--version", std::string(Version()));
   app.footer(
       "Example:\n  realmctl init my-world\n  realmd my-world\n"

@@ -90,7 +90,8 @@ void FolderWatch::ReadEvents(std::set<std::string>& changed) {
 void FolderWatch::Survey() {
   const std::map<int, fs::path> before = std::exchange(watched_, {});
   // These first: a folder that links give two paths is known by the first.
-  for (const char* folder : {"scripts", "prototypes", "dungeons", ""}) Watch(folder);
+  for (const char* folder : {"scripts", "prototypes", "interactions", "dungeons", ""})
+    Watch(folder);
   for (const auto& [number, path] : before) {
     if (!watched_.contains(number)) inotify_rm_watch(events_, number);
   }

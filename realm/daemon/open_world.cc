@@ -121,7 +121,8 @@ absl::StatusOr<CatalogReading> ReadCatalog(const fs::path& directory,
                    fmt::join(reading.warnings, "\n"));
   }
   RK_ASSIGN_OR_RETURN(reading.catalog,
-                      Catalog::Create(read.types, std::move(world.prototypes), &present));
+                      Catalog::Create(read.types, std::move(world.prototypes), &present,
+                                      {world.interactions, read.services}));
   return reading;
 }
 
@@ -141,6 +142,8 @@ absl::StatusOr<RealmSetup> MakeSetup(const fs::path& directory, const Settings& 
   setup.seed = uint64_t{entropy()} << 32 | entropy();
   setup.save_interval = settings.save_interval;
   setup.calendar = settings.calendar;
+  setup.reports_events = !settings.bridge_connect.empty();
+  setup.keeps_traces = settings.trace_days > 0 && settings.trace_entries > 0;
   setup.threads = CoreCount();
   return setup;
 }
@@ -172,7 +175,8 @@ absl::StatusOr<OpenedWorld> OpenWorld(const fs::path& directory, const PropertyR
     if (types == nullptr) return Invalid("the world's scripts have mistakes; nothing was written");
     RK_ASSIGN_OR_RETURN(World world, ReadUnbuilt(directory, *types, RecordsByName(*saved)));
     RK_ASSIGN_OR_RETURN(auto catalog,
-                        Catalog::Create(types, std::move(world.prototypes), saved->catalog()));
+                        Catalog::Create(types, std::move(world.prototypes), saved->catalog(),
+                                        {world.interactions, read.services}));
     opened.settings = std::move(world.settings);
     opened.settings.threading = threading.value_or(opened.settings.threading);
 
@@ -191,6 +195,10 @@ absl::StatusOr<OpenedWorld> OpenWorld(const fs::path& directory, const PropertyR
     RK_ASSIGN_OR_RETURN(opened.realm, std::move(realm));
   }
   RK_RETURN_IF_ERROR(AboutState(directory, AwaitDurable(*opened.realm)));
+  if (opened.realm->setup.keeps_traces) {
+    const trace::Retention retention{opened.settings.trace_days, opened.settings.trace_entries};
+    RK_ASSIGN_OR_RETURN(opened.traces, trace::Keeper::Start(*opened.realm, directory, retention));
+  }
   // Plans and parsed commits can outweigh the world that they leave behind.
   malloc_trim(0);
   return opened;

@@ -6,6 +6,7 @@
 
 #include "realm/admin/endpoint.h"
 #include "realm/core.h"
+#include "realm/trace/keeper.h"
 #include "realm/world/settings.h"
 
 namespace realmkeep {
@@ -16,6 +17,8 @@ struct OpenedWorld {
   WorldLock lock;
   Settings settings;
   std::unique_ptr<RealmCore> realm;
+  // Null if the settings turn traces off.
+  std::unique_ptr<trace::Keeper> traces;
 };
 
 // For a command line's "dedicated" or "pooled"; nothing for "".

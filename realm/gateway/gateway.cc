@@ -5,6 +5,7 @@
 #include "base/log.h"
 #include "realm/core.h"
 #include "realm/gateway/conversations.h"
+#include "realm/gateway/monitor.h"
 #include "realm/gateway/site.h"
 #include "task/thread.h"
 
@@ -67,6 +68,7 @@ class AsioGateway final : public Gateway {
   absl::Status Open(RealmCore& realm, const Settings& settings, const std::filesystem::path& world,
                     players::HashCost cost) {
     net::RaiseFileLimit();
+    realm_ = &realm;
     RK_RETURN_IF_ERROR(strand_->Open(loop_));
     RK_ASSIGN_OR_RETURN(lobby_, players::Lobby::Start(realm, strand_, settings, cost));
     site_.emplace(realm.roster, settings.listen, world);
@@ -104,7 +106,7 @@ class AsioGateway final : public Gateway {
     }
     if (!listen.http.empty()) {
       net::WebOptions web{
-          .judge = [this](const net::WebRequest& request) { return site_->Answer(request); }};
+          .judge = [this](const net::WebRequest& request) { return Answer(request); }};
       if (!listen.certificate.empty()) {
         web.certificate = world / listen.certificate;
         web.private_key = world / listen.private_key;
@@ -113,6 +115,7 @@ class AsioGateway final : public Gateway {
           "http", net::ListenWeb(loop_, listen.http, web, protocol(gateway::Transport::kWebSocket)),
           addresses_.http));
       if (listen.certificate.empty()) WarnIfPublic();
+      shows_monitor_ = listeners_.back()->is_loopback && listen.metrics.empty();
     }
     if (!listen.telnet.empty()) {
       RK_RETURN_IF_ERROR(Keep("telnet",
@@ -120,7 +123,22 @@ class AsioGateway final : public Gateway {
                               addresses_.telnet));
       WarnIfPublic();
     }
-    return absl::OkStatus();
+    return listen.metrics.empty() ? absl::OkStatus() : ListenForMonitors(listen.metrics);
+  }
+
+  absl::Status ListenForMonitors(const std::string& address) {
+    const auto judge = [this](const net::WebRequest& request) {
+      return gateway::AnswerMonitor(*realm_, request)
+          .value_or(net::WebReply::Text(404, "There are only /metrics and /healthz."));
+    };
+    return Keep("metrics", net::ListenForRequests(loop_, address, judge), addresses_.metrics);
+  }
+
+  std::optional<net::WebReply> Answer(const net::WebRequest& request) {
+    if (shows_monitor_ && gateway::IsLocal(request)) {
+      if (auto reply = gateway::AnswerMonitor(*realm_, request)) return reply;
+    }
+    return site_->Answer(request);
   }
 
   absl::Status Keep(std::string_view key, net::Listening listening, std::string& address) {
@@ -141,16 +159,17 @@ class AsioGateway final : public Gateway {
     return [this,
             talk = std::move(talk)](const net::Caller& caller) -> std::shared_ptr<net::Party> {
       constexpr int64_t kTold = 4;
+      std::atomic<int64_t>& connections = realm_->telemetry.connections;
       const Settings::Limits& limits = lobby_->settings().limits;
       const auto known = by_host_.find(caller.host);
       const int64_t excess =
-          std::max(connections_ - limits.connections,
+          std::max(connections - limits.connections,
                    (known != by_host_.end() ? known->second : 0) - limits.connections_per_address);
       if (excess >= kTold) return nullptr;
-      ++connections_;
+      ++connections;
       ++by_host_[caller.host];
       const auto conversation = talk({loop_, *lobby_, caller, [this, host = caller.host] {
-                                        --connections_;
+                                        --realm_->telemetry.connections;
                                         if (--by_host_[host] == 0) by_host_.erase(host);
                                       }});
       if (excess >= 0) conversation->Dismiss("There are too many connections; try again later.");
@@ -160,12 +179,13 @@ class AsioGateway final : public Gateway {
 
   net::Loop loop_;
   const std::shared_ptr<LoopStrand> strand_ = std::make_shared<LoopStrand>();
+  RealmCore* realm_ = nullptr;
   players::Lobby* lobby_ = nullptr;
   std::optional<gateway::Site> site_;
   std::vector<std::unique_ptr<net::Listener>> listeners_;
   Addresses addresses_;
   uint16_t udp_port_ = 0;
-  int64_t connections_ = 0;
+  bool shows_monitor_ = false;
   absl::flat_hash_map<std::string, int64_t> by_host_;
   std::thread thread_;
 };

@@ -21,6 +21,7 @@ class Gateway {
     std::string http;
     std::string telnet;
     std::string udp;
+    std::string metrics;
   };
 
   // The files that the settings name are relative to `world`.

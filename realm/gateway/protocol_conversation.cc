@@ -42,7 +42,15 @@ class ProtocolConversation final : public Conversation {
     }
     if (message.has_login()) return LogIn(message.login());
     if (message.has_ack()) lobby().Acknowledge(*account(), *this, message.ack());
-    if (!message.has_command()) return absl::OkStatus();
+    Guesses guesses;
+    if (!message.guesses().empty()) {
+      guesses = std::make_shared<std::vector<chains::Guess>>(message.guesses().begin(),
+                                                             message.guesses().end());
+    }
+    if (!message.has_command()) {
+      if (guesses != nullptr) lobby().Check(*account(), *this, std::move(guesses));
+      return absl::OkStatus();
+    }
 
     const protocol::Command& command = message.command();
     if (command.number() != ++last_command_)
@@ -50,11 +58,15 @@ class ProtocolConversation final : public Conversation {
     if (command.objects_size() > kMostObjectsPerCommand) {
       return Invalid("a command names up to {} objects", kMostObjectsPerCommand);
     }
-    Submit({.number = command.number(),
-            .command = {command::ReadCommand(command.line())},
-            .ghosts = {command.objects().begin(), command.objects().end()},
-            .scene = message.ack().scene(),
-            .seen = message.ack().latest()});
+    Order order{.number = command.number(),
+                .ghosts = {command.objects().begin(), command.objects().end()},
+                .scene = message.ack().scene(),
+                .seen = message.ack().latest(),
+                .guesses = std::move(guesses)};
+    order.command.words = command::ReadCommand(command.line());
+    order.command.serial = command.input().serial();
+    order.command.held_ms = command.input().held_ms();
+    Submit(std::move(order));
     return absl::OkStatus();
   }
 

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <ranges>
 
+#include "base/json_text.h"
 #include "base/log.h"
 #include "base/text.h"
 #include "dungeon/ghost/portraits.h"
+#include "dungeon/interaction/manager.h"
 #include "dungeon/kit/common.h"
 #include "realm/players/realm_commands.h"
 #include "realm/registrar.h"
@@ -69,10 +71,12 @@ Duration Lobby::GameTime() const { return settings_.calendar.Elapsed(now() - rea
 
 std::shared_ptr<const std::string> Lobby::Schema() {
   const std::shared_ptr<const Catalog> catalog = realm_.catalog();
-  if (std::exchange(schema_revision_, catalog->revision()) != catalog->revision() ||
-      schema_ == nullptr) {
+  if (std::exchange(schema_of_, catalog).lock() != catalog) {
     protocol::ServerMessage message;
     *message.mutable_schema() = ghost::Portraits(catalog->types()).Describe();
+    for (const auto& [name, root] : interaction::LibraryOf(*catalog).roots()) {
+      *message.mutable_schema()->add_interactions() = root;
+    }
     schema_ = std::make_shared<std::string>(message.SerializeAsString());
   }
   return schema_;
@@ -84,6 +88,8 @@ void Lobby::Enter(const Account& account, std::shared_ptr<Link> link) {
   Session& session = SessionOf(account);
   Dismiss(session, "your character has been taken over by another login");
   session.link = std::move(link);
+  ++realm_.telemetry.players;
+  Emit("login", account);
   Advance(session);
 }
 
@@ -103,6 +109,18 @@ void Lobby::Acknowledge(const Account& account, const Link& link, const protocol
       .Post(session->seat,
             MakeTask<DungeonRunner>([character = CharacterOf(account), ack](DungeonRunner& runner) {
               runner.seats().Acknowledge(character, ack);
+            }))
+      .IgnoreError();
+}
+
+// These may be dropped too: they only save the server from believing a client that has gone astray.
+void Lobby::Check(const Account& account, const Link& link, Guesses guesses) {
+  Session* const session = Find(account, link);
+  if (session == nullptr || session->seat == DungeonId::kNone) return;
+  realm_
+      .Post(session->seat, MakeTask<DungeonRunner>([character = CharacterOf(account),
+                                                    guesses = std::move(guesses)](auto& runner) {
+              runner.seats().Check(character, guesses);
             }))
       .IgnoreError();
 }
@@ -137,6 +155,16 @@ bool Lobby::Kick(const Account& account, const std::string& reason) {
   if (!IsPlaying(account)) return false;
   Dismiss(SessionOf(account), reason);
   return true;
+}
+
+size_t Lobby::Announce(std::string_view text) {
+  size_t told = 0;
+  for (const auto& [character, session] : sessions_) {
+    if (session.link == nullptr) continue;
+    session.link->Tell("Announcement: " + Printable(text), 0);
+    ++told;
+  }
+  return told;
 }
 
 void Lobby::Close() {
@@ -231,7 +259,16 @@ Lobby::Session* Lobby::Find(const Account& account, const Link& link) {
   return found != sessions_.end() && found->second.link.get() == &link ? &found->second : nullptr;
 }
 
+void Lobby::Emit(const char* kind, const Account& account) {
+  std::string name;
+  WriteJsonString(account.name(), name);
+  realm_.Emit({kind, fmt::format(R"({{"account":{},"character":"{}"}})", name,
+                                 CharacterOf(account).ToString())});
+}
+
 void Lobby::Unlink(Session& session) {
+  --realm_.telemetry.players;
+  Emit("logout", *session.account);
   session.link = nullptr;
   session.orders.clear();
   session.answered = 0;
@@ -263,8 +300,12 @@ void Lobby::Advance(Session& session) {
   }
   if (!in_play) return Fetch(session, where);
   session.seat = where;
-  const Seat seat{character, ++session.scene, settings_.players->sight, session.link->screen(),
-                  session.answered};
+  const Seat seat{character,
+                  ++session.scene,
+                  settings_.players->sight,
+                  session.link->screen(),
+                  session.answered,
+                  /*is_first=*/session.last_seat == DungeonId::kNone};
   Send(session, Errand::kSeat, where,
        [seat, draw = where != session.last_seat](Seats& seats) { seats.Take(seat, draw); });
 }

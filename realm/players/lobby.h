@@ -7,6 +7,7 @@
 #include <memory>
 #include <string>
 
+#include "dungeon/schema/catalog.h"
 #include "realm/lobby_line.h"
 #include "realm/players/doorman.h"
 #include "realm/players/link.h"
@@ -43,6 +44,7 @@ class Lobby final : public NewsHearer {
   // These do nothing unless `link` has the character. Leave drops the commands that wait.
   void Submit(const Account& account, const Link& link, Order order);
   void Acknowledge(const Account& account, const Link& link, const protocol::Ack& ack);
+  void Check(const Account& account, const Link& link, Guesses guesses);
   void Leave(const Account& account, const Link& link);
 
   size_t WaitingCommands(const Account& account) const;
@@ -52,6 +54,9 @@ class Lobby final : public NewsHearer {
 
   // False if it was not playing.
   bool Kick(const Account& account, const std::string& reason);
+
+  // Tells all who are playing, and returns how many they are.
+  size_t Announce(std::string_view text);
 
   // Sends everyone away, as the realm shuts down.
   void Close();
@@ -93,6 +98,7 @@ class Lobby final : public NewsHearer {
   Session& SessionOf(const Account& account);
   Session* Find(const Account& account, const Link& link);
   void Unlink(Session& session);
+  void Emit(const char* kind, const Account& account);
   void Dismiss(Session& session, const std::string& reason);
   void Hear(News& news, Session& session);
 
@@ -113,7 +119,7 @@ class Lobby final : public NewsHearer {
   bool closed_ = false;
   absl::node_hash_map<ObjectId, Session> sessions_;
   absl::btree_set<std::pair<Time, ObjectId>> schedule_;
-  uint32_t schema_revision_ = 0;
+  std::weak_ptr<const Catalog> schema_of_;
   std::shared_ptr<const std::string> schema_;
 };
 

@@ -1,4 +1,4 @@
 realmkeep_library(report
-  SOURCES audit.cc dump.cc json.cc object_json.cc still_dungeon.cc
+  SOURCES audit.cc dump.cc happening_json.cc json.cc object_json.cc still_dungeon.cc
   PUBLIC realmkeep::store
   PRIVATE absl::strings)

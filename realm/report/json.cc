@@ -10,7 +10,7 @@ Json Json::Object(std::initializer_list<std::pair<std::string_view, Json>> membe
   for (const auto& [key, value] : members) {
     if (object.text_.size() > 1) object.text_ += ',';
     WriteJsonString(key, object.text_);
-    object.text_ += ':' + value.text_;
+    object.text_.append(":").append(value.text_);
   }
   object.text_ += '}';
   return object;

@@ -20,6 +20,13 @@ class Json {
   static Json Object(std::initializer_list<std::pair<std::string_view, Json>> members);
   static Json Array(std::span<const Json> items);
 
+  // For text that is JSON already.
+  static Json Verbatim(std::string text) {
+    Json value;
+    value.text_ = std::move(text);
+    return value;
+  }
+
   Json(std::nullptr_t) : text_("null") {}
   Json(bool truth) : text_(truth ? "true" : "false") {}
   Json(std::integral auto number) : text_(std::to_string(number)) {}

@@ -64,6 +64,7 @@ class Journal::Writer final : public Actor {
     };
     std::map<DungeonId, Run> runs;
     journal_.pending_ = journal_.urgent_ = false;
+    gathered_at_ = clock_.Now();
     while (batch_bytes_ < journal_.options_.room.batch_bytes) {
       const std::unique_ptr<Entry> entry = journal_.queue_->Pop();
       if (entry == nullptr) break;
@@ -95,6 +96,7 @@ class Journal::Writer final : public Actor {
     journal_.SetFailure(status);
     if (!status.ok()) return;
     batch_.reset();
+    if (batch_bytes_ < journal_.options_.room.batch_bytes) journal_.behind_since_ = gathered_at_;
     journal_.queued_bytes_ -= std::exchange(batch_bytes_, 0);
     for (const auto& callback : std::exchange(on_durable_, {})) callback();
   }
@@ -151,6 +153,7 @@ class Journal::Writer final : public Actor {
   std::optional<Store::Batch> batch_;
   size_t batch_bytes_ = 0;
   std::vector<std::function<void()>> on_durable_;
+  Time gathered_at_;
   Time last_write_;
   bool compacting_ = false;
   std::vector<std::function<void(absl::Status)>> on_compacted_;
@@ -179,9 +182,15 @@ bool Journal::has_room() const {
 
 void Journal::Append(Entry entry) {
   const size_t queued = queued_bytes_ += BytesOf(entry);
+  if (queued == BytesOf(entry)) behind_since_ = options_.clock->Now();
   const bool urgent = !entry.on_durable.empty() || queued > options_.room.queued_bytes / 4;
   queue_->Push(std::make_unique<Entry>(std::move(entry)));
   if (!(urgent ? urgent_ : pending_).exchange(true)) writer_->Wake();
+}
+
+Duration Journal::lag() const {
+  const Time since = behind_since_, now = options_.clock->Now();
+  return queued_bytes_ > 0 && since < now ? now - since : Duration();
 }
 
 void Journal::WhenDurable(std::function<void()> callback) {

@@ -82,6 +82,8 @@ class Journal {
   // The same, but only if the last write failed.
   absl::Status Failure() const;
 
+  // How long the oldest entry that is not durable has waited, or a little more.
+  Duration lag() const;
   size_t queued_bytes() const { return queued_bytes_; }
   uint64_t compactions() const { return compactions_; }
 
@@ -96,6 +98,8 @@ class Journal {
   const std::unique_ptr<OwningQueue<Entry>> queue_;
   // Until they are durable.
   std::atomic<size_t> queued_bytes_ = 0;
+  // No entry that is still queued is older.
+  std::atomic<Time> behind_since_ = kNever;
   // Whether the writer has been told that there are entries, and that they should not linger.
   std::atomic<bool> pending_ = false;
   std::atomic<bool> urgent_ = false;

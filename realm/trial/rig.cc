@@ -25,8 +25,8 @@ absl::StatusOr<std::unique_ptr<RealmCore>> BootShared(RealmSetup setup,
   RK_ASSIGN_OR_RETURN(const SavedRealm saved, SavedRealm::Open(*setup.store));
   RK_ASSIGN_OR_RETURN(const auto types, PropertyTypes::Create(game->properties, saved.catalog()));
   Content content = Author(*game, *types);
-  RK_ASSIGN_OR_RETURN(auto catalog,
-                      Catalog::Create(types, std::move(content.prototypes), saved.catalog()));
+  RK_ASSIGN_OR_RETURN(auto catalog, Catalog::Create(types, std::move(content.prototypes),
+                                                    saved.catalog(), content.logic));
 
   if (!setup.read_plan) {
     setup.read_plan = [game](const RealmCore& realm,
@@ -39,8 +39,9 @@ absl::StatusOr<std::unique_ptr<RealmCore>> BootShared(RealmSetup setup,
   setup.read_catalog = [game](const RealmCore& /*realm*/,
                               const proto::Catalog& present) -> absl::StatusOr<CatalogReading> {
     RK_ASSIGN_OR_RETURN(const auto next, PropertyTypes::Create(game->properties, &present));
-    RK_ASSIGN_OR_RETURN(auto read,
-                        Catalog::Create(next, Author(*game, *next).prototypes, &present));
+    Content edited = Author(*game, *next);
+    RK_ASSIGN_OR_RETURN(
+        auto read, Catalog::Create(next, std::move(edited.prototypes), &present, edited.logic));
     return CatalogReading{std::move(read)};
   };
   for (const proto::DungeonRecord& record : saved.realm().dungeons()) {

@@ -28,6 +28,7 @@ struct Content {
   const PropertyTypes& types;
   std::vector<PrototypeSpec> prototypes;
   std::map<std::string, DungeonPlan> plans;
+  Logic logic;
 };
 
 // A handler that allows everything, and unlike a native one may share state with its trial.

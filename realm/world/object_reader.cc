@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "proto/interactions.pb.h"
 #include "proto/properties.pb.h"
 #include "realm/world/source/expect.h"
 
@@ -17,7 +18,8 @@ using Kind = Node::Kind;
 Vocabulary::Vocabulary(const PropertyTypes& property_types)
     : types(property_types),
       portal(types.FindByState(proto::Portal::default_instance())),
-      marker(types.FindByState(proto::Marker::default_instance())) {}
+      marker(types.FindByState(proto::Marker::default_instance())),
+      offers(types.FindByState(proto::Interactions::default_instance())) {}
 
 ObjectSpec ObjectReader::ReadObject(const Node& node) {
   if (node.is(Kind::kText)) return {.prototype = ReadPrototypeName(node)};
@@ -58,6 +60,12 @@ void ObjectReader::AddProperty(const PropertyType& type, const Node& value, Spel
   const Node* target = &type == vocabulary_.portal ? value.Find("dungeon") : nullptr;
   if (target != nullptr && target->is(Kind::kText) && !target->text.empty()) {
     vocabulary_.dungeons.Check(target->text, target->where, report_);
+  }
+  if (&type != vocabulary_.offers) return;
+  for (const Node& name : value.children) {
+    if (name.is(Kind::kText) && !name.text.empty()) {
+      vocabulary_.interactions.Check(name.text, name.where, report_);
+    }
   }
 }
 

@@ -15,11 +15,13 @@ struct Vocabulary {
   explicit Vocabulary(const PropertyTypes& property_types);
 
   const PropertyTypes& types;
-  // The standard Portal and Marker; null in a realm without them.
+  // The standard ones; null in a realm without them.
   const PropertyType* portal;
   const PropertyType* marker;
+  const PropertyType* offers;
   Names prototypes{"prototype"};
   Names dungeons{"dungeon"};
+  Names interactions{"interaction"};
 };
 
 struct AuthoredId {

@@ -6,6 +6,7 @@
 
 #include "base/status.h"
 #include "base/text.h"
+#include "dungeon/interaction/manager.h"
 #include "realm/world/diagnostic.h"
 #include "realm/world/dungeon_file.h"
 #include "realm/world/links.h"
@@ -46,6 +47,10 @@ absl::StatusOr<DungeonPlan> ReadPlanFile(const std::filesystem::path& directory,
   }
   for (uint32_t i = 1; i < catalog.size(); ++i) {
     if (catalog.Find(catalog[i].name).ok()) vocabulary.prototypes.Add(catalog[i].name);
+  }
+
+  for (const auto& [known, root] : interaction::LibraryOf(catalog).roots()) {
+    vocabulary.interactions.Add(known);
   }
 
   // The reader needs more of prototypes than their names only for warnings, and for sizes that

@@ -4,8 +4,8 @@
 
 namespace realmkeep::world {
 
-std::shared_ptr<const script::Program> ReadScripts(source::Files& files,
-                                                   PropertyRegistry& registry) {
+std::shared_ptr<const script::Program> ReadScripts(source::Files& files, PropertyRegistry& registry,
+                                                   std::vector<Service>& services) {
   source::Report& report = files.report();
   std::vector<script::Source> sources;
   for (const std::string& path : files.List("scripts", {".lua"})) {
@@ -22,6 +22,7 @@ std::shared_ptr<const script::Program> ReadScripts(source::Files& files,
     warning ? report.Warn(where, "{}", message) : report.Error(where, "{}", message);
   }
   for (PropertyDefinition& definition : compiled.properties) registry.Add(std::move(definition));
+  services = std::move(compiled.services);
   return compiled.program;
 }
 

@@ -7,8 +7,8 @@
 
 namespace realmkeep::world {
 
-// Compiles scripts/, and adds the properties that it defines to `registry`.
-std::shared_ptr<const script::Program> ReadScripts(source::Files& files,
-                                                   PropertyRegistry& registry);
+// Compiles scripts/, and adds the properties and the services that it defines.
+std::shared_ptr<const script::Program> ReadScripts(source::Files& files, PropertyRegistry& registry,
+                                                   std::vector<Service>& services);
 
 }  // namespace realmkeep::world

@@ -34,6 +34,7 @@ struct Settings {
     std::string certificate;
     std::string private_key;
     std::vector<std::string> origins;
+    std::string metrics;
   };
 
   struct Limits {
@@ -58,6 +59,10 @@ struct Settings {
   Limits limits;
   // "host:port", or empty.
   std::string bridge_connect;
+  std::string bridge_secret;
+  // With either at 0, nothing is traced.
+  int64_t trace_days = 30;
+  int64_t trace_entries = 500'000;
 };
 
 }  // namespace realmkeep

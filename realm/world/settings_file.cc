@@ -84,10 +84,12 @@ std::vector<std::string> ReadOrigins(const Node& list, Report& report) {
 }
 
 Settings::Listen ReadListen(const Node& table, Report& report) {
-  CheckKeys(table, {"http", "telnet", "udp", "certificate", "private_key", "origins"}, report);
+  CheckKeys(table, {"http", "telnet", "udp", "metrics", "certificate", "private_key", "origins"},
+            report);
   Settings::Listen listen{ReadAddress(table, "http", /*lowest_port=*/0, report),
                           ReadAddress(table, "telnet", /*lowest_port=*/0, report),
                           ReadAddress(table, "udp", /*lowest_port=*/0, report)};
+  listen.metrics = ReadAddress(table, "metrics", /*lowest_port=*/0, report);
   if (table.Find("certificate") != nullptr || table.Find("private_key") != nullptr) {
     for (const auto& [key, path] :
          {std::pair("certificate", &listen.certificate), {"private_key", &listen.private_key}}) {
@@ -165,7 +167,7 @@ SettingsFile ReadSettings(const std::filesystem::path& directory, const Vocabula
   if (!root) return result;
   CheckKeys(*root,
             {"name", "threading", "workers", "save_interval_ms", "calendar", "players", "listen",
-             "limits", "bridge"},
+             "limits", "bridge", "trace"},
             report);
 
   Settings& settings = result.settings;
@@ -195,8 +197,16 @@ SettingsFile ReadSettings(const std::filesystem::path& directory, const Vocabula
     settings.limits = ReadLimits(*limits, report);
   }
   if (const Node* bridge = Optional(*root, "bridge", Kind::kTable, report)) {
-    CheckKeys(*bridge, {"connect"}, report);
+    CheckKeys(*bridge, {"connect", "secret"}, report);
     settings.bridge_connect = ReadAddress(*bridge, "connect", /*lowest_port=*/1, report);
+    if (const Node* secret = Optional(*bridge, "secret", Kind::kText, report)) {
+      settings.bridge_secret = secret->text;
+    }
+  }
+  if (const Node* trace = Optional(*root, "trace", Kind::kTable, report)) {
+    CheckKeys(*trace, {"keep_days", "keep_entries"}, report);
+    settings.trace_days = ReadNumber(*trace, "keep_days", settings.trace_days, report, 0, 36'500);
+    settings.trace_entries = ReadNumber(*trace, "keep_entries", settings.trace_entries, report, 0);
   }
   return result;
 }

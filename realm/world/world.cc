@@ -9,6 +9,7 @@
 #include "base/status.h"
 #include "base/text.h"
 #include "realm/world/dungeon_file.h"
+#include "realm/world/interactions.h"
 #include "realm/world/links.h"
 #include "realm/world/scripts.h"
 #include "realm/world/settings_file.h"
@@ -54,7 +55,7 @@ absl::StatusOr<WorldTypes> ReadTypes(const std::filesystem::path& directory,
   source::Report report;
   source::Files files(directory, report);
   WorldTypes result{.properties = native};
-  result.scripts = world::ReadScripts(files, result.properties);
+  result.scripts = world::ReadScripts(files, result.properties, result.services);
   AddDiagnostics(report, result.diagnostics);
   std::ranges::sort(result.diagnostics);
   if (report.errors() > 0) return result;
@@ -86,7 +87,9 @@ World ReadWorld(const std::filesystem::path& directory, const PropertyTypes& typ
   for (const std::string& name : options.other_dungeons) {
     if (!vocabulary.dungeons.Find(name)) vocabulary.dungeons.Add(name);
   }
+  world::InteractionFiles interactions(files, vocabulary.interactions);
   world::Prototypes prototypes(files, vocabulary);
+  result.interactions = interactions.Define(vocabulary);
   auto [settings, start] = ReadSettings(directory, vocabulary, report);
   world::Drafts drafts = ReadDungeons(directory, dungeons, vocabulary, prototypes, options);
   CheckLinks(drafts);
@@ -115,6 +118,14 @@ absl::StatusOr<World> CheckWorld(const std::filesystem::path& directory,
   World world = read.types != nullptr ? ReadWorld(directory, *read.types, options) : World();
   world.diagnostics.insert(world.diagnostics.end(), read.diagnostics.begin(),
                            read.diagnostics.end());
+  for (const Service& service : read.services) {
+    if (std::ranges::binary_search(world.dungeon_names, service.dungeon)) continue;
+    world.diagnostics.push_back(
+        {(directory / service.file).lexically_normal(), service.line, 1,
+         Printable(fmt::format("the dungeon \"{}\" has no file; \"{}\" works only while it runs",
+                               service.dungeon, service.name)),
+         /*warning=*/true});
+  }
   // They point into the types.
   world.prototypes.clear();
   for (auto& [name, plan] : world.plans) plan = {};

@@ -13,6 +13,7 @@
 #include <string_view>
 #include <vector>
 
+#include "dungeon/schema/logic.h"
 #include "dungeon/schema/plan.h"
 #include "realm/world/diagnostic.h"
 #include "realm/world/settings.h"
@@ -32,6 +33,7 @@ struct WorldTypes {
   // What the types were made from.
   PropertyRegistry properties;
   std::shared_ptr<const script::Program> scripts;
+  std::vector<Service> services;
 };
 
 // Adds the properties of the world's scripts to the native ones. `saved` is null for a realm with
@@ -56,6 +58,7 @@ struct World {
   std::vector<Diagnostic> diagnostics;
   Settings settings;
   std::vector<PrototypeSpec> prototypes;
+  std::shared_ptr<const interaction::Library> interactions;
   // Every dungeon that has a file, read or not; sorted.
   std::vector<std::string> dungeon_names;
   // The dungeons that were read.

@@ -51,9 +51,9 @@ void Sandbox::Boot() {
       spec.patches.push_back(Patch::Of(type, *state, kAllFields));
     }
   }
-  core_ = std::make_unique<DungeonCore>(DungeonCore::Identity{id_, "home", ++boots_},
-                                        Catalog::Create(types, std::move(specs), past).value(),
-                                        static_cast<Border&>(*this));
+  core_ = std::make_unique<DungeonCore>(
+      DungeonCore::Identity{id_, "home", ++boots_},
+      Catalog::Create(types, std::move(specs), past, logic).value(), static_cast<Border&>(*this));
 }
 
 void Sandbox::Build(const DungeonPlan& plan) {

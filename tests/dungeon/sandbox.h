@@ -87,6 +87,7 @@ class Sandbox : private Border {
   // For each prototype, its properties; those of Stats in Protobuf's text format.
   std::map<std::string, std::map<std::string, std::string>> prototypes;
   std::map<std::string, std::vector<ObjectSpec>> contents;
+  Logic logic;
   Time now{std::chrono::hours(1)};
   Names heard;
 

@@ -37,6 +37,11 @@ test_world_runs_a_copy_and_names_what_is_costly() {
   [[ ! -e world/state ]] || fail "it wrote in the world itself"
 }
 
+test_bridge_pairs_a_realm_in_trouble_with_one_that_has_none() {
+  same "$(figure '[.pairs[] | select(.ratio > 0 and .emitted > 0).sidecar] | join(" ")' \
+    bridge --pairs 1 --seconds 1.1)" 'absent wedged killed'
+}
+
 test_mistakes_are_named() {
   fails 1 'has no realm.toml' realm-load world nowhere
   fails 1 'fit neither' realm-load wander --side 4 --wanderers 100

@@ -46,6 +46,27 @@ joins() {
 
 character_of() { ask ".[] | select(.name == \"$1\").character" accounts; }
 
+is_idle() { [[ $(realmctl inspect "$(character_of "$1")") != *'(primary)'* ]]; }
+
+test_a_person_tries_the_lever_the_sword_the_bow_and_the_potion() {
+  init_starter
+  sed -i -E 's/^("[vr]" = \["[a-z]+"), "[a-z]+"\]/\1]/' world/dungeons/town.toml
+  start_daemon
+  joins ann
+  types ann w w 'take '{sword,bow,arrow,potion}' from rack' 'use lever'
+  reads ann 'The lever clanks'
+  types ann e s s w 'equip sword' 'look sword' attack attack
+  reads ann 'attack: Slash - attack damage; combo: attack + 1 damage'
+  reads ann 'You hit the straw dummy for 6'
+  eventually is_idle ann
+  types ann 'equip bow' 'hold attack dummy'
+  sleep 1.2 # A charge is made of time.
+  types ann release
+  reads ann 'You hit the straw dummy for'
+  types ann 'use potion'
+  reads ann 'Warmth spreads through you.'
+}
+
 test_two_people_meet_talk_open_the_gate_and_enter_the_caves() {
   init_starter
   # Or the townsfolk and the rats could stand in the way.

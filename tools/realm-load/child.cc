@@ -19,9 +19,14 @@ namespace realmkeep::load {
 absl::StatusOr<std::unique_ptr<Child>> Child::StartDaemon(const std::filesystem::path& world,
                                                           const std::string& threading,
                                                           const std::filesystem::path& log) {
-  std::vector<std::string> command{
-      std::filesystem::read_symlink("/proc/self/exe").replace_filename("realmd"), world};
+  std::vector<std::string> command{"realmd", world};
   if (!threading.empty()) command.push_back("--threading=" + threading);
+  return Start(std::move(command), log);
+}
+
+absl::StatusOr<std::unique_ptr<Child>> Child::Start(std::vector<std::string> command,
+                                                    const std::filesystem::path& log) {
+  command[0] = std::filesystem::read_symlink("/proc/self/exe").replace_filename(command[0]);
   if (access(command[0].c_str(), X_OK) != 0) return NotFound("{} is not there to run", command[0]);
   std::vector<char*> arguments;
   for (std::string& argument : command) arguments.push_back(argument.data());
@@ -52,6 +57,12 @@ bool Child::IsReady(Duration patience) {
   pollfd output{.fd = output_, .events = POLLIN};
   const timespec timeout{patience.count() / 1'000'000, patience.count() % 1'000'000 * 1000};
   return ppoll(&output, 1, &timeout, nullptr) > 0 && (output.revents & POLLIN) != 0;
+}
+
+std::string Child::ReadLine() const {
+  std::string line;
+  for (char next = 0; read(output_, &next, 1) == 1 && next != '\n';) line += next;
+  return line;
 }
 
 bool Child::IsBusy(std::string_view thread) const {

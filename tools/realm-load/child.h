@@ -8,12 +8,13 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "base/time.h"
 
 namespace realmkeep::load {
 
-// A daemon that this process has started. It does not outlive the object, or this process.
+// A program that this process has started. It does not outlive the object, or this process.
 class Child {
  public:
   // Starts the realmd that stands beside this program. `threading` may be empty. Its standard
@@ -21,12 +22,18 @@ class Child {
   static absl::StatusOr<std::unique_ptr<Child>> StartDaemon(const std::filesystem::path& world,
                                                             const std::string& threading,
                                                             const std::filesystem::path& log);
+  // Likewise for any program that stands beside this one, which is the first word.
+  static absl::StatusOr<std::unique_ptr<Child>> Start(std::vector<std::string> command,
+                                                      const std::filesystem::path& log);
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
   ~Child();
 
   // Whether it has written to its standard output, once `patience` has passed without that.
   bool IsReady(Duration patience);
+
+  // Waits for a line of its standard output. It is cut short if that ends.
+  std::string ReadLine() const;
 
   // Whether its thread of that name is running, or waiting for the disk.
   bool IsBusy(std::string_view thread) const;

@@ -93,6 +93,16 @@ int Main(int argc, char** argv) {
   AddCount(players_app, "--deaf", players.deaf, 0, 20'000, "Then have this many stop reading");
   players_app.add_flag("--udp", players.udp, "Play over UDP, and not WebSocket");
 
+  BridgeOptions bridge;
+  CLI::App& bridge_app =
+      add("bridge", "A busy realmd with a sidecar in trouble, beside one with no bridge",
+          [&] { return Bridge(bridge, report); });
+  bridge_app.add_option("--sidecar", bridge.sidecar, "What befalls it")
+      ->check(CLI::IsMember({"all", "absent", "wedged", "killed"}))
+      ->capture_default_str();
+  AddCount(bridge_app, "--pairs", bridge.pairs, 1, 1000, "Pairs of runs");
+  AddSeconds(bridge_app, bridge.seconds);
+
   SimulateOptions simulate;
   CLI::App& simulate_app =
       add("simulate", "Seeded runs with faults and crashes, on a virtual clock",

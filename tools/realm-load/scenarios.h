@@ -61,6 +61,15 @@ struct PlayersOptions {
 };
 absl::Status Players(const PlayersOptions& options, Report& report);
 
+struct BridgeOptions {
+  // "absent", "wedged", "killed" or "all".
+  std::string sidecar = "all";
+  int pairs = 5;
+  // For each half of a pair.
+  double seconds = 5;
+};
+absl::Status Bridge(const BridgeOptions& options, Report& report);
+
 struct SimulateOptions {
   // The first seed, and how many to run.
   std::optional<uint64_t> seed;

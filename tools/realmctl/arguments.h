@@ -38,6 +38,9 @@ struct Arguments {
   PlaceName place;
   uint64_t count = 1;
   std::vector<std::string> assignments;
+  std::string interaction;
+  std::string target;
+  uint64_t hold_ms = 0;
   std::filesystem::path path;
   bool force = false;
   bool dry_run = false;

@@ -180,6 +180,14 @@ absl::StatusOr<api::AccountReply> Client::EditAccount(const api::AccountRequest&
   return line_->Change(&Stub::EditAccount, request, "saving");
 }
 
+absl::StatusOr<api::InteractReply> Client::Interact(const api::InteractRequest& request) const {
+  return line_->Change(&Stub::Interact, request, "starting");
+}
+
+absl::Status Client::FlushTrace() const {
+  return line_->Look(&Stub::FlushTrace, api::Nothing(), kLookPatience).status();
+}
+
 absl::Status Client::Save() const {
   return line_->Change(&Stub::Save, api::Nothing(), "saving").status();
 }

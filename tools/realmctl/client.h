@@ -35,6 +35,8 @@ class Client {
   absl::StatusOr<api::RemoveReply> Remove(const api::ObjectRequest& request) const;
   absl::StatusOr<api::ObjectReply> Set(const api::SetRequest& request) const;
   absl::StatusOr<api::AccountReply> EditAccount(const api::AccountRequest& request) const;
+  absl::StatusOr<api::InteractReply> Interact(const api::InteractRequest& request) const;
+  absl::Status FlushTrace() const;
   absl::Status Save() const;
   absl::Status Shutdown() const;
 

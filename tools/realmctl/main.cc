@@ -137,7 +137,7 @@ class CommandLine {
     Add("status", ShowStatus, "Show health and totals", {"status", "status --json | jq .healthy"});
     Add("top", Top, "Show each dungeon's load, live",
         {"top", "top | head", "top --json | jq '.[0].name'"});
-    Add("reload", Reload, "Use the edited scripts and prototypes: all of them, or none",
+    Add("reload", Reload, "Use the edited scripts, prototypes and interactions: all, or none",
         {"reload", "check && realmctl reload"});
     Add("save", Save, "Make all that has happened durable now", {"save && realmctl dump"});
     Add("shutdown", Shutdown, "Save, and end the daemon", {"-w my-world shutdown"});
@@ -192,6 +192,15 @@ class CommandLine {
     identified(Add("inspect", Inspect, "Show an object's fields, timers and contents",
                    {"inspect \"$id\"", "inspect \"$id\" --json | jq .properties"}));
     identified(Add("locate", Locate, "Show where an object is", {"locate \"$id\""}));
+    identified(Add("interact", Interact, "Have an object start an interaction",
+                   {"interact \"$hero\" primary \"$goblin\" --hold 900",
+                    "interact \"$hero\" use \"$lever\""}))
+        .Takes("INTERACTION", arguments_.interaction, ParseName,
+               "Its name; or primary, secondary or use")
+        .MayTake("TARGET", arguments_.target, ParseId, "An object in the same dungeon")
+        .MayTake("--hold", arguments_.hold_ms, ParseCount, "Hold the input for so long", "MS");
+    identified(Add("trace", Trace, "Show where an object has been, who held it and what removed it",
+                   {"trace \"$sword\"", "trace \"$sword\" --json | jq '.entries[-1]'"}));
   }
 
   void AddAccountVerbs() {

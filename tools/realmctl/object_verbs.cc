@@ -2,6 +2,7 @@
 #include <vector>
 
 #include "base/status.h"
+#include "base/text.h"
 #include "tools/realmctl/client.h"
 #include "tools/realmctl/output.h"
 #include "tools/realmctl/table.h"
@@ -53,6 +54,8 @@ std::string Whereabouts(const api::ObjectReply& object) {
 // Fields are named as `set` takes them.
 void AddFields(const nlohmann::json& properties, Table& table) {
   for (const auto& [property, fields] : properties.items()) {
+    // Its rows below say more in fewer words.
+    if (property == "Chains" && fields.contains("roots")) continue;
     if (fields.empty()) table.Add({property, "{}"});
     for (const auto& [field, value] : fields.items()) {
       table.Add({fmt::format("{}.{}", property, field), value.dump()});
@@ -75,6 +78,7 @@ std::string Details(const api::ObjectReply& object) {
   }
   AddWhereabouts(object, table);
   AddFields(json.at("properties"), table);
+  for (const std::string& chain : object.chains()) table.Add({"chain", chain});
   for (const auto& timer : object.timers()) table.Add({"timer", Describe(timer)});
   for (const Relative& child : object.contents()) table.Add({"holds", Describe(child)});
   return table.ToString();
@@ -136,6 +140,21 @@ absl::Status Inspect(const Arguments& arguments) {
 absl::Status Locate(const Arguments& arguments) {
   RK_ASSIGN_OR_RETURN(const Client client, Client::Connect(arguments.world));
   return AnswerWith(arguments, client.Inspect(About<api::ObjectRequest>(arguments)), Whereabouts);
+}
+
+absl::Status Interact(const Arguments& arguments) {
+  RK_ASSIGN_OR_RETURN(const Client client, Client::Connect(arguments.world));
+  auto request = About<api::InteractRequest>(arguments);
+  request.set_interaction(arguments.interaction);
+  request.set_target(arguments.target);
+  request.set_hold_ms(arguments.hold_ms);
+  RK_ASSIGN_OR_RETURN(const api::InteractReply reply, client.Interact(request));
+  return Answer(arguments,
+                Json::Object({{"chain", reply.chain()},
+                              {"interaction", reply.interaction()},
+                              {"running", reply.running()}}),
+                fmt::format("{} {}, as chain {}\n", Printable(reply.interaction()),
+                            reply.running() ? "is running" : "has run", reply.chain()));
 }
 
 }  // namespace realmkeep::ctl

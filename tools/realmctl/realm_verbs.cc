@@ -46,14 +46,18 @@ Json ToJson(const api::StatusReply& status) {
   const auto address = [](const std::string& text) { return text.empty() ? Json(nullptr) : text; };
   const Json listen = Json::Object({{"http", address(status.http())},
                                     {"telnet", address(status.telnet())},
-                                    {"udp", address(status.udp())}});
-  // This release has no bridge, but scripts may rely on the shape of its part.
-  const Json bridge = Json::Object({{"sent", 0},
-                                    {"dropped", 0},
-                                    {"received", 0},
-                                    {"connects", 0},
-                                    {"write_errors", 0},
-                                    {"depth", 0}});
+                                    {"udp", address(status.udp())},
+                                    {"metrics", address(status.metrics())}});
+  const api::StatusReply::Bridge& counts = status.bridge();
+  const Json bridge = Json::Object({{"address", address(counts.address())},
+                                    {"connected", counts.connected()},
+                                    {"emitted", counts.emitted()},
+                                    {"sent", counts.sent()},
+                                    {"dropped", counts.dropped()},
+                                    {"depth", counts.depth()},
+                                    {"received", counts.received()},
+                                    {"connects", counts.connects()},
+                                    {"write_errors", counts.write_errors()}});
   return Json::Object({{"name", status.name()},
                        {"healthy", problems.empty()},
                        {"problems", Json::Array(problems)},
@@ -89,8 +93,10 @@ Table ToTable(const api::StatusReply& status) {
                              status.pid(), status.threading(), Uptime(status.uptime_ms() / 1000))});
   table.Add(
       {"dungeons", fmt::format("{} running, {} stopped", status.running(), status.stopped())});
-  for (const auto& [kind, address] :
-       {std::pair("http", status.http()), {"telnet", status.telnet()}, {"udp", status.udp()}}) {
+  for (const auto& [kind, address] : {std::pair("http", status.http()),
+                                      {"telnet", status.telnet()},
+                                      {"udp", status.udp()},
+                                      {"metrics", status.metrics()}}) {
     if (!address.empty()) table.Add({kind, address});
   }
   table.Add({"objects", std::to_string(status.objects())});
@@ -98,6 +104,12 @@ Table ToTable(const api::StatusReply& status) {
              fmt::format("{} since boot, {} in transit", status.transfers(), status.in_transit())});
   table.Add({"journal", fmt::format("{} queued, {}", Counted(status.journal_queue_bytes(), "byte"),
                                     Counted(status.compactions(), "compaction"))});
+  if (const api::StatusReply::Bridge& bridge = status.bridge(); !bridge.address().empty()) {
+    table.Add(
+        {"bridge", fmt::format("{} {}; {} sent, {} dropped, {} queued",
+                               bridge.connected() ? "connected to" : "NOT connected to",
+                               bridge.address(), bridge.sent(), bridge.dropped(), bridge.depth())});
+  }
   return table;
 }
 

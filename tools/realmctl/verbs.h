@@ -43,6 +43,7 @@ absl::Status Remove(const Arguments& arguments);
 absl::Status Set(const Arguments& arguments);
 absl::Status Inspect(const Arguments& arguments);
 absl::Status Locate(const Arguments& arguments);
+absl::Status Interact(const Arguments& arguments);
 
 // On its accounts.
 absl::Status ListAccounts(const Arguments& arguments);
@@ -54,6 +55,7 @@ absl::Status ResetPassword(const Arguments& arguments);
 
 // On the saved state, with or without a daemon.
 absl::Status DumpState(const Arguments& arguments);
+absl::Status Trace(const Arguments& arguments);
 absl::Status Verify(const Arguments& arguments);
 absl::Status Backup(const Arguments& arguments);
 

@@ -5,6 +5,7 @@ import type { GameObject, State } from "./object.js";
 import type { ObjectCache } from "./objects.js";
 import { fieldOfView } from "./sight.js";
 import { type Herald, Signal } from "./signal.js";
+import { Steps } from "./steps.js";
 
 export interface Attribute {
   readonly base: number;
@@ -16,6 +17,10 @@ export interface Attribute {
 export class Character {
   /** Its object has changed. */
   readonly changed: Signal;
+  /** It has been given a step, or that has been answered, so `predictedCell` may have changed. */
+  readonly stepped: Signal;
+  /** @internal */
+  readonly steps: Steps;
 
   readonly #objects: ObjectCache;
   readonly #map: MapCache;
@@ -26,6 +31,8 @@ export class Character {
   /** @internal */
   constructor(herald: Herald, objects: ObjectCache, map: MapCache) {
     this.changed = new Signal(herald);
+    this.stepped = new Signal(herald);
+    this.steps = new Steps(objects, map);
     this.#objects = objects;
     this.#map = map;
   }
@@ -40,6 +47,16 @@ export class Character {
 
   get cell(): Cell | undefined {
     return this.object?.cell;
+  }
+
+  /** Where it will be once the server has answered its steps, as far as the client can tell. */
+  get predictedCell(): Cell | undefined {
+    return this.steps.foresee(this.object).cell;
+  }
+
+  /** Whether nothing that it can see might stop those steps or send it on, and they are few. */
+  get isSureOfSteps(): boolean {
+    return this.steps.foresee(this.object).isSure;
   }
 
   /** By name, sorted. */

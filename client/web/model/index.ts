@@ -6,6 +6,15 @@ export type { GameClock, GameDate } from "./clock.js";
 export type { Answer } from "./commands.js";
 export type { Description } from "./descriptions.js";
 export type { Fields, Value } from "./fields.js";
+export type { InteractionType } from "./interaction/foresight.js";
+export type {
+  Activity,
+  Conclusion,
+  InteractionManager,
+  Progress,
+  Step,
+  Tooltip,
+} from "./interaction/interactions.js";
 export type { Items, Worn } from "./items.js";
 export {
   Attributes,
@@ -15,6 +24,7 @@ export {
   Equippable,
   Graphic,
   Health,
+  Interactions,
   Name,
   Obstacle,
   Opaque,

@@ -82,6 +82,13 @@ export const Attributes = new Property("Attributes", (it) => ({
   computed: numbers(it.table("computed")),
 }));
 
+/** The name of an interaction for each type, or an empty one. */
+export const Interactions = new Property("Interactions", (it) => ({
+  primary: it.text("primary"),
+  secondary: it.text("secondary"),
+  use: it.text("use"),
+}));
+
 /** @internal */
 export const Roster = new Property("Party", (it) => ({
   id: it.text("id"),

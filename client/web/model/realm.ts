@@ -1,11 +1,12 @@
 import { create } from "@bufbuild/protobuf";
 import * as wire from "../generated/proto/protocol_pb.js";
-import type { Cell } from "./cell.js";
+import { type Cell, directions } from "./cell.js";
 import { Character } from "./character.js";
 import { GameClock } from "./clock.js";
 import { type Answer, Commands } from "./commands.js";
 import { decodeId } from "./decode.js";
 import { Ghosts } from "./ghosts.js";
+import { InteractionManager } from "./interaction/interactions.js";
 import { Items } from "./items.js";
 import { Health } from "./kit.js";
 import { type Credentials, Link, type Socket } from "./link.js";
@@ -52,6 +53,7 @@ export class Realm {
   readonly map: MapCache;
   readonly character: Character;
   readonly items: Items;
+  readonly interactions: InteractionManager;
   readonly party: Party;
   readonly clock: GameClock;
 
@@ -61,6 +63,7 @@ export class Realm {
   /** The reason is for "closed". */
   readonly statusChanged: Signal<[status: Status, reason: string]>;
 
+  readonly #herald: Herald;
   readonly #time: Time;
   readonly #link: Link;
   readonly #ghosts: Ghosts;
@@ -74,12 +77,17 @@ export class Realm {
   constructor(options: Options) {
     const herald = new Herald(options.onError ?? console.error);
 
+    this.#herald = herald;
     this.#time = options.time ?? realTime;
     this.overlays = new Overlays(herald, this.#time);
     this.objects = new ObjectCache(herald, this.overlays);
     this.map = new MapCache(herald);
     this.character = new Character(herald, this.objects, this.map);
     this.items = new Items(herald, this.objects, this.character);
+    this.interactions = new InteractionManager(herald, this.#time, this, {
+      command: (line, objects, input, onAnswer) => this.#send(line, objects, onAnswer, input),
+      sendGuesses: () => this.#link.send({ guesses: this.interactions.takeGuesses() }),
+    });
     this.party = new Party(herald, this.objects);
     this.clock = new GameClock(this.#time);
     this.told = new Signal(herald);
@@ -113,15 +121,18 @@ export class Realm {
    * By the time of the answer, the model shows what the command did in this dungeon.
    */
   command(line: string, ...objects: GameObject[]): Promise<Answer> {
-    return new Promise((resolve) => {
-      const refuse = (reason: string): void => resolve({ done: false, reason });
-      const bytes = new TextEncoder().encode(line);
-      const indexes = objects.flatMap((object) => this.#ghosts.indexOf(object) ?? []);
-      if (this.#status !== "playing") return refuse("You are not connected.");
-      if (bytes.length > mostLineBytes) return refuse("That is too long.");
-      if (indexes.length < objects.length) return refuse("That is not in view.");
-      const value = { number: this.#commands.add(resolve), line: bytes, objects: indexes };
-      this.#link.send({ ack: this.#receipts.ack, kind: { case: "command", value } });
+    const direction = directions.find((it) => it === line);
+    if (!direction) return this.#send(line, objects);
+    return this.#herald.batch(() => {
+      const { character, interactions } = this;
+      const forget = character.steps.add(interactions.blocksMoves ? undefined : direction);
+      const settle = character.isSureOfSteps ? interactions.noteMove() : undefined;
+      character.stepped.emit();
+      return this.#send(line, objects, () => {
+        forget();
+        settle?.();
+        character.stepped.emit();
+      });
     });
   }
 
@@ -135,11 +146,41 @@ export class Realm {
     this.#link.end("");
   }
 
+  /** `onAnswer` is called before any subscriber hears of the packet that answers. */
+  #send(
+    line: string,
+    objects: GameObject[],
+    onAnswer?: () => void,
+    input?: { serial: number; heldMs: number },
+  ): Promise<Answer> {
+    return new Promise((resolve) => {
+      const answer = (it: Answer): void => {
+        onAnswer?.();
+        resolve(it);
+      };
+      const refuse = (reason: string): void => answer({ done: false, reason });
+      const bytes = new TextEncoder().encode(line);
+      const indexes = objects.flatMap((object) => this.#ghosts.indexOf(object) ?? []);
+      if (this.#status !== "playing") return refuse("You are not connected.");
+      if (bytes.length > mostLineBytes) return refuse("That is too long.");
+      if (indexes.length < objects.length) return refuse("That is not in view.");
+      const value = { number: this.#commands.add(answer), line: bytes, objects: indexes };
+      this.#link.send({
+        ack: this.#receipts.ack,
+        kind: { case: "command", value: input ? { ...value, input } : value },
+        guesses: input ? this.interactions.takeGuesses() : [],
+      });
+    });
+  }
+
   #hear(message: wire.ServerMessage["kind"]): void {
     if (message.case === "packet") this.#apply(message.value);
     if (message.case === "text") this.#tell(message.value);
     if (message.case === "clock") this.clock.correct(message.value);
-    if (message.case === "schema") this.#schema = message.value;
+    if (message.case === "schema") {
+      this.#schema = message.value;
+      this.interactions.learn(message.value.interactions);
+    }
     if (message.case === "welcome") {
       this.#welcome = message.value;
       this.character.become(decodeId(message.value.character));
@@ -162,6 +203,7 @@ export class Realm {
     this.#ghosts.apply(packet, this.#schema);
     this.map.apply(packet, this.#schema, this.character.cell);
     this.#refresh();
+    if (packet.chains) this.interactions.hear(packet.chains);
     this.#commands.answerUpTo(packet.answered);
     if (this.#status !== "playing" && this.#ghosts.hasWholeView) this.#setStatus("playing", "");
     this.updated.emit();
@@ -199,6 +241,7 @@ export class Realm {
 
   #interrupt(status: Status, reason: string): void {
     this.#commands.abandon();
+    this.interactions.reset();
     this.#receipts = new Receipts();
     this.#setStatus(status, reason);
   }

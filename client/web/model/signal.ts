@@ -40,11 +40,11 @@ export class Herald {
   }
 
   /** Runs `work` now, and what it queues once the outermost batch is over. */
-  batch(work: () => void): void {
+  batch<T>(work: () => T): T {
     if (this.#busy) return work();
     this.#busy = true;
     try {
-      work();
+      return work();
     } finally {
       for (const call of this.#waiting) this.guard(call);
       this.#waiting.length = 0;

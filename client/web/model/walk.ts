@@ -6,7 +6,7 @@ import type { Time } from "./time.js";
 export interface WalkOptions {
   /** Stop as soon as the goal is within reach. */
   readonly beside?: boolean;
-  /** The least time for a step. The server has a least of its own. */
+  /** The least time for a step. With one, it does not wait for the answers that it is sure of. */
   readonly stepMs?: number;
   readonly signal?: AbortSignal;
 }
@@ -61,25 +61,41 @@ export async function walk(
     return realm.objects.at(cell).every((it) => !it.has(Obstacle) || it.has(Door));
   };
 
-  let from = realm.character.cell;
-  while (from && realm.map.dungeon === dungeon && realm.status === "playing") {
-    if (distance(from, goal) <= reach) return true;
-    if (options.signal?.aborted) return false;
+  const { character } = realm;
+  let latest: Promise<unknown> | undefined;
+  // Since all steps were last answered. After one, the others went elsewhere than was meant.
+  let refusals = 0;
+  while (realm.map.dungeon === dungeon && realm.status === "playing") {
+    const from = character.predictedCell;
     const direction =
-      firstStep(from, goal, reach, (cell) => isFree(cell, false)) ??
-      firstStep(from, goal, reach, (cell) => isFree(cell, true));
-    if (!direction) return false;
+      from && distance(from, goal) > reach && !options.signal?.aborted
+        ? (firstStep(from, goal, reach, (cell) => isFree(cell, false)) ??
+          firstStep(from, goal, reach, (cell) => isFree(cell, true)))
+        : undefined;
+    if (!from || !direction) {
+      if (!latest) return !!from && distance(from, goal) <= reach;
+      await latest;
+      latest = undefined;
+      continue;
+    }
 
     const next = towards(from, direction);
     const isLast = distance(next, goal) === 0;
     const mayOpen = isFree(next, true);
     const pause = new Promise<void>((resolve) => time.after(options.stepMs ?? 0, resolve));
-    const [{ done }] = await Promise.all([realm.command(direction), pause]);
+    const step = realm.command(direction).then(({ done }) => {
+      if (done) return true;
+      ++refusals;
+      bumps.set(keyOf(next), (bumps.get(keyOf(next)) ?? 0) + 1);
+      return false;
+    });
+    const runsAhead = character.isSureOfSteps && !isLast && (options.stepMs ?? 0) > 0;
+    latest = runsAhead ? step : undefined;
+    const [done] = await Promise.all([runsAhead || step, pause]);
     // It may have been sent on from there, as by stairs.
-    if (done && isLast) return true;
+    if (done && isLast && refusals === 0) return true;
+    if (!runsAhead) refusals = 0;
     if (!done && isLast && !mayOpen) return false;
-    if (!done) bumps.set(keyOf(next), (bumps.get(keyOf(next)) ?? 0) + 1);
-    from = realm.character.cell;
   }
   return false;
 }

@@ -14,7 +14,7 @@ function drawMinimap(
   landmarks: Landmarks,
 ): void {
   const { dungeon } = map;
-  const eye = character.cell;
+  const eye = character.predictedCell;
   if (!eye) return;
   const { width, height } = pen.canvas;
   const [across, down] = [
@@ -60,7 +60,7 @@ export function showCompass(visit: Visit, landmarks: Landmarks): void {
   const pen = contextOf(find(root, ".minimap", HTMLCanvasElement));
 
   const drawPlace = (): void => {
-    const { cell } = realm.character;
+    const cell = realm.character.predictedCell;
     drawMinimap(pen, realm, landmarks);
     find(root, ".place", HTMLElement).textContent =
       `${titleOf(realm.map.dungeon)} ${cell ? `${cell.x},${cell.y}` : ""}`;
@@ -71,6 +71,7 @@ export function showCompass(visit: Visit, landmarks: Landmarks): void {
     find(root, ".date", HTMLElement).textContent =
       `${night ? "☾" : "☀"} ${time}, day ${day.toString()} · ${season} · ${moon} moon`;
   };
+  realm.character.stepped.on(drawPlace);
   realm.updated.on(drawPlace);
   everySecond(visit, drawDate);
   drawPlace();

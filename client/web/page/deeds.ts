@@ -38,6 +38,9 @@ export function actionsFor(realm: Realm, item: GameObject): Action[] {
   const self = realm.character.object;
   const actions: Action[] = [];
   if (!self || !item.has(Portable)) return actions;
+  for (const { type, label } of realm.interactions.tooltips(item)) {
+    if (type === "use") actions.push([label, () => realm.interactions.tap("use", item)]);
+  }
   if (isWorn(realm, item)) actions.push(["Unequip", () => put(realm, item, self)]);
   else if (item.has(Equippable)) actions.push(["Equip", () => equip(realm, item)]);
   if (item.holder !== self) actions.push(["Take", () => put(realm, item, self)]);

@@ -6,9 +6,9 @@ export const stepMs = 140;
 const Glide = new Attachment<{ from: Cell; to: Cell; dungeon: string; start: number }>();
 
 /** Lets objects glide from cell to cell, where the server has them jump. */
-export function animateSteps({ objects, map }: Realm): void {
+export function animateSteps({ objects, map, character }: Realm): void {
   const follow = (object: GameObject): void => {
-    const to = object.cell;
+    const to = object === character.object ? character.predictedCell : object.cell;
     const last = object.get(Glide);
     const { dungeon } = map;
     if (!to || (last?.dungeon === dungeon && distance(last.to, to) === 0)) return;
@@ -20,6 +20,7 @@ export function animateSteps({ objects, map }: Realm): void {
   for (const object of objects) follow(object);
   objects.added.on(follow);
   objects.changed.on(follow);
+  character.stepped.on(() => character.object && follow(character.object));
 }
 
 /** It may be between cells. */

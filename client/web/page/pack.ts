@@ -123,12 +123,12 @@ export class Pack {
     );
     slot.setAttribute("aria-label", nameOf(item));
     slot.addEventListener("pointermove", (event) =>
-      this.popups.hint(event, items.cursor ? [] : describe(description)),
+      this.popups.hint(event, items.cursor ? [] : describe(this.#realm, description)),
     );
     slot.addEventListener("pointerleave", (event) => this.popups.hint(event, []));
     slot.addEventListener("click", () => {
       const actions = [...this.#bagActions(item), ...actionsFor(this.#realm, item)];
-      this.popups.offer(slot.getBoundingClientRect(), describe(description), actions);
+      this.popups.offer(slot.getBoundingClientRect(), describe(this.#realm, description), actions);
     });
     this.drag.source(slot, item);
     if (item.has(Container)) this.drag.target(slot, (other) => put(this.#realm, other, item));

@@ -7,10 +7,12 @@ import {
   towards,
   type GameObject,
   Health,
+  Interactions,
   Name,
   Obstacle,
   Portable,
 } from "../model/index.js";
+import { showActions } from "./actions.js";
 import type { Chat } from "./chat.js";
 import { drop, put } from "./deeds.js";
 import { make, type Point } from "./dom.js";
@@ -18,7 +20,7 @@ import type { Drag } from "./drag.js";
 import { heightOf } from "./figures.js";
 import { nameOf } from "./looks.js";
 import type { Pack } from "./pack.js";
-import { describe, type Popups } from "./popups.js";
+import { describe, describeUses, type Popups } from "./popups.js";
 import type { Stage } from "./stage.js";
 import type { Steering } from "./steering.js";
 import { onKey, type Visit } from "./visit.js";
@@ -41,6 +43,7 @@ export function pointAtMap(
   { stage, steering, popups, drag, pack, chat }: Parts,
 ): void {
   const { realm } = visit;
+  let pointer: Point | undefined;
 
   /** The topmost first. */
   function thingsAt(cell: Cell | undefined): GameObject[] {
@@ -52,7 +55,7 @@ export function pointAtMap(
 
   function label(thing: GameObject): HTMLElement[] {
     const description = realm.items.describe(thing);
-    if (description && !thing.has(Obstacle)) return describe(description);
+    if (description && !thing.has(Obstacle)) return describe(realm, description);
     const health = thing.get(Health);
     return [
       make(
@@ -61,6 +64,7 @@ export function pointAtMap(
         make("strong", "", nameOf(thing)),
         health && ` ${health.points} / ${health.max}`,
       ),
+      ...(thing.has(Health) ? [] : describeUses(realm, thing)),
     ];
   }
 
@@ -93,6 +97,8 @@ export function pointAtMap(
       ]);
     } else if (thing?.has(Portable)) {
       if (await approach(thing)) await realm.command("take", thing);
+    } else if (thing?.get(Interactions)?.use) {
+      if (await approach(thing)) await realm.interactions.tap("use", thing);
     } else if (thing && isChest(thing)) {
       if ((await approach(thing)) && (await realm.command("open", thing)).done) pack.show();
     } else if (cell) {
@@ -103,11 +109,16 @@ export function pointAtMap(
   }
 
   stage.canvas.addEventListener("click", (event) => void click(event));
-  stage.canvas.addEventListener("pointerleave", (event) => popups.hint(event, []));
+  stage.canvas.addEventListener("pointerleave", (event) => {
+    pointer = undefined;
+    popups.hint(event, []);
+  });
   stage.canvas.addEventListener("pointermove", (event) => {
+    pointer = event;
     const named = thingsAt(stage.cellAt(event)).filter((thing) => thing.has(Name));
     popups.hint(event, named.slice(0, 4).flatMap(label));
   });
+  showActions(visit, () => pointer && thingsAt(stage.cellAt(pointer)).find((it) => it.has(Health)));
   drag.target(stage.canvas, async (item, at) => {
     const holder = thingsAt(stage.cellAt(at)).find((it) => it.isCharacter || isChest(it));
     if (!holder) await drop(realm, item);

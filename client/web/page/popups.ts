@@ -1,4 +1,4 @@
-import type { Description } from "../model/index.js";
+import type { Description, GameObject, Realm } from "../model/index.js";
 import { button, fill, find, make, type Point } from "./dom.js";
 import type { Visit } from "./visit.js";
 
@@ -8,7 +8,16 @@ function counted({ name, count }: Description): string {
   return (name || "something") + (count === 1 ? "" : ` × ${count}`);
 }
 
-export function describe(description: Description): HTMLElement[] {
+export function describeUses({ interactions }: Realm, thing: GameObject): HTMLElement[] {
+  return interactions
+    .tooltips(thing)
+    .flatMap(({ label, lines }) => [
+      make("div", "", label),
+      ...lines.map((line) => make("div", "", make("small", "", `· ${line}`))),
+    ]);
+}
+
+export function describe(realm: Realm, description: Description): HTMLElement[] {
   const { quality, wear, bonuses, fill, contents } = description;
   const lines = [
     ...[...bonuses].map(([name, bonus]) => `${bonus < 0 ? "" : "+"}${bonus} ${name}`),
@@ -20,6 +29,7 @@ export function describe(description: Description): HTMLElement[] {
   return [
     make("div", "", make("strong", "", counted(description))),
     ...lines.flatMap((line) => (line ? make("div", "", line) : [])),
+    ...describeUses(realm, description.item),
   ];
 }
 

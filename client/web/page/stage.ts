@@ -6,6 +6,7 @@ import type { Landmarks } from "./landmarks.js";
 import { drawLight } from "./light.js";
 import { gallery } from "./looks.js";
 import { animateSteps, stepMs, whereIs } from "./motion.js";
+import { strokeMs, Strokes } from "./strokes.js";
 import { drawTerrain } from "./terrain.js";
 import { everySecond, type Visit } from "./visit.js";
 
@@ -16,6 +17,7 @@ export class Stage {
   readonly #realm: Realm;
   readonly #landmarks: Landmarks;
   readonly #pen: CanvasRenderingContext2D;
+  readonly #strokes: Strokes;
   #camera: Camera | undefined;
   #busyUntil = 0;
   #isBooked = false;
@@ -27,9 +29,13 @@ export class Stage {
     this.#landmarks = landmarks;
     this.#pen = contextOf(this.canvas);
 
+    this.#strokes = new Strokes(realm);
+
     animateSteps(realm);
     const redraw = (): void => this.#animate(0);
     realm.updated.on(() => this.#animate(stepMs));
+    realm.character.stepped.on(() => this.#animate(stepMs));
+    realm.interactions.stepped.on((_, { kind }) => kind === "damage" && this.#animate(strokeMs));
     realm.map.entered.on(() => this.canvas.animate({ opacity: [0, 1] }, 500));
     realm.objects.added.on(redraw);
     realm.objects.removed.on(redraw);
@@ -79,6 +85,7 @@ export class Stage {
     }
     for (const { object, at } of figures) drawFigure(pen, object.properties, at, size);
     drawLight(pen, camera, realm, eye);
+    this.#strokes.draw(pen, camera, now);
 
     const party = new Set(realm.party.members.map(({ id }) => id));
     for (const { object, at } of figures) {

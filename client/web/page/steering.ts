@@ -79,7 +79,9 @@ export class Steering {
     while (this.#presses.length > 0 || this.#held.size > 0) {
       const [held, since = 0] = [...this.#held].at(-1) ?? [];
       const direction = this.#presses.shift() ?? (performance.now() - since >= holdMs && held);
-      await (direction ? Promise.all([this.#realm.command(direction), pause(stepMs)]) : pause(10));
+      const answer = direction && this.#realm.command(direction);
+      const isSure = this.#realm.character.isSureOfSteps;
+      await (answer ? Promise.all([isSure || answer, pause(stepMs)]) : pause(10));
     }
     this.#isStepping = false;
   }

@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 
-const programs =
+export const programs =
   process.env.REALMKEEP_BIN ?? fileURLToPath(new URL("../../../build/bin", import.meta.url));
 
 /** Waits for `probe` to return something true, and returns that. */

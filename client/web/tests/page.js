@@ -3,11 +3,14 @@
 import { chromium } from "playwright-core";
 import { until } from "./daemon.js";
 
-export function launch() {
-  return chromium.launch({
+/** One that is closed when the test is over. */
+export async function browserFor(test) {
+  const browser = await chromium.launch({
     executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium",
     args: ["--disable-gpu", "--disable-quic"],
   });
+  test.after(() => browser.close());
+  return browser;
 }
 
 export const phone = { viewport: { width: 360, height: 700 }, isMobile: true, hasTouch: true };

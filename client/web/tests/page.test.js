@@ -5,13 +5,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { daemonFor, until } from "./daemon.js";
-import { centreOf, launch, Person, phone } from "./page.js";
-
-async function browserFor(t) {
-  const browser = await launch();
-  t.after(() => browser.close());
-  return browser;
-}
+import { browserFor, centreOf, Person, phone } from "./page.js";
 
 async function signUp(browser, daemon, name, device) {
   const person = await Person.open(browser, daemon.url, device);

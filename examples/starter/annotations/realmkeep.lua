@@ -90,6 +90,20 @@ function Property:on_undeliverable(topic, value, target_id) end
 ---@param why string?
 function Property:on_dungeon_answer(name, outcome, why) end
 
+---A `script` step of an interaction.
+---@param name string
+---@param actor Object
+---@param target Object?
+---@return boolean? fails
+function Property:on_interaction(name, actor, target) end
+
+---Near the actor.
+---@param actor Object
+---@param name string
+---@param how "finished"|"failed"|"cancelled"|"lapsed"
+---@param chain string
+function Property:on_interaction_ended(actor, name, how, chain) end
+
 ---Needs Listener.
 ---@param text string
 ---@param sender_id Id
@@ -456,6 +470,44 @@ function Object:wear_down(amount) end
 ---@return string? why
 function Object:repair(amount) end
 
+---@param what string "primary", "secondary", "use", or an interaction's name
+---@param target? Object
+---@param hold_ms? integer -1 holds until `release`
+---@return string? chain
+---@return string? why
+function Object:interact(what, target, hold_ms) end
+
+---Like `interact`, but it waits its turn.
+---@param what string
+---@param target? Object
+---@param hold_ms? integer
+---@return string? chain
+---@return string? why
+function Object:queue_interaction(what, target, hold_ms) end
+
+---@param what string
+---@param target? Object
+---@return boolean ok
+---@return string? why
+function Object:can_interact(what, target) end
+
+---@param type? string all, if it is left out
+function Object:release(type) end
+
+---@param which string a chain's id, a type or a name
+---@return boolean any
+function Object:cancel_interaction(which) end
+
+---Cancels all, and forgets the cooldowns.
+function Object:clear_interactions() end
+
+---@return { chain: string, name: string, type: string, queued: boolean, counter: integer, index: integer }[]
+function Object:interactions() end
+
+---What the interactions that it offers do.
+---@return { type: string, label: string, lines: string[] }[]
+function Object:tooltips() end
+
 ---Hurts this object.
 ---@param amount integer
 ---@param attacker? Object
@@ -669,6 +721,26 @@ function realm.broadcast(topic, value) end
 ---@param kind string
 ---@param fields? table
 function realm.emit(kind, fields) end
+
+---As a script loads: a state for the bridge to show.
+---@param name string
+---@param dungeon string
+---@param every_ms integer
+---@param read fun(): any
+function realm.board(name, dungeon, every_ms, read) end
+
+---As a script loads: readings, each change of which is an event for the bridge.
+---@param name string
+---@param dungeon string
+---@param every_ms integer
+---@param read fun(): table
+function realm.sweep(name, dungeon, every_ms, read) end
+
+---As a script loads: a command that can come in over the bridge.
+---@param name string
+---@param dungeon string
+---@param run fun(args: table): any
+function realm.bridge_command(name, dungeon, run) end
 
 ---Like pcall, but if `work` raises an error, all that it did is undone. Nothing is logged.
 ---@param work function

@@ -39,6 +39,7 @@ function Shop.sell(customer, ware, price)
   assert(customer:spend("coin", price), "That is " .. price .. " coins, and you are short.")
   assert(#customer:children() < customer:get("Container").capacity, "Your pack is full.")
   assert(customer:pick_up(realm.spawn(ware, customer:cell())))
+  realm.emit("trade", { customer = things.name(customer), bought = ware, coins = price })
   return "One " .. ware .. " for " .. price .. " coins. Thank you!"
 end
 
@@ -53,5 +54,6 @@ function Shop.buy(customer, ware, asking)
   local coins = realm.spawn("coin", customer)
   coins:get("Stack").count = price
   things.gather(coins)
+  realm.emit("trade", { customer = things.name(customer), sold = ware, coins = price })
   return "I give you " .. price .. " for the " .. ware .. "."
 end

@@ -85,11 +85,13 @@ absl::Status Auditor::Sight(const proto::Object& object, Sighting where,
   where.pilgrim = object.prototype() == pilgrim_prototype_;
   if (!next_.objects.emplace(id, where).second) return Damaged("{} is doubled", id.ToString());
   const int timers = where.pilgrim ? 2 : object.prototype() == clerk_prototype_ ? 1 : 0;
-  if (object.timers_size() != timers) {
+  // A pilgrim's chains have one more, which does not repeat.
+  const auto beats = std::ranges::count_if(object.timers(), &proto::Timer::has_period_us);
+  if (beats != timers || object.timers_size() > timers + (where.pilgrim ? 1 : 0)) {
     return Damaged("{} has {} timers instead of {}", id.ToString(), object.timers_size(), timers);
   }
   for (const proto::Timer& timer : object.timers()) {
-    if (!timer.counts_downtime() && !lag_us) continue;
+    if (!timer.has_period_us() || (!timer.counts_downtime() && !lag_us)) continue;
     const int64_t beat = kBeat.count();
     const int64_t due = timer.due_us() + (timer.counts_downtime() ? 0 : *lag_us);
     const std::pair key(id, timer.name());

@@ -4,6 +4,7 @@
 #include <iterator>
 #include <span>
 
+#include "dungeon/interaction/manager.h"
 #include "dungeon/property.h"
 #include "proto/trial.pb.h"
 
@@ -14,6 +15,7 @@ using proto::trial::Clerk;
 using proto::trial::Pilgrim;
 
 constexpr Position kDesk{-1, -1};
+constexpr uint32_t kVerses = 4;
 
 template <class Items>
 auto Pick(Random& random, const Items& items) {
@@ -85,6 +87,47 @@ void AskForDungeon(GameObject pilgrim) {
       .IgnoreError();
 }
 
+// A rite has its steps counted in the same activation that takes them, so whatever befalls its
+// pilgrim, each must come exactly once and in order. Each edit of the game makes another rite.
+std::shared_ptr<const interaction::Library> MakeRite(int edits) {
+  const auto step = [](chains::Operation::Code code, std::vector<interaction::Step> steps = {}) {
+    interaction::Step made{.branches = {std::move(steps)}};
+    made.operation.set_code(code);
+    return made;
+  };
+  const auto wait = [&](int ms) {
+    interaction::Step made = step(chains::Operation::WAIT);
+    made.operation.set_ms(ms + edits);
+    return made;
+  };
+  const auto verse = [&](int number) {
+    interaction::Step made = step(chains::Operation::SCRIPT);
+    made.operation.set_name(fmt::format("{} {}", number, edits));
+    return made;
+  };
+  interaction::Tree tree{.steps = {verse(0), wait(40), verse(1),
+                                   step(chains::Operation::FORK, {wait(60), verse(2)}), wait(200),
+                                   verse(3)}};
+  tree.root.set_name("rite");
+  tree.root.set_type("primary");
+  auto library = std::make_shared<interaction::Library>();
+  library->Add(Flatten(tree));
+  return library;
+}
+
+void Recite(Weather& weather, Ref<Pilgrim> self, std::string_view verse) {
+  const std::string_view edition = verse.substr(2);
+  const uint32_t number = verse.front() - '0';
+  if (number == 0) self.Edit().set_rite(std::string(edition));
+  if (number != self->verses() % kVerses || edition != self->rite()) {
+    weather.fault.Update(Damaged("{} came to verse {} after {} verses of rite {}",
+                                 self.object().id().ToString(), verse, self->verses(),
+                                 self->rite()));
+  }
+  self.Edit().set_verses(self->verses() + 1);
+  ++weather.verses;
+}
+
 void Act(const Weather& weather, GameObject pilgrim) {
   Dungeon& dungeon = pilgrim.dungeon();
   Random& random = dungeon.random();
@@ -123,6 +166,7 @@ void Act(const Weather& weather, GameObject pilgrim) {
 }
 
 void Author(uint64_t seed, int edits, Content& content) {
+  content.logic.interactions = MakeRite(edits);
   content.Define("coin", {});
   // A dungeon whose catalog is behind a traveller's cannot read the newest.
   for (int edit = 0; edit <= edits; ++edit) content.Define(fmt::format("coin {}", edit), {});
@@ -159,7 +203,13 @@ Game MakePilgrimGame(Weather& weather, uint64_t seed) {
     StartBeat(self, "age", true);
   };
   const auto pilgrim_acts = [&weather](auto& self, auto& timer) {
-    if (!weather.calm && timer.name == "act") Act(weather, self.object());
+    const Ref<Pilgrim> pilgrim(self);
+    if (pilgrim->verses() % kVerses != 0 && interaction::Activities(self.object()).empty()) {
+      weather.fault.Update(Damaged("{} lost its chain", self.object().id().ToString()));
+    }
+    if (weather.calm) return;
+    if (timer.name == "act") return Act(weather, self.object());
+    interaction::Start(self.object(), "rite").IgnoreError();
   };
   // Some leave again in the very activation that brought them, or a letter.
   const auto may_leave = [&weather](const PropertyRef& self) {
@@ -170,6 +220,11 @@ Game MakePilgrimGame(Weather& weather, uint64_t seed) {
   };
   const auto pilgrim_reads = [&weather, may_leave](auto& self, auto& letter) {
     Read(weather, Ref<Pilgrim>(self), letter);
+    may_leave(self);
+  };
+
+  const auto pilgrim_recites = [&weather, may_leave](auto& self, auto& call) {
+    Recite(weather, Ref<Pilgrim>(self), call.name);
     may_leave(self);
   };
 
@@ -191,7 +246,9 @@ Game MakePilgrimGame(Weather& weather, uint64_t seed) {
        .compiled_state = &Pilgrim::default_instance(),
        .handlers = {on_return, On<Added>(kOwnObject, pilgrim_starts),
                     On<TimerFired>(kOwnObject, pilgrim_acts), On<Arrived>(0, pilgrim_arrives),
-                    On<Letter>(kOwnObject, pilgrim_reads)}});
+                    On<Letter>(kOwnObject, pilgrim_reads),
+                    On<interaction::Called>(kOwnObject, pilgrim_recites)}});
+  game.properties.Add<interaction::Chains>();
   return game;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-// The game that the simulator plays. Pilgrims travel, pick things up, drop, make and burn them, and
-// write letters. A Clerk in each dungeon keeps the books.
+// The game that the simulator plays. Pilgrims travel, pick things up, drop, make and burn them,
+// write letters and run interactions. A Clerk in each dungeon keeps the books.
 
 #include <string>
 #include <vector>
@@ -27,6 +27,8 @@ struct Weather {
   std::vector<ObjectId> addresses;
   // How often the prototypes have been edited. Each edit brings a new kind of coin.
   int edits = 0;
+  // Steps of interactions that have been checked.
+  uint64_t verses = 0;
   // The first wrong thing that a handler saw.
   absl::Status fault;
 };

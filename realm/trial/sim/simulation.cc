@@ -40,6 +40,7 @@ class Simulation {
     RK_RETURN_IF_ERROR(Drain());
     counts_.transfers += realm_->transfers;
     counts_.letters += auditor_.letters_settled();
+    counts_.chain_steps += weather_.verses;
     counts_.retirements += auditor_.retirements();
     counts_.compactions += store_->compactions;
     counts_.failed_writes += store_->failed_writes;
@@ -240,10 +241,11 @@ class Simulation {
 
 SimulationCounts& SimulationCounts::operator+=(const SimulationCounts& other) {
   using Counts = SimulationCounts;
-  for (const auto count : {&Counts::prefixes, &Counts::crashes, &Counts::transfers,
-                           &Counts::letters, &Counts::stops, &Counts::deletes, &Counts::unparks,
-                           &Counts::reloads, &Counts::rebuilds, &Counts::retirements,
-                           &Counts::compactions, &Counts::failed_writes, &Counts::full_mailboxes}) {
+  for (const auto count :
+       {&Counts::prefixes, &Counts::crashes, &Counts::transfers, &Counts::letters,
+        &Counts::chain_steps, &Counts::stops, &Counts::deletes, &Counts::unparks, &Counts::reloads,
+        &Counts::rebuilds, &Counts::retirements, &Counts::compactions, &Counts::failed_writes,
+        &Counts::full_mailboxes}) {
     this->*count += other.*count;
   }
   return *this;

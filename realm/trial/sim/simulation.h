@@ -15,6 +15,7 @@ struct SimulationCounts {
   uint64_t crashes = 0;
   uint64_t transfers = 0;
   uint64_t letters = 0;
+  uint64_t chain_steps = 0;
   uint64_t stops = 0;
   uint64_t deletes = 0;
   uint64_t unparks = 0;

@@ -309,7 +309,7 @@ TEST_F(Creatures, ASpawnerWaitsForAFreeCell) {
   EXPECT_EQ(Rats().size(), 1);
 }
 
-// Each costs every dungeon memory, whether or not its world uses the kit.
+// Each makes a dungeon's tables of subscribers longer, whether or not its world uses the kit.
 TEST(StandardProperties, ListenAtFewRanges) {
   std::set<std::pair<EventId, int>> audiences;
   const PropertyRegistry registry = StandardProperties();
@@ -318,7 +318,7 @@ TEST(StandardProperties, ListenAtFewRanges) {
       if (handler.range != kOwnObject) audiences.emplace(handler.event, handler.range);
     }
   }
-  EXPECT_LE(audiences.size(), 10);
+  EXPECT_LE(audiences.size(), 17);
 }
 
 }  // namespace

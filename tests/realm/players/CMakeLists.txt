@@ -4,5 +4,6 @@ realmkeep_compile_options(small_game)
 target_compile_options(small_game PRIVATE -O0)
 
 realmkeep_test(players CORE
-  SOURCES lobby_test.cc ../gateway/gateway_test.cc ../gateway/telnet_test.cc
-  PRIVATE small_game realmkeep::client realmkeep::sim)
+  SOURCES lobby_test.cc ../bridge/bridge_test.cc ../gateway/gateway_test.cc
+          ../gateway/telnet_test.cc
+  PRIVATE small_game realmkeep::bridge realmkeep::client realmkeep::sim)

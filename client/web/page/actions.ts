@@ -1,0 +1,101 @@
+// The keys and buttons of interactions, and the bar that shows a charge or a wait.
+
+import type { Activity, GameObject, InteractionType, Realm } from "../model/index.js";
+import { fill, find, make } from "./dom.js";
+import { onKey, type Visit } from "./visit.js";
+
+const typesByCode = new Map<string, InteractionType>([
+  ["Space", "primary"],
+  ["KeyQ", "secondary"],
+  ["KeyE", "use"],
+]);
+
+/** A shorter wait is over before a bar could be read. */
+const leastBarMs = 400;
+
+function usableNearby({ objects, interactions }: Realm): GameObject | undefined {
+  return [...objects].find((it) => !it.holder && interactions.preview("use", it));
+}
+
+function drawProgress(activity: Activity): HTMLElement[] {
+  const progress = activity.progress();
+  const isInput = [...typesByCode.values()].some((type) => type === activity.type);
+  if (!progress || !isInput || activity.isFork) return [];
+  const { isCharge, ms, fullMs, stagesMs } = progress;
+  if (!isCharge && fullMs < leastBarMs) return [];
+  const percentOf = (part: number): number => (fullMs === 0 ? 100 : (100 * part) / fullMs);
+  const level = make("div", ms === fullMs ? "full" : "");
+  level.style.width = `${percentOf(ms)}%`;
+  const marks = stagesMs.slice(1, -1).map((stage) => {
+    const mark = make("i", "");
+    mark.style.left = `${percentOf(stage)}%`;
+    return mark;
+  });
+  const bar = make("div", "bar", level, ...marks);
+  bar.setAttribute("role", "progressbar");
+  bar.setAttribute("aria-label", activity.label);
+  bar.setAttribute("aria-valuenow", String(Math.floor(percentOf(ms))));
+  return [make("span", "", activity.label), bar];
+}
+
+/** `aim` says what the pointer is on. */
+export function showActions(visit: Visit, aim: () => GameObject | undefined): void {
+  const { realm, root, signal } = visit;
+  const { interactions } = realm;
+  const targetOf = (type: InteractionType): GameObject | undefined =>
+    type === "use" ? usableNearby(realm) : aim();
+  const press = (type: InteractionType): void => void interactions.press(type, targetOf(type));
+  const release = (type: InteractionType | undefined): void =>
+    void (type && interactions.release(type));
+
+  onKey(visit, (_, { code, repeat, target }) => {
+    const type = typesByCode.get(code);
+    // The space bar works a menu's buttons.
+    if (!type || (target instanceof Element && target.closest(".menu"))) return false;
+    if (!repeat) press(type);
+    return true;
+  });
+  const onKeyUp = (event: KeyboardEvent): void => {
+    if (event.code === "Space" && event.target instanceof HTMLButtonElement) {
+      if (!event.target.closest(".menu")) event.preventDefault();
+    }
+    release(typesByCode.get(event.code));
+  };
+  addEventListener("keyup", onKeyUp, { signal });
+  addEventListener("blur", () => typesByCode.forEach(release), { signal });
+
+  const buttons = [...typesByCode.values()].map((type) => {
+    const button = find(root, `.actions [name=${type}]`, HTMLElement);
+    button.addEventListener("pointerdown", (event) => {
+      button.setPointerCapture(event.pointerId);
+      press(type);
+    });
+    button.addEventListener("lostpointercapture", () => release(type));
+    button.addEventListener("contextmenu", (event) => event.preventDefault());
+    return { type, button };
+  });
+
+  let isBooked = false;
+  function draw(): void {
+    let isChanging = false;
+    for (const { type, button } of buttons) {
+      const next = interactions.preview(type, targetOf(type));
+      const label = type === "use" && next ? "Use" : (next?.label ?? "");
+      const wait = next && next.cooldownMs > 0 ? ` ${Math.ceil(next.cooldownMs / 1000)}` : "";
+      isChanging ||= wait !== "";
+      button.hidden = !next;
+      find(button, "span", HTMLElement).textContent = label + wait;
+    }
+    const bars = interactions.activities.flatMap(drawProgress);
+    fill(find(root, ".progress", HTMLElement), ...bars);
+    if (isBooked || signal.aborted || (!isChanging && bars.length === 0)) return;
+    isBooked = true;
+    requestAnimationFrame(() => {
+      isBooked = false;
+      draw();
+    });
+  }
+  for (const change of [realm.updated, interactions.started, interactions.stepped]) change.on(draw);
+  interactions.ended.on(draw);
+  draw();
+}

@@ -1,0 +1,49 @@
+// A real realm-sidecar, on loopback.
+
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { join } from "node:path";
+import { programs } from "./daemon.js";
+
+export class Sidecar {
+  bridge = "127.0.0.1:0";
+  http = "127.0.0.1:0";
+  #process;
+
+  /** Gives the daemon's world a bridge to it. */
+  static async beside(t, daemon, ...options) {
+    const sidecar = new Sidecar();
+    t.after(() => sidecar.kill());
+    await sidecar.start(join(daemon.world, "sidecar.db"), ...options);
+    daemon.edit("realm.toml", /$/, `[bridge]\nconnect = "${sidecar.bridge}"\nsecret = "sesame"\n`);
+    return sidecar;
+  }
+
+  /** After the first time, it listens where it did before. */
+  async start(database, ...options) {
+    const words = ["--bridge", this.bridge, "--http", this.http, "--database", database];
+    this.#process = spawn(join(programs, "realm-sidecar"), [...words, ...options], {
+      stdio: ["ignore", "pipe", "inherit"],
+    });
+    const [ready] = await once(this.#process.stdout, "data");
+    [this.bridge, this.http] = String(ready).match(/127[\d.:]+/g);
+  }
+
+  async kill(signal = "SIGKILL") {
+    if (this.#process.kill(signal)) await once(this.#process, "exit");
+  }
+
+  async ask(path) {
+    return (await fetch(`http://${this.http}/api/${path}`)).json();
+  }
+
+  /** What it prints. */
+  send(name, args, secret = "sesame") {
+    const words = ["--bridge", this.bridge, "send", name, JSON.stringify(args)];
+    const { stdout, stderr } = spawnSync(join(programs, "realm-sidecar"), words, {
+      env: { REALM_BRIDGE_SECRET: secret },
+      encoding: "utf8",
+    });
+    return (stdout + stderr).trim();
+  }
+}

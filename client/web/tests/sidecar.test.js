@@ -1,0 +1,132 @@
+// realm-sidecar with a real realmd, or with one that the test acts.
+
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { connect as dial } from "node:net";
+import { join } from "node:path";
+import { test } from "node:test";
+import { connect, Name } from "realmkeep";
+import { daemonFor, until } from "./daemon.js";
+import { browserFor, Person } from "./page.js";
+import { Sidecar } from "./sidecar.js";
+
+const markup = '<img src=x onerror="document.title=1"><b>Bold</b>';
+
+async function play(t, daemon, name) {
+  const realm = await connect({ url: daemon.url, name, password: "secret", create: true });
+  t.after(() => realm.close());
+  return realm;
+}
+
+test("the page shows a live realm, keeps text as text, and outlasts either side's death", async (t) => {
+  const daemon = daemonFor(t).calm();
+  const sidecar = await Sidecar.beside(t, daemon);
+  const operator = await Person.open(await browserFor(t), `http://${sidecar.http}`, {
+    viewport: { width: 1200, height: 900 },
+  });
+  await operator.sees("#state", "Waiting for a realm");
+  await daemon.start();
+  await operator.sees("h1", "Lantern Hollow");
+  await operator.sees("#dungeons tr", /caves\/deep.*running/);
+
+  const [ann, bob] = [await play(t, daemon, "ann"), await play(t, daemon, "bob")];
+  await operator.sees("#online tr", /bob.*town/);
+  daemon.run("set", bob.character.id, `Name.text=${markup}`);
+  const bread = ann.items.inventory.find((it) => it.get(Name).text.includes("bread"));
+  await ann.command("give", bread, await until(() => ann.objects.get(bob.character.id)));
+  daemon.run("move", ann.character.id, "caves/upper:2,2");
+  daemon.run("set", daemon.run("spawn", "rat", "town:1,1").trim(), "Health.points=0");
+  for (const news of [
+    `ann gave loaf of bread to ${markup}`,
+    "ann left for caves/upper",
+    "rat died",
+  ])
+    await operator.sees("#events li", news);
+  await operator.sees("#boards td", markup);
+  assert.equal(await operator.page.locator("main img, td b").count(), 0);
+  await until(async () =>
+    (await operator.page.getAttribute("#chart polyline", "points")).includes(" "),
+  );
+  if (process.env.SHOT) await operator.page.screenshot({ path: process.env.SHOT });
+  assert.deepEqual(operator.errors, []);
+
+  await daemon.stop("SIGKILL");
+  await operator.sees("#state", "Not connected");
+  await daemon.start();
+  await operator.sees("#state", "Healthy");
+  await sidecar.kill();
+  await operator.sees("#state", "does not answer");
+  // One connection fills a sidecar that has nothing.
+  await sidecar.start(join(daemon.world, "new.db"));
+  await until(async () => (await sidecar.ask("status")).boards.length === 4);
+  await operator.sees("#state", "Healthy");
+  assert.equal(daemon.ask("status").bridge.connects, 2);
+});
+
+test("commands need the secret, and one that fails changes nothing", async (t) => {
+  const daemon = daemonFor(t).calm();
+  const sidecar = await Sidecar.beside(t, daemon);
+  assert.match(sidecar.send("announce", {}), /no realm is connected/);
+  await daemon.start();
+  await until(async () => (await sidecar.ask("status")).connected);
+  const ann = await play(t, daemon, "ann");
+  const told = [];
+  ann.told.on(({ text }) => told.push(text));
+
+  assert.match(sidecar.send("announce", { text: "No" }, "guess"), /secret is wrong/);
+  assert.equal(sidecar.send("announce", { text: "Back soon" }), '{"players":1}');
+  await until(() => told.length > 0);
+  assert.deepEqual(told, ["Announcement: Back soon"]);
+  assert.match(sidecar.send("gif", {}), /did you mean "gift"/);
+  assert.match(
+    sidecar.send("gift", { prototype: "unicorn" }),
+    /status.lua:\d+: there is no prototype/,
+  );
+  const { id } = JSON.parse(sidecar.send("gift", { prototype: "potion" }));
+  assert.ok(daemon.run("dump", "town").includes(id));
+  sidecar.send("kick", { account: "ann" });
+  await until(() => ann.status === "closed");
+
+  daemon.run("stop", "town");
+  assert.match(sidecar.send("gift", {}), /town is not running/);
+  await until(async () => (await sidecar.ask("snapshots/richest%20in%20town")).error);
+});
+
+test("events are paged and bounded, losses are marked, and a newer realm wins", async (t) => {
+  const daemon = daemonFor(t);
+  const sidecar = await Sidecar.beside(t, daemon, "--keep-events", "25");
+  const hello = { type: "hello", protocol: 1, started_ms: 1 };
+  const tick = (number) => ({ type: "event", kind: number % 2 ? "odd" : "even", number });
+  const act = (...lines) => {
+    const socket = dial(sidecar.bridge.split(":")[1], "127.0.0.1")
+      .on("error", () => {})
+      .resume();
+    t.after(() => socket.destroy());
+    socket.write(lines.map((line) => `${JSON.stringify(line)}\n`).join(""));
+    return socket;
+  };
+  const numbers = async (query) =>
+    (await sidecar.ask(`events?${query}`)).events.map((it) => it.number);
+
+  const rows = { type: "snapshot", board: "rows", data: [{ n: 1 }, { n: 3 }, { n: 2 }] };
+  const old = act(hello, "junk", rows, ...Array.from({ length: 30 }, (_, i) => tick(i + 1)));
+  await until(async () => (await numbers("after=0&limit=1"))[0] === 6);
+  const { next } = await sidecar.ask("events?limit=2");
+  assert.deepEqual(await numbers(`limit=2&before=${next}`), [28, 27]);
+  assert.deepEqual(await numbers("kind=odd&after=26"), [27, 29]);
+  assert.equal((await sidecar.ask("events?after=26")).next, null);
+  assert.deepEqual((await sidecar.ask("snapshots/rows?most=n&offset=1&limit=1")).data, [{ n: 2 }]);
+  assert.match((await sidecar.ask("events?limit=0")).error, /limit must be/);
+
+  act(hello);
+  await once(old, "close");
+  assert.ok((await sidecar.ask("status")).connected);
+  await sidecar.kill("SIGTERM");
+  await sidecar.start(join(daemon.world, "sidecar.db"));
+  act(hello, tick(35));
+  await until(async () => (await numbers("limit=1"))[0] === 35);
+  assert.deepEqual(
+    (await sidecar.ask("events?kind=gap")).events.map(({ data }) => data),
+    [{ dropped: 4 }],
+  );
+});

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "dungeon/core.h"
+
+namespace realmkeep {
+
+struct Circumstances {
+  Cause cause = Cause::kRule;
+  GameObject actor;
+  std::string_view destination;
+};
+
+// Tells the border when the activation ends, unless that is undone or of interest to nobody.
+void Chronicle(Happening::Kind kind, GameObject object, const Circumstances& how = {});
+
+// The same for objects that were made together in one place. Many make one Happening.
+void ChronicleBirths(DungeonCore& core, std::span<const Slot> roots);
+
+// Whether an object with these properties has a trace.
+bool IsTraced(ObjectId id, std::span<const PropertyState> properties);
+
+}  // namespace realmkeep

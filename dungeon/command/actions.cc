@@ -1,0 +1,95 @@
+#include "dungeon/command/actions.h"
+
+#include <fmt/format.h>
+
+#include "base/status.h"
+#include "dungeon/command/nouns.h"
+#include "dungeon/interaction/manager.h"
+
+namespace realmkeep::command {
+namespace {
+
+// A player names a type, and never an interaction: what one may run is up to what one has.
+constexpr std::pair<std::string_view, std::string_view> kTypesByVerb[] = {
+    {"attack", "primary"}, {"special", "secondary"}, {"use", "use"}};
+
+absl::StatusOr<std::string_view> TypeOf(std::string_view wanted) {
+  for (const auto& [verb, type] : kTypesByVerb) {
+    if (verb == wanted) return type;
+  }
+  return Invalid("say which: attack, special or use");
+}
+
+absl::StatusOr<GameObject> Target(GameObject me, const Command& command, const Words& words) {
+  if (!command.objects.empty()) return command.objects.front();
+  if (words.verb != "use") {
+    if (words.text.empty()) return GameObject();
+    const GameObject foe = Pick(InView(me, command.sight), words.text,
+                                [](GameObject it) { return !!it.Get<kit::Health>(); });
+    if (!foe) return NotFound("you see no \"{}\"", words.text);
+    return foe;
+  }
+  Objects among = WithinReach(me);
+  // What one carries is used only when it is named.
+  if (!words.text.empty()) std::ranges::copy(WithinReach(me, me), std::back_inserter(among));
+  const GameObject thing =
+      Pick(among, words.text, [](GameObject it) { return interaction::Offered(it, "use"); });
+  if (!thing && !words.text.empty()) return NotFound("there is no \"{}\" within reach", words.text);
+  return thing;
+}
+
+absl::Status Press(GameObject me, const Command& command, const Words& words, double hold_ms) {
+  RK_ASSIGN_OR_RETURN(const std::string_view type, TypeOf(words.verb));
+  RK_ASSIGN_OR_RETURN(const GameObject target, Target(me, command, words));
+  RK_ASSIGN_OR_RETURN(interaction::Request plan, interaction::Plan(me, type, target));
+  plan.hold_ms = hold_ms;
+  return Launch(me, std::move(plan), limits::kMaxQueuedPressMs, command.serial).status();
+}
+
+}  // namespace
+
+absl::Status Tap(GameObject me, const Command& command) {
+  return Press(me, command, command.words, 0);
+}
+
+absl::Status Hold(GameObject me, const Command& command) {
+  return Press(me, command, Words::Of(command.words.text), interaction::kForever);
+}
+
+absl::Status Release(GameObject me, const Command& command) {
+  std::string_view type;
+  if (!command.words.text.empty()) {
+    RK_ASSIGN_OR_RETURN(type, TypeOf(Lower(command.words.text)));
+  }
+  chains::Input input;
+  input.set_serial(command.serial);
+  input.set_held_ms(command.held_ms);
+  interaction::ReleaseInput(me, type, input);
+  return absl::OkStatus();
+}
+
+// To break off anything but a charge or a queued press would be a way round a wait.
+absl::Status Stop(GameObject me, const Command& /*command*/) {
+  bool any = false;
+  interaction::Manage(me.Get<interaction::Chains>(), [&](auto& machine,
+                                                         const chains::State& state) {
+    for (const chains::Chain& chain : state.chains()) {
+      const bool is_waiting = chain.phase() == chains::Chain::QUEUED || machine.IsCharging(chain);
+      if (is_waiting && !interaction::IsPassive(chain.type())) any |= machine.Cancel(chain.id());
+    }
+    machine.Release("");
+  });
+  if (any) me.Tell("You stop.");
+  return absl::OkStatus();
+}
+
+void TellActions(GameObject me, GameObject thing) {
+  for (const auto& [type, label, lines] : interaction::Tooltips(thing)) {
+    std::string_view verb = type;
+    for (const auto& [word, meant] : kTypesByVerb) verb = meant == type ? word : verb;
+    me.Tell(fmt::format("  {}: {}{}{}", verb, label, lines.empty() ? "" : " - ",
+                        fmt::join(lines, "; ")));
+  }
+}
+
+}  // namespace realmkeep::command

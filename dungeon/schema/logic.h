@@ -1,0 +1,56 @@
+#pragma once
+
+#include <absl/status/statusor.h>
+
+#include <atomic>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "base/time.h"
+
+namespace realmkeep {
+
+namespace interaction {
+class Library;
+}
+namespace proto {
+class Value;
+}
+class DungeonCore;
+
+// A function that one dungeon runs for the bridge. Any thread may read it.
+struct Service {
+  enum Kind : uint8_t { kBoard, kSweep, kCommand };
+
+  // Since it was loaded.
+  struct Cost {
+    std::atomic<uint64_t> runs = 0;
+    std::atomic<uint64_t> failures = 0;
+    std::atomic<uint64_t> busy_us = 0;
+  };
+
+  Kind kind = kBoard;
+  std::string name;
+  std::string dungeon;
+  // Zero for a command.
+  Duration period{};
+  // Needs an activation of that dungeon. All that it does is undone, unless it is a command and
+  // succeeds.
+  std::function<absl::StatusOr<proto::Value>(DungeonCore&, const proto::Value& argument)> run;
+  // Where it is written.
+  std::string file;
+  int line = 1;
+  std::shared_ptr<Cost> cost = std::make_shared<Cost>();
+};
+
+// The part of a catalog that comes with a world's files, and is never saved.
+struct Logic {
+  // Null for none.
+  std::shared_ptr<const interaction::Library> interactions;
+  std::vector<Service> services;
+};
+
+}  // namespace realmkeep

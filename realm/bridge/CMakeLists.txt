@@ -1,0 +1,5 @@
+realmkeep_library(bridge
+  SOURCES boards.cc bridge.cc commands.cc inbox.cc uplink.cc
+  PUBLIC realmkeep::realm
+  PRIVATE realmkeep::net realmkeep::players realmkeep::report Boost::headers
+          nlohmann_json::nlohmann_json PkgConfig::sodium)

@@ -1,0 +1,157 @@
+#include "realm/bridge/boards.h"
+
+#include <algorithm>
+
+#include "base/version.h"
+#include "proto/commit.pb.h"
+#include "proto/value.pb.h"
+#include "realm/players/lobby.h"
+#include "realm/report/json.h"
+
+namespace realmkeep::bridge {
+namespace {
+
+constexpr Milliseconds kPeriod{1000};
+// So that thousands of dungeons cost no more each second than a few hundred.
+constexpr Milliseconds kPeriodPerDungeon{2};
+
+Result DescribePlayers(const RealmCore& realm, const players::Lobby& lobby) {
+  std::vector<Json> rows;
+  for (const std::string_view name : lobby.NamesOfPlayers()) {
+    const ObjectId character = players::CharacterOf(*lobby.accounts().Find(name));
+    const auto dungeon = realm.roster.Find(realm.directory->EntryOf(character));
+    rows.push_back(Json::Object({{"name", std::string(name)},
+                                 {"character", character.ToString()},
+                                 {"dungeon", dungeon ? Json(dungeon->name) : nullptr}}));
+  }
+  return Json::Array(rows).text();
+}
+
+}  // namespace
+
+std::vector<std::string> Boards::Names() const {
+  std::vector<std::string> names;
+  for (const auto& [name, board] : boards_) names.push_back(name);
+  return names;
+}
+
+void Boards::Refresh() {
+  for (auto& [name, board] : boards_) board = {.is_asked = board.is_asked};
+}
+
+void Boards::Produce(Time now) {
+  const std::shared_ptr<const Catalog> catalog = realm_.catalog();
+  std::map<std::string, const Service*> producers{{"dungeons", {}}, {"online", {}}, {"realm", {}}};
+  for (const Service& service : catalog->logic().services) {
+    if (service.kind == Service::kBoard) producers[service.name] = &service;
+  }
+  std::erase_if(boards_, [&](const auto& entry) { return !producers.contains(entry.first); });
+  for (const auto& [name, service] : producers) Produce(name, service, now);
+}
+
+void Boards::Produce(const std::string& name, const Service* service, Time now) {
+  Board& board = boards_[name];
+  if (board.is_asked || now < board.due) return;
+  board.is_asked = true;
+  board.due = now + (service != nullptr ? service->period : kPeriod);
+  const auto post = [this, name](const Result& result) { Post(name, result); };
+  if (service != nullptr) {
+    inbox_.AskDungeon(*service, std::make_shared<proto::Value>(), post);
+  } else if (name == "online") {
+    inbox_.AskLobby([&realm = realm_](auto& lobby) { return DescribePlayers(realm, lobby); }, post);
+  } else if (name == "realm") {
+    post(DescribeRealm(now));
+  } else {
+    post(DescribeDungeons(now));
+    board.due = std::max(board.due, now + kPeriodPerDungeon * std::ssize(samples_));
+  }
+}
+
+void Boards::Post(const std::string& name, const Result& result) {
+  const auto found = boards_.find(name);
+  if (found == boards_.end()) return;
+  Board& board = found->second;
+  board.is_asked = false;
+  // A load that stays level is news too.
+  board.is_unsent |= board.latest != result || name == "dungeons";
+  board.latest = result;
+}
+
+bool Boards::AreAllReady() const {
+  return std::ranges::all_of(boards_, [](const auto& entry) { return entry.second.is_unsent; });
+}
+
+void Boards::StopWaiting() {
+  for (auto& [name, board] : boards_) {
+    if (board.is_unsent) continue;
+    board.latest = Unavailable("its producer has not answered yet");
+    board.is_unsent = true;
+  }
+}
+
+std::vector<std::string> Boards::TakeLines() {
+  std::vector<std::string> lines;
+  for (auto& [name, board] : boards_) {
+    if (!std::exchange(board.is_unsent, false)) continue;
+    const Result& result = *board.latest;
+    lines.push_back(
+        Json::Object(
+            {{"type", "snapshot"},
+             {"board", name},
+             {"time_ms", realm_.UnixMs(realm_.setup.clock->Now())},
+             {"error", result.ok() ? nullptr : Json(std::string(MessageOf(result.status())))},
+             {"data", result.ok() ? Json::Verbatim(*result) : nullptr}})
+            .text());
+  }
+  return lines;
+}
+
+std::string Boards::DescribeRealm(Time now) const {
+  const std::vector<std::string> texts = realm_.Problems();
+  const std::vector<Json> problems(texts.begin(), texts.end());
+  const std::vector<std::string> names = Names();
+  const std::shared_ptr<const Catalog> catalog = realm_.catalog();
+  std::vector<Json> sweeps;
+  for (const Service& service : catalog->logic().services) {
+    if (service.kind != Service::kSweep) continue;
+    sweeps.push_back(Json::Object({{"name", service.name},
+                                   {"dungeon", service.dungeon},
+                                   {"runs", service.cost->runs.load()},
+                                   {"busy_us", service.cost->busy_us.load()},
+                                   {"failures", service.cost->failures.load()}}));
+  }
+  return Json::Object({{"name", realm_name_},
+                       {"version", std::string(Version())},
+                       {"healthy", problems.empty()},
+                       {"problems", Json::Array(problems)},
+                       {"uptime_ms", std::chrono::floor<Milliseconds>(now - started_).count()},
+                       {"objects", std::max<int64_t>(realm_.objects, 0)},
+                       {"in_transit", realm_.in_transit.load()},
+                       {"transfers", realm_.transfers.load()},
+                       {"players", realm_.telemetry.players.load()},
+                       {"boards", Json::Array(std::vector<Json>(names.begin(), names.end()))},
+                       {"sweeps", Json::Array(sweeps)}})
+      .text();
+}
+
+std::string Boards::DescribeDungeons(Time now) {
+  const auto before = std::exchange(samples_, {});
+  std::vector<Json> rows;
+  for (const Roster::Entry& dungeon : realm_.roster.All()) {
+    const Sample sample = samples_[dungeon.id] = {dungeon.gauges->busy_us, now};
+    const auto last = before.find(dungeon.id);
+    double load = 0;
+    if (last != before.end() && last->second.busy_us <= sample.busy_us && last->second.at < now) {
+      load = static_cast<double>(sample.busy_us - last->second.busy_us) /
+             static_cast<double>((now - last->second.at).count());
+    }
+    rows.push_back(Json::Object({{"name", dungeon.name},
+                                 {"state", dungeon.port != nullptr ? "running" : "stopped"},
+                                 {"private", dungeon.record->is_private()},
+                                 {"objects", dungeon.gauges->objects.load()},
+                                 {"load", Json::Verbatim(fmt::format("{:.5f}", load))}}));
+  }
+  return Json::Array(rows).text();
+}
+
+}  // namespace realmkeep::bridge

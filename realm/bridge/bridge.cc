@@ -1,0 +1,240 @@
+#include "realm/bridge/bridge.h"
+
+#include <deque>
+#include <thread>
+
+#include "base/log.h"
+#include "base/version.h"
+#include "realm/bridge/boards.h"
+#include "realm/bridge/commands.h"
+#include "realm/bridge/uplink.h"
+#include "realm/report/happening_json.h"
+#include "task/thread.h"
+
+namespace realmkeep {
+namespace {
+
+constexpr int kWireVersion = 1;
+// The writer looks for work this often, so that emitting never has to wake it.
+constexpr Milliseconds kPause{25};
+constexpr Milliseconds kFirstRetry{50};
+constexpr Milliseconds kLastRetry{limits::kMaxBridgeRetryMs};
+// How long a new connection waits for the producers of its boards.
+constexpr Milliseconds kGreetingPatience{2000};
+constexpr size_t kBatchBytes = size_t{64} << 10;
+
+class SocketBridge final : public Bridge {
+ public:
+  SocketBridge(RealmCore& realm, Options options)
+      : realm_(realm), telemetry_(realm.telemetry), options_(std::move(options)) {}
+
+  ~SocketBridge() override {
+    stopping_ = true;
+    uplink_.Interrupt();
+    if (thread_.joinable()) thread_.join();
+  }
+
+  absl::Status Launch() {
+    RK_ASSIGN_OR_RETURN(thread_, StartThread("bridge", [this] { Run(); }));
+    return absl::OkStatus();
+  }
+
+ private:
+  struct Line {
+    std::string text;
+    // It came from the feed. Only such a line is counted, and outlasts its connection.
+    bool is_fed = false;
+  };
+
+  Time Now() const { return realm_.setup.clock->Now(); }
+
+  void Run() {
+    YieldToPlay();
+    for (Duration retry = kFirstRetry; !stopping_;) {
+      const Time began = Now();
+      absl::Status end = uplink_.Connect(options_.address, kLastRetry);
+      if (end.ok()) end = Converse();
+      if (stopping_) break;
+      if (uplink_.is_open() || (epoch_ == 0 && retry == kFirstRetry)) {
+        troubles_.Report(
+            "bridge", fmt::format("{}: {}; it will keep trying", options_.address, MessageOf(end)),
+            Now());
+      }
+      // One that accepts and hangs up at once is tried no more often than one that is absent.
+      if (uplink_.is_open() && Now() - began > kLastRetry / 4) retry = kFirstRetry;
+      HangUp();
+      uplink_.Wait(retry, /*wants_room=*/false);
+      retry = std::min<Duration>(2 * retry, kLastRetry);
+    }
+  }
+
+  void HangUp() {
+    uplink_.Close();
+    telemetry_.connected = false;
+    std::erase_if(lines_, [](const Line& line) { return !line.is_fed; });
+    written_ = 0;
+    input_.clear();
+    is_skipping_ = false;
+  }
+
+  absl::Status Converse() {
+    telemetry_.connects = ++epoch_;
+    telemetry_.connected = true;
+    Greet();
+    for (Time progress = Now();;) {
+      const bool is_last = stopping_;
+      inbox_.Collect();
+      // A reader that takes no answers is given no more to ask for.
+      if (lines_.size() < limits::kMaxFeedRecords) RK_RETURN_IF_ERROR(Listen());
+      if (lines_.empty()) Gather();
+      const bool is_idle = lines_.empty();
+      absl::StatusOr<size_t> taken = Write();
+      if (taken.ok() && (is_idle || *taken > 0)) progress = Now();
+      if (Now() - progress > Milliseconds(limits::kMaxBridgeStallMs)) {
+        taken = Unavailable("it has read nothing for {} s", limits::kMaxBridgeStallMs / 1000);
+      }
+      if (!taken.ok()) {
+        ++telemetry_.write_errors;
+        return taken.status();
+      }
+      if (*taken > 0 && (is_last || *taken >= kBatchBytes)) continue;
+      if (is_last) return absl::OkStatus();
+      uplink_.Wait(kPause, /*wants_room=*/!lines_.empty());
+    }
+  }
+
+  // Puts the hello and every board before the events that the last connection left.
+  void Greet() {
+    inbox_.Collect();
+    boards_.Refresh();
+    boards_.Produce(Now());
+    for (const Time end = Now() + kGreetingPatience; Now() < end && !stopping_;) {
+      inbox_.Collect();
+      if (boards_.AreAllReady()) break;
+      std::this_thread::sleep_for(Milliseconds(1));
+    }
+    boards_.StopWaiting();
+    const std::vector<std::string> names = boards_.Names();
+    std::vector<Line> greeting{
+        {Json::Object({{"type", "hello"},
+                       {"protocol", kWireVersion},
+                       {"realm", options_.realm_name},
+                       {"version", std::string(Version())},
+                       {"started_ms", started_ms_},
+                       {"epoch", epoch_},
+                       {"boards", Json::Array(std::vector<Json>(names.begin(), names.end()))}})
+             .text()}};
+    for (std::string& line : boards_.TakeLines()) greeting.push_back({std::move(line)});
+    lines_.insert(lines_.begin(), greeting.begin(), greeting.end());
+  }
+
+  absl::Status Listen() {
+    RK_RETURN_IF_ERROR(uplink_.Read(input_));
+    size_t begin = 0;
+    for (size_t end = 0; (end = input_.find('\n', begin)) != input_.npos; begin = end + 1) {
+      const std::string_view line = std::string_view(input_).substr(begin, end - begin);
+      if (!std::exchange(is_skipping_, false) && line.find_first_not_of(" \r") != line.npos) {
+        Hear(line);
+      }
+    }
+    input_.erase(0, begin);
+    if (input_.size() > limits::kMaxBridgeCommandBytes) {
+      if (!std::exchange(is_skipping_, true)) Hear(input_);
+      input_.clear();
+    }
+    return absl::OkStatus();
+  }
+
+  void Hear(std::string_view line) {
+    ++telemetry_.received;
+    commands_.Hear(line, [this, epoch = epoch_](std::string answer) {
+      if (epoch == epoch_) AddOwnEvent("command", std::move(answer));
+    });
+  }
+
+  void Gather() {
+    if (const uint64_t dropped = telemetry_.events.dropped(); dropped != dropped_) {
+      AddOwnEvent("gap", Json::Object({{"dropped", dropped - dropped_}}).text());
+      dropped_ = dropped;
+      boards_.Refresh();
+    }
+    boards_.Produce(Now());
+    for (std::string& line : boards_.TakeLines()) lines_.push_back({std::move(line)});
+    for (size_t bytes = 0; bytes < kBatchBytes; bytes += lines_.back().text.size()) {
+      const std::unique_ptr<Feed::Record> record = telemetry_.events.Pop();
+      if (record == nullptr) break;
+      lines_.push_back({Describe(*record, ++number_), /*is_fed=*/true});
+    }
+  }
+
+  void AddOwnEvent(std::string kind, std::string json) {
+    lines_.push_back(
+        {Describe({realm_.UnixMs(Now()), "", Notice{std::move(kind), std::move(json)}}, nullptr)});
+  }
+
+  static std::string Describe(const Feed::Record& record, const Json& number) {
+    const auto* const notice = std::get_if<Notice>(&record.what);
+    const auto* const happening = std::get_if<Happening>(&record.what);
+    return Json::Object(
+               {{"type", "event"},
+                {"kind", notice != nullptr ? notice->kind : std::string(NameOf(happening->kind))},
+                {"source", notice != nullptr && notice->is_scripts ? "script" : "realm"},
+                {"number", number},
+                {"time_ms", record.unix_ms},
+                {"dungeon", record.dungeon.empty() ? Json(nullptr) : record.dungeon},
+                {"data", notice != nullptr ? Json::Verbatim(notice->json) : ToJson(*happening)}})
+        .text();
+  }
+
+  absl::StatusOr<size_t> Write() {
+    if (lines_.empty()) return 0;
+    std::string bytes;
+    for (const Line& line : lines_) {
+      if (bytes.size() > written_ + 2 * kBatchBytes) break;
+      bytes.append(line.text).append("\n");
+    }
+    RK_ASSIGN_OR_RETURN(const size_t taken,
+                        uplink_.Write(std::string_view(bytes).substr(written_)));
+    for (written_ += taken; !lines_.empty() && written_ > lines_.front().text.size();) {
+      written_ -= lines_.front().text.size() + 1;
+      if (lines_.front().is_fed) ++telemetry_.sent;
+      lines_.pop_front();
+    }
+    return taken;
+  }
+
+  RealmCore& realm_;
+  Telemetry& telemetry_;
+  const Options options_;
+  const int64_t started_ms_ = realm_.UnixMs(Now());
+  bridge::Uplink uplink_;
+  bridge::Inbox inbox_{realm_};
+  bridge::Boards boards_{realm_, inbox_, options_.realm_name};
+  bridge::Commands commands_{realm_, inbox_, options_.secret};
+  ThrottledLog troubles_{Severity::kWarning};
+
+  // Counts connections, so that what comes late for one is not given to the next.
+  uint64_t epoch_ = 0;
+  // Of the last event, and how many drops have been marked.
+  uint64_t number_ = 0;
+  uint64_t dropped_ = 0;
+  std::deque<Line> lines_;
+  // Bytes of the first line.
+  size_t written_ = 0;
+  std::string input_;
+  // The rest of a line that is too long.
+  bool is_skipping_ = false;
+
+  std::atomic<bool> stopping_ = false;
+  std::thread thread_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Bridge>> Bridge::Start(RealmCore& realm, Options options) {
+  auto bridge = std::make_unique<SocketBridge>(realm, std::move(options));
+  RK_RETURN_IF_ERROR(bridge->Launch());
+  return bridge;
+}
+
+}  // namespace realmkeep

@@ -1,0 +1,101 @@
+#include "realm/sweeps.h"
+
+#include <algorithm>
+#include <set>
+
+#include "base/text.h"
+#include "dungeon/schema/value.h"
+#include "realm/runner.h"
+
+namespace realmkeep {
+namespace {
+
+std::string JsonOf(const proto::Value& value) {
+  std::string json;
+  WriteJson(value, json);
+  return json;
+}
+
+absl::StatusOr<proto::Value> Call(DungeonRunner& runner, const Service& service,
+                                  const proto::Value& argument) {
+  const Clock& clock = *runner.realm().setup.clock;
+  const Time began = clock.Now();
+  absl::StatusOr<proto::Value> result = absl::InternalError("it failed; the log says why");
+  runner.Activate([&] { result = service.run(runner.dungeon(), argument); });
+  ++service.cost->runs;
+  service.cost->busy_us += (clock.Now() - began).count();
+  if (result.ok()) return result;
+  ++service.cost->failures;
+  // The bridge logs a command's failure, with all others.
+  if (service.kind != Service::kCommand) {
+    runner.dungeon().border.Show(
+        {.kind = Output::kFailure,
+         .topic = fmt::format("{}:{}", service.file, service.line),
+         .text = fmt::format("\"{}\" failed: {}", service.name, MessageOf(result.status()))});
+  }
+  return result;
+}
+
+}  // namespace
+
+absl::StatusOr<std::string> RunService(DungeonRunner& runner, const Service& service,
+                                       const proto::Value& argument) {
+  RK_ASSIGN_OR_RETURN(const proto::Value result, Call(runner, service, argument));
+  return JsonOf(result);
+}
+
+void Sweeps::Follow(const DungeonCore& core, Time now) {
+  std::vector<Sweep> before = std::exchange(sweeps_, {});
+  for (const Service& service : core.catalog->logic().services) {
+    if (service.kind != Service::kSweep || service.dungeon != core.name()) continue;
+    Sweep& sweep = sweeps_.emplace_back(Sweep{&service, service.name, now});
+    const auto same = std::ranges::find(before, service.name, &Sweep::name);
+    if (same != before.end()) sweep.last = std::move(same->last);
+  }
+  Reschedule();
+}
+
+void Sweeps::RunNext(DungeonRunner& runner) {
+  Sweep& sweep = *std::ranges::min_element(sweeps_, {}, &Sweep::due);
+  if (const auto value = Call(runner, *sweep.service, {}); value.ok()) {
+    Readings next;
+    const proto::Value::Table& table = value->table();
+    if (!value->has_table()) next["null"] = JsonOf(*value);
+    for (int i = 0; i < table.items_size(); ++i) {
+      next[std::to_string(i + 1)] = JsonOf(table.items(i));
+    }
+    for (int i = 0; i < table.keys_size(); ++i) {
+      next[JsonOf(table.keys(i))] = JsonOf(table.values(i));
+    }
+    if (sweep.last) EmitChanges(runner.dungeon(), sweep, next);
+    sweep.last = std::move(next);
+  }
+  // From when it ended, so that a slow one still leaves the dungeon time to play.
+  sweep.due = runner.realm().setup.clock->Now() + sweep.service->period;
+  Reschedule();
+}
+
+void Sweeps::EmitChanges(DungeonCore& core, const Sweep& sweep, const Readings& next) {
+  std::set<std::string> keys;
+  for (const Readings* readings : {&*sweep.last, &next}) {
+    for (const auto& [key, value] : *readings) keys.insert(key);
+  }
+  for (const std::string& key : keys) {
+    const auto read = [&](const Readings& readings) -> std::string_view {
+      const auto found = readings.find(key);
+      return found != readings.end() ? std::string_view(found->second) : "null";
+    };
+    if (read(*sweep.last) == read(next)) continue;
+    core.border.Show({.kind = Output::kEmit,
+                      .topic = sweep.name,
+                      .text = fmt::format(R"({{"key":{},"from":{},"to":{}}})", key,
+                                          read(*sweep.last), read(next))});
+  }
+}
+
+void Sweeps::Reschedule() {
+  next_due_ = kNever;
+  for (const Sweep& sweep : sweeps_) next_due_ = std::min(next_due_, sweep.due);
+}
+
+}  // namespace realmkeep

@@ -1,0 +1,82 @@
+#include "realm/trace/keeper.h"
+
+#include "base/log.h"
+#include "task/thread.h"
+
+namespace realmkeep::trace {
+namespace {
+
+constexpr Milliseconds kPause{200};
+constexpr std::chrono::hours kPruningPeriod{1};
+constexpr size_t kRecordsPerBatch = 4096;
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Keeper>> Keeper::Start(RealmCore& realm, std::filesystem::path world,
+                                                      Retention retention) {
+  std::unique_ptr<Keeper> keeper(new Keeper(realm, std::move(world), retention));
+  RK_ASSIGN_OR_RETURN(keeper->thread_, StartThread("trace", [&self = *keeper] { self.Run(); }));
+  return keeper;
+}
+
+Keeper::~Keeper() {
+  if (!thread_.joinable()) return;
+  {
+    const std::lock_guard lock(mutex_);
+    stopping_ = true;
+  }
+  stop_.notify_one();
+  thread_.join();
+  Flush().IgnoreError();
+}
+
+void Keeper::Run() {
+  YieldToPlay();
+  while (true) {
+    Flush().IgnoreError();
+    std::unique_lock lock(mutex_);
+    if (stop_.wait_for(lock, kPause, [this] { return stopping_; })) return;
+  }
+}
+
+absl::Status Keeper::Flush() {
+  const std::lock_guard lock(mutex_);
+  const absl::Status status = Within(FileOf(world_).string(), Write());
+  if (!status.ok()) writer_.reset();
+  if (!status.ok() && !is_failing_) {
+    Log(Severity::kWarning, "traces are being lost: {}", MessageOf(status));
+  }
+  is_failing_ = !status.ok() || (is_failing_ && lost_ > 0);
+  return status;
+}
+
+absl::Status Keeper::Write() {
+  Feed& feed = realm_.telemetry.traces;
+  const Time now = realm_.setup.clock->Now();
+  // No more than the feed can hold, or a busy realm could keep this from ever ending.
+  for (size_t taken = 0; taken < limits::kMaxFeedRecords; taken += kRecordsPerBatch) {
+    std::vector<std::unique_ptr<Feed::Record>> batch;
+    while (batch.size() < kRecordsPerBatch && batch.emplace_back(feed.Pop()) != nullptr) {
+    }
+    if (batch.back() == nullptr) batch.pop_back();
+    std::error_code ignored;
+    const bool prunes = now >= next_pruning_ && exists(FileOf(world_), ignored);
+    if (now >= next_pruning_) next_pruning_ = now + kPruningPeriod;
+    if (batch.empty() && !prunes) break;
+
+    const uint64_t dropped = feed.dropped();
+    const uint64_t missing = lost_ + dropped - std::exchange(dropped_, dropped);
+    lost_ = missing + batch.size();
+    if (!writer_) {
+      RK_ASSIGN_OR_RETURN(writer_, Writer::Open(world_));
+    }
+    if (!batch.empty()) {
+      RK_RETURN_IF_ERROR(writer_->Add(batch, missing));
+      lost_ = 0;
+    }
+    RK_RETURN_IF_ERROR(writer_->Prune(retention_, realm_.UnixMs(now)));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace realmkeep::trace

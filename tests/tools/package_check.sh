@@ -1,0 +1,55 @@
+#!/usr/bin/env bash
+# `package_check.sh BUILD` unpacks the Debian package away from the checkout, and uses it: as an
+# unprivileged user if this is root, by the commands of its own unit, and with Prometheus's promtool.
+# shellcheck source=tests/tools/harness.sh
+source "$(dirname "$0")/harness.sh"
+build=$(cd "$1" && pwd)
+
+# It comes only with the Prometheus server, which is not to be installed and started for this.
+fetch_promtool() {
+  [[ ! -x $build/promtool ]] || return 0
+  apt-get -qq -o APT::Sandbox::User="$(id -un)" download prometheus
+  dpkg-deb --extract prometheus_*.deb prometheus
+  cp prometheus/usr/bin/promtool "$build/"
+}
+
+completions() {
+  local COMP_WORDS=("$@") COMP_CWORD=$(($# - 1)) COMPREPLY
+  _realmkeep "$1" "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"
+  echo "${COMPREPLY[*]}"
+}
+
+test_package() {
+  local package=("$build"/realmkeep_*.deb) unit=root/lib/systemd/system/realmkeep.service address
+  fetch_promtool
+  has "$(dpkg-deb --field "${package[-1]}" Depends)" libsqlite3-0
+  dpkg-deb --extract "${package[-1]}" root
+  grep -x 'User=realmkeep' $unit
+  grep -F 'ExecStart=/usr/bin/realmd ' $unit
+  [[ ! -e root/usr/include && -f root/usr/share/doc/realmkeep/docs/operating.md ]]
+  PATH=$PWD/root/usr/bin:/usr/bin:/bin
+
+  init_starter
+  if ((EUID == 0)); then
+    chown -R nobody .
+    realmd() { exec setpriv --reuid nobody --regid nogroup --clear-groups realmd "$@"; }
+  fi
+  start_daemon
+  address=$(ask .listen.http status)
+  has "$(curl --silent --noproxy '*' "http://$address/game.js")" WebSocket
+  curl --silent --fail --noproxy '*' "http://$address/metrics" >metrics
+  "$build/promtool" check metrics <metrics
+  sed -n '/^```yaml/,/^```/{/^```/!p}' root/usr/share/doc/realmkeep/docs/operating.md >alarms.yml
+  "$build/promtool" check rules alarms.yml
+  grep -oE 'realmkeep_[a-z_]+' alarms.yml | while read -r name; do grep -q "^$name" metrics; done
+
+  # shellcheck source=tools/package/completion.bash
+  source root/usr/share/bash-completion/completions/realmctl
+  same "$(completions realmctl tr)" trace
+  same "$(completions realmctl -w world map caves/d)" caves/deep
+  same "$(completions realmctl interact --h)" '--help --hold'
+  same "$(completions realm-sidecar s)" send
+  stop_daemon
+}
+
+run_test "$build" package

@@ -1,0 +1,12 @@
+set(page ${CMAKE_CURRENT_BINARY_DIR}/page.cc)
+realmkeep_embed_page(status realmkeep::sidecar::StatusPageFiles ${page})
+
+realmkeep_program(realm-sidecar
+  SOURCES archive.cc hub.cc main.cc send.cc site.cc ${page}
+  PRIVATE realmkeep::bridge realmkeep::daemon realmkeep::net realmkeep::report CLI11::CLI11
+          nlohmann_json::nlohmann_json)
+if(REALMKEEP_WEB)
+  add_dependencies(realm-sidecar realmkeep_web)
+endif()
+# CLI11 runs once, on a few words; optimizing it would only slow the build.
+set_source_files_properties(main.cc PROPERTIES COMPILE_OPTIONS -O0)

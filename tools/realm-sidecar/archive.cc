@@ -1,0 +1,160 @@
+#include "tools/realm-sidecar/archive.h"
+
+#include <algorithm>
+
+#include "base/status.h"
+#include "base/time.h"
+
+namespace realmkeep::sidecar {
+namespace {
+
+using sqlite::Connection;
+
+constexpr uint64_t kApplication = 0x524B5343;  // "RKSC"
+constexpr uint64_t kFormat = 1;
+constexpr uint64_t kMostLoads = 3600;
+
+// With AUTOINCREMENT no number is used twice, so a reader's place stays good.
+constexpr const char* kSchema = R"sql(
+  PRAGMA journal_mode = WAL;
+  PRAGMA synchronous = NORMAL;
+  PRAGMA journal_size_limit = 4194304;
+  BEGIN;
+  PRAGMA application_id = 0x524B5343;
+  PRAGMA user_version = 1;
+  CREATE TABLE IF NOT EXISTS events (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, received_ms INTEGER, kind, json);
+  CREATE INDEX IF NOT EXISTS by_kind ON events (kind);
+  CREATE TABLE IF NOT EXISTS snapshots (board PRIMARY KEY, json);
+  CREATE TABLE IF NOT EXISTS loads (id INTEGER PRIMARY KEY AUTOINCREMENT, json);
+  CREATE TABLE IF NOT EXISTS mark (id INTEGER PRIMARY KEY, started_ms INTEGER, number INTEGER);
+  COMMIT;
+)sql";
+
+absl::Status CheckIsOurs(Connection& file) {
+  RK_ASSIGN_OR_RETURN(const uint64_t tables, file.Scalar("SELECT count(*) FROM sqlite_master"));
+  RK_ASSIGN_OR_RETURN(const uint64_t application, file.Scalar("PRAGMA application_id"));
+  RK_ASSIGN_OR_RETURN(const uint64_t format, file.Scalar("PRAGMA user_version"));
+  if (tables > 0 && application != kApplication) return Refused("it is no sidecar's database");
+  return format <= kFormat ? absl::OkStatus() : Refused("it is from a later release");
+}
+
+}  // namespace
+
+uint64_t UnixMs() {
+  const auto now = std::chrono::system_clock::now().time_since_epoch();
+  return std::chrono::floor<Milliseconds>(now).count();
+}
+
+absl::StatusOr<std::unique_ptr<Archive>> Archive::Open(const std::filesystem::path& path,
+                                                       Retention retention) {
+  RK_ASSIGN_OR_RETURN(auto file, Connection::Open(path, Connection::Mode::kCreate));
+  RK_RETURN_IF_ERROR(CheckIsOurs(*file));
+  RK_RETURN_IF_ERROR(file->Execute(kSchema));
+  file->CheckpointOnClose();
+  std::unique_ptr<Archive> archive(new Archive(std::move(file), retention));
+  RK_RETURN_IF_ERROR(archive->ReadMark());
+  RK_RETURN_IF_ERROR(archive->Commit());
+  return archive;
+}
+
+absl::Status Archive::ReadMark() {
+  mark = {};
+  return file_->Query("SELECT started_ms, number FROM mark", {},
+                      [this](const sqlite::Row& row) { mark = {row.Integer(0), row.Integer(1)}; });
+}
+
+absl::Status Archive::AddEvent(std::string_view kind, std::string_view json) {
+  return Write("INSERT INTO events (received_ms, kind, json) VALUES (?, ?, ?)",
+               {UnixMs(), kind, json});
+}
+
+absl::Status Archive::PutSnapshot(std::string_view board, std::string_view json) {
+  return Write("REPLACE INTO snapshots VALUES (?, ?)", {board, json});
+}
+
+absl::Status Archive::KeepOnlyBoards(const std::vector<std::string>& boards) {
+  RK_ASSIGN_OR_RETURN(const std::vector<std::string> known, Boards());
+  for (const std::string& board : known) {
+    if (std::ranges::count(boards, board) > 0) continue;
+    RK_RETURN_IF_ERROR(Write("DELETE FROM snapshots WHERE board = ?", {board}));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Archive::AddLoad(std::string_view json) {
+  return Write("INSERT INTO loads (json) VALUES (?)", {json});
+}
+
+absl::Status Archive::Commit() {
+  absl::Status status = Write("REPLACE INTO mark VALUES (1, ?, ?)", {mark.started_ms, mark.number});
+  if (status.ok()) status = Prune();
+  if (status.ok()) status = file_->Run("COMMIT", {});
+  is_writing_ = false;
+  if (status.ok()) return status;
+  file_->Run("ROLLBACK", {}).IgnoreError();
+  // So that the next event shows the loss as a gap.
+  ReadMark().IgnoreError();
+  return status;
+}
+
+absl::Status Archive::Prune() {
+  const uint64_t age = Milliseconds(std::chrono::days(retention_.days)).count();
+  RK_RETURN_IF_ERROR(Write("DELETE FROM events WHERE id <= (SELECT max(id) FROM events) - ?",
+                           {retention_.events}));
+  RK_RETURN_IF_ERROR(
+      Write("DELETE FROM events WHERE id < coalesce((SELECT id FROM events WHERE received_ms >= ? "
+            "ORDER BY id LIMIT 1), 1 << 62)",
+            {UnixMs() - std::min(age, UnixMs())}));
+  return Write("DELETE FROM loads WHERE id <= (SELECT max(id) FROM loads) - ?", {kMostLoads});
+}
+
+absl::Status Archive::Write(const char* sql, std::initializer_list<Connection::Value> values) {
+  if (!is_writing_) RK_RETURN_IF_ERROR(file_->Run("BEGIN IMMEDIATE", {}));
+  is_writing_ = true;
+  return file_->Run(sql, values);
+}
+
+absl::StatusOr<std::vector<Archive::Row>> Archive::Read(
+    const char* sql, std::initializer_list<Connection::Value> values) {
+  std::vector<Row> rows;
+  RK_RETURN_IF_ERROR(file_->Query(sql, values, [&](const sqlite::Row& row) {
+    rows.push_back({row.Integer(0), std::string(row.Bytes(1))});
+  }));
+  return rows;
+}
+
+absl::StatusOr<std::vector<Archive::Row>> Archive::Events(const EventQuery& query) {
+  const uint64_t after = query.after.value_or(0), before = query.before.value_or(INT64_MAX);
+  if (query.kind.empty()) {
+    return Read(
+        query.after
+            ? "SELECT id, json FROM events WHERE id > ? AND id < ? ORDER BY id LIMIT ?"
+            : "SELECT id, json FROM events WHERE id > ? AND id < ? ORDER BY id DESC LIMIT ?",
+        {after, before, query.limit});
+  }
+  return Read(query.after ? "SELECT id, json FROM events WHERE kind = ? AND id > ? AND id < ? "
+                            "ORDER BY id LIMIT ?"
+                          : "SELECT id, json FROM events WHERE kind = ? AND id > ? AND id < ? "
+                            "ORDER BY id DESC LIMIT ?",
+              {query.kind, after, before, query.limit});
+}
+
+absl::StatusOr<std::vector<Archive::Row>> Archive::Loads(uint64_t after, uint64_t limit) {
+  return Read("SELECT id, json FROM loads WHERE id > ? ORDER BY id LIMIT ?", {after, limit});
+}
+
+absl::StatusOr<std::vector<std::string>> Archive::Boards() {
+  RK_ASSIGN_OR_RETURN(auto rows, Read("SELECT 0, board FROM snapshots ORDER BY board", {}));
+  std::vector<std::string> names;
+  for (Row& row : rows) names.push_back(std::move(row.json));
+  return names;
+}
+
+absl::StatusOr<std::string> Archive::Snapshot(std::string_view board) {
+  RK_ASSIGN_OR_RETURN(auto rows, Read("SELECT 0, json FROM snapshots WHERE board = ?", {board}));
+  if (rows.empty()) return NotFound("there is no board \"{}\"", board);
+  return std::move(rows.front().json);
+}
+
+}  // namespace realmkeep::sidecar

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <absl/status/statusor.h>
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "realm/store/sqlite.h"
+
+namespace realmkeep::sidecar {
+
+struct Retention {
+  uint64_t days = 30;
+  uint64_t events = 100'000;
+};
+
+// All that the sidecar remembers, in one SQLite file. What it is given is JSON that has been
+// checked. Writes gather in a transaction until Commit. It is for one thread.
+class Archive {
+ public:
+  struct Row {
+    uint64_t number = 0;
+    std::string json;
+  };
+
+  // Newest first, or with `after` oldest first.
+  struct EventQuery {
+    std::optional<uint64_t> before;
+    std::optional<uint64_t> after;
+    // Empty for any.
+    std::string kind;
+    uint64_t limit = 0;
+  };
+
+  // Which event of which run of the realm came last.
+  struct Mark {
+    uint64_t started_ms = 0;
+    uint64_t number = 0;
+  };
+
+  static absl::StatusOr<std::unique_ptr<Archive>> Open(const std::filesystem::path& file,
+                                                       Retention retention);
+
+  absl::Status AddEvent(std::string_view kind, std::string_view json);
+  absl::Status PutSnapshot(std::string_view board, std::string_view json);
+  absl::Status KeepOnlyBoards(const std::vector<std::string>& boards);
+  absl::Status AddLoad(std::string_view json);
+  // Also drops what is past its retention. If it fails, all since the last is undone.
+  absl::Status Commit();
+
+  absl::StatusOr<std::vector<Row>> Events(const EventQuery& query);
+  absl::StatusOr<std::vector<Row>> Loads(uint64_t after, uint64_t limit);
+  // Sorted.
+  absl::StatusOr<std::vector<std::string>> Boards();
+  // NotFound if there is none.
+  absl::StatusOr<std::string> Snapshot(std::string_view board);
+
+  // It is saved with each commit.
+  Mark mark;
+
+ private:
+  Archive(std::unique_ptr<sqlite::Connection> file, Retention retention)
+      : file_(std::move(file)), retention_(retention) {}
+
+  absl::Status ReadMark();
+  absl::Status Write(const char* sql, std::initializer_list<sqlite::Connection::Value> values);
+  absl::StatusOr<std::vector<Row>> Read(const char* sql,
+                                        std::initializer_list<sqlite::Connection::Value> values);
+  absl::Status Prune();
+
+  const std::unique_ptr<sqlite::Connection> file_;
+  const Retention retention_;
+  bool is_writing_ = false;
+};
+
+uint64_t UnixMs();
+
+}  // namespace realmkeep::sidecar

@@ -1,0 +1,106 @@
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <cstdio>
+#include <cstdlib>
+
+#include "base/log.h"
+#include "base/status.h"
+#include "base/version.h"
+#include "realm/daemon/stop_signal.h"
+#include "task/thread.h"
+#include "tools/realm-sidecar/send.h"
+#include "tools/realm-sidecar/site.h"
+
+namespace realmkeep::sidecar {
+namespace {
+
+struct Options {
+  std::string bridge = "127.0.0.1:7400";
+  std::string http = "127.0.0.1:8081";
+  std::string database = "sidecar.db";
+  Retention retention;
+};
+
+absl::Status Serve(const Options& options) {
+  constexpr size_t kBytesPerRead = size_t{64} << 10;
+  CatchStopSignals();
+  const auto archive = Archive::Open(options.database, options.retention);
+  RK_RETURN_IF_ERROR(Within(options.database, archive.status()));
+  net::Loop loop;
+  Hub hub(loop, **archive);
+  Site site(**archive, hub);
+  const net::Listening bridge = net::ListenTcp(
+      loop, options.bridge, [&](const net::Caller& caller) { return hub.Greet(caller); },
+      kBytesPerRead);
+  RK_RETURN_IF_ERROR(Within("--bridge", bridge.status()));
+  const net::Listening http = net::ListenForRequests(
+      loop, options.http, [&](const net::WebRequest& request) { return site.Answer(request); });
+  RK_RETURN_IF_ERROR(Within("--http", http.status()));
+  if (!(*bridge)->is_loopback) {
+    Log(Severity::kWarning, "anyone who reaches {} can pose as the realm", (*bridge)->address);
+  }
+
+  RK_ASSIGN_OR_RETURN(std::thread thread, StartThread("sidecar", [&] {
+                        YieldToPlay();
+                        loop.Run();
+                      }));
+  fmt::print("ready: bridge on {}, status page at http://{}\n", (*bridge)->address,
+             (*http)->address);
+  std::fflush(stdout);
+  while (!WaitForStopRequest(std::chrono::hours(1))) loop.Post([&] { hub.Commit(); });
+  loop.Post([&] { loop.Stop(); });
+  thread.join();
+  hub.Commit();
+  return hub.storage();
+}
+
+absl::Status SendAndPrint(const std::string& address, const std::string& name,
+                          const std::string& arguments) {
+  // An argument would show in the list of processes.
+  const char* const secret = std::getenv("REALM_BRIDGE_SECRET");
+  if (secret == nullptr) return Invalid("set REALM_BRIDGE_SECRET to bridge.secret of realm.toml");
+  RK_ASSIGN_OR_RETURN(const std::string result, Send(address, secret, name, arguments));
+  fmt::print("{}\n", result);
+  return absl::OkStatus();
+}
+
+int Main(int argc, char** argv) {
+  CLI::App app("Keeps what a realm's bridge sends, and serves it as JSON and as a status page.",
+               "realm-sidecar");
+  Options options;
+  app.option_defaults()->always_capture_default();
+  app.add_option("--bridge", options.bridge, "Where the realm connects: its bridge.connect");
+  app.add_option("--http", options.http, "Where the page and /api/ are served");
+  app.add_option("--database", options.database, "Its SQLite file");
+  app.add_option("--keep-days", options.retention.days, "How long events are kept")
+      ->check(CLI::Range(1, 36'500));
+  app.add_option("--keep-events", options.retention.events, "And how many at most")
+      ->check(CLI::Range(1, 1'000'000'000));
+  app.set_version_flag("--version", std::string(Version()));
+  app.footer(
+      "Examples:\n  realm-sidecar --database my-world.db\n"
+      "  REALM_BRIDGE_SECRET=... realm-sidecar send announce '{\"text\": \"Back in five\"}'");
+
+  std::string name, arguments = "{}";
+  CLI::App& send = *app.add_subcommand("send", "Give the realm a command, by a running sidecar");
+  send.fallthrough();
+  send.add_option("NAME", name, "announce, kick, or one that a script defines")->required();
+  send.add_option("ARGS", arguments, "A JSON object");
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : 2;
+  }
+
+  const absl::Status status =
+      send.parsed() ? SendAndPrint(options.bridge, name, arguments) : Serve(options);
+  FlushLog();
+  if (!status.ok()) fmt::print(stderr, "realm-sidecar: {}\n", MessageOf(status));
+  return status.ok() ? 0 : 1;
+}
+
+}  // namespace
+}  // namespace realmkeep::sidecar
+
+int main(int argc, char** argv) { return realmkeep::sidecar::Main(argc, argv); }

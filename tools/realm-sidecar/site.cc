@@ -1,0 +1,154 @@
+#include "tools/realm-sidecar/site.h"
+
+#include <charconv>
+#include <ranges>
+
+#include "base/media_type.h"
+#include "base/status.h"
+#include "base/text.h"
+
+namespace realmkeep::sidecar {
+namespace {
+
+constexpr uint64_t kUsualPage = 100;
+constexpr uint64_t kLargestPage = 1000;
+// A page ends early once it has this much.
+constexpr size_t kPageBytes = size_t{4} << 20;
+
+net::WebReply Reply(unsigned status, const Document& body) {
+  const std::string text = body.dump(-1, ' ', false, Document::error_handler_t::replace);
+  return {status, "application/json", std::make_shared<std::string>(text + '\n')};
+}
+
+// `rows` has one more than `limit` if there is a next page.
+Document PageOf(const char* key, const std::vector<Archive::Row>& rows, uint64_t limit) {
+  Document items = Document::array();
+  for (size_t bytes = 0; const auto& [number, json] : rows) {
+    if (items.size() == limit || bytes > kPageBytes) break;
+    bytes += json.size();
+    Document item = ParseObject(json);
+    item["id"] = number;
+    items.push_back(std::move(item));
+  }
+  const Document next = items.size() < rows.size() ? items.back()["id"] : Document();
+  return {{key, std::move(items)}, {"next", next}};
+}
+
+}  // namespace
+
+class Site::Query {
+ public:
+  explicit Query(std::string_view text) {
+    for (const auto part : std::views::split(text, '&')) {
+      const std::string_view pair(part.begin(), part.end());
+      const size_t equals = std::min(pair.find('='), pair.size());
+      std::string value(pair.substr(std::min(equals + 1, pair.size())));
+      std::ranges::replace(value, '+', ' ');
+      values_[std::string(pair.substr(0, equals))] = net::Unescape(value);
+    }
+  }
+
+  std::string Text(const std::string& key) const {
+    return values_.contains(key) ? values_.at(key) : "";
+  }
+
+  absl::StatusOr<std::optional<uint64_t>> Number(const std::string& key, uint64_t least = 0,
+                                                 uint64_t most = INT64_MAX) const {
+    if (!values_.contains(key)) return std::nullopt;
+    const std::string_view text = values_.at(key);
+    uint64_t number = 0;
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+    if (error == std::errc() && end == text.end() && number >= least && number <= most)
+      return number;
+    return Invalid("{} must be a whole number from {} to {}", key, least, most);
+  }
+
+  absl::StatusOr<uint64_t> Limit() const {
+    RK_ASSIGN_OR_RETURN(const auto limit, Number("limit", 1, kLargestPage));
+    return limit.value_or(kUsualPage);
+  }
+
+ private:
+  std::map<std::string, std::string> values_;
+};
+
+Site::Site(Archive& archive, const Hub& hub) : archive_(archive), hub_(hub) {
+  for (auto& [name, bytes] : StatusPageFiles()) {
+    page_["/" + name] = std::make_shared<std::string>(std::move(bytes));
+  }
+}
+
+net::WebReply Site::Answer(const net::WebRequest& request) {
+  if (!request.only_reads) return net::WebReply::Text(501, "This server knows only GET and HEAD.");
+  const size_t mark = std::min(request.target.find('?'), request.target.size());
+  std::string_view path = request.target.substr(0, mark);
+  if (path == "/") path = "/index.html";
+  if (const auto file = page_.find(path); file != page_.end()) {
+    return {200, MediaTypeOf(file->first), file->second};
+  }
+  const Query query(request.target.substr(std::min(mark + 1, request.target.size())));
+  const absl::StatusOr<Document> answer = Ask(path, query);
+  if (answer.ok()) return Reply(200, *answer);
+  const absl::Status& why = answer.status();
+  return Reply(absl::IsNotFound(why)          ? 404
+               : absl::IsInvalidArgument(why) ? 400
+                                              : 503,
+               {{"error", MessageOf(why)}});
+}
+
+absl::StatusOr<Document> Site::Ask(std::string_view path, const Query& query) {
+  constexpr std::string_view kSnapshots = "/api/snapshots/";
+  if (path == "/api/events") return Events(query);
+  if (path == "/api/load") return Loads(query);
+  if (path.starts_with(kSnapshots)) {
+    return Snapshot(net::Unescape(path.substr(kSnapshots.size())), query);
+  }
+  if (path != "/api/status") {
+    return NotFound("there are /api/status, /api/events, /api/load and /api/snapshots/BOARD");
+  }
+  RK_ASSIGN_OR_RETURN(const std::vector<std::string> boards, archive_.Boards());
+  const absl::Status& storage = hub_.storage();
+  return Document{{"connected", hub_.has_realm()},
+                  {"boards", boards},
+                  {"storage_error", storage.ok() ? Document() : Document(MessageOf(storage))}};
+}
+
+absl::StatusOr<Document> Site::Events(const Query& query) {
+  Archive::EventQuery wanted{.kind = query.Text("kind")};
+  RK_ASSIGN_OR_RETURN(wanted.before, query.Number("before"));
+  RK_ASSIGN_OR_RETURN(wanted.after, query.Number("after"));
+  RK_ASSIGN_OR_RETURN(const uint64_t limit, query.Limit());
+  wanted.limit = limit + 1;
+  RK_ASSIGN_OR_RETURN(const auto rows, archive_.Events(wanted));
+  return PageOf("events", rows, limit);
+}
+
+absl::StatusOr<Document> Site::Loads(const Query& query) {
+  RK_ASSIGN_OR_RETURN(const auto after, query.Number("after"));
+  RK_ASSIGN_OR_RETURN(const uint64_t limit, query.Limit());
+  RK_ASSIGN_OR_RETURN(const auto rows, archive_.Loads(after.value_or(0), limit + 1));
+  return PageOf("samples", rows, limit);
+}
+
+absl::StatusOr<Document> Site::Snapshot(const std::string& board, const Query& query) {
+  RK_ASSIGN_OR_RETURN(const auto offset, query.Number("offset"));
+  RK_ASSIGN_OR_RETURN(const uint64_t limit, query.Limit());
+  RK_ASSIGN_OR_RETURN(const std::string json, archive_.Snapshot(board));
+  Document snapshot = ParseObject(json);
+  if (!snapshot["data"].is_array()) return snapshot;
+
+  auto& rows = snapshot["data"].get_ref<Document::array_t&>();
+  if (const std::string column = query.Text("most"); !column.empty()) {
+    std::ranges::stable_sort(rows, std::greater(), [&](const Document& row) {
+      return NumberIn<double>(row, column.c_str());
+    });
+  }
+  const size_t total = rows.size(), first = std::min(offset.value_or(0), total);
+  rows.resize(std::min(total, first + limit));
+  rows.erase(rows.begin(), rows.begin() + static_cast<ptrdiff_t>(first));
+  snapshot["total"] = total;
+  snapshot["next"] = first + limit < total ? Document(first + limit) : Document();
+  return snapshot;
+}
+
+}  // namespace realmkeep::sidecar

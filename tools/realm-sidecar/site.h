@@ -1,0 +1,35 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+
+#include "base/net/wire.h"
+#include "tools/realm-sidecar/hub.h"
+
+namespace realmkeep::sidecar {
+
+// The files of the status page by name. There are none unless it was built with REALMKEEP_WEB.
+std::map<std::string, std::string> StatusPageFiles();
+
+// The status page, and the JSON under /api/ that docs/bridge.md describes. It only reads.
+class Site {
+ public:
+  Site(Archive& archive, const Hub& hub);
+
+  net::WebReply Answer(const net::WebRequest& request);
+
+ private:
+  class Query;
+
+  absl::StatusOr<Document> Ask(std::string_view path, const Query& query);
+  absl::StatusOr<Document> Events(const Query& query);
+  absl::StatusOr<Document> Loads(const Query& query);
+  absl::StatusOr<Document> Snapshot(const std::string& board, const Query& query);
+
+  Archive& archive_;
+  const Hub& hub_;
+  std::map<std::string, std::shared_ptr<const std::string>, std::less<>> page_;
+};
+
+}  // namespace realmkeep::sidecar

@@ -1,0 +1,104 @@
+#include <fmt/chrono.h>
+
+#include <nlohmann/json.hpp>
+
+#include "base/status.h"
+#include "base/text.h"
+#include "realm/trace/trace_file.h"
+#include "tools/realmctl/client.h"
+#include "tools/realmctl/output.h"
+#include "tools/realmctl/table.h"
+#include "tools/realmctl/verbs.h"
+
+namespace realmkeep::ctl {
+namespace {
+
+using Document = nlohmann::json;
+
+std::string Describe(const Document& mention) {
+  return fmt::format("{} ({})", mention.value("name", ""), mention.value("id", ""));
+}
+
+std::string Narrate(const trace::Entry& entry, Document data, const std::string& id) {
+  if (entry.kind == "gap") return "entries may be missing here: the realm outran its trace";
+  if (entry.kind == "deleted") return "destroyed, as its dungeon was deleted";
+  const Document &holder = data["holder"], &actor = data["actor"], &object = data["object"];
+  std::string text = entry.kind;
+  if (entry.kind == "moved") {
+    text = holder.is_null() ? "put down" : "put into " + Describe(holder);
+  } else if (!holder.is_null()) {
+    text += (entry.kind == "removed" ? " from " : " inside ") + Describe(holder);
+  }
+  if (!object.is_null() && object["id"] != id) text += ", as part of " + Describe(object);
+  if (data["cause"] == "admin") text += ", by an admin";
+  if (!actor.is_null()) text += ", by " + (actor == holder ? "that" : Describe(actor));
+  if (data["property"].is_string()) {
+    text += ", in a handler of " + data["property"].get<std::string>();
+  }
+  return text;
+}
+
+std::string PlaceOf(const trace::Entry& entry, const Document& data) {
+  if (entry.kind == "gap" || entry.kind == "deleted") return entry.dungeon;
+  const Document& at = data.at("at");
+  return fmt::format("{}:{},{},{}", entry.dungeon, at[0].dump(), at[1].dump(), at[2].dump());
+}
+
+}  // namespace
+
+absl::Status Trace(const Arguments& arguments) {
+  RK_RETURN_IF_ERROR(CheckIsWorld(arguments.world));
+  const ObjectId id = ObjectId::Parse(arguments.id).value_or(ObjectId());
+  absl::StatusOr<api::ObjectReply> now = absl::UnavailableError("no daemon runs");
+  if (const absl::StatusOr<Client> client = Client::Connect(arguments.world); client.ok()) {
+    api::ObjectRequest request;
+    request.set_id(arguments.id);
+    now = client->Inspect(request);
+    if (const absl::Status flushed = client->FlushTrace(); !flushed.ok()) {
+      Note(fmt::format("realmctl: warning: {}", MessageOf(flushed)));
+    }
+  }
+  const auto entries = trace::Read(arguments.world, id);
+  RK_RETURN_IF_ERROR(Within(trace::FileOf(arguments.world).string(), entries.status()));
+  if (entries->empty() && !now.ok()) {
+    return NotFound(
+        "{}, and there is no trace of {}; only what is Portable and characters have one, "
+        "for as long as [trace] in realm.toml says",
+        MessageOf(now.status()), absl::IsNotFound(now.status()) ? "it" : arguments.id);
+  }
+
+  Table table("<<<");
+  std::vector<Json> rows;
+  for (const trace::Entry& entry : *entries) {
+    const Document data = Document::parse(entry.json, nullptr, /*allow_exceptions=*/false);
+    if (!data.is_object()) return Damaged("{} is damaged", trace::FileOf(arguments.world).string());
+    rows.push_back(Json::Object({{"time_ms", entry.unix_ms},
+                                 {"kind", entry.kind},
+                                 {"dungeon", entry.dungeon},
+                                 {"data", Json::Verbatim(entry.json)}}));
+    table.Add({fmt::format("{:%F %T}Z", fmt::gmtime(std::time_t{entry.unix_ms / 1000})),
+               PlaceOf(entry, data), Narrate(entry, data, id.ToString())});
+  }
+  if (now.ok()) {
+    const api::Cell& cell = now->cell();
+    std::string held = entries->empty() ? "nothing is on record" : "";
+    for (const auto& holder : now->holders()) {
+      held +=
+          fmt::format("{}inside {} ({})", held.empty() ? "" : ", ", holder.label(), holder.id());
+    }
+    table.Add({"now",
+               now->has_cell()
+                   ? fmt::format("{}:{},{},{}", cell.dungeon(), cell.x(), cell.y(), cell.z())
+                   : "parked",
+               held});
+  } else if (absl::IsNotFound(now.status())) {
+    table.Add({"now", "gone"});
+  }
+  return Answer(arguments,
+                Json::Object({{"id", id.ToString()},
+                              {"entries", Json::Array(rows)},
+                              {"now", now.ok() ? Json::Verbatim(now->json()) : nullptr}}),
+                table.ToString());
+}
+
+}  // namespace realmkeep::ctl
