@@ -5,10 +5,21 @@
 #include "base/text.h"
 
 namespace realmkeep {
+namespace {
+
+constexpr auto kIsPlain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
+
+}  // namespace
 
 void WriteJsonString(std::string_view text, std::string& out) {
   out += '"';
   while (!text.empty()) {
+    const size_t plain = std::ranges::find_if_not(text, kIsPlain) - text.begin();
+    if (plain > 0) {
+      out += text.substr(0, plain);
+      text.remove_prefix(plain);
+      continue;
+    }
     const size_t size = Utf8CharacterSize(text);
     const auto lead = static_cast<unsigned char>(text[0]);
     if (size == 0) {

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <variant>
 
@@ -10,9 +11,6 @@
 #include "dungeon/happening.h"
 
 namespace realmkeep {
-
-template <class T>
-class OwningQueue;
 
 // An event that is JSON already.
 struct Notice {
@@ -36,17 +34,16 @@ class Feed {
   ~Feed();
 
   void Push(Record record);
-  // Null if there is none.
-  std::unique_ptr<Record> Pop();
+  std::optional<Record> Pop();
 
   uint64_t pushed() const { return pushed_; }
   uint64_t dropped() const { return dropped_; }
 
  private:
+  struct Queue;
+
   const size_t most_records_;
-  const std::unique_ptr<OwningQueue<Record>> queue_;
-  std::atomic<size_t> records_ = 0;
-  std::atomic<size_t> bytes_ = 0;
+  const std::unique_ptr<Queue> queue_;
   std::atomic<uint64_t> pushed_ = 0;
   std::atomic<uint64_t> dropped_ = 0;
 };

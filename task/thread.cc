@@ -26,7 +26,7 @@ absl::StatusOr<std::thread> StartThread(std::string_view name, std::function<voi
 }
 
 void YieldToPlay() {
-  constexpr int kNiceness = 15;
+  constexpr int kNiceness = 19;
   setpriority(PRIO_PROCESS, gettid(), kNiceness);
 }
 

@@ -161,8 +161,8 @@ class SocketBridge final : public Bridge {
     boards_.Produce(Now());
     for (std::string& line : boards_.TakeLines()) lines_.push_back({std::move(line)});
     for (size_t bytes = 0; bytes < kBatchBytes; bytes += lines_.back().text.size()) {
-      const std::unique_ptr<Feed::Record> record = telemetry_.events.Pop();
-      if (record == nullptr) break;
+      const std::optional<Feed::Record> record = telemetry_.events.Pop();
+      if (!record) break;
       lines_.push_back({Describe(*record, ++number_), /*is_fed=*/true});
     }
   }

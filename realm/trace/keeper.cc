@@ -10,6 +10,16 @@ constexpr Milliseconds kPause{200};
 constexpr std::chrono::hours kPruningPeriod{1};
 constexpr size_t kRecordsPerBatch = 4096;
 
+std::vector<Feed::Record> TakeBatch(Feed& feed) {
+  std::vector<Feed::Record> batch;
+  while (batch.size() < kRecordsPerBatch) {
+    std::optional<Feed::Record> record = feed.Pop();
+    if (!record) break;
+    batch.push_back(*std::move(record));
+  }
+  return batch;
+}
+
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Keeper>> Keeper::Start(RealmCore& realm, std::filesystem::path world,
@@ -55,10 +65,7 @@ absl::Status Keeper::Write() {
   const Time now = realm_.setup.clock->Now();
   // No more than the feed can hold, or a busy realm could keep this from ever ending.
   for (size_t taken = 0; taken < limits::kMaxFeedRecords; taken += kRecordsPerBatch) {
-    std::vector<std::unique_ptr<Feed::Record>> batch;
-    while (batch.size() < kRecordsPerBatch && batch.emplace_back(feed.Pop()) != nullptr) {
-    }
-    if (batch.back() == nullptr) batch.pop_back();
+    const std::vector<Feed::Record> batch = TakeBatch(feed);
     std::error_code ignored;
     const bool prunes = now >= next_pruning_ && exists(FileOf(world_), ignored);
     if (now >= next_pruning_) next_pruning_ = now + kPruningPeriod;

@@ -59,13 +59,12 @@ absl::StatusOr<Writer> Writer::Open(const std::filesystem::path& world) {
   return Writer(std::move(file));
 }
 
-absl::Status Writer::Add(const std::vector<std::unique_ptr<Feed::Record>>& records,
-                         uint64_t dropped) {
+absl::Status Writer::Add(const std::vector<Feed::Record>& records, uint64_t dropped) {
   return file_->Transact([&] {
-    if (dropped > 0) RK_RETURN_IF_ERROR(Insert({}, {records.front()->unix_ms, "gap", "", "{}"}));
+    if (dropped > 0) RK_RETURN_IF_ERROR(Insert({}, {records.front().unix_ms, "gap", "", "{}"}));
     for (const auto& record : records) {
-      const auto& happening = std::get<Happening>(record->what);
-      const Entry entry{record->unix_ms, std::string(NameOf(happening.kind)), record->dungeon,
+      const auto& happening = std::get<Happening>(record.what);
+      const Entry entry{record.unix_ms, std::string(NameOf(happening.kind)), record.dungeon,
                         ToJson(happening).text()};
       for (const ObjectId id : happening.traced) RK_RETURN_IF_ERROR(Insert(id, entry));
     }

@@ -134,7 +134,8 @@ absl::StatusOr<double> RunPair(const std::string& fate, double seconds, Report& 
   Contestant bare, bridged;
   RK_RETURN_IF_ERROR(sidecar.Start());
   RK_RETURN_IF_ERROR(bare.Start(folder.path() / "bare", ""));
-  RK_RETURN_IF_ERROR(bridged.Start(folder.path() / "bridged", sidecar.address()));
+  RK_RETURN_IF_ERROR(
+      bridged.Start(folder.path() / "bridged", fate != "unused" ? sidecar.address() : ""));
   double halfway = 0;
   while (bridged.seconds() < seconds) {
     bare.Run(kSlice);
@@ -158,9 +159,10 @@ absl::StatusOr<double> RunPair(const std::string& fate, double seconds, Report& 
 
 }  // namespace
 
+// "unused" is the control: neither half has a bridge.
 absl::Status Bridge(const BridgeOptions& options, Report& report) {
   std::vector<Report> rows;
-  for (const std::string fate : {"absent", "wedged", "killed"}) {
+  for (const std::string fate : {"unused", "absent", "wedged", "killed"}) {
     if (options.sidecar != "all" && options.sidecar != fate) continue;
     std::vector<double> ratios;
     for (int pair = 0; pair < options.pairs; ++pair) {

@@ -98,7 +98,7 @@ int Main(int argc, char** argv) {
       add("bridge", "A busy realmd with a sidecar in trouble, beside one with no bridge",
           [&] { return Bridge(bridge, report); });
   bridge_app.add_option("--sidecar", bridge.sidecar, "What befalls it")
-      ->check(CLI::IsMember({"all", "absent", "wedged", "killed"}))
+      ->check(CLI::IsMember({"all", "unused", "absent", "wedged", "killed"}))
       ->capture_default_str();
   AddCount(bridge_app, "--pairs", bridge.pairs, 1, 1000, "Pairs of runs");
   AddSeconds(bridge_app, bridge.seconds);

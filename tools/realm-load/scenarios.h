@@ -62,7 +62,7 @@ struct PlayersOptions {
 absl::Status Players(const PlayersOptions& options, Report& report);
 
 struct BridgeOptions {
-  // "absent", "wedged", "killed" or "all".
+  // "unused", "absent", "wedged", "killed" or "all".
   std::string sidecar = "all";
   int pairs = 5;
   // For each half of a pair.

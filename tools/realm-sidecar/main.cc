@@ -1,3 +1,5 @@
+#include <sched.h>
+
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
@@ -22,6 +24,12 @@ struct Options {
   Retention retention;
 };
 
+// Lower than any niceness. That would be too low inside realmd, whose threads share locks.
+void UseOnlySpareCores() {
+  const sched_param none{};
+  sched_setscheduler(0, SCHED_IDLE, &none);
+}
+
 absl::Status Serve(const Options& options) {
   constexpr size_t kBytesPerRead = size_t{64} << 10;
   CatchStopSignals();
@@ -42,7 +50,7 @@ absl::Status Serve(const Options& options) {
   }
 
   RK_ASSIGN_OR_RETURN(std::thread thread, StartThread("sidecar", [&] {
-                        YieldToPlay();
+                        UseOnlySpareCores();
                         loop.Run();
                       }));
   fmt::print("ready: bridge on {}, status page at http://{}\n", (*bridge)->address,

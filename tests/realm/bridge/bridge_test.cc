@@ -30,7 +30,7 @@ TEST(FeedTest, DropsItsOldestWhenFullByCountOrByBytes) {
   for (int i = 5; i < 7; ++i)
     feed.Push({i, "", Notice{"", std::string(limits::kMaxFeedBytes / 2, ' ')}});
   EXPECT_EQ(feed.Pop()->unix_ms, 6);
-  EXPECT_EQ(feed.Pop(), nullptr);
+  EXPECT_FALSE(feed.Pop());
   EXPECT_EQ(feed.pushed(), feed.dropped() + 2);
 }
 
