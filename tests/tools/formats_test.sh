@@ -47,4 +47,14 @@ test_version_1_keeps_its_accounts_and_their_characters() {
   has "$(tr -d '\r\n ' <&"$line")" '[hall1,0].@.Youcarry:coin'
 }
 
+# It was saved in the first of three charges, with a fork in another. Their file is gone.
+test_version_1_runs_its_chains_on_and_keeps_its_traces() {
+  cp -r "$formats/1/chains/world" "$formats/1/chains/backup.db" .
+  realmctl restore backup.db >/dev/null
+  cp "$formats/1/chains/trace.db" world/state/
+  same "$(ask '.entries | map([.kind, .dungeon])' trace "$chest")" '[["arrived","attic"]]'
+  start_daemon
+  same "$(ask .properties.Health.points set "$chest" 'Cue={}')" 12
+}
+
 run_test "$@"

@@ -5,6 +5,8 @@ source "$(dirname "$0")/harness.sh"
 
 points_of() { ask .properties.Health.points inspect "$1"; }
 
+has_dummy() { realmctl save && dummy=$(realmctl dump | jq -er 'select(.prototype == "dummy").id'); }
+
 test_the_starters_sword_bow_potion_and_lever_work_by_realmctl() {
   local hero dummy potion
   init_starter
@@ -20,7 +22,6 @@ END
   hero=$(realmctl spawn fencer town:20,12)
   realmctl save
   realmctl interact "$hero" use "$(realmctl dump | jq -r 'select(.prototype == "lever").id')"
-  has_dummy() { realmctl save && dummy=$(realmctl dump | jq -er 'select(.prototype == "dummy").id'); }
   eventually has_dummy
 
   same "$(ask .interaction interact "$hero" primary "$dummy" --hold 900)" combo

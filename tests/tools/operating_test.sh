@@ -70,6 +70,31 @@ test_traces_are_kept_within_their_limit_and_a_bad_file_harms_no_play() {
   holds .healthy status
 }
 
+test_a_board_has_one_producer_and_a_sweep_tells_only_of_changes() {
+  make_world
+  mkdir world/{scripts,tests}
+  echo 'realm.board("top", "hall", 1000, print)' | tee world/scripts/{a,b}.lua
+  fails 1 'b.lua:1:1: "top" is already defined at scripts/a.lua:1' realmctl check
+  echo 'realm.board("online", "hall", 1000, print)' >world/scripts/b.lua
+  fails 1 "is the realm's own" realmctl check
+  cat >world/scripts/b.lua <<'END'
+realm.sweep("census", "hall", 100, function()
+  realm.spawn("wall", realm.place(0, 0)) -- A sweep changes nothing.
+  return { coins = #realm.instances("coin"), walls = #realm.instances("wall") }
+end)
+END
+  cat >world/tests/sweep.lua <<'END'
+test("sweep", function()
+  world.wait(1000)
+  expect(world.emitted(), {})
+  world.spawn("coin", world.place("hall", 2, 1))
+  world.wait(1000)
+  expect(world.emitted(), { { kind = "census", json = '{"key":"coins","from":2,"to":3}' } })
+end)
+END
+  realmctl test
+}
+
 test_metrics_and_health_are_for_this_machine_alone() {
   make_world
   echo 'listen.http = "127.0.0.1:0"' >>world/realm.toml
@@ -97,10 +122,10 @@ test_labels_stay_bounded_at_4000_dungeons() {
   printf 'threading = "pooled"\nlisten.metrics = "127.0.0.1:0"\n' >>world/realm.toml
   for number in {1..3998}; do : >"world/dungeons/d\"$number.toml"; done
   start_daemon
-  get metrics /metrics >metrics
-  grep -Fx 'realmkeep_dungeons{state="running"} 4000' metrics
-  same "$(grep -c '^realmkeep_dungeon_objects{' metrics)" 16
-  (($(wc -l <metrics) < 200))
+  get metrics /metrics >scraped
+  grep -Fx 'realmkeep_dungeons{state="running"} 4000' scraped
+  same "$(grep -c '^realmkeep_dungeon_objects{' scraped)" 16
+  (($(wc -l <scraped) < 200))
 }
 
 run_test "$@"

@@ -37,11 +37,11 @@ test_package() {
   start_daemon
   address=$(ask .listen.http status)
   has "$(curl --silent --noproxy '*' "http://$address/game.js")" WebSocket
-  curl --silent --fail --noproxy '*' "http://$address/metrics" >metrics
-  "$build/promtool" check metrics <metrics
-  sed -n '/^```yaml/,/^```/{/^```/!p}' root/usr/share/doc/realmkeep/docs/operating.md >alarms.yml
+  curl --silent --fail --noproxy '*' "http://$address/metrics" >scraped
+  "$build/promtool" check metrics <scraped
+  sed -n '/^groups:/,/^$/{/^ \|^groups/p}' root/usr/share/doc/realmkeep/docs/operating.md >alarms.yml
   "$build/promtool" check rules alarms.yml
-  grep -oE 'realmkeep_[a-z_]+' alarms.yml | while read -r name; do grep -q "^$name" metrics; done
+  grep -oE 'realmkeep_[a-z_]+' alarms.yml | while read -r name; do grep -q "^$name" scraped; done
 
   # shellcheck source=tools/package/completion.bash
   source root/usr/share/bash-completion/completions/realmctl

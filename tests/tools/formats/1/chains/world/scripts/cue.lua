@@ -1,0 +1,1 @@
+realm.property("Cue").on_added = function(self) self.object:release() end
