@@ -41,7 +41,9 @@ absl::StatusOr<proto::Value> Call(DungeonRunner& runner, const Service& service,
 absl::StatusOr<std::string> RunService(DungeonRunner& runner, const Service& service,
                                        const proto::Value& argument) {
   RK_ASSIGN_OR_RETURN(const proto::Value result, Call(runner, service, argument));
-  return JsonOf(result);
+  // Lua has one empty table, and most boards are lists.
+  const bool is_empty = result.has_table() && result.table().ByteSizeLong() == 0;
+  return service.kind == Service::kBoard && is_empty ? "[]" : JsonOf(result);
 }
 
 void Sweeps::Follow(const DungeonCore& core, Time now) {

@@ -29,9 +29,9 @@ absl::StatusOr<GameObject> Target(GameObject me, const Command& command, const W
     if (!foe) return NotFound("you see no \"{}\"", words.text);
     return foe;
   }
-  Objects among = WithinReach(me);
-  // What one carries is used only when it is named.
-  if (!words.text.empty()) std::ranges::copy(WithinReach(me, me), std::back_inserter(among));
+  // What one carries is used only when it is named, and then before what lies about.
+  Objects among = words.text.empty() ? Objects() : WithinReach(me, me);
+  std::ranges::copy(WithinReach(me), std::back_inserter(among));
   const GameObject thing =
       Pick(among, words.text, [](GameObject it) { return interaction::Offered(it, "use"); });
   if (!thing && !words.text.empty()) return NotFound("there is no \"{}\" within reach", words.text);

@@ -127,7 +127,12 @@ class Deed {
   bool CallScripts() const {
     const Objects targets = Targets();
     const Called call{step_.name(), actor_, targets.empty() ? GameObject() : targets.front()};
-    return std::ranges::none_of(Subjects(), [&](GameObject it) { return !!it.Send(call); });
+    // A script that was meant to guard what follows must not let it through by breaking.
+    const DungeonCore& core = DungeonCore::Of(actor_.dungeon());
+    const uint64_t failures = core.script_failures;
+    return std::ranges::none_of(Subjects(), [&](GameObject it) {
+      return it.Send(call) || core.script_failures != failures;
+    });
   }
 
   void Affect(GameObject subject) const {

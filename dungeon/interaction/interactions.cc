@@ -43,7 +43,9 @@ bool Cancel(GameObject actor, std::string_view which) {
 
 void Clear(GameObject actor) {
   Manage(actor.Get<Chains>(), [](Machine& machine, chains::State& state) {
-    for (const Chain& chain : state.chains()) machine.Cancel(chain.id());
+    for (const Chain& chain : state.chains()) {
+      if (!IsPassive(chain.type())) machine.Cancel(chain.id());
+    }
     state.clear_cooldowns();
   });
 }

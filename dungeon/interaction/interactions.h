@@ -52,7 +52,7 @@ void Release(GameObject actor, std::string_view type = {});
 // Cancels the chains with this id, type or name, and their forks. False if there was none.
 bool Cancel(GameObject actor, std::string_view which);
 
-// Cancels all, and forgets the cooldowns.
+// Cancels all but what held and equipped items run, and forgets the cooldowns.
 void Clear(GameObject actor);
 
 struct Activity {

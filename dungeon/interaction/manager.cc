@@ -110,15 +110,15 @@ class Visit final : public Machine::Host {
     }
   }
 
+  // An arrow flies on without its bow, but what a ring does ends when it comes off.
   bool HasLostItem(const Chain& chain) const {
-    return !IsFork(chain) && !HasItsItems(actor_, chain);
+    return (!IsFork(chain) || IsPassive(chain.type())) && !HasItsItems(actor_, chain);
   }
 
   void CancelThoseWithoutItems() {
     for (const Chain& chain : state().chains()) {
-      if (IsLive(chain) && IsPassive(chain.type()) && HasLostItem(chain)) {
-        machine_.Cancel(chain.id());
-      }
+      const bool owes_no_wait = IsPassive(chain.type()) || machine_.IsCharging(chain);
+      if (IsLive(chain) && owes_no_wait && HasLostItem(chain)) machine_.Cancel(chain.id());
     }
   }
 

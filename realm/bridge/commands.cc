@@ -76,8 +76,12 @@ void Commands::Hear(std::string_view line, Reply reply) {
     const std::string error(MessageOf(result.status()));
     if (result.ok()) {
       Log(Severity::kInfo, "bridge: carried out \"{}\"", Printable(order->name));
+    } else if (!order->name.empty()) {
+      Log(Severity::kWarning, "bridge: \"{}\" failed: {}", Printable(order->name),
+          Printable(error));
     } else {
-      failures_.Report("bridge", Printable(fmt::format("a command failed: {}", error)),
+      // Only these can come from one who lacks the secret, so only these are rationed.
+      failures_.Report("bridge", Printable(fmt::format("a command was refused: {}", error)),
                        realm_.setup.clock->Now());
     }
     reply(Json::Object(

@@ -83,7 +83,8 @@ void AddDungeons(const RealmCore& realm, Metrics& out) {
 
   // Private dungeons come and go, and each name would be a series for good.
   std::erase_if(running, [](const Running& each) { return each.entry.record->is_private(); });
-  std::ranges::stable_sort(running, std::greater(), &Running::busy);
+  std::ranges::sort(running, {},
+                    [](const Running& each) { return std::pair(-each.busy, each.entry.id); });
   running.resize(std::min(running.size(), limits::kMaxLabelledDungeons));
   const auto add = [&](std::string_view name, std::string help, auto read) {
     out.Family(name, std::move(help));

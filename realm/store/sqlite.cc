@@ -94,8 +94,10 @@ absl::Status Connection::Check(int code) const {
       return Damaged("{}", message);
     case SQLITE_IOERR:
     case SQLITE_CANTOPEN:
-      return Unavailable("{} ({})", message,
-                         std::generic_category().message(sqlite3_system_errno(database_)));
+      if (const int cause = sqlite3_system_errno(database_); cause != 0) {
+        return Unavailable("{} ({})", message, std::generic_category().message(cause));
+      }
+      [[fallthrough]];
     default:
       return Unavailable("{}", message);
   }

@@ -81,7 +81,7 @@ std::shared_ptr<const interaction::Library> InteractionFiles::Define(const Vocab
   StepReader steps(vocabulary, report_);
   size_t bytes = 0;
   for (const Node& table : tables_) {
-    chains::Root root = Flatten(ReadTree(table, steps, report_));
+    const chains::Root root = Flatten(ReadTree(table, steps, report_));
     if (std::cmp_greater(root.operations_size(), limits::kMaxInteractionOperations)) {
       report_.Error(table.key_where, "{} comes to {} operations, and the limit is {}",
                     Quoted(table.key), root.operations_size(), limits::kMaxInteractionOperations);
@@ -93,7 +93,7 @@ std::shared_ptr<const interaction::Library> InteractionFiles::Define(const Vocab
       report_.Error(table.key_where, "with {} the interactions pass their limit of {} bytes in all",
                     Quoted(table.key), limits::kMaxInteractionBytes);
     }
-    library->Add(std::move(root));
+    library->Add(root);
   }
   return library;
 }

@@ -198,7 +198,9 @@ SettingsFile ReadSettings(const std::filesystem::path& directory, const Vocabula
   }
   if (const Node* bridge = Optional(*root, "bridge", Kind::kTable, report)) {
     CheckKeys(*bridge, {"connect", "secret"}, report);
-    settings.bridge_connect = ReadAddress(*bridge, "connect", /*lowest_port=*/1, report);
+    if (Required(*bridge, "connect", Kind::kText, report) != nullptr) {
+      settings.bridge_connect = ReadAddress(*bridge, "connect", /*lowest_port=*/1, report);
+    }
     if (const Node* secret = Optional(*bridge, "secret", Kind::kText, report)) {
       settings.bridge_secret = secret->text;
     }

@@ -145,8 +145,9 @@ class StepReader::Fields {
   void Effect() {
     op_.set_name(Text("name", /*required=*/true));
     op_.set_ms(Number("ms", 0, 0, kMostMs));
-    op_.set_other(Text("attribute"));
-    op_.set_amount(op_.other().empty() ? Number("bonus", 0, 0, 0) : Number("bonus", {}, -kMostMs));
+    op_.set_other(Text("attribute", /*required=*/table_.Find("bonus") != nullptr));
+    op_.set_amount(
+        Number("bonus", op_.other().empty() ? std::optional(0) : std::nullopt, -kMostMs));
     On(Operation::SELF);
   }
 
@@ -304,7 +305,10 @@ std::optional<Step> StepReader::ReadStep(const Node& table) {
   Step step;
   step.operation.set_code(form->code);
   *step.operation.mutable_rules() = ReadRules(table);
-  Fields fields(*this, table, step);
+  // So that a mistake is said to be in this "wait", and not in this "steps".
+  Node named = table;
+  named.key = form->name;
+  Fields fields(*this, named, step);
   (fields.*form->read)();
   fields.ReportUnknownKeys();
   return step;

@@ -65,4 +65,22 @@ test_a_chain_outlasts_a_reload_a_transfer_and_a_kill() {
   same "$(points_of "$hero")" 26
 }
 
+test_a_script_that_breaks_fails_its_step() {
+  local hero
+  make_world
+  mkdir world/{interactions,scripts}
+  printf '%s\n' '[hero]' 'Health = { points = 1, max = 99 }' 'Judge = {}' >world/prototypes/hero.toml
+  echo 'realm.property("Judge").on_interaction = function() error("bang") end' >world/scripts/judge.lua
+  cat >world/interactions/all.toml <<'END'
+pray.steps = [
+  { do = "script", name = "worthy", else = [{ do = "heal", amount = 1 }] },
+  { do = "heal", amount = 50 },
+]
+END
+  start_daemon
+  hero=$(realmctl spawn hero hall:2,1)
+  realmctl interact "$hero" pray
+  same "$(points_of "$hero")" 2
+}
+
 run_test "$@"

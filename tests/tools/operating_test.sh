@@ -28,7 +28,7 @@ test_trace_follows_a_coin_through_holders_and_dungeons_to_its_end() {
   start_daemon
   realmctl remove "$chest"
   same "$(kinds_in_trace "$coin")" 'made moved arrived removed'
-  has "$(realmctl trace "$coin")" "removed, as part of bag ($chest), by an admin"
+  has "$(realmctl trace "$coin")" "destroyed, as part of bag ($chest), by an admin"
   stop_daemon
   same "$(ask '.entries[1].data.holder.id' trace "$coin")" "$chest"
   fails 1 'there is no trace' realmctl trace "$chest"

@@ -139,9 +139,13 @@ absl::StatusOr<Document> Site::Snapshot(const std::string& board, const Query& q
 
   auto& rows = snapshot["data"].get_ref<Document::array_t&>();
   if (const std::string column = query.Text("most"); !column.empty()) {
-    std::ranges::stable_sort(rows, std::greater(), [&](const Document& row) {
-      return NumberIn<double>(row, column.c_str());
-    });
+    // Equals keep their order, so that pages do not overlap.
+    std::multimap<double, Document, std::greater<>> sorted;
+    for (Document& row : rows) {
+      const auto number = NumberIn<double>(row, column.c_str());
+      sorted.emplace(number, std::move(row));
+    }
+    std::ranges::move(sorted | std::views::values, rows.begin());
   }
   const size_t total = rows.size(), first = std::min(offset.value_or(0), total);
   rows.resize(std::min(total, first + limit));

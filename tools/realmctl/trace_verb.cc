@@ -23,15 +23,16 @@ std::string Narrate(const trace::Entry& entry, Document data, const std::string&
   if (entry.kind == "gap") return "entries may be missing here: the realm outran its trace";
   if (entry.kind == "deleted") return "destroyed, as its dungeon was deleted";
   const Document &holder = data["holder"], &actor = data["actor"], &object = data["object"];
-  std::string text = entry.kind;
+  std::string text = entry.kind == "removed" ? "destroyed" : entry.kind;
   if (entry.kind == "moved") {
     text = holder.is_null() ? "put down" : "put into " + Describe(holder);
   } else if (!holder.is_null()) {
-    text += (entry.kind == "removed" ? " from " : " inside ") + Describe(holder);
+    text += " inside " + Describe(holder);
   }
   if (!object.is_null() && object["id"] != id) text += ", as part of " + Describe(object);
   if (data["cause"] == "admin") text += ", by an admin";
-  if (!actor.is_null()) text += ", by " + (actor == holder ? "that" : Describe(actor));
+  if (!actor.is_null())
+    text += ", by " + (actor == holder ? actor.value("name", "") : Describe(actor));
   if (data["property"].is_string()) {
     text += ", in a handler of " + data["property"].get<std::string>();
   }

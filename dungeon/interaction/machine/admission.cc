@@ -60,7 +60,7 @@ std::optional<Hindrance> Machine::Start(const Request& request, double patience_
       std::ranges::count_if(state().chains(), is_in_line) >= limits::kMaxQueuedChains) {
     return hindrance;
   }
-  if (std::ranges::count_if(state().chains(), IsLive) >= limits::kMaxChains) {
+  if (std::ranges::count(state().chains(), false, &Chain::noticed) >= limits::kMaxChains) {
     return Hindrance{Hindrance::kFull};
   }
 

@@ -19,7 +19,7 @@ class Library {
  public:
   using Roots = std::map<std::string, chains::Root, std::less<>>;
 
-  void Add(chains::Root root) { roots_.try_emplace(std::string(root.name()), std::move(root)); }
+  void Add(const chains::Root& root) { roots_.try_emplace(root.name(), root); }
 
   // Null if there is none.
   const chains::Root* Find(std::string_view name) const {

@@ -13,6 +13,8 @@ namespace {
 constexpr double kLingerMs = 1000;
 constexpr int kMostLingering = 12;
 
+bool IsUnnoticed(const Chain& chain) { return !IsLive(chain) && !chain.noticed(); }
+
 }  // namespace
 
 std::string_view NameOf(const Chain& chain) {
@@ -21,7 +23,13 @@ std::string_view NameOf(const Chain& chain) {
 
 bool Machine::Advance(double now) {
   while (true) {
-    if (NoticeOne() || AdmitOne()) continue;
+    // A notice counts as a step, since its hearers may start and end chains for ever.
+    if (std::ranges::any_of(state().chains(), IsUnnoticed)) {
+      if (!host_.TakeStep()) return false;
+      NoticeOne();
+      continue;
+    }
+    if (AdmitOne()) continue;
     const double due = NextDue();
     if (due > now) break;
     state().set_now(std::max(state().now(), due));
@@ -45,10 +53,6 @@ bool Machine::Advance(double now) {
     }
   }
   state().set_now(std::max(state().now(), now));
-  auto& all = *state().mutable_chains();
-  while (std::ranges::count_if(all, &Chain::noticed) > kMostLingering) {
-    all.erase(std::ranges::find_if(all, &Chain::noticed));
-  }
   return true;
 }
 
@@ -131,14 +135,14 @@ void Machine::End(Chain& chain, Chain::Phase phase) const {
   chain.clear_guesses();
 }
 
-bool Machine::NoticeOne() {
-  for (Chain& chain : *state().mutable_chains()) {
-    if (IsLive(chain) || chain.noticed()) continue;
-    chain.set_noticed(true);
-    host_.OnEnded(Chain(chain));
-    return true;
+void Machine::NoticeOne() {
+  auto& all = *state().mutable_chains();
+  while (std::ranges::count_if(all, &Chain::noticed) >= kMostLingering) {
+    all.erase(std::ranges::find_if(all, &Chain::noticed));
   }
-  return false;
+  Chain& chain = *std::ranges::find_if(all, IsUnnoticed);
+  chain.set_noticed(true);
+  host_.OnEnded(Chain(chain));
 }
 
 }  // namespace realmkeep::interaction

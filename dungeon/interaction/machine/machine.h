@@ -136,7 +136,7 @@ class Machine {
   void Record(Chain& chain, chains::Entry entry);
 
   void End(Chain& chain, Chain::Phase phase) const;
-  bool NoticeOne();
+  void NoticeOne();
 
   Host& host_;
   const bool is_predicted_;

@@ -54,6 +54,9 @@ class Summarizer final : public Collector {
     if (operation.code() == Operation::CHARGE && operation.stages(branch) > 0) {
       term = "held " + Seconds(operation.stages(branch));
     }
+    if (operation.code() == Operation::REPEAT && operation.amount() != 1) {
+      term = operation.amount() == 0 ? "repeated" : fmt::format("{} times", operation.amount());
+    }
     if (branch > 0) return;
     if (operation.test() == Operation::AGAIN) term = "combo";
     if (operation.test() == Operation::HELD) term = "held";

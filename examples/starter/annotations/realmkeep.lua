@@ -498,7 +498,7 @@ function Object:release(type) end
 ---@return boolean any
 function Object:cancel_interaction(which) end
 
----Cancels all, and forgets the cooldowns.
+---Cancels all but what held and equipped items run, and forgets the cooldowns.
 function Object:clear_interactions() end
 
 ---@return { chain: string, name: string, type: string, queued: boolean, counter: integer, index: integer }[]

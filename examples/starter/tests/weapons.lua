@@ -95,6 +95,14 @@ test("a potion heals at once and then some more, unless the drinker moves", func
   expect(health(ann), 15)
 end)
 
+test("one drinks one's own potion before one from the floor", function()
+  local ann = world.player("Ann")
+  local lying, carried = world.spawn("potion", ann:cell()), world.spawn("potion", ann)
+  assert(ann:command("use potion"))
+  world.wait(900)
+  expect({ lying.exists, carried.exists }, { true, false })
+end)
+
 test("the lever raises one dummy at a time", function()
   local ann = world.player("Ann", town(19, 10))
   for _ = 1, 2 do

@@ -188,13 +188,17 @@ class Simulation {
       return Damaged("{} requests and {} travellers never ended", unanswered_,
                      realm_->in_transit.load());
     }
-    // Letters may be pausing between looks.
+    // Letters may be pausing between looks, and the last rites may not be over.
     absl::Status drained;
     for (int round = 0; round < 100; ++round) {
+      const uint64_t verses = weather_.verses;
       RK_RETURN_IF_ERROR(realm_.Save());
       RK_RETURN_IF_ERROR(Verdict());
       drained = auditor_.CheckDrained(*realm_);
-      if (drained.ok()) return CompareLiveWithSaved();
+      if (drained.ok()) {
+        drained = CompareLiveWithSaved();
+        if (drained.ok() || weather_.verses == verses) return drained;
+      }
       realm_.executor().RunFor(Milliseconds(limits::kMaxLetterRetryMs));
     }
     return drained;

@@ -170,6 +170,18 @@ TEST_F(ChainsTest, StepsForksAndCallsAreBounded) {
   EXPECT_EQ(heard.back(), "s3 deep failed");
 }
 
+TEST_F(ChainsTest, HearersThatAnswerEachEndWithTwoMoreNeitherHangNorFillTheDungeon) {
+  On<Ended>("Echo", 0, [](const PropertyRef& /*self*/, const Ended& end) {
+    for (int i = 0; i < 2; ++i) Cancel(end.actor, Start(end.actor, "swing").value_or(""));
+  });
+  Begin(kSwing);
+  Do([&] { EXPECT_OK(hero().Add("Echo")); });
+  Run("swing");
+  RunFor(Milliseconds(500));
+  EXPECT_EQ(heard.size(), limits::kMaxChainStepsPerActivation - 2);
+  Do([&] { EXPECT_LT(hero().Get<Chains>()->state().chains_size(), 2 * limits::kMaxChains); });
+}
+
 TEST_F(ChainsTest, HandlersMayCancelUndoOrRemoveInMidStep) {
   On<Called>("Ear", kOwnObject, [](const PropertyRef& self, const Called& call) {
     if (call.name == "remove") return self.object().Remove();
@@ -201,6 +213,7 @@ TEST_F(ChainsTest, ItemsRunChainsWhileHeldOrEquipped) {
   EXPECT_OK(Obey("stop"));
   RunFor(Milliseconds(250));
   Do([&] {
+    Clear(hero());
     EXPECT_THAT(types(), ElementsAre("equipped:right", "held"));
     EXPECT_OK(kit::Unequip(hero(), sword()));
     EXPECT_THAT(types(), ElementsAre("held"));
@@ -208,6 +221,20 @@ TEST_F(ChainsTest, ItemsRunChainsWhileHeldOrEquipped) {
     EXPECT_THAT(types(), IsEmpty());
     EXPECT_OK(kit::PickUp(hero(), sword()));
     EXPECT_THAT(types(), ElementsAre("held"));
+  });
+}
+
+TEST_F(ChainsTest, AChargeAndAnEquippedItemsForksEndWhenItComesOff) {
+  Begin(R"(
+    draw.steps = [{ do = "charge", stages = [{ ms = 900 }] }]
+    drip.steps = [{ do = "fork", steps = [{ do = "wait", ms = 5000 }] }])",
+        "primary: 'draw' equipped: 'drip'");
+  EXPECT_OK(Obey("hold attack"));
+  RunFor(Milliseconds(100));
+  Do([&] {
+    EXPECT_EQ(Activities(hero()).size(), 2);
+    EXPECT_OK(kit::Unequip(hero(), sword()));
+    EXPECT_THAT(Activities(hero()), IsEmpty());
   });
 }
 
@@ -259,10 +286,12 @@ TEST_F(ChainsTest, SelectPrefersTheAimAndStopsAtWalls) {
 
 TEST_F(ChainsTest, TooltipSaysWhatEachBranchDoes) {
   Begin(R"(shoot = { label = "Draw", cooldown_ms = 1500, steps = [{ do = "charge", stages = [
-    { steps = [{ do = "heal", amount = 1 }] }, { ms = 900, steps = [{ do = "damage", amount = 8 }] }] }] })",
+    { steps = [{ do = "repeat", times = 3, steps = [{ do = "heal", amount = 1 }] }] },
+    { ms = 900, steps = [{ do = "damage", amount = 8 }] }] }] })",
         "secondary: 'shoot'");
   ASSERT_EQ(Obey("look sword"), absl::OkStatus());
-  EXPECT_EQ(TakeTold().back(), "  special: Draw - heals 1; held 0.9 s: 8 damage; once in 1.5 s");
+  EXPECT_EQ(TakeTold().back(),
+            "  special: Draw - 3 times: heals 1; held 0.9 s: 8 damage; once in 1.5 s");
 }
 
 }  // namespace

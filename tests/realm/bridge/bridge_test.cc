@@ -59,14 +59,21 @@ class BridgeTest : public testing::Test {
       value.set_integer(std::ssize(core.Objects()));
       return value;
     };
+    const auto nothing = [](DungeonCore& /*core*/, const proto::Value& /*argument*/) {
+      proto::Value value;
+      value.mutable_table();
+      return value;
+    };
     const auto make = [](DungeonCore& core, const proto::Value& argument) {
       if (argument.table().keys_size() > 0) throw std::runtime_error("no arguments, please");
       core.Spawn("", Position()).IgnoreError();
       return proto::Value();
     };
-    content.logic.services = {{Service::kBoard, "census", "hall", std::chrono::hours(1), count},
-                              {Service::kSweep, "growth", "hall", Milliseconds(5), count},
-                              {Service::kCommand, "make", "hall", {}, make}};
+    content.logic.services = {
+        {Service::kBoard, "census", "hall", std::chrono::hours(1), count},
+        {Service::kBoard, "vacancies", "hall", std::chrono::hours(1), nothing},
+        {Service::kSweep, "growth", "hall", Milliseconds(5), count},
+        {Service::kCommand, "make", "hall", {}, make}};
   }
 
   void Accept() {
@@ -125,6 +132,7 @@ TEST_F(BridgeTest, EveryConnectionBeginsWithHelloAndEveryBoard) {
     std::vector<std::string> boards;
     for (int i = 0; i < 4; ++i) boards.push_back(Next()["board"]);
     EXPECT_THAT(boards, ElementsAre("census", "dungeons", "online", "realm"));
+    EXPECT_EQ(Next()["data"], json::array());
     if (epoch == 2) Emit(1);
     EXPECT_EQ(NextEvent("tick")["number"], epoch);
   }

@@ -29,7 +29,9 @@ TEST_F(InteractionFilesTest, EachMistakeInAStepIsToldOnceWithItsLine) {
       {"{ do = 'charge', stages = [{ ms = 5 }, { ms = 5 }] }", "40: each stage needs more ms"},
       {"{ do = 'repeat', steps = [{ do = 'condition', test = 'held', then = [{ do = 'wait', ms = 1 "
        "}] }] }",
-       "1: this could repeat without end"}};
+       "1: this could repeat without end"},
+      {"{ do = 'effect', name = 'x', bonus = 2 }", R"(1: this "effect" lacks the key "attribute")"},
+      {"{ do = 'damage' }", R"(1: this "damage" lacks the key "amount")"}};
   for (const auto& [step, expected] : cases) {
     Write("interactions/a.toml", "[a]\nsteps = [\n" + step + "]");
     EXPECT_THAT(Diagnostics(), ElementsAre(StartsWith("interactions/a.toml:3:" + expected)))

@@ -55,6 +55,7 @@ TEST_F(MistakesTest, InSettings) {
            R"(2:12: "https://a.example/" is no origin)"},
           {"[limits]\nconnections = 0",
            R"(2:15: "connections" must be within the limits of 1 and)"},
+          {"[bridge]\nsecret = 'x'", R"(1:1: this "bridge" lacks the key "connect")"},
           {"[bridge]\nconnect = 'host:0'", R"(2:11: "host:0" is no address)"},
           {"[players]\nprototype = 'wall'", R"(1:1: this "players" lacks the key "dungeon")"},
           {"[players]\nprototype = 'wall'\ndungeon = 'twon'",

@@ -70,7 +70,7 @@ export class Admission {
     const line = chains.filter((it) => it.phase === Phase.QUEUED && it.type === type);
     if (isHindered && (patienceMs === 0 || leftMs > patienceMs || line.length >= mostQueued))
       return false;
-    if (chains.filter(isLive).length >= mostChains) return false;
+    if (chains.filter((it) => !it.noticed).length >= mostChains) return false;
     const chain = create(ChainSchema, {
       id,
       type,

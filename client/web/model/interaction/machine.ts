@@ -100,8 +100,7 @@ export class Machine extends Admission {
       else return false;
     }
     state.now = Math.max(state.now, now);
-    const forgotten = state.chains.filter((it) => it.noticed).slice(0, -mostLingering);
-    state.chains = state.chains.filter((it) => !forgotten.includes(it));
+
     return true;
   }
 
@@ -135,6 +134,8 @@ export class Machine extends Admission {
   #noticeOne(): boolean {
     const chain = this.state.chains.find((it) => !isLive(it) && !it.noticed);
     if (!chain) return false;
+    const forgotten = this.state.chains.filter((it) => it.noticed).slice(0, 1 - mostLingering);
+    this.state.chains = this.state.chains.filter((it) => !forgotten.includes(it));
     chain.noticed = true;
     this.#host.onEnded?.(chain);
     return true;
