@@ -65,6 +65,20 @@ void ChronicleBirths(DungeonCore& core, std::span<const Slot> roots) {
   if (!births.traced.empty()) core.out_tray.Add(std::move(births));
 }
 
+Happening DescribeTrade(GameObject item, GameObject giver, GameObject taker) {
+  DungeonCore& core = DungeonCore::Of(item.dungeon());
+  Happening trade =
+      DescribeHappening(core, Happening::kTraded, core.Resolve(item), {Cause::kPlayer, giver});
+  trade.holder = MentionOf(core.table, core.Resolve(taker));
+  trade.at = taker.position();
+  return trade;
+}
+
+void ChronicleTrade(Dungeon& dungeon, Happening trade) {
+  DungeonCore& core = DungeonCore::Of(dungeon);
+  if (core.reports_events) core.out_tray.Add(std::move(trade));
+}
+
 void Chronicle(Happening::Kind kind, GameObject object, const Circumstances& how) {
   if (!object) return;
   DungeonCore& core = DungeonCore::Of(object.dungeon());

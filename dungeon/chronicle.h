@@ -16,6 +16,10 @@ struct Circumstances {
 // Tells the border when the activation ends, unless that is undone or of interest to nobody.
 void Chronicle(Happening::Kind kind, GameObject object, const Circumstances& how = {});
 
+// The same for a gift. A stack may not outlast its move, so it is described beforehand.
+Happening DescribeTrade(GameObject item, GameObject giver, GameObject taker);
+void ChronicleTrade(Dungeon& dungeon, Happening trade);
+
 // The same for objects that were made together in one place. Many make one Happening.
 void ChronicleBirths(DungeonCore& core, std::span<const Slot> roots);
 

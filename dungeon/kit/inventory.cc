@@ -60,10 +60,12 @@ absl::Status Put(GameObject actor, GameObject item, GameObject container) {
     return container == actor ? Refused("you already have {}", The(item))
                               : Refused("{} is already there", The(item));
   }
-  RK_RETURN_IF_ERROR(Handle(actor, item, Place::Inside(container)));
-  if (container != actor && (IsCharacter(container.id()) || container.Get<Health>())) {
-    Chronicle(Happening::kTraded, item, {Cause::kPlayer, actor});
+  if (container == actor || (!IsCharacter(container.id()) && !container.Get<Health>())) {
+    return Handle(actor, item, Place::Inside(container));
   }
+  Happening trade = DescribeTrade(item, actor, container);
+  RK_RETURN_IF_ERROR(Handle(actor, item, Place::Inside(container)));
+  ChronicleTrade(actor.dungeon(), std::move(trade));
   return absl::OkStatus();
 }
 

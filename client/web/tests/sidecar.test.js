@@ -32,12 +32,16 @@ test("the page shows a live realm, keeps text as text, and outlasts either side'
   const [ann, bob] = [await play(t, daemon, "ann"), await play(t, daemon, "bob")];
   await operator.sees("#online tr", /bob.*town/);
   daemon.run("set", bob.character.id, `Name.text=${markup}`);
-  const bread = ann.items.inventory.find((it) => it.get(Name).text.includes("bread"));
-  await ann.command("give", bread, await until(() => ann.objects.get(bob.character.id)));
+  // The coins join Bob's own, and so end with the gift.
+  for (const gift of ["bread", "coin"]) {
+    const item = ann.items.inventory.find((it) => it.get(Name).text.includes(gift));
+    await ann.command("give", item, await until(() => ann.objects.get(bob.character.id)));
+  }
   daemon.run("move", ann.character.id, "caves/upper:2,2");
   daemon.run("set", daemon.run("spawn", "rat", "town:1,1").trim(), "Health.points=0");
   for (const news of [
     `ann gave loaf of bread to ${markup}`,
+    `ann gave coin to ${markup}`,
     "ann left for caves/upper",
     "rat died",
   ])
