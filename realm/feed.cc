@@ -1,7 +1,8 @@
 #include "realm/feed.h"
 
 #include <algorithm>
-#include <boost/lockfree/queue.hpp>
+
+#include "task/lockfree_queue.h"
 
 namespace realmkeep {
 namespace {
@@ -84,7 +85,7 @@ struct Feed::Queue {
     return true;
   }
 
-  boost::lockfree::queue<Parcel> parcels{0};
+  LockfreeQueue<Parcel> parcels{0};
   std::atomic<size_t> count = 0;
   std::atomic<size_t> bytes = 0;
   std::atomic<size_t> nodes = 0;

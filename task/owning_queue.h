@@ -1,9 +1,10 @@
 #pragma once
 
-#include <boost/lockfree/queue.hpp>
 #include <memory>
 #include <new>
 #include <tuple>
+
+#include "task/lockfree_queue.h"
 
 namespace realmkeep {
 
@@ -35,8 +36,8 @@ class OwningQueue {
   }
 
  private:
-  // Nodes cost 64 bytes and are never given back, so start with few and grow on demand.
-  boost::lockfree::queue<T*> queue_{2};
+  // Nodes cost 144 bytes and are never given back, so start with few and grow on demand.
+  LockfreeQueue<T*> queue_{2};
 };
 
 }  // namespace realmkeep

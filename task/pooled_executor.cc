@@ -1,5 +1,4 @@
 #include <atomic>
-#include <boost/lockfree/queue.hpp>
 #include <mutex>
 #include <thread>
 #include <vector>
@@ -8,6 +7,7 @@
 #include "task/alarms.h"
 #include "task/event_count.h"
 #include "task/executor.h"
+#include "task/lockfree_queue.h"
 #include "task/thread.h"
 
 namespace realmkeep {
@@ -24,7 +24,7 @@ struct Pool {
 
   std::shared_ptr<Clock> clock;
   // A strand stands here at most once, which is the queue's bound.
-  boost::lockfree::queue<PooledStrand*> ready{64};
+  LockfreeQueue<PooledStrand*> ready{64};
   Alarms<PooledStrand> alarms;
   EventCount idle;
   std::atomic<bool> halted = false;

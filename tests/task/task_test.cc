@@ -1,4 +1,5 @@
 #include <gmock/gmock.h>
+#include <malloc.h>
 #include <pthread.h>
 
 #include <atomic>
@@ -6,6 +7,7 @@
 
 #include "base/status.h"
 #include "task/alarms.h"
+#include "task/lockfree_queue.h"
 #include "task/mailbox.h"
 #include "task/parallel.h"
 #include "task/simulated_executor.h"
@@ -45,6 +47,15 @@ TEST(Mailbox, AcceptsReservedTasksWhenFullAndClosed) {
   mailbox.PostReserved(Idle());
   EXPECT_EQ(mailbox.size(), 1);
   EXPECT_NE(mailbox.Take(), nullptr);
+}
+
+TEST(LockfreeQueue, LeavesNoSliversInTheHeapAsItGrows) {
+  if (mallinfo2().arena == 0) GTEST_SKIP() << "a sanitizer has replaced malloc";
+  const auto holes = [] { return mallinfo2().ordblks + mallinfo2().smblks; };
+  const size_t before = holes();
+  LockfreeQueue<int> queue(0);
+  for (int i = 0; i < 10'000; ++i) queue.push(i);
+  EXPECT_LT(holes(), before + 100);
 }
 
 TEST(Mailbox, HandsOverAllThatItAcceptedInEachSendersOrder) {
