@@ -1,7 +1,7 @@
 realmkeep_library(net
   SOURCES loop.cc requests.cc socket_wire.cc tcp.cc udp.cc web_socket.cc
   PUBLIC realmkeep::base
-  PRIVATE Boost::headers OpenSSL::SSL PkgConfig::enet Threads::Threads)
+  PRIVATE absl::strings Boost::headers OpenSSL::SSL PkgConfig::enet Threads::Threads)
 # Sockets spend their time in the kernel, so optimizing Beast further would only slow the build. With
 # a sanitizer, optimizing it at all takes minutes.
 set(level -O1)

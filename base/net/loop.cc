@@ -1,5 +1,6 @@
 #include "base/net/loop.h"
 
+#include <absl/strings/match.h>
 #include <sys/eventfd.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -120,6 +121,12 @@ void RaiseFileLimit() {
 std::string_view HostOf(std::string_view address) {
   if (address.starts_with('[')) return address.substr(1, address.find(']') - 1);
   return address.substr(0, address.rfind(':'));
+}
+
+bool IsBeyondDns(std::string_view address) {
+  const std::string_view host = HostOf(address);
+  return absl::EqualsIgnoreCase(std::string(host), "localhost") || address.starts_with('[') ||
+         host.find_first_not_of("0123456789.") == host.npos;
 }
 
 absl::StatusOr<asio::ip::tcp::endpoint> Resolve(Loop& loop, std::string_view address,

@@ -131,6 +131,10 @@ std::string Unescape(std::string_view url);
 // The part before the port, without brackets.
 std::string_view HostOf(std::string_view address);
 
+// Whether its host is `localhost` or a number. Anyone can point any other name at this machine, and
+// to a browser a page from there then looks like one from here.
+bool IsBeyondDns(std::string_view address);
+
 // Lets any thread have a function called on a loop's thread, without taking a lock as Loop::Post
 // does. Rings that come before the call are one. Ringing is safe even after the loop is gone.
 class Bell {

@@ -9,14 +9,11 @@ namespace {
 
 using command::Lower;
 
-// Anyone can point a name of their own at this machine, and a page from there then looks like one
-// from here. A certificate rules that out, and so does a host that is no such name.
+// A certificate proves that a name is ours.
 bool IsOwnPage(const net::WebRequest& request, bool has_tls) {
   const std::string authority = Lower(request.host);
   if (Lower(request.origin) != (has_tls ? "https://" : "http://") + authority) return false;
-  const std::string_view host = net::HostOf(authority);
-  return has_tls || host == "localhost" || authority.starts_with('[') ||
-         host.find_first_not_of("0123456789.") == host.npos;
+  return has_tls || net::IsBeyondDns(authority);
 }
 
 }  // namespace

@@ -3,8 +3,8 @@ realmkeep_embed_page(status realmkeep::sidecar::StatusPageFiles ${page})
 
 realmkeep_program(realm-sidecar
   SOURCES archive.cc hub.cc main.cc send.cc site.cc ${page}
-  PRIVATE realmkeep::bridge realmkeep::daemon realmkeep::net realmkeep::report CLI11::CLI11
-          nlohmann_json::nlohmann_json)
+  PRIVATE realmkeep::bridge realmkeep::daemon realmkeep::net realmkeep::report absl::strings
+          CLI11::CLI11 nlohmann_json::nlohmann_json)
 if(REALMKEEP_WEB)
   add_dependencies(realm-sidecar realmkeep_web)
 endif()

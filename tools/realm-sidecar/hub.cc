@@ -40,7 +40,13 @@ class Hub::Peer final : public net::Party {
 
   void OnMessage(std::string_view bytes) override {
     for (size_t end = 0; (end = bytes.find('\n')) != bytes.npos; bytes.remove_prefix(end + 1)) {
-      hub_.Hear(epoch_, line_.append(bytes.substr(0, end)));
+      line_.append(bytes.substr(0, end));
+      // Any page in a browser can post to this port, but it cannot choose the first line.
+      if (std::exchange(is_first_, false) && line_.ends_with(" HTTP/1.1\r")) {
+        hub_.Complain("a request in HTTP came to --bridge; the page is at --http");
+        return hub_.Close(epoch_);
+      }
+      hub_.Hear(epoch_, line_);
       line_.clear();
     }
     const size_t most = hub_.realm_ == epoch_ ? kMostLineBytes : 2 * limits::kMaxBridgeCommandBytes;
@@ -62,6 +68,7 @@ class Hub::Peer final : public net::Party {
   Hub& hub_;
   const uint64_t epoch_;
   std::string line_;
+  bool is_first_ = true;
 };
 
 std::shared_ptr<net::Party> Hub::Greet(const net::Caller& caller) {

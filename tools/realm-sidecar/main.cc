@@ -20,6 +20,7 @@ namespace {
 struct Options {
   std::string bridge = "127.0.0.1:7400";
   std::string http = "127.0.0.1:8081";
+  std::vector<std::string> http_names;
   std::string database = "sidecar.db";
   Retention retention;
 };
@@ -34,10 +35,16 @@ absl::Status Serve(const Options& options) {
   constexpr size_t kBytesPerRead = size_t{64} << 10;
   CatchStopSignals();
   const auto archive = Archive::Open(options.database, options.retention);
+  if (absl::IsDataLoss(archive.status())) {
+    return Damaged("{}: {}; move it aside, and only past events are lost", options.database,
+                   MessageOf(archive.status()));
+  }
   RK_RETURN_IF_ERROR(Within(options.database, archive.status()));
   net::Loop loop;
   Hub hub(loop, **archive);
-  Site site(**archive, hub);
+  std::vector<std::string> names = options.http_names;
+  names.push_back(options.http);
+  Site site(**archive, hub, std::move(names));
   const net::Listening bridge = net::ListenTcp(
       loop, options.bridge, [&](const net::Caller& caller) { return hub.Greet(caller); },
       kBytesPerRead);
@@ -80,6 +87,10 @@ int Main(int argc, char** argv) {
   app.option_defaults()->always_capture_default();
   app.add_option("--bridge", options.bridge, "Where the realm connects: its bridge.connect");
   app.add_option("--http", options.http, "Where the page and /api/ are served");
+  app.add_option("--http-name", options.http_names,
+                 "Another host name that leads there; may be repeated")
+      ->allow_extra_args(false)
+      ->default_str("");
   app.add_option("--database", options.database, "Its SQLite file");
   app.add_option("--keep-days", options.retention.days, "How long events are kept")
       ->check(CLI::Range(1, 36'500));

@@ -1,5 +1,8 @@
 #include "tools/realm-sidecar/site.h"
 
+#include <absl/strings/match.h>
+
+#include <algorithm>
 #include <charconv>
 #include <ranges>
 
@@ -72,13 +75,27 @@ class Site::Query {
   std::map<std::string, std::string> values_;
 };
 
-Site::Site(Archive& archive, const Hub& hub) : archive_(archive), hub_(hub) {
+Site::Site(Archive& archive, const Hub& hub, std::vector<std::string> names)
+    : archive_(archive), hub_(hub), names_(std::move(names)) {
   for (auto& [name, bytes] : StatusPageFiles()) {
     page_["/" + name] = std::make_shared<std::string>(std::move(bytes));
   }
 }
 
+bool Site::AnswersTo(std::string_view address) const {
+  const std::string host(net::HostOf(address));
+  return net::IsBeyondDns(address) || std::ranges::any_of(names_, [&](const std::string& name) {
+           return absl::EqualsIgnoreCase(host, std::string(net::HostOf(name)));
+         });
+}
+
 net::WebReply Site::Answer(const net::WebRequest& request) {
+  if (!AnswersTo(request.host)) {
+    return Reply(
+        403,
+        {{"error", fmt::format("to be reached by this name, realm-sidecar needs --http-name {}",
+                               net::HostOf(request.host))}});
+  }
   if (!request.only_reads) return net::WebReply::Text(501, "This server knows only GET and HEAD.");
   const size_t mark = std::min(request.target.find('?'), request.target.size());
   std::string_view path = request.target.substr(0, mark);

@@ -3,6 +3,7 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "base/net/wire.h"
 #include "tools/realm-sidecar/hub.h"
@@ -15,13 +16,15 @@ std::map<std::string, std::string> StatusPageFiles();
 // The status page, and the JSON under /api/ that docs/bridge.md describes. It only reads.
 class Site {
  public:
-  Site(Archive& archive, const Hub& hub);
+  // It answers to `names`, `localhost` and any address in numbers.
+  Site(Archive& archive, const Hub& hub, std::vector<std::string> names);
 
   net::WebReply Answer(const net::WebRequest& request);
 
  private:
   class Query;
 
+  bool AnswersTo(std::string_view address) const;
   absl::StatusOr<Document> Ask(std::string_view path, const Query& query);
   absl::StatusOr<Document> Events(const Query& query);
   absl::StatusOr<Document> Loads(const Query& query);
@@ -29,6 +32,7 @@ class Site {
 
   Archive& archive_;
   const Hub& hub_;
+  const std::vector<std::string> names_;
   std::map<std::string, std::shared_ptr<const std::string>, std::less<>> page_;
 };
 

@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { once } from "node:events";
+import { get } from "node:http";
 import { connect as dial } from "node:net";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -133,4 +134,23 @@ test("events are paged and bounded, losses are marked, and a newer realm wins", 
     (await sidecar.ask("events?kind=gap")).events.map(({ data }) => data),
     [{ dropped: 4 }],
   );
+});
+
+test("a page from elsewhere can neither read the site nor pose as the realm", async (t) => {
+  const sidecar = await Sidecar.beside(t, daemonFor(t), "--http-name", "Status.example");
+  const statusFor = async (host) => {
+    const [reply] = await once(
+      get(`http://${sidecar.http}/api/events`, { headers: { host } }),
+      "response",
+    );
+    return reply.resume().statusCode;
+  };
+  for (const host of ["localhost:9", "[::1]:9", "192.0.2.1", "status.example:443"])
+    assert.equal(await statusFor(host), 200, host);
+  for (const host of ["other.example", "localhost.other.example", "127.0.0.1.other.example"])
+    assert.equal(await statusFor(host), 403, host);
+
+  const body = '{"type":"hello","protocol":1}\n{"type":"event","kind":"forged"}\n';
+  await assert.rejects(fetch(`http://${sidecar.bridge}/`, { method: "POST", body }));
+  assert.deepEqual((await sidecar.ask("events")).events, []);
 });
