@@ -33,6 +33,8 @@ struct Telemetry {
   // For the bridge, and for the keeper of traces.
   Feed events;
   Feed traces;
+  // Taken from their feed, and refused by their file.
+  std::atomic<uint64_t> traces_unwritten = 0;
 
   Histogram turn_time;
   std::atomic<uint64_t> script_calls = 0;

@@ -142,8 +142,8 @@ std::string Describe(const RealmCore& realm) {
   out.Family("compactions_total", "Compactions of the journal.").Add(realm.journal.compactions());
   out.Family("connections", "Open connections to the game's ports.").Add(telemetry.connections);
   out.Family("players", "Players who are logged in.").Add(telemetry.players);
-  out.Family("trace_dropped_total", "Records dropped from the full queue of traces.")
-      .Add(telemetry.traces.dropped());
+  out.Family("trace_dropped_total", "Records of traces lost to a full queue or a failed write.")
+      .Add(telemetry.traces.dropped() + telemetry.traces_unwritten);
   AddDungeons(realm, out);
   AddScripts(realm, out);
   AddBridge(telemetry.CountBridge(), out);

@@ -51,13 +51,20 @@ void Keeper::Run() {
 
 absl::Status Keeper::Flush() {
   const std::lock_guard lock(mutex_);
-  const absl::Status status = Within(FileOf(world_).string(), Write());
+  const absl::Status status = Explain(world_, Write());
   if (!status.ok()) writer_.reset();
   if (!status.ok() && !is_failing_) {
     Log(Severity::kWarning, "traces are being lost: {}", MessageOf(status));
   }
   is_failing_ = !status.ok() || (is_failing_ && lost_ > 0);
   return status;
+}
+
+absl::Status Keeper::Add(const std::vector<Feed::Record>& batch, uint64_t missing) {
+  if (!writer_) {
+    RK_ASSIGN_OR_RETURN(writer_, Writer::Open(world_));
+  }
+  return batch.empty() ? absl::OkStatus() : writer_->Add(batch, missing);
 }
 
 absl::Status Keeper::Write() {
@@ -74,13 +81,11 @@ absl::Status Keeper::Write() {
     const uint64_t dropped = feed.dropped();
     const uint64_t missing = lost_ + dropped - std::exchange(dropped_, dropped);
     lost_ = missing + batch.size();
-    if (!writer_) {
-      RK_ASSIGN_OR_RETURN(writer_, Writer::Open(world_));
+    if (absl::Status added = Add(batch, missing); !added.ok()) {
+      realm_.telemetry.traces_unwritten += batch.size();
+      return added;
     }
-    if (!batch.empty()) {
-      RK_RETURN_IF_ERROR(writer_->Add(batch, missing));
-      lost_ = 0;
-    }
+    if (!batch.empty()) lost_ = 0;
     RK_RETURN_IF_ERROR(writer_->Prune(retention_, realm_.UnixMs(now)));
   }
   return absl::OkStatus();

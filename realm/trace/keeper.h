@@ -28,6 +28,7 @@ class Keeper {
 
   void Run();
   absl::Status Write();
+  absl::Status Add(const std::vector<Feed::Record>& batch, uint64_t missing);
 
   RealmCore& realm_;
   const std::filesystem::path world_;

@@ -34,6 +34,12 @@ std::filesystem::path FileOf(const std::filesystem::path& world) {
   return world / "state" / "trace.db";
 }
 
+absl::Status Explain(const std::filesystem::path& world, const absl::Status& status) {
+  if (!absl::IsDataLoss(status)) return Within(FileOf(world).string(), status);
+  return Damaged("{}: {}; delete it while no daemon runs, and only past traces are lost",
+                 FileOf(world).string(), MessageOf(status));
+}
+
 absl::StatusOr<std::vector<Entry>> Read(const std::filesystem::path& world, ObjectId id) {
   std::vector<Entry> entries;
   if (std::error_code ignored; !exists(FileOf(world), ignored)) return entries;

@@ -50,4 +50,7 @@ class Writer {
 
 std::filesystem::path FileOf(const std::filesystem::path& world);
 
+// Adds the name of the file to a failure, and what to do if it is damaged.
+absl::Status Explain(const std::filesystem::path& world, const absl::Status& status);
+
 }  // namespace realmkeep::trace

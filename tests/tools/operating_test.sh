@@ -57,7 +57,7 @@ END
 test_traces_are_kept_within_their_limit_and_a_bad_file_harms_no_play() {
   local first last
   make_portable_world
-  echo 'trace.keep_entries = 5' >>world/realm.toml
+  printf 'trace.keep_entries = 5\nlisten.metrics = "127.0.0.1:0"\n' >>world/realm.toml
   start_daemon
   first=$(realmctl spawn coin hall:2,1)
   last=$(realmctl spawn coin hall:2,1 --count 5 | head -1)
@@ -66,8 +66,13 @@ test_traces_are_kept_within_their_limit_and_a_bad_file_harms_no_play() {
   yes | head -c 9000 >world/state/trace.db || true
   start_daemon
   realmctl spawn coin hall:2,1
-  fails 1 'trace.db' realmctl trace "$first"
+  fails 1 'trace.db: file is not a database; delete it' realmctl trace "$first"
   holds .healthy status
+  get metrics /metrics | grep -x 'realmkeep_trace_dropped_total 1'
+  stop_daemon
+  rm world/state/trace.db
+  start_daemon
+  same "$(kinds_in_trace "$(realmctl spawn coin hall:2,1)")" made
 }
 
 test_a_board_has_one_producer_and_a_sweep_tells_only_of_changes() {

@@ -20,7 +20,7 @@ std::string Describe(const Document& mention) {
 }
 
 std::string Narrate(const trace::Entry& entry, Document data, const std::string& id) {
-  if (entry.kind == "gap") return "entries may be missing here: the realm outran its trace";
+  if (entry.kind == "gap") return "entries may be missing here: some could not be written";
   if (entry.kind == "deleted") return "destroyed, as its dungeon was deleted";
   const Document &holder = data["holder"], &actor = data["actor"], &object = data["object"];
   std::string text = entry.kind == "removed" ? "destroyed" : entry.kind;
@@ -60,7 +60,7 @@ absl::Status Trace(const Arguments& arguments) {
     }
   }
   const auto entries = trace::Read(arguments.world, id);
-  RK_RETURN_IF_ERROR(Within(trace::FileOf(arguments.world).string(), entries.status()));
+  RK_RETURN_IF_ERROR(trace::Explain(arguments.world, entries.status()));
   if (entries->empty() && !now.ok()) {
     return NotFound(
         "{}, and there is no trace of {}; only what is Portable and characters have one, "
@@ -72,7 +72,7 @@ absl::Status Trace(const Arguments& arguments) {
   std::vector<Json> rows;
   for (const trace::Entry& entry : *entries) {
     const Document data = Document::parse(entry.json, nullptr, /*allow_exceptions=*/false);
-    if (!data.is_object()) return Damaged("{} is damaged", trace::FileOf(arguments.world).string());
+    if (!data.is_object()) return trace::Explain(arguments.world, Damaged("an entry is damaged"));
     rows.push_back(Json::Object({{"time_ms", entry.unix_ms},
                                  {"kind", entry.kind},
                                  {"dungeon", entry.dungeon},
