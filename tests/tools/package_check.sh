@@ -49,6 +49,8 @@ test_package() {
   same "$(completions realmctl -w world map caves/d)" caves/deep
   same "$(completions realmctl interact --h)" '--help --hold'
   same "$(completions realm-sidecar s)" send
+  same "$(completions realm-load bridge --sidecar w)" wedged
+  same "$(completions realm-load soak --threading '')" 'dedicated pooled'
   stop_daemon
 }
 

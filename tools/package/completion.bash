@@ -18,8 +18,8 @@ _realmkeep() {
 
   if [[ $word == -* ]]; then
     choices=$("$program" ${verb:+"$verb"} --help | grep '^  -' | grep -oE -- '--[a-z-]+')
-  elif [[ $previous == --threading ]]; then
-    choices=$'dedicated\npooled'
+  elif [[ $previous =~ ^--(threading|sidecar)$ ]]; then
+    choices=$("$program" ${verb:+"$verb"} --help | sed -n "s/^  $previous [^{]*{\([^}]*\)}.*/\1/p" | tr , '\n')
   elif [[ $previous =~ ^(start|stop|delete|rebuild|map|dump|--from)$ ]]; then
     choices=$("$program" "${world[@]}" list 2>/dev/null | sed -nE 's/  +(running|stopped).*//p')
   elif [[ $previous =~ ^(kick|ban|unban|role|password)$ ]]; then

@@ -97,11 +97,14 @@ int Main(int argc, char** argv) {
   CLI::App& bridge_app =
       add("bridge", "A busy realmd with a sidecar in trouble, beside one with no bridge",
           [&] { return Bridge(bridge, report); });
-  bridge_app.add_option("--sidecar", bridge.sidecar, "What befalls it")
+  bridge_app
+      .add_option("--sidecar", bridge.sidecar,
+                  "What befalls it; with unused, the control, neither has a bridge")
       ->check(CLI::IsMember({"all", "unused", "absent", "wedged", "killed"}))
       ->capture_default_str();
   AddCount(bridge_app, "--pairs", bridge.pairs, 1, 1000, "Pairs of runs");
   AddSeconds(bridge_app, bridge.seconds);
+  bridge_app.footer("Example:\n  realm-load bridge --sidecar wedged --pairs 15");
 
   SimulateOptions simulate;
   CLI::App& simulate_app =
