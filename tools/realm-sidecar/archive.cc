@@ -1,6 +1,7 @@
 #include "tools/realm-sidecar/archive.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/status.h"
 #include "base/time.h"
@@ -87,15 +88,20 @@ absl::Status Archive::AddLoad(std::string_view json) {
 }
 
 absl::Status Archive::Commit() {
-  absl::Status status = Write("REPLACE INTO mark VALUES (1, ?, ?)", {mark.started_ms, mark.number});
-  if (status.ok()) status = Prune();
-  if (status.ok()) status = file_->Run("COMMIT", {});
+  RK_RETURN_IF_ERROR(Write("REPLACE INTO mark VALUES (1, ?, ?)", {mark.started_ms, mark.number}));
+  RK_RETURN_IF_ERROR(Prune());
+  RK_RETURN_IF_ERROR(Write("COMMIT", {}));
   is_writing_ = false;
-  if (status.ok()) return status;
+  return absl::OkStatus();
+}
+
+// The mark goes back too, so that the next event shows the loss as a gap.
+void Archive::Undo() {
   file_->Run("ROLLBACK", {}).IgnoreError();
-  // So that the next event shows the loss as a gap.
+  is_writing_ = false;
+  const uint64_t run = mark.started_ms;
   ReadMark().IgnoreError();
-  return status;
+  if (mark.started_ms != run) mark = {run, 0};
 }
 
 absl::Status Archive::Prune() {
@@ -110,17 +116,22 @@ absl::Status Archive::Prune() {
 }
 
 absl::Status Archive::Write(const char* sql, std::initializer_list<Connection::Value> values) {
-  if (!is_writing_) RK_RETURN_IF_ERROR(file_->Run("BEGIN IMMEDIATE", {}));
-  is_writing_ = true;
-  return file_->Run(sql, values);
+  absl::Status status;
+  if (!std::exchange(is_writing_, true)) status = file_->Run("BEGIN IMMEDIATE", {});
+  if (status.ok()) status = file_->Run(sql, values);
+  if (!status.ok()) Undo();
+  if (absl::IsDataLoss(status)) on_damage(status);
+  return status;
 }
 
 absl::StatusOr<std::vector<Archive::Row>> Archive::Read(
     const char* sql, std::initializer_list<Connection::Value> values) {
   std::vector<Row> rows;
-  RK_RETURN_IF_ERROR(file_->Query(sql, values, [&](const sqlite::Row& row) {
+  const absl::Status status = file_->Query(sql, values, [&](const sqlite::Row& row) {
     rows.push_back({row.Integer(0), std::string(row.Bytes(1))});
-  }));
+  });
+  if (absl::IsDataLoss(status)) on_damage(status);
+  RK_RETURN_IF_ERROR(status);
   return rows;
 }
 

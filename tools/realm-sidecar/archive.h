@@ -3,6 +3,7 @@
 #include <absl/status/statusor.h>
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -18,7 +19,8 @@ struct Retention {
 };
 
 // All that the sidecar remembers, in one SQLite file. What it is given is JSON that has been
-// checked. Writes gather in a transaction until Commit. It is for one thread.
+// checked. Writes gather in a transaction until Commit, and one that fails undoes them all. It is
+// for one thread.
 class Archive {
  public:
   struct Row {
@@ -48,7 +50,7 @@ class Archive {
   absl::Status PutSnapshot(std::string_view board, std::string_view json);
   absl::Status KeepOnlyBoards(const std::vector<std::string>& boards);
   absl::Status AddLoad(std::string_view json);
-  // Also drops what is past its retention. If it fails, all since the last is undone.
+  // Also drops what is past its retention.
   absl::Status Commit();
 
   absl::StatusOr<std::vector<Row>> Events(const EventQuery& query);
@@ -60,6 +62,8 @@ class Archive {
 
   // It is saved with each commit.
   Mark mark;
+  // Hears of damage that any call meets, which no later call will mend.
+  std::function<void(const absl::Status&)> on_damage = [](const absl::Status&) {};
 
  private:
   Archive(std::unique_ptr<sqlite::Connection> file, Retention retention)
@@ -70,6 +74,7 @@ class Archive {
   absl::StatusOr<std::vector<Row>> Read(const char* sql,
                                         std::initializer_list<sqlite::Connection::Value> values);
   absl::Status Prune();
+  void Undo();
 
   const std::unique_ptr<sqlite::Connection> file_;
   const Retention retention_;

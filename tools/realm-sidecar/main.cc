@@ -31,15 +31,22 @@ void UseOnlySpareCores() {
   sched_setscheduler(0, SCHED_IDLE, &none);
 }
 
+absl::Status Explain(const std::string& database, const absl::Status& status) {
+  if (!absl::IsDataLoss(status)) return Within(database, status);
+  return Damaged("{}: {}; move it aside, and only past events are lost", database,
+                 MessageOf(status));
+}
+
 absl::Status Serve(const Options& options) {
   constexpr size_t kBytesPerRead = size_t{64} << 10;
   CatchStopSignals();
   const auto archive = Archive::Open(options.database, options.retention);
-  if (absl::IsDataLoss(archive.status())) {
-    return Damaged("{}: {}; move it aside, and only past events are lost", options.database,
-                   MessageOf(archive.status()));
-  }
-  RK_RETURN_IF_ERROR(Within(options.database, archive.status()));
+  RK_RETURN_IF_ERROR(Explain(options.database, archive.status()));
+  absl::Status damage;
+  (*archive)->on_damage = [&](const absl::Status& status) {
+    damage.Update(status);
+    RequestStop();
+  };
   net::Loop loop;
   Hub hub(loop, **archive);
   std::vector<std::string> names = options.http_names;
@@ -63,11 +70,11 @@ absl::Status Serve(const Options& options) {
   fmt::print("ready: bridge on {}, status page at http://{}\n", (*bridge)->address,
              (*http)->address);
   std::fflush(stdout);
-  while (!WaitForStopRequest(std::chrono::hours(1))) loop.Post([&] { hub.Commit(); });
+  while (!WaitForStopRequest(std::chrono::minutes(1))) loop.Post([&] { hub.Commit(); });
   loop.Post([&] { loop.Stop(); });
   thread.join();
   hub.Commit();
-  return hub.storage();
+  return Explain(options.database, damage.ok() ? hub.storage() : damage);
 }
 
 absl::Status SendAndPrint(const std::string& address, const std::string& name,

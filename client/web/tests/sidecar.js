@@ -2,12 +2,15 @@
 
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
+import { connect } from "node:net";
 import { join } from "node:path";
 import { programs } from "./daemon.js";
 
 export class Sidecar {
   bridge = "127.0.0.1:0";
   http = "127.0.0.1:0";
+  /** A promise of its exit code, and all that it logged. */
+  ended;
   #process;
 
   /** Gives the daemon's world a bridge to it. */
@@ -23,8 +26,11 @@ export class Sidecar {
   async start(database, ...options) {
     const words = ["--bridge", this.bridge, "--http", this.http, "--database", database];
     this.#process = spawn(join(programs, "realm-sidecar"), [...words, ...options], {
-      stdio: ["ignore", "pipe", "inherit"],
+      stdio: ["ignore", "pipe", "pipe"],
     });
+    let log = "";
+    this.#process.stderr.on("data", (text) => (log += text)).pipe(process.stderr);
+    this.ended = once(this.#process, "close").then(([code]) => ({ code, log }));
     const [ready] = await once(this.#process.stdout, "data");
     [this.bridge, this.http] = String(ready).match(/127[\d.:]+/g);
   }
@@ -35,6 +41,16 @@ export class Sidecar {
 
   async ask(path) {
     return (await fetch(`http://${this.http}/api/${path}`)).json();
+  }
+
+  /** Writes to its bridge port, as a realm would. */
+  act(t, ...lines) {
+    const socket = connect(this.bridge.split(":")[1], "127.0.0.1")
+      .on("error", () => {})
+      .resume();
+    t.after(() => socket.destroy());
+    socket.write(lines.map((line) => `${JSON.stringify(line)}\n`).join(""));
+    return socket;
   }
 
   /** What it prints. */

@@ -2,8 +2,8 @@
 
 import assert from "node:assert/strict";
 import { once } from "node:events";
+import { readFileSync, writeFileSync } from "node:fs";
 import { get } from "node:http";
-import { connect as dial } from "node:net";
 import { join } from "node:path";
 import { test } from "node:test";
 import { connect, Name } from "realmkeep";
@@ -11,6 +11,7 @@ import { daemonFor, until } from "./daemon.js";
 import { browserFor, Person } from "./page.js";
 import { Sidecar } from "./sidecar.js";
 
+const hello = { type: "hello", protocol: 1, started_ms: 1 };
 const markup = '<img src=x onerror="document.title=1"><b>Bold</b>';
 
 async function play(t, daemon, name) {
@@ -100,16 +101,8 @@ test("commands need the secret, and one that fails changes nothing", async (t) =
 test("events are paged and bounded, losses are marked, and a newer realm wins", async (t) => {
   const daemon = daemonFor(t);
   const sidecar = await Sidecar.beside(t, daemon, "--keep-events", "25");
-  const hello = { type: "hello", protocol: 1, started_ms: 1 };
   const tick = (number) => ({ type: "event", kind: number % 2 ? "odd" : "even", number });
-  const act = (...lines) => {
-    const socket = dial(sidecar.bridge.split(":")[1], "127.0.0.1")
-      .on("error", () => {})
-      .resume();
-    t.after(() => socket.destroy());
-    socket.write(lines.map((line) => `${JSON.stringify(line)}\n`).join(""));
-    return socket;
-  };
+  const act = (...lines) => sidecar.act(t, ...lines);
   const numbers = async (query) =>
     (await sidecar.ask(`events?${query}`)).events.map((it) => it.number);
 
@@ -153,4 +146,32 @@ test("a page from elsewhere can neither read the site nor pose as the realm", as
   const body = '{"type":"hello","protocol":1}\n{"type":"event","kind":"forged"}\n';
   await assert.rejects(fetch(`http://${sidecar.bridge}/`, { method: "POST", body }));
   assert.deepEqual((await sidecar.ask("events")).events, []);
+});
+
+test("damage that is met after the start ends the sidecar, which says what to do", async (t) => {
+  const daemon = daemonFor(t);
+  const sidecar = await Sidecar.beside(t, daemon);
+  const database = join(daemon.world, "sidecar.db");
+  const events = (first, count) =>
+    Array.from({ length: count }, (_, i) => ({
+      type: "event",
+      number: first + i,
+      data: `<${first + i}>`.padEnd(500),
+    }));
+  sidecar.act(t, hello, ...events(1, 400));
+  await until(async () => (await sidecar.ask("events?limit=1")).events[0]?.number === 400);
+  await sidecar.kill("SIGTERM");
+  const bytes = readFileSync(database);
+  const page = bytes.indexOf("<200>") & ~4095;
+  writeFileSync(database, bytes.fill(0xff, page, page + 4096));
+
+  const byPruning = () => sidecar.act(t, hello, ...events(401, 300));
+  const byReading = () => sidecar.ask("events?limit=1000").catch(() => {});
+  for (const meet of [byReading, byPruning]) {
+    await sidecar.start(database, "--keep-events", "400");
+    meet();
+    const { code, log } = await sidecar.ended;
+    assert.equal(code, 1);
+    assert.match(log, /sidecar\.db: .*malformed; move it aside/);
+  }
 });
