@@ -27,6 +27,7 @@ test_package() {
   grep -x 'User=realmkeep' $unit
   grep -F 'ExecStart=/usr/bin/realmd ' $unit
   [[ ! -e root/usr/include && -f root/usr/share/doc/realmkeep/docs/operating.md ]]
+  [[ -f root/usr/share/doc/realmkeep/proto/protocol.proto ]]
   PATH=$PWD/root/usr/bin:/usr/bin:/bin
 
   init_starter
