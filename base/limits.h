@@ -121,6 +121,7 @@ inline constexpr size_t kMaxUnsentBytes = size_t{256} << 10;
 inline constexpr size_t kMaxUndeliveredTextBytes = size_t{64} << 20;  // For all players.
 inline constexpr size_t kMaxImageBytes = size_t{16} << 20;
 inline constexpr size_t kMaxUdpClients = 1024;
+inline constexpr int64_t kSpareConnections = 4;  // Over a limit, for those that are closing.
 inline constexpr int64_t kMaxSilenceMs = 60'000;
 
 // Replication, for each connection.

@@ -2,8 +2,8 @@ set(page ${CMAKE_CURRENT_BINARY_DIR}/page.cc)
 realmkeep_embed_page(page realmkeep::gateway::GamePageFiles ${page})
 
 realmkeep_library(gateway
-  SOURCES conversation.cc gateway.cc monitor.cc origin.cc protocol_conversation.cc site.cc
-          telnet.cc telnet_conversation.cc ${page}
+  SOURCES conversation.cc gateway.cc headcount.cc monitor.cc origin.cc protocol_conversation.cc
+          site.cc telnet.cc telnet_conversation.cc ${page}
   PUBLIC realmkeep::net realmkeep::players
   PRIVATE realmkeep::kit realmkeep::source absl::strings PkgConfig::prometheus)
 if(REALMKEEP_WEB)

@@ -26,7 +26,7 @@ void Conversation::OnMessage(std::string_view bytes) {
 void Conversation::OnClosed(std::string_view why) {
   End(why);
   if (account_ != nullptr) lobby().Leave(*account_, *this);
-  if (setting_.on_closed) setting_.on_closed();
+  setting_.on_closed();
 }
 
 // If the lobby still has this link, OnClosed ends that.
@@ -39,6 +39,7 @@ void Conversation::Dismiss(std::string reason) {
 bool Conversation::End(std::string_view why) {
   if (std::exchange(over_, true)) return false;
   if (account_ != nullptr) Log(Severity::kInfo, "{}: disconnected: {}", account_->name(), why);
+  setting_.on_over();
   return true;
 }
 

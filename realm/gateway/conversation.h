@@ -19,8 +19,9 @@ class Conversation : public net::Party,
     net::Loop& loop;
     players::Lobby& lobby;
     net::Caller caller;
-    // Called when the connection has closed.
-    std::function<void()> on_closed;
+    // Each is called once: when no more will be said, and then when the connection has closed.
+    std::function<void()> on_over = [] {};
+    std::function<void()> on_closed = [] {};
   };
 
   void OnMessage(std::string_view bytes) final;

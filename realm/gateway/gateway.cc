@@ -2,9 +2,11 @@
 
 #include <future>
 
+#include "base/limits.h"
 #include "base/log.h"
 #include "realm/core.h"
 #include "realm/gateway/conversations.h"
+#include "realm/gateway/headcount.h"
 #include "realm/gateway/monitor.h"
 #include "realm/gateway/site.h"
 #include "task/thread.h"
@@ -13,6 +15,7 @@ namespace realmkeep {
 namespace {
 
 using gateway::Conversation;
+using gateway::Headcount;
 
 // Runs an actor on a loop, between the loop's other work.
 class LoopStrand final : public Strand {
@@ -72,6 +75,7 @@ class AsioGateway final : public Gateway {
     RK_RETURN_IF_ERROR(strand_->Open(loop_));
     RK_ASSIGN_OR_RETURN(lobby_, players::Lobby::Start(realm, strand_, settings, cost));
     site_.emplace(realm.roster, settings.listen, world);
+    headcount_.emplace(settings.limits.connections, settings.limits.connections_per_address);
     RK_RETURN_IF_ERROR(Listen(lobby_->settings().listen, world));
     RK_ASSIGN_OR_RETURN(thread_, StartThread("gateway", [this] { loop_.Run(); }));
     return absl::OkStatus();
@@ -97,8 +101,8 @@ class AsioGateway final : public Gateway {
       });
     };
     if (!listen.udp.empty()) {
-      // One more, which is told why it cannot stay.
-      const size_t per_host = lobby_->settings().limits.connections_per_address + 1;
+      const size_t per_host =
+          lobby_->settings().limits.connections_per_address + limits::kSpareConnections;
       RK_RETURN_IF_ERROR(Keep(
           "udp", net::ListenUdp(loop_, listen.udp, per_host, protocol(gateway::Transport::kUdp)),
           addresses_.udp));
@@ -154,27 +158,22 @@ class AsioGateway final : public Gateway {
         listeners_.back()->address);
   }
 
-  // Counts connections. One past a limit is told so, while there are few such.
   net::Greeter Greeter(std::function<std::shared_ptr<Conversation>(Conversation::Setting)> talk) {
-    return [this,
-            talk = std::move(talk)](const net::Caller& caller) -> std::shared_ptr<net::Party> {
-      constexpr int64_t kTold = 4;
-      std::atomic<int64_t>& connections = realm_->telemetry.connections;
-      const Settings::Limits& limits = lobby_->settings().limits;
-      const auto known = by_host_.find(caller.host);
-      const int64_t excess =
-          std::max(connections - limits.connections,
-                   (known != by_host_.end() ? known->second : 0) - limits.connections_per_address);
-      if (excess >= kTold) return nullptr;
-      ++connections;
-      ++by_host_[caller.host];
-      const auto conversation = talk({loop_, *lobby_, caller, [this, host = caller.host] {
-                                        --realm_->telemetry.connections;
-                                        if (--by_host_[host] == 0) by_host_.erase(host);
-                                      }});
-      if (excess >= 0) conversation->Dismiss("There are too many connections; try again later.");
-      return conversation;
-    };
+    return
+        [this, talk = std::move(talk)](const net::Caller& caller) -> std::shared_ptr<net::Party> {
+          const Headcount::Room room = headcount_->OnCall(caller.host);
+          if (room == Headcount::Room::kNone) return nullptr;
+          realm_->telemetry.connections = headcount_->sockets();
+          const auto on_over = [this, host = caller.host] { headcount_->OnOver(host); };
+          const auto on_closed = [this, host = caller.host] {
+            headcount_->OnClosed(host);
+            realm_->telemetry.connections = headcount_->sockets();
+          };
+          const auto conversation = talk({loop_, *lobby_, caller, on_over, on_closed});
+          if (room == Headcount::Room::kToBeTurnedAway)
+            conversation->Dismiss("There are too many connections; try again later.");
+          return conversation;
+        };
   }
 
   net::Loop loop_;
@@ -186,7 +185,7 @@ class AsioGateway final : public Gateway {
   Addresses addresses_;
   uint16_t udp_port_ = 0;
   bool shows_monitor_ = false;
-  absl::flat_hash_map<std::string, int64_t> by_host_;
+  std::optional<Headcount> headcount_;
   std::thread thread_;
 };
 

@@ -38,10 +38,14 @@ struct Stranger final : net::Party {
     protocol::ServerMessage message;
     EXPECT_TRUE(message.ParseFromString(std::string(bytes)));
     goodbye += message.goodbye().reason();
+    ticket += message.ticket().secret();
+    on_message();
   }
   void OnClosed(std::string_view /*why*/) override { closed = true; }
 
+  std::function<void()> on_message = [] {};
   std::string goodbye;
+  std::string ticket;
   bool closed = false;
 };
 
@@ -77,13 +81,17 @@ class GatewayTest : public testing::Test {
     return RunUntil([&] { return guest.connection.view().answered() == command; });
   }
 
+  std::weak_ptr<net::Wire> Dial(const std::shared_ptr<Stranger>& stranger, bool udp) {
+    return (udp ? net::DialUdp(loop_, gateway_->addresses().udp, stranger)
+                : net::DialWeb(loop_, {gateway_->addresses().http, "/play"}, stranger))
+        .value();
+  }
+
   // The reason that it is given, once it has been cut off.
   std::string GoodbyeFor(const std::vector<std::string>& messages, bool udp = false) {
     const auto stranger = std::make_shared<Stranger>();
-    const auto wire = udp ? net::DialUdp(loop_, gateway_->addresses().udp, stranger)
-                          : net::DialWeb(loop_, {gateway_->addresses().http, "/play"}, stranger);
-    for (const std::string& message : messages)
-      wire.value().lock()->Write(message, net::Wire::kReliable);
+    const auto wire = Dial(stranger, udp);
+    for (const std::string& message : messages) wire.lock()->Write(message, net::Wire::kReliable);
     EXPECT_TRUE(RunUntil([&] { return stranger->closed; }));
     return stranger->goodbye;
   }
@@ -207,16 +215,50 @@ TEST_F(GatewayTest, OneThatDoesNotReadIsCutOffAndOthersPlayOn) {
 TEST_F(GatewayTest, ConnectionsFromOneAddressAreCounted) {
   settings_.limits.connections_per_address = 1;
   ASSERT_THAT(Open(), IsOk());
-  std::optional<Guest> ann(std::in_place, loop_, As("Ann"));
-  ASSERT_TRUE(Enters(*ann));
+  Guest ann(loop_, As("Ann"));
+  ASSERT_TRUE(Enters(ann));
   Guest bob(loop_, As("Bob"));
   EXPECT_FALSE(Enters(bob));
   EXPECT_THAT(bob.ended, HasSubstr("too many connections"));
+}
+
+TEST_F(GatewayTest, OneThatWasTurnedAwayKeepsNobodyOut) {
+  settings_.limits.connections_per_address = 1;
+  ASSERT_THAT(Open(), IsOk());
+  std::optional<Guest> ann(std::in_place, loop_, As("Ann"));
+  ASSERT_TRUE(Enters(*ann));
+  // It does not read its goodbye, so its socket stays open.
+  Guest lingering(loop_, As("Lingering"));
+  lingering.connection.SetPaused(true);
+  Guest early(loop_, As("Bob"));
+  ASSERT_FALSE(Enters(early));
+
   ann.reset();
-  EXPECT_TRUE(RunUntil([&] {
-    Guest again(loop_, As("Bob"));
-    return Enters(again);
-  }));
+  ASSERT_TRUE(RunUntil([&] { return realm_->telemetry.players == 0; }));
+  Guest bob(loop_, As("Bob"));
+  EXPECT_TRUE(Enters(bob)) << bob.ended;
+}
+
+TEST_F(GatewayTest, GoingOnOverUdpNeedsNoSecondPlace) {
+  settings_.limits.connections = settings_.limits.connections_per_address = 1;
+  ASSERT_THAT(Open(), IsOk());
+  const auto web = std::make_shared<Stranger>(), udp = std::make_shared<Stranger>();
+  protocol::ClientMessage message;
+  protocol::Login& login = *message.mutable_login();
+  login.set_version(protocol::VERSION);
+  login.set_name("Ann");
+  login.set_password("secret");
+  login.set_create(true);
+  login.set_want_ticket(true);
+  const auto wire = Dial(web, /*udp=*/false);
+  web->on_message = [wire] { wire.lock()->SetPaused(true); };
+  wire.lock()->Write(message.SerializeAsString(), net::Wire::kReliable);
+  ASSERT_TRUE(RunUntil([&] { return !web->ticket.empty(); }));
+
+  login.set_ticket(web->ticket);
+  Dial(udp, /*udp=*/true).lock()->Write(message.SerializeAsString(), net::Wire::kReliable);
+  ASSERT_TRUE(RunUntil([&] { return udp->closed || realm_->telemetry.players == 1; }));
+  EXPECT_FALSE(udp->closed) << udp->goodbye;
 }
 
 TEST_F(GatewayTest, TlsNeedsAFittingKeyAndAClientThatTrustsIt) {

@@ -5,5 +5,5 @@ target_compile_options(small_game PRIVATE -O0)
 
 realmkeep_test(players CORE
   SOURCES lobby_test.cc ../bridge/bridge_test.cc ../gateway/gateway_test.cc
-          ../gateway/telnet_test.cc ../trace/trace_file_test.cc
+          ../gateway/headcount_test.cc ../gateway/telnet_test.cc ../trace/trace_file_test.cc
   PRIVATE small_game realmkeep::bridge realmkeep::client realmkeep::sim realmkeep::trace)
