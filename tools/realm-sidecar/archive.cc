@@ -1,6 +1,7 @@
 #include "tools/realm-sidecar/archive.h"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "base/status.h"
@@ -70,14 +71,15 @@ absl::Status Archive::AddEvent(std::string_view kind, std::string_view json) {
                {UnixMs(), kind, json});
 }
 
-absl::Status Archive::PutSnapshot(std::string_view board, std::string_view json) {
-  return Write("REPLACE INTO snapshots VALUES (?, ?)", {board, json});
+void Archive::PutSnapshot(const std::string& board, std::string_view json) {
+  unsaved_snapshots_[board] = json;
 }
 
 absl::Status Archive::KeepOnlyBoards(const std::vector<std::string>& boards) {
   RK_ASSIGN_OR_RETURN(const std::vector<std::string> known, Boards());
   for (const std::string& board : known) {
     if (std::ranges::count(boards, board) > 0) continue;
+    unsaved_snapshots_.erase(board);
     RK_RETURN_IF_ERROR(Write("DELETE FROM snapshots WHERE board = ?", {board}));
   }
   return absl::OkStatus();
@@ -88,10 +90,14 @@ absl::Status Archive::AddLoad(std::string_view json) {
 }
 
 absl::Status Archive::Commit() {
+  for (const auto& [board, json] : unsaved_snapshots_) {
+    RK_RETURN_IF_ERROR(Write("REPLACE INTO snapshots VALUES (?, ?)", {board, json}));
+  }
   RK_RETURN_IF_ERROR(Write("REPLACE INTO mark VALUES (1, ?, ?)", {mark.started_ms, mark.number}));
   RK_RETURN_IF_ERROR(Prune());
   RK_RETURN_IF_ERROR(Write("COMMIT", {}));
   is_writing_ = false;
+  unsaved_snapshots_.clear();
   return absl::OkStatus();
 }
 
@@ -156,13 +162,15 @@ absl::StatusOr<std::vector<Archive::Row>> Archive::Loads(uint64_t after, uint64_
 }
 
 absl::StatusOr<std::vector<std::string>> Archive::Boards() {
-  RK_ASSIGN_OR_RETURN(auto rows, Read("SELECT 0, board FROM snapshots ORDER BY board", {}));
-  std::vector<std::string> names;
-  for (Row& row : rows) names.push_back(std::move(row.json));
-  return names;
+  RK_ASSIGN_OR_RETURN(auto rows, Read("SELECT 0, board FROM snapshots", {}));
+  std::set<std::string> names;
+  for (Row& row : rows) names.insert(std::move(row.json));
+  for (const auto& [board, json] : unsaved_snapshots_) names.insert(board);
+  return std::vector(names.begin(), names.end());
 }
 
-absl::StatusOr<std::string> Archive::Snapshot(std::string_view board) {
+absl::StatusOr<std::string> Archive::Snapshot(const std::string& board) {
+  if (unsaved_snapshots_.contains(board)) return unsaved_snapshots_.at(board);
   RK_ASSIGN_OR_RETURN(auto rows, Read("SELECT 0, json FROM snapshots WHERE board = ?", {board}));
   if (rows.empty()) return NotFound("there is no board \"{}\"", board);
   return std::move(rows.front().json);

@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -47,7 +48,9 @@ class Archive {
                                                        Retention retention);
 
   absl::Status AddEvent(std::string_view kind, std::string_view json);
-  absl::Status PutSnapshot(std::string_view board, std::string_view json);
+  // No failure undoes this, as the realm does not send a snapshot twice: it waits for a Commit that
+  // succeeds, and can be read meanwhile.
+  void PutSnapshot(const std::string& board, std::string_view json);
   absl::Status KeepOnlyBoards(const std::vector<std::string>& boards);
   absl::Status AddLoad(std::string_view json);
   // Also drops what is past its retention.
@@ -58,7 +61,7 @@ class Archive {
   // Sorted.
   absl::StatusOr<std::vector<std::string>> Boards();
   // NotFound if there is none.
-  absl::StatusOr<std::string> Snapshot(std::string_view board);
+  absl::StatusOr<std::string> Snapshot(const std::string& board);
 
   // It is saved with each commit.
   Mark mark;
@@ -78,6 +81,7 @@ class Archive {
 
   const std::unique_ptr<sqlite::Connection> file_;
   const Retention retention_;
+  std::map<std::string, std::string> unsaved_snapshots_;
   bool is_writing_ = false;
 };
 

@@ -129,16 +129,15 @@ void Hub::Welcome(uint64_t peer, const Document& hello) {
 absl::Status Hub::KeepSnapshot(const Document& snapshot, std::string_view line) {
   const std::string board = TextIn(snapshot, "board");
   if (board.empty()) return absl::OkStatus();
-  if (board == "dungeons") RK_RETURN_IF_ERROR(archive_.AddLoad(SampleOf(snapshot).dump()));
+  archive_.PutSnapshot(board, line);
+  if (board == "dungeons") return archive_.AddLoad(SampleOf(snapshot).dump());
   const Document& listed = MemberOf(MemberOf(snapshot, "data"), "boards");
-  if (board == "realm" && listed.is_array()) {
-    std::vector<std::string> boards;
-    for (const Document& name : listed) {
-      if (name.is_string()) boards.push_back(name.get<std::string>());
-    }
-    RK_RETURN_IF_ERROR(archive_.KeepOnlyBoards(boards));
+  if (board != "realm" || !listed.is_array()) return absl::OkStatus();
+  std::vector<std::string> boards{board};
+  for (const Document& name : listed) {
+    if (name.is_string()) boards.push_back(name.get<std::string>());
   }
-  return archive_.PutSnapshot(board, line);
+  return archive_.KeepOnlyBoards(boards);
 }
 
 absl::Status Hub::KeepEvent(const Document& event, std::string_view line) {

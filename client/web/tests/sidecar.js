@@ -1,6 +1,6 @@
 // A real realm-sidecar, on loopback.
 
-import { spawn, spawnSync } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { connect } from "node:net";
 import { join } from "node:path";
@@ -37,6 +37,11 @@ export class Sidecar {
 
   async kill(signal = "SIGKILL") {
     if (this.#process.kill(signal)) await once(this.#process, "exit");
+  }
+
+  /** With 0, its writes fail as they would on a full disk. */
+  limitFiles(bytes) {
+    execFileSync("prlimit", [`--pid=${this.#process.pid}`, `--fsize=${bytes}:`]);
   }
 
   async ask(path) {

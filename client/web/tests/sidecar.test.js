@@ -129,6 +129,36 @@ test("events are paged and bounded, losses are marked, and a newer realm wins", 
   );
 });
 
+test("a full disk leaves a gap in the events, and no snapshot behind the times", async (t) => {
+  const daemon = daemonFor(t);
+  const sidecar = await Sidecar.beside(t, daemon);
+  const tick = (number) => ({ type: "event", kind: "tick", number });
+  const sky = (data) => ({ type: "snapshot", board: "sky", data });
+  const latest = async () => (await sidecar.ask("events?limit=1")).events[0]?.number;
+  const restart = async () => {
+    await sidecar.kill("SIGTERM");
+    await sidecar.start(join(daemon.world, "sidecar.db"));
+  };
+  sidecar.act(t, hello, sky("day"), tick(1));
+  await until(async () => (await latest()) === 1);
+  await restart();
+
+  sidecar.limitFiles(0);
+  sidecar.act(t, hello, sky("night"), tick(2), tick(3));
+  await until(async () => (await sidecar.ask("status")).storage_error);
+  assert.equal((await sidecar.ask("snapshots/sky")).data, "night");
+
+  sidecar.limitFiles("unlimited");
+  sidecar.act(t, hello, tick(4));
+  await until(async () => (await sidecar.ask("status")).storage_error === null);
+  await restart();
+  assert.equal((await sidecar.ask("snapshots/sky")).data, "night");
+  assert.deepEqual(
+    (await sidecar.ask("events?after=0")).events.map((it) => it.number ?? it.data),
+    [1, { dropped: 2 }, 4],
+  );
+});
+
 test("a page from elsewhere can neither read the site nor pose as the realm", async (t) => {
   const sidecar = await Sidecar.beside(t, daemonFor(t), "--http-name", "Status.example");
   const statusFor = async (host) => {
