@@ -54,7 +54,7 @@ test("a player who is turned away gets in once the way is open", function()
   hush()
   local entrance = world.realm("town").objects("Entrance")[1]:get("Entrance")
   local ann = world.player("Ann", world.place("town", "barrow door"))
-  entrance.template = "missing" -- The realm logs that it refuses this.
+  entrance.template = "missing-on-purpose" -- The realm logs that it refuses this.
   assert(ann:walk("n"))
   world.wait(100)
   assert(world.told(ann):find("shut for now"))
