@@ -1,4 +1,5 @@
 realmkeep_library(daemon
-  SOURCES auto_reload.cc daemon.cc folder_watch.cc open_world.cc stop_signal.cc watchdog.cc
+  SOURCES auto_reload.cc daemon.cc folder_watch.cc open_world.cc readiness.cc stop_signal.cc
+          watchdog.cc
   PUBLIC realmkeep::admin realmkeep::properties realmkeep::trace
   PRIVATE realmkeep::bridge realmkeep::gateway realmkeep::world absl::strings CLI11::CLI11)

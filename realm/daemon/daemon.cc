@@ -3,7 +3,6 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
-#include <cstdio>
 #include <cstdlib>
 
 #include "base/log.h"
@@ -13,6 +12,7 @@
 #include "realm/bridge/bridge.h"
 #include "realm/daemon/auto_reload.h"
 #include "realm/daemon/open_world.h"
+#include "realm/daemon/readiness.h"
 #include "realm/daemon/stop_signal.h"
 #include "realm/daemon/watchdog.h"
 #include "realm/gateway/gateway.h"
@@ -76,12 +76,8 @@ absl::Status Serve(const std::string& directory, std::optional<Threading> thread
 
   if (status.ok()) {
     if (options.on_ready) options.on_ready(realm);
-    FlushLog();
-    const std::string ready =
-        fmt::format("ready: {}, with {} dungeons and {} objects, {}\n", world.settings.name,
-                    realm.DungeonNames().size(), realm.objects.load(), mode);
-    std::fputs(ready.c_str(), stdout);
-    std::fflush(stdout);
+    AnnounceReady(fmt::format("{}, with {} dungeons and {} objects, {}", world.settings.name,
+                              realm.DungeonNames().size(), realm.objects.load(), mode));
     for (Watchdog watchdog(realm); !WaitForStopRequest(Watchdog::kPeriod);) watchdog.Look();
     auto_reload.reset();
     if (options.on_shutdown) options.on_shutdown(realm);

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# What an operator looks at: traces, metrics and health.
+# What an operator looks at: traces, metrics, health and readiness.
 # shellcheck source=tests/tools/harness.sh
 source "$(dirname "$0")/harness.sh"
 
@@ -131,6 +131,38 @@ test_labels_stay_bounded_at_4000_dungeons() {
   grep -Fx 'realmkeep_dungeons{state="running"} 4000' scraped
   same "$(grep -c '^realmkeep_dungeon_objects{' scraped)" 16
   (($(wc -l <scraped) < 200))
+}
+
+# await_notice NOTIFY_SOCKET SOCAT_ADDRESS COMMAND... starts it as a service manager would.
+await_notice() {
+  local manager
+  timeout 120 socat -u "$2" - >notice &
+  manager=$!
+  eventually grep -qF "$1" /proc/net/unix
+  NOTIFY_SOCKET=$1 "${@:3}" >>daemon.log 2>&1 &
+  daemon=$!
+  wait "$manager"
+  same "$(<notice)" READY=1
+}
+
+test_a_service_manager_is_told_once_the_programs_serve() {
+  make_world
+  await_notice "$PWD/manager" "UNIX-RECVFROM:$PWD/manager" realmd world
+  realmctl reload
+  stop_daemon
+  await_notice "@$PWD/abstract" "ABSTRACT-RECVFROM:$PWD/abstract" \
+    realm-sidecar --bridge 127.0.0.1:0 --http 127.0.0.1:0
+  stop_daemon
+}
+
+test_a_service_manager_that_is_out_of_reach_harms_no_play() {
+  make_world
+  NOTIFY_SOCKET=$PWD/nobody start_daemon
+  eventually grep -F "NOTIFY_SOCKET=$PWD/nobody: No such file" daemon.log
+  stop_daemon
+  NOTIFY_SOCKET=/$(printf 'x%.0s' {1..200}) start_daemon
+  eventually grep -F 'File name too long' daemon.log
+  holds .healthy status
 }
 
 run_test "$@"

@@ -25,6 +25,7 @@ test_package() {
   has "$(dpkg-deb --field "${package[-1]}" Depends)" libsqlite3-0
   dpkg-deb --extract "${package[-1]}" root
   grep -x 'User=realmkeep' $unit
+  grep -x 'Type=notify' $unit
   grep -F 'ExecStart=/usr/bin/realmd ' $unit
   [[ ! -e root/usr/include && -f root/usr/share/doc/realmkeep/docs/operating.md ]]
   [[ -f root/usr/share/doc/realmkeep/proto/protocol.proto ]]

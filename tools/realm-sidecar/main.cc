@@ -9,6 +9,7 @@
 #include "base/log.h"
 #include "base/status.h"
 #include "base/version.h"
+#include "realm/daemon/readiness.h"
 #include "realm/daemon/stop_signal.h"
 #include "task/thread.h"
 #include "tools/realm-sidecar/send.h"
@@ -67,9 +68,8 @@ absl::Status Serve(const Options& options) {
                         UseOnlySpareCores();
                         loop.Run();
                       }));
-  fmt::print("ready: bridge on {}, status page at http://{}\n", (*bridge)->address,
-             (*http)->address);
-  std::fflush(stdout);
+  AnnounceReady(
+      fmt::format("bridge on {}, status page at http://{}", (*bridge)->address, (*http)->address));
   while (!WaitForStopRequest(std::chrono::minutes(1))) loop.Post([&] { hub.Commit(); });
   loop.Post([&] { loop.Stop(); });
   thread.join();
