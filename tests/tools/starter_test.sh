@@ -8,7 +8,7 @@ test_its_content_tests_pass_whatever_the_luck() {
   local seed
   for seed in 1 2 3; do realmctl test --seed "$seed" 2>>daemon.log; done
   # A content test cannot read the log. One of them asks for this refusal.
-  same "$(grep -v 'no dungeon file "missing"' daemon.log || true)" ''
+  same "$(grep -v 'no dungeon file "missing-on-purpose"' daemon.log || true)" ''
 }
 
 test_it_comes_ready_for_an_editor() {
