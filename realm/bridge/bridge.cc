@@ -66,6 +66,9 @@ class SocketBridge final : public Bridge {
       uplink_.Wait(retry, /*wants_room=*/false);
       retry = std::min<Duration>(2 * retry, kLastRetry);
     }
+    if (const uint64_t left = telemetry_.CountBridge().depth; left > 0) {
+      Log(Severity::kWarning, "bridge: events left unsent: {}", left);
+    }
   }
 
   void HangUp() {
@@ -87,6 +90,7 @@ class SocketBridge final : public Bridge {
       // A reader that takes no answers is given no more to ask for.
       if (lines_.size() < limits::kMaxFeedRecords) RK_RETURN_IF_ERROR(Listen());
       if (lines_.empty()) Gather();
+      if (lines_.empty() && is_last) return SignOff();
       const bool is_idle = lines_.empty();
       absl::StatusOr<size_t> taken = Write();
       if (taken.ok() && (is_idle || *taken > 0)) progress = Now();
@@ -101,6 +105,12 @@ class SocketBridge final : public Bridge {
       if (is_last) return absl::OkStatus();
       uplink_.Wait(kPause, /*wants_room=*/!lines_.empty());
     }
+  }
+
+  // Tells the reader that this run has no more events, so it need not suspect a loss.
+  absl::Status SignOff() {
+    AddOwnEvent("shutdown", Json::Object({{"sent", number_}}).text());
+    return Write().status();
   }
 
   // Puts the hello and every board before the events that the last connection left.
@@ -122,6 +132,7 @@ class SocketBridge final : public Bridge {
                        {"version", std::string(Version())},
                        {"started_ms", started_ms_},
                        {"epoch", epoch_},
+                       {"sent", telemetry_.sent.load()},
                        {"boards", Json::Array(std::vector<Json>(names.begin(), names.end()))}})
              .text()}};
     for (std::string& line : boards_.TakeLines()) greeting.push_back({std::move(line)});

@@ -105,9 +105,7 @@ absl::Status Archive::Commit() {
 void Archive::Undo() {
   file_->Run("ROLLBACK", {}).IgnoreError();
   is_writing_ = false;
-  const uint64_t run = mark.started_ms;
   ReadMark().IgnoreError();
-  if (mark.started_ms != run) mark = {run, 0};
 }
 
 absl::Status Archive::Prune() {

@@ -38,7 +38,7 @@ class Archive {
     uint64_t limit = 0;
   };
 
-  // Which event of which run of the realm came last.
+  // Which event of which run of the realm came last; zeros once that run has ended with all told.
   struct Mark {
     uint64_t started_ms = 0;
     uint64_t number = 0;

@@ -17,6 +17,17 @@ constexpr Milliseconds kCommitPause{100};
 
 Document Refusal(std::string why) { return {{"ok", false}, {"error", std::move(why)}}; }
 
+std::string GapOf(const Document& dropped) {
+  const Document gap{{"type", "event"},
+                     {"kind", "gap"},
+                     {"source", "sidecar"},
+                     {"number", nullptr},
+                     {"time_ms", UnixMs()},
+                     {"dungeon", nullptr},
+                     {"data", {{"dropped", dropped}}}};
+  return gap.dump();
+}
+
 // The load of all dungeons together, and of the busiest.
 Document SampleOf(const Document& snapshot) {
   std::vector<std::pair<double, std::string>> loads;
@@ -98,11 +109,13 @@ void Hub::Hear(uint64_t peer, std::string_view line) {
   }
   if (message.is_null()) return Complain("the realm sent a line that is no JSON object");
   // A later realm may have more types.
-  if (type != "snapshot" && type != "event") return;
-  const absl::Status kept =
-      type == "event" ? KeepEvent(message, line) : KeepSnapshot(message, line);
-  if (!kept.ok()) {
-    Complain(fmt::format("cannot write to the database: {}", MessageOf(storage_ = kept)));
+  if (type == "event") AfterWrite(KeepEvent(message, line));
+  if (type == "snapshot") AfterWrite(KeepSnapshot(message, line));
+}
+
+void Hub::AfterWrite(const absl::Status& written) {
+  if (!written.ok()) {
+    Complain(fmt::format("cannot write to the database: {}", MessageOf(storage_ = written)));
   }
   if (!std::exchange(has_changes_, true)) commit_.After(kCommitPause, [this] { Commit(); });
 }
@@ -121,9 +134,9 @@ void Hub::Welcome(uint64_t peer, const Document& hello) {
   }
   if (const uint64_t old = std::exchange(realm_, peer); old != peer) Close(old);
   FailAskers();
-  const uint64_t started_ms = NumberIn(hello, "started_ms");
-  if (started_ms != archive_.mark.started_ms) archive_.mark = {started_ms, 0};
   Log(Severity::kInfo, "{} has connected", Printable(TextIn(hello, "realm")));
+  started_ms_ = NumberIn(hello, "started_ms");
+  AfterWrite(MarkLosses(NumberIn(hello, "sent")));
 }
 
 absl::Status Hub::KeepSnapshot(const Document& snapshot, std::string_view line) {
@@ -151,21 +164,26 @@ absl::Status Hub::KeepEvent(const Document& event, std::string_view line) {
     return archive_.AddEvent(kind, record.dump());
   }
 
-  // The realm counts as sent what a sidecar that was killed had not saved yet.
-  const uint64_t number = NumberIn(event, "number");
-  if (number > archive_.mark.number + 1) {
-    const Document gap{{"type", "event"},
-                       {"kind", "gap"},
-                       {"source", "sidecar"},
-                       {"number", nullptr},
-                       {"time_ms", UnixMs()},
-                       {"dungeon", nullptr},
-                       {"data", {{"dropped", number - archive_.mark.number - 1}}}};
-    RK_RETURN_IF_ERROR(archive_.AddEvent("gap", gap.dump()));
+  if (kind == "shutdown" && TextIn(event, "source") == "realm") {
+    RK_RETURN_IF_ERROR(MarkLosses(NumberIn(MemberOf(event, "data"), "sent")));
+    archive_.mark = {};
+  } else if (const uint64_t number = NumberIn(event, "number"); number != 0) {
+    RK_RETURN_IF_ERROR(MarkLosses(number - 1));
+    archive_.mark.number = number;
   }
-  RK_RETURN_IF_ERROR(archive_.AddEvent(kind, line));
-  if (number != 0) archive_.mark.number = number;
-  return absl::OkStatus();
+  return archive_.AddEvent(kind, line);
+}
+
+// The realm counts as sent what a sidecar that was killed had not saved yet. And of a run whose end
+// was not heard, nobody knows how much it had left to tell.
+absl::Status Hub::MarkLosses(uint64_t sent) {
+  Archive::Mark& mark = archive_.mark;
+  if (mark.started_ms != started_ms_) {
+    if (mark.started_ms != 0) RK_RETURN_IF_ERROR(archive_.AddEvent("gap", GapOf(nullptr)));
+    mark = {started_ms_, 0};
+  }
+  if (sent <= mark.number) return absl::OkStatus();
+  return archive_.AddEvent("gap", GapOf(sent - std::exchange(mark.number, sent)));
 }
 
 void Hub::Relay(uint64_t peer, Document command) {

@@ -40,6 +40,9 @@ class Hub {
   void Welcome(uint64_t peer, const Document& hello);
   absl::Status KeepSnapshot(const Document& snapshot, std::string_view line);
   absl::Status KeepEvent(const Document& event, std::string_view line);
+  // Adds gaps for what the archive lacks, given that the realm has sent so many events.
+  absl::Status MarkLosses(uint64_t sent);
+  void AfterWrite(const absl::Status& written);
   void Relay(uint64_t peer, Document command);
   void Answer(const Asker& asker, Document answer);
   void FailAskers();
@@ -59,6 +62,8 @@ class Hub {
   std::set<uint64_t> leaving_;
   uint64_t epochs_ = 0;
   uint64_t realm_ = 0;
+  // Names the realm's run.
+  uint64_t started_ms_ = 0;
   // By the id under which the command was passed on.
   std::map<uint64_t, Asker> askers_;
   uint64_t commands_ = 0;

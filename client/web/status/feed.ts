@@ -14,7 +14,10 @@ function narrate({ kind, source, data }: RealmEvent): string {
   if (kind === "transfer") return `${name("object")} left for ${textOf(data.to)}`;
   if (kind === "trade") return `${name("actor")} gave ${name("object")} to ${name("holder")}`;
   if (kind === "death") return `${name("object")} died${data.actor ? `, by ${name("actor")}` : ""}`;
-  return kind === "gap" ? `${textOf(data.dropped)} events are missing here` : textOf(data);
+  if (kind === "shutdown") return "The realm stopped";
+  if (kind !== "gap") return textOf(data);
+  if (data.dropped === null) return "The realm restarted; events may be missing here";
+  return `${textOf(data.dropped)} events are missing here`;
 }
 
 function rowOf(event: RealmEvent): HTMLElement {

@@ -60,6 +60,7 @@ test("the page shows a live realm, keeps text as text, and outlasts either side'
   await operator.sees("#state", "Not connected");
   await daemon.start();
   await operator.sees("#state", "Healthy");
+  await operator.sees("#events li", "events may be missing here");
   await sidecar.kill();
   await operator.sees("#state", "does not answer");
   // One connection fills a sidecar that has nothing.
@@ -127,6 +128,41 @@ test("events are paged and bounded, losses are marked, and a newer realm wins", 
     (await sidecar.ask("events?kind=gap")).events.map(({ data }) => data),
     [{ dropped: 4 }],
   );
+});
+
+test("a loss is marked with no later event to show it, and a clean restart is no loss", async (t) => {
+  const daemon = daemonFor(t).calm();
+  const sidecar = await Sidecar.beside(t, daemon);
+  const history = async () =>
+    (await sidecar.ask("events?after=0")).events.map(({ kind, data }) =>
+      kind === "gap" ? data : kind,
+    );
+  const hears = async (...expected) => {
+    await until(async () => (await sidecar.ask("status")).connected);
+    await until(async () => (await history()).length >= expected.length);
+    assert.deepEqual(await history(), expected);
+  };
+  const killRat = () =>
+    daemon.run("set", daemon.run("spawn", "rat", "town:1,1").trim(), "Health.points=0");
+
+  await daemon.start();
+  await hears();
+  killRat();
+  await daemon.stop("SIGTERM");
+  await daemon.start();
+  killRat();
+  await hears("death", "shutdown", "death");
+
+  await sidecar.kill();
+  await sidecar.start(join(daemon.world, "new.db"));
+  await hears({ dropped: 1 });
+
+  await sidecar.kill("SIGTERM");
+  killRat();
+  await daemon.stop("SIGTERM");
+  await daemon.start();
+  await sidecar.start(join(daemon.world, "new.db"));
+  await hears({ dropped: 1 }, { dropped: null });
 });
 
 test("a full disk leaves a gap in the events, and no snapshot behind the times", async (t) => {

@@ -129,6 +129,7 @@ TEST_F(BridgeTest, EveryConnectionBeginsWithHelloAndEveryBoard) {
     const json hello = Next();
     EXPECT_EQ(hello["type"], "hello");
     EXPECT_EQ(hello["epoch"], epoch);
+    EXPECT_EQ(hello["sent"], epoch - 1);
     std::vector<std::string> boards;
     for (int i = 0; i < 4; ++i) boards.push_back(Next()["board"]);
     EXPECT_THAT(boards, ElementsAre("census", "dungeons", "online", "realm"));
@@ -136,6 +137,22 @@ TEST_F(BridgeTest, EveryConnectionBeginsWithHelloAndEveryBoard) {
     if (epoch == 2) Emit(1);
     EXPECT_EQ(NextEvent("tick")["number"], epoch);
   }
+}
+
+TEST_F(BridgeTest, ARunThatHasToldAllEndsBySayingSo) {
+  Accept();
+  EXPECT_EQ(Next()["type"], "hello");
+  Emit(2);
+  bridge_.reset();
+  for (const int number : {1, 2}) EXPECT_EQ(NextEvent("tick")["number"], number);
+  EXPECT_EQ(NextEvent("shutdown")["data"]["sent"], 2);
+  EXPECT_THROW(Next(), std::runtime_error);
+}
+
+TEST_F(BridgeTest, EventsThatAStopLeavesUnsentAreLogged) {
+  Emit(2);
+  bridge_.reset();
+  EXPECT_THAT(log_.lines(), testing::Contains(testing::HasSubstr("events left unsent: 2")));
 }
 
 TEST_F(BridgeTest, DropsAreMarkedFollowedBySnapshotsAndAllIsAccountedFor) {
