@@ -2,6 +2,7 @@
 
 #include <fmt/chrono.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <cerrno>
 #include <cstdlib>
@@ -51,6 +52,17 @@ absl::Status Copy(const fs::path& from, const fs::path& to) {
   fs::copy_file(from, to, error);
   if (!error) fs::permissions(to, fs::perms::owner_read | fs::perms::owner_write, error);
   return Tried("copy", from, error);
+}
+
+// What root makes in a world must belong to the user who runs that world.
+absl::Status GiveToOwnerOf(const fs::path& folder, const fs::path& path) {
+  if (geteuid() != 0) return absl::OkStatus();
+  struct stat owner{};
+  if (stat(folder.c_str(), &owner) == 0 &&
+      (owner.st_uid == 0 || lchown(path.c_str(), owner.st_uid, owner.st_gid) == 0)) {
+    return absl::OkStatus();
+  }
+  return Tried("set the owner of", path, {errno, std::generic_category()});
 }
 
 // A private folder with a fresh name. It is removed with all in it, unless it is kept.
@@ -124,8 +136,10 @@ absl::StatusOr<std::optional<fs::path>> KeepAside(const fs::path& state) {
     fs::create_hard_link(from, to, no_links);
     if (!no_links) continue;
     RK_RETURN_IF_ERROR(Copy(from, to));
+    RK_RETURN_IF_ERROR(GiveToOwnerOf(FolderOf(state), to));
     RK_RETURN_IF_ERROR(Sync(to));
   }
+  RK_RETURN_IF_ERROR(GiveToOwnerOf(FolderOf(state), folder.path()));
   RK_RETURN_IF_ERROR(Sync(folder.path()));
   RK_RETURN_IF_ERROR(Sync(FolderOf(state)));
   folder.Keep();
@@ -176,7 +190,9 @@ absl::StatusOr<std::optional<fs::path>> RestoreBackup(const fs::path& backup, co
     RK_RETURN_IF_ERROR(Tried("read", backup, error));
     return Invalid("{} is no file", backup.string());
   }
-  if (mkdir(FolderOf(state).c_str(), S_IRWXU) != 0 && errno != EEXIST) {
+  if (mkdir(FolderOf(state).c_str(), S_IRWXU) == 0) {
+    RK_RETURN_IF_ERROR(GiveToOwnerOf(FolderOf(FolderOf(state)), FolderOf(state)));
+  } else if (errno != EEXIST) {
     return Tried("make", FolderOf(state), {errno, std::generic_category()});
   }
   NewFolder drafts;
@@ -190,6 +206,7 @@ absl::StatusOr<std::optional<fs::path>> RestoreBackup(const fs::path& backup, co
   const std::string restoring = fmt::format("cannot restore {}", backup.string());
   RK_RETURN_IF_ERROR(Within(restoring, check(copy)));
   RK_RETURN_IF_ERROR(Within(restoring, Seal(copy)));
+  RK_RETURN_IF_ERROR(GiveToOwnerOf(FolderOf(state), copy));
 
   RK_ASSIGN_OR_RETURN(std::optional<fs::path> kept, KeepAside(state));
   absl::Status replaced = Replace(state, copy);

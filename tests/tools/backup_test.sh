@@ -110,4 +110,17 @@ test_restore_mends_a_damaged_or_missing_state() {
   same "$(ask .objects status)" 15
 }
 
+test_what_root_restores_belongs_to_the_owner_of_the_world() {
+  back_up_and_go_on
+  kill_daemon
+  if ((EUID == 0)); then chown -R nobody world; fi
+  local owner
+  owner=$(stat --format %u world)
+  realmctl restore saved.db
+  same "$(find world ! -uid "$owner")" ''
+  rm -r world/state
+  realmctl restore saved.db
+  same "$(find world ! -uid "$owner")" ''
+}
+
 run_test "$@"

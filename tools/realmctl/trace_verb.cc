@@ -82,7 +82,8 @@ absl::Status Trace(const Arguments& arguments) {
   }
   if (now.ok()) {
     const api::Cell& cell = now->cell();
-    std::string held = entries->empty() ? "nothing is on record" : "";
+    std::string held =
+        entries->empty() ? "nothing is on record, or it is past what [trace] keeps" : "";
     for (const auto& holder : now->holders()) {
       held +=
           fmt::format("{}inside {} ({})", held.empty() ? "" : ", ", holder.label(), holder.id());
