@@ -38,8 +38,9 @@ end
 function Shop.sell(customer, ware, price)
   assert(customer:spend("coin", price), "That is " .. price .. " coins, and you are short.")
   assert(#customer:children() < customer:get("Container").capacity, "Your pack is full.")
-  assert(customer:pick_up(realm.spawn(ware, customer:cell())))
-  realm.emit("trade", { customer = things.name(customer), bought = ware, coins = price })
+  local item = realm.spawn(ware, customer:cell())
+  assert(customer:pick_up(item))
+  realm.emit("trade", { customer = things.name(customer), bought = ware, id = item.id, coins = price })
   return "One " .. ware .. " for " .. price .. " coins. Thank you!"
 end
 
@@ -50,10 +51,12 @@ end
 function Shop.buy(customer, ware, asking)
   local price = asking // 2
   assert(price > 0, "That is worth nothing to me.")
+  local wares = realm.instances(ware)
   assert(customer:spend(ware, 1), "You have no " .. ware .. " to sell.")
+  local id = things.id_of_gone(wares) -- for `realmctl trace`
   local coins = realm.spawn("coin", customer)
   coins:get("Stack").count = price
   things.gather(coins)
-  realm.emit("trade", { customer = things.name(customer), sold = ware, coins = price })
+  realm.emit("trade", { customer = things.name(customer), sold = ware, id = id, coins = price })
   return "I give you " .. price .. " for the " .. ware .. "."
 end

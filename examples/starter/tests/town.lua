@@ -46,6 +46,18 @@ test("the shop buys at half price, and only what one has", function()
   expect_told(ann, "You have no bread")
 end)
 
+test("the shop tells the bridge which item it has sold or bought", function()
+  local ann = customer()
+  world.spawn("coin", ann):get("Stack").count = 100
+  ann:say("buy sword")
+  local carried = ann:children()
+  local id = carried[#carried].id
+  ann:say("sell sword")
+  local trades = world.emitted()
+  expect(#trades, 2)
+  for _, trade in ipairs(trades) do assert(trade.json:find(id, 1, true), trade.json) end
+end)
+
 test("the shop turns down the poor, the laden and the confused", function()
   local ann = customer()
   ann:say("buy sword")

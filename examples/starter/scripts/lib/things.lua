@@ -16,4 +16,12 @@ function things.gather(stack)
   end
 end
 
+---@param objects Object[]
+---@return string? id of the first that exists no more
+function things.id_of_gone(objects)
+  for _, object in ipairs(objects) do
+    if not object.exists then return object.id end
+  end
+end
+
 return things
