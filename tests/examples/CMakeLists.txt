@@ -13,7 +13,8 @@ target_include_directories(sentry_example SYSTEM PRIVATE
 if(REALMKEEP_INSTALL AND NOT REALMKEEP_SANITIZE AND NOT REALMKEEP_FUZZ)
   set(environment CXX=${CMAKE_CXX_COMPILER} CMAKE_GENERATOR=${CMAKE_GENERATOR}
                   CMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER})
-  foreach(check IN ITEMS headers_compile_alone example_builds_and_runs documented_program_builds)
+  foreach(check IN ITEMS headers_compile_alone example_builds_and_runs
+                         example_of_0_1_builds_and_runs documented_program_builds)
     add_test(NAME Installed.${check}
              COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install_test.sh ${PROJECT_BINARY_DIR} ${check})
     set_tests_properties(Installed.${check} PROPERTIES

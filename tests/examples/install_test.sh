@@ -40,7 +40,10 @@ sentries_are() {
     'sort_by(.at) | map(.properties.Sentry | values | .[$field]) == $wanted' >/dev/null
 }
 
-headers_compile_alone() { build_project tests/examples/headers; }
+headers_compile_alone() {
+  (cd prefix/include/realmkeep && cat "$checkout"/tests/released/*/headers.txt | xargs ls >/dev/null)
+  build_project tests/examples/headers
+}
 
 # snippets LANGUAGE [PAGE]
 snippets() {
@@ -73,8 +76,14 @@ example_builds_and_runs() {
   realmctl init starter
   realmctl -w starter check
   realmd --check starter
+  run_sentry examples/sentry
+}
 
-  build_project examples/sentry
+example_of_0_1_builds_and_runs() { run_sentry tests/released/0.1/sentry; }
+
+# run_sentry FOLDER
+run_sentry() {
+  build_project "$1"
   export REALM_WORLD=$PWD/project/world
   rm -rf "$REALM_WORLD/state"
   project/build/sentryd "$REALM_WORLD" >daemon.out &
