@@ -1,10 +1,12 @@
 #!/usr/bin/env bash
 # tidy.sh SOURCE... runs clang-tidy on each source that has not passed before in its present form.
-# Run it at the root of the checkout, after a build.
+# Run it at the root of the checkout, after a build. It takes them in the build's own batches, as
+# most of the time goes to their headers.
 #
 # A pass is remembered under a hash of all that could change it: the tool, its settings, the
-# source's flags, and every file that it includes. The checkout's path is left out of the hash.
+# unit's flags, and every file that it includes. The checkout's path is left out of the hash.
 set -euo pipefail
+shopt -s inherit_errexit
 source third_party/toolchain.sh
 
 export cache=${XDG_CACHE_HOME:-$HOME/.cache}/realmkeep/tidy
@@ -16,46 +18,55 @@ export scratch
 settings=$({ clang-tidy-19 --version | grep version && cat .clang-tidy .ci/tidy.sh; } | sha256sum)
 export settings
 
-# commands_for SOURCE prints its part of the compilation database.
-commands_for() {
-  jq --arg file "$PWD/$1" 'map(select(.file == $file))' build/compile_commands.json
+# Clang cannot read g++'s precompiled headers, and without them a missing include shows.
+jq 'map(.command |= gsub(" (-include \\S*/cmake_pch.hxx|-Winvalid-pch|-Wno-subobject-linkage|--param=\\S*)"; ""))' \
+  build/compile_commands.json >"$scratch/compile_commands.json"
+
+# Each source, and after a tab the unit that compiles it, which may be itself.
+jq --raw-output '.[].file' build/compile_commands.json | while read -r unit; do
+  printf '%s\t%s\n' "$unit" "$unit"
+  if [[ $unit == */Unity/* ]]; then sed -n "s|^#include \"\(.*\)\"$|\1\t$unit|p" "$unit"; fi
+done >"$scratch/units"
+
+# unit_of SOURCE
+unit_of() {
+  awk -F '\t' -v source="$PWD/$1" '$1 == source { print $2; found = 1 } END { exit !found }' \
+    "$scratch/units" || die "$1: no target compiles it"
 }
 
-# key_of DATABASE
+# key_of UNIT
 key_of() {
-  local inputs
+  local database inputs
+  database=$(mktemp -p "$scratch")
+  jq --arg file "$1" 'map(select(.file == $file))' "$scratch/compile_commands.json" >"$database"
   inputs=$(
-    cat "$1"
-    clang-scan-deps-19 --compilation-database="$1" --format=experimental-full -j 1 |
-      jq --raw-output '."translation-units"[].commands[]."file-deps"[]' |
+    cat "$database"
+    clang-scan-deps-19 --compilation-database="$database" --format=experimental-full -j 1 |
+      jq --raw-output '."translation-units"[].commands[]."file-deps"[]' | grep -vxF "$1" |
       xargs -d '\n' sha256sum
+    cat "$1"
   )
   sha256sum <<<"$settings${inputs//"$PWD"/}" | cut -d ' ' -f 1
 }
 
-# lint SOURCE
+# lint UNIT
 lint() {
-  local database key findings start=$SECONDS
-  database=$(mktemp -p "$scratch")
-  commands_for "$1" >"$database"
-  if [[ $(<"$database") == '[]' ]]; then
-    echo "$1: no target compiles it"
-    return 1
-  fi
-  key=$(key_of "$database")
+  local key findings start=$SECONDS
+  key=$(key_of "$1")
   if [[ ! -e $cache/$key ]]; then
-    if ! findings=$(clang-tidy-19 --quiet -p build --config-file=.clang-tidy "$1" 2>&1); then
+    if ! findings=$(clang-tidy-19 --quiet -p "$scratch" --config-file=.clang-tidy "$1" 2>&1); then
       echo "$findings"
       return 1
     fi
-    printf '%4d s  %s\n' $((SECONDS - start)) "$1"
+    printf '%4d s  %s\n' $((SECONDS - start)) "${1#"$PWD"/}"
   fi
   touch "$cache/$key"
 }
 
-export -f commands_for key_of lint
+units=$(for source; do unit_of "$source"; done | sort -u)
+export -f key_of lint
 # shellcheck disable=SC2016 # The inner shell expands it.
-printf '%s\n' "$@" | xargs -d '\n' -n 1 -P "$CMAKE_BUILD_PARALLEL_LEVEL" \
-  bash -euo pipefail -O inherit_errexit -c 'lint "$1"' lint
+xargs -d '\n' -n 1 -P "$CMAKE_BUILD_PARALLEL_LEVEL" \
+  bash -euo pipefail -O inherit_errexit -c 'lint "$1"' lint <<<"$units"
 find "$cache" -type f -mtime +30 -delete
 echo "clang-tidy passes $# files"

@@ -12,34 +12,39 @@
 
 namespace realmkeep {
 
+// Not inline, as a thousand callers would each compile it.
+[[gnu::cold]] absl::Status FormatStatus(absl::StatusCode code, fmt::string_view format,
+                                        fmt::format_args args);
+
 // The request can never succeed as written.
 template <class... Args>
 absl::Status Invalid(fmt::format_string<Args...> format, Args&&... args) {
-  return absl::InvalidArgumentError(fmt::format(format, std::forward<Args>(args)...));
+  return FormatStatus(absl::StatusCode::kInvalidArgument, format, fmt::make_format_args(args...));
 }
 
 // The request names something that is not there.
 template <class... Args>
 absl::Status NotFound(fmt::format_string<Args...> format, Args&&... args) {
-  return absl::NotFoundError(fmt::format(format, std::forward<Args>(args)...));
+  return FormatStatus(absl::StatusCode::kNotFound, format, fmt::make_format_args(args...));
 }
 
 // The request is sound, but the world's present state forbids it.
 template <class... Args>
 absl::Status Refused(fmt::format_string<Args...> format, Args&&... args) {
-  return absl::FailedPreconditionError(fmt::format(format, std::forward<Args>(args)...));
+  return FormatStatus(absl::StatusCode::kFailedPrecondition, format,
+                      fmt::make_format_args(args...));
 }
 
 // A queue is full or storage is in trouble: the same request may succeed later.
 template <class... Args>
 absl::Status Unavailable(fmt::format_string<Args...> format, Args&&... args) {
-  return absl::UnavailableError(fmt::format(format, std::forward<Args>(args)...));
+  return FormatStatus(absl::StatusCode::kUnavailable, format, fmt::make_format_args(args...));
 }
 
 // Saved state does not read as it was written.
 template <class... Args>
 absl::Status Damaged(fmt::format_string<Args...> format, Args&&... args) {
-  return absl::DataLossError(fmt::format(format, std::forward<Args>(args)...));
+  return FormatStatus(absl::StatusCode::kDataLoss, format, fmt::make_format_args(args...));
 }
 
 // Abseil's string_view need not be the standard one.
@@ -48,10 +53,7 @@ inline std::string_view MessageOf(const absl::Status& status) {
 }
 
 // The same failure, with "context: " before its message. Success passes through.
-inline absl::Status Within(std::string_view context, const absl::Status& status) {
-  if (status.ok()) return status;
-  return {status.code(), fmt::format("{}: {}", context, MessageOf(status))};
-}
+absl::Status Within(std::string_view context, const absl::Status& status);
 
 }  // namespace realmkeep
 

@@ -1,6 +1,6 @@
-realmkeep_library(view SOURCES view.cc PUBLIC realmkeep::base realmkeep::protocol)
+realmkeep_library(view WARM SOURCES view.cc PUBLIC realmkeep::base realmkeep::protocol)
 
-realmkeep_library(connection SOURCES connection.cc PUBLIC realmkeep::net realmkeep::view)
+realmkeep_library(connection WARM SOURCES connection.cc PUBLIC realmkeep::net realmkeep::view)
 
 if(REALMKEEP_WEB)
   add_subdirectory(web)

@@ -3,6 +3,7 @@
 #include "base/net/wire.h"
 #include "base/status.h"
 #include "proto/id_bytes.h"
+#include "proto/serialized.h"
 
 namespace realmkeep::client {
 
@@ -134,7 +135,7 @@ class Connection::Line : public std::enable_shared_from_this<Line> {
   }
 
   void Send(const protocol::ClientMessage& message, net::Wire::Delivery delivery) const {
-    if (const auto wire = wire_.lock()) wire->Write(message.SerializeAsString(), delivery);
+    if (const auto wire = wire_.lock()) wire->Write(Serialized(message), delivery);
   }
 
   void End(std::string_view reason) {

@@ -11,12 +11,12 @@
 #include "base/check.h"
 #include "base/status.h"
 #include "base/throttled_log.h"
-#include "dungeon/border.h"
-#include "dungeon/dispatcher.h"
+#include "dungeon/border/border.h"
+#include "dungeon/border/out_tray.h"
+#include "dungeon/dispatch/dispatcher.h"
 #include "dungeon/dungeon.h"
-#include "dungeon/funnel.h"
-#include "dungeon/out_tray.h"
-#include "dungeon/travel.h"
+#include "dungeon/objects/funnel.h"
+#include "dungeon/rules/travel.h"
 
 namespace realmkeep {
 
@@ -115,7 +115,7 @@ class DungeonCore final : public Dungeon {
   // The actors whose chains are being run, and the steps that all have taken in this activation.
   std::vector<Slot> acting;
   int chain_steps = 0;
-  // Which Happenings the border wants to hear of.
+  // Which TraceEvents the border wants to hear of.
   bool reports_events = false;
   bool keeps_traces = false;
   uint64_t activations = 0;

@@ -2,7 +2,7 @@
 
 #include "dungeon/core.h"
 #include "dungeon/events.h"
-#include "dungeon/spawn.h"
+#include "dungeon/rules/spawn.h"
 
 namespace realmkeep {
 namespace {

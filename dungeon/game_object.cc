@@ -6,8 +6,8 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "dungeon/core.h"
-#include "dungeon/lifetime.h"
-#include "dungeon/movement.h"
+#include "dungeon/rules/lifetime.h"
+#include "dungeon/rules/movement.h"
 
 namespace realmkeep {
 namespace {
@@ -117,7 +117,7 @@ void GameObject::Tell(std::string_view text) const {
 
 absl::Status GameObject::CreateDungeon(std::string_view name, std::string_view from) const {
   if (!*this) return Gone();
-  return core().out_tray.Add(Petition{id(), std::string(name), std::string(from)});
+  return core().out_tray.Add(PrivateDungeonRequest{id(), std::string(name), std::string(from)});
 }
 
 absl::Status GameObject::RetireDungeon(std::string_view name, Destination exit) const {
@@ -125,7 +125,7 @@ absl::Status GameObject::RetireDungeon(std::string_view name, Destination exit) 
   if (exit.dungeon.empty()) exit.dungeon = core().name();
   if (exit.dungeon == name) return Invalid("the exit of {} must be in another dungeon", name);
   return core().out_tray.Add(
-      Petition{.asker = id(), .dungeon = std::string(name), .exit = std::move(exit)});
+      PrivateDungeonRequest{.asker = id(), .dungeon = std::string(name), .exit = std::move(exit)});
 }
 
 Place Place::Inside(GameObject holder) {

@@ -14,6 +14,7 @@
 #include "base/ids.h"
 #include "base/position.h"
 #include "base/time.h"
+#include "dungeon/destination.h"
 #include "dungeon/presence.h"
 #include "dungeon/schema/field_mask.h"
 #include "dungeon/schema/registry.h"
@@ -28,24 +29,6 @@ struct PropertyType;
 struct Veto;
 template <class State>
 class Ref;
-
-// Why an object is moved or removed.
-enum class Cause : uint8_t {
-  kRule,    // The game's own code.
-  kPlayer,  // A player's command, which Container and Portable rule over.
-  kAdmin,
-  kPortal,
-};
-
-// Where a traveller is to arrive. Each of the last two wins over those before it, if it is there.
-struct Destination {
-  // Empty for the traveller's own dungeon.
-  std::string dungeon;
-  Position at;
-  // A name that some object there answers to, as a Marker does.
-  std::string landmark;
-  ObjectId inside;
-};
 
 // An object in a dungeon. Once the object has left or is gone, it resolves to nothing: it is false,
 // its queries give empty answers, and its changes are refused.

@@ -105,6 +105,7 @@ PropertyRegistry& PropertyRegistry::Add() {
   if constexpr (requires { &P::OnBroadcast; })       on.Hear<&P::OnBroadcast>(kWholeDungeon);
   // clang-format on
   if constexpr (requires { &P::Subscribe; }) P::Subscribe(on);
+  if constexpr (requires { P::kInternalTraits; }) definition.internal_traits = P::kInternalTraits;
   if constexpr (requires { &P::Validate; }) {
     definition.validate = [](const Message& state) {
       return P::Validate(static_cast<const State&>(state));

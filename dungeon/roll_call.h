@@ -9,24 +9,6 @@
 
 namespace realmkeep::internal {
 
-inline constexpr int kSlotBits = 26;
-
-// One handler of one object. Nearly all fit in 32 bits, which keeps audiences small.
-class Subscriber {
- public:
-  Subscriber() = default;
-  explicit Subscriber(uint64_t bits) : bits_(bits) {}
-  // `rank` numbers the subscriptions to one event, from 1.
-  Subscriber(uint32_t slot, uint32_t rank) : bits_(uint64_t{rank} << kSlotBits | slot) {}
-
-  uint32_t slot() const { return bits_ & ((1 << kSlotBits) - 1); }
-  uint64_t rank() const { return bits_ >> kSlotBits; }
-  uint64_t bits() const { return bits_; }
-
- private:
-  uint64_t bits_;
-};
-
 // Works through those who are to hear one event.
 struct RollCall {
   // Says which property the current subscriber is.

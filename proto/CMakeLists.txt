@@ -1,21 +1,27 @@
-realmkeep_library(proto PUBLIC protobuf::libprotobuf)
+realmkeep_library(proto HOT PUBLIC realmkeep::base protobuf::libprotobuf)
 realmkeep_protos(realmkeep_proto options.proto properties.proto catalog.proto object.proto
                  post.proto commit.proto value.proto)
 
-realmkeep_library(admin_proto PUBLIC protobuf::libprotobuf gRPC::grpc++)
-realmkeep_protos(realmkeep_admin_proto GRPC admin.proto)
+realmkeep_library(admin_proto COLD PUBLIC protobuf::libprotobuf)
+realmkeep_protos(realmkeep_admin_proto admin.proto)
 
-realmkeep_library(trial_proto PUBLIC protobuf::libprotobuf)
+realmkeep_library(admin_rpc COLD PUBLIC realmkeep::admin_proto gRPC::grpc++)
+realmkeep_protos(realmkeep_admin_rpc GRPC admin.proto)
+
+realmkeep_library(trial_proto HOT PUBLIC protobuf::libprotobuf)
 realmkeep_protos(realmkeep_trial_proto trial.proto)
 
-realmkeep_library(kit_proto PUBLIC realmkeep::proto)
+realmkeep_library(kit_proto WARM PUBLIC realmkeep::proto)
 realmkeep_protos(realmkeep_kit_proto kit.proto)
 
-realmkeep_library(chains_proto PUBLIC realmkeep::proto)
+realmkeep_library(chains_proto HOT PUBLIC realmkeep::proto)
 realmkeep_protos(realmkeep_chains_proto chains.proto interactions.proto)
 
-realmkeep_library(account_proto PUBLIC protobuf::libprotobuf)
+realmkeep_library(account_proto WARM PUBLIC protobuf::libprotobuf)
 realmkeep_protos(realmkeep_account_proto account.proto)
 
-realmkeep_library(protocol PUBLIC realmkeep::chains_proto)
+realmkeep_library(protocol HOT PUBLIC realmkeep::chains_proto)
 realmkeep_protos(realmkeep_protocol protocol.proto)
+
+realmkeep_library(input_proto WARM PUBLIC realmkeep::admin_proto realmkeep::protocol)
+realmkeep_protos(realmkeep_input_proto input.proto)

@@ -1,13 +1,11 @@
 add_subdirectory(store)
 add_subdirectory(world)
+add_subdirectory(telemetry)
+add_subdirectory(directory)
+add_subdirectory(control)
+add_subdirectory(host)
 
-realmkeep_library(realm
-  SOURCES boot.cc core.cc editions.cc eviction.cc feed.cc lobby_line.cc output_log.cc private_dungeons.cc
-          prototype_use.cc realm.cc realm_directory.cc rebuilder.cc registrar.cc reloader.cc
-          roster.cc runner.cc seats.cc sweeps.cc
-  PUBLIC realmkeep::rebuild realmkeep::store
-  PRIVATE realmkeep::command realmkeep::ghost realmkeep::interaction realmkeep::kit Boost::headers
-          TBB::tbb)
+realmkeep_library(realm HOT SOURCES boot.cc core.cc realm_api.cc PUBLIC realmkeep::host)
 
 add_subdirectory(players)
 add_subdirectory(gateway)

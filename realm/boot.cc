@@ -4,59 +4,75 @@
 #include <vector>
 
 #include "base/text.h"
-#include "dungeon/object_codec.h"
-#include "dungeon/spawn.h"
-#include "realm/registrar.h"
-#include "realm/runner.h"
+#include "dungeon/rules/spawn.h"
+#include "dungeon/save/object_codec.h"
+#include "proto/serialized.h"
+#include "realm/control/registrar.h"
+#include "realm/host/runner.h"
 #include "task/parallel.h"
 
 namespace realmkeep {
 namespace {
 
+RegistrarParts PartsFor(RealmCore& realm, const RealmSetup& setup) {
+  Node& node = realm.node;
+  const auto hold = [&realm](const proto::DungeonRecord& record,
+                             const proto::Commit* saved) -> absl::StatusOr<HeldDungeon*> {
+    auto runner = std::make_unique<DungeonRunner>(realm.node, realm.state, record);
+    if (saved != nullptr) RK_RETURN_IF_ERROR(runner->Load(*saved));
+    return DungeonRunner::Hold(std::move(runner));
+  };
+  return {realm.state,  *node.clock,     node.time.zero,    *node.store,
+          node.journal, node.telemetry,  setup.threads,     setup.post_room,
+          hold,         setup.read_plan, setup.read_catalog};
+}
+
 class Boot {
  public:
-  Boot(RealmCore& realm, const SavedRealm& saved, const BootProgress& progress, size_t plans)
-      : realm_(realm),
+  Boot(RealmCore& realm, const RealmSetup& setup, const SavedRealm& saved,
+       const BootProgress& progress, size_t plans)
+      : node_(realm.node),
+        realm_(realm.state),
+        threads_(setup.threads),
         saved_(saved),
         records_(saved.Dungeons()),
         progress_(progress),
         total_(records_.size() + plans),
-        registrar_(std::make_unique<Registrar>(realm, saved.realm().last_dungeon_id())) {}
+        registrar_(
+            std::make_unique<Registrar>(PartsFor(realm, setup), saved.realm().last_dungeon_id())) {}
 
   // Loads the running dungeons, and rebuilds the directory from all objects and outboxes.
   absl::Status Load() {
     std::vector<Loaded> loaded(records_.size());
-    RK_RETURN_IF_ERROR(ParallelFor(records_.size(), realm_.setup.threads,
+    RK_RETURN_IF_ERROR(ParallelFor(records_.size(), threads_,
                                    [&](size_t i) { return LoadDungeon(*records_[i], loaded[i]); }));
     std::map<DungeonId, proto::PostCommit> posts;
     for (size_t i = 0; i < loaded.size(); ++i) {
       posts[IdOf(*records_[i])] = std::move(loaded[i].post);
-      realm_.objects += static_cast<int64_t>(loaded[i].objects);
+      node_.telemetry.objects += static_cast<int64_t>(loaded[i].objects);
       if (loaded[i].runner == nullptr) {
-        registrar_->EnrolStopped(*records_[i], loaded[i].objects);
+        registrar_->life_cycle().EnrolStopped(*records_[i], loaded[i].objects);
         continue;
       }
-      RK_ASSIGN_OR_RETURN(DungeonRunner* const runner, Seat(std::move(loaded[i].runner)));
-      registrar_->EnrolRunning(*records_[i], *runner);
+      RK_ASSIGN_OR_RETURN(DungeonRunner* const runner, Hold(std::move(loaded[i].runner)));
+      registrar_->life_cycle().EnrolRunning(*records_[i], *runner);
     }
 
-    RK_ASSIGN_OR_RETURN(const std::vector<InFlight> in_flight, FindInFlight(posts));
-    for (const auto& [receiver, delivery] : in_flight) {
-      if (!delivery.has_traveller()) continue;
-      CountAway(delivery.traveller().blueprint(), receiver);
-      ++realm_.in_transit;
-    }
-    for (const proto::Record& record : saved_.realm().records()) {
-      if (record.kind() != proto::Record::PARKED) continue;
-      registrar_->Keep(record);
-      proto::Blueprint blueprint;
-      if (!blueprint.ParseFromString(record.value()))
-        return Damaged("a parked object is unreadable");
+    RK_ASSIGN_OR_RETURN(const std::vector<InFlight> in_flight,
+                        FindInFlight(saved_, std::move(posts)));
+    for (const InFlight& envelope : in_flight) CountInFlight(envelope);
+    RK_RETURN_IF_ERROR(saved_.VisitParked([this](const proto::Blueprint& blueprint) {
+      registrar_->parked().Index(blueprint);
       CountAway(blueprint, kParked);
-    }
+      return absl::OkStatus();
+    }));
+
+    PostOffice& post = registrar_->post_office();
+    RK_RETURN_IF_ERROR(Within("the realm's own record", post.Restore(saved_.realm().post())));
+    RK_RETURN_IF_ERROR(Within("the realm's own record", post.Resume()));
     for (DungeonRunner* runner : runners_) {
       RK_RETURN_IF_ERROR(
-          Within("the dungeon " + runner->dungeon().name(), runner->post_office().Resume()));
+          Within("the dungeon " + runner->dungeon().core.name(), runner->post_office().Resume()));
     }
     return absl::OkStatus();
   }
@@ -71,31 +87,37 @@ class Boot {
     if (total_ > limits::kMaxDungeons) {
       return Refused("{} dungeons are past the limit of {}", total_, limits::kMaxDungeons);
     }
-    proto::RealmCommit creation = registrar_->DraftCreation(name, plan.source);
+    proto::RealmCommit creation = registrar_->life_cycle().DraftCreation(name, plan.source);
     RK_ASSIGN_OR_RETURN(DungeonRunner* const runner,
-                        Seat(std::make_unique<DungeonRunner>(realm_, creation.dungeons(0))));
+                        Hold(std::make_unique<DungeonRunner>(node_, realm_, creation.dungeons(0))));
     builds_.push_back({runner, std::move(creation), std::move(plan)});
     return absl::OkStatus();
   }
 
   // Journals the boot, builds the new dungeons, and lets all of them run.
   absl::Status Launch() {
-    RK_RETURN_IF_ERROR(realm_.journal.Start());
+    RK_RETURN_IF_ERROR(node_.journal.Start());
     proto::RealmCommit boot;
-    boot.set_boot(realm_.boot);
+    boot.set_boot(node_.boot);
     const proto::Catalog* before = saved_.catalog();
     if (before == nullptr || before->revision() != realm_.catalog()->revision()) {
       boot.set_catalog(realm_.catalog()->Serialize());
     }
-    realm_.journal.Append({.realm_commit = boot.SerializeAsString(), .first = before == nullptr});
+    node_.journal.Append({.realm_commit = Serialized(boot), .first = before == nullptr});
+    registrar_->AdoptRecordsOf(saved_.realm());
+    // What an earlier release left behind would be read again and again, and put compaction off.
+    if (!saved_.realm().records().empty() || !saved_.DeadStreams().empty()) {
+      node_.journal.WhenDurable(
+          [&journal = node_.journal] { journal.Compact([](const absl::Status&) {}); });
+    }
 
-    RK_RETURN_IF_ERROR(ParallelFor(builds_.size(), realm_.setup.threads, [&](size_t i) {
+    RK_RETURN_IF_ERROR(ParallelFor(builds_.size(), threads_, [&](size_t i) {
       builds_[i].runner->Build(std::exchange(builds_[i].plan, {}), builds_[i].creation);
       Advance();
       return absl::OkStatus();
     }));
     for (const Build& build : builds_) {
-      registrar_->EnrolRunning(build.creation.dungeons(0), *build.runner);
+      registrar_->life_cycle().EnrolRunning(build.creation.dungeons(0), *build.runner);
     }
     for (DungeonRunner* runner : runners_) runner->Release();
     registrar_->private_dungeons().Resume();
@@ -126,25 +148,33 @@ class Boot {
     loaded.post = commit->post();
     loaded.objects = commit->objects_size();
     if (record.state() == proto::DungeonRecord::RUNNING) {
-      loaded.runner = std::make_unique<DungeonRunner>(realm_, record);
+      loaded.runner = std::make_unique<DungeonRunner>(node_, realm_, record);
       RK_RETURN_IF_ERROR(loaded.runner->Load(*commit));
     }
     Advance();
     return absl::OkStatus();
   }
 
+  void CountInFlight(const InFlight& envelope) {
+    const proto::Delivery& delivery = envelope.delivery;
+    CountAway(envelope.blueprint(), envelope.receiver);
+    if (delivery.has_traveller() && !delivery.traveller().unparked()) ++node_.telemetry.in_transit;
+    if (const proto::NewCharacter& made = delivery.new_character(); made.has_id_high()) {
+      realm_.directory->Point({made.id_high(), made.id_low()}, envelope.receiver);
+    }
+  }
+
   void CountAway(const proto::Blueprint& blueprint, DungeonId where) {
     for (const proto::Object& object : blueprint.objects()) {
       realm_.directory->Point(IdOf(object), where);
     }
-    realm_.objects += blueprint.objects_size();
+    node_.telemetry.objects += blueprint.objects_size();
   }
 
-  absl::StatusOr<DungeonRunner*> Seat(std::unique_ptr<DungeonRunner> runner) {
-    absl::StatusOr<DungeonRunner*> seated = DungeonRunner::Seat(std::move(runner));
-    if (seated.ok()) return runners_.emplace_back(*seated);
-    return Unavailable(R"({}; threading = "pooled" needs fewer threads)",
-                       MessageOf(seated.status()));
+  absl::StatusOr<DungeonRunner*> Hold(std::unique_ptr<DungeonRunner> runner) {
+    absl::StatusOr<DungeonRunner*> held = DungeonRunner::Hold(std::move(runner));
+    if (held.ok()) return runners_.emplace_back(*held);
+    return Unavailable(R"({}; threading = "pooled" needs fewer threads)", MessageOf(held.status()));
   }
 
   void Advance() {
@@ -152,7 +182,9 @@ class Boot {
     if (progress_) progress_(++done_, total_);
   }
 
-  RealmCore& realm_;
+  Node& node_;
+  RealmState& realm_;
+  const int threads_;
   const SavedRealm& saved_;
   const std::vector<const proto::DungeonRecord*> records_;
   const BootProgress& progress_;
@@ -166,14 +198,14 @@ class Boot {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<RealmCore>> BootRealm(RealmSetup setup, const SavedRealm& saved,
+absl::StatusOr<std::unique_ptr<RealmCore>> BootRealm(const RealmSetup& setup,
+                                                     const SavedRealm& saved,
                                                      std::shared_ptr<const Catalog> catalog,
                                                      std::map<std::string, DungeonPlan> plans,
                                                      const BootProgress& progress) {
-  auto realm =
-      std::make_unique<RealmCore>(std::move(setup), std::move(catalog), saved.realm().boot() + 1,
-                                  Duration(saved.realm().clock_us()));
-  Boot boot(*realm, saved, progress, plans.size());
+  auto realm = std::make_unique<RealmCore>(setup, std::move(catalog), saved.realm().boot() + 1,
+                                           Duration(saved.realm().clock_us()));
+  Boot boot(*realm, setup, saved, progress, plans.size());
   RK_RETURN_IF_ERROR(boot.Load());
   for (auto& [name, plan] : plans) RK_RETURN_IF_ERROR(boot.Prepare(name, std::move(plan)));
   RK_RETURN_IF_ERROR(boot.Launch());

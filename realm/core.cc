@@ -1,33 +1,42 @@
 #include "realm/core.h"
 
-#include "realm/registrar.h"
+#include "realm/control/registrar.h"
 
 namespace realmkeep {
 
-RealmCore::RealmCore(RealmSetup given, std::shared_ptr<const Catalog> catalog, uint32_t boot,
-                     Duration elapsed)
-    : setup(std::move(given)),
-      boot(boot),
-      time{setup.clock->Now() - elapsed, setup.clock->UnixEpoch()},
-      directory(RealmDirectory::Make()),
-      editions(std::move(catalog)),
-      journal({.store = setup.store,
-               .clock = setup.clock,
-               .realm_zero = time.zero,
-               .save_interval = setup.save_interval,
-               // Compaction runs beside play, so it leaves half of the cores alone.
-               .threads = std::max(setup.threads / 2, 1),
-               .room = setup.journal_room},
-              *setup.services),
-      registrar(std::make_shared<Port>(DungeonId::kNone, setup.services->MakeStrand("registrar"))) {
-}
+RealmCore::RealmCore(const RealmSetup& setup, std::shared_ptr<const Catalog> catalog, uint32_t boot,
+                     TimeBase time)
+    : node{.clock = setup.clock,
+           .store = setup.store,
+           .dungeons = setup.dungeons,
+           .services = setup.services,
+           .boot = boot,
+           .time = time,
+           .save_interval = setup.save_interval,
+           .post_room = setup.post_room,
+           .on_output = setup.on_output,
+           .admin_verbs = setup.admin_verbs,
+           .journal = Journal({.store = setup.store,
+                               .clock = setup.clock,
+                               .realm_zero = time.zero,
+                               .save_interval = setup.save_interval,
+                               // Compaction runs beside play, so it leaves half of the cores alone.
+                               .threads = std::max(setup.threads / 2, 1),
+                               .room = setup.journal_room},
+                              *setup.services),
+           .telemetry = Telemetry(*setup.clock, setup.reports_events, setup.keeps_traces)},
+      state{
+          .calendar = setup.calendar,
+          .seed = setup.seed,
+          .registrar = std::make_shared<Port>(kRegistrar, setup.services->MakeStrand("registrar")),
+          .editions = Editions(std::move(catalog))} {}
 
 RealmCore::~RealmCore() {
   // The registrar goes first, so that it starts no dungeon meanwhile.
-  setup.services->Halt();
-  setup.dungeons->Halt();
+  node.services->Halt();
+  node.dungeons->Halt();
   // Tasks that never ran may hold ports, which hold Tasks.
-  for (const Roster::Entry& entry : roster.All()) {
+  for (const Roster::Entry& entry : state.roster.All()) {
     if (entry.port == nullptr) continue;
     entry.port->Close();
     while (entry.port->Take() != nullptr) {
@@ -35,64 +44,36 @@ RealmCore::~RealmCore() {
   }
 }
 
-absl::Status RealmCore::Post(DungeonId dungeon, std::unique_ptr<Task> task) const {
-  const std::shared_ptr<Port> port = directory->PortOf(dungeon);
-  return StatusOf(port != nullptr ? port->Post(std::move(task)) : Mailbox::Posted::kClosed);
-}
-
-void RealmCore::Request(Done done, std::function<absl::Status(Registrar&, const Done&)> request) {
-  if (!done) done = [](const absl::Status&) {};
-  const auto posted =
-      registrar->Post(MakeTask<Registrar>([done, request = std::move(request)](Registrar& self) {
-        absl::Status status = self.CheckOpen();
-        if (status.ok()) status = request(self, done);
-        if (!status.ok()) done(status);
-      }));
-  if (posted != Mailbox::Posted::kAccepted) {
-    done(Unavailable("the realm has {} requests waiting, which is its limit",
-                     limits::kMaxMailboxTasks));
-  }
-}
-
-void RealmCore::Notify(std::function<void(Registrar&)> news) {
-  registrar->PostReserved(MakeTask<Registrar>(std::move(news)));
-}
-
 void RealmCore::Reload(std::shared_ptr<ReloadReport> report, Done done) {
-  Request(std::move(done), [report = std::move(report)](Registrar& self, const Done& done) {
-    self.reloader().Request(report, done);
-    return absl::OkStatus();
-  });
+  Registrar::Request(state, std::move(done),
+                     [report = std::move(report)](Registrar& self, const Done& done) {
+                       self.reloader().Request(report, done);
+                       return absl::OkStatus();
+                     });
 }
 
 void RealmCore::Rebuild(std::string name, bool dry_run, std::shared_ptr<RebuildSummary> summary,
                         Done done) {
-  Request(std::move(done), [name = std::move(name), dry_run, summary = std::move(summary)](
-                               Registrar& self, const Done& done) {
-    return self.rebuilder().Request({name, dry_run, summary, done});
-  });
+  Registrar::Request(state, std::move(done),
+                     [name = std::move(name), dry_run, summary = std::move(summary)](
+                         Registrar& self, const Done& done) {
+                       return self.rebuilder().Request({name, dry_run, summary, done});
+                     });
 }
 
-void RealmCore::Shutdown(Done done) {
-  Notify([done = std::move(done)](Registrar& self) { self.Shutdown(done); });
-}
-
-void RealmCore::Emit(Notice notice, std::string dungeon) {
-  if (!setup.reports_events) return;
-  telemetry.events.Push({UnixMs(setup.clock->Now()), std::move(dungeon), std::move(notice)});
-}
+void RealmCore::Shutdown(Done done) { Registrar::Shutdown(state, std::move(done)); }
 
 std::vector<std::string> RealmCore::Problems() const {
   std::vector<std::string> problems;
-  if (const absl::Status storage = journal.Health(); !storage.ok()) {
+  if (const absl::Status storage = node.journal.Health(); !storage.ok()) {
     problems.emplace_back(MessageOf(storage));
   }
-  for (const Roster::Entry& entry : roster.All()) {
+  for (const Roster::Entry& entry : state.roster.All()) {
     const Time began = entry.gauges->turn_began;
     if (began == kNever) continue;
-    const auto taken = std::chrono::duration_cast<Milliseconds>(setup.clock->Now() - began).count();
+    const auto taken = std::chrono::duration_cast<Milliseconds>(node.clock->Now() - began).count();
     if (taken > limits::kStuckTurnMs) {
-      const std::optional<std::string> handler = editions.NameOf(entry.gauges->handler);
+      const std::optional<std::string> handler = state.editions.NameOf(entry.gauges->handler);
       problems.push_back(
           fmt::format("the dungeon {} is stuck in {}: one turn has taken {} ms so far", entry.name,
                       handler ? "a handler of " + *handler : "a Task", taken));

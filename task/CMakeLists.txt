@@ -1,4 +1,4 @@
-realmkeep_library(task
+realmkeep_library(task HOT
   SOURCES clock.cc dedicated_executor.cc event_count.cc mailbox.cc parallel.cc
           pooled_executor.cc simulated_executor.cc thread.cc
   PUBLIC realmkeep::base

@@ -6,6 +6,7 @@
 #include <thread>
 #include <vector>
 
+#include "base/fence.h"
 #include "base/time.h"
 #include "task/owning_queue.h"
 
@@ -44,6 +45,7 @@ class Alarms {
     }
     earliest_ = Next();
     // That may have overwritten the news of a later request.
+    FenceBeforePop();
     TakeRequests();
     const bool lowered = Lower(Next());
     ringing_ = false;

@@ -3,6 +3,7 @@
 #include <thread>
 #include <vector>
 
+#include "base/fence.h"
 #include "base/status.h"
 #include "task/event_count.h"
 #include "task/executor.h"
@@ -49,6 +50,7 @@ class DedicatedStrand final : public Strand {
   void Run() {
     while (!halted_) {
       woken_.exchange(false);
+      FenceBeforePop();
       const Time due = actor_->RunTurn();
       if (due == Actor::kFinished) break;
       while (!woken_ && !halted_ && clock_->Now() < due) {

@@ -3,6 +3,7 @@
 #include <thread>
 #include <vector>
 
+#include "base/fence.h"
 #include "base/status.h"
 #include "task/alarms.h"
 #include "task/event_count.h"
@@ -57,6 +58,7 @@ class PooledStrand final : public Strand, public std::enable_shared_from_this<Po
   // For the worker that took the strand from the queue.
   void RunTurn() {
     state_.exchange(State::kRunning);
+    FenceBeforePop();
     const Time due = actor_->RunTurn();
     if (due == Actor::kFinished) {
       actor_.reset();

@@ -1,42 +1,54 @@
 find_package(GTest CONFIG REQUIRED)
 include(GoogleTest)
 
-# The tests that the sanitizers run: all that needs neither gRPC nor the programs.
+# What the sanitizers run. The core tests are all that need neither gRPC nor the programs, and the
+# threaded ones are those of them that start threads. Each kind has a label of its name too.
 add_custom_target(core_tests)
+add_custom_target(threaded_tests)
 
-# realmkeep_test(NAME [CORE] SOURCES ... PRIVATE ...) makes the test program NAME_test.
+realmkeep_precompile_game(realmkeep_test_pch COLD <gmock/gmock.h> <gtest/gtest.h>)
+target_link_libraries(realmkeep_test_pch PRIVATE GTest::gmock)
+add_compile_options($<TARGET_PROPERTY:GTest::gtest,INTERFACE_COMPILE_OPTIONS>)
+set(optimized_pch realmkeep_test_pch)
+set(unoptimized_pch realmkeep_test_pch)
+
+# realmkeep_test(NAME [THREADED] SOURCES ... PRIVATE ...) makes the core test program NAME_test.
 function(realmkeep_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "CORE" "" "SOURCES;PRIVATE")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "THREADED" "" "SOURCES;PRIVATE")
   set(target ${name}_test)
   add_executable(${target} ${arg_SOURCES})
   target_link_libraries(${target} PRIVATE ${arg_PRIVATE} GTest::gmock GTest::gtest_main)
-  realmkeep_compile_options(${target})
-  # Tests spend their time in the libraries, so optimizing their own code only slows the build.
-  target_compile_options(${target} PRIVATE -O0)
-  set(label other)
-  if(arg_CORE)
-    set(label core)
-    add_dependencies(core_tests ${target})
+  realmkeep_compile(${target} COLD)
+  add_dependencies(core_tests ${target})
+  set(label core)
+  if(arg_THREADED)
+    set(label core-threaded)
+    add_dependencies(threaded_tests ${target})
   endif()
   gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
                        PROPERTIES LABELS ${label} TIMEOUT 300)
 endfunction()
 
-# realmkeep_fuzzer(NAME SOURCES ... PRIVATE ...) makes the libFuzzer program fuzz/NAME_fuzzer. Without
-# REALMKEEP_FUZZ it is only compiled, so that it is linted and keeps up with the code.
+# realmkeep_fuzzer(NAME SOURCES ... PRIVATE ...) makes the libFuzzer program fuzz/NAME_fuzzer, and a
+# core test that runs it briefly. With no libFuzzer it is only compiled, so that it is linted and
+# keeps up with the code.
 function(realmkeep_fuzzer name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PRIVATE")
   set(target ${name}_fuzzer)
-  if(REALMKEEP_FUZZ)
+  if(REALMKEEP_FUZZ OR REALMKEEP_LIBFUZZER)
     add_executable(${target} ${arg_SOURCES})
     set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fuzz)
-    target_link_options(${target} PRIVATE -fsanitize=fuzzer)
+    target_link_libraries(${target} PRIVATE
+                          $<IF:$<BOOL:${REALMKEEP_FUZZ}>,-fsanitize=fuzzer,${REALMKEEP_LIBFUZZER}>)
+    add_dependencies(core_tests ${target})
+    add_test(NAME Fuzz.${name}_survives_its_seeds
+             COMMAND ${PROJECT_SOURCE_DIR}/tests/fuzz/briefly.sh ${name} $<TARGET_FILE:${target}>)
+    set_tests_properties(Fuzz.${name}_survives_its_seeds PROPERTIES LABELS core TIMEOUT 300)
   else()
     add_library(${target} OBJECT ${arg_SOURCES})
-    target_compile_options(${target} PRIVATE -O0)
   endif()
   target_link_libraries(${target} PRIVATE ${arg_PRIVATE})
-  realmkeep_compile_options(${target})
+  realmkeep_compile(${target} COLD)
 endfunction()
 
 add_test(NAME Docs.name_every_limit_and_link_to_what_exists

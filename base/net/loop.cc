@@ -9,6 +9,7 @@
 #include <boost/asio/executor_work_guard.hpp>
 #include <boost/asio/posix/stream_descriptor.hpp>
 
+#include "base/fence.h"
 #include "base/net/context.h"
 #include "base/text.h"
 
@@ -41,6 +42,7 @@ struct Ear : std::enable_shared_from_this<Ear> {
                              // An exchange, so that all that came before a ring that was skipped is
                              // seen.
                              self->bell->rung.exchange(false);
+                             FenceBeforePop();
                              self->on_ring();
                              self->Listen();
                            });

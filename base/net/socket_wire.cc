@@ -14,7 +14,7 @@ constexpr int kKernelBufferBytes = 32 << 10;
 // For when there is no descriptor left to accept with.
 constexpr Milliseconds kAcceptPause{100};
 
-std::string HostOf(const asio::ip::address& address) {
+std::string OriginOf(const asio::ip::address& address) {
   if (address.is_v4()) return address.to_string();
   if (address.to_v6().is_v4_mapped()) {
     return asio::ip::make_address_v4(asio::ip::v4_mapped, address.to_v6()).to_string();
@@ -46,7 +46,7 @@ struct Door : std::enable_shared_from_this<Door> {
     std::ignore = socket.set_option(asio::socket_base::keep_alive(true), error);
     std::ignore = socket.set_option(asio::socket_base::send_buffer_size(kKernelBufferBytes), error);
     const std::shared_ptr<SocketWire> wire = make(std::move(socket));
-    if (auto party = greet({HostOf(caller.address()), wire})) wire->Start(std::move(party));
+    if (auto party = greet({OriginOf(caller.address()), wire})) wire->Start(std::move(party));
   }
 
   asio::basic_socket_acceptor<asio::ip::tcp, asio::io_context::executor_type> acceptor;

@@ -17,7 +17,7 @@ constexpr int kEventsPerTurn = 256;
 
 // ENet resends and pings only while it is being served.
 constexpr Milliseconds kServicePause{20};
-constexpr std::chrono::seconds kLinger{2};
+constexpr std::chrono::seconds kDisconnectGrace{2};
 
 class Host;
 
@@ -181,7 +181,7 @@ void UdpWire::Write(std::string bytes, Delivery delivery) {
 
 void UdpWire::Close() {
   if (closing_) return;
-  Cut(kLinger, "it was closed");
+  Cut(kDisconnectGrace, "it was closed");
   if (connected_) enet_peer_disconnect_later(&peer_, 0);
   host_.ServeSoon();
 }

@@ -1,7 +1,11 @@
 // Both ends of a WebSocket, with TLS or without. Beast is slow to compile, so only this file has
 // it.
 
+#include <absl/container/inlined_vector.h>
+#include <absl/functional/any_invocable.h>
+
 #include <boost/asio/ssl.hpp>
+#include <boost/beast/core/buffers_range.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http/empty_body.hpp>
 #include <boost/beast/http/read.hpp>
@@ -19,7 +23,69 @@ namespace beast = boost::beast;
 namespace http = beast::http;
 namespace ssl = asio::ssl;
 
-using TlsSocket = ssl::stream<Socket>;
+using TlsSocket = ssl::stream<Socket&>;
+
+// A socket with TLS or without. As one type, it has Beast compiled once instead of twice. And as it
+// hides the type of each handler from TLS, that is compiled once instead of for each of them.
+class MaybeTls {
+ public:
+  using executor_type = Socket::executor_type;
+
+  MaybeTls(Socket socket, std::optional<ssl::context>& context) : socket_(std::move(socket)) {
+    if (context) tls_ = std::make_unique<TlsSocket>(socket_, *context);
+  }
+  MaybeTls(MaybeTls&&) = delete;
+
+  // Null without TLS.
+  TlsSocket* tls() const { return tls_.get(); }
+
+  // What Asio and Beast ask of a stream.
+  executor_type get_executor() noexcept { return socket_.get_executor(); }
+  Socket& next_layer() { return socket_; }
+
+  template <class Handler>
+  void async_read_some(const auto& buffers, Handler&& handler) {
+    if (tls_) return ReadTls(Listed<asio::mutable_buffer>(buffers), std::forward<Handler>(handler));
+    socket_.async_read_some(buffers, std::forward<Handler>(handler));
+  }
+
+  template <class Handler>
+  void async_write_some(const auto& buffers, Handler&& handler) {
+    if (tls_) return WriteTls(Listed<asio::const_buffer>(buffers), std::forward<Handler>(handler));
+    socket_.async_write_some(buffers, std::forward<Handler>(handler));
+  }
+
+  template <class Handler>
+  friend void async_teardown(beast::role_type role, MaybeTls& stream, Handler&& handler) {
+    if (stream.tls_) return stream.EndTls(role, std::forward<Handler>(handler));
+    beast::websocket::async_teardown(role, stream.socket_, std::forward<Handler>(handler));
+  }
+
+ private:
+  template <class Buffer>
+  using Buffers = absl::InlinedVector<Buffer, 4>;
+  using OnTransferred = absl::AnyInvocable<void(Error, size_t)>;
+
+  template <class Buffer>
+  static Buffers<Buffer> Listed(const auto& buffers) {
+    Buffers<Buffer> list;
+    for (const Buffer buffer : beast::buffers_range_ref(buffers)) list.push_back(buffer);
+    return list;
+  }
+
+  void ReadTls(const Buffers<asio::mutable_buffer>& into, OnTransferred then) {
+    tls_->async_read_some(into, std::move(then));
+  }
+  void WriteTls(const Buffers<asio::const_buffer>& from, OnTransferred then) {
+    tls_->async_write_some(from, std::move(then));
+  }
+  void EndTls(beast::role_type role, absl::AnyInvocable<void(Error)> then) {
+    beast::async_teardown(role, *tls_, std::move(then));
+  }
+
+  Socket socket_;
+  std::unique_ptr<TlsSocket> tls_;
+};
 
 constexpr uint32_t kMostHeaderBytes = 8192;
 constexpr const char* kHeadersOfProxies[] = {
@@ -44,13 +110,12 @@ struct Etiquette {
   WebTarget target;
 };
 
-template <class Stream>
 class WebWire final : public SocketWire {
  public:
-  WebWire(Socket socket, std::shared_ptr<Etiquette> etiquette, auto&... tls)
+  WebWire(Socket socket, std::shared_ptr<Etiquette> etiquette)
       : SocketWire(socket.get_executor()),
         etiquette_(std::move(etiquette)),
-        stream_(std::move(socket), tls...) {
+        stream_(std::move(socket), etiquette_->tls) {
     stream_.binary(true);
     stream_.auto_fragment(false);
     stream_.set_option(beast::websocket::stream_base::timeout{Milliseconds(limits::kMaxSilenceMs),
@@ -65,8 +130,6 @@ class WebWire final : public SocketWire {
   }
 
  private:
-  static constexpr bool kHasTls = std::same_as<Stream, TlsSocket>;
-
   bool is_server() const { return etiquette_->judge != nullptr; }
 
   Socket& socket() override { return beast::get_lowest_layer(stream_); }
@@ -82,19 +145,16 @@ class WebWire final : public SocketWire {
   }
 
   void Secure() {
-    if constexpr (kHasTls) {
-      TlsSocket& tls = stream_.next_layer();
-      if (!is_server()) {
-        std::string host(HostOf(etiquette_->target.address));
-        SSL_ctrl(tls.native_handle(), SSL_CTRL_SET_TLSEXT_HOSTNAME, TLSEXT_NAMETYPE_host_name,
-                 host.data());
-        tls.set_verify_callback(ssl::host_name_verification(host));
-      }
-      tls.async_handshake(is_server() ? TlsSocket::server : TlsSocket::client,
-                          Then([this] { Upgrade(); }));
-    } else {
-      Upgrade();
+    TlsSocket* const tls = stream_.next_layer().tls();
+    if (tls == nullptr) return Upgrade();
+    if (!is_server()) {
+      std::string host(HostOf(etiquette_->target.address));
+      SSL_ctrl(tls->native_handle(), SSL_CTRL_SET_TLSEXT_HOSTNAME, TLSEXT_NAMETYPE_host_name,
+               host.data());
+      tls->set_verify_callback(ssl::host_name_verification(host));
     }
+    tls->async_handshake(is_server() ? TlsSocket::server : TlsSocket::client,
+                         Then([this] { Upgrade(); }));
   }
 
   void Upgrade() {
@@ -144,16 +204,11 @@ class WebWire final : public SocketWire {
   }
 
   const std::shared_ptr<Etiquette> etiquette_;
-  beast::websocket::stream<Stream, /*deflateSupported=*/false> stream_;
+  beast::websocket::stream<MaybeTls, /*deflateSupported=*/false> stream_;
   beast::flat_buffer input_;
   std::unique_ptr<http::request_parser<http::empty_body>> request_;
   Pace pings_ = Pace::PerSecond(limits::kMaxClientMessagesPerSecond);
 };
-
-std::shared_ptr<SocketWire> MakeWire(Socket socket, const std::shared_ptr<Etiquette>& etiquette) {
-  if (!etiquette->tls) return std::make_shared<WebWire<Socket>>(std::move(socket), etiquette);
-  return std::make_shared<WebWire<TlsSocket>>(std::move(socket), etiquette, *etiquette->tls);
-}
 
 // Has `load(error)` read a PEM file.
 absl::Status Load(std::string_view what, const std::filesystem::path& file, const auto& load) {
@@ -193,8 +248,9 @@ Listening ListenWeb(Loop& loop, std::string_view address, WebOptions options, Gr
                      options.certificate.string());
     }
   }
-  return Listen(loop, address, std::move(greet),
-                [etiquette](Socket socket) { return MakeWire(std::move(socket), etiquette); });
+  return Listen(loop, address, std::move(greet), [etiquette](Socket socket) {
+    return std::make_shared<WebWire>(std::move(socket), etiquette);
+  });
 }
 
 Dialled DialWeb(Loop& loop, const WebTarget& target, std::shared_ptr<Party> party) {
@@ -212,7 +268,7 @@ Dialled DialWeb(Loop& loop, const WebTarget& target, std::shared_ptr<Party> part
       }));
     }
   }
-  std::shared_ptr<SocketWire> wire = MakeWire(Socket(IoOf(loop)), etiquette);
+  std::shared_ptr<SocketWire> wire = std::make_shared<WebWire>(Socket(IoOf(loop)), etiquette);
   wire->Start(std::move(party));
   return wire;
 }

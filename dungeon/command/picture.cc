@@ -7,11 +7,11 @@
 #include <cstdlib>
 
 #include "base/text.h"
-#include "dungeon/character.h"
 #include "dungeon/command/nouns.h"
 #include "dungeon/core.h"
 #include "dungeon/kit/common.h"
 #include "dungeon/kit/sight.h"
+#include "dungeon/objects/character.h"
 #include "dungeon/properties/appearance.h"
 #include "dungeon/properties/carrying.h"
 #include "dungeon/properties/obstacle.h"
@@ -41,16 +41,16 @@ std::string Ink(uint32_t rgb) {
 
 constexpr std::string_view kPlainInk = "\x1b[0m";
 
-struct Look {
+struct CellLook {
   std::string glyph = " ";
   std::string ink{kPlainInk};
 };
 
 // The character itself, or else the topmost obstacle, or else the topmost thing with a glyph.
-Look LookOf(GameObject character, Position cell) {
+CellLook LookOf(GameObject character, Position cell) {
   Objects stack = character.dungeon().ObjectsAt(cell);
   stack.insert(stack.begin(), GroundOf(character.dungeon(), cell));
-  Look look;
+  CellLook look;
   int best = 0;
   for (const GameObject object : stack) {
     const auto graphic = object.Get<Graphic>();
@@ -115,7 +115,7 @@ std::string DrawView(GameObject character, int sight, const Screen& screen) {
       pen = {west, cell.y};
     }
     text.append(cell.x - pen.x, ' ');
-    const Look look = LookOf(character, cell);
+    const CellLook look = LookOf(character, cell);
     if (screen.colored && std::exchange(ink, look.ink) != look.ink) text += look.ink;
     text += look.glyph;
     pen.x = cell.x + 1;

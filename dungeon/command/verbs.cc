@@ -5,7 +5,6 @@
 #include <sstream>
 
 #include "base/status.h"
-#include "dungeon/character.h"
 #include "dungeon/command/actions.h"
 #include "dungeon/command/nouns.h"
 #include "dungeon/command/picture.h"
@@ -16,7 +15,9 @@
 #include "dungeon/kit/health.h"
 #include "dungeon/kit/inventory.h"
 #include "dungeon/kit/party.h"
+#include "dungeon/kit/queries.h"
 #include "dungeon/kit/speech.h"
+#include "dungeon/objects/character.h"
 #include "dungeon/properties/carrying.h"
 
 namespace realmkeep::command {

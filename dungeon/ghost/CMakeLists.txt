@@ -1,4 +1,4 @@
-realmkeep_library(ghost
-  SOURCES ghost_table.cc outlook.cc portraits.cc replicator.cc scenery.cc viewer.cc
+realmkeep_library(ghost HOT
+  SOURCES ghost_table.cc field_of_view.cc field_filter.cc replicator.cc scenery.cc viewer.cc
   PUBLIC realmkeep::dungeon realmkeep::protocol absl::function_ref absl::node_hash_map
   PRIVATE realmkeep::interaction realmkeep::kit)

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "dungeon/game_object.h"
-#include "dungeon/object_table.h"
+#include "dungeon/objects/object_table.h"
 
 namespace realmkeep::ghost {
 

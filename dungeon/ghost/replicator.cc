@@ -8,15 +8,15 @@ constexpr int kPacketsPerFlush = 64;
 }  // namespace
 
 Replicator::Replicator(DungeonCore& core)
-    : stage_(core), lock_(core.catalog->types().Find("Lock")) {
+    : shared_(core), lock_(core.catalog->types().Find("Lock")) {
   core.funnel.SetWatcher(this);
 }
 
-Replicator::~Replicator() { stage_.core.funnel.SetWatcher(nullptr); }
+Replicator::~Replicator() { shared_.core.funnel.SetWatcher(nullptr); }
 
 void Replicator::Add(const Viewer::Options& options) {
   Remove(options.character);
-  Reschedule(viewers_.try_emplace(options.character, stage_, options).first->second);
+  Reschedule(viewers_.try_emplace(options.character, shared_, options).first->second);
 }
 
 void Replicator::Remove(ObjectId character) {
@@ -46,16 +46,16 @@ GameObject Replicator::Resolve(ObjectId character, uint32_t index, uint32_t seen
 }
 
 Time Replicator::next_due() const {
-  if (stage_.scenery.touched()) return stage_.core.now;
-  return schedule_.empty() ? kNever : std::max(schedule_.begin()->first, stage_.core.now);
+  if (shared_.scenery.touched()) return shared_.core.now;
+  return schedule_.empty() ? kNever : std::max(schedule_.begin()->first, shared_.core.now);
 }
 
 void Replicator::Flush(absl::FunctionRef<void(ObjectId, protocol::Packet&)> send) {
-  stage_.scenery.Refresh([this](Glimpse& glimpse, const Scenery::Change& change) {
+  shared_.scenery.Refresh([this](Glimpse& glimpse, const Scenery::Change& change) {
     glimpse.viewer->OnChange(glimpse, change);
     Reschedule(*glimpse.viewer);
   });
-  const Time now = stage_.core.now;
+  const Time now = shared_.core.now;
   for (int count = 0; count < kPacketsPerFlush && next_due() <= now; ++count) {
     const ObjectId character = schedule_.begin()->second;
     Booking& viewer = viewers_.at(character);
@@ -65,26 +65,26 @@ void Replicator::Flush(absl::FunctionRef<void(ObjectId, protocol::Packet&)> send
 }
 
 void Replicator::OnPlaceChanged(Slot slot) {
-  stage_.scenery.Touch(stage_.core.table.at(slot));
-  for (Ghost* ghost = stage_.chains.First(slot); ghost != nullptr; ghost = ghost->next) {
+  shared_.scenery.Touch(shared_.core.table.at(slot));
+  for (Ghost* ghost = shared_.chains.First(slot); ghost != nullptr; ghost = ghost->next) {
     Mark(*ghost, kPlace);
   }
 }
 
 void Replicator::OnReshaped(Slot slot) {
-  stage_.scenery.Touch(stage_.core.table.at(slot));
-  for (Ghost* ghost = stage_.chains.First(slot); ghost != nullptr; ghost = ghost->next) {
+  shared_.scenery.Touch(shared_.core.table.at(slot));
+  for (Ghost* ghost = shared_.chains.First(slot); ghost != nullptr; ghost = ghost->next) {
     Mark(*ghost, kWhole);
   }
 }
 
 void Replicator::OnFieldsChanged(Slot slot, const PropertyType& type, FieldMask fields) {
   // A lock decides whether contents are in scope.
-  if (&type == lock_ || stage_.scenery.IsOfTerrain(type)) {
-    stage_.scenery.Touch(stage_.core.table.at(slot));
+  if (&type == lock_ || shared_.scenery.IsOfTerrain(type)) {
+    shared_.scenery.Touch(shared_.core.table.at(slot));
   }
-  for (Ghost* ghost = stage_.chains.First(slot); ghost != nullptr; ghost = ghost->next) {
-    if ((fields & stage_.portraits.ShownFields(type, ghost->owned)) != 0)
+  for (Ghost* ghost = shared_.chains.First(slot); ghost != nullptr; ghost = ghost->next) {
+    if ((fields & shared_.field_filter.ShownFields(type, ghost->owned)) != 0)
       Mark(*ghost, MaskOf(type));
   }
 }

@@ -46,7 +46,7 @@ class Replicator final : private Watcher {
   void Mark(Ghost& ghost, Mask mask);
   void Reschedule(Viewer& viewer);
 
-  Stage stage_;
+  SharedView shared_;
   const PropertyType* const lock_;
   absl::node_hash_map<ObjectId, Booking> viewers_;
   absl::btree_set<std::pair<Time, ObjectId>> schedule_;

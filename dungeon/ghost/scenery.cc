@@ -4,14 +4,15 @@
 #include <bit>
 
 #include "base/limits.h"
-#include "dungeon/character.h"
+#include "dungeon/objects/character.h"
 #include "proto/properties.pb.h"
+#include "proto/serialized.h"
 
 namespace realmkeep::ghost {
 
-Scenery::Scenery(const DungeonCore& core, const Portraits& portraits)
+Scenery::Scenery(const DungeonCore& core, const FieldFilter& field_filter)
     : core_(core),
-      portraits_(portraits),
+      field_filter_(field_filter),
       opaque_(core.catalog->types().Find("Opaque")),
       terrain_types_{opaque_, core.catalog->types().Find("Obstacle"),
                      core.catalog->types().Find("Name"), core.catalog->types().Find("Graphic"),
@@ -71,7 +72,7 @@ void Scenery::ReadCell(Plot& plot, int index) {
   things.clear();
   const auto read = [&](Slot slot) {
     if (opaque_ != nullptr && table.StateOf(slot, *opaque_) != nullptr) plot.opaque |= CellOf(cell);
-    if (!portraits_.ShowsAny(table.ShapeOf(slot), /*owned=*/false)) return;
+    if (!field_filter_.ShowsAny(table.ShapeOf(slot), /*owned=*/false)) return;
     if (IsTerrain(slot) && terrain.size() < kMostTiles) return terrain.push_back(slot);
     things.push_back(slot);
   };
@@ -100,9 +101,9 @@ bool Scenery::IsTerrain(Slot slot) const {
 
 std::string Scenery::TileOf(Slot slot) const {
   protocol::Ground ground;
-  portraits_.Paint(core_.table.PropertiesOf(slot), kEverything, /*owned=*/false,
-                   *ground.add_tiles()->mutable_properties());
-  return ground.SerializeAsString();
+  field_filter_.Paint(core_.table.PropertiesOf(slot), kEverything, /*owned=*/false,
+                      *ground.add_tiles()->mutable_properties());
+  return Serialized(ground);
 }
 
 uint32_t Scenery::NumberOf(std::span<const Slot> terrain) {

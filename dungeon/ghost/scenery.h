@@ -10,9 +10,9 @@
 #include <string>
 #include <vector>
 
-#include "dungeon/chunk.h"
 #include "dungeon/core.h"
-#include "dungeon/ghost/portraits.h"
+#include "dungeon/ghost/field_filter.h"
+#include "dungeon/objects/chunk.h"
 
 namespace realmkeep::ghost {
 
@@ -55,7 +55,7 @@ class Scenery {
     CellSet terrain = 0;
   };
 
-  Scenery(const DungeonCore& core, const Portraits& portraits);
+  Scenery(const DungeonCore& core, const FieldFilter& field_filter);
 
   // A plot lasts for as long as it has a glimpse.
   void Attach(Glimpse& glimpse, Position cell);
@@ -84,7 +84,7 @@ class Scenery {
   uint32_t NumberOf(std::span<const Slot> terrain);
 
   const DungeonCore& core_;
-  const Portraits& portraits_;
+  const FieldFilter& field_filter_;
   const PropertyType* const opaque_;
   const std::array<const PropertyType*, 5> terrain_types_;
 

@@ -57,11 +57,11 @@ void AddChains(const Ghost& character, protocol::Packet& packet) {
 
 }  // namespace
 
-Viewer::Viewer(Stage& stage, const Options& options)
-    : stage_(stage),
+Viewer::Viewer(SharedView& shared, const Options& options)
+    : shared_(shared),
       options_(options),
-      ghosts_(stage.chains, *this),
-      outlook_(stage.scenery, *this, options.sight) {}
+      ghosts_(shared.chains, *this),
+      field_of_view_(shared.scenery, *this, options.sight) {}
 
 void Viewer::Mark(Ghost& ghost, Mask mask) {
   ghosts_.Mark(ghost, mask);
@@ -71,8 +71,8 @@ void Viewer::Mark(Ghost& ghost, Mask mask) {
 void Viewer::OnChange(Glimpse& glimpse, const Scenery::Change& change) {
   glimpse.sent &= ~change.terrain;
   // An opaque cell shows where a clear one would not, so one out of view can come into it.
-  if (change.opacity != 0 && std::ranges::count(outlook_.near(), &glimpse) != 0) {
-    outlook_.OnOpacityChanged();
+  if (change.opacity != 0 && std::ranges::count(field_of_view_.near(), &glimpse) != 0) {
+    field_of_view_.OnOpacityChanged();
     OnScopeChanged();
   }
   if ((change.touched & glimpse.visible) != 0) OnScopeChanged();
@@ -101,7 +101,7 @@ void Viewer::Settle(const InFlight& packet, bool delivered) {
     ghosts_.OnSettled(*ghost, packet.number, delivered);
   }
   if (delivered) return known_grounds_.insert(packet.grounds.begin(), packet.grounds.end());
-  for (const auto& [chunk, cells] : packet.cells) outlook_.OnLost(chunk, cells);
+  for (const auto& [chunk, cells] : packet.cells) field_of_view_.OnLost(chunk, cells);
   stirred_ = true;
 }
 
@@ -117,7 +117,7 @@ Time Viewer::next_due() const {
 
 bool Viewer::Compose(Time now, protocol::Packet& packet) {
   InFlight record{.number = last_packet_ + 1};
-  const Slot self = stage_.core.table.Find(options_.character);
+  const Slot self = shared_.core.table.Find(options_.character);
   const bool answers = has_room() && std::exchange(owes_answer_, false);
   if (has_room() && std::exchange(stirred_, false) && self != kNoSlot) Fill(self, packet, record);
 
@@ -138,23 +138,23 @@ bool Viewer::Compose(Time now, protocol::Packet& packet) {
   packet.set_more(more_);
   packet.set_wants_ack(probes || more_ || in_flight_.size() >= kPacketsPerAck);
   if (!scene_known_) {
-    packet.mutable_setting()->set_dungeon(MendUtf8(stage_.core.name()));
-    packet.mutable_setting()->set_sight(outlook_.sight());
+    packet.mutable_setting()->set_dungeon(MendUtf8(shared_.core.name()));
+    packet.mutable_setting()->set_sight(field_of_view_.sight());
   }
   return true;
 }
 
 // What matters most comes first, in case the scope is full.
 void Viewer::Rescope(Slot self) {
-  DungeonCore& core = stage_.core;
+  DungeonCore& core = shared_.core;
   const Position eye = core.table.at(self);
-  outlook_.LookFrom(eye);
+  field_of_view_.LookFrom(eye);
   ghosts_.BeginScope();
   for (Slot slot = self; slot != kNoSlot; slot = core.table[slot].parent) {
     Include(slot, /*owned=*/slot == self);
   }
   IncludeContents(self, core.Handle(self), /*owned=*/true);
-  for (const Glimpse* const glimpse : outlook_.near()) {
+  for (const Glimpse* const glimpse : field_of_view_.near()) {
     for (CellSet cells = glimpse->visible & glimpse->plot->occupied; cells != 0;
          cells &= cells - 1) {
       for (const Slot slot : glimpse->plot->things[std::countr_zero(cells)]) {
@@ -168,11 +168,11 @@ void Viewer::Rescope(Slot self) {
 }
 
 void Viewer::IncludeContents(Slot holder, GameObject self, bool owned) {
-  const ObjectTable& table = stage_.core.table;
+  const ObjectTable& table = shared_.core.table;
   Slot slot = table[holder].first_child;
-  if (slot == kNoSlot || !kit::CanReach(self, stage_.core.Handle(slot))) return;
+  if (slot == kNoSlot || !kit::CanReach(self, shared_.core.Handle(slot))) return;
   for (size_t count = 0; slot != kNoSlot && count < limits::kMaxGhostsPerPlace; ++count) {
-    if (stage_.portraits.ShowsAny(table.ShapeOf(slot), owned) && Include(slot, owned)) {
+    if (shared_.field_filter.ShowsAny(table.ShapeOf(slot), owned) && Include(slot, owned)) {
       IncludeContents(slot, self, owned);
     }
     slot = table[slot].next;
@@ -180,12 +180,12 @@ void Viewer::IncludeContents(Slot holder, GameObject self, bool owned) {
 }
 
 bool Viewer::Include(Slot slot, bool owned) {
-  return ghosts_.Include(stage_.core.Handle(slot), slot, stage_.core.table[slot].id, owned);
+  return ghosts_.Include(shared_.core.Handle(slot), slot, shared_.core.table[slot].id, owned);
 }
 
 void Viewer::Fill(Slot self, protocol::Packet& packet, InFlight& record) {
   if (std::exchange(scope_stale_, false)) Rescope(self);
-  const DungeonCore& core = stage_.core;
+  const DungeonCore& core = shared_.core;
   const Position eye = core.table.at(self);
 
   struct Candidate {
@@ -205,7 +205,7 @@ void Viewer::Fill(Slot self, protocol::Packet& packet, InFlight& record) {
     candidates.push_back(
         {ghost->slot == self ? kSelfPriority : priority, core.tree.DepthOf(ghost->slot), ghost});
   }
-  for (Glimpse* const glimpse : outlook_.near()) {
+  for (Glimpse* const glimpse : field_of_view_.near()) {
     if (glimpse->unsent() == 0) continue;
     const Position corner = glimpse->plot->corner;
     const Bounds chunk{corner.x, corner.y, corner.x + kChunkSide - 1, corner.y + kChunkSide - 1};
@@ -244,13 +244,13 @@ void Viewer::Fill(Slot self, protocol::Packet& packet, InFlight& record) {
 
 bool Viewer::WaitsForHolder(const Ghost& ghost, uint32_t packet) const {
   if ((ghost.mask & kPlace) == 0) return false;
-  const ObjectTable& table = stage_.core.table;
+  const ObjectTable& table = shared_.core.table;
   const Slot holder = table[ghost.slot].parent;
   return holder != kNoSlot && ghosts_.IndexOf(table[holder].id, packet) == 0;
 }
 
 size_t Viewer::Write(Ghost& ghost, size_t room, protocol::Packet& packet, InFlight& record) {
-  const ObjectTable& table = stage_.core.table;
+  const ObjectTable& table = shared_.core.table;
   protocol::Ghost update;
   update.set_index(ghost.index);
   if ((ghost.mask & kWhole) != 0) update.set_id(IdToBytes(ghost.id));
@@ -262,8 +262,8 @@ size_t Viewer::Write(Ghost& ghost, size_t room, protocol::Packet& packet, InFlig
     }
   }
   if (ghost.in_scope()) {
-    stage_.portraits.Paint(table.PropertiesOf(ghost.slot), ghost.mask, ghost.owned,
-                           *update.mutable_properties());
+    shared_.field_filter.Paint(table.PropertiesOf(ghost.slot), ghost.mask, ghost.owned,
+                               *update.mutable_properties());
   }
   const size_t bytes = update.ByteSizeLong() + kFramingBytes;
   if (bytes > room) return 0;
@@ -295,13 +295,13 @@ size_t Viewer::Write(Glimpse& glimpse, size_t room, protocol::Packet& packet, In
       continue;
     }
     new_grounds.push_back(ground);
-    bytes += stage_.scenery.ground(ground).ByteSizeLong() + kFramingBytes;
+    bytes += shared_.scenery.ground(ground).ByteSizeLong() + kFramingBytes;
   }
   bytes += chunk.ByteSizeLong() + kFramingBytes;
   if (bytes > room) return 0;
 
   for (const uint32_t ground : new_grounds) {
-    *packet.add_grounds() = stage_.scenery.ground(ground);
+    *packet.add_grounds() = shared_.scenery.ground(ground);
     record.grounds.push_back(ground);
   }
   record.cells.emplace_back(ChunkOf(glimpse.plot->corner), chunk.cells());

@@ -5,18 +5,18 @@
 #include <deque>
 #include <vector>
 
+#include "dungeon/ghost/field_of_view.h"
 #include "dungeon/ghost/ghost_table.h"
-#include "dungeon/ghost/outlook.h"
 
 namespace realmkeep::ghost {
 
 // What all viewers of one dungeon share.
-struct Stage {
-  explicit Stage(DungeonCore& dungeon)
-      : core(dungeon), portraits(core.catalog->types()), scenery(core, portraits) {}
+struct SharedView {
+  explicit SharedView(DungeonCore& dungeon)
+      : core(dungeon), field_filter(core.catalog->types()), scenery(core, field_filter) {}
 
   DungeonCore& core;
-  const Portraits portraits;
+  const FieldFilter field_filter;
   Scenery scenery;
   GhostChains chains;
 };
@@ -34,7 +34,7 @@ class Viewer {
     uint32_t answered = 0;
   };
 
-  Viewer(Stage& stage, const Options& options);
+  Viewer(SharedView& shared, const Options& options);
 
   const Options& options() const { return options_; }
 
@@ -78,10 +78,10 @@ class Viewer {
 
   void Settle(const InFlight& packet, bool delivered);
 
-  Stage& stage_;
+  SharedView& shared_;
   Options options_;
   GhostTable ghosts_;
-  Outlook outlook_;
+  FieldOfView field_of_view_;
   absl::flat_hash_set<uint32_t> known_grounds_;
 
   std::deque<InFlight> in_flight_;

@@ -6,10 +6,12 @@
 #include <cmath>
 #include <list>
 
-#include "dungeon/character.h"
 #include "dungeon/core.h"
 #include "dungeon/interaction/deeds.h"
 #include "dungeon/kit/common.h"
+#include "dungeon/kit/queries.h"
+#include "dungeon/objects/character.h"
+#include "proto/serialized.h"
 
 namespace realmkeep::interaction {
 namespace {
@@ -158,7 +160,7 @@ class Visit final : public Machine::Host {
       if (root == nullptr) continue;
       proto::Chains::Copy& copy = *copies.Add();
       copy.set_key(key);
-      copy.set_root(root->SerializeAsString());
+      copy.set_root(Serialized(*root));
     }
   }
 

@@ -7,6 +7,7 @@
 #include "dungeon/interaction/manager.h"
 #include "dungeon/kit/common.h"
 #include "dungeon/kit/inventory.h"
+#include "dungeon/kit/queries.h"
 
 namespace realmkeep::interaction {
 namespace {

@@ -7,9 +7,7 @@
 
 #include "dungeon/kit/common.h"
 #include "dungeon/kit/derived.h"
-#include "dungeon/kit/effects.h"
-#include "dungeon/kit/equipment.h"
-#include "dungeon/kit/wear.h"
+#include "dungeon/kit/queries.h"
 
 namespace realmkeep::kit {
 
@@ -24,10 +22,10 @@ Table Compute(const Attributes::Self& attributes) {
   };
   add(attributes->base(), 100);
   for (const GameObject item : EquippedItems(attributes.object())) {
-    const auto quality = item.Get<Quality>();
-    add(item.Get<Equippable>()->bonuses(), quality ? quality->percent() : 100);
+    const auto quality = StateOf<proto::Quality>(item);
+    add(StateOf<proto::Equippable>(item)->bonuses(), quality ? quality->percent() : 100);
   }
-  if (const auto effects = attributes.object().Get<Effects>()) {
+  if (const auto effects = StateOf<proto::Effects>(attributes.object())) {
     for (const auto& [name, effect] : effects->active()) add(effect.bonuses(), 100);
   }
   Table computed;

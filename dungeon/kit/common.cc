@@ -5,10 +5,8 @@
 #include <cstdlib>
 
 #include "base/text.h"
-#include "dungeon/character.h"
 #include "dungeon/core.h"
-#include "dungeon/kit/health.h"
-#include "dungeon/kit/inventory.h"
+#include "dungeon/objects/character.h"
 #include "dungeon/properties/appearance.h"
 
 namespace realmkeep::kit {
@@ -64,28 +62,17 @@ std::string Sentence(std::string_view phrase) {
 
 void TellSentence(GameObject player, std::string_view phrase) { player.Tell(Sentence(phrase)); }
 
-void TellSpeech(GameObject player, Voice::Channel channel, ObjectId speaker,
-                std::string_view introduction, std::string_view words) {
+void TellSpeech(GameObject player, Channel channel, ObjectId speaker, std::string_view introduction,
+                std::string_view words) {
   if (!player) return;
   DungeonCore::Of(player.dungeon())
-      .out_tray.Add(Output{.object = player.id(),
-                           .text = fmt::format("{}: {}", introduction, words),
-                           .voice = {channel, static_cast<uint32_t>(words.size()), speaker}});
+      .out_tray.Add(Output{
+          .object = player.id(),
+          .text = fmt::format("{}: {}", introduction, words),
+          .voice = {static_cast<uint8_t>(channel), static_cast<uint32_t>(words.size()), speaker}});
 }
 
 absl::Status Gone() { return NotFound("that is not here"); }
-
-absl::Status CheckCanAct(GameObject actor) {
-  if (!actor) return Gone();
-  return IsDead(actor) ? Refused("you are dead") : absl::OkStatus();
-}
-
-absl::Status CheckReach(GameObject actor, GameObject object) {
-  RK_RETURN_IF_ERROR(CheckCanAct(actor));
-  if (!object) return Gone();
-  // It goes unnamed, or an id would tell a player what lies out of sight.
-  return CanReach(actor, object) ? absl::OkStatus() : Refused("that is out of reach");
-}
 
 absl::Status CheckSpeech(std::string_view text) {
   if (text.empty()) return Invalid("there is nothing to say");

@@ -11,7 +11,6 @@
 #include "base/limits.h"
 #include "base/status.h"
 #include "dungeon/property.h"
-#include "dungeon/voice.h"
 
 namespace realmkeep::kit {
 
@@ -42,18 +41,15 @@ std::string The(GameObject object);
 std::string Sentence(std::string_view phrase);
 void TellSentence(GameObject player, std::string_view phrase);
 
+// As the protocol numbers them.
+enum class Channel : uint8_t { kAloud, kWhisper, kParty };
+
 // Tells the player "INTRODUCTION: WORDS", as speech.
-void TellSpeech(GameObject player, Voice::Channel channel, ObjectId speaker,
-                std::string_view introduction, std::string_view words);
+void TellSpeech(GameObject player, Channel channel, ObjectId speaker, std::string_view introduction,
+                std::string_view words);
 
 // The refusal for an object that resolves to nothing.
 absl::Status Gone();
-
-// Refuses one that is gone or dead.
-absl::Status CheckCanAct(GameObject actor);
-
-// Likewise, and also if `object` is out of its reach.
-absl::Status CheckReach(GameObject actor, GameObject object);
 
 // Refuses text that is empty or too long to say.
 absl::Status CheckSpeech(std::string_view text);

@@ -3,12 +3,8 @@
 #include <algorithm>
 
 #include "dungeon/kit/common.h"
-#include "dungeon/kit/equipment.h"
-#include "dungeon/kit/health.h"
-#include "dungeon/kit/pursuit.h"
+#include "dungeon/kit/queries.h"
 #include "dungeon/properties/appearance.h"
-#include "dungeon/properties/carrying.h"
-#include "dungeon/properties/wander.h"
 
 namespace realmkeep::kit {
 
@@ -21,9 +17,9 @@ bool HasKey(GameObject actor, const proto::Lock& lock) {
   });
 }
 
-template <class... Properties>
+template <class... States>
 bool HasAnyOf(GameObject object) {
-  return (... || !!object.Get<Properties>());
+  return (... || !!StateOf<States>(object));
 }
 
 // Floors and other scenery share the door's cell, and are not in its way.
@@ -32,7 +28,8 @@ GameObject FindInDoorway(GameObject door, GameObject actor) {
   for (const GameObject object : door.dungeon().ObjectsAt(door.position())) {
     if (object == door) continue;
     if (object == actor ||
-        HasAnyOf<Health, Equipment, Wander, Chase, Flee, Obstacle, Container, Portable>(object)) {
+        HasAnyOf<proto::Health, proto::Equipment, proto::Wander, proto::Chase, proto::Flee,
+                 proto::Obstacle, proto::Container, proto::Portable>(object)) {
       return object;
     }
   }

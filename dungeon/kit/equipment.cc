@@ -6,7 +6,7 @@
 #include "dungeon/kit/common.h"
 #include "dungeon/kit/derived.h"
 #include "dungeon/kit/inventory.h"
-#include "dungeon/kit/wear.h"
+#include "dungeon/kit/queries.h"
 
 namespace realmkeep::kit {
 
@@ -28,7 +28,7 @@ absl::Status CheckFits(const proto::Equipment& equipment, GameObject item) {
   if (!equippable || equippable->slots().empty()) {
     return Refused("{} cannot be equipped", The(item));
   }
-  if (const auto wear = item.Get<Wear>(); wear && wear->broken()) {
+  if (const auto wear = StateOf<proto::Wear>(item); wear && wear->broken()) {
     return Refused("{} is broken", The(item));
   }
   for (const std::string& slot : equippable->slots()) {
@@ -37,15 +37,6 @@ absl::Status CheckFits(const proto::Equipment& equipment, GameObject item) {
     }
   }
   return absl::OkStatus();
-}
-
-Ids WornIds(const proto::Equipment& equipment) {
-  Ids ids;
-  for (const std::string& slot : SortedKeys(equipment.worn())) {
-    const std::string& id = equipment.worn().at(slot);
-    if (!Contains(ids, id)) ids.push_back(id);
-  }
-  return ids;
 }
 
 Ids SlotsFilledBy(const proto::Equipment& equipment, const std::string& id) {
@@ -169,17 +160,6 @@ GameObject EquippedIn(GameObject wearer, std::string_view slot) {
   if (worn == equipment->worn().end()) return {};
   const GameObject item = FindById(wearer, worn->second);
   return item.parent() == wearer ? item : GameObject();
-}
-
-std::vector<GameObject> EquippedItems(GameObject wearer) {
-  std::vector<GameObject> items;
-  if (const auto equipment = wearer.Get<Equipment>()) {
-    for (const std::string& id : WornIds(*equipment)) {
-      const GameObject item = FindById(wearer, id);
-      if (item.parent() == wearer && item.Get<Equippable>()) items.push_back(item);
-    }
-  }
-  return items;
 }
 
 }  // namespace realmkeep::kit

@@ -2,11 +2,12 @@
 
 #include <algorithm>
 
-#include "dungeon/chronicle.h"
+#include "dungeon/border/chronicle.h"
 #include "dungeon/kit/attributes.h"
 #include "dungeon/kit/common.h"
 #include "dungeon/kit/derived.h"
 #include "dungeon/kit/equipment.h"
+#include "dungeon/kit/queries.h"
 #include "dungeon/kit/wear.h"
 
 namespace realmkeep::kit {
@@ -24,7 +25,7 @@ void DropContents(GameObject victim) {
 
 void Die(const Health::Self& health, GameObject killer) {
   const GameObject victim = health.object();
-  Chronicle(Happening::kDied, victim, {.actor = killer});
+  Chronicle(TraceEvent::kDied, victim, {.actor = killer});
   AlertSpawner(victim);
   EndAllEffects(victim);
   if (health->drop_on_death() || health->remove_on_death()) DropContents(victim);
@@ -101,11 +102,6 @@ absl::Status Revive(GameObject object) {
   AddToGauge(health, health->max());
   Settle(health);
   return absl::OkStatus();
-}
-
-bool IsDead(GameObject object) {
-  const auto health = object.Get<Health>();
-  return health && health->dead();
 }
 
 absl::Status Strike(GameObject attacker, GameObject victim) {

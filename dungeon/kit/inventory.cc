@@ -1,26 +1,14 @@
 #include "dungeon/kit/inventory.h"
 
-#include "dungeon/character.h"
-#include "dungeon/chronicle.h"
+#include "dungeon/border/chronicle.h"
 #include "dungeon/kit/common.h"
-#include "dungeon/kit/doors.h"
-#include "dungeon/kit/equipment.h"
-#include "dungeon/kit/health.h"
+#include "dungeon/kit/queries.h"
+#include "dungeon/objects/character.h"
 #include "dungeon/properties/carrying.h"
 
 namespace realmkeep::kit {
 
 namespace {
-
-bool IsLocked(GameObject object) {
-  const auto lock = object.Get<Lock>();
-  return lock && lock->locked();
-}
-
-bool IsOpenToAll(GameObject holder) {
-  return holder.Get<Container>() && !IsLocked(holder) && !holder.Get<Health>() &&
-         !holder.Get<Equipment>() && !IsCharacter(holder.id());
-}
 
 absl::Status Handle(GameObject actor, GameObject item, const Place& to) {
   if (item == actor || !item.Get<Portable>()) return Refused("{} cannot be carried", The(item));
@@ -34,14 +22,6 @@ absl::Status Handle(GameObject actor, GameObject item, const Place& to) {
 }
 
 }  // namespace
-
-bool CanReach(GameObject actor, GameObject object) {
-  if (!actor || !object || !IsNear(actor.position(), object.position(), 1)) return false;
-  for (GameObject holder = object.parent(); holder && holder != actor; holder = holder.parent()) {
-    if (!IsOpenToAll(holder)) return false;
-  }
-  return true;
-}
 
 absl::Status PickUp(GameObject actor, GameObject item) { return Put(actor, item, actor); }
 
@@ -60,10 +40,10 @@ absl::Status Put(GameObject actor, GameObject item, GameObject container) {
     return container == actor ? Refused("you already have {}", The(item))
                               : Refused("{} is already there", The(item));
   }
-  if (container == actor || (!IsCharacter(container.id()) && !container.Get<Health>())) {
+  if (container == actor || (!IsCharacter(container.id()) && !StateOf<proto::Health>(container))) {
     return Handle(actor, item, Place::Inside(container));
   }
-  Happening trade = DescribeTrade(item, actor, container);
+  TraceEvent trade = DescribeTrade(item, actor, container);
   RK_RETURN_IF_ERROR(Handle(actor, item, Place::Inside(container)));
   ChronicleTrade(actor.dungeon(), std::move(trade));
   return absl::OkStatus();

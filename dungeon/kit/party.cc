@@ -6,7 +6,8 @@
 
 #include "base/text.h"
 #include "dungeon/kit/common.h"
-#include "dungeon/kit/roster.h"
+#include "dungeon/kit/member_list.h"
+#include "proto/serialized.h"
 
 namespace realmkeep::kit {
 
@@ -14,12 +15,12 @@ namespace {
 
 using Note = proto::PartyLetter;
 
-constexpr std::string_view kTopic = "kit.party";
+constexpr std::string_view kPartyTopic = "kit.party";
 constexpr Duration kCheckInPeriod = std::chrono::seconds(30);
 
-std::optional<Note> Read(std::string_view topic, std::string_view body) {
+std::optional<Note> ReadNote(std::string_view topic, std::string_view body) {
   Note note;
-  if (topic != kTopic || !note.ParseFromArray(body.data(), body.size())) return std::nullopt;
+  if (topic != kPartyTopic || !note.ParseFromArray(body.data(), body.size())) return std::nullopt;
   return note;
 }
 
@@ -43,13 +44,13 @@ class Delegate {
   explicit Delegate(const Party::Self& self)
       : self_(self), object_(self.object()), id_(object_.id().ToString()) {}
 
-  Roster roster() const { return Roster(*self_); }
+  MemberList roster() const { return MemberList(*self_); }
   bool in_party() const { return !self_->id().empty(); }
   bool leads() const { return in_party() && roster().leader() == id_; }
 
   void Found() const {
     self_.Edit().set_founded(self_->founded() + 1);
-    Store(Roster(fmt::format("{}-{}", id_, self_->founded()), {id_, NameOf(object_)}));
+    Store(MemberList(fmt::format("{}-{}", id_, self_->founded()), {id_, NameOf(object_)}));
   }
 
   absl::Status Invite(const std::string& guest) const {
@@ -80,7 +81,7 @@ class Delegate {
   }
 
   absl::Status Talk(std::string_view text) const {
-    const Roster now = roster();
+    const MemberList now = roster();
     const Note note = Brief(Note::TALK, now.party(), Printable(text));
     for (const auto& member : now.members()) RK_RETURN_IF_ERROR(Write(member.id, note));
     return absl::OkStatus();
@@ -108,7 +109,7 @@ class Delegate {
       case Note::CHECK_IN:
         return ours ? OnOurRoster(from, note) : OnForeignRoster(from, note);
       case Note::STRANGER:
-        if (ours) TryNextInLine(from, Roster(note.roster()));
+        if (ours) TryNextInLine(from, MemberList(note.roster()));
         return;
       case Note::LEAVE:
         if (ours) OnLeave(from);
@@ -125,12 +126,12 @@ class Delegate {
     if (note.kind() == Note::INVITE) return object_.Tell("Your invitation reached nobody.");
     if (note.kind() == Note::JOIN) return OnRefusal(note.roster().id(), "the leader is away");
     if (!in_party() || note.roster().id() != self_->id()) return;
-    Roster next = roster();
+    MemberList next = roster();
     if (leads() && target != id_ && next.IsMember(target)) {
       next.MarkAbsent(target);
       Publish(next);
     } else if (note.kind() == Note::CHECK_IN) {
-      TryNextInLine(target, Roster(note.roster()));
+      TryNextInLine(target, MemberList(note.roster()));
     }
   }
 
@@ -144,21 +145,21 @@ class Delegate {
     return note;
   }
 
-  Note Full(Note::Kind kind, const Roster& roster) const {
+  Note Full(Note::Kind kind, const MemberList& roster) const {
     Note note = Brief(kind, roster.party());
     roster.WriteTo(*note.mutable_roster());
     return note;
   }
 
   absl::Status Write(const std::string& to, const Note& note) const {
-    return object_.SendLetter(ObjectId::Parse(to).value_or(ObjectId()), kTopic,
-                              note.SerializeAsString());
+    return object_.SendLetter(ObjectId::Parse(to).value_or(ObjectId()), kPartyTopic,
+                              Serialized(note));
   }
 
   void Post(const std::string& to, const Note& note) const { Write(to, note).IgnoreError(); }
 
   // To the absent too: one of them may be back, and leading what it thinks is left of the party.
-  void Circulate(const Roster& roster) const {
+  void Circulate(const MemberList& roster) const {
     const Note note = Full(Note::ROSTER, roster);
     for (const auto& member : roster.members()) {
       if (member.id != id_) Post(member.id, note);
@@ -166,15 +167,15 @@ class Delegate {
     for (const auto& member : roster.absent()) Post(member.id, note);
   }
 
-  void Publish(const Roster& next) const {
+  void Publish(const MemberList& next) const {
     Circulate(next);
     Store(next);
   }
 
-  void Store(const Roster& next) const {
+  void Store(const MemberList& next) const {
     const std::string previous = self_->id();
     if (next.party() == previous) {
-      const Roster last = roster();
+      const MemberList last = roster();
       TellOfThoseMissing(next, last, "joins");
       TellOfThoseMissing(last, next, "leaves");
     }
@@ -194,7 +195,8 @@ class Delegate {
   }
 
   // Those whom `one` lists, present or absent, and `other` does not.
-  void TellOfThoseMissing(const Roster& one, const Roster& other, std::string_view verb) const {
+  void TellOfThoseMissing(const MemberList& one, const MemberList& other,
+                          std::string_view verb) const {
     for (const auto* list : {&one.members(), &one.absent()}) {
       for (const auto& member : *list) {
         if (!other.IsMember(member.id) && !other.IsAbsent(member.id))
@@ -204,7 +206,7 @@ class Delegate {
   }
 
   void SayFarewell() const {
-    Roster rest = roster();
+    MemberList rest = roster();
     if (leads()) {
       rest.Drop(id_);
       // With no heir, the absent settle it among themselves when they are back.
@@ -235,7 +237,7 @@ class Delegate {
       return Post(guest, Brief(Note::REFUSE, party, "the invitation has lapsed"));
     }
     EraseIf(*self_.Edit().mutable_invited(), [&](const std::string& id) { return id == guest; });
-    Roster next = roster();
+    MemberList next = roster();
     if (next.IsFull()) return Post(guest, Brief(Note::REFUSE, party, "the party is full"));
     next.Admit({guest, note.sender_name()});
     Publish(next);
@@ -247,7 +249,7 @@ class Delegate {
   }
 
   void OnForeignRoster(const std::string& from, const Note& note) const {
-    const Roster theirs(note.roster());
+    const MemberList theirs(note.roster());
     const bool asked = !theirs.party().empty() && theirs.party() == self_->joining();
     if (asked && theirs.IsMember(id_)) {
       self_.Edit().clear_joining();
@@ -264,8 +266,8 @@ class Delegate {
   }
 
   void OnOurRoster(const std::string& from, const Note& note) const {
-    const Roster theirs(note.roster());
-    Roster ours = roster();
+    const MemberList theirs(note.roster());
+    MemberList ours = roster();
     const std::strong_ordering age = theirs.CompareAge(ours);
     if (age > 0) return Adopt(theirs);
     const bool checks_in = note.kind() == Note::CHECK_IN;
@@ -280,7 +282,7 @@ class Delegate {
     }
   }
 
-  void Adopt(const Roster& newer) const {
+  void Adopt(const MemberList& newer) const {
     if (newer.IsMember(id_)) return Store(newer);
     if (!newer.IsAbsent(id_)) return Store({});
     Post(newer.leader(), Full(Note::CHECK_IN, newer));
@@ -288,8 +290,8 @@ class Delegate {
   }
 
   // A check-in with the roster `sent` has failed for all in line as far as `missed`.
-  void TryNextInLine(const std::string& missed, const Roster& sent) const {
-    Roster ours = roster();
+  void TryNextInLine(const std::string& missed, const MemberList& sent) const {
+    MemberList ours = roster();
     if (sent != ours || leads()) return;
     const std::string next = ours.After(missed);
     if (!next.empty() && next != id_) return Post(next, Full(Note::CHECK_IN, ours));
@@ -298,14 +300,14 @@ class Delegate {
   }
 
   void OnLeave(const std::string& member) const {
-    Roster next = roster();
+    MemberList next = roster();
     if (!leads() || member == id_ || !(next.IsMember(member) || next.IsAbsent(member))) return;
     next.Drop(member);
     Publish(next);
   }
 
   void OnTalk(ObjectId sender, const Note& note) const {
-    TellSpeech(object_, Voice::kParty, sender, note.sender_name() + " tells the party",
+    TellSpeech(object_, Channel::kParty, sender, note.sender_name() + " tells the party",
                note.text());
     object_.Send(PartySaid{object_, sender, note.sender_name(), note.text()});
   }
@@ -345,12 +347,12 @@ void Party::OnArrived(Self self, const Arrived& arrival) {
 }
 
 void Party::OnLetter(Self self, const Letter& letter) {
-  if (const auto note = Read(letter.topic, letter.body))
+  if (const auto note = ReadNote(letter.topic, letter.body))
     Delegate(self).Receive(letter.sender, *note);
 }
 
 void Party::OnUndeliverable(Self self, const Undeliverable& letter) {
-  if (const auto note = Read(letter.topic, letter.body)) {
+  if (const auto note = ReadNote(letter.topic, letter.body)) {
     Delegate(self).TakeBack(letter.target.ToString(), *note);
   }
 }

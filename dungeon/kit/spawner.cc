@@ -6,7 +6,7 @@
 
 #include "dungeon/kit/common.h"
 #include "dungeon/kit/derived.h"
-#include "dungeon/kit/health.h"
+#include "dungeon/kit/queries.h"
 #include "dungeon/kit/sight.h"
 #include "dungeon/properties/obstacle.h"
 

@@ -5,16 +5,18 @@
 
 #include "base/text.h"
 #include "dungeon/kit/common.h"
+#include "proto/serialized.h"
 
 namespace realmkeep::kit {
 
 namespace {
 
-constexpr std::string_view kTopic = "kit.whisper";
+constexpr std::string_view kWhisperTopic = "kit.whisper";
 
-std::optional<proto::WhisperLetter> Read(std::string_view topic, std::string_view body) {
+std::optional<proto::WhisperLetter> ReadWhisper(std::string_view topic, std::string_view body) {
   proto::WhisperLetter whisper;
-  if (topic != kTopic || !whisper.ParseFromArray(body.data(), body.size())) return std::nullopt;
+  if (topic != kWhisperTopic || !whisper.ParseFromArray(body.data(), body.size()))
+    return std::nullopt;
   return whisper;
 }
 
@@ -25,10 +27,10 @@ struct Sound : Said {};
 void OnSound(Listener::Self self, const Sound& speech) {
   const GameObject listener = self.object();
   if (listener == speech.speaker) {
-    TellSpeech(listener, Voice::kAloud, listener.id(), "You say", speech.text);
+    TellSpeech(listener, Channel::kAloud, listener.id(), "You say", speech.text);
   } else if (speech.speaker &&
              IsNear(listener.position(), speech.speaker.position(), self->range())) {
-    TellSpeech(listener, Voice::kAloud, speech.speaker.id(), NameOf(speech.speaker) + " says",
+    TellSpeech(listener, Channel::kAloud, speech.speaker.id(), NameOf(speech.speaker) + " says",
                speech.text);
   }
 }
@@ -42,16 +44,16 @@ absl::Status Listener::Validate(const State& state) {
 void Listener::Subscribe(Subscriptions& on) { on.Hear<&OnSound>(limits::kMaxNoticeCells); }
 
 void Listener::OnLetter(Self self, const Letter& letter) {
-  const auto whisper = Read(letter.topic, letter.body);
+  const auto whisper = ReadWhisper(letter.topic, letter.body);
   if (!whisper) return;
   const GameObject listener = self.object();
-  TellSpeech(listener, Voice::kWhisper, letter.sender, whisper->sender_name() + " whispers",
+  TellSpeech(listener, Channel::kWhisper, letter.sender, whisper->sender_name() + " whispers",
              whisper->text());
   listener.Send(Whispered{listener, letter.sender, whisper->sender_name(), whisper->text()});
 }
 
 void Listener::OnUndeliverable(Self self, const Undeliverable& letter) {
-  const auto whisper = Read(letter.topic, letter.body);
+  const auto whisper = ReadWhisper(letter.topic, letter.body);
   if (!whisper) return;
   self.object().Tell(fmt::format("Nobody heard your whisper: {}", whisper->text()));
   self.object().Send(WhisperReturned{self.object(), letter.target, whisper->text()});
@@ -72,7 +74,7 @@ absl::Status Whisper(GameObject sender, ObjectId to, std::string_view text) {
   proto::WhisperLetter whisper;
   whisper.set_sender_name(NameOf(sender));
   whisper.set_text(Printable(text));
-  return sender.SendLetter(to, kTopic, whisper.SerializeAsString());
+  return sender.SendLetter(to, kWhisperTopic, Serialized(whisper));
 }
 
 }  // namespace realmkeep::kit

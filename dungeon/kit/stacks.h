@@ -15,6 +15,9 @@ namespace realmkeep::kit {
 // Stacks are alike if they have one prototype, hold nothing, and agree in every other property.
 class Stack : public Property<proto::Stack> {
  public:
+  static constexpr internal::Traits kInternalTraits{
+      .is_mixed = [](const Message& state) { return static_cast<const State&>(state).mixed(); }};
+
   static absl::Status Validate(const State& state);
 };
 

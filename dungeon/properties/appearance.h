@@ -10,7 +10,12 @@
 namespace realmkeep {
 
 // What people call the object.
-class Name : public Property<proto::Name> {};
+class Name : public Property<proto::Name> {
+ public:
+  static constexpr internal::Traits kInternalTraits{.label = [](const Message& state) {
+    return std::string_view(static_cast<const State&>(state).text());
+  }};
+};
 
 // How the object is drawn.
 class Graphic : public Property<proto::Graphic> {

@@ -8,7 +8,10 @@
 namespace realmkeep {
 
 // Players may carry it.
-class Portable : public Property<proto::Portable> {};
+class Portable : public Property<proto::Portable> {
+ public:
+  static constexpr internal::Traits kInternalTraits{.traced = true};
+};
 
 // Players may put things into it, up to its capacity.
 class Container : public Property<proto::Container> {

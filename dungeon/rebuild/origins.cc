@@ -5,7 +5,8 @@
 #include <optional>
 #include <utility>
 
-#include "dungeon/build_record.h"
+#include "dungeon/save/build_record.h"
+#include "proto/serialized.h"
 
 namespace realmkeep::rebuild {
 namespace {
@@ -25,7 +26,7 @@ std::vector<Origin> PatternOf(const Spec& spec, Wordings& wordings) {
     proto::Object alone = *origin.authored;
     alone.clear_parent();
     std::string words = origin.listing ? fmt::format("[{}]", contents[index]) : "-";
-    alone.AppendToString(&words);
+    words += Serialized(alone);
     origin.wording = wordings.try_emplace(std::move(words), wordings.size()).first->second;
     if (index > 0) contents[origin.authored->parent()] += fmt::format("{},", origin.wording);
   }
@@ -93,7 +94,7 @@ void Origins::Write(proto::Build& build) const {
   for (const Origin* root : roots_) {
     spec.Clear();
     WriteTree(*root, std::nullopt, spec, build);
-    const auto [entry, is_new] = written.try_emplace(spec.SerializeAsString(), build.specs_size());
+    const auto [entry, is_new] = written.try_emplace(Serialized(spec), build.specs_size());
     if (is_new) *build.add_specs() = spec;
     build.add_spec(entry->second);
     build.add_x(root->at.x);

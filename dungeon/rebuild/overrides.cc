@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "dungeon/events.h"
-#include "dungeon/lifetime.h"
-#include "dungeon/object_codec.h"
+#include "dungeon/rules/lifetime.h"
+#include "dungeon/save/object_codec.h"
 
 namespace realmkeep::rebuild {
 namespace {

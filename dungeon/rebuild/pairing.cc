@@ -9,28 +9,29 @@
 #include <tuple>
 #include <utility>
 
-#include "dungeon/object_codec.h"
+#include "dungeon/save/object_codec.h"
+#include "proto/serialized.h"
 
 namespace realmkeep::rebuild {
 namespace {
 
-using List = std::vector<Origin*>;
+using OriginList = std::vector<Origin*>;
 
 // Past this many comparisons, objects that were moved are paired in the order of the file.
 constexpr size_t kMostDistances = 1'000'000;
 
 // Some origins of each version.
 struct Sides {
-  List built;
-  List wanted;
+  OriginList built;
+  OriginList wanted;
 };
 
 uint32_t WordingOf(const Origin* origin) { return origin->wording; }
 uint32_t PrototypeOf(const Origin* origin) { return origin->authored->prototype(); }
 
 // Those that may yet be paired by likeness.
-List Singles(std::span<Origin* const> origins) {
-  List singles;
+OriginList Singles(std::span<Origin* const> origins) {
+  OriginList singles;
   for (Origin* origin : origins) {
     if (origin->twin == nullptr && !IdOf(*origin->authored)) singles.push_back(origin);
   }
@@ -43,7 +44,7 @@ Sides Singles(const Sides& sides) { return {Singles(sides.built), Singles(sides.
 template <class Key>
 std::map<uint32_t, Sides> GroupMovable(const Sides& sides, Key key) {
   std::map<uint32_t, Sides> groups;
-  for (List Sides::* side : {&Sides::built, &Sides::wanted}) {
+  for (OriginList Sides::* side : {&Sides::built, &Sides::wanted}) {
     for (Origin* origin : Singles(sides.*side)) {
       if (!origin->authored->cell()) (groups[key(origin)].*side).push_back(origin);
     }
@@ -52,7 +53,7 @@ std::map<uint32_t, Sides> GroupMovable(const Sides& sides, Key key) {
 }
 
 // All that the file spells out, as against what prototypes bring.
-void AddListed(std::span<Origin* const> origins, List& listed) {
+void AddListed(std::span<Origin* const> origins, OriginList& listed) {
   for (Origin* origin : origins) {
     if (!origin->authored->cell()) listed.push_back(origin);
     if (origin->listing) AddListed(origin->contents, listed);
@@ -60,7 +61,7 @@ void AddListed(std::span<Origin* const> origins, List& listed) {
 }
 
 bool ShareAnOverride(const Origin& a, const Origin& b) {
-  const auto serialized = [](const proto::Patch& patch) { return patch.SerializeAsString(); };
+  const auto serialized = [](const proto::Patch& patch) { return Serialized(patch); };
   const auto& others = b.authored->patches();
   return std::ranges::find_first_of(a.authored->patches(), others, {}, serialized, serialized) !=
          a.authored->patches().end();
@@ -139,7 +140,7 @@ class Matchmaker {
       return PairBy(alike, WordingOf);
     }
     const bool fewer_now = alike.wanted.size() < alike.built.size();
-    List& more = fewer_now ? alike.built : alike.wanted;
+    OriginList& more = fewer_now ? alike.built : alike.wanted;
     for (Origin* origin : fewer_now ? alike.wanted : alike.built) {
       const auto nearest = std::ranges::min_element(
           more, {}, [&](const Origin* other) { return DistanceBetween(origin->at, other->at); });

@@ -10,14 +10,14 @@
 
 #include "base/limits.h"
 #include "dungeon/kit/stacks.h"
-#include "dungeon/lifetime.h"
-#include "dungeon/movement.h"
-#include "dungeon/object_codec.h"
 #include "dungeon/rebuild/origins.h"
 #include "dungeon/rebuild/overrides.h"
 #include "dungeon/rebuild/pairing.h"
 #include "dungeon/rebuild/refuge.h"
-#include "dungeon/spawn.h"
+#include "dungeon/rules/lifetime.h"
+#include "dungeon/rules/movement.h"
+#include "dungeon/rules/spawn.h"
+#include "dungeon/save/object_codec.h"
 
 namespace realmkeep {
 namespace rebuild {

@@ -14,12 +14,12 @@
 
 namespace realmkeep {
 
-// Plain data, which holds for the catalog that it was made with and for all later ones.
+// It holds for the catalog that its builds were made with and for all later ones.
 struct Revision {
   // From ReadBuild.
-  proto::Build built;
+  const proto::Build& built;
   // From DescribePlan.
-  proto::Build wanted;
+  const proto::Build& wanted;
   std::optional<Bounds> bounds;
 };
 

@@ -5,6 +5,7 @@
 #include "base/status.h"
 #include "base/text.h"
 #include "proto/catalog.pb.h"
+#include "proto/serialized.h"
 
 namespace realmkeep {
 namespace {
@@ -66,7 +67,7 @@ absl::StatusOr<std::shared_ptr<const Catalog>> Catalog::Create(
       prototype.properties.push_back({property.type, property.state.get()});
     }
   }
-  if (saved == nullptr || catalog->Serialize() != saved->SerializeAsString()) ++catalog->revision_;
+  if (saved == nullptr || catalog->Serialize() != Serialized(*saved)) ++catalog->revision_;
   return catalog;
 }
 
@@ -125,7 +126,7 @@ std::string Catalog::Serialize() const {
       property.set_edited_in(inherited.edited_in);
     }
   }
-  return saved.SerializeAsString();
+  return Serialized(saved);
 }
 
 }  // namespace realmkeep

@@ -8,6 +8,7 @@
 
 #include "base/status.h"
 #include "proto/options.pb.h"
+#include "proto/serialized.h"
 
 namespace realmkeep {
 namespace {
@@ -24,7 +25,7 @@ void AddWithImports(const pb::FileDescriptor& file, std::set<const pb::FileDescr
   }
   pb::FileDescriptorProto copy;
   file.CopyTo(&copy);
-  schema.add_files(copy.SerializeAsString());
+  schema.add_files(Serialized(copy));
 }
 
 pb::FieldDescriptorProto DescribeField(const FieldDefinition& definition, bool scripted) {
@@ -101,7 +102,7 @@ proto::Catalog::Type DescribeFields(const PropertyDefinition& definition,
   proto::Catalog::Type schema;
   schema.set_name(definition.name);
   schema.set_message(definition.name);
-  schema.add_files(file.SerializeAsString());
+  schema.add_files(Serialized(file));
   return schema;
 }
 

@@ -31,7 +31,7 @@ bool AllTextsAndMessages(const Message& message, Visit visit) {
   return true;
 }
 
-bool IsSound(const Message& message, int depth) {
+bool IsStorable(const Message& message, int depth) {
   const google::protobuf::Reflection& access = *message.GetReflection();
   return AllTextsAndMessages(message, [&](const Field* field, int index) {
     if (field->type() == Field::TYPE_STRING) {
@@ -41,9 +41,9 @@ bool IsSound(const Message& message, int depth) {
                         : access.GetStringReference(message, field, &scratch));
     }
     return depth < limits::kMaxStateNesting &&
-           IsSound(field->is_repeated() ? access.GetRepeatedMessage(message, field, index)
-                                        : access.GetMessage(message, field),
-                   depth + 1);
+           IsStorable(field->is_repeated() ? access.GetRepeatedMessage(message, field, index)
+                                           : access.GetMessage(message, field),
+                      depth + 1);
   });
 }
 
@@ -69,7 +69,7 @@ void Mend(Message& message, int depth) {
 }  // namespace
 
 std::unique_ptr<Message> MendedCopy(const Message& state) {
-  if (IsSound(state, 0)) return nullptr;
+  if (IsStorable(state, 0)) return nullptr;
   std::unique_ptr<Message> copy(state.New());
   copy->CopyFrom(state);
   Mend(*copy, 0);

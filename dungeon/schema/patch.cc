@@ -7,7 +7,9 @@
 
 #include <algorithm>
 #include <bit>
+#include <climits>
 
+#include "base/check.h"
 #include "base/status.h"
 #include "dungeon/schema/mend.h"
 #include "proto/object.pb.h"
@@ -78,6 +80,8 @@ std::string SerializeState(const Message& state) {
   const std::unique_ptr<Message> mended = MendedCopy(state);
   const Message& sound = mended != nullptr ? *mended : state;
   std::string bytes(sound.ByteSizeLong(), '\0');
+  // As in Serialized.
+  RK_CHECK(bytes.size() <= INT_MAX);
   google::protobuf::io::ArrayOutputStream array(bytes.data(), static_cast<int>(bytes.size()));
   {
     google::protobuf::io::CodedOutputStream output(&array);

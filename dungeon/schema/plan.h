@@ -25,6 +25,13 @@ struct ObjectSpec {
   std::optional<std::vector<ObjectSpec>> contents;
 };
 
+// Of the fields that these set.
+inline size_t StateBytesOf(const std::vector<Patch>& patches) {
+  size_t bytes = 0;
+  for (const Patch& patch : patches) bytes += patch.state.size();
+  return bytes;
+}
+
 // A prototype with its inheritance resolved. Its contents must not lead back to it.
 struct PrototypeSpec {
   std::string name;

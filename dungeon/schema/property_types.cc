@@ -127,6 +127,7 @@ absl::Status PropertyTypes::Define(const PropertyDefinition& definition,
   type = {.name = definition.name,
           .defaults = definition.compiled_state,
           .origin = definition.internal_origin,
+          .traits = definition.internal_traits,
           .handlers = definition.handlers,
           .validate = definition.validate};
 

@@ -46,6 +46,7 @@ struct PropertyType {
   // Saved state has it but no code defines it. It is kept as it is, and does nothing.
   bool inert = false;
   internal::Origin origin = internal::Origin::kProgram;
+  internal::Traits traits;
   std::vector<Handler> handlers;
   // Those of the handlers that hear beyond their own object.
   std::vector<SubscriptionIndex> subscriptions;

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <functional>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -17,15 +18,26 @@ class Message;
 
 namespace realmkeep {
 
+using Message = google::protobuf::Message;
+
 namespace internal {
 struct RollCall;
 
 // Who defines a property.
 enum class Origin : uint8_t { kProgram, kKit, kScript };
+
+// What a property tells the core about its object, so that the core need know no property.
+struct Traits {
+  // The object has a trace.
+  bool traced = false;
+  // What an operator is to see the object as; empty to leave that to its prototype.
+  std::string_view (*label)(const Message& state) = nullptr;
+  // Whether part of the object may have come from elsewhere, wherever it was born itself.
+  bool (*is_mixed)(const Message& state) = nullptr;
+};
 }  // namespace internal
 
 class PropertyRef;
-using Message = google::protobuf::Message;
 
 enum class Verdict : uint8_t { kAllow, kCancel };
 
@@ -77,6 +89,7 @@ struct PropertyDefinition {
   std::function<absl::Status(const Message& state)> validate;
   // No part of the API. A script's fields all default to a string: a serialized proto::Value.
   internal::Origin internal_origin = internal::Origin::kProgram;
+  internal::Traits internal_traits;
 };
 
 // The properties that a realm will have. Fill it on one thread, before the realm boots; the boot

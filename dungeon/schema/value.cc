@@ -5,10 +5,10 @@
 #include <tuple>
 #include <utility>
 
-#include "base/json_text.h"
 #include "base/status.h"
 #include "base/text.h"
 #include "proto/options.pb.h"
+#include "proto/serialized.h"
 
 namespace realmkeep {
 namespace {
@@ -187,20 +187,14 @@ absl::Status ForEachEntry(const Value::Table& table, auto visit) {
   return absl::OkStatus();
 }
 
-void WriteJsonTable(const Value::Table& table, std::string& out) {
+Json TableToJson(const Value::Table& table) {
   const bool is_array = table.keys().empty() && !table.items().empty();
-  char before = is_array ? '[' : '{';
+  Json json = is_array ? Json::Array() : Json::Object();
   ForEachEntry(table, [&](const Value& key, const Value& value) {
-    out += std::exchange(before, ',');
-    if (!is_array) {
-      std::string name;
-      WriteJson(key, name);
-      out += name.starts_with('"') ? name + ':' : fmt::format("\"{}\":", name);
-    }
-    WriteJson(value, out);
+    is_array ? json.Add(ToJson(value)) : json.Add(ToJson(key), ToJson(value));
     return absl::OkStatus();
   }).IgnoreError();
-  out += is_array ? "]" : before == ',' ? "}" : "{}";
+  return json;
 }
 
 }  // namespace
@@ -248,7 +242,7 @@ absl::Status WriteField(const Value& value, const Field& field, Message& state) 
   const Reflection& access = *state.GetReflection();
   access.ClearField(&state, &field);
   if (IsScriptField(field)) {
-    access.SetString(&state, &field, value.SerializeAsString());
+    access.SetString(&state, &field, Serialized(value));
     return absl::OkStatus();
   }
   if (value.kind_case() == Value::KIND_NOT_SET) return absl::OkStatus();
@@ -273,28 +267,28 @@ absl::Status WriteField(const Value& value, const Field& field, Message& state) 
   });
 }
 
-void WriteJson(const Value& value, std::string& out) {
+Json ToJson(const Value& value) {
   switch (value.kind_case()) {
     case Value::kTruth:
-      return void(out += value.truth() ? "true" : "false");
+      return value.truth();
     case Value::kInteger:
-      return WriteJsonNumber(value.integer(), out);
+      return value.integer();
     case Value::kReal:
-      return WriteJsonNumber(value.real(), out);
+      return Json::Exact(value.real());
     case Value::kText:
-      return WriteJsonString(value.text(), out);
+      return value.text();
     case Value::kTable:
-      return WriteJsonTable(value.table(), out);
+      return TableToJson(value.table());
     case Value::kObject:
-      return WriteJsonString(IdOf(value.object()).ToString(), out);
+      return IdOf(value.object()).ToString();
     case Value::kInside:
-      return WriteJsonString(IdOf(value.inside()).ToString(), out);
+      return IdOf(value.inside()).ToString();
     case Value::kCell:
-      return void(out +=
-                  fmt::format("[{},{},{}]", value.cell().x(), value.cell().y(), value.cell().z()));
+      return Json::Array({{value.cell().x(), value.cell().y(), value.cell().z()}});
     case Value::KIND_NOT_SET:
-      out += "null";
+      break;
   }
+  return nullptr;
 }
 
 }  // namespace realmkeep

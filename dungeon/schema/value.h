@@ -10,19 +10,14 @@
 #include <vector>
 
 #include "base/ids.h"
+#include "base/json.h"
 #include "dungeon/schema/registry.h"
+#include "proto/fields.h"
 #include "proto/value.pb.h"
 
 namespace realmkeep {
 
 using FieldDescriptor = google::protobuf::FieldDescriptor;
-
-inline ObjectId IdOf(const proto::Value::Id& id) { return {id.high(), id.low()}; }
-
-inline void SetId(ObjectId id, proto::Value::Id& out) {
-  out.set_high(id.high);
-  out.set_low(id.low);
-}
 
 // Whether its bytes are a serialized Value; and if so, whether its script no longer declares it.
 bool IsScriptField(const FieldDescriptor& field);
@@ -43,6 +38,6 @@ proto::Value ReadField(const Message& state, const FieldDescriptor& field);
 absl::Status WriteField(const proto::Value& value, const FieldDescriptor& field, Message& state);
 
 // A table is an array if it has only the keys 1, 2, 3 and so on.
-void WriteJson(const proto::Value& value, std::string& out);
+Json ToJson(const proto::Value& value);
 
 }  // namespace realmkeep

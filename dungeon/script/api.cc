@@ -11,7 +11,7 @@ namespace {
 using Kind = Stack::Kind;
 
 // The upvalues of Index: each kind's methods.
-constexpr int kObjectMethods = 1, kPropertyMethods = 2, kPlaceMethods = 3;
+constexpr int kObjectMethodTable = 1, kPropertyMethodTable = 2, kPlaceMethodTable = 3;
 
 // Runs `call(engine)`, and turns what native code throws into a Lua error.
 template <class Call>
@@ -32,7 +32,7 @@ int Enter(lua_State* lua, Call call) {
 int CallFunction(lua_State* lua) {
   const auto& function = *static_cast<const Function*>(lua_touserdata(lua, lua_upvalueindex(1)));
   return Enter(lua, [&](Engine& engine) {
-    engine.machine().Charge(function.steps);
+    engine.vm().Charge(function.steps);
     return function.call(engine);
   });
 }
@@ -68,17 +68,19 @@ int Index(lua_State* lua) {
     Fail(lua, "members are named, and a {} is no name", luaL_typename(lua, 2));
   switch (engine.stack().KindAt(1)) {
     case Kind::kProperty: {
-      if (PushPropertyMember(engine) || PushMethod(lua, kPropertyMethods)) return 1;
+      if (PushPropertyMember(engine) || PushMethod(lua, kPropertyMethodTable)) return 1;
       const PropertyType& type = engine.stack().PropertyAt(1).type;
-      FailAsUnknown(lua, type.name, kPropertyMethods,
+      FailAsUnknown(lua, type.name, kPropertyMethodTable,
                     LiveFieldNames(*type.defaults->GetDescriptor()));
     }
     case Kind::kObject:
-      if (PushMethod(lua, kObjectMethods) || PushObjectAttribute(engine, TextAt(lua, 2))) return 1;
-      FailAsUnknown(lua, "an object", kObjectMethods, {"exists", "id", "prototype"});
+      if (PushMethod(lua, kObjectMethodTable) || PushObjectAttribute(engine, TextAt(lua, 2)))
+        return 1;
+      FailAsUnknown(lua, "an object", kObjectMethodTable, {"exists", "id", "prototype"});
     default:
-      if (PushPlaceAttribute(engine, TextAt(lua, 2)) || PushMethod(lua, kPlaceMethods)) return 1;
-      FailAsUnknown(lua, "a place", kPlaceMethods, {"holder"});
+      if (PushPlaceAttribute(engine, TextAt(lua, 2)) || PushMethod(lua, kPlaceMethodTable))
+        return 1;
+      FailAsUnknown(lua, "a place", kPlaceMethodTable, {"holder"});
   }
 }
 
@@ -92,7 +94,7 @@ int NewIndex(lua_State* lua) {
   });
 }
 
-int ToString(lua_State* lua) {
+int HandleToString(lua_State* lua) {
   Engine& engine = Interpreter::Of(lua).engine();
   Stack& stack = engine.stack();
   const auto describe = [&](int object) {
@@ -121,7 +123,8 @@ void OpenApi(lua_State* lua) {
   lua_setglobal(lua, "realm");
 
   // All light userdata share one metatable.
-  constexpr luaL_Reg kMetamethods[] = {{"__newindex", NewIndex}, {"__tostring", ToString}, {}};
+  constexpr luaL_Reg kMetamethods[] = {
+      {"__newindex", NewIndex}, {"__tostring", HandleToString}, {}};
   lua_pushlightuserdata(lua, nullptr);
   lua_newtable(lua);
   luaL_setfuncs(lua, kMetamethods, 0);

@@ -14,7 +14,7 @@ Engine::Engine(DungeonCore& core, std::shared_ptr<const Program> program)
       catalog_(core.catalog),
       program_(std::move(program)),
       interpreter_(*program_),
-      lua_(interpreter_.machine().lua()),
+      lua_(interpreter_.vm().lua()),
       stack_(lua_, core),
       fields_(lua_, core, stack_) {}
 
@@ -36,10 +36,10 @@ Verdict Engine::Call(const Hook& hook, GameObject object, const void* event) {
   if (hook.number >= bindings_.size()) bindings_.resize(hook.number + 1);
   const Slot slot = core_.Resolve(object);
   const char* const why_short =
-      rations_.WhyShort(hook.number, core_.table[slot].id, core_.activations, core_.now);
+      budget_policy_.WhyShort(hook.number, core_.table[slot].id, core_.activations, core_.now);
   bool cancels = false;
   const std::optional<Failure> failure =
-      Attempt(why_short != nullptr ? Rations::kLeast : Budget(), [&] {
+      Attempt(why_short != nullptr ? BudgetPolicy::kLeast : Budget(), [&] {
         if (bindings_[hook.number].type == nullptr) Bind(hook);
         const Held self{slot, *bindings_[hook.number].type};
         lua_rawgeti(lua_, LUA_REGISTRYINDEX, bindings_[hook.number].value);
@@ -50,7 +50,7 @@ Verdict Engine::Call(const Hook& hook, GameObject object, const void* event) {
         lua_call(lua_, 1 + told, 1);
         cancels = hook.cancellable && lua_toboolean(lua_, -1) != 0;
       });
-  if (depth_ == 0) rations_.NoteSpent(machine().spent());
+  if (depth_ == 0) budget_policy_.NoteSpent(vm().spent());
   if (failure) Report(hook, slot, *failure, why_short);
   return cancels && !failure ? Verdict::kCancel : Verdict::kAllow;
 }
@@ -75,7 +75,7 @@ void Engine::Report(const Hook& hook, Slot slot, Failure failure, const char* wh
   if (failure.overran && why_short != nullptr) {
     failure.what += fmt::format(", which is short because {}", why_short);
   } else if (failure.overran) {
-    rations_.NoteOverrun(hook.number, core_.table[slot].id, core_.now);
+    budget_policy_.NoteOverrun(hook.number, core_.table[slot].id, core_.now);
   }
   core_.border.Show({Output::kFailure, core_.table[slot].id,
                      failure.where.value_or(hook.where).ToString(),

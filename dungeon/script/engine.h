@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "dungeon/core.h"
+#include "dungeon/script/budget_policy.h"
 #include "dungeon/script/fields.h"
 #include "dungeon/script/interpreter.h"
-#include "dungeon/script/rations.h"
 #include "dungeon/script/stack.h"
 
 namespace realmkeep::script {
@@ -52,7 +52,7 @@ class Engine final : public ScriptState {
   std::optional<Failure> Attempt(const Budget& budget, Work work) {
     Savepoint savepoint(core_);
     ++depth_;
-    std::optional<Failure> failure = interpreter_.machine().Run(budget, [&] {
+    std::optional<Failure> failure = interpreter_.vm().Run(budget, [&] {
       const Fields::Scope loans(fields_);
       work();
       fields_.WriteBack();
@@ -60,7 +60,7 @@ class Engine final : public ScriptState {
     if (!interpreter_.upvalues().empty()) RestoreUpvalues(failure);
     if (--depth_ == 0) {
       stack_.Forget();
-      core_.script_steps += machine().spent();
+      core_.script_steps += vm().spent();
     }
     core_.script_failures += failure ? 1 : 0;
     if (!failure) savepoint.Keep();
@@ -71,7 +71,7 @@ class Engine final : public ScriptState {
   lua_State* lua() const { return lua_; }
   Stack& stack() { return stack_; }
   Fields& fields() { return fields_; }
-  Machine& machine() { return interpreter_.machine(); }
+  Vm& vm() { return interpreter_.vm(); }
 
   // Pushes the table that `realm.property` returned; nil for a native property.
   void PushDefinition(const PropertyType& type) const;
@@ -108,7 +108,7 @@ class Engine final : public ScriptState {
   lua_State* const lua_;
   Stack stack_;
   Fields fields_;
-  Rations rations_;
+  BudgetPolicy budget_policy_;
   int depth_ = 0;
   // By hook, and by type.
   std::vector<Binding> bindings_;

@@ -1,9 +1,10 @@
 #include "dungeon/script/fields.h"
 
 #include "base/text.h"
-#include "dungeon/lifetime.h"
-#include "dungeon/script/machine/machine.h"
+#include "dungeon/rules/lifetime.h"
 #include "dungeon/script/table_copy.h"
+#include "dungeon/script/vm/vm.h"
+#include "proto/serialized.h"
 
 namespace realmkeep::script {
 namespace {
@@ -34,7 +35,7 @@ const Message& Fields::StateOf(Held property) const {
 std::string Fields::BytesOf(Held property, const FieldDescriptor& field) const {
   const Message& state = StateOf(property);
   return IsScripted(property) ? state.GetReflection()->GetString(state, &field)
-                              : ReadField(state, field).SerializeAsString();
+                              : Serialized(ReadField(state, field));
 }
 
 size_t Fields::LatestLoan(Held property, const FieldDescriptor& field) const {
@@ -118,7 +119,7 @@ void Fields::Assign(Held property, const FieldDescriptor& field, int value) {
 }
 
 void Fields::Store(Held property, const FieldDescriptor& field, std::string bytes) {
-  Machine::Of(lua_).Charge(kStepsPerWrite + std::ssize(bytes) / 8);
+  Vm::Of(lua_).Charge(kStepsPerWrite + std::ssize(bytes) / 8);
   const auto [slot, type] = property;
   if (!core_.table.live(slot) || FindState(core_.table, property) == nullptr) return;
   NoteOverwritten(LatestLoan(property, field));
@@ -165,9 +166,9 @@ void Fields::Add(Held property, int fields) {
 
 void Fields::Apply(Held property, const Message& state, FieldMask fields) {
   const Patch patch = Patch::Of(property.type, state, fields);
-  const std::string before = StateOf(property).SerializeAsString();
+  const std::string before = Serialized(StateOf(property));
   // Its undo is a copy of the whole state.
-  Machine::Of(lua_).Charge(kStepsPerNativeWrite + std::ssize(before) / 8);
+  Vm::Of(lua_).Charge(kStepsPerNativeWrite + std::ssize(before) / 8);
   CheckRoom(patch.state.size(), SelectFields(before, fields).size());
   const absl::Status applied = ApplyPatch(core_, property.slot, patch);
   if (!applied.ok()) Fail(lua_, "{}", MessageOf(applied));
@@ -217,7 +218,7 @@ void Fields::WriteBack(size_t index) {
 }
 
 void Fields::Reconcile(Slot slot, Which which) {
-  Machine::Of(lua_).Charge(static_cast<int64_t>(loans_.size() - first_) / 16);
+  Vm::Of(lua_).Charge(static_cast<int64_t>(loans_.size() - first_) / 16);
   for (size_t loan = first_; loan < loans_.size(); ++loan) {
     const Held property = loans_[loan].property;
     if (property.slot != slot || (which == Which::kNative && IsScripted(property))) continue;
@@ -239,7 +240,7 @@ void Fields::Try(absl::FunctionRef<bool()> work) {
   lua_newtable(lua_);
   lua_insert(lua_, kMemory);
   for (const Loan& loan : before) {
-    Machine::Of(lua_).ChargeForBytes(loan.bytes.size());
+    Vm::Of(lua_).ChargeForBytes(loan.bytes.size());
     lua_rawgeti(lua_, LUA_REGISTRYINDEX, loan.table);
     Memorize(lua_, kMemory);
   }

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "dungeon/objects/state_quota.h"
 #include "dungeon/script/stack.h"
-#include "dungeon/state_quota.h"
 
 namespace realmkeep::script {
 

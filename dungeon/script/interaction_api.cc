@@ -54,7 +54,7 @@ int Tooltips(Engine& engine) {
 // A step may change anything of the actor's, a script's fields too.
 constexpr auto kAll = Fields::Which::kAll;
 
-constexpr Function kMethods[] = {
+constexpr Function kInteractionMethods[] = {
     Verb<&interaction::CanStart, 1>("can_interact"),
     Verb<&interaction::Cancel, 0, kAll>("cancel_interaction"),
     Verb<&Clear, 0, kAll>("clear_interactions"),
@@ -67,7 +67,7 @@ constexpr Function kMethods[] = {
 
 }  // namespace
 
-std::span<const Function> InteractionMethods() { return kMethods; }
+std::span<const Function> InteractionMethods() { return kInteractionMethods; }
 
 std::vector<EventKind> InteractionEvents() {
   return {

@@ -6,9 +6,9 @@
 
 #include "base/text.h"
 #include "dungeon/script/api.h"
-#include "dungeon/script/machine/freeze.h"
-#include "dungeon/script/machine/keys.h"
 #include "dungeon/script/services.h"
+#include "dungeon/script/vm/freeze.h"
+#include "dungeon/script/vm/keys.h"
 
 namespace realmkeep::script {
 namespace {
@@ -39,9 +39,9 @@ std::vector<FieldDefinition> FieldsAt(lua_State* lua, int defaults) {
 }  // namespace
 
 std::optional<Failure> Interpreter::Load(const Budget& budget) {
-  lua_State* const lua = machine_.lua();
+  lua_State* const lua = vm_.lua();
   begun_.resize(program_.chunks.size());
-  return machine_.Run(budget, [&] {
+  return vm_.Run(budget, [&] {
     OpenApi(lua);
     constexpr luaL_Reg kDeclarations[] = {{"property", DeclareProperty},
                                           {"event", DeclareEvent},
@@ -62,7 +62,7 @@ std::optional<Failure> Interpreter::Load(const Budget& budget) {
 }
 
 void Interpreter::PushModule(size_t chunk) {
-  lua_State* const lua = machine_.lua();
+  lua_State* const lua = vm_.lua();
   const auto& [path, bytecode] = program_.chunks[chunk];
   const auto index = static_cast<lua_Integer>(chunk) + 1;
   lua_rawgeti(lua, LUA_REGISTRYINDEX, modules_);
@@ -84,7 +84,7 @@ void Interpreter::PushModule(size_t chunk) {
 }
 
 void Interpreter::Seal() {
-  lua_State* const lua = machine_.lua();
+  lua_State* const lua = vm_.lua();
   lua_newtable(lua);
   lua_Integer count = 0;
   const auto add_root = [&](int reference) {
@@ -100,8 +100,7 @@ void Interpreter::Seal() {
 }
 
 void Interpreter::CheckLoading() const {
-  if (engine_ != nullptr)
-    Fail(machine_.lua(), "only a script can do this as it loads, not a handler");
+  if (engine_ != nullptr) Fail(vm_.lua(), "only a script can do this as it loads, not a handler");
 }
 
 int Interpreter::DeclareProperty(lua_State* lua) {

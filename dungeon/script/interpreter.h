@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "dungeon/script/machine/machine.h"
-#include "dungeon/script/machine/upvalue_guard.h"
 #include "dungeon/script/program.h"
+#include "dungeon/script/vm/upvalue_guard.h"
+#include "dungeon/script/vm/vm.h"
 
 namespace realmkeep::script {
 
@@ -19,7 +19,7 @@ inline constexpr const char* kWhereStateBelongs =
 
 // A Lua state with a Program loaded into it. Loading depends on nothing but the program, so all
 // interpreters of one program are alike.
-class Interpreter final : public Machine::Host {
+class Interpreter final : public Vm::Host {
  public:
   static constexpr size_t kMostEvents = 1024;
 
@@ -45,11 +45,9 @@ class Interpreter final : public Machine::Host {
     std::string text;
   };
 
-  explicit Interpreter(const Program& program) : program_(program), machine_(*this) {}
+  explicit Interpreter(const Program& program) : program_(program), vm_(*this) {}
 
-  static Interpreter& Of(lua_State* lua) {
-    return static_cast<Interpreter&>(Machine::Of(lua).host());
-  }
+  static Interpreter& Of(lua_State* lua) { return static_cast<Interpreter&>(Vm::Of(lua).host()); }
 
   // Runs every script, and then makes all that they have left behind read-only.
   std::optional<Failure> Load(const Budget& budget);
@@ -59,12 +57,11 @@ class Interpreter final : public Machine::Host {
 
   // Raises an error until one is attached.
   Engine& engine() const {
-    if (engine_ == nullptr)
-      Fail(machine_.lua(), "only a handler can do this, not a script as it loads");
+    if (engine_ == nullptr) Fail(vm_.lua(), "only a handler can do this, not a script as it loads");
     return *engine_;
   }
 
-  Machine& machine() { return machine_; }
+  Vm& vm() { return vm_; }
   const UpvalueGuard& upvalues() const { return upvalues_; }
   const std::vector<Property>& properties() const { return properties_; }
   const std::vector<std::string>& events() const { return events_; }
@@ -87,7 +84,7 @@ class Interpreter final : public Machine::Host {
 
   const Program& program_;
   Engine* engine_ = nullptr;
-  Machine machine_;
+  Vm vm_;
   UpvalueGuard upvalues_;
   // In the registry: by chunk, what it returned.
   int modules_ = LUA_NOREF;

@@ -38,7 +38,7 @@ int Sees(Engine& engine) {
 int View(Engine& engine) {
   const Position from = CellAt(engine, 1);
   const int64_t radius = engine.stack().IntegerAt(2, 0, limits::kMaxSightCells);
-  engine.machine().Charge(40 * radius * radius);
+  engine.vm().Charge(40 * radius * radius);
   return engine.stack().Return(FieldOfView(engine.core(), from, radius));
 }
 
@@ -53,7 +53,7 @@ absl::Status Command(GameObject character, std::string_view line) {
   return command::Obey(character, {command::ReadCommand(line)});
 }
 
-constexpr Function kObjectMethods[] = {
+constexpr Function kKitObjectMethods[] = {
     Verb<&ApplyEffect, 2>("apply_effect"),
     Verb<&AttributeOf>("attribute"),
     Verb<&CanReach>("can_reach"),
@@ -94,7 +94,7 @@ constexpr Function kObjectMethods[] = {
     Verb<&Whisper>("whisper"),
 };
 
-constexpr Function kPlaceMethods[] = {{"can_see", Sees, 300}, {"view", View}};
+constexpr Function kKitPlaceMethods[] = {{"can_see", Sees, 300}, {"view", View}};
 
 template <class Event>
 EventKind OfInjury(std::string_view name, EventKind::Answer answer) {
@@ -104,8 +104,8 @@ EventKind OfInjury(std::string_view name, EventKind::Answer answer) {
 
 }  // namespace
 
-std::span<const Function> KitObjectMethods() { return kObjectMethods; }
-std::span<const Function> KitPlaceMethods() { return kPlaceMethods; }
+std::span<const Function> KitObjectMethods() { return kKitObjectMethods; }
+std::span<const Function> KitPlaceMethods() { return kKitPlaceMethods; }
 
 std::vector<EventKind> KitEvents() {
   return {

@@ -5,7 +5,7 @@
 namespace realmkeep::script {
 namespace {
 
-GameObject Self(Engine& engine) { return engine.stack().ObjectAt(1); }
+GameObject SelfObject(Engine& engine) { return engine.stack().ObjectAt(1); }
 
 GameObject ActorAt(Engine& engine, int index) {
   return lua_isnoneornil(engine.lua(), index) ? GameObject() : engine.stack().ObjectAt(index);
@@ -25,32 +25,32 @@ int ReturnProperty(Engine& engine, GameObject object, const PropertyType* type) 
   return has ? engine.stack().Return(Held{slot, *type}) : engine.stack().Return(std::nullopt);
 }
 
-int GetPlace(Engine& engine) { return engine.stack().Return(Self(engine).place()); }
+int GetPlace(Engine& engine) { return engine.stack().Return(SelfObject(engine).place()); }
 
 int GetCell(Engine& engine) {
-  const GameObject self = Self(engine);
+  const GameObject self = SelfObject(engine);
   return engine.stack().Return(self ? Place(self.position()) : Place());
 }
 
-int Parent(Engine& engine) { return engine.stack().Return(Self(engine).parent()); }
+int Parent(Engine& engine) { return engine.stack().Return(SelfObject(engine).parent()); }
 
 int Children(Engine& engine) {
-  const std::vector<GameObject> children = Self(engine).children();
-  engine.machine().Charge(std::ssize(children));
+  const std::vector<GameObject> children = SelfObject(engine).children();
+  engine.vm().Charge(std::ssize(children));
   return engine.stack().Return(children);
 }
 
 int Holds(Engine& engine) {
-  return engine.stack().Return(Self(engine).Holds(engine.stack().ObjectAt(2)));
+  return engine.stack().Return(SelfObject(engine).Holds(engine.stack().ObjectAt(2)));
 }
 
 int Get(Engine& engine) {
-  const GameObject self = Self(engine);
+  const GameObject self = SelfObject(engine);
   return ReturnProperty(engine, self, FindTypeAt(engine, 2));
 }
 
 int Add(Engine& engine) {
-  const GameObject self = Self(engine);
+  const GameObject self = SelfObject(engine);
   const PropertyType& type = TypeAt(engine, 2);
   lua_settop(engine.lua(), 3);
   engine.fields().Reconcile(engine.core().Resolve(self), Fields::Which::kNative);
@@ -59,7 +59,7 @@ int Add(Engine& engine) {
 }
 
 int Remove(Engine& engine) {
-  const GameObject self = Self(engine);
+  const GameObject self = SelfObject(engine);
   // A name that happens to be nil must not destroy the object.
   if (lua_isnone(engine.lua(), 2)) {
     self.Remove();
@@ -72,13 +72,13 @@ int Remove(Engine& engine) {
 }
 
 int Move(Engine& engine) {
-  const GameObject self = Self(engine);
+  const GameObject self = SelfObject(engine);
   const Place to = engine.stack().PlaceAt(2);
   return engine.stack().Return(self.Move(to, Cause::kRule, ActorAt(engine, 3)));
 }
 
 int Transfer(Engine& engine) {
-  const GameObject self = Self(engine);
+  const GameObject self = SelfObject(engine);
   Destination to = DestinationAt(engine, 2);
   const bool leaves = !to.dungeon.empty() && to.dungeon != engine.core().name();
   const absl::Status open =
@@ -89,7 +89,7 @@ int Transfer(Engine& engine) {
 
 // A letter that silently did not go would break a trade in half, so a refusal is an error.
 int Send(Engine& engine) {
-  const GameObject self = Self(engine);
+  const GameObject self = SelfObject(engine);
   const ObjectId to = engine.stack().IdAt(2);
   const std::string_view topic = CheckText(engine.lua(), 3);
   if (IsKitTopic(topic)) Fail(engine.lua(), "topics that start with \"kit.\" are the kit's own");
@@ -99,15 +99,15 @@ int Send(Engine& engine) {
 }
 
 int Tell(Engine& engine) {
-  const GameObject self = Self(engine);
+  const GameObject self = SelfObject(engine);
   const std::string_view text = CheckText(engine.lua(), 2);
-  engine.machine().Charge(std::ssize(text));
+  engine.vm().Charge(std::ssize(text));
   self.Tell(text);
   return 0;
 }
 
 int Raise(Engine& engine) {
-  const Slot slot = engine.core().Resolve(Self(engine));
+  const Slot slot = engine.core().Resolve(SelfObject(engine));
   ScriptEvent event;
   const EventId id = ScriptEventAt(engine, 2, event);
   return engine.stack().Return(slot != kNoSlot ? engine.core().dispatcher.RaiseOn(id, &event, slot)
@@ -115,18 +115,18 @@ int Raise(Engine& engine) {
 }
 
 int CreateDungeon(Engine& engine) {
-  const GameObject self = Self(engine);
+  const GameObject self = SelfObject(engine);
   const std::string_view name = CheckText(engine.lua(), 2);
   return engine.stack().Return(self.CreateDungeon(name, CheckText(engine.lua(), 3)));
 }
 
 int RetireDungeon(Engine& engine) {
-  const GameObject self = Self(engine);
+  const GameObject self = SelfObject(engine);
   const std::string_view name = CheckText(engine.lua(), 2);
   return engine.stack().Return(self.RetireDungeon(name, DestinationAt(engine, 3)));
 }
 
-constexpr Function kMethods[] = {
+constexpr Function kObjectMethods[] = {
     {"add", Add, 200},
     {"cell", GetCell},
     {"children", Children},
@@ -146,16 +146,16 @@ constexpr Function kMethods[] = {
 
 }  // namespace
 
-std::span<const Function> ObjectMethods() { return kMethods; }
+std::span<const Function> ObjectMethods() { return kObjectMethods; }
 
 bool PushObjectAttribute(Engine& engine, std::string_view key) {
   Stack& stack = engine.stack();
   if (key == "id") {
     stack.Push(stack.IdAt(1));
   } else if (key == "exists") {
-    stack.Push(static_cast<bool>(Self(engine)));
+    stack.Push(static_cast<bool>(SelfObject(engine)));
   } else if (key == "prototype") {
-    const std::string_view name = Self(engine).prototype();
+    const std::string_view name = SelfObject(engine).prototype();
     name.empty() ? stack.Push(std::nullopt) : stack.Push(name);
   } else {
     return false;
@@ -169,7 +169,7 @@ Destination DestinationAt(Engine& engine, int index) {
   Destination to{.dungeon = std::string(CheckText(lua, index))};
   const int where = index + 1;
   if (lua_type(lua, where) == LUA_TSTRING) {
-    engine.machine().ChargeForBytes(lua_rawlen(lua, where));
+    engine.vm().ChargeForBytes(lua_rawlen(lua, where));
     const std::optional<ObjectId> holder = ObjectId::Parse(TextAt(lua, where));
     holder ? void(to.inside = *holder) : void(to.landmark = TextAt(lua, where));
   } else if (stack.KindAt(where) == Stack::Kind::kObject) {

@@ -33,7 +33,7 @@ int Distance(Engine& engine) {
 
 // Those with the property that the argument names, if it is there; all of them if not.
 std::vector<GameObject> Having(Engine& engine, int index, std::vector<GameObject> objects) {
-  engine.machine().Charge(2 * std::ssize(objects));
+  engine.vm().Charge(2 * std::ssize(objects));
   if (lua_isnoneornil(engine.lua(), index)) return objects;
   const PropertyType* type = FindTypeAt(engine, index);
   const DungeonCore& core = engine.core();
@@ -43,7 +43,7 @@ std::vector<GameObject> Having(Engine& engine, int index, std::vector<GameObject
   return objects;
 }
 
-int Objects(Engine& engine) {
+int ObjectsAt(Engine& engine) {
   const Place place = engine.stack().PlaceAt(1);
   return engine.stack().Return(Having(
       engine, 2,
@@ -56,7 +56,7 @@ int Near(Engine& engine) {
       static_cast<int32_t>(engine.stack().IntegerAt(2, 0, limits::kMaxEventRangeCells));
   std::vector<GameObject> found;
   for (int32_t ring = 0; ring <= range; ++ring) {
-    engine.machine().Charge(16 * ring);
+    engine.vm().Charge(16 * ring);
     for (int32_t y = -ring; y <= ring; ++y) {
       for (int32_t x = -ring; x <= ring; x += std::abs(y) == ring ? 1 : 2 * ring) {
         const std::vector<GameObject> here = engine.core().ObjectsAt(centre + Position{x, y});
@@ -84,15 +84,15 @@ int Announce(Engine& engine) {
   return engine.stack().Return(veto);
 }
 
-constexpr Function kMethods[] = {
+constexpr Function kPlaceMethods[] = {
     {"announce", Announce, 100}, {"blocker", Blocker, 50}, {"distance", Distance},
-    {"ground", Ground, 200},     {"near", Near},           {"objects", Objects},
+    {"ground", Ground, 200},     {"near", Near},           {"objects", ObjectsAt},
     {"offset", Offset},
 };
 
 }  // namespace
 
-std::span<const Function> PlaceMethods() { return kMethods; }
+std::span<const Function> PlaceMethods() { return kPlaceMethods; }
 
 bool PushPlaceAttribute(Engine& engine, std::string_view key) {
   Stack& stack = engine.stack();

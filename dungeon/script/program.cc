@@ -4,10 +4,10 @@
 #include <charconv>
 
 #include "base/text.h"
-#include "dungeon/lifetime.h"
+#include "dungeon/rules/lifetime.h"
 #include "dungeon/script/events.h"
-#include "dungeon/script/machine/keys.h"
 #include "dungeon/script/services.h"
+#include "dungeon/script/vm/keys.h"
 
 namespace realmkeep::script {
 namespace {
@@ -16,7 +16,7 @@ namespace {
 class Reader {
  public:
   Reader(Interpreter& interpreter, std::shared_ptr<Program> program, Compiled& out)
-      : lua_(interpreter.machine().lua()), program_(std::move(program)), out_(out) {
+      : lua_(interpreter.vm().lua()), program_(std::move(program)), out_(out) {
     // A world's own event comes first, so that no later standard one can break it.
     for (const std::string& name : interpreter.events()) {
       events_.push_back(DeclaredEvent(name, events_.size()));
@@ -181,8 +181,8 @@ void Note(const std::optional<Failure>& failure, const std::string& file, Compil
   out.mistakes.push_back({where.file, where.number, failure->what});
 }
 
-void Parse(const Source& source, Machine& machine, Program& program, Compiled& out) {
-  lua_State* const lua = machine.lua();
+void Parse(const Source& source, Vm& vm, Program& program, Compiled& out) {
+  lua_State* const lua = vm.lua();
   const auto parse = [&] {
     const std::string name = "@" + source.path;
     if (luaL_loadbufferx(lua, source.text.data(), source.text.size(), name.c_str(), "t") !=
@@ -191,7 +191,7 @@ void Parse(const Source& source, Machine& machine, Program& program, Compiled& o
     }
     program.chunks.push_back({source.path, Dump(lua, /*strip=*/false)});
   };
-  Note(machine.Run({}, parse), source.path, out);
+  Note(vm.Run({}, parse), source.path, out);
 }
 
 void CheckIsFree(const Interpreter::Property& property, const PropertyRegistry& native,
@@ -232,8 +232,8 @@ Compiled Compile(std::span<const Source> sources, const PropertyRegistry& native
   if (sources.empty()) return {program};
   Compiled out;
   Interpreter interpreter(*program);
-  Machine& machine = interpreter.machine();
-  for (const Source& source : sources) Parse(source, machine, *program, out);
+  Vm& vm = interpreter.vm();
+  for (const Source& source : sources) Parse(source, vm, *program, out);
   if (out.mistakes.empty()) Note(interpreter.Load({}), sources.front().path, out);
   const bool loaded = out.mistakes.empty();
   for (const auto& [where, text] : interpreter.printed()) {
@@ -244,7 +244,7 @@ Compiled Compile(std::span<const Source> sources, const PropertyRegistry& native
   Reader reader(interpreter, program, out);
   for (const Interpreter::Property& property : interpreter.properties()) {
     CheckIsFree(property, native, out);
-    Note(machine.Run({}, [&] { reader.Read(property); }), property.where.file, out);
+    Note(vm.Run({}, [&] { reader.Read(property); }), property.where.file, out);
   }
   if (std::ranges::all_of(out.mistakes, &Mistake::warning)) {
     out.program = program;

@@ -6,7 +6,7 @@
 namespace realmkeep::script {
 namespace {
 
-PropertyRef Self(Engine& engine) {
+PropertyRef SelfProperty(Engine& engine) {
   const auto [slot, type] = engine.stack().PropertyAt(1);
   return {engine.core().Handle(slot), &type};
 }
@@ -36,7 +36,7 @@ bool CountsDowntime(lua_State* lua, int options) {
 
 int StartTimer(Engine& engine, bool repeats) {
   lua_State* const lua = engine.lua();
-  const PropertyRef self = Self(engine);
+  const PropertyRef self = SelfProperty(engine);
   // A timer that starts itself again must let time pass, or a simulated clock would stand still.
   const Duration delay =
       std::max<Duration>(DurationAt(lua, 2), Milliseconds(limits::kMinTimerPeriodMs));
@@ -47,14 +47,14 @@ int StartTimer(Engine& engine, bool repeats) {
 }
 
 int StopTimer(Engine& engine) {
-  Self(engine).StopTimer(TimerNameAt(engine.lua(), 2));
+  SelfProperty(engine).StopTimer(TimerNameAt(engine.lua(), 2));
   return 0;
 }
 
 // Each keeps a copy of the object's timers, to undo it.
 constexpr int kStepsPerTimer = 2000;
 
-constexpr Function kMethods[] = {
+constexpr Function kPropertyMethods[] = {
     {"after", [](Engine& engine) { return StartTimer(engine, false); }, kStepsPerTimer},
     {"cancel", StopTimer, kStepsPerTimer},
     {"every", [](Engine& engine) { return StartTimer(engine, true); }, kStepsPerTimer},
@@ -70,7 +70,7 @@ const FieldDescriptor* FindField(Engine& engine, const PropertyType& type) {
 
 }  // namespace
 
-std::span<const Function> PropertyMethods() { return kMethods; }
+std::span<const Function> PropertyMethods() { return kPropertyMethods; }
 
 // What a script has named comes before any method, so that a new one breaks nothing.
 bool PushPropertyMember(Engine& engine) {

@@ -1,7 +1,7 @@
 #include "dungeon/events.h"
+#include "dungeon/rules/spawn.h"
 #include "dungeon/script/api.h"
-#include "dungeon/script/machine/library.h"
-#include "dungeon/spawn.h"
+#include "dungeon/script/vm/library.h"
 
 namespace realmkeep::script {
 namespace {
@@ -11,8 +11,8 @@ int Emit(Engine& engine) {
   lua_settop(engine.lua(), 2);
   const proto::Value value = ValueAt(engine.lua(), 2, &engine.stack());
   if (!lua_isnil(engine.lua(), 2)) luaL_checktype(engine.lua(), 2, LUA_TTABLE);
-  value.has_table() ? WriteJson(value, event.text) : void(event.text = "{}");
-  engine.machine().Charge(std::ssize(event.topic) + std::ssize(event.text));
+  event.text = (value.has_table() ? ToJson(value) : Json::Object()).text();
+  engine.vm().Charge(std::ssize(event.topic) + std::ssize(event.text));
   engine.core().out_tray.Add(std::move(event));
   return 0;
 }
@@ -32,8 +32,8 @@ int Spawn(Engine& engine) {
   const auto before = static_cast<int64_t>(core.object_count());
   const absl::StatusOr<GameObject> made = core.Spawn(prototype, engine.stack().PlaceAt(2));
   if (!made.ok()) Fail(engine.lua(), "{}", MessageOf(made.status()));
-  engine.machine().Charge(kStepsPerObject *
-                          std::max<int64_t>(static_cast<int64_t>(core.object_count()) - before, 1));
+  engine.vm().Charge(kStepsPerObject *
+                     std::max<int64_t>(static_cast<int64_t>(core.object_count()) - before, 1));
   return engine.stack().Return(*made);
 }
 

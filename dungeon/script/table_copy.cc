@@ -1,7 +1,7 @@
 #include "dungeon/script/table_copy.h"
 
-#include "dungeon/script/machine/freeze.h"
-#include "dungeon/script/machine/machine.h"
+#include "dungeon/script/vm/freeze.h"
+#include "dungeon/script/vm/vm.h"
 
 namespace realmkeep::script {
 namespace {
@@ -20,7 +20,7 @@ void Assign(lua_State* lua, bool deep) {
     lua_rawset(lua, target);
   }
   for (lua_pushnil(lua); lua_next(lua, source) != 0;) {
-    Machine::Of(lua).Charge(2);
+    Vm::Of(lua).Charge(2);
     lua_pushvalue(lua, -2);
     lua_rawget(lua, target);
     if (deep && lua_istable(lua, -2) && IsOpenTable(lua, -1)) {

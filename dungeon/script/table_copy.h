@@ -2,7 +2,7 @@
 
 // Changing tables in place, for handlers that hold on to them, or to tables inside them.
 
-#include "dungeon/script/machine/lua.h"
+#include "dungeon/script/vm/lua.h"
 
 namespace realmkeep::script {
 

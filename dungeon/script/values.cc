@@ -3,9 +3,10 @@
 #include <google/protobuf/io/coded_stream.h>
 #include <google/protobuf/wire_format_lite.h>
 
-#include "dungeon/script/machine/freeze.h"
-#include "dungeon/script/machine/keys.h"
-#include "dungeon/script/machine/machine.h"
+#include "dungeon/script/vm/freeze.h"
+#include "dungeon/script/vm/keys.h"
+#include "dungeon/script/vm/vm.h"
+#include "proto/serialized.h"
 
 namespace realmkeep::script {
 namespace {
@@ -66,7 +67,7 @@ class Copier {
 
   // Tables may share their parts, so a small one can have an enormous copy.
   void Count(size_t bytes) {
-    Machine::Of(lua_).Charge(kStepsPerValue / 2 + static_cast<int64_t>(bytes / 16));
+    Vm::Of(lua_).Charge(kStepsPerValue / 2 + static_cast<int64_t>(bytes / 16));
     CheckSize(least_bytes_ += bytes);
   }
 
@@ -136,7 +137,7 @@ Value ValueAt(lua_State* lua, int index, Handles* handles, std::string_view name
 }
 
 void PushValue(lua_State* lua, const Value& value, Handles& handles) {
-  Machine::Of(lua).Charge(kStepsPerValue);
+  Vm::Of(lua).Charge(kStepsPerValue);
   switch (value.kind_case()) {
     case Value::KIND_NOT_SET:
       return lua_pushnil(lua);
@@ -156,7 +157,7 @@ void PushValue(lua_State* lua, const Value& value, Handles& handles) {
 }
 
 std::string Encode(lua_State* lua, int index, Handles* handles, std::string_view name) {
-  if (lua_isinteger(lua, index) == 0) return ValueAt(lua, index, handles, name).SerializeAsString();
+  if (lua_isinteger(lua, index) == 0) return Serialized(ValueAt(lua, index, handles, name));
   uint8_t bytes[16] = {kIntegerTag};
   uint8_t* const end =
       WireFormatLite::WriteSInt64NoTagToArray(lua_tointeger(lua, index), bytes + 1);
@@ -178,7 +179,7 @@ void PushEncoded(lua_State* lua, std::string_view bytes, Handles& handles) {
 
 std::string EncodeBody(lua_State* lua, int index, Handles& handles) {
   if (lua_type(lua, index) == LUA_TSTRING && !TextAt(lua, index).starts_with(kValueBody)) {
-    Machine::Of(lua).ChargeForBytes(lua_rawlen(lua, index));
+    Vm::Of(lua).ChargeForBytes(lua_rawlen(lua, index));
     return std::string(TextAt(lua, index));
   }
   return std::string(kValueBody) + (lua_isnone(lua, index) ? "" : Encode(lua, index, &handles));

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "dungeon/schema/value.h"
-#include "dungeon/script/machine/lua.h"
+#include "dungeon/script/vm/lua.h"
 
 namespace realmkeep::script {
 

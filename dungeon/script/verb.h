@@ -16,7 +16,7 @@ T ArgumentAt(Engine& engine, int index, int required) {
   if constexpr (std::same_as<T, ObjectId>) return engine.stack().IdAt(index);
   if constexpr (std::same_as<T, int64_t>) return luaL_checkinteger(engine.lua(), index);
   if constexpr (std::same_as<T, std::string_view>) {
-    engine.machine().Charge(std::ssize(CheckText(engine.lua(), index)));
+    engine.vm().Charge(std::ssize(CheckText(engine.lua(), index)));
     return TextAt(engine.lua(), index);
   }
 }

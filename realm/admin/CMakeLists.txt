@@ -1,6 +1,11 @@
-realmkeep_library(admin
-  SOURCES account_verbs.cc edit_verbs.cc endpoint.cc errands.cc object_verbs.cc realm_verbs.cc
-          server.cc views.cc
+realmkeep_library(admin COLD
+  SOURCES acceptor.cc account_verbs.cc calls.cc edit_verbs.cc endpoint.cc object_verbs.cc
+          realm_verbs.cc server.cc
   PUBLIC realmkeep::realm
-  PRIVATE realmkeep::admin_proto realmkeep::players realmkeep::properties realmkeep::report
-          realmkeep::world)
+  PRIVATE realmkeep::admin_rpc realmkeep::dungeon_verbs realmkeep::players realmkeep::report)
+
+# These hold up a dungeon while they run.
+realmkeep_library(dungeon_verbs WARM
+  SOURCES dungeon_verbs.cc views.cc
+  PUBLIC realmkeep::store
+  PRIVATE realmkeep::properties realmkeep::report realmkeep::world)

@@ -1,5 +1,5 @@
 #include "base/text.h"
-#include "realm/admin/errands.h"
+#include "realm/admin/calls.h"
 #include "realm/admin/verbs.h"
 #include "realm/players/lobby.h"
 #include "realm/players/realm_commands.h"
@@ -15,7 +15,7 @@ using players::Lobby;
 void Ask(RealmCore& realm, const Realm::Done& done,
          std::function<absl::Status(Lobby&, const Realm::Done&)> work) {
   const absl::Status posted =
-      realm.lobby.Post(MakeTask<Lobby>([done, work = std::move(work)](Lobby& lobby) {
+      realm.node.lobby.Post(MakeTask<Lobby>([done, work = std::move(work)](Lobby& lobby) {
         if (const absl::Status begun = work(lobby, done); !begun.ok()) done(begun);
       }));
   if (!posted.ok()) done(posted);
@@ -29,7 +29,7 @@ void Describe(const RealmCore& realm, const Lobby& lobby, const Account& account
   reply.set_banned(account.banned());
   reply.set_playing(lobby.IsPlaying(account));
   reply.set_character(character.ToString());
-  if (const auto dungeon = realm.roster.Find(realm.directory->EntryOf(character)))
+  if (const auto dungeon = realm.state.roster.Find(realm.state.directory->EntryOf(character)))
     reply.set_dungeon(dungeon->name);
 }
 
@@ -94,7 +94,7 @@ absl::Status EditAccount(RealmCore& realm, const api::AccountRequest& request,
     if (request.kick()) {
       done(absl::OkStatus());
     } else {
-      realm.journal.WhenDurable([done] { done(absl::OkStatus()); });
+      realm.node.journal.WhenDurable([done] { done(absl::OkStatus()); });
     }
     return absl::OkStatus();
   };

@@ -1,8 +1,8 @@
 #include <memory>
 
-#include "dungeon/rebuild/rebuild.h"
-#include "realm/admin/errands.h"
+#include "realm/admin/calls.h"
 #include "realm/admin/verbs.h"
+#include "realm/control/rebuild_summary.h"
 
 namespace realmkeep::verbs {
 namespace {
@@ -36,17 +36,7 @@ absl::Status Rebuild(RealmCore& realm, const api::RebuildRequest& request,
     realm.Rebuild(request.name(), request.dry_run(), summary, std::move(done));
   });
   if (!status.ok()) return Refuse(status, reply);
-  reply.set_added(summary->added);
-  reply.set_removed(summary->removed);
-  reply.set_edited(summary->edited);
-  reply.set_moved(summary->moved);
-  reply.set_unchanged(summary->unchanged);
-  reply.set_gone(summary->gone);
-  reply.set_taken(summary->taken);
-  reply.set_skipped(summary->skipped);
-  reply.set_spilled(summary->spilled);
-  reply.set_displaced(summary->displaced);
-  reply.set_bounds_changed(summary->bounds_changed);
+  reply = ToReply(*summary);
   return absl::OkStatus();
 }
 

@@ -1,9 +1,8 @@
 #include <algorithm>
 
 #include "proto/commit.pb.h"
-#include "realm/admin/errands.h"
+#include "realm/admin/calls.h"
 #include "realm/admin/verbs.h"
-#include "realm/admin/views.h"
 
 namespace realmkeep::verbs {
 namespace {
@@ -26,7 +25,7 @@ void Describe(const Roster::Entry& dungeon, api::DungeonReply& reply) {
 }
 
 absl::Status Describe(const RealmCore& realm, const std::string& name, api::DungeonReply& reply) {
-  RK_ASSIGN_OR_RETURN(const Roster::Entry dungeon, realm.roster.Find(name));
+  RK_ASSIGN_OR_RETURN(const Roster::Entry dungeon, realm.state.roster.Find(name));
   Describe(dungeon, reply);
   return absl::OkStatus();
 }
@@ -35,15 +34,15 @@ absl::Status Describe(const RealmCore& realm, const std::string& name, api::Dung
 
 absl::Status Status(RealmCore& realm, const api::Nothing& /*request*/, api::StatusReply& reply) {
   for (std::string& problem : realm.Problems()) reply.add_problems(std::move(problem));
-  const std::vector<Roster::Entry> dungeons = realm.roster.All();
+  const std::vector<Roster::Entry> dungeons = realm.state.roster.All();
   reply.set_stopped(std::ranges::count(dungeons, nullptr, &Roster::Entry::port));
   reply.set_running(dungeons.size() - reply.stopped());
-  reply.set_objects(std::max<int64_t>(realm.objects, 0));
-  reply.set_in_transit(realm.in_transit);
-  reply.set_transfers(realm.transfers);
-  reply.set_journal_queue_bytes(realm.journal.queued_bytes());
-  reply.set_compactions(realm.journal.compactions());
-  const BridgeCounts counts = realm.telemetry.CountBridge();
+  reply.set_objects(std::max<int64_t>(realm.node.telemetry.objects, 0));
+  reply.set_in_transit(realm.node.telemetry.in_transit);
+  reply.set_transfers(realm.node.telemetry.transfers);
+  reply.set_journal_queue_bytes(realm.node.journal.queued_bytes());
+  reply.set_compactions(realm.node.journal.compactions());
+  const BridgeCounts counts = realm.node.telemetry.CountBridge();
   api::StatusReply::Bridge& bridge = *reply.mutable_bridge();
   bridge.set_connected(counts.connected);
   bridge.set_emitted(counts.emitted);
@@ -57,7 +56,8 @@ absl::Status Status(RealmCore& realm, const api::Nothing& /*request*/, api::Stat
 }
 
 absl::Status List(RealmCore& realm, const api::Nothing& /*request*/, api::ListReply& reply) {
-  for (const Roster::Entry& dungeon : realm.roster.All()) Describe(dungeon, *reply.add_dungeons());
+  for (const Roster::Entry& dungeon : realm.state.roster.All())
+    Describe(dungeon, *reply.add_dungeons());
   return absl::OkStatus();
 }
 
@@ -87,13 +87,16 @@ absl::Status Delete(RealmCore& realm, const api::DeleteRequest& request, api::No
 }
 
 absl::Status Map(RealmCore& realm, const api::MapRequest& request, api::MapReply& reply) {
-  RK_ASSIGN_OR_RETURN(const Roster::Entry dungeon, realm.roster.Find(request.dungeon()));
-  return InDungeon(realm, dungeon, Errand::kLook,
-                   [&](DungeonCore& core) { return ViewMap(core, request, reply); });
+  proto::AdminVerb verb;
+  *verb.mutable_map() = request;
+  RK_ASSIGN_OR_RETURN(proto::Outcome outcome,
+                      AskDungeon(realm, request.dungeon(), Access::kLook, std::move(verb)));
+  reply.Swap(outcome.mutable_map());
+  return absl::OkStatus();
 }
 
 absl::Status Save(RealmCore& realm, const api::Nothing& /*request*/, api::Nothing& /*reply*/) {
-  RK_RETURN_IF_ERROR(realm.journal.Health());
+  RK_RETURN_IF_ERROR(realm.node.journal.Health());
   return AwaitChange(realm, [&](Realm::Done done) { realm.Save(std::move(done)); });
 }
 

@@ -1,14 +1,14 @@
 #include "realm/admin/server.h"
 
-#include <grpcpp/security/server_credentials.h>
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
-#include <sys/stat.h>
+#include <grpcpp/server_posix.h>
 #include <unistd.h>
 
 #include "proto/admin.grpc.pb.h"
+#include "realm/admin/acceptor.h"
+#include "realm/admin/calls.h"
 #include "realm/admin/endpoint.h"
-#include "realm/admin/errands.h"
 #include "realm/admin/verbs.h"
 
 namespace realmkeep {
@@ -33,23 +33,22 @@ class GrpcServer final : public AdminServer, private api::Admin::Service {
       : realm_(realm), options_(std::move(options)), address_(std::move(address)) {}
 
   ~GrpcServer() override {
+    acceptor_.reset();
     if (server_ != nullptr) {
       server_->Shutdown(std::chrono::system_clock::now() + Milliseconds(1000));
     }
-    unlink(address_.path().c_str());
   }
 
   absl::Status Listen() {
-    grpc::ServerBuilder builder;
-    builder.AddListeningPort(address_.target(), grpc::InsecureServerCredentials());
-    builder.RegisterService(this);
-    unlink(address_.path().c_str());
-    // Changing the socket's mode afterwards would leave a moment in which others could connect.
-    const mode_t mask = umask(S_IXUSR | S_IRWXG | S_IRWXO);
-    server_ = builder.BuildAndStart();
-    umask(mask);
-    if (server_ != nullptr) return absl::OkStatus();
-    return Unavailable("cannot listen on {}", (options_.world / "state/admin.sock").string());
+    server_ = grpc::ServerBuilder().RegisterService(this).BuildAndStart();
+    if (server_ == nullptr) return Unavailable("cannot start the admin API");
+    auto acceptor = Acceptor::Start(address_.path(), [this](int connection) {
+      grpc::AddInsecureChannelFromFd(server_.get(), connection);
+    });
+    RK_RETURN_IF_ERROR(Within("cannot listen on " + (options_.world / "state/admin.sock").string(),
+                              acceptor.status()));
+    acceptor_ = *std::move(acceptor);
+    return absl::OkStatus();
   }
 
  private:
@@ -65,7 +64,7 @@ class GrpcServer final : public AdminServer, private api::Admin::Service {
     reply->mutable_bridge()->set_address(options_.bridge);
     reply->set_pid(getpid());
     reply->set_uptime_ms(
-        std::chrono::duration_cast<Milliseconds>(realm_.setup.clock->Now() - started_).count());
+        std::chrono::duration_cast<Milliseconds>(realm_.node.clock->Now() - started_).count());
     return ToGrpc(verbs::Status(realm_, *request, *reply));
   }
 
@@ -73,7 +72,7 @@ class GrpcServer final : public AdminServer, private api::Admin::Service {
                         api::Nothing* /*reply*/) override {
     const absl::Status saved =
         AwaitChange(realm_, [&](Realm::Done done) { realm_.Save(std::move(done)); });
-    if (absl::IsUnavailable(saved)) {
+    if (absl::IsUnavailable(saved) || !realm_.node.journal.Failure().ok()) {
       const std::vector<std::string> problems = realm_.Problems();
       return ToGrpc(Refused("the daemon stays up, as it cannot save: {}; SIGTERM ends it anyway",
                             problems.empty() ? MessageOf(saved) : problems.front()));
@@ -116,8 +115,9 @@ class GrpcServer final : public AdminServer, private api::Admin::Service {
   RealmCore& realm_;
   const Options options_;
   const AdminAddress address_;
-  const Time started_ = realm_.setup.clock->Now();
+  const Time started_ = realm_.node.clock->Now();
   std::unique_ptr<grpc::Server> server_;
+  std::unique_ptr<Acceptor> acceptor_;
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "dungeon/interaction/interactions.h"
+#include "dungeon/objects/traits.h"
 #include "dungeon/properties/appearance.h"
 #include "realm/report/object_json.h"
 
@@ -13,8 +14,8 @@ namespace {
 namespace admin = proto::admin;
 
 std::string LabelOf(GameObject object) {
-  const auto name = object.Get<Name>();
-  return name && !name->text().empty() ? name->text() : std::string(object.prototype());
+  const DungeonCore& core = DungeonCore::Of(object.dungeon());
+  return std::string(realmkeep::LabelOf(core.table, core.Resolve(object)));
 }
 
 void ViewRelative(GameObject object, admin::ObjectReply::Relative& relative) {

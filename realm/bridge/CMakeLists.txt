@@ -1,4 +1,4 @@
-realmkeep_library(bridge
+realmkeep_library(bridge WARM
   SOURCES boards.cc bridge.cc commands.cc inbox.cc uplink.cc
   PUBLIC realmkeep::realm
   PRIVATE realmkeep::net realmkeep::players realmkeep::report Boost::headers

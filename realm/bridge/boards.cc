@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "base/json.h"
 #include "base/version.h"
 #include "proto/commit.pb.h"
 #include "proto/value.pb.h"
 #include "realm/players/lobby.h"
-#include "realm/report/json.h"
 
 namespace realmkeep::bridge {
 namespace {
@@ -19,7 +19,7 @@ Result DescribePlayers(const RealmCore& realm, const players::Lobby& lobby) {
   std::vector<Json> rows;
   for (const std::string_view name : lobby.NamesOfPlayers()) {
     const ObjectId character = players::CharacterOf(*lobby.accounts().Find(name));
-    const auto dungeon = realm.roster.Find(realm.directory->EntryOf(character));
+    const auto dungeon = realm.state.roster.Find(realm.state.directory->EntryOf(character));
     rows.push_back(Json::Object({{"name", std::string(name)},
                                  {"character", character.ToString()},
                                  {"dungeon", dungeon ? Json(dungeon->name) : nullptr}}));
@@ -40,7 +40,7 @@ void Boards::Refresh() {
 }
 
 void Boards::Produce(Time now) {
-  const std::shared_ptr<const Catalog> catalog = realm_.catalog();
+  const std::shared_ptr<const Catalog> catalog = realm_.state.catalog();
   std::map<std::string, const Service*> producers{{"dungeons", {}}, {"online", {}}, {"realm", {}}};
   for (const Service& service : catalog->logic().services) {
     if (service.kind == Service::kBoard) producers[service.name] = &service;
@@ -56,7 +56,7 @@ void Boards::Produce(const std::string& name, const Service* service, Time now) 
   board.due = now + (service != nullptr ? service->period : kPeriod);
   const auto post = [this, name](const Result& result) { Post(name, result); };
   if (service != nullptr) {
-    inbox_.AskDungeon(*service, std::make_shared<proto::Value>(), post);
+    inbox_.AskDungeon(*service, {}, post);
   } else if (name == "online") {
     inbox_.AskLobby([&realm = realm_](auto& lobby) { return DescribePlayers(realm, lobby); }, post);
   } else if (name == "realm") {
@@ -98,7 +98,7 @@ std::vector<std::string> Boards::TakeLines() {
         Json::Object(
             {{"type", "snapshot"},
              {"board", name},
-             {"time_ms", realm_.UnixMs(realm_.setup.clock->Now())},
+             {"time_ms", realm_.node.telemetry.UnixMs(realm_.node.clock->Now())},
              {"error", result.ok() ? nullptr : Json(std::string(MessageOf(result.status())))},
              {"data", result.ok() ? Json::Verbatim(*result) : nullptr}})
             .text());
@@ -110,7 +110,7 @@ std::string Boards::DescribeRealm(Time now) const {
   const std::vector<std::string> texts = realm_.Problems();
   const std::vector<Json> problems(texts.begin(), texts.end());
   const std::vector<std::string> names = Names();
-  const std::shared_ptr<const Catalog> catalog = realm_.catalog();
+  const std::shared_ptr<const Catalog> catalog = realm_.state.catalog();
   std::vector<Json> sweeps;
   for (const Service& service : catalog->logic().services) {
     if (service.kind != Service::kSweep) continue;
@@ -125,10 +125,10 @@ std::string Boards::DescribeRealm(Time now) const {
                        {"healthy", problems.empty()},
                        {"problems", Json::Array(problems)},
                        {"uptime_ms", std::chrono::floor<Milliseconds>(now - started_).count()},
-                       {"objects", std::max<int64_t>(realm_.objects, 0)},
-                       {"in_transit", realm_.in_transit.load()},
-                       {"transfers", realm_.transfers.load()},
-                       {"players", realm_.telemetry.players.load()},
+                       {"objects", std::max<int64_t>(realm_.node.telemetry.objects, 0)},
+                       {"in_transit", realm_.node.telemetry.in_transit.load()},
+                       {"transfers", realm_.node.telemetry.transfers.load()},
+                       {"players", realm_.node.telemetry.players.load()},
                        {"boards", Json::Array(std::vector<Json>(names.begin(), names.end()))},
                        {"sweeps", Json::Array(sweeps)}})
       .text();
@@ -137,7 +137,7 @@ std::string Boards::DescribeRealm(Time now) const {
 std::string Boards::DescribeDungeons(Time now) {
   const auto before = std::exchange(samples_, {});
   std::vector<Json> rows;
-  for (const Roster::Entry& dungeon : realm_.roster.All()) {
+  for (const Roster::Entry& dungeon : realm_.state.roster.All()) {
     const Sample sample = samples_[dungeon.id] = {dungeon.gauges->busy_us, now};
     const auto last = before.find(dungeon.id);
     double load = 0;
@@ -149,7 +149,7 @@ std::string Boards::DescribeDungeons(Time now) {
                                  {"state", dungeon.port != nullptr ? "running" : "stopped"},
                                  {"private", dungeon.record->is_private()},
                                  {"objects", dungeon.gauges->objects.load()},
-                                 {"load", Json::Verbatim(fmt::format("{:.5f}", load))}}));
+                                 {"load", Json(load, 5)}}));
   }
   return Json::Array(rows).text();
 }

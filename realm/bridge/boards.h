@@ -58,7 +58,7 @@ class Boards {
   RealmCore& realm_;
   Inbox& inbox_;
   const std::string realm_name_;
-  const Time started_ = realm_.setup.clock->Now();
+  const Time started_ = realm_.node.clock->Now();
   std::map<std::string, Board> boards_;
   absl::flat_hash_map<DungeonId, Sample> samples_;
 };

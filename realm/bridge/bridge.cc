@@ -8,7 +8,7 @@
 #include "realm/bridge/boards.h"
 #include "realm/bridge/commands.h"
 #include "realm/bridge/uplink.h"
-#include "realm/report/happening_json.h"
+#include "realm/report/trace_event_json.h"
 #include "task/thread.h"
 
 namespace realmkeep {
@@ -26,7 +26,7 @@ constexpr size_t kBatchBytes = size_t{64} << 10;
 class SocketBridge final : public Bridge {
  public:
   SocketBridge(RealmCore& realm, Options options)
-      : realm_(realm), telemetry_(realm.telemetry), options_(std::move(options)) {}
+      : realm_(realm), telemetry_(realm.node.telemetry), options_(std::move(options)) {}
 
   ~SocketBridge() override {
     stopping_ = true;
@@ -46,7 +46,7 @@ class SocketBridge final : public Bridge {
     bool is_fed = false;
   };
 
-  Time Now() const { return realm_.setup.clock->Now(); }
+  Time Now() const { return realm_.node.clock->Now(); }
 
   void Run() {
     YieldToPlay();
@@ -179,21 +179,22 @@ class SocketBridge final : public Bridge {
   }
 
   void AddOwnEvent(std::string kind, std::string json) {
-    lines_.push_back(
-        {Describe({realm_.UnixMs(Now()), "", Notice{std::move(kind), std::move(json)}}, nullptr)});
+    lines_.push_back({Describe(
+        {realm_.node.telemetry.UnixMs(Now()), "", Notice{std::move(kind), std::move(json)}},
+        nullptr)});
   }
 
   static std::string Describe(const Feed::Record& record, const Json& number) {
     const auto* const notice = std::get_if<Notice>(&record.what);
-    const auto* const happening = std::get_if<Happening>(&record.what);
+    const auto* const event = std::get_if<TraceEvent>(&record.what);
     return Json::Object(
                {{"type", "event"},
-                {"kind", notice != nullptr ? notice->kind : std::string(NameOf(happening->kind))},
+                {"kind", notice != nullptr ? notice->kind : std::string(NameOf(event->kind))},
                 {"source", notice != nullptr && notice->is_scripts ? "script" : "realm"},
                 {"number", number},
                 {"time_ms", record.unix_ms},
                 {"dungeon", record.dungeon.empty() ? Json(nullptr) : record.dungeon},
-                {"data", notice != nullptr ? Json::Verbatim(notice->json) : ToJson(*happening)}})
+                {"data", notice != nullptr ? Json::Verbatim(notice->json) : ToJson(*event)}})
         .text();
   }
 
@@ -217,7 +218,7 @@ class SocketBridge final : public Bridge {
   RealmCore& realm_;
   Telemetry& telemetry_;
   const Options options_;
-  const int64_t started_ms_ = realm_.UnixMs(Now());
+  const int64_t started_ms_ = realm_.node.telemetry.UnixMs(Now());
   bridge::Uplink uplink_;
   bridge::Inbox inbox_{realm_};
   bridge::Boards boards_{realm_, inbox_, options_.realm_name};

@@ -4,10 +4,10 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/json.h"
 #include "base/text.h"
 #include "proto/value.pb.h"
 #include "realm/players/lobby.h"
-#include "realm/report/json.h"
 
 namespace realmkeep::bridge {
 namespace {
@@ -82,7 +82,7 @@ void Commands::Hear(std::string_view line, Reply reply) {
     } else {
       // Only these can come from one who lacks the secret, so only these are rationed.
       failures_.Report("bridge", Printable(fmt::format("a command was refused: {}", error)),
-                       realm_.setup.clock->Now());
+                       realm_.node.clock->Now());
     }
     reply(Json::Object(
               {{"id", order->id},
@@ -123,15 +123,15 @@ absl::Status Commands::Begin(std::string_view line, Order& order, const Inbox::T
                     then);
     return absl::OkStatus();
   }
-  const std::shared_ptr<const Catalog> catalog = realm_.catalog();
+  const std::shared_ptr<const Catalog> catalog = realm_.state.catalog();
   std::vector<std::string_view> names{"announce", "kick"};
   for (const Service& service : catalog->logic().services) {
     if (service.kind != Service::kCommand) continue;
     if (names.emplace_back(service.name) != order.name) continue;
-    RK_RETURN_IF_ERROR(realm_.journal.Health());
-    const auto value = std::make_shared<proto::Value>();
-    RK_RETURN_IF_ERROR(ToValue(arguments, 1, *value));
-    inbox_.AskDungeon(service, value, then);
+    RK_RETURN_IF_ERROR(realm_.node.journal.Health());
+    proto::Value value;
+    RK_RETURN_IF_ERROR(ToValue(arguments, 1, value));
+    inbox_.AskDungeon(service, std::move(value), then);
     return absl::OkStatus();
   }
   return NotFound("there is no command \"{}\"{}", order.name, DidYouMean(order.name, names));

@@ -2,7 +2,6 @@
 
 #include "proto/value.pb.h"
 #include "realm/players/lobby.h"
-#include "realm/runner.h"
 #include "task/owning_queue.h"
 
 namespace realmkeep::bridge {
@@ -24,32 +23,34 @@ Inbox::Then Inbox::Replier(Then then) const {
 
 void Inbox::AskLobby(std::function<Result(players::Lobby&)> work, Then then) {
   const Then reply = Replier(std::move(then));
-  const absl::Status posted = realm_.lobby.Post(MakeTask<players::Lobby>(
+  const absl::Status posted = realm_.node.lobby.Post(MakeTask<players::Lobby>(
       [work = std::move(work), reply](players::Lobby& lobby) { reply(work(lobby)); }));
   if (!posted.ok()) reply(posted);
 }
 
-void Inbox::AskDungeon(const Service& service, std::shared_ptr<const proto::Value> argument,
-                       Then then) {
+void Inbox::AskDungeon(const Service& service, proto::Value argument, Then then) {
   const Then reply = Replier(std::move(then));
-  const absl::Status halted = Refused("the dungeon {} is not running", service.dungeon);
-  const auto run = [=, kind = service.kind, name = service.name,
-                    argument = std::move(argument)](DungeonRunner& runner) {
-    if (!runner.in_play()) return reply(halted);
-    runner.FollowReloads();
-    for (const Service& latest : runner.dungeon().catalog->logic().services) {
-      if (latest.kind != kind || latest.name != name) continue;
-      if (latest.dungeon != runner.dungeon().name()) break;
-      const Result result = RunService(runner, latest, *argument);
-      // Whoever is told that a command is done must be able to rely on that.
-      if (kind != Service::kCommand || !result.ok()) return reply(result);
-      return runner.WhenDurable([reply, result] { reply(result); });
-    }
-    reply(NotFound("a reload has just taken it away"));
-  };
-  const absl::Status posted =
-      realm_.Post(realm_.directory->Find(service.dungeon), MakeTask<DungeonRunner>(run));
-  if (!posted.ok()) reply(absl::IsUnavailable(posted) ? posted : halted);
+  proto::Input input;
+  proto::Input::ServiceCall& call = *input.mutable_service_call();
+  call.set_kind(service.kind);
+  call.set_name(service.name);
+  *call.mutable_argument() = std::move(argument);
+
+  // Whoever is told that a command is done must be able to rely on that.
+  const bool must_be_durable = service.kind == Service::kCommand;
+  const auto json = std::make_shared<std::string>();
+  Reply way_back{.on_applied = [=](Reply::Result result) {
+    if (!result.ok()) return reply(result.status());
+    *json = std::move(*result->mutable_json());
+    if (!must_be_durable) reply(*json);
+  }};
+  if (must_be_durable) way_back.on_durable = [=] { reply(*json); };
+
+  const absl::Status posted = realm_.state.Post(realm_.state.directory->Find(service.dungeon),
+                                                Share(std::move(input)), std::move(way_back));
+  if (posted.ok()) return;
+  reply(absl::IsUnavailable(posted) ? posted
+                                    : Refused("the dungeon {} is not running", service.dungeon));
 }
 
 void Inbox::Collect() {

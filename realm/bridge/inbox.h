@@ -29,7 +29,7 @@ class Inbox {
 
   void AskLobby(std::function<Result(players::Lobby&)> work, Then then);
   // Runs the service on the thread of its dungeon, as that dungeon's catalog has it by then.
-  void AskDungeon(const Service& service, std::shared_ptr<const proto::Value> argument, Then then);
+  void AskDungeon(const Service& service, proto::Value argument, Then then);
 
   void Collect();
 

@@ -17,9 +17,9 @@ constexpr script::Budget kBudget{200'000'000, std::chrono::minutes(2)};
 // One file of tests.
 class Suite final : public Bench {
  public:
-  Suite(const std::filesystem::path& directory, Stage& stage, const Options& options,
+  Suite(const std::filesystem::path& directory, TestRealm& test_realm, const Options& options,
         const std::function<void(const Result&)>& report)
-      : Bench(stage), directory_(directory), options_(options), report_(report) {}
+      : Bench(test_realm), directory_(directory), options_(options), report_(report) {}
 
   void Run(const source::File& file) {
     const Result outside = Try(file.path, "", [&] {
@@ -29,7 +29,7 @@ class Suite final : public Bench {
       if (luaL_loadbufferx(lua(), file.text.data(), file.text.size(), name.c_str(), "t") !=
           LUA_OK) {
         const script::Mistake mistake = script::SyntaxError(file.path, script::TextAt(lua(), -1));
-        stage().Fail({Line{mistake.file, mistake.line}, mistake.message});
+        test_realm().Fail({Line{mistake.file, mistake.line}, mistake.message});
         return;
       }
       lua_call(lua(), 0, 0);
@@ -58,14 +58,14 @@ class Suite final : public Bench {
   bool IsWanted(const std::string& name) const { return name.find(options_.filter) != name.npos; }
 
   Result Try(const std::string& file, const std::string& name, const std::function<void()>& work) {
-    stage().Reset();
+    test_realm().Reset();
     in_test_ = !name.empty();
-    std::optional<Failure> failure = machine().Run(kBudget, work);
+    std::optional<Failure> failure = vm().Run(kBudget, work);
     // A handler that failed is the likelier cause of whatever went wrong after it.
-    if (std::vector<Failure> unexpected = stage().TakeFailures(); !unexpected.empty()) {
+    if (std::vector<Failure> unexpected = test_realm().TakeFailures(); !unexpected.empty()) {
       failure = std::move(unexpected.front());
     }
-    Result result{.file = file, .name = name, .printed = stage().TakePrinted()};
+    Result result{.file = file, .name = name, .printed = test_realm().TakePrinted()};
     if (failure) {
       const Line where = failure->where.value_or(Line{file});
       result.failure = {(directory_ / where.file).string(), where.number, 1,
@@ -86,13 +86,13 @@ class Suite final : public Bench {
 
 absl::Status Run(const std::filesystem::path& directory, const PropertyRegistry& native,
                  const Options& options, const std::function<void(const Result&)>& report) {
-  RK_ASSIGN_OR_RETURN(const std::unique_ptr<Stage> stage,
-                      Stage::Open(directory, native, options.seed));
+  RK_ASSIGN_OR_RETURN(const std::unique_ptr<TestRealm> test_realm,
+                      TestRealm::Open(directory, native, options.seed));
   source::Report unreadable;
   source::Files files(directory, unreadable);
   for (const std::string& path : files.List("tests", {".lua"})) {
     if (const std::optional<source::File> file = files.Read(path)) {
-      Suite(directory, *stage, options, report).Run(*file);
+      Suite(directory, *test_realm, options, report).Run(*file);
     }
   }
   for (const source::Report::Finding& finding : unreadable.findings()) {

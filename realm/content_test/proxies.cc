@@ -1,5 +1,7 @@
 #include "realm/content_test/proxies.h"
 
+#include "proto/serialized.h"
+
 namespace realmkeep::content_test {
 namespace {
 
@@ -49,13 +51,13 @@ int ToString(lua_State* lua) {
 
 }  // namespace
 
-Bench::Bench(Stage& stage) : stage_(stage) {
-  stage.set_pace([this] { machine_.Charge(1); });
+Bench::Bench(TestRealm& test_realm) : test_realm_(test_realm) {
+  test_realm.set_pace([this] { vm_.Charge(1); });
 }
 
 void Bench::Push(const Proxy& proxy) {
   const std::string key = fmt::format("{}\n{}\n{}", proxy.operand.property, proxy.dungeon,
-                                      proxy.operand.value.SerializeAsString());
+                                      Serialized(proxy.operand.value));
   const auto [entry, is_new] = numbers_.try_emplace(key, proxies_.size());
   if (is_new) proxies_.push_back(proxy);
   lua_pushlightuserdata(
@@ -74,7 +76,8 @@ void Bench::Check(const absl::Status& status) const {
 std::string Bench::DungeonOf(const Proxy& proxy) const {
   if (!proxy.dungeon.empty()) return proxy.dungeon;
   const proto::Value& value = proxy.operand.value;
-  return Check(stage_.DungeonToAsk(IdOf(value.has_object() ? value.object() : value.inside())));
+  return Check(
+      test_realm_.DungeonToAsk(IdOf(value.has_object() ? value.object() : value.inside())));
 }
 
 int Bench::Perform(const Proxy& subject, Operation::Kind kind, std::string member, int first) {
@@ -95,7 +98,7 @@ int Bench::Perform(const Proxy& subject, Operation::Kind kind, std::string membe
     operation.arguments.push_back(argument.operand);
   }
 
-  const std::vector<script::Operand> results = Check(stage_.Perform(dungeon, operation));
+  const std::vector<script::Operand> results = Check(test_realm_.Perform(dungeon, operation));
   answering_ = dungeon;
   luaL_checkstack(lua(), static_cast<int>(results.size()) + 2, nullptr);
   for (const script::Operand& result : results) {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "dungeon/script/values.h"
-#include "realm/content_test/stage.h"
+#include "realm/content_test/test_realm.h"
 
 namespace realmkeep::content_test {
 
@@ -19,15 +19,15 @@ struct Proxy {
 
 // The Lua state in which tests run. Whatever they do to a proxy is done in its dungeon, by the API
 // that scripts have.
-class Bench : public script::Machine::Host, public script::Handles {
+class Bench : public script::Vm::Host, public script::Handles {
  public:
-  explicit Bench(Stage& stage);
+  explicit Bench(TestRealm& test_realm);
 
-  static Bench& Of(lua_State* lua) { return static_cast<Bench&>(script::Machine::Of(lua).host()); }
+  static Bench& Of(lua_State* lua) { return static_cast<Bench&>(script::Vm::Of(lua).host()); }
 
-  Stage& stage() const { return stage_; }
-  script::Machine& machine() { return machine_; }
-  lua_State* lua() const { return machine_.lua(); }
+  TestRealm& test_realm() const { return test_realm_; }
+  script::Vm& vm() { return vm_; }
+  lua_State* lua() const { return vm_.lua(); }
 
   // Equal proxies are equal in Lua.
   void Push(const Proxy& proxy);
@@ -46,16 +46,16 @@ class Bench : public script::Machine::Host, public script::Handles {
 
   std::string DungeonOf(const Proxy& proxy) const;
 
-  uint64_t NextRandom(lua_State* /*lua*/) override { return stage_.NextRandom(); }
+  uint64_t NextRandom(lua_State* /*lua*/) override { return test_realm_.NextRandom(); }
   void Print(const script::Line& line, std::string text) override {
-    stage_.Print(line.ToString(), text);
+    test_realm_.Print(line.ToString(), text);
   }
   void Describe(int index, proto::Value& value) override;
   void PushDescribed(const proto::Value& value) override;
 
  private:
-  Stage& stage_;
-  script::Machine machine_{*this};
+  TestRealm& test_realm_;
+  script::Vm vm_{*this};
   std::vector<Proxy> proxies_;
   std::map<std::string, size_t> numbers_;
   // Where the results that are being pushed come from.

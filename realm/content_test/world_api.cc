@@ -122,33 +122,33 @@ int ObjectWithId(lua_State* lua) {
 
 int Dungeons(lua_State* lua) {
   Bench& bench = Bench::Of(lua);
-  PushList(lua, bench.Check(bench.stage().DungeonNames()),
+  PushList(lua, bench.Check(bench.test_realm().DungeonNames()),
            [&](const std::string& name) { PushText(lua, name); });
   return 1;
 }
 
 int Wait(lua_State* lua) {
   Bench& bench = Bench::Of(lua);
-  bench.Check(bench.stage().Wait(DurationAt(lua, luaL_checknumber(lua, 1))));
+  bench.Check(bench.test_realm().Wait(DurationAt(lua, luaL_checknumber(lua, 1))));
   return 0;
 }
 
 template <bool kSave>
 int Restart(lua_State* lua) {
   Bench& bench = Bench::Of(lua);
-  bench.Check(bench.stage().Restart(DurationAt(lua, luaL_optnumber(lua, 1, 0)), kSave));
+  bench.Check(bench.test_realm().Restart(DurationAt(lua, luaL_optnumber(lua, 1, 0)), kSave));
   return 0;
 }
 
 int Told(lua_State* lua) {
   Bench& bench = Bench::Of(lua);
   const ObjectId player = IdOf(bench.ProxyAt(1).operand.value.object());
-  PushText(lua, fmt::to_string(fmt::join(bench.stage().TakeTold(player), "\n")));
+  PushText(lua, fmt::to_string(fmt::join(bench.test_realm().TakeTold(player), "\n")));
   return 1;
 }
 
 int Emitted(lua_State* lua) {
-  PushList(lua, Bench::Of(lua).stage().TakeEmitted(), [&](const Output& event) {
+  PushList(lua, Bench::Of(lua).test_realm().TakeEmitted(), [&](const Output& event) {
     lua_newtable(lua);
     SetText(lua, "kind", event.topic);
     SetText(lua, "json", event.text);
@@ -157,7 +157,7 @@ int Emitted(lua_State* lua) {
 }
 
 int Failures(lua_State* lua) {
-  PushList(lua, Bench::Of(lua).stage().TakeFailures(), [&](const script::Failure& failure) {
+  PushList(lua, Bench::Of(lua).test_realm().TakeFailures(), [&](const script::Failure& failure) {
     PushText(lua, failure.where->ToString() + ": " + failure.what);
   });
   return 1;
@@ -174,9 +174,7 @@ int Show(lua_State* lua) {
     luaL_tolstring(lua, 1, nullptr);
     return 1;
   }
-  std::string json;
-  WriteJson(script::ValueAt(lua, 1, &Bench::Of(lua)), json);
-  PushText(lua, json);
+  PushText(lua, ToJson(script::ValueAt(lua, 1, &Bench::Of(lua))).text());
   return 1;
 }
 
@@ -216,7 +214,7 @@ void OpenWorldApi(lua_State* lua) {
   lua_pushvalue(lua, -1);
   lua_setglobal(lua, "world");
   lua_pushcfunction(lua, DungeonOf);
-  PushPlayers(lua, Bench::Of(lua).stage().settings().players);
+  PushPlayers(lua, Bench::Of(lua).test_realm().settings().players);
   lua_pushcfunction(lua, Show);
   lua_call(lua, 4, 1);
   OpenProxies(lua);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "dungeon/script/machine/lua.h"
+#include "dungeon/script/vm/lua.h"
 
 namespace realmkeep::content_test {
 

@@ -1,5 +1,5 @@
-realmkeep_library(daemon
+realmkeep_library(daemon COLD
   SOURCES auto_reload.cc daemon.cc folder_watch.cc open_world.cc readiness.cc stop_signal.cc
           watchdog.cc
   PUBLIC realmkeep::admin realmkeep::properties realmkeep::trace
-  PRIVATE realmkeep::bridge realmkeep::gateway realmkeep::world absl::strings CLI11::CLI11)
+  PRIVATE realmkeep::bridge realmkeep::dungeon_verbs realmkeep::gateway realmkeep::world absl::strings CLI11::CLI11)

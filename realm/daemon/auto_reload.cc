@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "base/log.h"
-#include "realm/admin/errands.h"
+#include "realm/admin/calls.h"
 #include "realm/store/saved_realm.h"
 #include "realm/world/world.h"
 #include "task/thread.h"
@@ -56,7 +56,7 @@ void ReportEditedMaps(const RealmCore& realm, const fs::path& directory, const P
     }
     return changed.contains("");
   };
-  for (const Roster::Entry& dungeon : realm.roster.All()) {
+  for (const Roster::Entry& dungeon : realm.state.roster.All()) {
     // These come and go, and new ones are built from the file as it is.
     if (dungeon.record->is_private()) continue;
     const PlanSource source = SourceOf(*dungeon.record);
@@ -76,7 +76,7 @@ void ReportNewMaps(const RealmCore& realm, const fs::path& directory, const Path
       continue;
     }
     const std::string name = fs::path(path).lexically_relative("dungeons").replace_extension();
-    if (realm.directory->Find(name) != DungeonId::kNone) continue;
+    if (realm.state.directory->Find(name) != DungeonId::kNone) continue;
     Log(Severity::kInfo, "{0}: has a file; `realmctl create {0}` builds it", name);
   }
 }

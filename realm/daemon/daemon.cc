@@ -7,7 +7,7 @@
 
 #include "base/log.h"
 #include "base/version.h"
-#include "realm/admin/errands.h"
+#include "realm/admin/calls.h"
 #include "realm/admin/server.h"
 #include "realm/bridge/bridge.h"
 #include "realm/daemon/auto_reload.h"
@@ -62,7 +62,7 @@ absl::Status Serve(const std::string& directory, std::optional<Threading> thread
 
   absl::Status status = gateway.ok() ? server.status() : gateway.status();
   absl::StatusOr<std::unique_ptr<Bridge>> bridge = nullptr;
-  if (status.ok() && realm.setup.reports_events) {
+  if (status.ok() && realm.node.telemetry.reports_events) {
     const Settings& settings = world.settings;
     bridge = Bridge::Start(realm, {settings.bridge_connect, settings.bridge_secret, settings.name});
     status = bridge.status();
@@ -77,7 +77,8 @@ absl::Status Serve(const std::string& directory, std::optional<Threading> thread
   if (status.ok()) {
     if (options.on_ready) options.on_ready(realm);
     AnnounceReady(fmt::format("{}, with {} dungeons and {} objects, {}", world.settings.name,
-                              realm.DungeonNames().size(), realm.objects.load(), mode));
+                              realm.DungeonNames().size(), realm.node.telemetry.objects.load(),
+                              mode));
     for (Watchdog watchdog(realm); !WaitForStopRequest(Watchdog::kPeriod);) watchdog.Look();
     auto_reload.reset();
     if (options.on_shutdown) options.on_shutdown(realm);

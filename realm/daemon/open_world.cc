@@ -10,6 +10,7 @@
 #include <random>
 
 #include "base/log.h"
+#include "realm/admin/dungeon_verbs.h"
 #include "realm/boot.h"
 #include "realm/store/sqlite_store.h"
 #include "realm/world/plan_file.h"
@@ -100,11 +101,11 @@ absl::StatusOr<World> ReadUnbuilt(const fs::path& directory, const PropertyTypes
 
 // Reads what a boot would, but for the dungeon files.
 absl::StatusOr<CatalogReading> ReadCatalog(const fs::path& directory,
-                                           const PropertyRegistry& properties,
-                                           const RealmCore& realm, const proto::Catalog& present) {
-  RK_ASSIGN_OR_RETURN(const SavedRealm saved, SavedRealm::Open(*realm.setup.store));
+                                           const PropertyRegistry& properties, Store& store,
+                                           const RealmState& realm, const proto::Catalog& present) {
+  RK_ASSIGN_OR_RETURN(const SavedRealm saved, SavedRealm::Open(store));
   WorldReadOptions options{.wanted = [](std::string_view /*name*/) { return false; },
-                           .other_dungeons = realm.DungeonNames()};
+                           .other_dungeons = realm.roster.Names()};
   for (const auto& [name, record] : RecordsByName(saved)) options.other_dungeons.push_back(name);
   RK_ASSIGN_OR_RETURN(const WorldTypes read, ReadTypes(directory, properties, &present));
   // Without its scripts, every use of their properties would look like a mistake.
@@ -145,6 +146,7 @@ absl::StatusOr<RealmSetup> MakeSetup(const fs::path& directory, const Settings& 
   setup.reports_events = !settings.bridge_connect.empty();
   setup.keeps_traces = settings.trace_days > 0 && settings.trace_entries > 0;
   setup.threads = CoreCount();
+  setup.admin_verbs = ApplyAdminVerb;
   return setup;
 }
 
@@ -152,10 +154,10 @@ absl::StatusOr<RealmSetup> MakeSetup(const fs::path& directory, const Settings& 
 absl::Status AwaitDurable(RealmCore& realm) {
   const auto saved = std::make_shared<std::promise<void>>();
   const std::future<void> done = saved->get_future();
-  realm.journal.WhenDurable([saved] { saved->set_value(); });
+  realm.node.journal.WhenDurable([saved] { saved->set_value(); });
   while (done.wait_for(std::chrono::seconds(2)) != std::future_status::ready) {
-    RK_RETURN_IF_ERROR(realm.journal.Failure());
-    Log(Severity::kInfo, "saving: {} MB to go", realm.journal.queued_bytes() >> 20);
+    RK_RETURN_IF_ERROR(realm.node.journal.Failure());
+    Log(Severity::kInfo, "saving: {} MB to go", realm.node.journal.queued_bytes() >> 20);
   }
   return absl::OkStatus();
 }
@@ -182,22 +184,23 @@ absl::StatusOr<OpenedWorld> OpenWorld(const fs::path& directory, const PropertyR
 
     absl::StatusOr<RealmSetup> setup = MakeSetup(directory, opened.settings);
     RK_RETURN_IF_ERROR(AboutState(directory, setup.status()));
-    setup->read_plan = [directory](const RealmCore& realm, const std::string& name) {
-      return ReadPlanFile(directory, name, *realm.catalog(), realm.DungeonNames());
+    setup->read_plan = [directory](const RealmState& realm, const std::string& name) {
+      return ReadPlanFile(directory, name, *realm.catalog(), realm.roster.Names());
     };
-    setup->read_catalog = [directory, properties](const RealmCore& realm,
-                                                  const proto::Catalog& present) {
-      return ReadCatalog(directory, properties, realm, present);
+    setup->read_catalog = [directory, properties, store = setup->store](
+                              const RealmState& realm, const proto::Catalog& present) {
+      return ReadCatalog(directory, properties, *store, realm, present);
     };
-    auto realm = BootRealm(*std::move(setup), *saved, std::move(catalog), std::move(world.plans),
+    auto realm = BootRealm(*setup, *saved, std::move(catalog), std::move(world.plans),
                            ProgressOf("loading and building"));
     if (absl::IsDataLoss(realm.status())) return AboutState(directory, realm.status());
     RK_ASSIGN_OR_RETURN(opened.realm, std::move(realm));
   }
   RK_RETURN_IF_ERROR(AboutState(directory, AwaitDurable(*opened.realm)));
-  if (opened.realm->setup.keeps_traces) {
+  if (opened.realm->node.telemetry.keeps_traces) {
     const trace::Retention retention{opened.settings.trace_days, opened.settings.trace_entries};
-    RK_ASSIGN_OR_RETURN(opened.traces, trace::Keeper::Start(*opened.realm, directory, retention));
+    RK_ASSIGN_OR_RETURN(opened.traces,
+                        trace::Keeper::Start(opened.realm->node, directory, retention));
   }
   // Plans and parsed commits can outweigh the world that they leave behind.
   malloc_trim(0);

@@ -8,7 +8,7 @@ namespace realmkeep {
 
 void Watchdog::Look() {
   const std::vector<std::string> problems = realm_.Problems();
-  const Time now = realm_.setup.clock->Now();
+  const Time now = realm_.node.clock->Now();
   const size_t before = std::exchange(problems_, problems.size());
   if (problems.empty() && before > 0) Log(Severity::kInfo, "healthy again");
   if (problems.size() == before && now < next_reminder_) return;

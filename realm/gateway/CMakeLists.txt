@@ -1,10 +1,10 @@
 set(page ${CMAKE_CURRENT_BINARY_DIR}/page.cc)
 realmkeep_embed_page(page realmkeep::gateway::GamePageFiles ${page})
 
-realmkeep_library(gateway
+realmkeep_library(gateway HOT
   SOURCES conversation.cc gateway.cc headcount.cc monitor.cc origin.cc protocol_conversation.cc
           site.cc telnet.cc telnet_conversation.cc ${page}
-  PUBLIC realmkeep::net realmkeep::players
+  PUBLIC realmkeep::net realmkeep::players realmkeep::realm
   PRIVATE realmkeep::kit realmkeep::source absl::strings PkgConfig::prometheus)
 if(REALMKEEP_WEB)
   add_dependencies(realmkeep_gateway realmkeep_web)

@@ -29,7 +29,7 @@ void Conversation::OnClosed(std::string_view why) {
   setting_.on_closed();
 }
 
-// If the lobby still has this link, OnClosed ends that.
+// If the lobby still has this client, OnClosed ends that.
 void Conversation::Dismiss(std::string reason) {
   if (!End(reason)) return;
   WriteGoodbye(reason);
@@ -47,17 +47,18 @@ void Conversation::Write(std::string bytes, net::Wire::Delivery delivery) const 
   if (const auto wire = setting_.caller.wire.lock()) wire->Write(std::move(bytes), delivery);
 }
 
-void Conversation::Identify(players::Credentials credentials, players::Doorman::Verdict then) {
+void Conversation::Identify(players::Credentials credentials,
+                            players::Authenticator::Verdict then) {
   identifying_ = true;
   credentials.host = setting_.caller.host;
-  lobby().doorman().Admit(credentials,
-                          [weak = weak_from_this(), then = std::move(then)](const auto& verdict) {
-                            const std::shared_ptr<Conversation> self = weak.lock();
-                            if (self == nullptr || self->over_) return;
-                            self->identifying_ = false;
-                            then(verdict);
-                            self->Resume();
-                          });
+  lobby().authenticator().Admit(
+      credentials, [weak = weak_from_this(), then = std::move(then)](const auto& verdict) {
+        const std::shared_ptr<Conversation> self = weak.lock();
+        if (self == nullptr || self->over_) return;
+        self->identifying_ = false;
+        then(verdict);
+        self->Resume();
+      });
 }
 
 void Conversation::Enter(const players::Account& account) {

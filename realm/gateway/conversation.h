@@ -12,7 +12,7 @@ namespace realmkeep::gateway {
 // language: the time to log in, the pace of reading, and the way to the lobby. It belongs to the
 // gateway's thread.
 class Conversation : public net::Party,
-                     public players::Link,
+                     public players::Client,
                      public std::enable_shared_from_this<Conversation> {
  public:
   struct Setting {
@@ -39,8 +39,8 @@ class Conversation : public net::Party,
 
   void Write(std::string bytes, net::Wire::Delivery delivery = net::Wire::kReliable) const;
 
-  // Asks the doorman, and reads no more until it has called `then`.
-  void Identify(players::Credentials credentials, players::Doorman::Verdict then);
+  // Asks the authenticator, and reads no more until it has called `then`.
+  void Identify(players::Credentials credentials, players::Authenticator::Verdict then);
   void Enter(const players::Account& account);
   void Submit(Order order);
 

@@ -73,8 +73,9 @@ class AsioGateway final : public Gateway {
     net::RaiseFileLimit();
     realm_ = &realm;
     RK_RETURN_IF_ERROR(strand_->Open(loop_));
-    RK_ASSIGN_OR_RETURN(lobby_, players::Lobby::Start(realm, strand_, settings, cost));
-    site_.emplace(realm.roster, settings.listen, world);
+    RK_ASSIGN_OR_RETURN(lobby_,
+                        players::Lobby::Start(realm.node, realm.state, strand_, settings, cost));
+    site_.emplace(realm.state.roster, settings.listen, world);
     headcount_.emplace(settings.limits.connections, settings.limits.connections_per_address);
     RK_RETURN_IF_ERROR(Listen(lobby_->settings().listen, world));
     RK_ASSIGN_OR_RETURN(thread_, StartThread("gateway", [this] { loop_.Run(); }));
@@ -163,11 +164,11 @@ class AsioGateway final : public Gateway {
         [this, talk = std::move(talk)](const net::Caller& caller) -> std::shared_ptr<net::Party> {
           const Headcount::Room room = headcount_->OnCall(caller.host);
           if (room == Headcount::Room::kNone) return nullptr;
-          realm_->telemetry.connections = headcount_->sockets();
+          realm_->node.telemetry.connections = headcount_->sockets();
           const auto on_over = [this, host = caller.host] { headcount_->OnOver(host); };
           const auto on_closed = [this, host = caller.host] {
             headcount_->OnClosed(host);
-            realm_->telemetry.connections = headcount_->sockets();
+            realm_->node.telemetry.connections = headcount_->sockets();
           };
           const auto conversation = talk({loop_, *lobby_, caller, on_over, on_closed});
           if (room == Headcount::Room::kToBeTurnedAway)

@@ -64,7 +64,7 @@ void AddDungeons(const RealmCore& realm, Metrics& out) {
   };
   std::vector<Running> running;
   size_t stopped = 0, tasks = 0, fullest = 0, envelopes = 0;
-  for (Roster::Entry& entry : realm.roster.All()) {
+  for (Roster::Entry& entry : realm.state.roster.All()) {
     stopped += entry.port == nullptr ? 1 : 0;
     if (entry.port == nullptr) continue;
     const size_t mailbox = entry.port->mailbox_size();
@@ -99,13 +99,13 @@ void AddDungeons(const RealmCore& realm, Metrics& out) {
 }
 
 void AddScripts(const RealmCore& realm, Metrics& out) {
-  const Telemetry& telemetry = realm.telemetry;
+  const Telemetry& telemetry = realm.node.telemetry;
   out.Family("script_calls_total", "Calls of script handlers.").Add(telemetry.script_calls);
   out.Family("script_steps_total", "What those calls cost, in steps.").Add(telemetry.script_steps);
   out.Family("script_failures_total", "Calls that failed, and were undone.")
       .Add(telemetry.script_failures);
   out.Family("service_busy_seconds_total", "Time in each board, sweep and bridge command.");
-  const std::shared_ptr<const Catalog> catalog = realm.catalog();
+  const std::shared_ptr<const Catalog> catalog = realm.state.catalog();
   for (const Service& service : catalog->logic().services) {
     constexpr const char* kKinds[] = {"board", "sweep", "command"};
     out.Add(Seconds(Duration(service.cost->busy_us.load())),
@@ -126,20 +126,24 @@ void AddBridge(const BridgeCounts& bridge, Metrics& out) {
 }
 
 std::string Describe(const RealmCore& realm) {
-  const Telemetry& telemetry = realm.telemetry;
+  const Telemetry& telemetry = realm.node.telemetry;
   Metrics out;
   out.Family("build_info", "The release.").Add(1, {{"version", std::string(Version())}});
   out.Family("healthy", "Whether /healthz says ok.").Add(realm.Problems().empty());
-  out.Family("objects", "Objects in the realm.").Add(std::max<int64_t>(realm.objects, 0));
+  out.Family("objects", "Objects in the realm.")
+      .Add(std::max<int64_t>(realm.node.telemetry.objects, 0));
   out.Family("turn_seconds", "How long dungeons' turns take.").AddHistogram(telemetry.turn_time);
-  out.Family("timer_lateness_seconds", "How late timers fire.").AddHistogram(realm.timer_lateness);
-  out.Family("transfers_total", "Travellers that have arrived.").Add(realm.transfers);
-  out.Family("in_transit", "Travellers on their way.").Add(realm.in_transit);
+  out.Family("timer_lateness_seconds", "How late timers fire.")
+      .AddHistogram(realm.node.telemetry.timer_lateness);
+  out.Family("transfers_total", "Travellers that have arrived.")
+      .Add(realm.node.telemetry.transfers);
+  out.Family("in_transit", "Travellers on their way.").Add(realm.node.telemetry.in_transit);
   out.Family("journal_lag_seconds", "How long the oldest commit that is not durable has waited.")
-      .Add(Seconds(realm.journal.lag()));
+      .Add(Seconds(realm.node.journal.lag()));
   out.Family("journal_queue_bytes", "Commits that are not durable.")
-      .Add(realm.journal.queued_bytes());
-  out.Family("compactions_total", "Compactions of the journal.").Add(realm.journal.compactions());
+      .Add(realm.node.journal.queued_bytes());
+  out.Family("compactions_total", "Compactions of the journal.")
+      .Add(realm.node.journal.compactions());
   out.Family("connections", "Open connections to the game's ports.").Add(telemetry.connections);
   out.Family("players", "Players who are logged in.").Add(telemetry.players);
   out.Family("trace_dropped_total", "Records of traces lost to a full queue or a failed write.")

@@ -4,6 +4,7 @@
 #include "dungeon/kit/common.h"
 #include "proto/id_bytes.h"
 #include "proto/protocol.pb.h"
+#include "proto/serialized.h"
 #include "realm/gateway/conversations.h"
 #include "realm/players/realm_commands.h"
 
@@ -13,10 +14,8 @@ namespace {
 constexpr int kMostObjectsPerCommand = 8;
 constexpr std::chrono::seconds kClockPeriod{10};
 
-protocol::Speech::Channel ChannelOf(const Voice& voice) {
-  if (voice.channel == Voice::kAloud) return protocol::Speech::ALOUD;
-  return voice.channel == Voice::kWhisper ? protocol::Speech::WHISPER : protocol::Speech::PARTY;
-}
+static_assert(static_cast<int>(kit::Channel::kWhisper) == protocol::Speech::WHISPER &&
+              static_cast<int>(kit::Channel::kParty) == protocol::Speech::PARTY);
 
 class ProtocolConversation final : public Conversation {
  public:
@@ -48,7 +47,7 @@ class ProtocolConversation final : public Conversation {
                                                              message.guesses().end());
     }
     if (!message.has_command()) {
-      if (guesses != nullptr) lobby().Check(*account(), *this, std::move(guesses));
+      if (guesses != nullptr) lobby().Check(*account(), *this, guesses);
       return absl::OkStatus();
     }
 
@@ -77,7 +76,7 @@ class ProtocolConversation final : public Conversation {
     }
     if (transport_ == Transport::kUdp) {
       RK_ASSIGN_OR_RETURN(const players::Account* const admitted,
-                          lobby().doorman().Redeem(login.ticket()));
+                          lobby().authenticator().Redeem(login.ticket()));
       Welcome(*admitted);
       return absl::OkStatus();
     }
@@ -93,9 +92,9 @@ class ProtocolConversation final : public Conversation {
 
   void GiveTicket(const players::Account& admitted) {
     protocol::ServerMessage message;
-    message.mutable_ticket()->set_secret(lobby().doorman().IssueTicket(admitted));
+    message.mutable_ticket()->set_secret(lobby().authenticator().IssueTicket(admitted));
     message.mutable_ticket()->set_port(udp_port_);
-    Write(message.SerializeAsString());
+    Write(Serialized(message));
     Dismiss("Go on over UDP.");
   }
 
@@ -107,7 +106,7 @@ class ProtocolConversation final : public Conversation {
     welcome.set_account(admitted.name());
     welcome.set_role(std::string(command::NameOf(players::RoleOf(admitted))));
     welcome.set_character(IdToBytes(players::CharacterOf(admitted)));
-    Write(message.SerializeAsString());
+    Write(Serialized(message));
     TellTime();
     Enter(admitted);
   }
@@ -121,7 +120,7 @@ class ProtocolConversation final : public Conversation {
     clock.set_day_ms(calendar.day.count());
     clock.set_days_per_moon(calendar.days_per_moon);
     clock.set_days_per_season(calendar.days_per_season);
-    Write(message.SerializeAsString());
+    Write(Serialized(message));
     chime_.After(kClockPeriod, [this] { TellTime(); });
   }
 
@@ -139,18 +138,18 @@ class ProtocolConversation final : public Conversation {
     protocol::ServerMessage message;
     message.mutable_text()->set_text(std::move(text));
     message.mutable_text()->set_refused(refused);
-    Write(message.SerializeAsString());
+    Write(Serialized(message));
   }
 
   void Quote(std::string text, const Voice& voice) override {
     protocol::ServerMessage message;
     protocol::Speech& speech = *message.mutable_text()->mutable_speech();
-    speech.set_channel(ChannelOf(voice));
+    speech.set_channel(static_cast<protocol::Speech::Channel>(voice.channel));
     speech.set_speaker(IdToBytes(voice.speaker));
     speech.set_words(
         Printable(text.substr(text.size() - std::min<size_t>(voice.word_bytes, text.size()))));
     message.mutable_text()->set_text(std::move(text));
-    Write(message.SerializeAsString());
+    Write(Serialized(message));
   }
 
   void Show(std::string view) override { Write(std::move(view), net::Wire::kMayBeLost); }
@@ -159,7 +158,7 @@ class ProtocolConversation final : public Conversation {
     protocol::ServerMessage message;
     message.mutable_goodbye()->set_reason(reason);
     message.mutable_goodbye()->set_come_back(lobby().is_closed());
-    Write(message.SerializeAsString());
+    Write(Serialized(message));
   }
 
   const Transport transport_;

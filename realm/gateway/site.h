@@ -7,7 +7,7 @@
 #include <string>
 
 #include "base/net/wire.h"
-#include "realm/roster.h"
+#include "realm/directory/roster.h"
 #include "realm/world/settings.h"
 
 namespace realmkeep::gateway {

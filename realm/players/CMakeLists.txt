@@ -1,4 +1,4 @@
-realmkeep_library(players
-  SOURCES accounts.cc doorman.cc lobby.cc passwords.cc realm_commands.cc
-  PUBLIC realmkeep::account_proto realmkeep::command realmkeep::protocol realmkeep::realm
+realmkeep_library(players HOT
+  SOURCES accounts.cc authenticator.cc lobby.cc passwords.cc realm_commands.cc
+  PUBLIC realmkeep::account_proto realmkeep::command realmkeep::host realmkeep::protocol
   PRIVATE realmkeep::ghost realmkeep::interaction realmkeep::kit PkgConfig::sodium)

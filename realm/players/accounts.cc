@@ -4,9 +4,11 @@
 
 #include <algorithm>
 
-#include "dungeon/character.h"
+#include "base/status.h"
 #include "dungeon/command/words.h"
-#include "realm/core.h"
+#include "dungeon/objects/character.h"
+#include "proto/serialized.h"
+#include "realm/host/node.h"
 #include "realm/store/saved_realm.h"
 
 namespace realmkeep::players {
@@ -23,14 +25,13 @@ absl::Status CheckName(std::string_view name) {
       limits::kMaxAccountNameBytes);
 }
 
-absl::StatusOr<Accounts> Accounts::Load(RealmCore& realm) {
-  RK_ASSIGN_OR_RETURN(const SavedRealm saved, SavedRealm::Open(*realm.setup.store));
-  Accounts accounts(realm);
-  for (const proto::Record& record : saved.realm().records()) {
-    if (record.kind() != proto::Record::ACCOUNT) continue;
-    if (!accounts.by_name_[record.key()].ParseFromString(record.value()))
-      return Damaged("an account is unreadable");
-  }
+absl::StatusOr<Accounts> Accounts::Load(Node& node) {
+  RK_ASSIGN_OR_RETURN(const SavedRealm saved, SavedRealm::Open(*node.store));
+  Accounts accounts(node);
+  RK_RETURN_IF_ERROR(saved.VisitRecords(proto::Record::ACCOUNT, [&](const proto::Record& record) {
+    const bool parses = accounts.by_name_[record.key()].ParseFromString(record.value());
+    return parses ? absl::OkStatus() : Damaged("an account is unreadable");
+  }));
   return accounts;
 }
 
@@ -40,7 +41,7 @@ const Account* Accounts::Find(std::string_view name) const {
 }
 
 const Account& Accounts::Add(const std::string& name, std::string password_hash) {
-  const ObjectId character = ObjectId::Mint(kBirthplaceOfCharacters, realm_.boot, by_name_.size());
+  const ObjectId character = ObjectId::Mint(kBirthplaceOfCharacters, node_.boot, by_name_.size());
   Account account;
   account.set_name(name);
   account.set_password_hash(std::move(password_hash));
@@ -51,13 +52,12 @@ const Account& Accounts::Add(const std::string& name, std::string password_hash)
 }
 
 void Accounts::Replace(const Account& account) {
-  proto::RealmCommit commit;
-  proto::Record& record = *commit.add_records();
+  proto::Record record;
   record.set_kind(proto::Record::ACCOUNT);
   record.set_key(command::Lower(account.name()));
-  record.set_value(account.SerializeAsString());
+  record.set_value(Serialized(account));
   by_name_[record.key()] = account;
-  realm_.journal.Append({.realm_commit = commit.SerializeAsString()});
+  node_.journal.Append({.records = {std::move(record)}});
 }
 
 }  // namespace realmkeep::players

@@ -10,7 +10,7 @@
 #include "proto/account.pb.h"
 
 namespace realmkeep {
-class RealmCore;
+struct Node;
 }
 
 namespace realmkeep::players {
@@ -29,7 +29,7 @@ absl::Status CheckName(std::string_view name);
 class Accounts {
  public:
   // It waits for the disk.
-  static absl::StatusOr<Accounts> Load(RealmCore& realm);
+  static absl::StatusOr<Accounts> Load(Node& node);
 
   // Null if there is none.
   const Account* Find(std::string_view name) const;
@@ -42,9 +42,9 @@ class Accounts {
   void Replace(const Account& account);
 
  private:
-  explicit Accounts(RealmCore& realm) : realm_(realm) {}
+  explicit Accounts(Node& node) : node_(node) {}
 
-  RealmCore& realm_;
+  Node& node_;
   std::map<std::string, Account> by_name_;
 };
 

@@ -3,24 +3,21 @@
 #include <algorithm>
 #include <ranges>
 
-#include "base/json_text.h"
+#include "base/json.h"
 #include "base/log.h"
 #include "base/text.h"
-#include "dungeon/ghost/portraits.h"
+#include "dungeon/ghost/field_filter.h"
 #include "dungeon/interaction/manager.h"
 #include "dungeon/kit/common.h"
+#include "proto/fields.h"
+#include "proto/serialized.h"
+#include "realm/control/registrar.h"
 #include "realm/players/realm_commands.h"
-#include "realm/registrar.h"
-#include "realm/runner.h"
 
 namespace realmkeep::players {
 namespace {
 
 constexpr int kTasksPerTurn = 64;
-
-// The pause after a miss doubles from the first to about a second.
-constexpr Duration kFirstPause{250};
-constexpr int kDoublings = 12;
 
 // A second step may come early, or the network's jitter would slow an honest player.
 constexpr int kStepBurst = 2;
@@ -34,101 +31,129 @@ std::string PrintableLines(std::string_view text) {
   return lines;
 }
 
-void Refuse(Link& link, std::string_view why, uint32_t command) {
-  link.Tell(why.empty() ? "" : kit::Sentence(Printable(why)), command);
+void Refuse(Client& client, std::string_view why, uint32_t command) {
+  client.Tell(why.empty() ? "" : kit::Sentence(Printable(why)), command);
+}
+
+proto::Input InputFor(const Account& account) {
+  proto::Input input;
+  SetId(CharacterOf(account), *input.mutable_player()->mutable_character());
+  return input;
+}
+
+void AddScreen(const Client& client, proto::PlayerInput& input) {
+  const std::optional<command::Screen> screen = client.screen();
+  if (!screen) return;
+  input.mutable_screen()->set_columns(screen->columns);
+  input.mutable_screen()->set_rows(screen->rows);
+  input.mutable_screen()->set_colored(screen->colored);
+}
+
+void AddGuesses(const Guesses& guesses, proto::PlayerInput& input) {
+  if (guesses != nullptr) input.mutable_guesses()->Add(guesses->begin(), guesses->end());
+}
+
+void AddOrder(Order order, proto::PlayerInput& input) {
+  proto::PlayerInput::Command& command = *input.mutable_command();
+  command.set_number(order.number);
+  command.set_verb(std::move(order.command.words.verb));
+  command.set_text(std::move(order.command.words.text));
+  command.set_role(static_cast<uint32_t>(order.command.role));
+  if (order.command.addressee) SetId(order.command.addressee, *command.mutable_addressee());
+  command.set_serial(order.command.serial);
+  command.set_held_ms(order.command.held_ms);
+  command.mutable_ghosts()->Add(order.ghosts.begin(), order.ghosts.end());
+  command.set_scene(order.scene);
+  command.set_seen(order.seen);
+  AddGuesses(order.guesses, input);
 }
 
 }  // namespace
 
-absl::StatusOr<Lobby*> Lobby::Start(RealmCore& realm, std::shared_ptr<Strand> strand,
+absl::StatusOr<Lobby*> Lobby::Start(Node& node, RealmState& realm, std::shared_ptr<Strand> strand,
                                     const Settings& settings, HashCost cost) {
-  RK_ASSIGN_OR_RETURN(Accounts accounts, Accounts::Load(realm));
+  RK_ASSIGN_OR_RETURN(Accounts accounts, Accounts::Load(node));
   std::unique_ptr<Lobby> owned(
-      new Lobby(realm, std::move(strand), settings, std::move(accounts), cost));
+      new Lobby(node, realm, std::move(strand), settings, std::move(accounts), cost));
   Lobby* const lobby = owned.get();
-  RK_RETURN_IF_ERROR(lobby->doorman_.Start());
+  RK_RETURN_IF_ERROR(lobby->authenticator_.Start());
   for (const auto& [name, account] : lobby->accounts_.all()) {
     const DungeonId where = realm.directory->EntryOf(CharacterOf(account));
     if (where != kParked && where != DungeonId::kNone)
       lobby->Postpone(lobby->SessionOf(account), lobby->now());
   }
-  realm.lobby.Open(lobby->port_);
+  node.lobby.Open(lobby->port_);
   RK_RETURN_IF_ERROR(lobby->port_->strand().Start(std::move(owned)));
   return lobby;
 }
 
-Lobby::Lobby(RealmCore& realm, std::shared_ptr<Strand> strand, Settings settings, Accounts accounts,
-             HashCost cost)
-    : realm_(realm),
+Lobby::Lobby(Node& node, RealmState& realm, std::shared_ptr<Strand> strand, Settings settings,
+             Accounts accounts, HashCost cost)
+    : node_(node),
+      realm_(realm),
       port_(std::make_shared<Port>(DungeonId::kNone, std::move(strand))),
       settings_(std::move(settings)),
       accounts_(std::move(accounts)),
-      doorman_(realm, port_, accounts_, settings_.limits, cost) {}
+      authenticator_(node, port_, accounts_, settings_.limits, cost) {}
 
-Time Lobby::now() const { return realm_.setup.clock->Now(); }
+Time Lobby::now() const { return node_.clock->Now(); }
 
-Duration Lobby::GameTime() const { return settings_.calendar.Elapsed(now() - realm_.time.zero); }
+Duration Lobby::GameTime() const { return settings_.calendar.Elapsed(now() - node_.time.zero); }
 
 std::shared_ptr<const std::string> Lobby::Schema() {
   const std::shared_ptr<const Catalog> catalog = realm_.catalog();
   if (std::exchange(schema_of_, catalog).lock() != catalog) {
     protocol::ServerMessage message;
-    *message.mutable_schema() = ghost::Portraits(catalog->types()).Describe();
+    *message.mutable_schema() = ghost::FieldFilter(catalog->types()).Describe();
     for (const auto& [name, root] : interaction::LibraryOf(*catalog).roots()) {
       *message.mutable_schema()->add_interactions() = root;
     }
-    schema_ = std::make_shared<std::string>(message.SerializeAsString());
+    schema_ = std::make_shared<std::string>(Serialized(message));
   }
   return schema_;
 }
 
-void Lobby::Enter(const Account& account, std::shared_ptr<Link> link) {
+void Lobby::Enter(const Account& account, std::shared_ptr<Client> client) {
   if (!settings_.players)
-    return link->Dismiss("This realm takes no players: its realm.toml has no [players].");
+    return client->Dismiss("This realm takes no players: its realm.toml has no [players].");
   Session& session = SessionOf(account);
   Dismiss(session, "your character has been taken over by another login");
-  session.link = std::move(link);
-  ++realm_.telemetry.players;
+  session.client = std::move(client);
+  ++node_.telemetry.players;
   Emit("login", account);
   Advance(session);
 }
 
-void Lobby::Submit(const Account& account, const Link& link, Order order) {
-  Session* const session = Find(account, link);
+void Lobby::Submit(const Account& account, const Client& client, Order order) {
+  Session* const session = Find(account, client);
   if (session == nullptr) return;
   session->orders.push_back(std::move(order));
   if (session->due == kNever) Advance(*session);
 }
 
 // One that finds the mailbox full is dropped, and a probe asks again.
-void Lobby::Acknowledge(const Account& account, const Link& link, const protocol::Ack& ack) {
-  const Session* const session = Find(account, link);
+void Lobby::Acknowledge(const Account& account, const Client& client, const protocol::Ack& ack) {
+  const Session* const session = Find(account, client);
   if (session == nullptr || session->seat == DungeonId::kNone || ack.scene() != session->scene)
     return;
-  realm_
-      .Post(session->seat,
-            MakeTask<DungeonRunner>([character = CharacterOf(account), ack](DungeonRunner& runner) {
-              runner.seats().Acknowledge(character, ack);
-            }))
-      .IgnoreError();
+  proto::Input input = InputFor(account);
+  *input.mutable_player()->mutable_ack() = ack;
+  realm_.Post(session->seat, Share(std::move(input))).IgnoreError();
 }
 
 // These may be dropped too: they only save the server from believing a client that has gone astray.
-void Lobby::Check(const Account& account, const Link& link, Guesses guesses) {
-  Session* const session = Find(account, link);
+void Lobby::Check(const Account& account, const Client& client, const Guesses& guesses) {
+  Session* const session = Find(account, client);
   if (session == nullptr || session->seat == DungeonId::kNone) return;
-  realm_
-      .Post(session->seat, MakeTask<DungeonRunner>([character = CharacterOf(account),
-                                                    guesses = std::move(guesses)](auto& runner) {
-              runner.seats().Check(character, guesses);
-            }))
-      .IgnoreError();
+  proto::Input input = InputFor(account);
+  AddGuesses(guesses, *input.mutable_player());
+  realm_.Post(session->seat, Share(std::move(input))).IgnoreError();
 }
 
-void Lobby::Leave(const Account& account, const Link& link) {
-  Session* const session = Find(account, link);
+void Lobby::Leave(const Account& account, const Client& client) {
+  Session* const session = Find(account, client);
   if (session == nullptr) return;
-  Unlink(*session);
+  Detach(*session);
   Advance(*session);
 }
 
@@ -139,13 +164,13 @@ size_t Lobby::WaitingCommands(const Account& account) const {
 
 bool Lobby::IsPlaying(const Account& account) const {
   const auto found = sessions_.find(CharacterOf(account));
-  return found != sessions_.end() && found->second.link != nullptr;
+  return found != sessions_.end() && found->second.client != nullptr;
 }
 
 std::vector<std::string_view> Lobby::NamesOfPlayers() const {
   std::vector<std::string_view> names;
   for (const auto& [character, session] : sessions_) {
-    if (session.link != nullptr) names.push_back(session.account->name());
+    if (session.client != nullptr) names.push_back(session.account->name());
   }
   std::ranges::sort(names);
   return names;
@@ -160,8 +185,8 @@ bool Lobby::Kick(const Account& account, const std::string& reason) {
 size_t Lobby::Announce(std::string_view text) {
   size_t told = 0;
   for (const auto& [character, session] : sessions_) {
-    if (session.link == nullptr) continue;
-    session.link->Tell("Announcement: " + Printable(text), 0);
+    if (session.client == nullptr) continue;
+    session.client->Tell("Announcement: " + Printable(text), 0);
     ++told;
   }
   return told;
@@ -180,7 +205,7 @@ void Lobby::Change(const Account& changed) {
   Log(Severity::kInfo, "{}: account changed: {}{}{}", account.name(),
       command::NameOf(RoleOf(changed)), changed.banned() ? ", banned" : "",
       has_new_password ? ", with a new password" : "");
-  doorman_.OnChanged(account);
+  authenticator_.OnChanged(account);
   accounts_.Replace(changed);
 }
 
@@ -205,18 +230,18 @@ void Lobby::Hear(std::vector<News> news) {
 }
 
 void Lobby::Hear(News& news, Session& session) {
-  // A seat's news is for the link that asked for that seat.
+  // A seat's news is for the client that asked for that seat.
   const bool is_current = session.seat != DungeonId::kNone && news.scene == session.scene;
   switch (news.kind) {
     case News::kText:
-      if (session.link == nullptr) return;
-      if (news.voice) return session.link->Quote(PrintableLines(news.bytes), news.voice);
-      return session.link->Tell(PrintableLines(news.bytes), 0);
+      if (session.client == nullptr) return;
+      if (news.voice) return session.client->Quote(PrintableLines(news.bytes), news.voice);
+      return session.client->Tell(PrintableLines(news.bytes), 0);
     case News::kRefusal:
-      if (session.errand == Errand::kOrder) Refuse(*session.link, news.bytes, news.number);
+      if (session.errand == Errand::kOrder) Refuse(*session.client, news.bytes, news.number);
       return;
     case News::kView:
-      if (is_current) session.link->Show(std::move(news.bytes));
+      if (is_current) session.client->Show(std::move(news.bytes));
       return;
     case News::kVacated:
       if (!is_current) return;
@@ -233,55 +258,57 @@ void Lobby::Hear(News& news, Session& session) {
       break;
   }
   const Errand errand = std::exchange(session.errand, Errand::kNone);
-  session.misses = 0;
+  session.search.OnFound();
   if (errand == Errand::kSeat) {
     session.last_seat = session.seat;
-    session.link->OnSeated();
+    session.client->OnSeated();
   } else if (errand == Errand::kOrder) {
     session.answered = session.orders.front().number;
     session.orders.pop_front();
   }
-  const std::shared_ptr<Link> link = session.link;
+  const std::shared_ptr<Client> client = session.client;
   Advance(session);
-  if (errand == Errand::kOrder) link->OnRoom();
+  if (errand == Errand::kOrder) client->OnRoom();
 }
 
 Lobby::Session& Lobby::SessionOf(const Account& account) {
   const Duration step = settings_.players ? settings_.players->step : Duration();
+  static const Search kSearch = Search::Lasting(Milliseconds(limits::kMaxSilenceMs) / 2);
   const Session fresh{.account = &account,
                       .commands = Pace::PerSecond(settings_.limits.commands_per_second),
-                      .steps = Pace(step, kStepBurst)};
+                      .steps = Pace(step, kStepBurst),
+                      .search = kSearch};
   return sessions_.try_emplace(CharacterOf(account), fresh).first->second;
 }
 
-Lobby::Session* Lobby::Find(const Account& account, const Link& link) {
+Lobby::Session* Lobby::Find(const Account& account, const Client& client) {
   const auto found = sessions_.find(CharacterOf(account));
-  return found != sessions_.end() && found->second.link.get() == &link ? &found->second : nullptr;
+  return found != sessions_.end() && found->second.client.get() == &client ? &found->second
+                                                                           : nullptr;
 }
 
 void Lobby::Emit(const char* kind, const Account& account) {
-  std::string name;
-  WriteJsonString(account.name(), name);
-  realm_.Emit({kind, fmt::format(R"({{"account":{},"character":"{}"}})", name,
-                                 CharacterOf(account).ToString())});
+  const Json who =
+      Json::Object({{"account", account.name()}, {"character", CharacterOf(account).ToString()}});
+  node_.telemetry.Emit({kind, who.text()});
 }
 
-void Lobby::Unlink(Session& session) {
-  --realm_.telemetry.players;
+void Lobby::Detach(Session& session) {
+  --node_.telemetry.players;
   Emit("logout", *session.account);
-  session.link = nullptr;
+  session.client = nullptr;
   session.orders.clear();
   session.answered = 0;
-  session.misses = 0;
+  session.search.OnFound();
   session.seat = session.last_seat = DungeonId::kNone;
   if (session.errand != Errand::kNone) session.errand = Errand::kForsaken;
 }
 
 // The session goes on in a later turn, so it is still there for the caller.
 void Lobby::Dismiss(Session& session, const std::string& reason) {
-  if (session.link == nullptr) return;
-  session.link->Dismiss(kit::Sentence(Printable(reason)));
-  Unlink(session);
+  if (session.client == nullptr) return;
+  session.client->Dismiss(kit::Sentence(Printable(reason)));
+  Detach(session);
   Postpone(session, now());
 }
 
@@ -293,50 +320,47 @@ void Lobby::Advance(Session& session) {
 
   const DungeonId where = realm_.directory->EntryOf(character);
   const bool in_play = where != kParked && where != DungeonId::kNone;
-  if (session.link == nullptr) {
+  proto::Input input = InputFor(*session.account);
+  if (session.client == nullptr) {
     if (!in_play) return void(sessions_.erase(character));
-    return Send(session, Errand::kPark, where,
-                [character](Seats& seats) { seats.Park(character); });
+    input.mutable_player()->mutable_park();
+    return Send(session, Errand::kPark, where, std::move(input));
   }
   if (!in_play) return Fetch(session, where);
   session.seat = where;
-  const Seat seat{character,
-                  ++session.scene,
-                  settings_.players->sight,
-                  session.link->screen(),
-                  session.answered,
-                  /*is_first=*/session.last_seat == DungeonId::kNone};
-  Send(session, Errand::kSeat, where,
-       [seat, draw = where != session.last_seat](Seats& seats) { seats.Take(seat, draw); });
+  AddScreen(*session.client, *input.mutable_player());
+  proto::PlayerInput::SeatRequest& request = *input.mutable_player()->mutable_seat_request();
+  request.set_scene(++session.scene);
+  request.set_sight(settings_.players->sight);
+  request.set_answered(session.answered);
+  request.set_is_first(session.last_seat == DungeonId::kNone);
+  request.set_is_newcomer(session.last_seat != where);
+  Send(session, Errand::kSeat, where, std::move(input));
 }
 
 void Lobby::Fetch(Session& session, DungeonId where) {
   const ObjectId character = CharacterOf(*session.account);
   const Settings::Players& start = *settings_.players;
   const bool was_seated = std::exchange(session.last_seat, DungeonId::kNone) != DungeonId::kNone;
-  if (where == DungeonId::kNone) {
-    if (was_seated) session.link->Tell("Your character is no more. You begin anew.", 0);
-    const DungeonId dungeon = realm_.directory->Find(start.dungeon);
-    if (realm_.directory->PortOf(dungeon) == nullptr) {
-      return Dismiss(session,
-                     fmt::format("your character cannot enter: {} is not running", start.dungeon));
-    }
-    return Send(session, Errand::kFetch, dungeon,
-                [character, name = session.account->name(), start](Seats& seats) {
-                  seats.Embody(character, name, start.prototype, start.at);
-                });
+  const bool is_new = where == DungeonId::kNone;
+  if (is_new && was_seated) session.client->Tell("Your character is no more. You begin anew.", 0);
+  if (is_new && realm_.directory->PortOf(realm_.directory->Find(start.dungeon)) == nullptr) {
+    return Dismiss(session,
+                   fmt::format("your character cannot enter: {} is not running", start.dungeon));
   }
   session.errand = Errand::kFetch;
-  const auto done = [&line = realm_.lobby, character](const absl::Status& status) {
+  const auto done = [&line = node_.lobby, character](const absl::Status& status) {
     const News::Kind kind = status.ok()                   ? News::kDone
                             : absl::IsUnavailable(status) ? News::kMissed
                                                           : News::kFailed;
     line.Send({{.kind = kind, .character = character, .bytes = std::string(MessageOf(status))}});
   };
-  realm_.Request(done, [character, fallback = Destination{start.dungeon, start.at}](
-                           Registrar& registrar, const Realm::Done& done) {
-    return registrar.Recall(character, fallback, done);
-  });
+  Registrar::Request(
+      realm_, done, [=, name = session.account->name()](Registrar& registrar, const Done& done) {
+        const Destination at{start.dungeon, start.at};
+        return is_new ? registrar.usher().MakeCharacter(character, name, start.prototype, at, done)
+                      : registrar.usher().Recall(character, at, done);
+      });
 }
 
 void Lobby::Dispatch(Session& session) {
@@ -348,39 +372,33 @@ void Lobby::Dispatch(Session& session) {
   if (is_step) session.steps.Take(now());
 
   Order order = session.orders.front();
-  order.screen = session.link->screen();
   if (const auto said = Intercept(*this, *session.account, order.command)) {
-    if (session.link == nullptr) return;
-    said->ok() ? session.link->Tell(**said, 0)
-               : Refuse(*session.link, MessageOf(said->status()), order.number);
+    if (session.client == nullptr) return;
+    said->ok() ? session.client->Tell(**said, 0)
+               : Refuse(*session.client, MessageOf(said->status()), order.number);
     // Its answer still comes from the dungeon, in its place among the others.
-    order = session.orders.front() = {.number = order.number, .screen = order.screen};
+    order = session.orders.front() = {.number = order.number};
   }
-  Send(session, Errand::kOrder, session.seat,
-       [character = CharacterOf(*session.account), order = std::move(order)](Seats& seats) {
-         seats.Perform(character, order);
-       });
+  proto::Input input = InputFor(*session.account);
+  AddScreen(*session.client, *input.mutable_player());
+  AddOrder(std::move(order), *input.mutable_player());
+  Send(session, Errand::kOrder, session.seat, std::move(input));
 }
 
-void Lobby::Send(Session& session, Errand errand, DungeonId dungeon,
-                 std::function<void(Seats&)> work) {
+void Lobby::Send(Session& session, Errand errand, DungeonId dungeon, proto::Input input) {
   session.errand = errand;
-  const absl::Status posted =
-      realm_.Post(dungeon, MakeTask<DungeonRunner>([work = std::move(work)](DungeonRunner& runner) {
-                    work(runner.seats());
-                  }));
-  if (!posted.ok()) Miss(session);
+  if (!realm_.Post(dungeon, Share(std::move(input))).ok()) Miss(session);
 }
 
 void Lobby::Miss(Session& session) {
   session.errand = Errand::kNone;
   session.seat = DungeonId::kNone;
-  if (session.misses == 0) session.missing_since = now();
-  if (now() - session.missing_since > Milliseconds(limits::kMaxSilenceMs) / 2) {
+  const std::optional<Duration> pause = session.search.OnMiss();
+  if (!pause) {
     Dismiss(session, "your character cannot be reached just now; it is safe, so try again later");
   }
-  Postpone(session, now() + kFirstPause * (1 << session.misses));
-  session.misses = std::min(session.misses + 1, kDoublings);
+  // Without its player, it has yet to be parked.
+  Postpone(session, now() + pause.value_or(Milliseconds(limits::kMaxLetterRetryMs)));
 }
 
 void Lobby::Postpone(Session& session, Time until) {

@@ -8,10 +8,13 @@
 #include <string>
 
 #include "dungeon/schema/catalog.h"
-#include "realm/lobby_line.h"
-#include "realm/players/doorman.h"
-#include "realm/players/link.h"
-#include "realm/seats.h"
+#include "realm/control/realm_state.h"
+#include "realm/host/node.h"
+#include "realm/players/authenticator.h"
+#include "realm/players/client.h"
+#include "realm/players/online_players.h"
+#include "realm/players/order.h"
+#include "task/post/search.h"
 
 namespace realmkeep::players {
 
@@ -22,15 +25,15 @@ namespace realmkeep::players {
 // unpark it, seat it, give it a command, or park it. Each errand goes where the directory points,
 // and one that misses is tried again. So whatever the character is doing, no command is lost or
 // overtaken, and nothing is made or unparked twice.
-class Lobby final : public NewsHearer {
+class Lobby final : public NewsHearer, public OnlinePlayers {
  public:
   // Starts one on `strand`, which then owns it. It parks the characters that a crash left in play.
-  static absl::StatusOr<Lobby*> Start(RealmCore& realm, std::shared_ptr<Strand> strand,
+  static absl::StatusOr<Lobby*> Start(Node& node, RealmState& realm, std::shared_ptr<Strand> strand,
                                       const Settings& settings, HashCost cost = {});
 
   const Settings& settings() const { return settings_; }
-  const Accounts& accounts() const { return accounts_; }
-  Doorman& doorman() { return doorman_; }
+  const Accounts& accounts() const override { return accounts_; }
+  Authenticator& authenticator() { return authenticator_; }
 
   // As Calendar::Elapsed counts it.
   Duration GameTime() const;
@@ -38,22 +41,20 @@ class Lobby final : public NewsHearer {
   // A serialized ServerMessage, which is another object after each change of the catalog.
   std::shared_ptr<const std::string> Schema();
 
-  // Gives the account's character to `link`, and dismisses any that had it.
-  void Enter(const Account& account, std::shared_ptr<Link> link);
+  // Gives the account's character to `client`, and dismisses any that had it.
+  void Enter(const Account& account, std::shared_ptr<Client> client);
 
-  // These do nothing unless `link` has the character. Leave drops the commands that wait.
-  void Submit(const Account& account, const Link& link, Order order);
-  void Acknowledge(const Account& account, const Link& link, const protocol::Ack& ack);
-  void Check(const Account& account, const Link& link, Guesses guesses);
-  void Leave(const Account& account, const Link& link);
+  // These do nothing unless `client` has the character. Leave drops the commands that wait.
+  void Submit(const Account& account, const Client& client, Order order);
+  void Acknowledge(const Account& account, const Client& client, const protocol::Ack& ack);
+  void Check(const Account& account, const Client& client, const Guesses& guesses);
+  void Leave(const Account& account, const Client& client);
 
   size_t WaitingCommands(const Account& account) const;
-  bool IsPlaying(const Account& account) const;
-  // Sorted.
-  std::vector<std::string_view> NamesOfPlayers() const;
-
-  // False if it was not playing.
-  bool Kick(const Account& account, const std::string& reason);
+  bool IsPlaying(const Account& account) const override;
+  std::vector<std::string_view> NamesOfPlayers() const override;
+  bool Kick(const Account& account, const std::string& reason) override;
+  void Change(const Account& changed) override;
 
   // Tells all who are playing, and returns how many they are.
   size_t Announce(std::string_view text);
@@ -61,9 +62,6 @@ class Lobby final : public NewsHearer {
   // Sends everyone away, as the realm shuts down.
   void Close();
   bool is_closed() const { return closed_; }
-
-  // A ban or a new password also kicks. The change has its place in the journal on return.
-  void Change(const Account& changed);
 
   Time RunTurn() override;
   void Hear(std::vector<News> news) override;
@@ -74,7 +72,7 @@ class Lobby final : public NewsHearer {
   struct Session {
     const Account* account = nullptr;
     // Null while the character is to be parked.
-    std::shared_ptr<Link> link;
+    std::shared_ptr<Client> client;
     // The first may be under way.
     std::deque<Order> orders;
     uint32_t answered = 0;
@@ -86,18 +84,16 @@ class Lobby final : public NewsHearer {
     // Where it has a seat or is asking for one, and where it last had one.
     DungeonId seat = DungeonId::kNone;
     DungeonId last_seat = DungeonId::kNone;
-    // Errands in a row that have missed, and when the first did.
-    int misses = 0;
-    Time missing_since;
+    Search search;
     Time due = kNever;
   };
 
-  Lobby(RealmCore& realm, std::shared_ptr<Strand> strand, Settings settings, Accounts accounts,
-        HashCost cost);
+  Lobby(Node& node, RealmState& realm, std::shared_ptr<Strand> strand, Settings settings,
+        Accounts accounts, HashCost cost);
 
   Session& SessionOf(const Account& account);
-  Session* Find(const Account& account, const Link& link);
-  void Unlink(Session& session);
+  Session* Find(const Account& account, const Client& client);
+  void Detach(Session& session);
   void Emit(const char* kind, const Account& account);
   void Dismiss(Session& session, const std::string& reason);
   void Hear(News& news, Session& session);
@@ -106,16 +102,17 @@ class Lobby final : public NewsHearer {
   void Advance(Session& session);
   void Fetch(Session& session, DungeonId where);
   void Dispatch(Session& session);
-  void Send(Session& session, Errand errand, DungeonId dungeon, std::function<void(Seats&)> work);
+  void Send(Session& session, Errand errand, DungeonId dungeon, proto::Input input);
   void Miss(Session& session);
   void Postpone(Session& session, Time until);
   Time now() const;
 
-  RealmCore& realm_;
+  Node& node_;
+  RealmState& realm_;
   const std::shared_ptr<Port> port_;
   const Settings settings_;
   Accounts accounts_;
-  Doorman doorman_;
+  Authenticator authenticator_;
   bool closed_ = false;
   absl::node_hash_map<ObjectId, Session> sessions_;
   absl::btree_set<std::pair<Time, ObjectId>> schedule_;

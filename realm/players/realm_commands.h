@@ -8,11 +8,9 @@
 #include <string>
 
 #include "dungeon/command/command.h"
-#include "realm/players/accounts.h"
+#include "realm/players/online_players.h"
 
 namespace realmkeep::players {
-
-class Lobby;
 
 inline command::Role RoleOf(const Account& account) {
   return static_cast<command::Role>(account.role());
@@ -20,7 +18,7 @@ inline command::Role RoleOf(const Account& account) {
 
 // Carries the command out and returns what to say, or else readies it for a dungeon and returns
 // nothing. It may kick anyone, the sender too.
-std::optional<absl::StatusOr<std::string>> Intercept(Lobby& lobby, const Account& sender,
+std::optional<absl::StatusOr<std::string>> Intercept(OnlinePlayers& online, const Account& sender,
                                                      command::Command& command);
 
 }  // namespace realmkeep::players

@@ -11,8 +11,7 @@ namespace {
 
 // Nothing else reads these, but damage to them is a sign of a failing disk all the same.
 absl::Status CheckDeletedStreams(const SavedRealm& saved) {
-  for (const DungeonId stream : saved.reader().Streams()) {
-    if (stream == kRealmStream || saved.Find(stream) != nullptr) continue;
+  for (const DungeonId stream : saved.DeadStreams()) {
     RK_ASSIGN_OR_RETURN(const std::vector<Blob> blobs, saved.reader().Read(stream));
     for (const Blob& blob : blobs) {
       std::string commits;
@@ -71,6 +70,9 @@ class Census {
 absl::StatusOr<Audit> AuditRealm(const SavedRealm& saved, const AuditProgress& progress) {
   if (saved.catalog() == nullptr) return Audit();
   RK_RETURN_IF_ERROR(CheckDeletedStreams(saved));
+  // Reading an account checks it.
+  RK_RETURN_IF_ERROR(
+      saved.VisitRecords(proto::Record::ACCOUNT, [](const auto&) { return absl::OkStatus(); }));
   Audit audit{.dungeons = saved.Dungeons().size()};
   Census census;
   size_t visits = 0;

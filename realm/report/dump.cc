@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "realm/report/object_json.h"
 #include "realm/report/still_dungeon.h"
+#include "task/post/directory.h"
 
 namespace realmkeep {
 
@@ -32,30 +33,22 @@ absl::Status VisitSaved(const SavedRealm& saved, const std::optional<std::string
     dungeon.Visit(look);
   }
 
-  RK_ASSIGN_OR_RETURN(const std::vector<InFlight> in_flight, FindInFlight(posts));
-  for (const auto& [receiver, delivery] : in_flight) {
-    const std::string& name = saved.Find(receiver)->name();
-    if (!delivery.has_traveller() || (only && name != *only)) continue;
-    const proto::Traveller& traveller = delivery.traveller();
+  const auto show = [&](const std::string& name, const proto::Blueprint& blueprint, Position at) {
     StillDungeon dungeon(catalog, name);
-    RK_RETURN_IF_ERROR(
-        dungeon.Add(traveller.blueprint(), {traveller.x(), traveller.y(), traveller.z()}));
+    RK_RETURN_IF_ERROR(dungeon.Add(blueprint, at));
     dungeon.Visit(look);
+    return absl::OkStatus();
+  };
+  RK_ASSIGN_OR_RETURN(const std::vector<InFlight> in_flight, FindInFlight(saved, std::move(posts)));
+  for (const InFlight& envelope : in_flight) {
+    const std::string name =
+        envelope.receiver == kRegistrar ? "" : saved.Find(envelope.receiver)->name();
+    if (envelope.blueprint().objects().empty() || (only && name != *only)) continue;
+    const proto::Traveller& to = envelope.delivery.traveller();
+    RK_RETURN_IF_ERROR(show(name, envelope.blueprint(), {to.x(), to.y(), to.z()}));
   }
-  return only ? absl::OkStatus() : VisitParked(saved, catalog, look);
-}
-
-absl::Status VisitParked(const SavedRealm& saved, const std::shared_ptr<const Catalog>& catalog,
-                         const std::function<void(DungeonCore&)>& look) {
-  for (const proto::Record& record : saved.realm().records()) {
-    if (record.kind() != proto::Record::PARKED) continue;
-    proto::Blueprint blueprint;
-    if (!blueprint.ParseFromString(record.value())) return Damaged("a parked object is unreadable");
-    StillDungeon nowhere(catalog, "");
-    RK_RETURN_IF_ERROR(nowhere.Add(blueprint, {}));
-    nowhere.Visit(look);
-  }
-  return absl::OkStatus();
+  if (only) return absl::OkStatus();
+  return saved.VisitParked([&](const proto::Blueprint& parked) { return show("", parked, {}); });
 }
 
 absl::Status Dump(const SavedRealm& saved, const std::optional<std::string>& only,

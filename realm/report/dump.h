@@ -16,10 +16,6 @@ namespace realmkeep {
 absl::Status VisitSaved(const SavedRealm& saved, const std::optional<std::string>& only,
                         const std::function<void(DungeonCore&)>& look);
 
-// Shows `look` only the parked objects.
-absl::Status VisitParked(const SavedRealm& saved, const std::shared_ptr<const Catalog>& catalog,
-                         const std::function<void(DungeonCore&)>& look);
-
 // VisitSaved's objects as JSON Lines, holders before their contents. `write` gets whole lines.
 absl::Status Dump(const SavedRealm& saved, const std::optional<std::string>& only,
                   const std::function<void(std::string_view lines)>& write);

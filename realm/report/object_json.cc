@@ -1,13 +1,9 @@
 #include "realm/report/object_json.h"
 
 #include <absl/strings/escaping.h>
-#include <fmt/format.h>
 
-#include <algorithm>
-#include <iterator>
-#include <vector>
+#include <map>
 
-#include "base/json_text.h"
 #include "dungeon/schema/value.h"
 
 namespace realmkeep {
@@ -17,10 +13,10 @@ namespace {
 
 using Field = google::protobuf::FieldDescriptor;
 
-void WriteMessage(const Message& message, std::string& out);
+Json MessageToJson(const Message& message);
 
 // One element of a list; or with a negative index, the value of a field that is none.
-void WriteValue(const Message& message, const Field& field, int index, std::string& out) {
+Json ElementToJson(const Message& message, const Field& field, int index) {
   using Reflection = google::protobuf::Reflection;
   const Reflection& reflection = *message.GetReflection();
   const auto get = [&](auto single, auto repeated) {
@@ -29,121 +25,100 @@ void WriteValue(const Message& message, const Field& field, int index, std::stri
   };
   switch (field.cpp_type()) {
     case Field::CPPTYPE_INT32:
-      return WriteJsonNumber(get(&Reflection::GetInt32, &Reflection::GetRepeatedInt32), out);
+      return get(&Reflection::GetInt32, &Reflection::GetRepeatedInt32);
     case Field::CPPTYPE_INT64:
-      return WriteJsonNumber(get(&Reflection::GetInt64, &Reflection::GetRepeatedInt64), out);
+      return get(&Reflection::GetInt64, &Reflection::GetRepeatedInt64);
     case Field::CPPTYPE_UINT32:
-      return WriteJsonNumber(get(&Reflection::GetUInt32, &Reflection::GetRepeatedUInt32), out);
+      return get(&Reflection::GetUInt32, &Reflection::GetRepeatedUInt32);
     case Field::CPPTYPE_UINT64:
-      return WriteJsonNumber(get(&Reflection::GetUInt64, &Reflection::GetRepeatedUInt64), out);
+      return get(&Reflection::GetUInt64, &Reflection::GetRepeatedUInt64);
     case Field::CPPTYPE_DOUBLE:
-      return WriteJsonNumber(get(&Reflection::GetDouble, &Reflection::GetRepeatedDouble), out);
+      return Json::Exact(get(&Reflection::GetDouble, &Reflection::GetRepeatedDouble));
     case Field::CPPTYPE_FLOAT:
-      return WriteJsonNumber(get(&Reflection::GetFloat, &Reflection::GetRepeatedFloat), out);
+      return Json::Exact(get(&Reflection::GetFloat, &Reflection::GetRepeatedFloat));
     case Field::CPPTYPE_BOOL:
-      out += get(&Reflection::GetBool, &Reflection::GetRepeatedBool) ? "true" : "false";
-      return;
+      return get(&Reflection::GetBool, &Reflection::GetRepeatedBool);
     case Field::CPPTYPE_ENUM:
-      return WriteJsonString(get(&Reflection::GetEnum, &Reflection::GetRepeatedEnum)->name(), out);
+      return get(&Reflection::GetEnum, &Reflection::GetRepeatedEnum)->name();
     case Field::CPPTYPE_STRING: {
       const std::string text = get(&Reflection::GetString, &Reflection::GetRepeatedString);
-      return WriteJsonString(field.type() == Field::TYPE_BYTES ? absl::Base64Escape(text) : text,
-                             out);
+      return field.type() == Field::TYPE_BYTES ? absl::Base64Escape(text) : text;
     }
     case Field::CPPTYPE_MESSAGE:
-      if (index >= 0) {
-        return WriteMessage(reflection.GetRepeatedMessage(message, &field, index), out);
-      }
-      // Spelling out the defaults of a message that contains itself would never end.
-      if (!reflection.HasField(message, &field)) return void(out += "null");
-      return WriteMessage(reflection.GetMessage(message, &field), out);
+      break;
   }
+  if (index >= 0) return MessageToJson(reflection.GetRepeatedMessage(message, &field, index));
+  // Spelling out the defaults of a message that contains itself would never end.
+  if (!reflection.HasField(message, &field)) return nullptr;
+  return MessageToJson(reflection.GetMessage(message, &field));
 }
 
-void WriteJoined(char open, const std::vector<std::string>& items, char close, std::string& out) {
-  fmt::format_to(std::back_inserter(out), "{}{}{}", open, fmt::join(items, ","), close);
-}
-
-void WriteField(const Message& message, const Field& field, std::string& out) {
-  if (IsScriptField(field)) return WriteJson(ReadField(message, field), out);
-  if (!field.is_repeated()) return WriteValue(message, field, -1, out);
+// Sorted, as a map's own order differs from run to run.
+Json MapToJson(const Message& message, const Field& field) {
   const google::protobuf::Reflection& reflection = *message.GetReflection();
-  std::vector<std::string> items(reflection.FieldSize(message, &field));
-  for (int i = 0; i < std::ssize(items); ++i) {
-    std::string& item = items[i];
-    if (!field.is_map()) {
-      WriteValue(message, field, i, item);
-      continue;
-    }
+  std::map<std::string, Json> sorted;
+  for (int i = 0; i < reflection.FieldSize(message, &field); ++i) {
     const Message& entry = reflection.GetRepeatedMessage(message, &field, i);
-    WriteValue(entry, *field.message_type()->map_key(), -1, item);
-    if (!item.starts_with('"')) item = fmt::format("\"{}\"", item);
-    item += ':';
-    WriteValue(entry, *field.message_type()->map_value(), -1, item);
+    sorted.emplace(ElementToJson(entry, *field.message_type()->map_key(), -1).text(),
+                   ElementToJson(entry, *field.message_type()->map_value(), -1));
   }
-  if (!field.is_map()) return WriteJoined('[', items, ']', out);
-  std::ranges::sort(items);
-  WriteJoined('{', items, '}', out);
+  Json map = Json::Object();
+  for (const auto& [key, value] : sorted) map.Add(Json::Verbatim(key), value);
+  return map;
 }
 
-void WriteMessage(const Message& message, std::string& out) {
+Json FieldToJson(const Message& message, const Field& field) {
+  if (IsScriptField(field)) return ToJson(ReadField(message, field));
+  if (field.is_map()) return MapToJson(message, field);
+  if (!field.is_repeated()) return ElementToJson(message, field, -1);
+  Json list = Json::Array();
+  for (int i = 0; i < message.GetReflection()->FieldSize(message, &field); ++i) {
+    list.Add(ElementToJson(message, field, i));
+  }
+  return list;
+}
+
+Json MessageToJson(const Message& message) {
   const google::protobuf::Descriptor& descriptor = *message.GetDescriptor();
-  std::vector<std::string> items;
+  Json fields = Json::Object();
   for (int i = 0; i < descriptor.field_count(); ++i) {
     const Field& field = *descriptor.field(i);
     if (IsDropped(field) && !message.GetReflection()->HasField(message, &field)) continue;
-    WriteField(message, field, items.emplace_back(fmt::format("\"{}\":", field.name())));
+    fields.Add(field.name(), FieldToJson(message, field));
   }
-  WriteJoined('{', items, '}', out);
+  return fields;
 }
 
-void WriteKind(const Prototype& prototype, std::span<const PropertyState> properties,
-               std::string& out) {
-  out += R"("prototype":)";
-  if (prototype.name.empty()) {
-    out += "null";
-  } else {
-    WriteJsonString(prototype.name, out);
-  }
-  std::vector<std::string> items;
+Json PropertiesToJson(std::span<const PropertyState> properties) {
+  Json all = Json::Object();
   for (const PropertyState& property : properties) {
-    if (property.state == nullptr) continue;
-    WriteMessage(*property.state, items.emplace_back(fmt::format("\"{}\":", property.type->name)));
+    if (property.state != nullptr) all.Add(property.type->name, MessageToJson(*property.state));
   }
-  out += R"(,"properties":)";
-  WriteJoined('{', items, '}', out);
+  return all;
 }
 
 }  // namespace
 
 void ObjectJson::Write(const DungeonCore& core, Slot slot, std::string& out) {
   const ObjectRecord& record = core.table[slot];
-  const auto append = std::back_inserter(out);
-  const bool parked = core.name().empty();
-  fmt::format_to(append, R"({{"id":"{}","dungeon":)", record.id.ToString());
-  if (parked) {
-    out += "null";
-  } else {
-    WriteJsonString(core.name(), out);
-  }
-  if (record.parent != kNoSlot) {
-    fmt::format_to(append, R"(,"parent":"{}","at":null,)", core.table[record.parent].id.ToString());
-  } else if (parked) {
-    out += R"(,"parent":null,"at":null,)";
-  } else {
-    fmt::format_to(append, R"(,"parent":null,"at":[{}],)", core.table.at(slot).ToString());
-  }
-  if (record.is_cell) out += R"("cell":true,)";
-
   const Prototype& prototype = core.table.PrototypeOf(slot);
+  const bool is_parked = core.name().empty(), is_held = record.parent != kNoSlot;
+  const auto [x, y, z] = core.table.at(slot);
+  Json line =
+      Json::Object({{"id", record.id.ToString()},
+                    {"dungeon", is_parked ? nullptr : Json(core.name())},
+                    {"parent", is_held ? Json(core.table[record.parent].id.ToString()) : nullptr},
+                    {"at", is_parked || is_held ? nullptr : Json::Array({{x, y, z}})}});
+  if (record.is_cell) line.Add("cell", true);
+  line.Add("prototype", prototype.name.empty() ? nullptr : Json(prototype.name));
   if (record.own != nullptr) {
-    WriteKind(prototype, record.own->properties, out);
+    line.Add("properties", PropertiesToJson(record.own->properties));
   } else {
-    std::string& shared = by_prototype_[record.prototype];
-    if (shared.empty()) WriteKind(prototype, prototype.properties, shared);
-    out += shared;
+    const auto [shared, is_new] = by_prototype_.try_emplace(record.prototype, nullptr);
+    if (is_new) shared->second = PropertiesToJson(prototype.properties);
+    line.Add("properties", shared->second);
   }
-  out += '}';
+  out += line.text();
 }
 
 }  // namespace realmkeep

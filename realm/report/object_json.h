@@ -4,6 +4,7 @@
 
 #include <string>
 
+#include "base/json.h"
 #include "dungeon/core.h"
 
 namespace realmkeep {
@@ -17,7 +18,7 @@ class ObjectJson {
 
  private:
   // Most objects are their prototype and nothing more.
-  absl::flat_hash_map<uint32_t, std::string> by_prototype_;
+  absl::flat_hash_map<uint32_t, Json> by_prototype_;
 };
 
 }  // namespace realmkeep

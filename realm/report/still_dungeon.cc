@@ -1,7 +1,7 @@
 #include "realm/report/still_dungeon.h"
 
-#include "dungeon/blueprint.h"
-#include "dungeon/commit.h"
+#include "dungeon/save/blueprint.h"
+#include "dungeon/save/commit.h"
 #include "task/clock.h"
 
 namespace realmkeep {
@@ -17,7 +17,9 @@ absl::Status StillDungeon::Load(const proto::DungeonRecord& record, const proto:
 }
 
 absl::Status StillDungeon::Add(const proto::Blueprint& blueprint, Position at) {
-  return Materialize(core_, blueprint, time_, at.WithinLimits() ? at : Position()).status();
+  return Materialize(core_.table, core_.funnel, blueprint, time_,
+                     at.WithinLimits() ? at : Position())
+      .status();
 }
 
 absl::StatusOr<std::shared_ptr<const Catalog>> SavedCatalog(const SavedRealm& saved) {

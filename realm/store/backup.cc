@@ -192,6 +192,7 @@ absl::StatusOr<std::optional<fs::path>> RestoreBackup(const fs::path& backup, co
   }
   if (mkdir(FolderOf(state).c_str(), S_IRWXU) == 0) {
     RK_RETURN_IF_ERROR(GiveToOwnerOf(FolderOf(FolderOf(state)), FolderOf(state)));
+    RK_RETURN_IF_ERROR(Sync(FolderOf(FolderOf(state))));
   } else if (errno != EEXIST) {
     return Tried("make", FolderOf(state), {errno, std::generic_category()});
   }

@@ -5,6 +5,7 @@
 
 #include <memory>
 
+#include "base/check.h"
 #include "base/status.h"
 
 namespace realmkeep {
@@ -34,6 +35,7 @@ Blob Blob::Pack(DungeonId stream, std::string_view commits) {
     if (ZSTD_isError(size) == 0) blob.data.assign(packed.get(), size);
   }
   if (blob.data.empty()) blob.data = commits;
+  RK_CHECK(blob.data.size() <= blob.size);
   blob.checksum = ChecksumOf(blob);
   return blob;
 }

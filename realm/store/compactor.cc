@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/check.h"
 #include "base/status.h"
+#include "realm/store/commit_bytes.h"
 #include "realm/store/saved_realm.h"
 #include "task/parallel.h"
 
@@ -48,14 +50,12 @@ class Compactor::Folder final : public Actor {
   }
 
   absl::Status Begin() {
+    RK_CHECK(remaining_.empty() && compaction_.snapshots.empty());
     RK_ASSIGN_OR_RETURN(saved_, SavedRealm::Open(*store_));
     compaction_.position = saved_->reader().position();
-    compaction_.snapshots.push_back(Blob::Pack(kRealmStream, saved_->realm().SerializeAsString()));
-    for (const DungeonId stream : saved_->reader().Streams()) {
-      if (stream != kRealmStream && saved_->Find(stream) == nullptr) {
-        compaction_.dropped.push_back(stream);
-      }
-    }
+    proto::RealmCommit realm = saved_->realm();
+    compaction_.snapshots.push_back(Blob::Pack(kRealmStream, SerializeCommit(realm)));
+    compaction_.dropped = saved_->DeadStreams();
     remaining_ = saved_->reader().ChangedStreams();
     std::erase_if(remaining_, [&](DungeonId stream) { return saved_->Find(stream) == nullptr; });
     return absl::OkStatus();
@@ -70,7 +70,7 @@ class Compactor::Folder final : public Actor {
     RK_RETURN_IF_ERROR(ParallelFor(count, count > 1 ? threads_ : 1, [&](size_t i) -> absl::Status {
       const DungeonId id = remaining_[remaining_.size() - 1 - i];
       RK_ASSIGN_OR_RETURN(const SavedDungeon dungeon, saved_->Read(id));
-      compaction_.snapshots[first + i] = Blob::Pack(id, dungeon->SerializeAsString());
+      compaction_.snapshots[first + i] = Blob::Pack(id, SerializeCommit(*dungeon));
       return absl::OkStatus();
     }));
     remaining_.resize(remaining_.size() - count);
@@ -103,6 +103,7 @@ absl::StatusOr<std::shared_ptr<Compactor>> Compactor::Start(std::shared_ptr<Stor
 void Compactor::Request() {
   {
     const std::lock_guard lock(mutex_);
+    RK_CHECK(!requested_ && !result_);
     requested_ = true;
   }
   strand_->Wake();

@@ -4,11 +4,14 @@
 #include <map>
 #include <utility>
 
+#include "base/check.h"
+#include "base/fence.h"
 #include "base/limits.h"
 #include "base/log.h"
 #include "base/status.h"
-#include "proto/commit.pb.h"
+#include "proto/serialized.h"
 #include "realm/store/compactor.h"
+#include "realm/store/records.h"
 #include "task/owning_queue.h"
 
 namespace realmkeep {
@@ -19,7 +22,14 @@ constexpr Duration kLinger = Milliseconds(limits::kJournalLingerMs);
 constexpr Duration kStalled = Milliseconds(limits::kStoreStalledMs);
 
 size_t BytesOf(const Journal::Entry& entry) {
-  return sizeof(entry) + entry.commit.size() + entry.realm_commit.size();
+  size_t bytes = sizeof(entry) + entry.commit.size() + entry.realm_commit.size();
+  for (const proto::Record& record : entry.records) bytes += sizeof(record) + record.value().size();
+  return bytes;
+}
+
+// Whether the same write would only fail again.
+bool IsPermanent(const absl::Status& status) {
+  return !status.ok() && !absl::IsUnavailable(status);
 }
 
 }  // namespace
@@ -34,6 +44,7 @@ class Journal::Writer final : public Actor {
         last_write_(clock_.Now()) {}
 
   Time RunTurn() override {
+    if (has_given_up_) return kNever;
     if (batch_) {
       if (clock_.Now() >= last_write_ + Milliseconds(limits::kStoreRetryMs)) Write();
     } else if (clock_.Now() >= NextWrite()) {
@@ -63,15 +74,27 @@ class Journal::Writer final : public Actor {
       bool first = false;
     };
     std::map<DungeonId, Run> runs;
+    RK_CHECK(!batch_ && batch_bytes_ == 0 && on_durable_.empty());
+    batch_.emplace();
     journal_.pending_ = journal_.urgent_ = false;
+    FenceBeforePop();
     gathered_at_ = clock_.Now();
     while (batch_bytes_ < journal_.options_.room.batch_bytes) {
       const std::unique_ptr<Entry> entry = journal_.queue_->Pop();
       if (entry == nullptr) break;
       batch_bytes_ += BytesOf(*entry);
-      runs[entry->dungeon].commits += entry->commit;
-      runs[entry->dungeon].first |= entry->first;
       runs[kRealmStream].commits += entry->realm_commit;
+      for (const proto::Record& record : entry->records) {
+        batch_->records[KeyOf(record)] = PackRecord(record);
+      }
+      if (entry->last) {
+        batch_->dropped.push_back(entry->dungeon);
+      } else {
+        Run& run = runs[entry->dungeon];
+        run.commits =
+            run.commits.empty() ? std::move(entry->commit) : std::move(run.commits) + entry->commit;
+        run.first |= entry->first;
+      }
       std::ranges::move(entry->on_durable, std::back_inserter(on_durable_));
     }
     if (batch_bytes_ >= journal_.options_.room.batch_bytes) journal_.urgent_ = true;
@@ -79,9 +102,8 @@ class Journal::Writer final : public Actor {
     // Read after the entries were made, so that no timer in them is ahead of the saved clock.
     proto::RealmCommit clock;
     clock.set_clock_us((clock_.Now() - journal_.options_.realm_zero).count());
-    clock.AppendToString(&runs[kRealmStream].commits);
+    runs[kRealmStream].commits += Serialized(clock);
 
-    batch_.emplace();
     for (const auto& [stream, run] : runs) {
       (run.first ? batch_->snapshots : batch_->journal).push_back(Blob::Pack(stream, run.commits));
     }
@@ -94,9 +116,11 @@ class Journal::Writer final : public Actor {
     last_write_ = clock_.Now();
     journal_.last_write_took_ = last_write_ - began;
     journal_.SetFailure(status);
+    has_given_up_ = IsPermanent(status);
     if (!status.ok()) return;
     batch_.reset();
     if (batch_bytes_ < journal_.options_.room.batch_bytes) journal_.behind_since_ = gathered_at_;
+    RK_CHECK(batch_bytes_ <= journal_.queued_bytes_);
     journal_.queued_bytes_ -= std::exchange(batch_bytes_, 0);
     for (const auto& callback : std::exchange(on_durable_, {})) callback();
   }
@@ -105,11 +129,17 @@ class Journal::Writer final : public Actor {
   // contents, and the share of time that compaction takes.
   void TendCompaction() {
     if (const auto result = compactor_->TakeResult()) {
+      RK_CHECK(compacting_ && !batch_);
       compacting_ = false;
       const absl::Status status =
           result->ok() ? Timed([&] { return store_.Compact(**result); }) : result->status();
       if (status.ok()) {
         ++journal_.compactions_;
+      } else if (IsPermanent(status)) {
+        Log(Severity::kError,
+            "compaction failed for good, so the saved state will keep growing: {}",
+            MessageOf(status));
+        no_compaction_before_ = kNever;
       } else {
         Log(Severity::kError, "compaction failed, and will be tried again: {}", MessageOf(status));
         no_compaction_before_ = clock_.Now() + Milliseconds(limits::kCompactionRetryMs);
@@ -125,6 +155,7 @@ class Journal::Writer final : public Actor {
       folding_bytes_ = sizes.journal_bytes;
       compactor_->Request();
     }
+    RK_CHECK(!compacting_ || folding_bytes_ <= sizes.journal_bytes);
     const uint64_t backlog = compacting_ ? sizes.journal_bytes - folding_bytes_ : 0;
     compactor_->SetHurried(backlog > std::min(threshold, room.backlog_bytes) / 2);
     // Or dungeons that keep every core busy could outrun the compactor for good.
@@ -155,6 +186,7 @@ class Journal::Writer final : public Actor {
   std::vector<std::function<void()>> on_durable_;
   Time gathered_at_;
   Time last_write_;
+  bool has_given_up_ = false;
   bool compacting_ = false;
   std::vector<std::function<void(absl::Status)>> on_compacted_;
   // The size of the journal when that compaction began.
@@ -181,6 +213,11 @@ bool Journal::has_room() const {
 }
 
 void Journal::Append(Entry entry) {
+  RK_CHECK(entry.commit.empty() || entry.dungeon != kRealmStream);
+  RK_CHECK(!entry.last || (entry.dungeon != kRealmStream && entry.commit.empty() && !entry.first));
+  // Only a dungeon's creation spans two streams, and the registrar makes that.
+  RK_CHECK(entry.commit.empty() || entry.first ||
+           (entry.realm_commit.empty() && entry.records.empty()));
   const size_t queued = queued_bytes_ += BytesOf(entry);
   if (queued == BytesOf(entry)) behind_since_ = options_.clock->Now();
   const bool urgent = !entry.on_durable.empty() || queued > options_.room.queued_bytes / 4;
@@ -204,11 +241,14 @@ void Journal::Compact(std::function<void(absl::Status)> done) {
 }
 
 void Journal::KeepClock(int change) {
-  if (clock_keepers_.fetch_add(change) == 0) writer_->Wake();
+  const int before = clock_keepers_.fetch_add(change);
+  RK_CHECK(before + change >= 0);
+  if (before == 0) writer_->Wake();
 }
 
 absl::Status Journal::Failure() const {
   const std::lock_guard lock(mutex_);
+  if (IsPermanent(failure_)) return Within("storage has failed for good", failure_);
   return failure_.ok() ? failure_ : Unavailable("storage is failing: {}", MessageOf(failure_));
 }
 
@@ -241,6 +281,11 @@ void Journal::SetFailure(const absl::Status& failure) {
   failure_ = failure;
   if (failure.ok()) {
     Log(Severity::kInfo, "storage works again");
+  } else if (IsPermanent(failure)) {
+    Log(Severity::kError,
+        "cannot save, and trying again would not help; what was saved is kept, so stop the daemon "
+        "and run `realmctl verify`: {}",
+        MessageOf(failure));
   } else {
     Log(Severity::kError, "cannot save, and will keep trying: {}", MessageOf(failure));
   }

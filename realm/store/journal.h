@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/limits.h"
+#include "proto/commit.pb.h"
 #include "realm/store/store.h"
 #include "task/executor.h"
 
@@ -31,6 +32,10 @@ class Journal {
     std::string realm_commit;
     // The stream, of the dungeon if there is one and else of the realm, begins with this entry.
     bool first = false;
+    // The dungeon's stream ends with this entry, which deletes it.
+    bool last = false;
+    // Each takes the place of the one with its key, or without a value erases that.
+    std::vector<proto::Record> records;
     // Called on the writer's thread once this entry and all before it are durable.
     std::vector<std::function<void()>> on_durable;
   };
@@ -79,7 +84,7 @@ class Journal {
 
   // Why storage is in trouble, if it is. Not for dungeon threads.
   absl::Status Health() const;
-  // The same, but only if the last write failed.
+  // The same, but only if the last write failed. It is unavailable unless that is for good.
   absl::Status Failure() const;
 
   // How long the oldest entry that is not durable has waited, or a little more.

@@ -4,7 +4,9 @@
 #include <string>
 
 #include "base/status.h"
-#include "dungeon/commit.h"
+#include "dungeon/save/commit.h"
+#include "realm/store/commit_bytes.h"
+#include "realm/store/records.h"
 #include "task/post/letter_desk.h"
 #include "task/post/post_office.h"
 
@@ -94,6 +96,8 @@ absl::StatusOr<SavedRealm> SavedRealm::Open(std::unique_ptr<StoreReader> reader)
   }
   FoldDungeonRecords(saved.realm_);
   FoldRecords(saved.realm_);
+  FoldPost(*saved.realm_.mutable_post(),
+           [&](DungeonId peer) { return saved.Find(peer) != nullptr; });
   return saved;
 }
 
@@ -127,23 +131,54 @@ absl::StatusOr<SavedDungeon> SavedRealm::Read(DungeonId id) const {
   RK_RETURN_IF_ERROR(Within("the dungeon " + record->name(), status));
   auto& builds = *dungeon->mutable_builds();
   builds.DeleteSubrange(0, std::max(builds.size() - 1, 0));
-  FoldPost(*dungeon->mutable_post(), [&](DungeonId peer) { return Find(peer) != nullptr; });
+  FoldPost(*dungeon->mutable_post(),
+           [&](DungeonId peer) { return peer == kRegistrar || Find(peer) != nullptr; });
   return dungeon;
+}
+
+std::vector<DungeonId> SavedRealm::DeadStreams() const {
+  if (reader_ == nullptr) return {};
+  std::vector<DungeonId> streams = reader_->Streams();
+  std::erase_if(streams,
+                [this](DungeonId id) { return id == kRealmStream || Find(id) != nullptr; });
+  return streams;
+}
+
+absl::Status SavedRealm::VisitRecords(
+    proto::Record::Kind kind, absl::FunctionRef<absl::Status(const proto::Record&)> visit) const {
+  if (reader_ == nullptr) return absl::OkStatus();
+  // Where version 1 kept them. One entry of the journal moves them all, so none is in both places.
+  for (const proto::Record& record : realm_.records()) {
+    if (record.kind() == kind) RK_RETURN_IF_ERROR(visit(record));
+  }
+  return reader_->VisitRecords(kind, [&](const RecordKey& key, const Blob& blob) -> absl::Status {
+    RK_ASSIGN_OR_RETURN(const proto::Record record, UnpackRecord(key, blob));
+    return visit(record);
+  });
+}
+
+absl::Status SavedRealm::VisitParked(
+    absl::FunctionRef<absl::Status(const proto::Blueprint&)> visit) const {
+  return VisitRecords(proto::Record::PARKED, [&](const proto::Record& record) -> absl::Status {
+    RK_ASSIGN_OR_RETURN(const proto::Blueprint blueprint, BlueprintOf(record));
+    return visit(blueprint);
+  });
 }
 
 absl::Status SavedRealm::Parse(DungeonId stream, google::protobuf::Message& commit) const {
   RK_ASSIGN_OR_RETURN(const std::vector<Blob> blobs, reader_->Read(stream));
   std::string bytes;
   for (const Blob& blob : blobs) RK_RETURN_IF_ERROR(blob.Unpack(bytes));
-  return commit.ParseFromString(bytes) ? absl::OkStatus() : Damaged("its commits do not parse");
+  return MergeCommits(bytes, commit) ? absl::OkStatus() : Damaged("its commits do not parse");
 }
 
-absl::StatusOr<std::vector<InFlight>> FindInFlight(
-    const std::map<DungeonId, proto::PostCommit>& posts) {
+absl::StatusOr<std::vector<InFlight>> FindInFlight(const SavedRealm& saved,
+                                                   std::map<DungeonId, proto::PostCommit> posts) {
+  posts[kRegistrar] = saved.realm().post();
   // By receiver, then sender.
   std::map<std::pair<DungeonId, DungeonId>, uint64_t> marks;
   for (const auto& [receiver, post] : posts) {
-    for (const proto::Link& link : post.links()) {
+    for (const proto::PeerCounts& link : post.peers()) {
       marks[{receiver, DungeonId{link.peer()}}] = link.taken();
     }
   }

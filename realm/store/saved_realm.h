@@ -61,6 +61,15 @@ class SavedRealm {
 
   absl::StatusOr<SavedDungeon> Read(DungeonId id) const;
 
+  // Those of deleted dungeons that the store still has.
+  std::vector<DungeonId> DeadStreams() const;
+
+  // Shows `visit` each record of that kind, until it fails. It must not read from this cut.
+  absl::Status VisitRecords(proto::Record::Kind kind,
+                            absl::FunctionRef<absl::Status(const proto::Record&)> visit) const;
+  // The same for each parked object, with all that it holds.
+  absl::Status VisitParked(absl::FunctionRef<absl::Status(const proto::Blueprint&)> visit) const;
+
   const StoreReader& reader() const { return *reader_; }
 
  private:
@@ -73,13 +82,20 @@ class SavedRealm {
 
 // An envelope that its receiver has yet to take.
 struct InFlight {
+  // The objects that it carries, if any.
+  const proto::Blueprint& blueprint() const {
+    return delivery.has_parking() ? delivery.parking().blueprint()
+                                  : delivery.traveller().blueprint();
+  }
+
+  // A dungeon, or kRegistrar.
   DungeonId receiver;
   proto::Delivery delivery;
 };
 
 // What is in flight, given the folded post of every dungeon. An outbox entry counts only if its
 // number is above its receiver's mark.
-absl::StatusOr<std::vector<InFlight>> FindInFlight(
-    const std::map<DungeonId, proto::PostCommit>& posts);
+absl::StatusOr<std::vector<InFlight>> FindInFlight(const SavedRealm& saved,
+                                                   std::map<DungeonId, proto::PostCommit> posts);
 
 }  // namespace realmkeep

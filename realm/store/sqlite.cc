@@ -84,6 +84,7 @@ absl::Status Connection::Transact(absl::FunctionRef<absl::Status()> body) {
   return status;
 }
 
+// Only what may pass by itself, or once somebody has made room, is unavailable.
 absl::Status Connection::Check(int code) const {
   if (code == SQLITE_OK || code == SQLITE_DONE) return absl::OkStatus();
   const char* message = sqlite3_errmsg(database_);
@@ -92,6 +93,12 @@ absl::Status Connection::Check(int code) const {
     case SQLITE_NOTADB:
     case SQLITE_ERROR:
       return Damaged("{}", message);
+    case SQLITE_TOOBIG:
+    case SQLITE_CONSTRAINT:
+    case SQLITE_MISMATCH:
+    case SQLITE_MISUSE:
+    case SQLITE_RANGE:
+      return Refused("{}", message);
     case SQLITE_IOERR:
     case SQLITE_CANTOPEN:
       if (const int cause = sqlite3_system_errno(database_); cause != 0) {

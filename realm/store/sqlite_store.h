@@ -5,12 +5,13 @@
 #include <filesystem>
 #include <memory>
 
+#include "base/limits.h"
 #include "realm/store/store.h"
 
 namespace realmkeep {
 
 // Rises with any change that an older release would misread.
-inline constexpr uint64_t kFormatVersion = 1;
+inline constexpr uint64_t kFormatVersion = 2;
 
 inline std::filesystem::path StateFileOf(const std::filesystem::path& world) {
   return world / "state" / "realm.db";
@@ -18,7 +19,9 @@ inline std::filesystem::path StateFileOf(const std::filesystem::path& world) {
 
 // Opens the file for writing, and creates it if there is none. One that is damaged, or newer than
 // kFormatVersion, is refused and left as it is. The caller must see to it that it alone writes.
-absl::StatusOr<std::shared_ptr<Store>> OpenSqliteStore(const std::filesystem::path& file);
+// An older one is brought up to date by the first write, in the same transaction.
+absl::StatusOr<std::shared_ptr<Store>> OpenSqliteStore(const std::filesystem::path& file,
+                                                       size_t piece_bytes = limits::kMaxPieceBytes);
 
 // Reads the file, whether or not another process is writing it. NotFound if there is none.
 absl::StatusOr<std::unique_ptr<StoreReader>> OpenSqliteReader(const std::filesystem::path& file);

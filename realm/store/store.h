@@ -1,15 +1,27 @@
 #pragma once
 
+#include <absl/functional/function_ref.h>
 #include <absl/status/statusor.h>
 
 #include <cstdint>
+#include <map>
 #include <memory>
-#include <span>
+#include <optional>
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include "realm/store/blob.h"
 
 namespace realmkeep {
+
+// What tells one proto::Record from all others.
+struct RecordKey {
+  auto operator<=>(const RecordKey&) const = default;
+
+  uint32_t kind = 0;
+  std::string name;
+};
 
 // One consistent cut of a store, unaffected by later writes. Any thread may use it.
 class StoreReader {
@@ -25,17 +37,25 @@ class StoreReader {
 
   // The stream's snapshot, and then its blobs in the journal.
   virtual absl::StatusOr<std::vector<Blob>> Read(DungeonId stream) const = 0;
+
+  // Shows `visit` each record of that kind, by name, until it fails. It must not use this reader.
+  using RecordVisitor = absl::FunctionRef<absl::Status(const RecordKey&, const Blob&)>;
+  virtual absl::Status VisitRecords(uint32_t kind, RecordVisitor visit) const = 0;
 };
 
-// Where a realm's streams are kept: a snapshot of each, and one journal of what came after. One
-// thread writes, and any may open a reader. A write is atomic, and durable when it returns; one
-// that fails changes nothing and may be tried again.
+// Where a realm is kept: a snapshot of each stream, one journal of what came after, and the
+// records. One thread writes, and any may read. A write is atomic, and durable when it returns. One
+// that fails as unavailable may be tried again; any other failure would only be repeated.
 class Store {
  public:
   struct Batch {
     // The first commits of new streams, which are their snapshots.
     std::vector<Blob> snapshots;
     std::vector<Blob> journal;
+    // Without a blob, the record is erased.
+    std::map<RecordKey, std::optional<Blob>> records;
+    // The streams of deleted dungeons, whose snapshots are to go.
+    std::vector<DungeonId> dropped;
   };
 
   struct Compaction {
@@ -60,6 +80,9 @@ class Store {
   virtual Sizes sizes() const = 0;
 
   virtual absl::StatusOr<std::unique_ptr<StoreReader>> OpenReader() = 0;
+
+  // As of the last write, at a cost that does not depend on what else there is.
+  virtual absl::StatusOr<std::optional<Blob>> ReadRecord(const RecordKey& key) = 0;
 };
 
 }  // namespace realmkeep

@@ -1,4 +1,4 @@
-realmkeep_library(trace
+realmkeep_library(trace WARM
   SOURCES keeper.cc trace_file.cc
-  PUBLIC realmkeep::realm
+  PUBLIC realmkeep::host
   PRIVATE realmkeep::report)

@@ -1,6 +1,7 @@
 #include "realm/trace/keeper.h"
 
 #include "base/log.h"
+#include "base/status.h"
 #include "task/thread.h"
 
 namespace realmkeep::trace {
@@ -22,9 +23,9 @@ std::vector<Feed::Record> TakeBatch(Feed& feed) {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Keeper>> Keeper::Start(RealmCore& realm, std::filesystem::path world,
+absl::StatusOr<std::unique_ptr<Keeper>> Keeper::Start(Node& node, std::filesystem::path world,
                                                       Retention retention) {
-  std::unique_ptr<Keeper> keeper(new Keeper(realm, std::move(world), retention));
+  std::unique_ptr<Keeper> keeper(new Keeper(node, std::move(world), retention));
   RK_ASSIGN_OR_RETURN(keeper->thread_, StartThread("trace", [&self = *keeper] { self.Run(); }));
   return keeper;
 }
@@ -68,8 +69,8 @@ absl::Status Keeper::Add(const std::vector<Feed::Record>& batch, uint64_t missin
 }
 
 absl::Status Keeper::Write() {
-  Feed& feed = realm_.telemetry.traces;
-  const Time now = realm_.setup.clock->Now();
+  Feed& feed = node_.telemetry.traces;
+  const Time now = node_.clock->Now();
   // No more than the feed can hold, or a busy realm could keep this from ever ending.
   for (size_t taken = 0; taken < limits::kMaxFeedRecords; taken += kRecordsPerBatch) {
     const std::vector<Feed::Record> batch = TakeBatch(feed);
@@ -82,11 +83,11 @@ absl::Status Keeper::Write() {
     const uint64_t missing = lost_ + dropped - std::exchange(dropped_, dropped);
     lost_ = missing + batch.size();
     if (absl::Status added = Add(batch, missing); !added.ok()) {
-      realm_.telemetry.traces_unwritten += batch.size();
+      node_.telemetry.traces_unwritten += batch.size();
       return added;
     }
     if (!batch.empty()) lost_ = 0;
-    RK_RETURN_IF_ERROR(writer_->Prune(retention_, realm_.UnixMs(now)));
+    RK_RETURN_IF_ERROR(writer_->Prune(retention_, node_.telemetry.UnixMs(now)));
   }
   return absl::OkStatus();
 }

@@ -5,7 +5,7 @@
 #include <optional>
 #include <thread>
 
-#include "realm/core.h"
+#include "realm/host/node.h"
 #include "realm/trace/trace_file.h"
 
 namespace realmkeep::trace {
@@ -14,8 +14,7 @@ namespace realmkeep::trace {
 // entries are lost and play goes on. Destroy it before the realm.
 class Keeper {
  public:
-  static absl::StatusOr<std::unique_ptr<Keeper>> Start(RealmCore& realm,
-                                                       std::filesystem::path world,
+  static absl::StatusOr<std::unique_ptr<Keeper>> Start(Node& node, std::filesystem::path world,
                                                        Retention retention);
   ~Keeper();
 
@@ -23,14 +22,14 @@ class Keeper {
   absl::Status Flush();
 
  private:
-  Keeper(RealmCore& realm, std::filesystem::path world, Retention retention)
-      : realm_(realm), world_(std::move(world)), retention_(retention) {}
+  Keeper(Node& node, std::filesystem::path world, Retention retention)
+      : node_(node), world_(std::move(world)), retention_(retention) {}
 
   void Run();
   absl::Status Write();
   absl::Status Add(const std::vector<Feed::Record>& batch, uint64_t missing);
 
-  RealmCore& realm_;
+  Node& node_;
   const std::filesystem::path world_;
   const Retention retention_;
 

@@ -2,7 +2,7 @@
 
 #include "base/status.h"
 #include "proto/id_bytes.h"
-#include "realm/report/happening_json.h"
+#include "realm/report/trace_event_json.h"
 
 namespace realmkeep::trace {
 namespace {
@@ -69,10 +69,10 @@ absl::Status Writer::Add(const std::vector<Feed::Record>& records, uint64_t drop
   return file_->Transact([&] {
     if (dropped > 0) RK_RETURN_IF_ERROR(Insert({}, {records.front().unix_ms, "gap", "", "{}"}));
     for (const auto& record : records) {
-      const auto& happening = std::get<Happening>(record.what);
-      const Entry entry{record.unix_ms, std::string(NameOf(happening.kind)), record.dungeon,
-                        ToJson(happening).text()};
-      for (const ObjectId id : happening.traced) RK_RETURN_IF_ERROR(Insert(id, entry));
+      const auto& event = std::get<TraceEvent>(record.what);
+      const Entry entry{record.unix_ms, std::string(NameOf(event.kind)), record.dungeon,
+                        ToJson(event).text()};
+      for (const ObjectId id : event.traced) RK_RETURN_IF_ERROR(Insert(id, entry));
     }
     return absl::OkStatus();
   });

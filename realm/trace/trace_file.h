@@ -10,8 +10,8 @@
 #include <string>
 #include <vector>
 
-#include "realm/feed.h"
 #include "realm/store/sqlite.h"
+#include "realm/telemetry/feed.h"
 
 namespace realmkeep::trace {
 

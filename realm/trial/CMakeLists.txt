@@ -1,4 +1,4 @@
-realmkeep_library(trial
+realmkeep_library(trial HOT
   SOURCES couriers.cc rig.cc
   PUBLIC realmkeep::realm realmkeep::properties realmkeep::trial_proto
   PRIVATE realmkeep::report)

@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <thread>
 
-#include "dungeon/blueprint.h"
+#include "dungeon/core.h"
 #include "dungeon/property.h"
+#include "dungeon/save/blueprint.h"
 #include "proto/properties.pb.h"
+#include "proto/serialized.h"
 #include "proto/trial.pb.h"
 #include "realm/report/audit.h"
 #include "realm/store/memory_store.h"
@@ -161,7 +163,7 @@ absl::Status RunCouriers(const CourierOptions& options, CourierResult& result) {
     return CompareIds(expected, found);
   };
 
-  const Clock& clock = *realm->setup.clock;
+  const Clock& clock = *realm->node.clock;
   const Time start = clock.Now();
   const Time end = start + options.duration;
   for (const std::string& name : realm->DungeonNames()) {
@@ -174,8 +176,8 @@ absl::Status RunCouriers(const CourierOptions& options, CourierResult& result) {
   // Timed until it is durable, or a backlog in the journal would count as speed.
   RK_RETURN_IF_ERROR(Finish([&](Realm::Done done) { realm->Shutdown(std::move(done)); }));
   result.seconds = std::chrono::duration<double>(clock.Now() - start).count();
-  result.transfers = realm->transfers;
-  result.compactions = realm->journal.compactions();
+  result.transfers = realm->node.telemetry.transfers;
+  result.compactions = realm->node.journal.compactions();
   realm.reset();
 
   Histogram after_restart;
@@ -210,11 +212,11 @@ absl::StatusOr<double> MeasureBareRoundTrips(Duration duration) {
     auto& sent = *google::protobuf::Arena::CreateMessage<proto::Blueprint>(&arena);
     auto& received = *google::protobuf::Arena::CreateMessage<proto::Blueprint>(&arena);
     from.Activate({}, [&] {
-      TakeBlueprint(from, 0, {}, sent);
+      TakeBlueprint(from.table, from.tree, 0, {}, sent);
       from.funnel.Destroy(0);
     });
-    received.ParseFromString(sent.SerializeAsString());
-    to.Activate({}, [&] { status = Materialize(to, received, {}, {}).status(); });
+    received.ParseFromString(Serialized(sent));
+    to.Activate({}, [&] { status = Materialize(to.table, to.funnel, received, {}, {}).status(); });
   }
   RK_RETURN_IF_ERROR(status);
   return static_cast<double>(trips) / std::chrono::duration<double>(clock->Now() - start).count();

@@ -29,14 +29,14 @@ absl::StatusOr<std::unique_ptr<RealmCore>> BootShared(RealmSetup setup,
                                                     saved.catalog(), content.logic));
 
   if (!setup.read_plan) {
-    setup.read_plan = [game](const RealmCore& realm,
+    setup.read_plan = [game](const RealmState& realm,
                              const std::string& name) -> absl::StatusOr<DungeonPlan> {
       auto plan = Author(*game, realm.catalog()->types()).plans.extract(name);
       if (plan.empty()) return NotFound("there is no dungeon file \"{}\"", name);
       return std::move(plan.mapped());
     };
   }
-  setup.read_catalog = [game](const RealmCore& /*realm*/,
+  setup.read_catalog = [game](const RealmState& /*realm*/,
                               const proto::Catalog& present) -> absl::StatusOr<CatalogReading> {
     RK_ASSIGN_OR_RETURN(const auto next, PropertyTypes::Create(game->properties, &present));
     Content edited = Author(*game, *next);
@@ -47,7 +47,7 @@ absl::StatusOr<std::unique_ptr<RealmCore>> BootShared(RealmSetup setup,
   for (const proto::DungeonRecord& record : saved.realm().dungeons()) {
     content.plans.erase(record.name());
   }
-  return BootRealm(std::move(setup), saved, std::move(catalog), std::move(content.plans));
+  return BootRealm(setup, saved, std::move(catalog), std::move(content.plans));
 }
 
 }  // namespace
@@ -94,7 +94,7 @@ absl::Status Finish(const std::function<void(Realm::Done)>& request) {
 
 absl::Status SaveAndCompact(RealmCore& realm) {
   RK_RETURN_IF_ERROR(Finish([&](Realm::Done done) { realm.Save(std::move(done)); }));
-  return Finish([&](Realm::Done done) { realm.journal.Compact(std::move(done)); });
+  return Finish([&](Realm::Done done) { realm.node.journal.Compact(std::move(done)); });
 }
 
 SimulatedRealm::SimulatedRealm(Game game, RealmSetup setup, Wrap wrap)

@@ -1,8 +1,8 @@
 add_subdirectory(source)
 add_subdirectory(tiled)
 
-realmkeep_library(world
-  SOURCES assignment.cc diagnostic.cc draft.cc dungeon_file.cc interactions.cc links.cc names.cc object_reader.cc
+realmkeep_library(world HOT
+  SOURCES assignment.cc diagnostic.cc draft.cc dungeon_file.cc interactions.cc cross_checks.cc names.cc object_reader.cc
           plan_file.cc property_reader.cc prototypes.cc script_field.cc scripts.cc settings_file.cc
           step_reader.cc
           text_map.cc tiled_canvas.cc world.cc

@@ -27,14 +27,14 @@ uint32_t Drafter::Define(ObjectSpec spec, Origin origin) {
     report().Error(origin.object, "the contents of this object nest {} deep, past the limit of {}",
                    extent.depth, limits::kMaxContainmentDepth);
   }
-  definitions_.push_back({origin, extent.objects});
+  definitions_.push_back({origin, extent.objects, extent.state_bytes});
   draft_.plan.specs.push_back(std::move(spec));
   return static_cast<uint32_t>(definitions_.size() - 1);
 }
 
 bool Drafter::Place(uint32_t spec, Position at) {
   Definition& definition = definitions_[spec];
-  if (!Count(definition.objects, definition.origin.object)) return false;
+  if (!Count(definition.objects, definition.state_bytes, definition.origin.object)) return false;
   definition.placed = true;
   draft_.plan.placements.push_back({spec, at});
   return true;
@@ -68,7 +68,7 @@ void Drafter::Finish() {
   }
   for (size_t i = 0; i < plan.cells.size(); ++i) {
     const ObjectSpec cell{.patches = plan.cells[i].patches};
-    Count(cell.patches.empty() ? 0 : 1, cell_origins_[i].object);
+    Count(cell.patches.empty() ? 0 : 1, StateBytesOf(cell.patches), cell_origins_[i].object);
     NotePortal(cell, cell_origins_[i]);
     NoteMarkers(cell);
   }
@@ -77,13 +77,22 @@ void Drafter::Finish() {
   plan.placements.shrink_to_fit();
 }
 
-bool Drafter::Count(size_t objects, source::Location where) {
-  if (draft_.objects > limits::kMaxObjectsPerDungeon) return false;
+bool Drafter::Count(size_t objects, size_t state_bytes, source::Location where) {
+  const auto has_too_many = [this] { return draft_.objects > limits::kMaxObjectsPerDungeon; };
+  const auto sets_too_much = [this] { return draft_.state_bytes > limits::kMaxPlanStateBytes; };
+  if (has_too_many() || sets_too_much()) return false;
   draft_.objects += objects;
-  if (draft_.objects <= limits::kMaxObjectsPerDungeon) return true;
-  report().Error(where, "this takes the dungeon {} past the limit of {} objects",
-                 source::Quoted(draft_.plan.source.name), limits::kMaxObjectsPerDungeon);
-  return false;
+  draft_.state_bytes += state_bytes;
+  if (has_too_many()) {
+    report().Error(where, "this takes the dungeon {} past the limit of {} objects",
+                   source::Quoted(draft_.plan.source.name), limits::kMaxObjectsPerDungeon);
+  } else if (sets_too_much()) {
+    report().Error(where,
+                   "this takes the dungeon {} past the limit of {} MB of fields; set them in a "
+                   "prototype, whose objects all share one copy",
+                   source::Quoted(draft_.plan.source.name), limits::kMaxPlanStateBytes / 1'000'000);
+  }
+  return !has_too_many() && !sets_too_much();
 }
 
 void Drafter::NotePortal(const ObjectSpec& spec, Origin origin) {

@@ -28,6 +28,7 @@ struct Arrival {
 struct Draft {
   DungeonPlan plan;
   size_t objects = 0;
+  size_t state_bytes = 0;
   std::vector<AuthoredId> ids;
   std::vector<Arrival> portals;
   std::set<std::string> markers;
@@ -70,10 +71,11 @@ class Drafter {
   struct Definition {
     Origin origin;
     size_t objects = 0;
+    size_t state_bytes = 0;
     bool placed = false;
   };
 
-  bool Count(size_t objects, source::Location where);
+  bool Count(size_t objects, size_t state_bytes, source::Location where);
   void NotePortal(const ObjectSpec& spec, Origin origin);
   void NoteMarkers(const ObjectSpec& spec);
 

@@ -7,9 +7,9 @@
 #include "base/status.h"
 #include "base/text.h"
 #include "dungeon/interaction/manager.h"
+#include "realm/world/cross_checks.h"
 #include "realm/world/diagnostic.h"
 #include "realm/world/dungeon_file.h"
-#include "realm/world/links.h"
 
 namespace realmkeep {
 namespace {
@@ -61,7 +61,7 @@ absl::StatusOr<DungeonPlan> ReadPlanFile(const std::filesystem::path& directory,
   world::Drafts drafts;
   world::Draft& draft = drafts[name];
   ReadDungeonFile(directory, dungeons[*number], vocabulary, no_prototypes, draft);
-  CheckLinks(drafts);
+  CheckAcrossDungeons(drafts);
   RK_RETURN_IF_ERROR(MistakesOf(name, draft.report));
   return std::move(draft.plan);
 }

@@ -38,9 +38,14 @@ const PrototypeSpec* Prototypes::Find(std::string_view name) const {
 }
 
 Extent Prototypes::Measure(const ObjectSpec& spec) const {
-  if (spec.contents) return MeasureContents(*spec.contents);
-  const std::optional<size_t> number = names_.Find(spec.prototype);
-  return number ? entries_[*number].extent : Extent{};
+  Extent extent;
+  if (spec.contents) {
+    extent = MeasureContents(*spec.contents);
+  } else if (const std::optional<size_t> number = names_.Find(spec.prototype)) {
+    extent = entries_[*number].extent;
+  }
+  extent.state_bytes += StateBytesOf(spec.patches);
+  return extent;
 }
 
 std::vector<PrototypeSpec> Prototypes::TakeSpecs() && {
@@ -189,6 +194,7 @@ Extent Prototypes::MeasureContents(const std::vector<ObjectSpec>& contents) cons
   for (const ObjectSpec& spec : contents) {
     const Extent part = Measure(spec);
     whole.objects += part.objects;
+    whole.state_bytes += part.state_bytes;
     whole.depth = std::max(whole.depth, part.depth + 1);
     whole.refused |= part.refused;
   }

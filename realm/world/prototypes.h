@@ -15,6 +15,8 @@ namespace realmkeep::world {
 struct Extent {
   size_t objects = 1;
   int depth = 1;
+  // Of the fields that are set over those of prototypes.
+  size_t state_bytes = 0;
   // It holds something that was refused. That has been reported, and these figures leave it out.
   bool refused = false;
 };

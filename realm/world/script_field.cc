@@ -5,6 +5,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "proto/serialized.h"
 #include "realm/world/source/expect.h"
 
 namespace realmkeep::world {
@@ -61,7 +62,7 @@ std::optional<std::string> ReadScriptField(const Node& written, const proto::Val
   proto::Value value;
   Convert(written, 0, report, value);
   if (usual.has_real()) value.set_real(written.number);
-  if (value.ByteSizeLong() <= limits::kMaxScriptFieldBytes) return value.SerializeAsString();
+  if (value.ByteSizeLong() <= limits::kMaxScriptFieldBytes) return Serialized(value);
   report.Error(written.where, "{} is past the limit of {} bytes for a field",
                source::Quoted(written.key), limits::kMaxScriptFieldBytes);
   return std::nullopt;

@@ -8,9 +8,9 @@
 
 #include "base/status.h"
 #include "base/text.h"
+#include "realm/world/cross_checks.h"
 #include "realm/world/dungeon_file.h"
 #include "realm/world/interactions.h"
-#include "realm/world/links.h"
 #include "realm/world/scripts.h"
 #include "realm/world/settings_file.h"
 
@@ -92,7 +92,7 @@ World ReadWorld(const std::filesystem::path& directory, const PropertyTypes& typ
   result.interactions = interactions.Define(vocabulary);
   auto [settings, start] = ReadSettings(directory, vocabulary, report);
   world::Drafts drafts = ReadDungeons(directory, dungeons, vocabulary, prototypes, options);
-  CheckLinks(drafts);
+  CheckAcrossDungeons(drafts);
   if (start && drafts.contains(start->dungeon))
     CheckArrival(*start, drafts[start->dungeon], report);
 

@@ -8,8 +8,11 @@
 
 namespace realmkeep {
 
-// Where a parked object's entry points.
-inline constexpr DungeonId kParked{UINT32_MAX};
+// The address of the registrar's post office. No dungeon has this id.
+inline constexpr DungeonId kRegistrar{UINT32_MAX};
+
+// Where a parked object's entry points: the registrar has it, or is about to.
+inline constexpr DungeonId kParked = kRegistrar;
 
 // Where dungeons and objects are. Any thread may use it.
 //
@@ -22,7 +25,7 @@ class Directory {
   // kNone if no dungeon has this name.
   virtual DungeonId Find(std::string_view name) const = 0;
 
-  // Null unless the dungeon is running.
+  // Null unless it is a running dungeon, or the registrar.
   virtual std::shared_ptr<Port> PortOf(DungeonId dungeon) const = 0;
 
   // The dungeon that has the object or is about to; kNone if there is no entry.

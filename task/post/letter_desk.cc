@@ -6,6 +6,7 @@
 #include "base/limits.h"
 #include "base/status.h"
 #include "proto/object.pb.h"
+#include "proto/serialized.h"
 
 namespace realmkeep {
 namespace {
@@ -23,14 +24,6 @@ size_t SizeOf(const proto::Letter& letter) {
   return limits::kLetterOverheadBytes + letter.topic().size() + letter.body().size();
 }
 
-// The first looks come at once, since a target that has just moved on is the usual reason.
-Duration PauseAfter(uint32_t misses) {
-  constexpr uint32_t kEagerLooks = 4;
-  if (misses < kEagerLooks) return {};
-  return Milliseconds(std::min<int64_t>(int64_t{1} << std::min(misses - kEagerLooks, 16U),
-                                        limits::kMaxLetterRetryMs));
-}
-
 }  // namespace
 
 absl::Status LetterDesk::Restore(const proto::PostCommit& saved) {
@@ -41,7 +34,7 @@ absl::Status LetterDesk::Restore(const proto::PostCommit& saved) {
     bags_[TargetOf(entry)] = {.letters = {entry.letters().begin(), entry.letters().end()},
                               .saved = static_cast<size_t>(entry.letters_size()),
                               .in_flight = entry.in_flight(),
-                              .misses = entry.misses()};
+                              .search = Search(limits::kMaxLetterMisses, entry.misses())};
     for (const proto::Letter& letter : entry.letters()) waiting_bytes_ += SizeOf(letter);
     if (entry.in_flight() == 0) due_.emplace(now_, TargetOf(entry));
   }
@@ -58,12 +51,14 @@ void LetterDesk::Write(ObjectId target, proto::Letter letter) {
 }
 
 void LetterDesk::Work(Time now) {
+  RK_CHECK(next_due() <= now);
   now_ = now;
   const ObjectId target = due_.extract(due_.begin()).value().second;
   Bag& bag = bags_.at(target);
+  RK_CHECK(!bag.letters.empty() && bag.in_flight == 0);
   if (!recipients_.Has(target)) return Dispatch(target, bag, now);
   const proto::Letter letter = Pop(target, bag);
-  bag.misses = 0;
+  bag.search.OnFound();
   Reschedule(target, bag, now);
   recipients_.Deliver(target, letter);
 }
@@ -71,15 +66,17 @@ void LetterDesk::Work(Time now) {
 void LetterDesk::Dispatch(ObjectId target, Bag& bag, Time now) {
   const DungeonId where = directory_.WhereToLook(target);
   if (where == here_) {
-    return recipients_.IsGone(target) ? ReturnAll(target, bag) : Miss(target, bag, now);
+    const bool is_gone = recipients_.WhereIs(target) == Whereabouts::kGone;
+    return is_gone ? ReturnAll(target, bag) : Miss(target, bag, now);
   }
+  if (where == kParked) return ReturnAll(target, bag);
   const size_t count = std::min(bag.letters.size(), limits::kMaxLettersPerBatch);
   proto::Delivery delivery;
   Aim(delivery.mutable_letters(), target)
       .mutable_letters()
       ->Add(bag.letters.begin(), bag.letters.begin() + count);
 
-  const absl::Status sent = post_.Send(where, delivery.SerializeAsString());
+  const absl::Status sent = post_.Send(where, Serialized(delivery));
   if (sent.ok()) {
     bag.in_flight = count;
     changed_.try_emplace(target);
@@ -101,8 +98,8 @@ void LetterDesk::OnBatch(DungeonId sender, const proto::LetterBatch& batch) {
   proto::Delivery delivery;
   proto::LetterAnswer& answer = Aim(delivery.mutable_answer(), target);
   answer.set_delivered(delivered);
-  answer.set_gone(recipients_.IsGone(target));
-  post_.SendAnswer(sender, delivery.SerializeAsString());
+  answer.set_gone(recipients_.WhereIs(target) == Whereabouts::kGone);
+  post_.SendOrQueue(sender, Serialized(delivery));
 }
 
 void LetterDesk::OnAnswer(const proto::LetterAnswer& answer, Time now) {
@@ -114,24 +111,26 @@ void LetterDesk::OnAnswer(const proto::LetterAnswer& answer, Time now) {
   for (uint32_t i = 0; i < answer.delivered(); ++i) Pop(target, bag);
   if (answer.gone()) return ReturnAll(target, bag);
   if (answer.delivered() == 0) return Miss(target, bag, now);
-  bag.misses = 0;
+  bag.search.OnFound();
   Reschedule(target, bag, now);
 }
 
 proto::Letter LetterDesk::Pop(ObjectId target, Bag& bag) {
+  RK_CHECK(!bag.letters.empty() && bag.saved <= bag.letters.size());
   if (bag.saved > 0) {
     --bag.saved;
     ++changed_[target];
   }
   proto::Letter letter = std::move(bag.letters.front());
   bag.letters.pop_front();
+  RK_CHECK(SizeOf(letter) <= waiting_bytes_);
   waiting_bytes_ -= SizeOf(letter);
   return letter;
 }
 
 void LetterDesk::Miss(ObjectId target, Bag& bag, Time now) {
-  if (++bag.misses >= limits::kMaxLetterMisses) return ReturnAll(target, bag);
-  Reschedule(target, bag, now + PauseAfter(bag.misses));
+  const std::optional<Duration> pause = bag.search.OnMiss();
+  pause ? Reschedule(target, bag, now + *pause) : ReturnAll(target, bag);
 }
 
 // A writer may have travelled since, so a letter comes back as a letter.
@@ -154,6 +153,7 @@ void LetterDesk::ReturnAll(ObjectId target, Bag& bag) {
 
 // Destroys the bag if it is empty.
 void LetterDesk::Reschedule(ObjectId target, const Bag& bag, Time when) {
+  RK_CHECK(bag.in_flight == 0);
   changed_.try_emplace(target);
   if (bag.letters.empty()) {
     bags_.erase(target);
@@ -173,7 +173,7 @@ void LetterDesk::Cut(proto::PostCommit& commit) {
     entry.mutable_letters()->Add(bag.letters.begin() + bag.saved, bag.letters.end());
     bag.saved = bag.letters.size();
     entry.set_in_flight(bag.in_flight);
-    entry.set_misses(bag.misses);
+    entry.set_misses(bag.search.misses());
   }
 }
 

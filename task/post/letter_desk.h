@@ -10,6 +10,7 @@
 #include "base/time.h"
 #include "proto/post.pb.h"
 #include "task/post/post_office.h"
+#include "task/post/search.h"
 
 namespace realmkeep {
 
@@ -24,8 +25,7 @@ class LetterDesk {
   class Recipients {
    public:
     virtual bool Has(ObjectId object) const = 0;
-    // Whether an object that is not here is gone for good, and not merely elsewhere.
-    virtual bool IsGone(ObjectId object) const = 0;
+    virtual Whereabouts WhereIs(ObjectId object) const = 0;
     // The object is here, but may not be afterwards.
     virtual void Deliver(ObjectId object, const proto::Letter& letter) = 0;
     // A letter could not come back either.
@@ -64,7 +64,7 @@ class LetterDesk {
     // These two count from the front.
     size_t saved = 0;
     size_t in_flight = 0;
-    uint32_t misses = 0;
+    Search search;
   };
 
   void Dispatch(ObjectId target, Bag& bag, Time now);

@@ -1,5 +1,6 @@
 #include "task/post/port.h"
 
+#include "base/check.h"
 #include "base/limits.h"
 #include "base/status.h"
 
@@ -28,8 +29,9 @@ bool Port::Admit() {
 }
 
 void Port::Release(uint64_t envelopes) {
-  const uint64_t left = in_flight_ -= envelopes;
-  if (left == kClosedBit) strand_->Wake();
+  const uint64_t before = in_flight_.fetch_sub(envelopes);
+  RK_CHECK(envelopes <= (before & ~kClosedBit));
+  if (before - envelopes == kClosedBit) strand_->Wake();
 }
 
 void Port::Close() {

@@ -10,46 +10,52 @@
 
 namespace realmkeep {
 
+void PostOffice::Peer::CheckInvariants() const {
+  RK_CHECK(released <= cleared && cleared <= posted && posted <= placed && placed <= given);
+  RK_CHECK((outbox != nullptr ? outbox->size() : 0) == given - cleared);
+  RK_CHECK(receiver != nullptr || released == given);
+}
+
 PostOffice::PostOffice(std::shared_ptr<Port> port, const Directory& directory, Room room)
     : port_(std::move(port)), directory_(directory), room_(room) {}
 
 absl::Status PostOffice::Restore(const proto::PostCommit& saved) {
-  for (const proto::Link& entry : saved.links()) {
-    Link& link = LinkTo(DungeonId{entry.peer()});
-    link.given = link.posted = link.released = link.cleared = entry.cleared();
-    link.placed = entry.given();
-    link.taken = entry.taken();
+  for (const proto::PeerCounts& entry : saved.peers()) {
+    Peer& peer = PeerOf(DungeonId{entry.peer()});
+    peer.given = peer.posted = peer.released = peer.cleared = entry.cleared();
+    peer.placed = entry.given();
+    peer.taken = entry.taken();
   }
   for (const proto::Envelope& envelope : saved.sent()) {
-    Link& link = LinkTo(DungeonId{envelope.receiver()});
-    if (envelope.number() != link.given + 1) {
-      return Damaged("its outbox lacks envelope {} for dungeon {}", link.given + 1,
+    Peer& peer = PeerOf(DungeonId{envelope.receiver()});
+    if (envelope.number() != peer.given + 1) {
+      return Damaged("its outbox lacks envelope {} for dungeon {}", peer.given + 1,
                      envelope.receiver());
     }
-    Enqueue(link, std::make_shared<proto::Envelope>(envelope));
+    Enqueue(peer, envelope);
   }
-  for (const auto& [peer, link] : links_) {
-    if (link->given != link->placed) return Damaged("its outbox lacks envelopes");
+  for (const auto& [id, peer] : peers_) {
+    if (peer->given != peer->placed) return Damaged("its outbox lacks envelopes");
   }
   return absl::OkStatus();
 }
 
 absl::Status PostOffice::Resume() {
-  std::vector<Link*> waiting;
-  for (const auto& [peer, link] : links_) {
-    if (link->outbox != nullptr) waiting.push_back(link.get());
+  std::vector<Peer*> waiting;
+  for (const auto& [id, peer] : peers_) {
+    if (peer->outbox != nullptr) waiting.push_back(peer.get());
   }
-  std::ranges::sort(waiting, {}, &Link::peer);
-  for (Link* link : waiting) {
+  std::ranges::sort(waiting, {}, &Peer::id);
+  for (Peer* peer : waiting) {
     // A stop is journalled only once nothing is in flight, so the receiver must be running.
-    link->receiver = directory_.PortOf(link->peer);
-    for (size_t i = 0; i < link->outbox->size(); ++i) {
-      if (link->receiver == nullptr || !link->receiver->Admit()) {
+    peer->receiver = directory_.PortOf(peer->id);
+    for (size_t i = 0; i < peer->outbox->size(); ++i) {
+      if (peer->receiver == nullptr || !peer->receiver->Admit()) {
         return Damaged("it has envelopes for dungeon {}, which is not running",
-                       static_cast<uint32_t>(link->peer));
+                       static_cast<uint32_t>(peer->id));
       }
     }
-    PostWhatFits(*link);
+    PostWhatFits(*peer);
   }
   return absl::OkStatus();
 }
@@ -64,7 +70,7 @@ absl::Status PostOffice::Send(DungeonId receiver, std::string payload) {
   return absl::OkStatus();
 }
 
-void PostOffice::SendAnswer(DungeonId receiver, std::string payload) {
+void PostOffice::SendOrQueue(DungeonId receiver, std::string payload) {
   std::shared_ptr<Port> port = directory_.PortOf(receiver);
   RK_CHECK(port != nullptr);
   port->AdmitAnswer();
@@ -72,108 +78,126 @@ void PostOffice::SendAnswer(DungeonId receiver, std::string payload) {
 }
 
 void PostOffice::Address(std::shared_ptr<Port> receiver, std::string payload) {
-  Link& link = LinkTo(receiver->id());
-  link.receiver = std::move(receiver);
-  auto envelope = std::make_shared<proto::Envelope>();
-  envelope->set_receiver(static_cast<uint32_t>(link.peer));
-  envelope->set_number(link.given + 1);
-  envelope->set_payload(std::move(payload));
-  Enqueue(link, std::move(envelope));
-  MarkChanged(link);
+  Peer& peer = PeerOf(receiver->id());
+  // A port cannot give way to another while envelopes are in flight towards it.
+  RK_CHECK(peer.receiver == nullptr || peer.receiver == receiver);
+  peer.receiver = std::move(receiver);
+  proto::Envelope envelope;
+  envelope.set_receiver(static_cast<uint32_t>(peer.id));
+  envelope.set_number(peer.given + 1);
+  envelope.set_payload(std::move(payload));
+  Enqueue(peer, std::move(envelope));
+  MarkChanged(peer);
 }
 
 void PostOffice::Cut(proto::PostCommit& commit) {
-  for (const Link* link : changed_) {
-    for (uint64_t number = link->placed + 1; number <= link->given; ++number) {
-      *commit.add_sent() = *(*link->outbox)[number - link->cleared - 1];
+  for (const Peer* peer : changed_) {
+    peer->CheckInvariants();
+    for (uint64_t number = peer->placed + 1; number <= peer->given; ++number) {
+      *commit.add_sent() = (*peer->outbox)[number - peer->cleared - 1];
     }
-    proto::Link& entry = *commit.add_links();
-    entry.set_peer(static_cast<uint32_t>(link->peer));
-    entry.set_given(link->given);
-    entry.set_cleared(link->cleared);
-    entry.set_taken(link->taken);
+    proto::PeerCounts& entry = *commit.add_peers();
+    entry.set_peer(static_cast<uint32_t>(peer->id));
+    entry.set_given(peer->given);
+    entry.set_cleared(peer->cleared);
+    entry.set_taken(peer->taken);
   }
 }
 
 void PostOffice::OnPlaced() {
-  for (Link* link : changed_) {
-    link->changed = false;
-    link->placed = link->given;
-    PostWhatFits(*link);
-    if (link->released < link->cleared) {
-      link->receiver->Release(link->cleared - std::exchange(link->released, link->cleared));
-      if (link->outbox == nullptr) link->receiver.reset();
+  for (Peer* peer : changed_) {
+    peer->changed = false;
+    peer->placed = peer->given;
+    PostWhatFits(*peer);
+    if (peer->released < peer->cleared) {
+      peer->receiver->Release(peer->cleared - std::exchange(peer->released, peer->cleared));
+      if (peer->outbox == nullptr) peer->receiver.reset();
     }
-    // Each answer replies to at least one posted envelope, which bounds their share of the room.
-    if (const std::shared_ptr<Port> sender = std::move(link->answer_to)) {
-      sender->PostReserved(
-          MakeTask<Addressee>([receiver = port_->id(), taken = link->taken](Addressee& addressee) {
-            addressee.post_office().OnAnswer(receiver, taken);
-          }));
-    }
+    if (std::exchange(peer->is_owed_answer, false)) PostAnswer(*peer);
+    peer->CheckInvariants();
   }
   changed_.clear();
 }
 
-PostOffice::Link& PostOffice::LinkTo(DungeonId peer) {
-  std::unique_ptr<Link>& link = links_[peer];
-  if (link == nullptr) link = std::make_unique<Link>(Link{.peer = peer});
-  return *link;
+// Each answer replies to at least one posted envelope, which bounds their share of the room.
+void PostOffice::PostAnswer(const Peer& peer) {
+  // One that has stopped had all its answers, and only repeated itself after a crash.
+  const std::shared_ptr<Port> sender = directory_.PortOf(peer.id);
+  if (sender == nullptr) return;
+  proto::Input input;
+  input.mutable_post_answer()->set_receiver(static_cast<uint32_t>(port_->id()));
+  input.mutable_post_answer()->set_taken(peer.taken);
+  sender->PostReserved(MakeTask(Share(std::move(input))));
 }
 
-void PostOffice::MarkChanged(Link& link) {
-  if (!std::exchange(link.changed, true)) changed_.push_back(&link);
+void PostOffice::Forget(DungeonId id) {
+  const auto peer = peers_.extract(id);
+  RK_CHECK(peer.empty() || (!peer.mapped()->changed && peer.mapped()->outbox == nullptr));
 }
 
-void PostOffice::Enqueue(Link& link, Envelope envelope) {
-  if (link.outbox == nullptr) link.outbox = std::make_unique<std::deque<Envelope>>();
-  link.outbox->push_back(std::move(envelope));
-  ++link.given;
+PostOffice::Peer& PostOffice::PeerOf(DungeonId id) {
+  std::unique_ptr<Peer>& peer = peers_[id];
+  if (peer == nullptr) peer = std::make_unique<Peer>(Peer{.id = id});
+  return *peer;
+}
+
+void PostOffice::MarkChanged(Peer& peer) {
+  if (!std::exchange(peer.changed, true)) changed_.push_back(&peer);
+}
+
+void PostOffice::Enqueue(Peer& peer, proto::Envelope envelope) {
+  if (peer.outbox == nullptr) peer.outbox = std::make_unique<std::deque<proto::Envelope>>();
+  peer.outbox->push_back(std::move(envelope));
+  ++peer.given;
   ++outbox_size_;
 }
 
 // What does not fit follows in order, as answers make room.
-void PostOffice::PostWhatFits(Link& link) {
-  const uint64_t last = std::min(link.placed, link.cleared + room_.posted);
-  if (last <= link.posted) return;
+void PostOffice::PostWhatFits(Peer& peer) {
+  const uint64_t last = std::min(peer.placed, peer.cleared + room_.posted);
+  if (last <= peer.posted) return;
   const auto after = [&](uint64_t number) {
-    return link.outbox->begin() + (number - link.cleared);
+    return peer.outbox->begin() + (number - peer.cleared);
   };
-  std::vector<Envelope> envelopes(after(link.posted), after(last));
-  link.posted = last;
-  link.receiver->PostReserved(
-      MakeTask<Addressee>([sender = port_, envelopes = std::move(envelopes)](Addressee& addressee) {
-        addressee.post_office().Take(sender, envelopes, addressee);
-      }));
+  proto::Input input;
+  proto::Consignment& consignment = *input.mutable_consignment();
+  consignment.set_sender(static_cast<uint32_t>(port_->id()));
+  consignment.mutable_envelopes()->Add(after(peer.posted), after(last));
+  peer.posted = last;
+  peer.receiver->PostReserved(MakeTask(Share(std::move(input))));
 }
 
-void PostOffice::Take(const std::shared_ptr<Port>& sender, const std::vector<Envelope>& envelopes,
-                      Addressee& addressee) {
-  Link& link = LinkTo(sender->id());
-  link.answer_to = sender;
-  MarkChanged(link);
-  for (const Envelope& envelope : envelopes) {
-    if (envelope->number() != link.taken + 1) continue;
-    ++link.taken;
-    addressee.Receive(link.peer, envelope->payload());
+void PostOffice::Take(const proto::Consignment& consignment,
+                      absl::FunctionRef<void(DungeonId, std::string_view)> receive) {
+  Peer& peer = PeerOf(DungeonId{consignment.sender()});
+  peer.is_owed_answer = true;
+  MarkChanged(peer);
+  for (const proto::Envelope& envelope : consignment.envelopes()) {
+    RK_CHECK(DungeonId{envelope.receiver()} == port_->id());
+    if (envelope.number() != peer.taken + 1) continue;
+    ++peer.taken;
+    receive(peer.id, envelope.payload());
   }
 }
 
-void PostOffice::OnAnswer(DungeonId receiver, uint64_t taken) {
-  Link& link = LinkTo(receiver);
-  if (taken <= link.cleared) return;
-  link.outbox->erase(link.outbox->begin(), link.outbox->begin() + (taken - link.cleared));
-  if (link.outbox->empty()) link.outbox.reset();
-  outbox_size_ -= taken - link.cleared;
-  link.cleared = taken;
+void PostOffice::Take(const proto::PostAnswer& answer) {
+  Peer& peer = PeerOf(DungeonId{answer.receiver()});
+  const uint64_t taken = answer.taken();
+  if (taken <= peer.cleared) return;
+  // An effect never stands before its cause.
+  RK_CHECK(taken <= peer.placed);
+  peer.outbox->erase(peer.outbox->begin(), peer.outbox->begin() + (taken - peer.cleared));
+  if (peer.outbox->empty()) peer.outbox.reset();
+  outbox_size_ -= taken - peer.cleared;
+  peer.cleared = taken;
   // After a crash the receiver may turn out to hold more than has been posted again.
-  link.posted = std::max(link.posted, taken);
-  MarkChanged(link);
+  peer.posted = std::max(peer.posted, taken);
+  MarkChanged(peer);
 }
 
 void FoldPost(proto::PostCommit& commit, const std::function<bool(DungeonId)>& exists) {
-  std::map<uint32_t, proto::Link> latest;
-  for (const proto::Link& link : commit.links()) latest[link.peer()] = link;
+  std::map<uint32_t, proto::PeerCounts> latest;
+  for (const proto::PeerCounts& peer : commit.peers()) latest[peer.peer()] = peer;
 
   auto& sent = *commit.mutable_sent();
   const auto cleared = [&](const proto::Envelope& envelope) {
@@ -181,9 +205,9 @@ void FoldPost(proto::PostCommit& commit, const std::function<bool(DungeonId)>& e
   };
   sent.erase(std::remove_if(sent.begin(), sent.end(), cleared), sent.end());
 
-  commit.clear_links();
-  for (const auto& [peer, link] : latest) {
-    if (exists(DungeonId{peer})) *commit.add_links() = link;
+  commit.clear_peers();
+  for (const auto& [id, peer] : latest) {
+    if (exists(DungeonId{id})) *commit.add_peers() = peer;
   }
 }
 

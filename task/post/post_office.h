@@ -1,6 +1,7 @@
 #pragma once
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/functional/function_ref.h>
 #include <absl/status/status.h>
 
 #include <cstdint>
@@ -14,27 +15,13 @@
 #include "base/ids.h"
 #include "base/limits.h"
 #include "task/post/directory.h"
+#include "task/post/input.h"
 #include "task/post/port.h"
 
 namespace realmkeep {
 
-namespace proto {
-class Envelope;
-class PostCommit;
-}  // namespace proto
-
-class PostOffice;
-
-// An actor with a post office.
-class Addressee : public Actor {
- public:
-  virtual PostOffice& post_office() = 0;
-
-  // Called exactly once for each envelope, in the order in which its sender sent them.
-  virtual void Receive(DungeonId sender, std::string_view payload) = 0;
-};
-
-// One dungeon's end of exactly-once delivery. Only that dungeon's thread may touch it.
+// A dungeon's or the registrar's end of exactly-once delivery. Only its owner's thread may touch
+// it.
 //
 // Nothing leaves, neither an envelope nor an answer, before the commit that records it has its
 // place in the journal. So an effect always stands after its cause.
@@ -57,9 +44,17 @@ class PostOffice {
   // full, and otherwise because the receiver is not running.
   absl::Status Send(DungeonId receiver, std::string payload);
 
-  // Cannot be refused, since a dungeon does not finish stopping while it waits for an answer. Each
-  // replies to an envelope, which bounds them.
-  void SendAnswer(DungeonId receiver, std::string payload);
+  // Cannot be refused, and may pass the outbox's bound. It is for the registrar, which never stops,
+  // and for answers, as a dungeon does not finish stopping while it waits for one.
+  void SendOrQueue(DungeonId receiver, std::string payload);
+
+  // Calls `receive` exactly once for each envelope, in the order in which its sender sent them.
+  void Take(const proto::Consignment& consignment,
+            absl::FunctionRef<void(DungeonId sender, std::string_view payload)> receive);
+  void Take(const proto::PostAnswer& answer);
+
+  // Forgets a deleted dungeon. Call it between commits.
+  void Forget(DungeonId id);
 
   // Whether an envelope has been sent, taken or cleared since the last cut.
   bool needs_commit() const { return !changed_.empty(); }
@@ -71,11 +66,11 @@ class PostOffice {
   size_t outbox_size() const { return outbox_size_; }
 
  private:
-  using Envelope = std::shared_ptr<const proto::Envelope>;
+  // Numbers here only rise, and released <= cleared <= posted <= placed <= given.
+  struct Peer {
+    void CheckInvariants() const;
 
-  // Numbers here only rise, and cleared <= posted <= placed <= given.
-  struct Link {
-    DungeonId peer;
+    DungeonId id;
 
     // Outward. The outbox holds the numbers after `cleared`, up to `given`. It is allocated only
     // while it holds any, as an empty deque is not small.
@@ -84,34 +79,32 @@ class PostOffice {
     uint64_t posted = 0;
     uint64_t cleared = 0;
     uint64_t released = 0;
-    std::unique_ptr<std::deque<Envelope>> outbox;
+    std::unique_ptr<std::deque<proto::Envelope>> outbox;
     std::shared_ptr<Port> receiver;
 
-    // Inward. `answer_to` is set while an answer is owed.
+    // Inward.
     uint64_t taken = 0;
-    std::shared_ptr<Port> answer_to;
+    bool is_owed_answer = false;
 
     bool changed = false;
   };
 
-  Link& LinkTo(DungeonId peer);
-  void MarkChanged(Link& link);
+  Peer& PeerOf(DungeonId id);
+  void MarkChanged(Peer& peer);
   void Address(std::shared_ptr<Port> receiver, std::string payload);
-  void Enqueue(Link& link, Envelope envelope);
-  void PostWhatFits(Link& link);
-  void Take(const std::shared_ptr<Port>& sender, const std::vector<Envelope>& envelopes,
-            Addressee& addressee);
-  void OnAnswer(DungeonId receiver, uint64_t taken);
+  void Enqueue(Peer& peer, proto::Envelope envelope);
+  void PostWhatFits(Peer& peer);
+  void PostAnswer(const Peer& peer);
 
   const std::shared_ptr<Port> port_;
   const Directory& directory_;
   const Room room_;
-  absl::flat_hash_map<DungeonId, std::unique_ptr<Link>> links_;
-  std::vector<Link*> changed_;
+  absl::flat_hash_map<DungeonId, std::unique_ptr<Peer>> peers_;
+  std::vector<Peer*> changed_;
   size_t outbox_size_ = 0;
 };
 
-// Leaves out of a run of commits all that later ones supersede, and the links to dungeons that
+// Leaves out of a run of commits all that later ones supersede, and the counts with peers that
 // `exists` denies.
 void FoldPost(proto::PostCommit& commit, const std::function<bool(DungeonId)>& exists);
 

@@ -1,1 +1,1 @@
-realmkeep_test(base CORE SOURCES base_test.cc PRIVATE realmkeep::base)
+realmkeep_test(base THREADED SOURCES base_test.cc PRIVATE realmkeep::base)

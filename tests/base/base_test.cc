@@ -2,9 +2,11 @@
 
 #include <atomic>
 #include <latch>
+#include <limits>
 #include <thread>
 
 #include "base/ids.h"
+#include "base/json.h"
 #include "base/position.h"
 #include "base/status.h"
 #include "base/text.h"
@@ -123,6 +125,15 @@ TEST(Log, DropsAndCountsLinesInsteadOfWaiting) {
   RedirectLog(nullptr);
   EXPECT_EQ(lines.size(), limits::kMaxQueuedLogLines + 1);
   EXPECT_THAT(lines, testing::Contains(HasSubstr("dropped 7 lines")));
+}
+
+TEST(Json, IsWrittenOnOneLineWhateverItHolds) {
+  Json object = Json::Object({{"list", Json::Array({{1, nullptr, Json::Object()}})}});
+  object.Add(5, "a\n\"b\"\xff");
+  object.Add("far", Json::Exact(std::numeric_limits<double>::infinity()));
+  object.Add("tenth", Json::Exact(0.1F));
+  EXPECT_EQ(object.text(),
+            R"({"list":[1,null,{}],"5":"a\u000a\"b\"\ufffd","far":"inf","tenth":0.1})");
 }
 
 TEST(ThrottledLog, CountsWhatItLeavesOut) {

@@ -1,4 +1,4 @@
-#include "dungeon/cell_map.h"
+#include "dungeon/objects/cell_map.h"
 
 #include <gtest/gtest.h>
 

@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <set>
 
-#include "dungeon/blueprint.h"
+#include "dungeon/save/blueprint.h"
 #include "tests/dungeon/script/scripted.h"
 
 namespace realmkeep {
@@ -525,7 +525,8 @@ TEST(AnyBlueprint, MakesAnExactCopy) {
       proto::Blueprint blueprint;
       RC_ASSERT(blueprint.ParseFromString(bytes));
       copy.Do([&] {
-        const auto made = Materialize(copy.core(), blueprint, {copy.now, copy.now}, kOrigin);
+        const auto made = Materialize(copy.core().table, copy.core().funnel, blueprint,
+                                      {copy.now, copy.now}, kOrigin);
         const GameObject object = copy.core().Handle(made.value().front());
         RC_ASSERT(copy.Describe(object) == description);
         RC_ASSERT(copy.BlueprintOf(object).SerializeAsString() == bytes);

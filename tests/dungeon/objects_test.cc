@@ -2,8 +2,8 @@
 
 #include <stdexcept>
 
-#include "dungeon/commit.h"
-#include "dungeon/spawn.h"
+#include "dungeon/rules/spawn.h"
+#include "dungeon/save/commit.h"
 #include "tests/dungeon/sandbox.h"
 
 namespace realmkeep {

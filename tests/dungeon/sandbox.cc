@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <exception>
 
-#include "dungeon/blueprint.h"
-#include "dungeon/commit.h"
 #include "dungeon/properties/standard.h"
-#include "dungeon/spawn.h"
+#include "dungeon/rules/spawn.h"
+#include "dungeon/save/blueprint.h"
+#include "dungeon/save/commit.h"
 #include "proto/catalog.pb.h"
 
 namespace realmkeep {
@@ -91,7 +91,8 @@ GameObject Sandbox::Make(const Names& names, const Place& place) {
 
 proto::Blueprint Sandbox::BlueprintOf(GameObject object) {
   proto::Blueprint blueprint;
-  TakeBlueprint(core(), core().Resolve(object), {now, now}, blueprint);
+  TakeBlueprint(core().table, core().tree, core().Resolve(object), {now, now}, blueprint);
+  blueprint.set_catalog_revision(core().catalog_revision);
   return blueprint;
 }
 

@@ -96,7 +96,7 @@ class Sandbox : private Border {
   std::vector<proto::Blueprint> parked;
   std::vector<ObjectId> claimed, forgotten;
   std::vector<Mail> posted;
-  std::vector<Petition> petitions;
+  std::vector<PrivateDungeonRequest> requests;
   std::vector<Output> outputs;
   size_t room_for_letter_bytes = limits::kMaxWaitingLetterBytes;
   size_t room_for_broadcasts = limits::kMaxUnheardBroadcasts;
@@ -110,8 +110,8 @@ class Sandbox : private Border {
   absl::Status CheckRoomForLetters(size_t bytes) const override;
   absl::Status CheckRoomForBroadcasts(size_t count) const override;
   void Post(Mail mail) override { posted.push_back(std::move(mail)); }
-  absl::Status CheckRoomForPetitions(size_t /*count*/) const override { return absl::OkStatus(); }
-  void Submit(const Petition& petition) override { petitions.push_back(petition); }
+  absl::Status CheckRoomForRequests(size_t /*count*/) const override { return absl::OkStatus(); }
+  void Submit(const PrivateDungeonRequest& request) override { requests.push_back(request); }
   void Show(const Output& output) override { outputs.push_back(output); }
   bool Claim(ObjectId id) override;
   void Forget(ObjectId id) override { forgotten.push_back(id); }

@@ -1,6 +1,6 @@
-#include "dungeon/blueprint.h"
-#include "dungeon/character.h"
-#include "dungeon/spawn.h"
+#include "dungeon/objects/character.h"
+#include "dungeon/rules/spawn.h"
+#include "dungeon/save/blueprint.h"
 #include "tests/dungeon/sandbox.h"
 
 namespace realmkeep {
@@ -251,10 +251,14 @@ TEST_F(Arrival, AnUnsoundBlueprintMakesNothing) {
   for (const auto& flaw : flaws) {
     proto::Blueprint blueprint = sound;
     flaw(*blueprint.mutable_objects(1));
-    Do([&] { EXPECT_FALSE(Materialize(core(), blueprint, realm_time(), kOrigin).ok()); });
+    Do([&] {
+      EXPECT_FALSE(Materialize(core().table, core().funnel, blueprint, realm_time(), kOrigin).ok());
+    });
     EXPECT_EQ(core().object_count(), 0);
   }
-  Do([&] { EXPECT_OK(Materialize(core(), sound, realm_time(), kOrigin).status()); });
+  Do([&] {
+    EXPECT_OK(Materialize(core().table, core().funnel, sound, realm_time(), kOrigin).status());
+  });
 }
 
 }  // namespace

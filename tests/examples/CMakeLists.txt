@@ -3,8 +3,7 @@ set(sentry ${PROJECT_SOURCE_DIR}/examples/sentry)
 # The example is a project of its own. Compiling it here too puts it under our warnings and lint.
 add_library(sentry_example OBJECT ${sentry}/main.cc)
 target_link_libraries(sentry_example PRIVATE realmkeep::realmkeep)
-realmkeep_compile_options(sentry_example)
-target_compile_options(sentry_example PRIVATE -O0)
+realmkeep_compile_options(sentry_example COLD)
 realmkeep_protos(sentry_example ${sentry}/sentry.proto)
 target_include_directories(sentry_example SYSTEM PRIVATE
                            ${PROJECT_BINARY_DIR}/generated/examples/sentry)

@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "dungeon/blueprint.h"
+#include "dungeon/save/blueprint.h"
 #include "proto/object.pb.h"
 #include "tests/fuzz/lone_dungeon.h"
 
@@ -39,9 +39,12 @@ void Receive(const proto::Delivery& delivery) {
   dungeon.CheckSaveLoads();
 
   proto::Blueprint blueprint;
-  core.Activate(hour_later,
-                [&] { TakeBlueprint(core, core.Resolve(core.Objects().front()), {}, blueprint); });
-  next.core.Activate({}, [&] { MustSucceed(Materialize(next.core, blueprint, {}, {}).status()); });
+  core.Activate(hour_later, [&] {
+    TakeBlueprint(core.table, core.tree, core.Resolve(core.Objects().front()), {}, blueprint);
+  });
+  next.core.Activate({}, [&] {
+    MustSucceed(Materialize(next.core.table, next.core.funnel, blueprint, {}, {}).status());
+  });
   RK_CHECK(next.core.object_count() == arrived);
 }
 

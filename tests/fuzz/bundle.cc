@@ -7,7 +7,7 @@
 #include <string>
 
 #include "base/text.h"
-#include "dungeon/spawn.h"
+#include "dungeon/rules/spawn.h"
 #include "proto/commit.pb.h"
 #include "realm/world/world.h"
 #include "tests/fuzz/lone_dungeon.h"

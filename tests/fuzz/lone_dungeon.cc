@@ -3,8 +3,8 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "dungeon/commit.h"
 #include "dungeon/properties/standard.h"
+#include "dungeon/save/commit.h"
 #include "proto/commit.pb.h"
 
 namespace realmkeep::fuzz {

@@ -30,10 +30,11 @@ std::vector<std::string> Talk(
   net::Loop loop;
   trial::SimulatedRealm realm(players::SmallGame(), {.store = std::make_shared<MemoryStore>()});
   RK_CHECK(realm.Boot().ok());
-  players::Lobby& lobby = *players::Lobby::Start(*realm, realm.executor().MakeStrand("lobby"),
-                                                 players::SmallSettings(), players::kCheapHash)
-                               .value();
-  lobby.doorman().Admit({"ann", "secret", /*create=*/true}, [&](const auto& verdict) {
+  players::Lobby& lobby =
+      *players::Lobby::Start(realm->node, realm->state, realm.executor().MakeStrand("lobby"),
+                             players::SmallSettings(), players::kCheapHash)
+           .value();
+  lobby.authenticator().Admit({"ann", "secret", /*create=*/true}, [&](const auto& verdict) {
     players::Account admin = *verdict.value();
     admin.set_role(players::Account::ADMIN);
     lobby.Change(admin);
@@ -51,7 +52,7 @@ std::vector<std::string> Talk(
   conversation->OnClosed("the input has ended");
   realm.executor().RunFor(std::chrono::seconds(2));
   for (const auto& [name, account] : lobby.accounts().all()) {
-    const DungeonId where = realm->directory->EntryOf(players::CharacterOf(account));
+    const DungeonId where = realm->state.directory->EntryOf(players::CharacterOf(account));
     RK_CHECK(where == kParked || where == DungeonId::kNone);
   }
   return wire->written;

@@ -1,7 +1,12 @@
-realmkeep_test(realm CORE
+realmkeep_test(realm
   SOURCES letters_test.cc private_dungeons_test.cc realm_test.cc rebuild_test.cc reload_test.cc
-          small_realm.cc storage_test.cc trials_test.cc
+          small_realm.cc storage_test.cc store/commit_bytes_test.cc
+          trials_test.cc
   PRIVATE realmkeep::sim)
+
+realmkeep_test(threads THREADED
+  SOURCES bridge/bridge_test.cc gateway/gateway_test.cc soak_test.cc
+  PRIVATE small_game realmkeep::bridge realmkeep::client)
 
 add_subdirectory(players)
 add_subdirectory(world)

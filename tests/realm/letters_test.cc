@@ -91,7 +91,7 @@ TEST_F(LettersTest, StopWaitsForItsLettersAndEndsAnEndlessExchange) {
   };
   ASSERT_THAT(Write(writer_, reader_, "again"), IsOk());
   Settle();
-  EXPECT_EQ(realm_->roster.Find("a")->port, nullptr);
+  EXPECT_EQ(realm_->state.roster.Find("a")->port, nullptr);
   EXPECT_TRUE(heard_.back() == "b back again" || !last.ok()) << heard_.back();
 }
 

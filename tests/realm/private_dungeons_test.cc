@@ -55,8 +55,10 @@ class PrivateDungeonsTest : public SmallRealm {
     return visitor;
   }
 
-  bool Exists(const std::string& name) { return realm_->roster.Find(name).ok(); }
-  bool IsRetiring(const std::string& name) { return realm_->roster.Find(name)->record->has_exit(); }
+  bool Exists(const std::string& name) { return realm_->state.roster.Find(name).ok(); }
+  bool IsRetiring(const std::string& name) {
+    return realm_->state.roster.Find(name)->record->has_exit();
+  }
 
   ObjectId asker_;
 };
@@ -65,8 +67,8 @@ TEST_F(PrivateDungeonsTest, IsBuiltFromItsFileAndStaysPrivateAcrossABoot) {
   AskFor("den");
   EXPECT_THAT(Answers(), ElementsAre("a created den"));
   ASSERT_THAT(realm_.Boot(), IsOk());
-  EXPECT_TRUE(realm_->roster.Find("den")->record->is_private());
-  EXPECT_FALSE(realm_->roster.Find("b")->record->is_private());
+  EXPECT_TRUE(realm_->state.roster.Find("den")->record->is_private());
+  EXPECT_FALSE(realm_->state.roster.Find("b")->record->is_private());
   In("den", [](Dungeon& den) { EXPECT_EQ(den.object_count(), 1); });
 }
 
@@ -89,20 +91,20 @@ TEST_F(PrivateDungeonsTest, RefusalsSayWhy) {
   EXPECT_TRUE(Exists("b"));
 }
 
-TEST_F(PrivateDungeonsTest, PetitionIsHeardOnlyOnceItsCommitHasItsPlace) {
+TEST_F(PrivateDungeonsTest, RequestIsHeardOnlyOnceItsCommitHasItsPlace) {
   stalls_.Stall("journal", realm_.clock().Now() + seconds(1));
   In("b", [](Dungeon& b) {
     for (int i = 0; i < 5000; ++i) ASSERT_THAT(b.Spawn("coin", Position{}), IsOk());
     ASSERT_THAT(b.ObjectsAt({}).at(0).Park().ToStatus(), IsOk());
   });
-  ASSERT_FALSE(realm_->journal.has_room());
+  ASSERT_FALSE(realm_->node.journal.has_room());
   AskFor("den");
   RunFor(Milliseconds(900));
   EXPECT_THAT(heard_, IsEmpty());
   EXPECT_THAT(Answers(), ElementsAre("a created den"));
 }
 
-TEST_F(PrivateDungeonsTest, UnansweredPetitionsAreBounded) {
+TEST_F(PrivateDungeonsTest, UnansweredRequestsAreBounded) {
   With(asker_, [](GameObject asker) {
     for (size_t i = 0; i < limits::kMaxPrivateDungeons; ++i) {
       ASSERT_THAT(asker.CreateDungeon("den", "b"), IsOk());
@@ -138,7 +140,7 @@ TEST_F(PrivateDungeonsTest, RetiringSendsOutEveryVisitorWhateverHandlersSay) {
   With(loot, [&](GameObject coin) { EXPECT_EQ(coin.parent().id(), visitor); });
   With(hidden, [](GameObject coin) { EXPECT_EQ(coin.position(), Position(4, 2)); });
   EXPECT_THAT(SavedIds(), Not(Contains(local)));
-  EXPECT_EQ(realm_->objects, SavedIds().size());
+  EXPECT_EQ(realm_->node.telemetry.objects, SavedIds().size());
 }
 
 TEST_F(PrivateDungeonsTest, VisitorWhoSlipsInWhileItStopsIsSentOutToo) {

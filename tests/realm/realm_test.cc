@@ -25,20 +25,20 @@ TEST_F(RealmTest, TravellerKeepsItsContentsAndItsTimers) {
   EXPECT_THAT(heard_, IsEmpty());
   RunFor(Milliseconds(1));
   EXPECT_THAT(heard_, ElementsAre("b timer alarm"));
-  EXPECT_EQ(realm_->transfers, 1);
-  EXPECT_EQ(realm_->objects, 6);
+  EXPECT_EQ(realm_->node.telemetry.transfers, 1);
+  EXPECT_EQ(realm_->node.telemetry.objects, 6);
 }
 
 TEST_F(RealmTest, DirectoryKnowsOnlyThoseAwayFromHome) {
   const ObjectId hero = Spawn("a", "hero");
-  EXPECT_EQ(realm_->directory->EntryOf(hero), DungeonId::kNone);
+  EXPECT_EQ(realm_->state.directory->EntryOf(hero), DungeonId::kNone);
   Send(hero, "b");
   SaveAndRestart();
-  EXPECT_EQ(realm_->directory->EntryOf(hero), realm_->directory->Find("b"));
+  EXPECT_EQ(realm_->state.directory->EntryOf(hero), realm_->state.directory->Find("b"));
   Settle();
   Send(hero, "a");
   Settle();
-  EXPECT_EQ(realm_->directory->EntryOf(hero), DungeonId::kNone);
+  EXPECT_EQ(realm_->state.directory->EntryOf(hero), DungeonId::kNone);
 }
 
 TEST_F(RealmTest, TravellerInFlightAtACrashArrivesOnce) {
@@ -48,10 +48,10 @@ TEST_F(RealmTest, TravellerInFlightAtACrashArrivesOnce) {
   Settle();
   const std::vector<ObjectId> ids = SavedIds();
   ASSERT_THAT(realm_.Boot(), IsOk());
-  EXPECT_EQ(realm_->in_transit, 1);
+  EXPECT_EQ(realm_->node.telemetry.in_transit, 1);
   RunFor(seconds(11));
   EXPECT_EQ(DungeonOf(hero), "b");
-  EXPECT_EQ(realm_->in_transit, 0);
+  EXPECT_EQ(realm_->node.telemetry.in_transit, 0);
   EXPECT_EQ(SavedIds(), ids);
 }
 
@@ -129,7 +129,7 @@ TEST_F(RealmTest, ClockStandsStillWhileStoppedUnlessATimerCountsDowntime) {
 TEST_F(RealmTest, DeleteNeedsAStopAndForceForVisitors) {
   const ObjectId hero = Spawn("a", "hero");
   Send(hero, "b");
-  const DungeonId old = realm_->directory->Find("b");
+  const DungeonId old = realm_->state.directory->Find("b");
   EXPECT_THAT(Delete("b"), Says("stop it first"));
   ASSERT_THAT(Stop("b"), IsOk());
   EXPECT_THAT(Delete("b"), Says("3 objects born elsewhere"));
@@ -140,7 +140,7 @@ TEST_F(RealmTest, DeleteNeedsAStopAndForceForVisitors) {
   SaveAndRestart();
   EXPECT_THAT(realm_->DungeonNames(), ElementsAre("a", "c"));
   ASSERT_THAT(Create("b"), IsOk());
-  EXPECT_GT(realm_->directory->Find("b"), old);
+  EXPECT_GT(realm_->state.directory->Find("b"), old);
 }
 
 TEST_F(RealmTest, CreateRefusesTakenAndUnsoundNames) {

@@ -358,10 +358,11 @@ TEST_F(RebuildTest, PropertiesOfCellsFollowTheFile) {
 TEST_F(RebuildTest, CompactionKeepsOnlyTheLastBuild) {
   Build("c ");
   for (const char* row : {"cr", "c#", "cb"}) Rebuild(row);
-  ASSERT_THAT(realm_.Await([&](Realm::Done done) { realm_->journal.Compact(std::move(done)); }),
-              IsOk());
+  ASSERT_THAT(
+      realm_.Await([&](Realm::Done done) { realm_->node.journal.Compact(std::move(done)); }),
+      IsOk());
   const std::vector<Blob> blobs =
-      store_->OpenReader().value()->Read(realm_->directory->Find("den")).value();
+      store_->OpenReader().value()->Read(realm_->state.directory->Find("den")).value();
   std::string bytes;
   for (const Blob& blob : blobs) ASSERT_THAT(blob.Unpack(bytes), IsOk());
   proto::Commit commit;

@@ -128,7 +128,7 @@ TEST_F(ReloadTest, TimerEndsForGoodWithThePropertyThatItsPrototypeLoses) {
 
 TEST_F(ReloadTest, NewHandlersTakeOverEvenIfNothingSavedDiffers) {
   const ObjectId ruby = Spawn("a", "ruby");
-  const uint32_t revision = realm_->catalog()->revision();
+  const uint32_t revision = realm_->state.catalog()->revision();
   int moves = 0;
   ReplaceEar({{.name = "Ear", .handlers = {trial::On<Moved>(3, [&](auto&, auto&) { ++moves; })}}});
   ASSERT_THAT(Reload(), IsOk());
@@ -213,17 +213,17 @@ TEST_F(ReloadTest, StoppingDungeonCatchesUpBeforeItTakesATraveller) {
 }
 
 TEST_F(ReloadTest, ReturnsOnceTheLastDungeonHasFollowedAndThenFreesTheOldCatalog) {
-  const std::weak_ptr<const Catalog> old = realm_->catalog();
+  const std::weak_ptr<const Catalog> old = realm_->state.catalog();
   const PropertyType* const ear = old.lock()->types().Find("Ear");
   stalls_.Stall("d:b", realm_.clock().Now() + seconds(1));
   BeginReload();
   Settle();
   EXPECT_FALSE(reloaded_);
-  EXPECT_EQ(realm_->editions.NameOf(ear), "Ear");
+  EXPECT_EQ(realm_->state.editions.NameOf(ear), "Ear");
   RunFor(seconds(1));
   EXPECT_TRUE(reloaded_);
   EXPECT_TRUE(old.expired());
-  EXPECT_EQ(realm_->editions.NameOf(ear), std::nullopt);
+  EXPECT_EQ(realm_->state.editions.NameOf(ear), std::nullopt);
 }
 
 }  // namespace

@@ -94,7 +94,7 @@ void SmallRealm::SaveAndRestart() {
 }
 
 std::string SmallRealm::DungeonOf(ObjectId id) {
-  const auto entry = realm_->roster.Find(realm_->directory->WhereToLook(id));
+  const auto entry = realm_->state.roster.Find(realm_->state.directory->WhereToLook(id));
   bool found = false;
   if (entry && entry->port != nullptr) {
     In(entry->name, [&](Dungeon& dungeon) { found = static_cast<bool>(dungeon.Find(id)); });

@@ -21,7 +21,7 @@ class TroubleTest : public SmallRealm {
  protected:
   // Spawns and saves until the journal has no room.
   void FillTheQueue() {
-    while (realm_->journal.has_room()) {
+    while (realm_->node.journal.has_room()) {
       In("c", [](Dungeon& dungeon) {
         for (int i = 0; i < 500; ++i) EXPECT_THAT(dungeon.Spawn("coin", Position{}), IsOk());
       });
@@ -36,12 +36,12 @@ TEST_F(TroubleTest, PlayGoesOnInBoundedMemoryWhileWritesFailAndAllIsSavedAfterwa
   store_->failures_ahead = 1'000'000;
   With(hero, [](GameObject object) { object.Get("Ear").Every(seconds(1), "beat"); });
   FillTheQueue();
-  const size_t queued = realm_->journal.queued_bytes();
+  const size_t queued = realm_->node.journal.queued_bytes();
   const ObjectId late = Spawn("a", "coin");
   heard_.clear();
   RunFor(seconds(30));
   EXPECT_EQ(heard_.size(), 30);
-  EXPECT_EQ(realm_->journal.queued_bytes(), queued);
+  EXPECT_EQ(realm_->node.journal.queued_bytes(), queued);
   EXPECT_THAT(realm_->Problems(), ElementsAre(HasSubstr("the simulated disk is full")));
   EXPECT_THAT(Create("d"), Says("storage is failing"));
   Send(hero, "b");
@@ -51,7 +51,56 @@ TEST_F(TroubleTest, PlayGoesOnInBoundedMemoryWhileWritesFailAndAllIsSavedAfterwa
   RunFor(seconds(2));
   EXPECT_THAT(realm_->Problems(), IsEmpty());
   EXPECT_THAT(SavedIds(), Contains(late));
-  EXPECT_EQ(SavedIds().size(), realm_->objects);
+  EXPECT_EQ(SavedIds().size(), realm_->node.telemetry.objects);
+}
+
+TEST_F(TroubleTest, WriteThatCanNeverSucceedIsReportedAndNotRepeated) {
+  ASSERT_THAT(realm_.Save(), IsOk());
+  const std::vector<ObjectId> saved = SavedIds();
+  store_->failure = Refused("that is too big");
+  store_->failures_ahead = 1;
+  Spawn("a", "coin");
+  RunFor(seconds(30));
+  EXPECT_THAT(realm_->Problems(), ElementsAre("storage has failed for good: that is too big"));
+  EXPECT_TRUE(absl::IsFailedPrecondition(Create("d")));
+  EXPECT_EQ(SavedIds(), saved);
+}
+
+TEST_F(TroubleTest, DeletedDungeonsLeaveNothingThatPutsCompactionOff) {
+  ASSERT_THAT(realm_.Save(), IsOk());
+  const uint64_t before = store_->sizes().snapshot_bytes;
+  for (int i = 0; i < 5; ++i) {
+    ASSERT_THAT(Create("d", "a"), IsOk());
+    EXPECT_GT(store_->sizes().snapshot_bytes, before);
+    ASSERT_THAT(Stop("d"), IsOk());
+    ASSERT_THAT(Delete("d"), IsOk());
+    EXPECT_EQ(store_->sizes().snapshot_bytes, before);
+  }
+}
+
+TEST_F(TroubleTest, TheRealmsStreamDoesNotGrowWithWhatIsParked) {
+  const auto park_and_measure = [&](int heroes) {
+    for (int i = 0; i < heroes; ++i) With(Spawn("a", "hero"), [](GameObject hero) { hero.Park(); });
+    Settle();
+    EXPECT_THAT(realm_.Save(), IsOk());
+    EXPECT_THAT(realm_.Await([&](auto done) { realm_->node.journal.Compact(std::move(done)); }),
+                IsOk());
+    return store_->OpenReader().value()->Read(kRealmStream).value().front().size;
+  };
+  const uint64_t few = park_and_measure(1);
+  EXPECT_LT(park_and_measure(100), few + 16);
+  EXPECT_EQ(SavedIds().size(), 3 + 101 * 3);
+}
+
+TEST_F(TroubleTest, ObjectThatIsParkedAndBackBeforeTheDiskHasItIsWhole) {
+  const ObjectId hero = Spawn("a", "hero");
+  stalls_.Stall("journal", realm_.clock().Now() + Milliseconds(1400));
+  With(hero, [](GameObject object) { object.Park(); });
+  RunFor(Milliseconds(1200));
+  ASSERT_THAT(realm_.Await([&](auto done) { realm_->Unpark(hero, {"b"}, std::move(done)); }),
+              IsOk());
+  EXPECT_EQ(DungeonOf(hero), "b");
+  EXPECT_EQ(SavedIds().size(), 6);
 }
 
 TEST_F(TroubleTest, TransfersDoNotWaitForTheDisk) {
@@ -99,7 +148,7 @@ TEST_F(TroubleTest, AuditNamesAnIdThatStandsTwice) {
   proto::Object& twin = *commit.add_objects();
   twin.set_id_high(id.high);
   twin.set_id_low(id.low);
-  const Blob blob = Blob::Pack(realm_->directory->Find("b"), commit.SerializeAsString());
+  const Blob blob = Blob::Pack(realm_->state.directory->Find("b"), commit.SerializeAsString());
   ASSERT_THAT(store_->Append({.journal = {blob}}), IsOk());
   EXPECT_THAT(trial::SavedIds(SavedRealm::Open(*store_).value()).status(),
               Says(id.ToString() + " stands twice: in a and in b"));
@@ -109,26 +158,28 @@ TEST_F(TroubleTest, DungeonIdsStayUsedInWhateverOrderTheirBuildsWereJournalled) 
   ASSERT_THAT(realm_.Save(), IsOk());
   proto::RealmCommit slowest_build;
   slowest_build.set_last_dungeon_id(1);
-  realm_->journal.Append({.realm_commit = slowest_build.SerializeAsString()});
+  realm_->node.journal.Append({.realm_commit = slowest_build.SerializeAsString()});
   ASSERT_THAT(Stop("c"), IsOk());
   ASSERT_THAT(Delete("c"), IsOk());
-  ASSERT_THAT(realm_.Await([&](auto done) { realm_->journal.Compact(std::move(done)); }), IsOk());
+  ASSERT_THAT(realm_.Await([&](auto done) { realm_->node.journal.Compact(std::move(done)); }),
+              IsOk());
   SaveAndRestart();
   ASSERT_THAT(Create("d"), IsOk());
-  EXPECT_EQ(realm_->directory->Find("d"), DungeonId{4});
+  EXPECT_EQ(realm_->state.directory->Find("d"), DungeonId{4});
 }
 
 // A realm of wanderers on a real file.
 class StateFileTest : public testing::Test {
  protected:
-  void Play(Duration duration) {
-    trial::SimulatedRealm realm(
-        {.author =
-             [](trial::Content& content) {
-               content.Define("rat", {{content.types.Find("Wander")}});
-               for (int i = 0; i < 200; ++i) content.Place("a", {"rat"}, {});
-             }},
-        {.store = OpenSqliteStore(file_).value(), .journal_room = {.min_compaction_bytes = 0}});
+  void Play(Duration duration, size_t piece_bytes = limits::kMaxPieceBytes) {
+    trial::SimulatedRealm realm({.author =
+                                     [](trial::Content& content) {
+                                       content.Define("rat", {{content.types.Find("Wander")}});
+                                       for (int i = 0; i < 200; ++i)
+                                         content.Place("a", {"rat"}, {});
+                                     }},
+                                {.store = OpenSqliteStore(file_, piece_bytes).value(),
+                                 .journal_room = {.min_compaction_bytes = 0}});
     ASSERT_THAT(realm.Boot(), IsOk());
     realm.executor().RunFor(duration);
     ASSERT_THAT(realm.Save(), IsOk());
@@ -138,6 +189,13 @@ class StateFileTest : public testing::Test {
     const auto database = sqlite::Connection::Open(file_, sqlite::Connection::Mode::kWrite).value();
     database->CheckpointOnClose();
     ASSERT_THAT(database->Execute(sql), IsOk());
+  }
+
+  uint64_t Number(const char* sql) const {
+    return sqlite::Connection::Open(file_, sqlite::Connection::Mode::kRead)
+        .value()
+        ->Scalar(sql)
+        .value();
   }
 
   std::string Bytes() const {
@@ -169,10 +227,37 @@ TEST_F(StateFileTest, FileDoesNotGrowWithUptime) {
   EXPECT_THAT(Read(), IsOk());
 }
 
+TEST_F(StateFileTest, LargeBlobsAreWrittenInPiecesThatGoWithThem) {
+  constexpr size_t kPieceBytes = 100;
+  Play(seconds(10), kPieceBytes);
+  EXPECT_THAT(Read(), IsOk());
+  EXPECT_EQ(Number("SELECT max(length(data)) FROM (SELECT data FROM snapshots UNION ALL "
+                   "SELECT data FROM journal UNION ALL SELECT data FROM pieces)"),
+            kPieceBytes);
+  Play(seconds(30));
+  EXPECT_THAT(Read(), IsOk());
+  EXPECT_EQ(Number("SELECT count(*) FROM pieces"), 0);
+}
+
+TEST_F(StateFileTest, MissingPieceIsNoticed) {
+  Play(seconds(1), 100);
+  Execute("DELETE FROM pieces WHERE position = 0 AND stream = 1 AND number = 2");
+  EXPECT_THAT(Read(), Says("checksum"));
+}
+
+TEST_F(StateFileTest, OnlyErrorsThatMayPassAreUnavailable) {
+  Play({});
+  const auto database = sqlite::Connection::Open(file_, sqlite::Connection::Mode::kWrite).value();
+  EXPECT_TRUE(absl::IsFailedPrecondition(
+      database->Execute("INSERT INTO pieces VALUES(1, 1, 1, zeroblob(1000000001))")));
+  EXPECT_TRUE(absl::IsUnavailable(database->Execute(
+      "PRAGMA max_page_count = 1; INSERT INTO pieces VALUES(1, 1, 1, zeroblob(10000000))")));
+}
+
 TEST_F(StateFileTest, NewerFormatIsRefusedUntouched) {
   Play(seconds(1));
-  Execute("PRAGMA user_version = 2");
-  EXPECT_THAT(Read(), Says("format version 2"));
+  Execute("PRAGMA user_version = 3");
+  EXPECT_THAT(Read(), Says("format version 3"));
 }
 
 TEST_F(StateFileTest, ChangedBlobFailsItsChecksum) {

@@ -1,1 +1,1 @@
-realmkeep_test(task CORE SOURCES task_test.cc PRIVATE realmkeep::task Boost::headers)
+realmkeep_test(task THREADED SOURCES task_test.cc PRIVATE realmkeep::task Boost::headers)

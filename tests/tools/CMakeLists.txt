@@ -29,4 +29,4 @@ realmkeep_shell_tests(StorageTrouble storage_trouble_test.sh)
 realmkeep_shell_tests(Tutorial tutorial_test.sh)
 
 add_library(slow_disk MODULE slow_disk.cc)
-realmkeep_compile_options(slow_disk)
+realmkeep_compile_options(slow_disk COLD)

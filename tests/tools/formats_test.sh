@@ -47,6 +47,29 @@ test_version_1_keeps_its_accounts_and_their_characters() {
   has "$(tr -d '\r\n ' <&"$line")" '[hall1,0].@.Youcarry:coin'
 }
 
+version_of_state() { od --address-radix=n --format=u1 --skip-bytes=63 --read-bytes=1 "$state" | tr -d ' '; }
+
+test_version_1_is_read_as_it_is_and_becomes_version_2_at_its_first_boot() {
+  cp -r "$formats/1/players/world" "$formats/1/players/backup.db" .
+  realmctl restore backup.db >/dev/null
+  local objects accounts
+  objects=$(realmctl dump | canonical)
+  has "$objects" '"dungeon":null'
+  realmctl verify
+  same "$(version_of_state)" 1
+
+  start_daemon
+  accounts=$(ask . accounts)
+  kill_daemon
+  same "$(realmctl dump | canonical)" "$objects"
+  start_daemon
+  same "$(ask . accounts)" "$accounts"
+  same "$(ask .id inspect "$(ask '.[0].character' accounts)")" "$(jq -r '.[0].character' <<<"$accounts")"
+  stop_daemon
+  same "$(version_of_state)" 2
+  same "$(realmctl dump | canonical)" "$objects"
+}
+
 # It was saved in the first of three charges, with a fork in another. Their file is gone.
 test_version_1_runs_its_chains_on_and_keeps_its_traces() {
   cp -r "$formats/1/chains/world" "$formats/1/chains/backup.db" .

@@ -82,7 +82,7 @@ test_a_rebuild_keeps_a_stack_that_a_visitor_has_added_to() {
   same "$(realmctl dump well | jq '.properties.Stack.count // empty')" 20
 }
 
-test_a_dungeon_that_is_sent_too_much_stops_admitting_travellers() {
+test_a_dungeon_that_is_sent_too_much_admits_no_travellers_until_it_is_emptied() {
   make_scripted_world
   cat >world/scripts/ship.lua <<'END'
 local Ship = realm.property("Ship", { why = "" })
@@ -93,11 +93,25 @@ function Ship:on_timer()
   local sent, why = cargo:transfer("under/cellar", { 1, 0 })
   if not sent then cargo:remove() self.why = why self:cancel() end
 end
+
+local Broom = realm.property("Broom", { sweeps = false })
+function Broom:on_edited()
+  for _, thing in ipairs(realm.objects()) do
+    if thing.prototype == "coin" then thing:remove() end
+  end
+end
 END
-  echo 'ship.Ship = {}' >world/prototypes/ship.toml
+  printf 'ship.Ship = {}\nbroom.Broom = {}\n' >world/prototypes/ship.toml
   start_daemon
   eventually holds '.properties.Ship.why | contains("limit of 4000000 objects or 256 MiB")' \
     inspect "$(realmctl spawn ship hall:1,1)"
+
+  # The commit that empties it comes right after another, and is the last thing that it does.
+  eventually holds .healthy status
+  local broom
+  broom=$(realmctl spawn broom under/cellar:1,0)
+  realmctl set "$broom" Broom.sweeps=true
+  eventually realmctl move "$chest" under/cellar:1,0 2>/dev/null
 }
 
 test_a_mistake_in_a_script_stops_the_boot_and_writes_nothing() {

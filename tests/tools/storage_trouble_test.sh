@@ -28,6 +28,45 @@ refused_untouched() {
 # room_for_daemon BYTES lets its files grow no larger.
 room_for_daemon() { prlimit --pid "$daemon" --fsize="$1:"; }
 
+# with_slow_disk COMMAND...
+with_slow_disk() { LD_PRELOAD=$(dirname "$(command -v realmd)")/../tests/tools/libslow_disk.so "$@"; }
+
+test_a_new_state_folder_is_synced_into_its_world() {
+  make_world
+  with_slow_disk start_daemon
+  grep -x "$(stat --format %i world)" synced
+  realmctl backup copy.db
+  stop_daemon
+  rm -r world/state synced
+  with_slow_disk realmctl restore copy.db
+  grep -x "$(stat --format %i world)" synced
+}
+
+test_a_dump_that_nobody_reads_does_not_keep_the_log_from_being_emptied() {
+  run_world
+  realmctl spawn coin hall:1,1 --count 5000 >/dev/null
+  local reader
+  exec {reader}< <(realmctl dump 2>/dev/null)
+  read -r -u "$reader" _
+  # SQLite removes the log at a clean stop, unless somebody still has the file open.
+  realmctl spawn coin hall:1,1
+  stop_daemon
+  [[ ! -e $state-wal ]]
+  (($(wc -l <&"$reader") > 5000))
+}
+
+test_realmctl_works_again_after_the_daemon_ran_out_of_descriptors() {
+  run_world
+  local limit
+  limit=$(prlimit --pid "$daemon" --nofile --noheadings --output SOFT)
+  prlimit --pid "$daemon" --nofile=3:
+  # An accept that was waiting has its descriptor already, so the first of these may work.
+  timeout 2 realmctl list || true
+  if timeout 2 realmctl list; then fail "the daemon did not run out of descriptors"; fi
+  prlimit --pid "$daemon" --nofile="${limit// /}:"
+  eventually holds .healthy status
+}
+
 test_a_truncated_state_is_refused_untouched() {
   save_a_world
   local size
@@ -117,7 +156,7 @@ test_play_goes_on_with_a_full_disk_and_saving_recovers() {
 
 test_play_goes_on_with_a_slow_disk_and_health_says_so() {
   make_world
-  LD_PRELOAD=$(dirname "$(command -v realmd)")/../tests/tools/libslow_disk.so start_daemon
+  with_slow_disk start_daemon
   release_mice
   local ids
   ids=$(saved_ids)

@@ -15,13 +15,13 @@ namespace fs = std::filesystem;
 using Seconds = std::chrono::duration<double>;
 using std::chrono::steady_clock;
 
-constexpr int kDungeons = 4;
+constexpr int kBridgedDungeons = 4;
 // A shared machine's speed swings within seconds, so the two halves of a pair take turns this
 // short.
 constexpr Milliseconds kSlice{50};
 
 // Their timers ask for more than any machine can do. One step in 25 is an event.
-constexpr const char* kScript = R"(
+constexpr const char* kBridgedScript = R"(
 local Busy = realm.property("Busy", { steps = 0 })
 function Busy:on_added() self:every(1, "step") end
 function Busy:on_timer()
@@ -33,12 +33,12 @@ function Busy:on_timer()
 end
 )";
 
-void WriteWorld(const fs::path& world, const std::string& sidecar) {
+void WriteBridgedWorld(const fs::path& world, const std::string& sidecar) {
   for (const char* folder : {"dungeons", "scripts"}) fs::create_directories(world / folder);
   std::ofstream(world / "realm.toml")
       << (sidecar.empty() ? "" : fmt::format("bridge.connect = '{}'\n", sidecar));
-  std::ofstream(world / "scripts/busy.lua") << kScript;
-  for (int dungeon = 0; dungeon < kDungeons; ++dungeon) {
+  std::ofstream(world / "scripts/busy.lua") << kBridgedScript;
+  for (int dungeon = 0; dungeon < kBridgedDungeons; ++dungeon) {
     std::ofstream file(world / fmt::format("dungeons/d{}.toml", dungeon));
     for (int walker = 0; walker < 1000; ++walker) file << "[[object]]\nat = [1, 1]\nBusy = {}\n";
   }
@@ -48,7 +48,7 @@ void WriteWorld(const fs::path& world, const std::string& sidecar) {
 class Contestant {
  public:
   absl::Status Start(const fs::path& world, const std::string& sidecar) {
-    WriteWorld(world_ = world, sidecar);
+    WriteBridgedWorld(world_ = world, sidecar);
     RK_ASSIGN_OR_RETURN(daemon_, Child::StartDaemon(world, "", world / "log"));
     if (!daemon_->IsReady(std::chrono::minutes(1))) return daemon_->Failure("did not start");
     Pause();

@@ -17,9 +17,9 @@ namespace {
 namespace fs = std::filesystem;
 using std::chrono::steady_clock;
 
-constexpr int kDungeons = 12;
+constexpr int kCrashDungeons = 12;
 constexpr int kKillsPerWorld = 10;
-constexpr std::chrono::seconds kPatience{60};
+constexpr std::chrono::seconds kCrashPatience{60};
 
 constexpr const char* kMap =
     "<..r..r..>\n<.r....r.>\n<..r..r..>\n<.r....r.>\n<..r..r..>\n<.r....r.>\n";
@@ -27,7 +27,7 @@ constexpr const char* kMap =
 constexpr size_t kObjectsPerDungeon = 60 + 12 + 12 * 6;
 
 // A ring of dungeons with portals at both ends, and runners with nested inventories.
-void WriteWorld(const fs::path& world) {
+void WriteCrashWorld(const fs::path& world) {
   fs::remove_all(world);
   fs::create_directories(world / "prototypes");
   fs::create_directories(world / "dungeons");
@@ -41,16 +41,16 @@ contents = ["coin", "coin"]
 Wander = { every_ms = 5 }
 contents = ["coin", { prototype = "bag", contents = ["bag"] }]
 )";
-  for (int i = 0; i < kDungeons; ++i) {
+  for (int i = 0; i < kCrashDungeons; ++i) {
     std::ofstream file(world / fmt::format("dungeons/d{}.toml", i));
     file << "[legend]\n\".\" = \"floor\"\n\"<\" = \"floor\"\n\">\" = \"floor\"\n"
          << "r = [\"floor\", \"runner\"]\n[[layer]]\nmap = '''\n"
          << kMap << "'''\n";
     for (int y = 0; y < 6; ++y) {
-      for (const auto& [x, step] : {std::pair{0, kDungeons - 1}, {9, 1}}) {
+      for (const auto& [x, step] : {std::pair{0, kCrashDungeons - 1}, {9, 1}}) {
         file << fmt::format(
             "[[object]]\nat = [{}, {}]\nPortal = {{ dungeon = \"d{}\", at = [{}, {}] }}\n", x, y,
-            (i + step) % kDungeons, x == 0 ? 8 : 1, y);
+            (i + step) % kCrashDungeons, x == 0 ? 8 : 1, y);
       }
     }
   }
@@ -78,13 +78,13 @@ class Trial {
     report.Add("during_restart", during_restart_);
     report.Add("during_compaction", during_compaction_);
     report.Add("with_travellers_in_flight", with_travellers_);
-    report.Add("objects", kDungeons * kObjectsPerDungeon);
+    report.Add("objects", kCrashDungeons * kObjectsPerDungeon);
     return absl::OkStatus();
   }
 
  private:
   void NewWorld() {
-    WriteWorld(world_);
+    WriteCrashWorld(world_);
     ids_.clear();
     ever_ready_ = false;
   }
@@ -105,7 +105,7 @@ class Trial {
     const int turn = kill % kKillsPerWorld;
     if (turn < 3 || turn == 6) {
       // The state file appears late in a boot, and what follows is the part worth hitting.
-      const auto end = steady_clock::now() + kPatience;
+      const auto end = steady_clock::now() + kCrashPatience;
       while (turn == 1 && !fs::exists(StateFileOf(world_)) && steady_clock::now() < end) {
         std::this_thread::yield();
       }
@@ -113,7 +113,7 @@ class Trial {
       if (!ready) ++(ever_ready_ ? during_restart_ : before_first_ready_);
       ever_ready_ |= ready;
     } else {
-      if (!daemon->IsReady(kPatience)) return daemon->Failure("did not become ready");
+      if (!daemon->IsReady(kCrashPatience)) return daemon->Failure("did not become ready");
       ever_ready_ = true;
       std::this_thread::sleep_for(UpTo(Milliseconds(250)));
       const auto end = steady_clock::now() + std::chrono::seconds(turn % 4 == 0 ? 3 : 0);
@@ -133,7 +133,7 @@ class Trial {
   absl::Status BootAndStop(int kill) {
     const auto start = steady_clock::now();
     RK_ASSIGN_OR_RETURN(const auto daemon, Start(kill));
-    if (!daemon->IsReady(kPatience)) return daemon->Failure("did not become ready");
+    if (!daemon->IsReady(kCrashPatience)) return daemon->Failure("did not become ready");
     if (!ever_ready_)
       boot_time_ = std::chrono::duration_cast<Duration>(steady_clock::now() - start);
     ever_ready_ = true;
@@ -151,10 +151,10 @@ class Trial {
     RK_ASSIGN_OR_RETURN(std::vector<ObjectId> found, trial::SavedIds(saved));
 
     const size_t dungeons = saved.Dungeons().size();
-    if (dungeons < kDungeons && ever_ready_) return Damaged("a dungeon is lost");
-    if (dungeons < kDungeons) ++half_built_;
+    if (dungeons < kCrashDungeons && ever_ready_) return Damaged("a dungeon is lost");
+    if (dungeons < kCrashDungeons) ++half_built_;
     std::vector<ObjectId> expected;
-    const bool was_whole = ids_.size() == kDungeons * kObjectsPerDungeon;
+    const bool was_whole = ids_.size() == kCrashDungeons * kObjectsPerDungeon;
     std::ranges::set_union(ids_, was_whole ? ids_ : found, std::back_inserter(expected));
     RK_RETURN_IF_ERROR(trial::CompareIds(expected, found));
     if (found.size() != dungeons * kObjectsPerDungeon) {

@@ -9,7 +9,7 @@
 namespace realmkeep::load {
 namespace {
 
-constexpr int kDungeons = 64;
+constexpr int kHopDungeons = 64;
 constexpr int kTasks = 1000;
 
 struct Course {
@@ -23,7 +23,7 @@ struct Course {
 struct Hopper {
   void operator()(Dungeon& /*dungeon*/) {
     if (hops_left-- == 0) return course->running.count_down();
-    here = (here + 1 + random.Below(kDungeons - 1)) % kDungeons;
+    here = (here + 1 + random.Below(kHopDungeons - 1)) % kHopDungeons;
     Go();
   }
 
@@ -45,7 +45,7 @@ static_assert(sizeof(Hopper) == 64);
 
 absl::Status Hop(const HopOptions& options, Report& report) {
   Course course;
-  for (int i = 0; i < kDungeons; ++i) course.names.push_back(std::to_string(i));
+  for (int i = 0; i < kHopDungeons; ++i) course.names.push_back(std::to_string(i));
   const trial::Game game{.author = [&](trial::Content& content) {
     for (const std::string& name : course.names) content.plans[name];
   }};
@@ -56,7 +56,7 @@ absl::Status Hop(const HopOptions& options, Report& report) {
 
   const auto start = std::chrono::steady_clock::now();
   for (uint32_t i = 0; i < kTasks; ++i)
-    Hopper{&course, Random(i), i % kDungeons, options.hops}.Go();
+    Hopper{&course, Random(i), i % kHopDungeons, options.hops}.Go();
   course.running.wait();
   const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
   if (course.refused) return Unavailable("a mailbox refused a Task");

@@ -12,10 +12,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int kDungeons = 8;
+constexpr int kTownDungeons = 8;
 constexpr int kSide = 96;
 constexpr int kLoginsAtOnce = 16;
-constexpr std::chrono::seconds kPatience{60};
+constexpr std::chrono::seconds kTownPatience{60};
 
 constexpr const char* kPrototypes = R"(
 floor = { Name.text = "floor", Graphic = { glyph = ".", color = "gray" } }
@@ -33,7 +33,7 @@ contents = ["coin", "coin"]
 )";
 
 // All begin on one cell, so each first asks to be put somewhere else.
-constexpr const char* kScript = R"(
+constexpr const char* kTownScript = R"(
 local Scatter = realm.property("Scatter", {{}})
 function Scatter:on_command(player, verb)
   if player ~= self.object or verb ~= "scatter" then return end
@@ -56,7 +56,7 @@ char DrawCell(int x, int y, Random& random) {
   return '.';
 }
 
-void WriteWorld(const fs::path& world, int bots) {
+void WriteTownWorld(const fs::path& world, int bots) {
   for (const char* folder : {"prototypes", "dungeons", "scripts"})
     fs::create_directories(world / folder);
   std::ofstream(world / "realm.toml") << fmt::format(R"(name = "Bots"
@@ -66,10 +66,10 @@ limits = {{ connections = {0}, connections_per_address = {0}, new_accounts = {0}
 )",
                                                      2 * bots + kLoginsAtOnce);
   std::ofstream(world / "prototypes/all.toml") << kPrototypes;
-  std::ofstream(world / "scripts/scatter.lua") << fmt::format(kScript, kDungeons, kSide);
+  std::ofstream(world / "scripts/scatter.lua") << fmt::format(kTownScript, kTownDungeons, kSide);
   std::ofstream(world / "dungeons/gate.toml") << "bounded = false\n";
   Random random(1);
-  for (int dungeon = 0; dungeon < kDungeons; ++dungeon) {
+  for (int dungeon = 0; dungeon < kTownDungeons; ++dungeon) {
     std::string map, stairs;
     for (int y = 0; y < kSide; ++y, map += '\n') {
       for (int x = 0; x < kSide; ++x) {
@@ -78,7 +78,7 @@ limits = {{ connections = {0}, connections_per_address = {0}, new_accounts = {0}
         stairs += fmt::format(
             "[[object]]\nprototype = 'stairs'\nat = [{0}, {1}]\nPortal = {{ dungeon = 'd{2}', at = "
             "[{1}, {0}] }}\n",
-            x, y, (dungeon + 1) % kDungeons);
+            x, y, (dungeon + 1) % kTownDungeons);
       }
     }
     std::ofstream(world / fmt::format("dungeons/d{}.toml", dungeon))
@@ -99,7 +99,7 @@ class Crowd {
     for (int before = -1; entered_ < options_.bots && status_.ok();) {
       if (std::exchange(before, entered_) == entered_)
         return Unavailable("only {} bots could log in", entered_);
-      RunFor(kPatience);
+      RunFor(kTownPatience);
     }
     return status_;
   }
@@ -176,10 +176,10 @@ absl::Status Players(const PlayersOptions& options, Report& report) {
   if (options.deaf > options.bots) return Invalid("--deaf is more than --bots");
   net::RaiseFileLimit();
   const trial::ScratchFolder scratch;
-  WriteWorld(scratch.path() / "world", options.bots);
+  WriteTownWorld(scratch.path() / "world", options.bots);
   RK_ASSIGN_OR_RETURN(const auto daemon,
                       Child::StartDaemon(scratch.path() / "world", "", scratch.path() / "log"));
-  if (!daemon->IsReady(kPatience)) return daemon->Failure("did not start");
+  if (!daemon->IsReady(kTownPatience)) return daemon->Failure("did not start");
 
   Crowd crowd(options, "ws://" + daemon->LoggedAfter("listening for http on "));
   RK_RETURN_IF_ERROR(crowd.LogIn());

@@ -66,7 +66,7 @@ std::vector<Report> Costliest(const std::map<std::string, double>& costs, const 
 class Observer {
  public:
   Observer(RealmCore& realm, double seconds)
-      : realm_(realm), dungeons_(realm.roster.All()), seconds_(seconds) {}
+      : realm_(realm), dungeons_(realm.state.roster.All()), seconds_(seconds) {}
 
   // Properties are costed by sampling which handler each dungeon is in, so play pays nothing.
   void ReportPlay(Report& report) {
@@ -77,7 +77,7 @@ class Observer {
         busy[dungeon.name] += sign * static_cast<double>(dungeon.gauges->busy_us) / 1e3;
         moves += sign * static_cast<double>(dungeon.gauges->moves);
       }
-      transfers += sign * static_cast<double>(realm_.transfers);
+      transfers += sign * static_cast<double>(realm_.node.telemetry.transfers);
     };
     tally(-1);
     const auto start = steady_clock::now();
@@ -123,12 +123,12 @@ class Observer {
         }
       }));
     }
-    Wait(Seconds(realm_.setup.save_interval).count());
+    Wait(Seconds(realm_.node.save_interval).count());
     if (write) {
       // A Save would make every dungeon commit in the same instant, which play never does.
-      Wait(Seconds(realm_.setup.save_interval).count() / 2);
+      Wait(Seconds(realm_.node.save_interval).count() / 2);
       RK_RETURN_IF_ERROR(
-          trial::Finish([&](auto done) { realm_.journal.Compact(std::move(done)); }));
+          trial::Finish([&](auto done) { realm_.node.journal.Compact(std::move(done)); }));
     }
     Wait(seconds_ - SecondsSince(start));
     return named->load();
@@ -154,7 +154,7 @@ absl::Status RunWorld(const WorldOptions& options, Report& report) {
   const double restart = SecondsSince(start);
   RealmCore& realm = *world.realm;
   report.Add("dungeons", realm.DungeonNames().size());
-  report.Add("objects", realm.objects);
+  report.Add("objects", realm.node.telemetry.objects);
   report.Add("first_boot_s", first_boot);
   report.Add("restart_s", restart);
 
@@ -163,21 +163,22 @@ absl::Status RunWorld(const WorldOptions& options, Report& report) {
   Observer observer(realm, options.seconds);
   observer.Wait(std::min(options.seconds, 2.0));
   observer.ReportPlay(report);
-  realm.timer_lateness.Clear();
+  realm.node.telemetry.timer_lateness.Clear();
   observer.Wait(options.seconds);
-  report.AddPercentiles("timer_lateness", realm.timer_lateness);
+  report.AddPercentiles("timer_lateness", realm.node.telemetry.timer_lateness);
   report.Add("resident_mb", ResidentBytes(getpid()) / (1 << 20));
   report.Add("resident_bytes_per_object",
-             ResidentBytes(getpid()) / static_cast<double>(realm.objects));
+             ResidentBytes(getpid()) / static_cast<double>(realm.node.telemetry.objects));
 
   if (options.rewrite > 0) {
     // An object's first write also gives it state of its own, which is no part of saving.
     RK_ASSIGN_OR_RETURN(const uint64_t changed, observer.Sweep(options.rewrite, /*write=*/true));
     report.Add("objects_rewritten", changed);
     for (const bool write : {false, true}) {
-      realm.timer_lateness.Clear();
+      realm.node.telemetry.timer_lateness.Clear();
       RK_RETURN_IF_ERROR(observer.Sweep(options.rewrite, write).status());
-      report.AddPercentiles(write ? "lateness_saving" : "lateness_reading", realm.timer_lateness);
+      report.AddPercentiles(write ? "lateness_saving" : "lateness_reading",
+                            realm.node.telemetry.timer_lateness);
     }
   }
   return absl::OkStatus();

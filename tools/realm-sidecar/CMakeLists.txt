@@ -1,7 +1,7 @@
 set(page ${CMAKE_CURRENT_BINARY_DIR}/page.cc)
 realmkeep_embed_page(status realmkeep::sidecar::StatusPageFiles ${page})
 
-realmkeep_program(realm-sidecar
+realmkeep_program(realm-sidecar WARM
   SOURCES archive.cc hub.cc main.cc send.cc site.cc ${page}
   PRIVATE realmkeep::bridge realmkeep::daemon realmkeep::net realmkeep::report absl::strings
           CLI11::CLI11 nlohmann_json::nlohmann_json)
@@ -9,4 +9,4 @@ if(REALMKEEP_WEB)
   add_dependencies(realm-sidecar realmkeep_web)
 endif()
 # CLI11 runs once, on a few words; optimizing it would only slow the build.
-set_source_files_properties(main.cc PROPERTIES COMPILE_OPTIONS -O0)
+realmkeep_compile_alone("${flags_of_COLD}" main.cc)

@@ -9,7 +9,7 @@
 #include <string>
 #include <string_view>
 
-#include "realm/report/json.h"
+#include "base/json.h"
 #include "tools/realmctl/arguments.h"
 
 namespace realmkeep::ctl {

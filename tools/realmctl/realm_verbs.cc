@@ -35,7 +35,7 @@ absl::Status AnswerWith(const Arguments& arguments, const api::DungeonReply& dun
 }
 
 template <class Request>
-Request About(const Arguments& arguments) {
+Request AboutDungeon(const Arguments& arguments) {
   Request request;
   request.set_name(*arguments.dungeon);
   return request;
@@ -137,19 +137,21 @@ absl::Status List(const Arguments& arguments) {
 
 absl::Status Start(const Arguments& arguments) {
   RK_ASSIGN_OR_RETURN(const Client client, Client::Connect(arguments.world));
-  RK_ASSIGN_OR_RETURN(const auto dungeon, client.Start(About<api::DungeonRequest>(arguments)));
+  RK_ASSIGN_OR_RETURN(const auto dungeon,
+                      client.Start(AboutDungeon<api::DungeonRequest>(arguments)));
   return AnswerWith(arguments, dungeon);
 }
 
 absl::Status Stop(const Arguments& arguments) {
   RK_ASSIGN_OR_RETURN(const Client client, Client::Connect(arguments.world));
-  RK_ASSIGN_OR_RETURN(const auto dungeon, client.Stop(About<api::DungeonRequest>(arguments)));
+  RK_ASSIGN_OR_RETURN(const auto dungeon,
+                      client.Stop(AboutDungeon<api::DungeonRequest>(arguments)));
   return AnswerWith(arguments, dungeon);
 }
 
 absl::Status Create(const Arguments& arguments) {
   RK_ASSIGN_OR_RETURN(const Client client, Client::Connect(arguments.world));
-  auto request = About<api::CreateRequest>(arguments);
+  auto request = AboutDungeon<api::CreateRequest>(arguments);
   request.set_from(arguments.from);
   RK_ASSIGN_OR_RETURN(const auto dungeon, client.Create(request));
   return AnswerWith(arguments, dungeon);
@@ -157,7 +159,7 @@ absl::Status Create(const Arguments& arguments) {
 
 absl::Status Delete(const Arguments& arguments) {
   RK_ASSIGN_OR_RETURN(const Client client, Client::Connect(arguments.world));
-  auto request = About<api::DeleteRequest>(arguments);
+  auto request = AboutDungeon<api::DeleteRequest>(arguments);
   request.set_force(arguments.force);
   RK_RETURN_IF_ERROR(client.Delete(request));
   return Answer(arguments, Json::Object({{"name", request.name()}, {"state", "deleted"}}),

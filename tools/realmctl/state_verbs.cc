@@ -4,6 +4,7 @@
 #include "realm/report/audit.h"
 #include "realm/report/dump.h"
 #include "realm/store/backup.h"
+#include "realm/store/memory_store.h"
 #include "realm/store/sqlite_store.h"
 #include "tools/realmctl/client.h"
 #include "tools/realmctl/output.h"
@@ -28,6 +29,14 @@ absl::StatusOr<SavedRealm> OpenSaved(const fs::path& file) {
   RK_RETURN_IF_ERROR(CheckSqliteFile(file));
   RK_ASSIGN_OR_RETURN(auto reader, OpenSqliteReader(file));
   return SavedRealm::Open(std::move(reader));
+}
+
+// A reader of the file keeps the daemon from emptying its log, and whoever reads a dump may pause.
+absl::StatusOr<SavedRealm> CopySaved(const fs::path& file) {
+  RK_RETURN_IF_ERROR(CheckSqliteFile(file));
+  RK_ASSIGN_OR_RETURN(const auto reader, OpenSqliteReader(file));
+  RK_ASSIGN_OR_RETURN(auto copy, MemoryStore::Copy(*reader));
+  return SavedRealm::Open(std::move(copy));
 }
 
 absl::Status AuditFile(const fs::path& file, Audit& audit) {
@@ -56,7 +65,7 @@ void SaveIfRunning(const fs::path& world) {
 
 absl::Status DumpState(const Arguments& arguments) {
   RK_ASSIGN_OR_RETURN(const fs::path file, FindState(arguments.world));
-  const absl::StatusOr<SavedRealm> saved = OpenSaved(file);
+  const absl::StatusOr<SavedRealm> saved = CopySaved(file);
   RK_RETURN_IF_ERROR(AboutStateFile(file, saved.status()));
   // Lines that go through a pipe may well come out on the terminal.
   std::optional<Progress> progress;

@@ -1,1 +1,1 @@
-realmkeep_program(realmd SOURCES main.cc PRIVATE realmkeep::daemon)
+realmkeep_program(realmd COLD SOURCES main.cc PRIVATE realmkeep::daemon)

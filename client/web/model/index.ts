@@ -35,7 +35,7 @@ export {
   Stack,
   Wear,
 } from "./kit.js";
-export type { Socket } from "./link.js";
+export type { Socket } from "./connection.js";
 export type { Ground, MapCache } from "./map.js";
 export { Attachment, type GameObject, type State } from "./object.js";
 export type { ObjectCache } from "./objects.js";

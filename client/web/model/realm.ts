@@ -9,7 +9,7 @@ import { Ghosts } from "./ghosts.js";
 import { InteractionManager } from "./interaction/interactions.js";
 import { Items } from "./items.js";
 import { Health } from "./kit.js";
-import { type Credentials, Link, type Socket } from "./link.js";
+import { type Credentials, Connection, type Socket } from "./connection.js";
 import { MapCache } from "./map.js";
 import type { GameObject, State } from "./object.js";
 import { ObjectCache } from "./objects.js";
@@ -65,7 +65,7 @@ export class Realm {
 
   readonly #herald: Herald;
   readonly #time: Time;
-  readonly #link: Link;
+  readonly #connection: Connection;
   readonly #ghosts: Ghosts;
   readonly #commands = new Commands();
   #receipts = new Receipts();
@@ -86,7 +86,7 @@ export class Realm {
     this.items = new Items(herald, this.objects, this.character);
     this.interactions = new InteractionManager(herald, this.#time, this, {
       command: (line, objects, input, onAnswer) => this.#send(line, objects, onAnswer, input),
-      sendGuesses: () => this.#link.send({ guesses: this.interactions.takeGuesses() }),
+      sendGuesses: () => this.#connection.send({ guesses: this.interactions.takeGuesses() }),
     });
     this.party = new Party(herald, this.objects);
     this.clock = new GameClock(this.#time);
@@ -95,12 +95,12 @@ export class Realm {
     this.statusChanged = new Signal(herald);
     this.#ghosts = new Ghosts(this.objects);
     this.objects.changed.on((object, before) => this.#showHit(object, before));
-    this.#link = new Link(options, options.socket ?? openSocket, this.#time, {
+    this.#connection = new Connection(options, options.socket ?? openSocket, this.#time, {
       hear: (message) => herald.batch(() => this.#hear(message)),
       lose: () => herald.batch(() => this.#interrupt("reconnecting", "")),
       end: (reason) => herald.batch(() => this.#end(reason)),
     });
-    this.#link.dial();
+    this.#connection.dial();
   }
 
   get status(): Status {
@@ -143,7 +143,7 @@ export class Realm {
 
   /** Logs out. All objects are removed. */
   close(): void {
-    this.#link.end("");
+    this.#connection.end("");
   }
 
   /** `onAnswer` is called before any subscriber hears of the packet that answers. */
@@ -165,7 +165,7 @@ export class Realm {
       if (bytes.length > mostLineBytes) return refuse("That is too long.");
       if (indexes.length < objects.length) return refuse("That is not in view.");
       const value = { number: this.#commands.add(answer), line: bytes, objects: indexes };
-      this.#link.send({
+      this.#connection.send({
         ack: this.#receipts.ack,
         kind: { case: "command", value: input ? { ...value, input } : value },
         guesses: input ? this.interactions.takeGuesses() : [],
@@ -190,7 +190,7 @@ export class Realm {
   #apply(packet: wire.Packet): void {
     const isNewScene = packet.scene !== this.#receipts.scene;
     const isNews = this.#receipts.note(packet);
-    if (packet.wantsAck) this.#link.send({ ack: this.#receipts.ack });
+    if (packet.wantsAck) this.#connection.send({ ack: this.#receipts.ack });
     if (!isNews) return;
     if (isNewScene && packet.setting) {
       const self = this.character.object;

@@ -4,6 +4,7 @@
 #include <xxhash.h>
 
 #include "dungeon/interaction/machine/summary.h"
+#include "proto/serialized.h"
 
 namespace realmkeep::interaction {
 namespace {
@@ -95,7 +96,7 @@ chains::Root Flatten(const Tree& tree) {
   Walk(tree.steps, flattener);
   root.add_operations()->set_code(Operation::END);
   for (std::string& line : Summarize(tree)) root.add_summary(std::move(line));
-  const std::string bytes = root.SerializeAsString();
+  const std::string bytes = Serialized(root);
   root.set_key(fmt::format("{}@{:08x}", root.name(), XXH32(bytes.data(), bytes.size(), 0)));
   return root;
 }

@@ -1,4 +1,4 @@
-realmkeep_library(sim
+realmkeep_library(sim WARM
   SOURCES auditor.cc faults.cc pilgrims.cc simulation.cc
   PUBLIC realmkeep::trial
   PRIVATE realmkeep::report)

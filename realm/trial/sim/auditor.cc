@@ -2,7 +2,8 @@
 
 #include <utility>
 
-#include "dungeon/object_codec.h"
+#include "dungeon/objects/character.h"
+#include "dungeon/save/object_codec.h"
 #include "proto/trial.pb.h"
 #include "realm/report/still_dungeon.h"
 #include "realm/trial/sim/pilgrims.h"
@@ -24,19 +25,19 @@ absl::Status Auditor::Check(const SavedRealm& saved,
   for (const proto::DungeonRecord* record : saved.Dungeons()) {
     RK_RETURN_IF_ERROR(ReadDungeon(saved, *record, catalog, posts[IdOf(*record)]));
   }
-  RK_ASSIGN_OR_RETURN(const std::vector<InFlight> in_flight, FindInFlight(posts));
-  for (const auto& [receiver, delivery] : in_flight) {
-    if (saved.Find(receiver)->state() != proto::DungeonRecord::RUNNING) {
-      return Damaged("an envelope is stranded: {} is stopped", saved.Find(receiver)->name());
+  next_.under_way += saved.realm().post().sent_size();
+  RK_ASSIGN_OR_RETURN(const std::vector<InFlight> in_flight, FindInFlight(saved, std::move(posts)));
+  for (const InFlight& envelope : in_flight) {
+    const proto::DungeonRecord* const to = saved.Find(envelope.receiver);
+    if (to != nullptr && to->state() != proto::DungeonRecord::RUNNING) {
+      return Damaged("an envelope is stranded: {} is stopped", to->name());
     }
-    RK_RETURN_IF_ERROR(ReadBlueprint(delivery.traveller().blueprint(), {receiver, true}));
+    const bool timers_run = to != nullptr && !envelope.delivery.traveller().unparked();
+    RK_RETURN_IF_ERROR(ReadBlueprint(envelope.blueprint(), {envelope.receiver, true}, timers_run));
   }
-  for (const proto::Record& record : saved.realm().records()) {
-    if (record.kind() != proto::Record::PARKED) continue;
-    proto::Blueprint blueprint;
-    if (!blueprint.ParseFromString(record.value())) return Damaged("a parked object is unreadable");
-    RK_RETURN_IF_ERROR(ReadBlueprint(blueprint, {kParked}));
-  }
+  RK_RETURN_IF_ERROR(saved.VisitParked([this](const proto::Blueprint& blueprint) {
+    return ReadBlueprint(blueprint, {kParked}, /*timers_run=*/false);
+  }));
   RK_RETURN_IF_ERROR(CompareWithLast());
   last_ = std::move(next_);
   return absl::OkStatus();
@@ -68,9 +69,10 @@ absl::Status Auditor::ReadDungeon(const SavedRealm& saved, const proto::DungeonR
   return absl::OkStatus();
 }
 
-absl::Status Auditor::ReadBlueprint(const proto::Blueprint& blueprint, Sighting where) {
+absl::Status Auditor::ReadBlueprint(const proto::Blueprint& blueprint, Sighting where,
+                                    bool timers_run) {
   for (const proto::Object& object : blueprint.objects()) {
-    RK_RETURN_IF_ERROR(Sight(object, where, where.travelling ? std::optional(0) : std::nullopt));
+    RK_RETURN_IF_ERROR(Sight(object, where, timers_run ? std::optional(0) : std::nullopt));
   }
   return absl::OkStatus();
 }
@@ -132,6 +134,7 @@ absl::Status Auditor::CompareWithLast() {
     if (next_.objects.contains(id)) continue;
     const bool deleted =
         was.dungeon != kParked && !was.travelling && !next_.dungeons.contains(was.dungeon);
+    if (IsCharacter(id)) return Damaged("the character {} is lost", id.ToString());
     if (!deleted && !news_.burnt.contains(id)) return Damaged("{} is lost", id.ToString());
     if (deleted && last_.private_dungeons.contains(was.dungeon) && id.minted() &&
         id.birthplace() != was.dungeon) {
@@ -155,7 +158,7 @@ absl::Status Auditor::CompareWithLast() {
     }
     const bool built =
         next_.dungeons.contains(id.birthplace()) && !last_.dungeons.contains(id.birthplace());
-    if (!last_.objects.contains(id) && !news_.born.contains(id) && !built) {
+    if (!last_.objects.contains(id) && !news_.born.contains(id) && !built && !IsCharacter(id)) {
       return Damaged("{} came from nowhere", id.ToString());
     }
   }
@@ -163,25 +166,25 @@ absl::Status Auditor::CompareWithLast() {
 }
 
 absl::Status Auditor::CheckDrained(const RealmCore& realm) const {
-  if (last_.under_way > 0 || realm.in_transit != 0) {
+  if (last_.under_way > 0 || realm.node.telemetry.in_transit != 0) {
     return Damaged("the post never drained: {} envelopes or bags are saved, and {} are in transit",
-                   last_.under_way, realm.in_transit.load());
+                   last_.under_way, realm.node.telemetry.in_transit.load());
   }
   for (const std::string& letter : written_) {
     if (!settled_.contains(letter)) return Damaged("the letter {} vanished", letter);
   }
-  if (realm.objects != std::ssize(last_.objects)) {
-    return Damaged("the realm counts {} objects but has {}", realm.objects.load(),
+  if (realm.node.telemetry.objects != std::ssize(last_.objects)) {
+    return Damaged("the realm counts {} objects but has {}", realm.node.telemetry.objects.load(),
                    last_.objects.size());
   }
   for (const auto& [id, is] : last_.objects) {
     const DungeonId entry = is.dungeon == id.birthplace() ? DungeonId::kNone : is.dungeon;
-    if (realm.directory->EntryOf(id) != entry) {
+    if (realm.state.directory->EntryOf(id) != entry) {
       return Damaged("the directory is wrong about {}", id.ToString());
     }
   }
   for (const ObjectId id : gone_) {
-    if (!last_.objects.contains(id) && realm.directory->EntryOf(id) != DungeonId::kNone) {
+    if (!last_.objects.contains(id) && realm.state.directory->EntryOf(id) != DungeonId::kNone) {
       return Damaged("the directory still has {}, which is gone", id.ToString());
     }
   }

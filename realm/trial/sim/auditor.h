@@ -63,7 +63,7 @@ class Auditor {
 
   absl::Status ReadDungeon(const SavedRealm& saved, const proto::DungeonRecord& record,
                            const std::shared_ptr<const Catalog>& catalog, proto::PostCommit& post);
-  absl::Status ReadBlueprint(const proto::Blueprint& blueprint, Sighting where);
+  absl::Status ReadBlueprint(const proto::Blueprint& blueprint, Sighting where, bool timers_run);
   absl::Status Sight(const proto::Object& object, Sighting where, std::optional<int64_t> lag_us);
   absl::Status ReadBook(const proto::Object& clerk, DungeonId dungeon);
   absl::Status CompareWithLast();

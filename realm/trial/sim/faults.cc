@@ -59,7 +59,7 @@ absl::Status FaultyStore::Attempt(const std::function<absl::Status()>& write) {
   if (failures_ahead > 0) {
     --failures_ahead;
     ++failed_writes;
-    return Unavailable("the simulated disk is full");
+    return failure;
   }
   RK_RETURN_IF_ERROR(write());
   after_write();

@@ -20,6 +20,7 @@ class FaultyStore final : public MemoryStore {
 
   // That many of the next writes fail.
   int failures_ahead = 0;
+  absl::Status failure = absl::UnavailableError("the simulated disk is full");
   std::function<void()> after_write = [] {};
 
   uint64_t failed_writes = 0;

@@ -5,6 +5,8 @@
 #include <span>
 
 #include "dungeon/interaction/manager.h"
+#include "dungeon/objects/character.h"
+#include "dungeon/properties/appearance.h"
 #include "dungeon/property.h"
 #include "proto/trial.pb.h"
 
@@ -31,6 +33,10 @@ Ref<Clerk> ClerkOf(Dungeon& dungeon) {
 void ForEachWithin(GameObject object, const std::function<void(GameObject)>& visit) {
   visit(object);
   for (const GameObject child : object.children()) ForEachWithin(child, visit);
+}
+
+bool HoldsCharacter(GameObject object) {
+  return IsCharacter(object.id()) || std::ranges::any_of(object.children(), HoldsCharacter);
 }
 
 void StartBeat(const PropertyRef& self, const char* name, bool counts_downtime) {
@@ -148,7 +154,7 @@ void Act(const Weather& weather, GameObject pilgrim) {
     case 4:
       return SpawnBag(mine);
     case 5:
-      if (mine.Get("Pilgrim")) return;
+      if (mine.Get("Pilgrim") || HoldsCharacter(mine)) return;
       ForEachWithin(mine, [&](GameObject burnt) {
         ClerkOf(dungeon).Edit().add_burnt(burnt.id().ToString());
       });
@@ -249,6 +255,7 @@ Game MakePilgrimGame(Weather& weather, uint64_t seed) {
                     On<Letter>(kOwnObject, pilgrim_reads),
                     On<interaction::Called>(kOwnObject, pilgrim_recites)}});
   game.properties.Add<interaction::Chains>();
+  game.properties.Add<Name>();
   return game;
 }
 

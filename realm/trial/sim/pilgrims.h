@@ -1,7 +1,8 @@
 #pragma once
 
 // The game that the simulator plays. Pilgrims travel, pick things up, drop, make and burn them,
-// write letters and run interactions. A Clerk in each dungeon keeps the books.
+// write letters and run interactions. A Clerk in each dungeon keeps the books. A few characters
+// stand about, to be carried off and parked inside pilgrims.
 
 #include <string>
 #include <vector>

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <iterator>
 
+#include "dungeon/objects/character.h"
 #include "dungeon/rebuild/rebuild.h"
+#include "realm/control/registrar.h"
 #include "realm/report/dump.h"
 #include "realm/report/object_json.h"
 #include "realm/trial/sim/auditor.h"
@@ -38,7 +40,7 @@ class Simulation {
       }
     }
     RK_RETURN_IF_ERROR(Drain());
-    counts_.transfers += realm_->transfers;
+    counts_.transfers += realm_->node.telemetry.transfers;
     counts_.letters += auditor_.letters_settled();
     counts_.chain_steps += weather_.verses;
     counts_.retirements += auditor_.retirements();
@@ -83,7 +85,7 @@ class Simulation {
   absl::Status Disturb() {
     const std::string name = AnyName();
     const Duration a_while = Milliseconds(random_.Below(2000));
-    switch (random_.Below(23)) {
+    switch (random_.Below(26)) {
       case 0:
       case 1:
         return CrashAndBoot(a_while);
@@ -132,12 +134,29 @@ class Simulation {
         realm_->Rebuild(name, /*dry_run=*/random_.Below(2) == 0, std::make_shared<RebuildSummary>(),
                         Counting(&counts_.rebuilds));
         break;
+      case 21:
+      case 22:
+      case 23:
+        // Twice, as two gateways might.
+        for (const ObjectId character : {AnyCharacter(), AnyCharacter()}) LogIn(character, name);
+        break;
       default:
         for (const auto& [id, is] : auditor_.objects()) {
           if (is.dungeon == kParked) realm_->Unpark(id, {name}, Counting(&counts_.unparks));
         }
     }
     return absl::OkStatus();
+  }
+
+  ObjectId AnyCharacter() { return ObjectId::Mint(kBirthplaceOfCharacters, 1, random_.Below(3)); }
+
+  void LogIn(ObjectId character, const std::string& start) {
+    const bool is_new = realm_->state.directory->EntryOf(character) == DungeonId::kNone;
+    Registrar::Request(
+        realm_->state, Counting(&counts_.logins), [=](Registrar& registrar, const Done& done) {
+          return is_new ? registrar.usher().MakeCharacter(character, "Ann", "coin", {start}, done)
+                        : registrar.usher().Recall(character, {start}, done);
+        });
   }
 
   void Flood(const std::string& name) {
@@ -154,7 +173,7 @@ class Simulation {
       for (uint64_t turns = random_.Below(40); turns > 0; --turns) realm_.executor().Step(Now());
     }
     ++counts_.crashes;
-    counts_.transfers += realm_->transfers;
+    counts_.transfers += realm_->node.telemetry.transfers;
     realm_.Crash();
     unanswered_ = 0;
     realm_.clock().AdvanceTo(Now() + downtime);
@@ -164,17 +183,17 @@ class Simulation {
   absl::Status Audit() {
     ++counts_.prefixes;
     RK_ASSIGN_OR_RETURN(const SavedRealm saved, SavedRealm::Open(*store_));
-    RK_RETURN_IF_ERROR(auditor_.Check(saved, realm_->catalog()));
+    RK_RETURN_IF_ERROR(auditor_.Check(saved, realm_->state.catalog()));
     for (const auto& [id, is] : auditor_.objects()) {
       if (is.pilgrim && addressed_.insert(id).second) weather_.addresses.push_back(id);
     }
     return absl::OkStatus();
   }
 
-  bool PetitionsAreSettled() const {
+  bool RequestsAreSettled() const {
     const auto retiring = [](const Roster::Entry& dungeon) { return dungeon.record->has_exit(); };
-    return realm_->petitions.CheckRoom(limits::kMaxPrivateDungeons).ok() &&
-           std::ranges::none_of(realm_->roster.All(), retiring);
+    return realm_->state.private_dungeon_requests.CheckRoom(limits::kMaxPrivateDungeons).ok() &&
+           std::ranges::none_of(realm_->state.roster.All(), retiring);
   }
 
   absl::Status Drain() {
@@ -182,11 +201,11 @@ class Simulation {
     store_->failures_ahead = 0;
     const auto quiet = [&] {
       return !Verdict().ok() ||
-             (unanswered_ == 0 && realm_->in_transit == 0 && PetitionsAreSettled());
+             (unanswered_ == 0 && realm_->node.telemetry.in_transit == 0 && RequestsAreSettled());
     };
     if (!realm_.executor().RunUntil(quiet, std::chrono::minutes(1))) {
       return Damaged("{} requests and {} travellers never ended", unanswered_,
-                     realm_->in_transit.load());
+                     realm_->node.telemetry.in_transit.load());
     }
     // Letters may be pausing between looks, and the last rites may not be over.
     absl::Status drained;
@@ -215,7 +234,7 @@ class Simulation {
       }
     };
     std::map<std::string, std::string> live, stored;
-    for (const Roster::Entry& dungeon : realm_->roster.All()) {
+    for (const Roster::Entry& dungeon : realm_->state.roster.All()) {
       if (dungeon.port == nullptr) continue;
       RK_RETURN_IF_ERROR(
           realm_.In(dungeon.name, [&](Dungeon& here) { describe(DungeonCore::Of(here), live); }));
@@ -247,9 +266,9 @@ SimulationCounts& SimulationCounts::operator+=(const SimulationCounts& other) {
   using Counts = SimulationCounts;
   for (const auto count :
        {&Counts::prefixes, &Counts::crashes, &Counts::transfers, &Counts::letters,
-        &Counts::chain_steps, &Counts::stops, &Counts::deletes, &Counts::unparks, &Counts::reloads,
-        &Counts::rebuilds, &Counts::retirements, &Counts::compactions, &Counts::failed_writes,
-        &Counts::full_mailboxes}) {
+        &Counts::chain_steps, &Counts::stops, &Counts::deletes, &Counts::unparks, &Counts::logins,
+        &Counts::reloads, &Counts::rebuilds, &Counts::retirements, &Counts::compactions,
+        &Counts::failed_writes, &Counts::full_mailboxes}) {
     this->*count += other.*count;
   }
   return *this;

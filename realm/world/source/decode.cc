@@ -36,7 +36,7 @@ std::string EncodingOf(std::string_view bytes) {
   return bytes.starts_with("<?xml") ? DeclaredEncoding(bytes) : std::string(kUtf8);
 }
 
-Decoded Convert(std::string bytes, const std::string& encoding) {
+Decoded Transcode(std::string bytes, const std::string& encoding) {
   iconv_t converter = iconv_open("UTF-8", encoding.c_str());
   if (reinterpret_cast<intptr_t>(converter) == -1) {
     return {.fault = fmt::format("the encoding {} is unknown", encoding)};
@@ -79,7 +79,7 @@ void UnifyLineBreaks(std::string& text) {
 Decoded Decode(std::string bytes) {
   const std::string encoding = EncodingOf(bytes);
   Decoded decoded =
-      encoding == kUtf8 ? Decoded{.text = std::move(bytes)} : Convert(std::move(bytes), encoding);
+      encoding == kUtf8 ? Decoded{.text = std::move(bytes)} : Transcode(std::move(bytes), encoding);
   CutAtInvalidUtf8(decoded);
   if (decoded.text.starts_with(kByteOrderMark)) decoded.text.erase(0, kByteOrderMark.size());
   UnifyLineBreaks(decoded.text);

@@ -45,7 +45,7 @@ class GhostTest : public kit::KitTest {
     Do([&] { hero = Spawn("hero", at); });
     if (!replicator_) replicator_.emplace(core());
     replicator_->Add({.character = Id(hero), .scene = 1, .sight = kSight});
-    remotes_[Id(hero)].view.Apply(Portraits(core().catalog->types()).Describe());
+    remotes_[Id(hero)].view.Apply(FieldFilter(core().catalog->types()).Describe());
     return hero;
   }
 
@@ -128,11 +128,11 @@ class GhostTest : public kit::KitTest {
   // The scope by the rules of docs/protocol.md, worked out afresh through the public API.
   std::set<std::string> TrueScope(GameObject hero) {
     std::set<std::string> lines;
-    const Portraits portraits(core().catalog->types());
+    const FieldFilter field_filter(core().catalog->types());
     const auto paint = [&](GameObject object) {
-      Portraits::Properties properties;
-      portraits.Paint(core().table.PropertiesOf(core().Resolve(object)), kEverything,
-                      object == hero || hero.Holds(object), properties);
+      FieldFilter::Properties properties;
+      field_filter.Paint(core().table.PropertiesOf(core().Resolve(object)), kEverything,
+                         object == hero || hero.Holds(object), properties);
       return Words(properties);
     };
     const std::function<void(GameObject)> add = [&](GameObject object) {
@@ -182,7 +182,7 @@ class GhostTest : public kit::KitTest {
     return lines;
   }
 
-  static std::string Words(const Portraits::Properties& properties) {
+  static std::string Words(const FieldFilter::Properties& properties) {
     std::string words;
     for (const protocol::Property& property : properties)
       words += property.ShortDebugString() + " ";

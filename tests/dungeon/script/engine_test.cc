@@ -300,7 +300,7 @@ TEST_F(ScriptTest, AFailureUndoesAllThatTheHandlerAndThoseInsideItDid) {
   EXPECT_EQ(Snapshot(), before);
   EXPECT_THAT(Failures(),
               ElementsAre(StartsWith("scripts/a.lua:13: out of stock (Purse:on_message of ")));
-  EXPECT_TRUE(sent.empty() && posted.empty() && petitions.empty() && outputs.empty());
+  EXPECT_TRUE(sent.empty() && posted.empty() && requests.empty() && outputs.empty());
 }
 
 TEST(Trying, UndoesWhatFailsAndNothingBeforeIt) {

@@ -110,7 +110,8 @@ class BridgeTest : public testing::Test {
   }
 
   void Emit(uint64_t count) {
-    for (uint64_t i = 0; i < count; ++i) realm_->Emit({"tick", std::to_string(emitted_++)});
+    for (uint64_t i = 0; i < count; ++i)
+      realm_->node.telemetry.Emit({"tick", std::to_string(emitted_++)});
   }
 
   CapturedLog log_;
@@ -158,7 +159,7 @@ TEST_F(BridgeTest, EventsThatAStopLeavesUnsentAreLogged) {
 TEST_F(BridgeTest, DropsAreMarkedFollowedBySnapshotsAndAllIsAccountedFor) {
   Accept();
   EXPECT_EQ(Next()["type"], "hello");
-  while (realm_->telemetry.events.dropped() < 1000) Emit(1000);
+  while (realm_->node.telemetry.events.dropped() < 1000) Emit(1000);
 
   uint64_t ticks = 0, marked = 0;
   bool is_stale = false;
@@ -171,7 +172,7 @@ TEST_F(BridgeTest, DropsAreMarkedFollowedBySnapshotsAndAllIsAccountedFor) {
     ASSERT_EQ(line["number"], ++ticks);
   }
   bridge_.reset();
-  const BridgeCounts counts = realm_->telemetry.CountBridge();
+  const BridgeCounts counts = realm_->node.telemetry.CountBridge();
   EXPECT_EQ(ticks + marked, emitted_);
   EXPECT_EQ(counts.sent, ticks);
   EXPECT_EQ(counts.dropped, marked);
@@ -190,12 +191,12 @@ TEST_F(BridgeTest, BadCommandsGoNoFurtherAndASweepSeesAGoodOne) {
            {start + R"("sesame", "args": {"a": 1}})", "the log says why"}}) {
     EXPECT_THAT(Ask(line)["error"].get<std::string>(), testing::HasSubstr(error));
   }
-  EXPECT_EQ(realm_->telemetry.events.pushed(), 0);
+  EXPECT_EQ(realm_->node.telemetry.events.pushed(), 0);
 
   const std::string good = start + "\"sesame\"}\n";
   ASSERT_EQ(write(line_.number(), good.data(), good.size()), good.size());
   EXPECT_EQ(NextEvent("growth")["data"], json::parse(R"({"key": null, "from": 1, "to": 2})"));
-  EXPECT_EQ(realm_->telemetry.received, 7);
+  EXPECT_EQ(realm_->node.telemetry.received, 7);
 }
 
 }  // namespace

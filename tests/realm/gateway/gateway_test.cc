@@ -206,7 +206,7 @@ TEST_F(GatewayTest, OneThatDoesNotReadIsCutOffAndOthersPlayOn) {
                  dungeon.Find(character).Tell(std::string(20'000, 'x'));
                })
         .IgnoreError();
-    return realm_->directory->EntryOf(character) == kParked;
+    return realm_->state.directory->EntryOf(character) == kParked;
   }));
   EXPECT_TRUE(Answers(ann, ann.connection.Command("who")));
   EXPECT_THAT(ann.told, ElementsAre("0 Playing (1): Ann."));
@@ -234,7 +234,7 @@ TEST_F(GatewayTest, OneThatWasTurnedAwayKeepsNobodyOut) {
   ASSERT_FALSE(Enters(early));
 
   ann.reset();
-  ASSERT_TRUE(RunUntil([&] { return realm_->telemetry.players == 0; }));
+  ASSERT_TRUE(RunUntil([&] { return realm_->node.telemetry.players == 0; }));
   Guest bob(loop_, As("Bob"));
   EXPECT_TRUE(Enters(bob)) << bob.ended;
 }
@@ -257,7 +257,7 @@ TEST_F(GatewayTest, GoingOnOverUdpNeedsNoSecondPlace) {
 
   login.set_ticket(web->ticket);
   Dial(udp, /*udp=*/true).lock()->Write(message.SerializeAsString(), net::Wire::kReliable);
-  ASSERT_TRUE(RunUntil([&] { return udp->closed || realm_->telemetry.players == 1; }));
+  ASSERT_TRUE(RunUntil([&] { return udp->closed || realm_->node.telemetry.players == 1; }));
   EXPECT_FALSE(udp->closed) << udp->goodbye;
 }
 

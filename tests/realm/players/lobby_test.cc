@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "dungeon/character.h"
+#include "dungeon/objects/character.h"
 #include "realm/report/dump.h"
 #include "realm/trial/couriers.h"
 #include "tests/base/captured_log.h"
@@ -18,7 +18,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-struct Person final : Link {
+struct Person final : Client {
   std::optional<command::Screen> screen() const override {
     return command::Screen{.colored = false};
   }
@@ -48,9 +48,9 @@ class LobbyTest : public testing::Test {
 
   void Boot() {
     ASSERT_THAT(realm_.Boot(), IsOk());
-    lobby_ =
-        Lobby::Start(*realm_, realm_->setup.services->MakeStrand("lobby"), settings_, kCheapHash)
-            .value();
+    lobby_ = Lobby::Start(realm_->node, realm_->state, realm_->node.services->MakeStrand("lobby"),
+                          settings_, kCheapHash)
+                 .value();
   }
 
   void Restart() {
@@ -62,7 +62,8 @@ class LobbyTest : public testing::Test {
 
   absl::Status Admit(const Credentials& credentials) {
     return realm_.Await([&](const Realm::Done& done) {
-      lobby_->doorman().Admit(credentials, [done](const auto& verdict) { done(verdict.status()); });
+      lobby_->authenticator().Admit(credentials,
+                                    [done](const auto& verdict) { done(verdict.status()); });
     });
   }
 
@@ -246,8 +247,8 @@ TEST_F(LobbyTest, AnAccountNeedsASoundFreeNameAndKeepsOnlyAHash) {
 TEST_F(LobbyTest, OfTwoWhoCreateOneNameAtOnceOneGetsIt) {
   std::vector<bool> verdicts;
   for (const char* name : {"Ann", "ann"}) {
-    lobby_->doorman().Admit({name, "secret", true},
-                            [&](const auto& verdict) { verdicts.push_back(verdict.ok()); });
+    lobby_->authenticator().Admit({name, "secret", true},
+                                  [&](const auto& verdict) { verdicts.push_back(verdict.ok()); });
   }
   RunFor();
   EXPECT_THAT(verdicts, testing::UnorderedElementsAre(true, false));
@@ -263,13 +264,52 @@ TEST_F(LobbyTest, GuessingIsSlowedWithoutLockingTheOwnerOut) {
   EXPECT_THAT(Admit({"Ann", "secret", false, "holiday"}), IsOk());
 }
 
+TEST_F(LobbyTest, ACharacterThatWasParkedInsideAVehicleComesOutOfItToPlay) {
+  const Player ann = Join("Ann");
+  const ObjectId character = CharacterOf(*ann->account);
+  ObjectId cart;
+  // The realm dies before the lobby hears of it.
+  stalls_.Stall("lobby", kNever);
+  ASSERT_THAT(realm_.In("a",
+                        [&](Dungeon& dungeon) {
+                          const GameObject vehicle = dungeon.Spawn("bag", Position{1, 0}).value();
+                          cart = vehicle.id();
+                          dungeon.Find(character).Move(Place::Inside(vehicle));
+                          dungeon.Spawn("bag", Place::Inside(vehicle)).IgnoreError();
+                          vehicle.Park();
+                        }),
+              IsOk());
+  RunFor();
+  EXPECT_THAT(SavedCharacters(), ElementsAre(""));
+  const auto saved_ids = [&] { return trial::SavedIds(SavedRealm::Open(*store_).value()).value(); };
+  const std::vector<ObjectId> before = saved_ids();
+  stalls_.Clear();
+  Boot();
+
+  const Player again = Join("Ann");
+  EXPECT_EQ(again->place, "[a 1,0]");
+  EXPECT_THAT(Type(again, {"inventory"}), ElementsAre(HasSubstr("bag")));
+  EXPECT_THAT(SavedCharacters(), ElementsAre("a"));
+  EXPECT_EQ(saved_ids(), before);
+  ASSERT_THAT(realm_.Await([&](auto done) { realm_->Unpark(cart, {"b"}, std::move(done)); }),
+              IsOk());
+  ASSERT_THAT(realm_.In("b",
+                        [&](Dungeon& dungeon) {
+                          const std::vector<GameObject> load = dungeon.Find(cart).children();
+                          ASSERT_EQ(load.size(), 2);
+                          EXPECT_EQ(load[1].children().size(), 1);
+                        }),
+              IsOk());
+}
+
 TEST_F(LobbyTest, ManyMayLogInAtOnceButManyGuessesAtOnceGainNothing) {
   ASSERT_THAT(Admit({"Ann", "secret", true, "home"}), IsOk());
   int admitted = 0;
   const auto count = [&](const auto& verdict) { admitted += verdict.ok() ? 1 : 0; };
-  for (int i = 0; i < 30; ++i) lobby_->doorman().Admit({"Ann", "secret", false, "school"}, count);
   for (int i = 0; i < 30; ++i)
-    lobby_->doorman().Admit({"Ann", i < 10 ? "guess" : "secret", false, "thief"}, count);
+    lobby_->authenticator().Admit({"Ann", "secret", false, "school"}, count);
+  for (int i = 0; i < 30; ++i)
+    lobby_->authenticator().Admit({"Ann", i < 10 ? "guess" : "secret", false, "thief"}, count);
   RunFor();
   EXPECT_EQ(admitted, 30);
 }
@@ -290,20 +330,20 @@ TEST_F(LobbyTest, OneAddressCanMakeOnlySoManyAccounts) {
 
 TEST_F(LobbyTest, ATicketWorksOnceAndNotLateOrAfterABan) {
   Account ann = *Join("Ann")->account;
-  Doorman& doorman = lobby_->doorman();
-  const auto issue = [&] { return doorman.IssueTicket(*lobby_->accounts().Find("Ann")); };
+  Authenticator& authenticator = lobby_->authenticator();
+  const auto issue = [&] { return authenticator.IssueTicket(*lobby_->accounts().Find("Ann")); };
   const std::string once = issue();
-  EXPECT_THAT(doorman.Redeem(once).status(), IsOk());
-  EXPECT_FALSE(doorman.Redeem(once).ok());
+  EXPECT_THAT(authenticator.Redeem(once).status(), IsOk());
+  EXPECT_FALSE(authenticator.Redeem(once).ok());
 
   const std::string late = issue();
   RunFor(Milliseconds(limits::kTicketLifeMs));
-  EXPECT_FALSE(doorman.Redeem(late).ok());
+  EXPECT_FALSE(authenticator.Redeem(late).ok());
 
   const std::string voided = issue();
   ann.set_banned(true);
   lobby_->Change(ann);
-  EXPECT_FALSE(doorman.Redeem(voided).ok());
+  EXPECT_FALSE(authenticator.Redeem(voided).ok());
 }
 
 // Players run through portals and count aloud, while all else that can happen does.
@@ -325,7 +365,7 @@ class Turmoil : public LobbyTest, public testing::WithParamInterface<int> {
   void CheckCount(int who, bool is_complete) {
     if (players_[who] == nullptr) return;
     int heard = 0;
-    // One that was under way for an earlier link may be heard by this one.
+    // One that was under way for an earlier client may be heard by this one.
     const std::string own = fmt::format("You say: {} ", fmt::ptr(players_[who].get()));
     for (const std::string& line : players_[who]->told) {
       if (!line.starts_with(own)) continue;

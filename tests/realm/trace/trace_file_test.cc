@@ -18,7 +18,7 @@ TEST(TraceFileTest, KeepsAnEntryForItsDaysAndNoLonger) {
   auto writer = Writer::Open(world.path());
   ASSERT_TRUE(writer.ok());
   for (const int64_t day : {100, 101, 102}) {
-    ASSERT_TRUE(writer->Add({{day * kDayMs, "town", Happening{.traced = {sword}}}}, 0).ok());
+    ASSERT_TRUE(writer->Add({{day * kDayMs, "town", TraceEvent{.traced = {sword}}}}, 0).ok());
   }
   const auto days_left_at = [&](int64_t unix_ms) {
     EXPECT_TRUE(writer->Prune({.days = 30, .entries = 1000}, unix_ms).ok());

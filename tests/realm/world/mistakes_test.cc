@@ -39,6 +39,13 @@ class MistakesTest : public ScratchWorld {
   }
 };
 
+TEST_F(MistakesTest, ASmallMapThatWouldSetGigabytesOfFieldsIsRefused) {
+  ExpectEach("dungeons/big.toml",
+             {{fmt::format("legend.x.Name.text = '{}'\n[[layer]]\nmap = '''\n{}'''",
+                           Repeat("y", 60'000), Repeat(Repeat("x", 200) + "\n", 185)),
+               R"(1:8: this takes the dungeon "big" past the limit of 2000 MB of fields)"}});
+}
+
 TEST_F(MistakesTest, InSettings) {
   ExpectEach(
       "realm.toml",

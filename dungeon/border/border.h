@@ -1,0 +1,105 @@
+#pragma once
+
+#include <absl/status/status.h>
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "base/ids.h"
+#include "base/time.h"
+#include "dungeon/border/trace_event.h"
+#include "dungeon/border/voice.h"
+#include "dungeon/calendar.h"
+#include "dungeon/destination.h"
+
+namespace realmkeep {
+
+namespace proto {
+class Blueprint;
+class Delivery;
+}  // namespace proto
+
+// What saved timers count from.
+struct TimeBase {
+  Time zero;
+  // For timers that count downtime.
+  Time unix_epoch;
+};
+
+// A letter, or with no target a broadcast.
+struct Mail {
+  bool is_broadcast() const { return !target; }
+
+  ObjectId sender;
+  ObjectId target;
+  std::string topic;
+  std::string body;
+};
+
+// Text that leaves the game. None of it is saved.
+struct Output {
+  enum Kind : uint8_t {
+    kTell,     // For the player of `object`.
+    kEmit,     // An event of the kind `topic` for the world outside; `text` is JSON.
+    kPrint,    // For the log, from the script's file and line `topic`.
+    kFailure,  // Likewise: a handler of `object` has failed, and has been undone.
+  };
+
+  Kind kind = kTell;
+  ObjectId object;
+  std::string topic;
+  std::string text;
+  Voice voice;
+};
+
+// Asks the realm for a private dungeon, or to retire one.
+struct PrivateDungeonRequest {
+  ObjectId asker;
+  std::string dungeon;
+  // To create it, the dungeon file to build it from.
+  std::string from;
+  // To retire it, where its visitors go.
+  std::optional<Destination> exit;
+};
+
+// All that a dungeon needs from the realm around it. No call waits.
+class Border {
+ public:
+  virtual ~Border() = default;
+
+  // Takes charge of a traveller, whose objects are `ids`; or refuses it and changes nothing.
+  virtual absl::Status Send(std::string_view dungeon, std::span<const ObjectId> ids,
+                            const proto::Delivery& delivery) = 0;
+  // Why Send would refuse anyone just now, as far as can be told ahead.
+  virtual absl::Status CheckAdmits(std::string_view /*dungeon*/) const { return absl::OkStatus(); }
+  virtual absl::Status Park(std::span<const ObjectId> ids, const proto::Blueprint& blueprint) = 0;
+
+  // Post takes charge of mail for which there was room earlier in the same activation.
+  virtual absl::Status CheckRoomForLetters(size_t bytes) const = 0;
+  virtual absl::Status CheckRoomForBroadcasts(size_t count) const = 0;
+  virtual void Post(Mail mail) = 0;
+
+  // The same for requests. A dungeon with no realm around it has room for none.
+  virtual absl::Status CheckRoomForRequests(size_t /*count*/) const {
+    return absl::FailedPreconditionError("there is no realm to ask");
+  }
+  virtual void Submit(const PrivateDungeonRequest& /*request*/) {}
+
+  virtual void Show(const Output& /*output*/) {}
+  virtual void Record(TraceEvent&& /*event*/) {}
+
+  // Reserves an authored id. False if some object has it.
+  virtual bool Claim(ObjectId id) = 0;
+
+  // The object has come home, or was born elsewhere and has been destroyed.
+  virtual void Forget(ObjectId id) = 0;
+
+  // For timers in envelopes.
+  virtual TimeBase realm_time() const = 0;
+
+  virtual Calendar calendar() const { return {}; }
+};
+
+}  // namespace realmkeep

@@ -1,0 +1,72 @@
+#include "dungeon/border/chronicle.h"
+
+#include <algorithm>
+
+#include "dungeon/objects/traits.h"
+
+namespace realmkeep {
+namespace {
+
+Mention MentionOf(const ObjectTable& table, Slot slot) {
+  if (slot == kNoSlot) return {};
+  constexpr size_t kMostLabelBytes = 100;
+  return {table[slot].id, std::string(LabelOf(table, slot).substr(0, kMostLabelBytes))};
+}
+
+void AddTraced(const DungeonCore& core, Slot root, TraceEvent& event) {
+  core.tree.Walk(root, [&](Slot member, int /*depth*/) {
+    const ObjectId id = core.table[member].id;
+    if (IsTraced(id, core.table.ShapeOf(member))) event.traced.push_back(id);
+  });
+}
+
+TraceEvent DescribeTraceEvent(DungeonCore& core, TraceEvent::Kind kind, Slot slot,
+                              const Circumstances& how = {}) {
+  const ObjectTable& table = core.table;
+  const PropertyType* const running = core.dispatcher.running();
+  TraceEvent event{.kind = kind,
+                   .object = MentionOf(table, slot),
+                   .at = table.at(slot),
+                   .holder = MentionOf(table, table[slot].parent),
+                   .actor = MentionOf(table, core.Resolve(how.actor)),
+                   .cause = how.cause,
+                   .property = running != nullptr ? running->name : "",
+                   .destination = std::string(how.destination)};
+
+  if (!TraceEvent::IsEvent(kind)) AddTraced(core, slot, event);
+  return event;
+}
+
+}  // namespace
+
+void ChronicleBirths(DungeonCore& core, std::span<const Slot> roots) {
+  if (!core.keeps_traces || roots.empty()) return;
+  TraceEvent births = DescribeTraceEvent(core, TraceEvent::kMade, roots.front());
+  if (roots.size() > 1) births.object = {};
+  for (const Slot root : roots.subspan(1)) AddTraced(core, root, births);
+  if (!births.traced.empty()) core.out_tray.Add(std::move(births));
+}
+
+TraceEvent DescribeTrade(GameObject item, GameObject giver, GameObject taker) {
+  DungeonCore& core = DungeonCore::Of(item.dungeon());
+  TraceEvent trade =
+      DescribeTraceEvent(core, TraceEvent::kTraded, core.Resolve(item), {Cause::kPlayer, giver});
+  trade.holder = MentionOf(core.table, core.Resolve(taker));
+  trade.at = taker.position();
+  return trade;
+}
+
+void ChronicleTrade(Dungeon& dungeon, TraceEvent trade) {
+  DungeonCore& core = DungeonCore::Of(dungeon);
+  if (core.reports_events) core.out_tray.Add(std::move(trade));
+}
+
+void Chronicle(TraceEvent::Kind kind, GameObject object, const Circumstances& how) {
+  if (!object) return;
+  DungeonCore& core = DungeonCore::Of(object.dungeon());
+  if (!(TraceEvent::IsEvent(kind) ? core.reports_events : core.keeps_traces)) return;
+  TraceEvent event = DescribeTraceEvent(core, kind, core.Resolve(object), how);
+  if (TraceEvent::IsEvent(kind) || !event.traced.empty()) core.out_tray.Add(std::move(event));
+}
+
+}  // namespace realmkeep

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "dungeon/core.h"
+
+namespace realmkeep {
+
+struct Circumstances {
+  Cause cause = Cause::kRule;
+  GameObject actor;
+  std::string_view destination;
+};
+
+// Tells the border when the activation ends, unless that is undone or of interest to nobody.
+void Chronicle(TraceEvent::Kind kind, GameObject object, const Circumstances& how = {});
+
+// The same for a gift. A stack may not outlast its move, so it is described beforehand.
+TraceEvent DescribeTrade(GameObject item, GameObject giver, GameObject taker);
+void ChronicleTrade(Dungeon& dungeon, TraceEvent trade);
+
+// The same for objects that were made together in one place. Many make one TraceEvent.
+void ChronicleBirths(DungeonCore& core, std::span<const Slot> roots);
+
+}  // namespace realmkeep

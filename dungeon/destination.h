@@ -1,0 +1,31 @@
+#pragma once
+
+// Where an object is sent, and why. Plain data, for any thread.
+
+#include <cstdint>
+#include <string>
+
+#include "base/ids.h"
+#include "base/position.h"
+
+namespace realmkeep {
+
+// Why an object is moved or removed.
+enum class Cause : uint8_t {
+  kRule,    // The game's own code.
+  kPlayer,  // A player's command, which Container and Portable rule over.
+  kAdmin,
+  kPortal,
+};
+
+// Where a traveller is to arrive. Each of the last two wins over those before it, if it is there.
+struct Destination {
+  // Empty for the traveller's own dungeon.
+  std::string dungeon;
+  Position at;
+  // A name that some object there answers to, as a Marker does.
+  std::string landmark;
+  ObjectId inside;
+};
+
+}  // namespace realmkeep

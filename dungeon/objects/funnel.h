@@ -1,0 +1,169 @@
+#pragma once
+
+#include <absl/functional/any_invocable.h>
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "dungeon/dispatch/subscribers.h"
+#include "dungeon/objects/object_table.h"
+#include "dungeon/objects/timers.h"
+#include "dungeon/objects/tree.h"
+
+namespace realmkeep {
+
+// An object that is not in a dungeon yet.
+struct NewObject {
+  ObjectId id;
+  uint32_t prototype = 0;
+  // Null if it shares all of its state and has no timers.
+  std::unique_ptr<OwnState> own;
+  bool is_cell = false;
+};
+
+// Told of each change, undoing included, before the change is complete. It may only take note: this
+// is what replication masks are kept from.
+class Watcher {
+ public:
+  virtual ~Watcher() = default;
+
+  // It is about to leave its place, or has come to one; it may be new, or on its way to be gone.
+  virtual void OnPlaceChanged(Slot slot) = 0;
+  // It has gained or lost a property.
+  virtual void OnReshaped(Slot slot) = 0;
+  virtual void OnFieldsChanged(Slot slot, const PropertyType& type, FieldMask fields) = 0;
+};
+
+// Every write to a dungeon's objects passes through here. It keeps the tree, the subscribers and
+// the timer queue in step with the table, and feeds the save, the watcher and the undo log. It
+// checks no rule and raises no event.
+class Funnel {
+ public:
+  Funnel(ObjectTable& table, Tree& tree, Subscribers& subscribers, TimerQueue& timers)
+      : table_(table), tree_(tree), subscribers_(subscribers), timers_(timers) {}
+
+  // The id must be new to this dungeon.
+  Slot Create(NewObject object, Location location);
+
+  // With its descendants. Their slots stay readable until the activation ends.
+  void Destroy(Slot slot);
+
+  // Ends any intent to leave.
+  void Move(Slot slot, const Location& to);
+
+  void SetLeaving(Slot slot, bool leaving);
+  void SetRemoving(Slot slot, bool doomed);
+
+  // The state of a property that the object has, to write to. `fields` become overrides; with
+  // none named, the watcher must assume that all change. See also Presence::open_state.
+  Message& Edit(Slot slot, const PropertyType& type, FieldMask fields);
+
+  // Writes one field of bytes. Under a savepoint that costs far less than Edit, which copies all.
+  void SetBytes(Slot slot, const PropertyType& type, const google::protobuf::FieldDescriptor& field,
+                std::string bytes);
+
+  // Puts `property` in place of the object's entry for `type`. See OwnState::Exchange.
+  void SetProperty(Slot slot, const PropertyType& type, PropertyState property);
+
+  // Calls `edit(std::vector<Timer>&)` on the object's timers.
+  template <class Edit>
+  void EditTimers(Slot slot, Edit edit) {
+    std::vector<Timer>& timers = table_.Own(slot).timers;
+    OnUndo([&] { return [this, slot, old = timers] { EditTimers(slot, Assign{old}); }; });
+    timers_.Remove(slot, table_[slot]);
+    edit(timers);
+    timers_.Add(slot, table_[slot]);
+    MarkDirty(slot);
+  }
+
+  // Savepoints. Open returns the mark that Close needs.
+  size_t Open();
+  void Close(size_t mark, bool keep);
+
+  // Logs the action that `make_undo()` returns; with no savepoint open, does not even call it.
+  template <class MakeUndo>
+  void OnUndo(MakeUndo make_undo) {
+    if (savepoints_ > 0) undo_.emplace_back(make_undo());
+  }
+
+  // Keeps a state alive until the activation ends, for the sake of handlers that refer to it.
+  Message& Retire(std::unique_ptr<Message> state) {
+    return *retired_.emplace_back(std::move(state));
+  }
+
+  // Those destroyed in this activation. Undoing may have revived some.
+  std::span<const Slot> destroyed() const { return destroyed_; }
+
+  // Frees the slots of destroyed objects.
+  void EndActivation();
+
+  // Loading fills the table directly; this then enters an object into the indexes.
+  void Index(Slot slot);
+
+  // The slots that have changed since the last call.
+  std::vector<Slot> TakeDirty();
+  bool dirty() const { return !dirty_.empty(); }
+
+  // Null for none. While there is one, no write takes the short cut of Presence::open_state.
+  void SetWatcher(Watcher* watcher);
+
+ private:
+  struct Assign {
+    void operator()(std::vector<Timer>& timers) const { timers = value; }
+    const std::vector<Timer>& value;
+  };
+
+  // What SetBytes replaced.
+  struct OldBytes {
+    Slot slot;
+    const PropertyType* type;
+    const google::protobuf::FieldDescriptor* field;
+    FieldMask written;
+    // Nothing if the field was unset.
+    std::optional<std::string> bytes;
+  };
+
+  PropertyState& Unshare(Slot slot, const PropertyType& type);
+  void RestoreBytes();
+  bool IsWithin(Slot inner, Slot outer) const;
+
+  void MarkDirty(Slot slot) {
+    if (table_[slot].dirty) return;
+    table_[slot].dirty = true;
+    dirty_.push_back(slot);
+  }
+
+  void CloseState(Slot slot) { table_.presence(slot).open_state = nullptr; }
+  void NotePlace(Slot slot) {
+    if (watcher_ != nullptr) watcher_->OnPlaceChanged(slot);
+  }
+  void NoteFields(Slot slot, const PropertyType& type, FieldMask fields) {
+    if (watcher_ != nullptr) watcher_->OnFieldsChanged(slot, type, fields);
+  }
+  void Unindex(Slot slot);
+  void Unsubscribe(Slot slot, const PropertyType& type);
+  void Link(Slot slot, const Location& location, Slot next);
+  void Unlink(Slot slot);
+  void MoveBefore(Slot slot, const Location& to, Slot next);
+  void Revive(Slot slot, const Location& location, Slot next);
+
+  ObjectTable& table_;
+  Tree& tree_;
+  Subscribers& subscribers_;
+  TimerQueue& timers_;
+  Watcher* watcher_ = nullptr;
+
+  std::vector<Slot> dirty_;
+  std::vector<Slot> destroyed_;
+  std::vector<std::unique_ptr<Message>> retired_;
+  std::vector<absl::AnyInvocable<void()>> undo_;
+  std::vector<OldBytes> old_bytes_;
+  // So many of the first in `undo_` must last until the activation ends, as they hold states.
+  size_t pinned_ = 0;
+  int& savepoints_ = table_.presences().savepoints;
+};
+
+}  // namespace realmkeep

@@ -1,0 +1,107 @@
+#include "dungeon/objects/object_table.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/check.h"
+#include "base/status.h"
+
+namespace realmkeep {
+
+absl::StatusOr<PropertyState> PatchedProperty(const Prototype& prototype, const Patch& patch) {
+  const PropertyType& type = *patch.type;
+  if (patch.removed) return PropertyState{.type = &type};
+  const Prototype::Inherited* inherited = prototype.Find(type);
+  PropertyState property{.type = &type,
+                         .state = inherited != nullptr ? inherited->state.get() : type.defaults,
+                         .written = patch.fields,
+                         .added = true};
+  if (patch.fields != 0) {
+    property.own = patch.Over(prototype.BaseOf(type));
+    if (property.own == nullptr) return Damaged("the state of {} does not parse", type.name);
+    property.state = property.own.get();
+  }
+  return property;
+}
+
+OwnState::OwnState(const Prototype& prototype) {
+  properties.reserve(prototype.properties.size());
+  for (const PropertyState& shared : prototype.properties) {
+    properties.push_back({shared.type, shared.state});
+  }
+}
+
+PropertyState OwnState::Exchange(const PropertyType& type, PropertyState next) {
+  if (PropertyState* present = Find(type)) {
+    PropertyState old = std::exchange(*present, std::move(next));
+    if (present->type == nullptr) properties.erase(present);
+    return old;
+  }
+  if (next.type != nullptr) {
+    const auto later = [&](const PropertyState& other) { return other.type->name > type.name; };
+    properties.insert(std::ranges::find_if(properties, later), std::move(next));
+  }
+  return {};
+}
+
+ObjectTable::ObjectTable(const Catalog& catalog, DungeonCore& core)
+    : catalog_(&catalog), presences_{.core = &core}, by_id_(0, ById{&records_}, ById{&records_}) {}
+
+Slot ObjectTable::Allocate() {
+  if (!free_.empty()) {
+    const Slot slot = free_.top();
+    free_.pop();
+    return slot;
+  }
+  // Doubling would leave a large world with half of its memory unused.
+  if (records_.size() == records_.capacity()) ReserveSlots(records_.size() * 9 / 8 + 16);
+  RK_CHECK(records_.size() < kSlotLimit);
+  records_.emplace_back();
+  presences_.by_slot.emplace_back();
+  return slot_count() - 1;
+}
+
+void ObjectTable::Free(Slot slot) {
+  records_[slot] = {.dirty = records_[slot].dirty};
+  presences_.by_slot[slot] = {.generation = generation(slot) + 1};
+  free_.push(slot);
+}
+
+void ObjectTable::ReserveSlots(size_t slots) {
+  records_.reserve(slots);
+  presences_.by_slot.reserve(slots);
+}
+
+void ObjectTable::Reserve(size_t more) {
+  ReserveSlots(live_count() + more);
+  by_id_.reserve(live_count() + more);
+}
+
+void ObjectTable::Restore(size_t slots, size_t used) {
+  records_.resize(slots);
+  presences_.by_slot.resize(slots);
+  by_id_.reserve(used);
+}
+
+void ObjectTable::FreeUnused() {
+  for (Slot slot = 0; slot < slot_count(); ++slot) {
+    if (!live(slot)) free_.push(slot);
+  }
+}
+
+bool ObjectTable::Enter(Slot slot) {
+  return presences_.by_slot[slot].live = by_id_.insert(slot).second;
+}
+
+void ObjectTable::Leave(Slot slot) {
+  by_id_.erase(slot);
+  presences_.by_slot[slot].live = false;
+  presences_.by_slot[slot].open_state = nullptr;
+}
+
+Slot ObjectTable::Find(ObjectId id) const {
+  const auto found = by_id_.find(id);
+  return found == by_id_.end() ? kNoSlot : *found;
+}
+
+}  // namespace realmkeep

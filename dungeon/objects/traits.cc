@@ -1,0 +1,31 @@
+#include "dungeon/objects/traits.h"
+
+#include <algorithm>
+
+#include "dungeon/objects/character.h"
+
+namespace realmkeep {
+
+bool IsTraced(ObjectId id, std::span<const PropertyState> properties) {
+  return IsCharacter(id) || std::ranges::any_of(properties, [](const PropertyState& property) {
+           return property.state != nullptr && property.type->traits.traced;
+         });
+}
+
+std::string_view LabelOf(const ObjectTable& table, Slot slot) {
+  for (const PropertyState& property : table.PropertiesOf(slot)) {
+    const auto label = property.type->traits.label;
+    if (property.state == nullptr || label == nullptr) continue;
+    if (const std::string_view text = label(*property.state); !text.empty()) return text;
+  }
+  return table.PrototypeOf(slot).name;
+}
+
+bool IsMixed(const ObjectTable& table, Slot slot) {
+  return std::ranges::any_of(table.PropertiesOf(slot), [](const PropertyState& property) {
+    const auto is_mixed = property.type->traits.is_mixed;
+    return property.state != nullptr && is_mixed != nullptr && is_mixed(*property.state);
+  });
+}
+
+}  // namespace realmkeep

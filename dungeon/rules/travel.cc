@@ -1,0 +1,250 @@
+#include "dungeon/rules/travel.h"
+
+#include <google/protobuf/arena.h>
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+#include "base/limits.h"
+#include "dungeon/border/chronicle.h"
+#include "dungeon/objects/character.h"
+#include "dungeon/rules/lifetime.h"
+#include "dungeon/rules/movement.h"
+#include "dungeon/save/blueprint.h"
+#include "proto/object.pb.h"
+
+namespace realmkeep {
+namespace {
+
+// Every step within the arrival radius, nearest first.
+const std::vector<Position>& StepsByDistance() {
+  static const auto* const steps = [] {
+    constexpr int kRadius = limits::kMaxArrivalRadiusCells;
+    auto* all = new std::vector<Position>;
+    for (int y = -kRadius; y <= kRadius; ++y) {
+      for (int x = -kRadius; x <= kRadius; ++x) all->push_back({x, y});
+    }
+    std::ranges::sort(*all, {}, [](Position step) {
+      return std::tuple(step.x * step.x + step.y * step.y, step.y, step.x);
+    });
+    return all;
+  }();
+  return *steps;
+}
+
+}  // namespace
+
+MoveResult Travel::Depart(GameObject traveller, std::optional<Destination> to, Cause cause,
+                          GameObject actor, Outcome outcome) {
+  if (to && (to->dungeon.empty() || to->dungeon == core_.name())) {
+    const GameObject holder = core_.Find(to->inside);
+    return MoveObject(core_, traveller, holder ? Place::Inside(holder) : CellFor(*to), cause,
+                      actor);
+  }
+  const Slot slot = core_.Resolve(traveller);
+  if (const auto why = CheckMovable(core_, slot)) return why;
+  if (core_.table[slot].leaving) return MoveResult::kOvertaken;
+  const Moving moving{{traveller, core_.PlaceOf(slot), Place(), cause, actor}};
+  if (const MoveResult asked = AskToMove(core_, moving); !asked) return asked;
+  if (core_.table[slot].leaving) return MoveResult::kOvertaken;
+
+  Expel(traveller, std::move(to), std::move(outcome));
+  return MoveResult::kMoved;
+}
+
+void Travel::Expel(GameObject traveller, std::optional<Destination> to, Outcome outcome) {
+  core_.funnel.SetLeaving(core_.Resolve(traveller), true);
+  intents_.push_back({traveller, std::move(to), std::move(outcome)});
+  core_.funnel.OnUndo([this] { return [this] { intents_.pop_back(); }; });
+}
+
+void Travel::NoteDestroyed(Slot root) {
+  core_.tree.Walk(root, [&](Slot slot, int /*depth*/) {
+    if (core_.table[slot].id.birthplace() == core_.identity.id) return;
+    destroyed_.push_back(slot);
+    core_.funnel.OnUndo([this] { return [this] { destroyed_.pop_back(); }; });
+  });
+}
+
+void Travel::SettleAll() {
+  // A handler may answer each refusal with another attempt.
+  for (int round = 0; !intents_.empty() && round < limits::kMaxEventNesting; ++round) SettleRound();
+  for (const Intent& intent : std::exchange(intents_, {})) {
+    const Slot slot = core_.Resolve(intent.traveller);
+    if (slot == kNoSlot) continue;
+    core_.funnel.SetLeaving(slot, false);
+    core_.Warn(fmt::format("transfers of {} passed the nesting limit of {} and were stopped",
+                           core_.Describe(slot), limits::kMaxEventNesting));
+  }
+  for (const Slot slot : destroyed_) core_.border.Forget(core_.table[slot].id);
+  destroyed_.clear();
+}
+
+void Travel::SettleRound() {
+  std::vector<Intent> intents = std::exchange(intents_, {});
+  // A move ends an intent by clearing the flag, so only an object's last intent can stand.
+  for (auto intent = intents.rbegin(); intent != intents.rend(); ++intent) {
+    const Slot slot = core_.Resolve(intent->traveller);
+    if (slot != kNoSlot && core_.table[slot].leaving) {
+      core_.funnel.SetLeaving(slot, false);
+    } else {
+      intent->traveller = {};
+    }
+  }
+
+  // All leave before any handler hears of it, or a handler could move one that is due to go.
+  struct Result {
+    const Intent& intent;
+    ObjectId id;
+    Position from;
+    absl::Status status;
+  };
+  std::vector<Result> results;
+  for (const Intent& intent : intents) {
+    const Slot slot = core_.Resolve(intent.traveller);
+    if (slot != kNoSlot) {
+      results.push_back(
+          {intent, core_.table[slot].id, core_.table.at(slot), Leave(slot, intent.to)});
+    }
+    if (!intent.outcome) continue;
+    intent.outcome(slot != kNoSlot ? results.back().status
+                                   : MoveResult(MoveResult::kOvertaken).ToStatus());
+  }
+  for (const auto& [intent, id, from, status] : results) {
+    const std::string_view dungeon = intent.to ? intent.to->dungeon : std::string_view();
+    if (status.ok()) {
+      core_.dispatcher.Tell(Departed{id, from, dungeon}, from);
+    } else if (intent.traveller) {
+      core_.dispatcher.Tell(TransferRefused{intent.traveller, dungeon, status},
+                            intent.traveller.position());
+    }
+  }
+}
+
+absl::Status Travel::Leave(Slot slot, const std::optional<Destination>& to) {
+  absl::InlinedVector<ObjectId, 16> ids;
+  core_.tree.Walk(slot, [&](Slot member, int /*depth*/) { ids.push_back(core_.table[member].id); });
+
+  google::protobuf::Arena arena;
+  auto& delivery = *google::protobuf::Arena::CreateMessage<proto::Delivery>(&arena);
+  proto::Blueprint& blueprint = *delivery.mutable_traveller()->mutable_blueprint();
+  blueprint.set_catalog_revision(core_.catalog_revision);
+  TimeBase time = core_.border.realm_time();
+  if (to) {
+    TakeBlueprint(core_.table, core_.tree, slot, time, blueprint);
+    Address(*to, *delivery.mutable_traveller());
+    RK_RETURN_IF_ERROR(core_.border.Send(to->dungeon, ids, delivery));
+  } else {
+    time.zero = core_.now;
+    TakeBlueprint(core_.table, core_.tree, slot, time, blueprint);
+    RK_RETURN_IF_ERROR(core_.border.Park(ids, blueprint));
+  }
+  if (to) {
+    Chronicle(TraceEvent::kLeft, core_.Handle(slot), {.destination = to->dungeon});
+  } else {
+    Chronicle(TraceEvent::kParked, core_.Handle(slot));
+  }
+  core_.funnel.Destroy(slot);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<size_t> Travel::Arrive(const proto::Delivery& delivery) {
+  const proto::Traveller& traveller = delivery.traveller();
+  TimeBase time = core_.border.realm_time();
+  if (traveller.unparked()) time.zero = core_.now;
+  return Arrive(traveller.blueprint(), time,
+                {.at = {traveller.x(), traveller.y(), traveller.z()},
+                 .landmark = traveller.landmark(),
+                 .inside = {traveller.inside_high(), traveller.inside_low()}});
+}
+
+absl::StatusOr<size_t> Travel::Arrive(const proto::Blueprint& blueprint, const TimeBase& time,
+                                      const Destination& at) {
+  const GameObject holder = at.inside ? core_.Find(at.inside) : GameObject();
+  const Position wanted = holder ? holder.position() : CellFor(at);
+  RK_ASSIGN_OR_RETURN(const std::vector<Slot> slots,
+                      Materialize(core_.table, core_.funnel, blueprint, time, wanted));
+  const Slot root = slots.front();
+  const GameObject traveller = core_.Handle(root);
+
+  Location location;
+  const bool fits = holder && Locate(core_, Place::Inside(holder), core_.tree.HeightOf(root),
+                                     location) == MoveResult::kMoved;
+  if (!fits) location = {.at = FreeCellNear(traveller, wanted)};
+  if (location.parent != kNoSlot || location.at != wanted) core_.funnel.Move(root, location);
+
+  for (const Slot slot : slots) {
+    const ObjectId id = core_.table[slot].id;
+    if (id.birthplace() == core_.identity.id) core_.border.Forget(id);
+  }
+  Chronicle(TraceEvent::kArrived, traveller);
+  if (core_.catalog->types().has_dropped_fields()) RaiseOutdated(core_, slots);
+  if (blueprint.catalog_revision() != core_.catalog_revision) {
+    RaisePrototypeEdits(core_, slots, blueprint.catalog_revision());
+  }
+  if (traveller) core_.dispatcher.Tell(Arrived{traveller}, traveller.position());
+  return slots.size();
+}
+
+void Travel::Usher(GameObject newcomer) {
+  if (!newcomer) return;
+  core_.funnel.Move(core_.Resolve(newcomer), {.at = FreeCellNear(newcomer, newcomer.position())});
+  core_.dispatcher.Tell(Arrived{newcomer}, newcomer.position());
+}
+
+Position Travel::CellFor(const Destination& destination) {
+  if (!destination.landmark.empty()) {
+    const Savepoint read_only(core_);
+    const Veto answer = core_.dispatcher.Ask(FindLandmark{destination.landmark}, {}, {});
+    if (answer.object) return answer.object.position();
+  }
+  if (!destination.landmark.empty()) {
+    core_.Complain(fmt::format("a traveller was sent to \"{}\", but nothing here has that name",
+                               destination.landmark));
+  }
+  constexpr int32_t kMax = limits::kMaxCoordinate;
+  Position cell =
+      core_.saved_bounds.value_or(Bounds{-kMax, -kMax, kMax, kMax}).Clamp(destination.at);
+  cell.z = std::clamp(cell.z, -limits::kMaxLevel, limits::kMaxLevel);
+  return cell;
+}
+
+bool Travel::IsInBounds(Position cell) const {
+  return core_.saved_bounds ? core_.saved_bounds->Contains(cell) : cell.WithinLimits();
+}
+
+Position Travel::FreeCellNear(GameObject traveller, Position wanted) {
+  if (IsCharacter(traveller.id())) {
+    if (const std::optional<Position> cell = FreeCellOnFoot(traveller, wanted)) return *cell;
+  }
+  for (const Position step : StepsByDistance()) {
+    const Position cell = wanted + step;
+    if (IsInBounds(cell) && !core_.FindBlocker(traveller, cell)) return cell;
+  }
+  return wanted;
+}
+
+// Players could otherwise crowd a cell so as to push one of them through a wall.
+std::optional<Position> Travel::FreeCellOnFoot(GameObject character, Position wanted) {
+  constexpr int kRadius = limits::kMaxArrivalRadiusCells;
+  const Bounds reach{wanted.x - kRadius, wanted.y - kRadius, wanted.x + kRadius,
+                     wanted.y + kRadius};
+  std::vector<Position> cells{wanted};
+  bool crowded = false;
+  for (size_t i = 0; i < cells.size(); ++i) {
+    const Veto blocker = core_.FindBlocker(character, cells[i]);
+    if (!blocker) return cells[i];
+    const bool is_player = IsCharacter(blocker.object.id());
+    crowded |= is_player;
+    if (!is_player && i > 0) continue;
+    for (const Position step : {Position{0, -1}, {-1, 0}, {1, 0}, {0, 1}}) {
+      const Position next = cells[i] + step;
+      if (reach.Contains(next) && IsInBounds(next) && std::ranges::count(cells, next) == 0)
+        cells.push_back(next);
+    }
+  }
+  return crowded ? std::optional(wanted) : std::nullopt;
+}
+
+}  // namespace realmkeep

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <absl/status/statusor.h>
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "dungeon/border/border.h"
+#include "dungeon/game_object.h"
+#include "dungeon/objects/object_table.h"
+
+namespace realmkeep {
+
+// Objects leaving and entering one dungeon. A departure is only an intent until its activation
+// ends, so that no handler sees an object vanish in mid-chain, and a savepoint can undo it.
+class Travel {
+ public:
+  // Told how an intent ended, unless it is undone.
+  using Outcome = std::function<void(const absl::Status&)>;
+
+  explicit Travel(DungeonCore& core) : core_(core) {}
+
+  // With no destination, the object is parked. A destination in this dungeon makes it a move, and
+  // `outcome` is not called.
+  MoveResult Depart(GameObject traveller, std::optional<Destination> to, Cause cause,
+                    GameObject actor, Outcome outcome = nullptr);
+
+  // Sends an object that is not leaving already to another dungeon, and asks no handler.
+  void Expel(GameObject traveller, std::optional<Destination> to, Outcome outcome);
+
+  // Never fails for want of room: it takes the nearest free cell, or else the one named. Returns
+  // the number of objects.
+  absl::StatusOr<size_t> Arrive(const proto::Blueprint& blueprint, const TimeBase& time,
+                                const Destination& at);
+  absl::StatusOr<size_t> Arrive(const proto::Delivery& delivery);
+
+  // Has a new object arrive as a traveller would, from the cell where it was made.
+  void Usher(GameObject newcomer);
+
+  // The subtree is about to be destroyed for good.
+  void NoteDestroyed(Slot root);
+
+  // Ends the activation's intents, and any that the events of those bring.
+  void Settle() {
+    if (!intents_.empty() || !destroyed_.empty()) SettleAll();
+  }
+
+ private:
+  struct Intent {
+    GameObject traveller;
+    std::optional<Destination> to;
+    Outcome outcome;
+  };
+
+  void SettleAll();
+  void SettleRound();
+  absl::Status Leave(Slot slot, const std::optional<Destination>& to);
+  Position CellFor(const Destination& destination);
+  bool IsInBounds(Position cell) const;
+  Position FreeCellNear(GameObject traveller, Position wanted);
+  // The nearest that is reached past nothing but other characters; failing that, `wanted` if they
+  // are what is in the way.
+  std::optional<Position> FreeCellOnFoot(GameObject character, Position wanted);
+
+  DungeonCore& core_;
+  std::vector<Intent> intents_;
+  // Objects from elsewhere that were destroyed in this activation, unless that was undone.
+  std::vector<Slot> destroyed_;
+};
+
+}  // namespace realmkeep

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <vector>
+
+#include "base/ids.h"
+#include "dungeon/script/vm/vm.h"
+
+namespace realmkeep::script {
+
+// Decides the budget of each call in one dungeon. A whole budget for every call would let thousands
+// of slow handlers hold it up for minutes, so in three cases a call gets the least instead:
+//
+// - the activation has spent several whole budgets on costly calls;
+// - that handler of that object has overrun a whole budget a moment ago;
+// - that handler has done so for several objects.
+//
+// Overrunning the least changes nothing, so a sound handler is soon back to a whole budget.
+class BudgetPolicy {
+ public:
+  static constexpr Budget kLeast{limits::kMinScriptSteps, Milliseconds(5)};
+
+  // Why this call gets the least; null if it gets a whole budget. It seldom has to fetch `object`.
+  const char* WhyShort(size_t hook, const ObjectId& object, uint64_t activation, Time now) {
+    if (activation != activation_) {
+      activation_ = activation;
+      spent_ = 0;
+    }
+    if (spent_ > kBudgetsPerActivation * limits::kMaxScriptSteps) {
+      return "other handlers have used up the time of this event or timer";
+    }
+    return overruns_.empty() ? nullptr : WhyOnProbation(hook, object, now);
+  }
+
+  // For an outermost call.
+  void NoteSpent(int64_t steps) {
+    if (steps > kLeast.steps) spent_ += steps;
+  }
+
+  // For a call that had a whole budget.
+  void NoteOverrun(size_t hook, ObjectId object, Time now);
+
+ private:
+  static constexpr int kBudgetsPerActivation = 5;
+  static constexpr size_t kObjectsPerHandler = 8;
+
+  struct Overrun {
+    size_t hook;
+    ObjectId object;
+    Time forgotten;
+  };
+
+  const char* WhyOnProbation(size_t hook, ObjectId object, Time now);
+
+  uint64_t activation_ = 0;
+  int64_t spent_ = 0;
+  // The oldest first.
+  std::vector<Overrun> overruns_;
+};
+
+}  // namespace realmkeep::script

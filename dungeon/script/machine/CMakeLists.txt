@@ -1,7 +1,0 @@
-realmkeep_library(machine
-  SOURCES freeze.cc keys.cc library.cc machine.cc pattern.cc string_library.cc table_library.cc
-          upvalue_guard.cc
-  PUBLIC realmkeep::base PkgConfig::lua
-  PRIVATE absl::strings)
-# A handler makes dozens of small calls into the shared Lua library.
-target_compile_options(realmkeep_machine PRIVATE -fno-plt)

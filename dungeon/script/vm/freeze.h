@@ -1,0 +1,23 @@
+#pragma once
+
+// Read-only tables. A frozen table keeps its identity, so all that refers to it goes on working,
+// but its contents move to a hidden one behind it.
+
+#include <functional>
+
+#include "dungeon/script/vm/lua.h"
+
+namespace realmkeep::script {
+
+// Freezes every table that can be reached from the value on top, and pops that. A write to one is
+// then an error that gives `reason`, which must outlive the state. On the way it calls
+// `on_function`, if any, with each Lua function on top of the stack.
+void FreezeAll(lua_State* lua, const char* reason, const std::function<void()>& on_function = {});
+
+bool IsFrozen(lua_State* lua, int table);
+
+// Pushes the table that holds the entries of this one, for raw reading: itself, unless it is
+// frozen.
+void PushContents(lua_State* lua, int table);
+
+}  // namespace realmkeep::script

@@ -1,0 +1,18 @@
+#pragma once
+
+// Lua's own order of a table's keys differs from one process to the next. This one does not:
+// numbers, strings, booleans and then handles, each in rising order.
+
+#include "dungeon/script/vm/lua.h"
+
+namespace realmkeep::script {
+
+// Pushes a list of the table's keys, and returns its length. Keys that have no repeatable order,
+// such as tables, are an error.
+int PushSortedKeys(lua_State* lua, int table);
+
+// `pairs` and `next`, in that order.
+int Pairs(lua_State* lua);
+int Next(lua_State* lua);
+
+}  // namespace realmkeep::script

@@ -1,0 +1,69 @@
+#include "realm/control/rebuilder.h"
+
+#include <utility>
+
+#include "base/log.h"
+#include "dungeon/save/build_record.h"
+#include "dungeon/save/commit.h"
+#include "realm/control/rebuild_summary.h"
+#include "realm/store/saved_realm.h"
+
+namespace realmkeep {
+
+absl::Status Rebuilder::Request(const Job& job) {
+  RK_RETURN_IF_ERROR(life_cycle_.Subject(job.name).status());
+  if (!under_way_.insert(job.name).second) {
+    return Unavailable("{} is being rebuilt already; try again", job.name);
+  }
+  // What it has built is read from the store, and it may have been created just now.
+  agenda_.WhenDurable([this, job] {
+    if (const absl::Status begun = Begin(job); !begun.ok()) End(job, {}, {}, begun);
+  });
+  return absl::OkStatus();
+}
+
+absl::Status Rebuilder::Begin(const Job& job) {
+  RK_RETURN_IF_ERROR(life_cycle_.CheckOpen());
+  RK_ASSIGN_OR_RETURN(const LifeCycle::Member* const member, life_cycle_.Subject(job.name));
+  const proto::DungeonRecord& record = member->record;
+  if (record.has_exit()) return Refused("{} is being retired", job.name);
+  if (!member->in_play()) return Refused("{} is stopped; start it first", job.name);
+  RK_ASSIGN_OR_RETURN(
+      DungeonPlan plan,
+      life_cycle_.ReadPlan(record.has_source() ? record.source().name() : job.name));
+  proto::Input input;
+  proto::Input::Rebuild& rebuild = *input.mutable_rebuild();
+  rebuild.set_dry_run(job.dry_run);
+  SetBounds(plan.bounds, *rebuild.mutable_bounds());
+  RK_ASSIGN_OR_RETURN(*rebuild.mutable_built(), life_cycle_.BuildOf(*member));
+  DescribePlan(*parts_.realm.catalog(), plan, *rebuild.mutable_wanted());
+
+  const auto end = [this, job, id = IdOf(record), source = plan.source](const absl::Status& how) {
+    End(job, id, source, how);
+  };
+  const auto on_applied = [job, end](const Reply::Result& result) {
+    if (result.ok()) *job.summary = SummaryOf(result->rebuilt());
+    if (!result.ok() || job.dry_run) end(result.status());
+  };
+  Reply reply{.on_applied = agenda_.Here(on_applied)};
+  if (!job.dry_run) reply.on_durable = agenda_.Here([end] { end(absl::OkStatus()); });
+  // This is ahead of any Stop in the same mailbox, so it will run.
+  member->port->PostReserved(MakeTask(Share(std::move(input)), std::move(reply)));
+  return absl::OkStatus();
+}
+
+// A crash between the commit and this leaves only a needless warning that the file has changed.
+void Rebuilder::End(const Job& job, DungeonId id, const PlanSource& source,
+                    const absl::Status& outcome) {
+  under_way_.erase(job.name);
+  if (!outcome.ok() || job.dry_run || parts_.realm.directory->Find(job.name) != id) {
+    return job.done(outcome);
+  }
+  life_cycle_.Amend(job.name, [&](proto::DungeonRecord& record) { SetSource(source, record); });
+  const RebuildSummary& summary = *job.summary;
+  Log(Severity::kInfo, "{}: rebuilt, with {} objects added, {} removed, {} edited and {} moved",
+      job.name, summary.added, summary.removed, summary.edited, summary.moved);
+  parts_.journal.WhenDurable([done = job.done] { done(absl::OkStatus()); });
+}
+
+}  // namespace realmkeep

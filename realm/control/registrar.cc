@@ -1,0 +1,96 @@
+#include "realm/control/registrar.h"
+
+#include <utility>
+
+#include "realm/store/commit_bytes.h"
+
+namespace realmkeep {
+
+Registrar::Registrar(RegistrarParts parts, uint32_t last_dungeon_id)
+    : parts_(std::move(parts)),
+      post_(parts_.realm.registrar, *parts_.realm.directory, parts_.post_room),
+      life_cycle_(parts_, agenda_, post_, last_dungeon_id) {
+  parts_.realm.directory->AddPort(parts_.realm.registrar);
+}
+
+void Registrar::Request(const RealmState& realm, Done done,
+                        std::function<absl::Status(Registrar&, const Done&)> request) {
+  if (!done) done = [](const absl::Status&) {};
+  const auto posted = realm.registrar->Post(
+      MakeTask<Registrar>([done, request = std::move(request)](Registrar& self) {
+        absl::Status status = self.life_cycle_.CheckOpen();
+        if (status.ok()) status = request(self, done);
+        if (!status.ok()) done(status);
+      }));
+  if (posted != Mailbox::Posted::kAccepted) {
+    done(Unavailable("the realm has {} requests waiting, which is its limit",
+                     limits::kMaxMailboxTasks));
+  }
+}
+
+void Registrar::Shutdown(const RealmState& realm, Done done) {
+  realm.registrar->PostReserved(MakeTask<Registrar>([done = std::move(done)](Registrar& self) {
+    self.life_cycle_.Shutdown(self.agenda_.Here([&self, done](const absl::Status& status) {
+      self.usher_.OnShutdown();
+      done(status);
+    }));
+  }));
+}
+
+void Registrar::AdoptRecordsOf(const proto::RealmCommit& saved) {
+  if (saved.records().empty()) return;
+  proto::RealmCommit erasures;
+  for (const proto::Record& record : saved.records()) {
+    parked_.Write(record);
+    proto::Record& erasure = *erasures.add_records();
+    erasure.set_kind(record.kind());
+    erasure.set_key(record.key());
+  }
+  Commit(std::move(erasures));
+}
+
+Time Registrar::RunTurn() {
+  agenda_.RunOneIfDue();
+  Commit();
+  const std::unique_ptr<Task> task = parts_.realm.registrar->Take();
+  if (task == nullptr) return agenda_.next_due();
+  task->Run(*this);
+  Commit();
+  return parts_.clock.Now();
+}
+
+void Registrar::Apply(const SharedInput& input, Reply /*reply*/) {
+  switch (input->kind_case()) {
+    case proto::Input::kConsignment:
+      return post_.Take(input->consignment(),
+                        [this](DungeonId, std::string_view payload) { Receive(payload); });
+    case proto::Input::kPostAnswer:
+      return post_.Take(input->post_answer());
+    case proto::Input::kBroadcast:
+      return void(life_cycle_.PostToAll(input));
+    case proto::Input::kPrivateDungeonRequest:
+      return private_dungeons_.Hear(input);
+    default:
+      FailCheck("the registrar takes no such Input", __FILE__, __LINE__);
+  }
+}
+
+void Registrar::Receive(std::string_view payload) {
+  proto::Delivery delivery;
+  RK_CHECK(delivery.ParseFromArray(payload.data(), static_cast<int>(payload.size())));
+  if (delivery.has_receipt()) return usher_.OnReceipt(delivery.receipt());
+  RK_CHECK(delivery.has_parking());
+  proto::Parking& parking = *delivery.mutable_parking();
+  parked_.Keep({std::move(*parking.mutable_blueprint()),
+                {parking.dungeon(), {parking.x(), parking.y(), parking.z()}}});
+}
+
+// A record changes in the same entry as the envelope that brought or takes its object.
+void Registrar::Commit(proto::RealmCommit commit) {
+  if (!post_.needs_commit() && !parked_.has_writes()) return;
+  post_.Cut(*commit.mutable_post());
+  parts_.journal.Append({.realm_commit = SerializeCommit(commit), .records = parked_.TakeWrites()});
+  post_.OnPlaced();
+}
+
+}  // namespace realmkeep

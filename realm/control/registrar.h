@@ -1,0 +1,58 @@
+#pragma once
+
+#include <functional>
+
+#include "realm/control/life_cycle.h"
+#include "realm/control/parked_objects.h"
+#include "realm/control/private_dungeons.h"
+#include "realm/control/rebuilder.h"
+#include "realm/control/reloader.h"
+#include "realm/control/usher.h"
+
+namespace realmkeep {
+
+// The actor that makes the realm-wide decisions, and owns the realm's stream. As one thread makes
+// them all, no two race; and as it is no dungeon, it may wait for the disk. It owns the parts that
+// make them, and commits what its post office has sent and taken.
+class Registrar final : public Addressee {
+ public:
+  Registrar(RegistrarParts parts, uint32_t last_dungeon_id);
+
+  // For any thread. Runs `request` on the registrar's. If that fails, `done` is told; if not,
+  // telling it is up to `request`.
+  static void Request(const RealmState& realm, Done done,
+                      std::function<absl::Status(Registrar&, const Done&)> request);
+
+  // For any thread. Ends play in every dungeon and saves. They are running again at the next boot.
+  static void Shutdown(const RealmState& realm, Done done);
+
+  // For boot: moves records out of the realm's stream, where version 1 of the format kept them.
+  void AdoptRecordsOf(const proto::RealmCommit& saved);
+
+  PostOffice& post_office() { return post_; }
+  LifeCycle& life_cycle() { return life_cycle_; }
+  ParkedObjects& parked() { return parked_; }
+  Usher& usher() { return usher_; }
+  PrivateDungeons& private_dungeons() { return private_dungeons_; }
+  Reloader& reloader() { return reloader_; }
+  Rebuilder& rebuilder() { return rebuilder_; }
+
+  Time RunTurn() override;
+  void Apply(const SharedInput& input, Reply reply) override;
+
+ private:
+  void Receive(std::string_view payload);
+  void Commit(proto::RealmCommit commit = {});
+
+  const RegistrarParts parts_;
+  Agenda agenda_{parts_};
+  PostOffice post_;
+  LifeCycle life_cycle_;
+  ParkedObjects parked_{parts_, agenda_};
+  Usher usher_{parts_, life_cycle_, parked_, post_};
+  PrivateDungeons private_dungeons_{parts_, agenda_, life_cycle_};
+  Reloader reloader_{parts_, agenda_, life_cycle_};
+  Rebuilder rebuilder_{parts_, agenda_, life_cycle_};
+};
+
+}  // namespace realmkeep

@@ -1,0 +1,97 @@
+#include "realm/control/usher.h"
+
+#include <utility>
+
+#include "dungeon/objects/character.h"
+#include "dungeon/save/blueprint.h"
+#include "proto/fields.h"
+#include "proto/serialized.h"
+#include "realm/store/saved_realm.h"
+
+namespace realmkeep {
+
+absl::Status Usher::Unpark(ObjectId object, const Destination& to, const Done& done) {
+  RK_RETURN_IF_ERROR(life_cycle_.Subject(to.dungeon).status());
+  const ObjectId root = parked_.RootOf(object);
+  if (!root) return NotFound("{} is not parked", object.ToString());
+  if (root != object) {
+    return NotFound("{} is not parked by itself, but inside {}", object.ToString(),
+                    root.ToString());
+  }
+  RK_ASSIGN_OR_RETURN(ParkedObjects::Parked parked, parked_.Read(root));
+  return SendParked(object, std::move(parked), to, done);
+}
+
+absl::Status Usher::Recall(ObjectId character, const Destination& fallback, const Done& done) {
+  const ObjectId root = parked_.RootOf(character);
+  if (!root) return Unavailable("{} is still on its way to be parked", character.ToString());
+  RK_ASSIGN_OR_RETURN(ParkedObjects::Parked parked, parked_.Read(root));
+  const auto member = life_cycle_.members().find(parked.from.dungeon);
+  const bool is_open = member != life_cycle_.members().end() && member->second.in_play();
+  const Destination to = is_open ? parked.from : fallback;
+  return SendParked(character, std::move(parked), to, done);
+}
+
+absl::Status Usher::SendParked(ObjectId object, ParkedObjects::Parked parked, const Destination& to,
+                               const Done& done) {
+  const bool is_whole = IdOf(parked.blueprint.objects(0)) == object;
+  proto::Delivery delivery;
+  proto::Traveller& traveller = *delivery.mutable_traveller();
+  *traveller.mutable_blueprint() =
+      is_whole ? std::move(parked.blueprint) : DetachFrom(parked.blueprint, object);
+  traveller.set_unparked(true);
+  Address(to, traveller);
+  RK_ASSIGN_OR_RETURN(const DungeonId receiver, Send(to.dungeon, delivery));
+
+  parked_.Erase(traveller.blueprint());
+  if (!is_whole) parked_.Keep(parked);
+  for (const proto::Object& member : traveller.blueprint().objects()) {
+    parts_.realm.directory->Point(IdOf(member), receiver);
+  }
+  awaited_.emplace(object, done);
+  return absl::OkStatus();
+}
+
+absl::Status Usher::MakeCharacter(ObjectId character, const std::string& name,
+                                  const std::string& prototype, const Destination& at,
+                                  const Done& done) {
+  RK_CHECK(IsCharacter(character));
+  if (parts_.realm.directory->EntryOf(character) != DungeonId::kNone) {
+    return Unavailable("there is a character {} already", character.ToString());
+  }
+  proto::Delivery delivery;
+  proto::NewCharacter& made = *delivery.mutable_new_character();
+  made.set_id_high(character.high);
+  made.set_id_low(character.low);
+  made.set_name(name);
+  made.set_prototype(prototype);
+  made.set_x(at.at.x);
+  made.set_y(at.at.y);
+  made.set_z(at.at.z);
+  RK_ASSIGN_OR_RETURN(const DungeonId receiver, Send(at.dungeon, delivery));
+  parts_.realm.directory->Point(character, receiver);
+  awaited_.emplace(character, done);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<DungeonId> Usher::Send(const std::string& dungeon, const proto::Delivery& delivery) {
+  RK_ASSIGN_OR_RETURN(const LifeCycle::Member* const member, life_cycle_.Subject(dungeon));
+  if (!member->in_play()) return Refused("{} is stopped", dungeon);
+  RK_RETURN_IF_ERROR(post_.Send(IdOf(member->record), Serialized(delivery)));
+  return IdOf(member->record);
+}
+
+void Usher::OnReceipt(const proto::Receipt& receipt) {
+  const ObjectId id{receipt.id_high(), receipt.id_low()};
+  const auto first = awaited_.lower_bound(id);
+  // Nobody awaits one for what was sent before a crash.
+  if (first == awaited_.end() || first->first != id) return;
+  parts_.journal.WhenDurable([done = std::move(awaited_.extract(first).mapped()),
+                              status = StatusOf(receipt.failure())] { done(status); });
+}
+
+void Usher::OnShutdown() {
+  for (const auto& [id, done] : std::exchange(awaited_, {})) done(absl::OkStatus());
+}
+
+}  // namespace realmkeep

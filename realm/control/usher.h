@@ -1,0 +1,50 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "realm/control/life_cycle.h"
+#include "realm/control/parked_objects.h"
+
+namespace realmkeep {
+
+// The part of the registrar that brings objects into play: parked ones, and new characters. Each
+// goes in an envelope, and `done` is told once the dungeon's receipt is durable. As one thread does
+// all of this, nothing is unparked or made twice.
+//
+// A request that returns success has undertaken to call `done`.
+class Usher {
+ public:
+  Usher(const RegistrarParts& parts, LifeCycle& life_cycle, ParkedObjects& parked, PostOffice& post)
+      : parts_(parts), life_cycle_(life_cycle), parked_(parked), post_(post) {}
+
+  absl::Status Unpark(ObjectId object, const Destination& to, const Done& done);
+
+  // Unparks a character where it was, or if that dungeon is not in play, at `fallback`. One that
+  // was parked inside something else comes out of that. Unavailable while it is not here.
+  absl::Status Recall(ObjectId character, const Destination& fallback, const Done& done);
+
+  // Unavailable if it exists.
+  absl::Status MakeCharacter(ObjectId character, const std::string& name,
+                             const std::string& prototype, const Destination& at, const Done& done);
+
+  void OnReceipt(const proto::Receipt& receipt);
+
+  // No more receipts will come before the next boot, which delivers what is still on its way.
+  void OnShutdown();
+
+ private:
+  // Takes `object` out of `parked`, or is all of it.
+  absl::Status SendParked(ObjectId object, ParkedObjects::Parked parked, const Destination& to,
+                          const Done& done);
+  absl::StatusOr<DungeonId> Send(const std::string& dungeon, const proto::Delivery& delivery);
+
+  const RegistrarParts& parts_;
+  LifeCycle& life_cycle_;
+  ParkedObjects& parked_;
+  PostOffice& post_;
+  // Equal ids stand in the order of their requests.
+  std::multimap<ObjectId, Done> awaited_;
+};
+
+}  // namespace realmkeep

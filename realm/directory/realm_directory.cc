@@ -1,0 +1,71 @@
+#include "realm/directory/realm_directory.h"
+
+#include <absl/hash/hash.h>
+#include <oneapi/tbb/concurrent_hash_map.h>
+
+namespace realmkeep {
+namespace {
+
+template <class Key>
+struct HashCompare {
+  static size_t hash(const Key& key) { return absl::Hash<Key>()(key); }
+  static bool equal(const Key& a, const Key& b) { return a == b; }
+};
+
+// std::allocator, because ThreadSanitizer cannot follow oneTBB's own.
+template <class Key, class Value>
+using Map = tbb::concurrent_hash_map<Key, Value, HashCompare<Key>,
+                                     std::allocator<std::pair<const Key, Value>>>;
+
+template <class Key, class Value>
+Value ValueOf(const Map<Key, Value>& map, const Key& key) {
+  typename Map<Key, Value>::const_accessor entry;
+  return map.find(entry, key) ? entry->second : Value();
+}
+
+class TbbDirectory final : public RealmDirectory {
+ public:
+  DungeonId Find(std::string_view name) const override {
+    return ValueOf(names_, std::string(name));
+  }
+  void AddName(const std::string& name, DungeonId dungeon) override {
+    names_.emplace(name, dungeon);
+  }
+  void RemoveName(const std::string& name) override { names_.erase(name); }
+
+  std::shared_ptr<Port> PortOf(DungeonId dungeon) const override {
+    return ValueOf(ports_, dungeon);
+  }
+  void AddPort(std::shared_ptr<Port> port) override { ports_.insert({port->id(), port}); }
+  void RemovePort(DungeonId dungeon) override { ports_.erase(dungeon); }
+
+  DungeonId EntryOf(ObjectId object) const override { return ValueOf(objects_, object); }
+
+  void Point(ObjectId object, DungeonId dungeon) override {
+    Objects::accessor entry;
+    objects_.insert(entry, object);
+    entry->second = dungeon;
+  }
+
+  bool Claim(ObjectId object, DungeonId dungeon) override {
+    return objects_.insert({object, dungeon});
+  }
+
+  void Forget(ObjectId object, DungeonId dungeon) override {
+    Objects::accessor entry;
+    if (objects_.find(entry, object) && entry->second == dungeon) objects_.erase(entry);
+  }
+
+ private:
+  using Objects = Map<ObjectId, DungeonId>;
+
+  Map<std::string, DungeonId> names_;
+  Map<DungeonId, std::shared_ptr<Port>> ports_;
+  Objects objects_;
+};
+
+}  // namespace
+
+std::unique_ptr<RealmDirectory> RealmDirectory::Make() { return std::make_unique<TbbDirectory>(); }
+
+}  // namespace realmkeep

@@ -1,0 +1,275 @@
+#include "realm/host/dungeon_border.h"
+
+#include <google/protobuf/arena.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/text.h"
+#include "dungeon/command/newcomer.h"
+#include "dungeon/events.h"
+#include "dungeon/objects/character.h"
+#include "dungeon/rules/spawn.h"
+#include "dungeon/save/object_codec.h"
+#include "proto/fields.h"
+#include "proto/serialized.h"
+#include "realm/store/saved_realm.h"
+
+namespace realmkeep {
+namespace {
+
+absl::StatusOr<std::string> PayloadOf(const proto::Delivery& delivery) {
+  const size_t size = delivery.ByteSizeLong();
+  if (size > limits::kMaxTravellerBytes) {
+    return Refused("with all that it holds, it is past the limit of {} MB for one traveller",
+                   limits::kMaxTravellerBytes / 1'000'000);
+  }
+  std::string payload(size, '\0');
+  delivery.SerializeWithCachedSizesToArray(reinterpret_cast<uint8_t*>(payload.data()));
+  return payload;
+}
+
+}  // namespace
+
+SharedInput MakeBroadcast(const RealmState& realm, Mail mail) {
+  proto::Input input;
+  input.mutable_broadcast()->set_topic(std::move(mail.topic));
+  input.mutable_broadcast()->set_body(std::move(mail.body));
+  return realm.broadcasts.Take(std::move(input));
+}
+
+Whereabouts DungeonBorder::WhereIs(ObjectId id) const {
+  if (Has(id)) return Whereabouts::kHere;
+  const DungeonId entry = realm_.directory->EntryOf(id);
+  // An entry that points here is for a traveller on its way, unless it is about to be erased.
+  const bool is_gone = entry == DungeonId::kNone
+                           ? id.birthplace() == dungeon_.id()
+                           : entry == dungeon_.id() && committer_.IsErasing(id);
+  return is_gone ? Whereabouts::kGone : Whereabouts::kElsewhere;
+}
+
+void DungeonBorder::CountBirths() {
+  const auto objects = static_cast<int64_t>(dungeon_.core.object_count());
+  if (objects != counted_) node_.telemetry.objects += objects - std::exchange(counted_, objects);
+}
+
+absl::Status DungeonBorder::CheckMayLeave() const {
+  if (!dungeon_.in_play() && dungeon_.phase != HostedDungeon::Phase::kEvicting) {
+    return Refused("{} is not in play", dungeon_.core.name());
+  }
+  if (!node_.journal.has_room()) return Unavailable("storage is behind, so nothing may travel");
+  return absl::OkStatus();
+}
+
+void DungeonBorder::PointAt(DungeonId dungeon, std::span<const ObjectId> ids) {
+  for (const ObjectId id : ids) realm_.directory->Point(id, dungeon);
+  counted_ -= std::ssize(ids);
+  if (std::ranges::any_of(ids, IsCharacter)) seats_.OnDeparture();
+}
+
+void DungeonBorder::Forget(ObjectId id) {
+  committer_.EraseFromDirectory(id);
+  if (IsCharacter(id)) seats_.OnDeparture();
+}
+
+absl::Status DungeonBorder::Send(std::string_view dungeon, std::span<const ObjectId> ids,
+                                 const proto::Delivery& delivery) {
+  RK_RETURN_IF_ERROR(CheckMayLeave());
+  const DungeonId receiver = realm_.directory->Find(dungeon);
+  if (receiver == DungeonId::kNone) {
+    absl::Status unknown = NotFound("there is no dungeon \"{}\"", Printable(dungeon));
+    dungeon_.core.Warn(
+        fmt::format("{} cannot leave: {}", ids.front().ToString(), MessageOf(unknown)));
+    return unknown;
+  }
+  RK_RETURN_IF_ERROR(CheckHasRoom(receiver, dungeon));
+  RK_ASSIGN_OR_RETURN(std::string payload, PayloadOf(delivery));
+  if (const absl::Status sent = post_.Send(receiver, std::move(payload)); !sent.ok()) {
+    return Within(fmt::format("{} admits nobody", dungeon), sent);
+  }
+  PointAt(receiver, ids);
+  ++node_.telemetry.in_transit;
+  Raise(dungeon_.gauges->departures);
+  return absl::OkStatus();
+}
+
+absl::Status DungeonBorder::CheckAdmits(std::string_view dungeon) const {
+  const DungeonId receiver = realm_.directory->Find(dungeon);
+  if (receiver == DungeonId::kNone)
+    return NotFound("there is no dungeon \"{}\"", Printable(dungeon));
+  const std::shared_ptr<Port> port = realm_.directory->PortOf(receiver);
+  if (port == nullptr || !port->open()) return Refused("{} is stopped", dungeon);
+  return CheckHasRoom(receiver, dungeon);
+}
+
+absl::Status DungeonBorder::CheckHasRoom(DungeonId receiver, std::string_view name) const {
+  const std::shared_ptr<Port> port = realm_.directory->PortOf(receiver);
+  if (port == nullptr || !port->full()) return absl::OkStatus();
+  return Refused("{} admits nobody, as it is at its limit of {} objects or {} MiB of fields", name,
+                 limits::kMaxObjectsPerDungeon, 2 * limits::kMaxScriptStateBytes >> 20);
+}
+
+// Neither a full queue nor a stop refuses it, so that a player can always leave.
+absl::Status DungeonBorder::Park(std::span<const ObjectId> ids, const proto::Blueprint& blueprint) {
+  const DungeonCore& core = dungeon_.core;
+  if (dungeon_.phase == HostedDungeon::Phase::kNew)
+    return Refused("{} is not in play", core.name());
+  proto::Delivery delivery;
+  proto::Parking& parking = *delivery.mutable_parking();
+  *parking.mutable_blueprint() = blueprint;
+  const auto [x, y, z] = core.table.at(core.table.Find(ids.front()));
+  parking.set_dungeon(core.name());
+  parking.set_x(x);
+  parking.set_y(y);
+  parking.set_z(z);
+  RK_ASSIGN_OR_RETURN(std::string payload, PayloadOf(delivery));
+  post_.SendOrQueue(kRegistrar, std::move(payload));
+  PointAt(kParked, ids);
+  return absl::OkStatus();
+}
+
+void DungeonBorder::Receive(DungeonId sender, std::string_view payload) {
+  google::protobuf::Arena arena;
+  auto& delivery = *google::protobuf::Arena::CreateMessage<proto::Delivery>(&arena);
+  RK_CHECK(delivery.ParseFromArray(payload.data(), static_cast<int>(payload.size())));
+  if (delivery.has_letters()) return letters_.OnBatch(sender, delivery.letters());
+  if (delivery.has_answer()) return letters_.OnAnswer(delivery.answer(), dungeon_.now());
+  has_arrivals_ = true;
+  if (delivery.has_new_character()) return MakeCharacter(delivery.new_character());
+
+  RK_CHECK(delivery.has_traveller() && delivery.traveller().unparked() == (sender == kRegistrar));
+  Admit(delivery);
+  Weigh(payload.size());
+  if (sender == kRegistrar) {
+    return SendReceipt(IdOf(delivery.traveller().blueprint().objects(0)), absl::OkStatus());
+  }
+  --node_.telemetry.in_transit;
+  ++node_.telemetry.transfers;
+}
+
+// A blueprint comes from this process or from a checksummed store, so only a bug can spoil one.
+// Going on would acknowledge it and lose the traveller; dying leaves it in the journal.
+void DungeonBorder::Admit(const proto::Delivery& delivery) {
+  dungeon_.Activate([&] {
+    const absl::StatusOr<size_t> objects = dungeon_.core.travel.Arrive(delivery);
+    if (!objects.ok()) {
+      const absl::Status why = Within("an arrival in " + dungeon_.core.name(), objects.status());
+      FailCheck(std::string(MessageOf(why)).c_str(), __FILE__, __LINE__);
+    }
+    counted_ += static_cast<int64_t>(*objects);
+  });
+  Raise(dungeon_.gauges->arrivals);
+}
+
+void DungeonBorder::MakeCharacter(const proto::NewCharacter& wanted) {
+  const ObjectId id{wanted.id_high(), wanted.id_low()};
+  absl::Status status;
+  dungeon_.Activate([&] {
+    const absl::StatusOr<GameObject> made =
+        SpawnWithId(dungeon_.core, wanted.prototype(), id, {wanted.x(), wanted.y(), wanted.z()});
+    status = made.status();
+    if (!status.ok()) return Forget(id);
+    status = command::Outfit(*made, wanted.name());
+    dungeon_.core.travel.Usher(*made);
+  });
+  SendReceipt(id, status);
+}
+
+void DungeonBorder::SendReceipt(ObjectId id, const absl::Status& status) {
+  proto::Delivery delivery;
+  proto::Receipt& receipt = *delivery.mutable_receipt();
+  receipt.set_id_high(id.high);
+  receipt.set_id_low(id.low);
+  if (!status.ok()) SetFailure(status, *receipt.mutable_failure());
+  post_.SendOrQueue(kRegistrar, Serialized(delivery));
+}
+
+// An arrival cannot fail, so a dungeon that holds too much can only ask not to be sent more.
+void DungeonBorder::Weigh(size_t arrived_bytes) {
+  const bool full = dungeon_.core.object_count() >= limits::kMaxObjectsPerDungeon ||
+                    !arrivals_.Take(arrived_bytes, dungeon_.now());
+  if (full != dungeon_.port->full()) dungeon_.port->set_full(full);
+}
+
+Time DungeonBorder::ReopenIfRoomy(bool has_committed) {
+  if (!dungeon_.port->full()) return kNever;
+  if (!has_committed && dungeon_.now() < weigh_again_at_) return weigh_again_at_;
+  Weigh(limits::kMaxScriptStateBytes / 2);
+  // That may have gone by a count from before the commit.
+  return weigh_again_at_ = has_committed ? dungeon_.now() + StateQuota::kRecountPause : kNever;
+}
+
+absl::Status DungeonBorder::CheckRoomForLetters(size_t bytes) const {
+  // Or two objects that answer each other could keep it from ever stopping.
+  if (dungeon_.is_stopping()) return Refused("{} is stopping", dungeon_.core.name());
+  if (letters_.waiting_bytes() + bytes <= limits::kMaxWaitingLetterBytes) return absl::OkStatus();
+  return Unavailable("{} is at its limit of {} bytes of waiting letters", dungeon_.core.name(),
+                     limits::kMaxWaitingLetterBytes);
+}
+
+absl::Status DungeonBorder::CheckRoomForBroadcasts(size_t count) const {
+  return realm_.broadcasts.CheckRoom(count);
+}
+
+void DungeonBorder::Post(Mail mail) {
+  if (mail.is_broadcast())
+    return committer_.SendToRegistrar(MakeBroadcast(realm_, std::move(mail)));
+  proto::Letter letter;
+  letter.set_sender_high(mail.sender.high);
+  letter.set_sender_low(mail.sender.low);
+  letter.set_topic(std::move(mail.topic));
+  letter.set_body(std::move(mail.body));
+  letters_.Write(mail.target, std::move(letter));
+}
+
+absl::Status DungeonBorder::CheckRoomForRequests(size_t count) const {
+  return realm_.private_dungeon_requests.CheckRoom(count);
+}
+
+void DungeonBorder::Submit(const PrivateDungeonRequest& request) {
+  proto::Input input;
+  proto::Input::PrivateDungeonRequest& terms = *input.mutable_private_dungeon_request();
+  SetId(request.asker, *terms.mutable_asker());
+  terms.set_dungeon(request.dungeon);
+  terms.set_from(request.from);
+  if (request.exit) *terms.mutable_exit() = ExitTo(*request.exit);
+  committer_.SendToRegistrar(realm_.private_dungeon_requests.Take(std::move(input)));
+}
+
+void DungeonBorder::Show(const Output& output) {
+  if (node_.on_output) return node_.on_output(dungeon_.core, output);
+  if (output.kind == Output::kTell && IsCharacter(output.object)) {
+    return seats_.Tell(output.object, output.text, output.voice);
+  }
+  if (output.kind == Output::kEmit) {
+    return node_.telemetry.Emit({output.topic, output.text, /*is_scripts=*/true},
+                                dungeon_.core.name());
+  }
+  node_.output_log.Write(dungeon_.core.name(), output, dungeon_.now());
+}
+
+void DungeonBorder::Record(TraceEvent&& event) {
+  Telemetry& telemetry = node_.telemetry;
+  Feed& feed = TraceEvent::IsEvent(event.kind) ? telemetry.events : telemetry.traces;
+  feed.Push({telemetry.UnixMs(dungeon_.now()), dungeon_.core.name(), std::move(event)});
+}
+
+void DungeonBorder::Deliver(ObjectId id, const proto::Letter& letter) {
+  const ObjectId other{letter.sender_high(), letter.sender_low()};
+  dungeon_.Activate([&] {
+    const GameObject object = dungeon_.core.Find(id);
+    if (letter.returned()) {
+      object.Send(Undeliverable{other, letter.topic(), letter.body()});
+    } else {
+      object.Send(Letter{other, letter.topic(), letter.body()});
+    }
+  });
+}
+
+void DungeonBorder::Drop(ObjectId writer, const proto::Letter& letter) {
+  dungeon_.core.Complain(
+      fmt::format("a letter \"{}\" from {} could be neither delivered nor returned",
+                  Printable(letter.topic()), writer.ToString()));
+}
+
+}  // namespace realmkeep

@@ -1,0 +1,142 @@
+#include "realm/host/inputs.h"
+
+#include <utility>
+
+#include "dungeon/events.h"
+#include "dungeon/save/commit.h"
+#include "dungeon/save/swap_catalog.h"
+#include "proto/fields.h"
+#include "realm/control/rebuild_summary.h"
+#include "realm/store/saved_realm.h"
+
+namespace realmkeep {
+
+void Inputs::Apply(const proto::Input& input, Reply reply) {
+  // Its sender may have heard of a reload first.
+  FollowReloads();
+  if (input.has_stop() || input.has_quit()) return BeginEnding(input, std::move(reply));
+  Reply::Result result = Perform(input);
+  const bool succeeded = result.ok();
+  if (reply.on_applied) reply.on_applied(std::move(result));
+  if (!succeeded || !reply.on_durable) return;
+  // Or a reload would cost a commit in each of thousands of idle dungeons.
+  if (input.has_reload() && committer_.NextDue() == kNever) return reply.on_durable();
+  committer_.WhenDurable(std::move(reply.on_durable));
+}
+
+Reply::Result Inputs::Perform(const proto::Input& input) {
+  DungeonCore& core = dungeon_.core;
+  const ObjectId about = IdOf(input.about());
+  if (input.has_about()) RK_RETURN_IF_ERROR(StatusOf(border_.WhereIs(about), about));
+  switch (input.kind_case()) {
+    case proto::Input::kConsignment:
+      post_.Take(input.consignment(), [this](DungeonId sender, std::string_view payload) {
+        border_.Receive(sender, payload);
+      });
+      break;
+    case proto::Input::kPostAnswer:
+      post_.Take(input.post_answer());
+      break;
+    case proto::Input::kPlayer:
+      seats_.Apply(input.player());
+      // The lobby learns that a character is no more from the directory, so only after a commit.
+      if (input.player().has_seat_request() &&
+          border_.WhereIs(IdOf(input.player().character())) == Whereabouts::kGone) {
+        committer_.WhenDurable([] {});
+      }
+      break;
+    case proto::Input::kAdminVerb:
+      return RunAdminVerb(input);
+    case proto::Input::kServiceCall:
+      return CallService(input.service_call());
+    case proto::Input::kBroadcast:
+      dungeon_.Activate([&, &heard = input.broadcast()] {
+        core.dispatcher.Tell(Broadcast{heard.topic(), heard.body()}, {});
+      });
+      break;
+    case proto::Input::kPrivateDungeonAnswer:
+      dungeon_.Activate([&, &answer = input.private_dungeon_answer()] {
+        const absl::Status outcome = StatusOf(answer.failure());
+        core.Find(about).Send(DungeonAnswer{answer.dungeon(), answer.is_retirement(), outcome});
+      });
+      break;
+    case proto::Input::kRebuild:
+      return Rebuild(input.rebuild());
+    case proto::Input::kReload:
+    case proto::Input::kSave:
+      // Apply does all that these ask.
+      break;
+    case proto::Input::kStop:
+    case proto::Input::kQuit:
+    case proto::Input::kPrivateDungeonRequest:
+    case proto::Input::KIND_NOT_SET:
+      FailCheck("a dungeon performs no such Input", __FILE__, __LINE__);
+  }
+  return proto::Outcome();
+}
+
+void Inputs::FollowReloads() {
+  if (edition_->next() == nullptr) return;
+  while (std::shared_ptr<const Edition> next = edition_->next()) edition_ = std::move(next);
+  seats_.Clear();
+  SwapCatalog(dungeon_.core, edition_->catalog);
+  CatchUp();
+}
+
+void Inputs::CatchUp() {
+  dungeon_.Activate([this] { CatchUpWithCatalog(dungeon_.core); });
+  if (node_.telemetry.reports_events || node_.on_output)
+    sweeps_.Follow(dungeon_.core, dungeon_.now());
+}
+
+Reply::Result Inputs::RunAdminVerb(const proto::Input& input) {
+  if (!node_.admin_verbs) return Refused("this realm takes no admin's verbs");
+  Reply::Result result = absl::InternalError("it failed; the daemon's log says why");
+  dungeon_.Activate([&] { node_.admin_verbs(dungeon_.core, input, result); });
+  return result;
+}
+
+Reply::Result Inputs::CallService(const proto::Input::ServiceCall& call) {
+  const DungeonCore& core = dungeon_.core;
+  if (!dungeon_.in_play()) return Refused("the dungeon {} is not running", core.name());
+  for (const Service& service : core.catalog->logic().services) {
+    if (service.kind != call.kind() || service.name != call.name()) continue;
+    if (service.dungeon != core.name()) break;
+    proto::Outcome outcome;
+    RK_ASSIGN_OR_RETURN(*outcome.mutable_json(), RunService(dungeon_, service, call.argument()));
+    return outcome;
+  }
+  return NotFound("a reload has just taken it away");
+}
+
+Reply::Result Inputs::Rebuild(const proto::Input::Rebuild& rebuild) {
+  const Revision revision{rebuild.built(), rebuild.wanted(), BoundsOf(rebuild.bounds())};
+  const auto is_free = [this](ObjectId id) { return directory_.EntryOf(id) == DungeonId::kNone; };
+  absl::StatusOr<RebuildSummary> summary = absl::InternalError("it failed; the log says why");
+  proto::Build built;
+  dungeon_.Activate([&] {
+    summary = rebuild.dry_run() ? RehearseRebuild(dungeon_.core, revision, is_free)
+                                : RebuildDungeon(dungeon_.core, revision, built);
+  });
+  RK_RETURN_IF_ERROR(summary.status());
+  if (!rebuild.dry_run()) committer_.Remember(built);
+  proto::Outcome outcome;
+  *outcome.mutable_rebuilt() = ToReply(*summary);
+  return outcome;
+}
+
+// A quit takes the place of a stop that is under way, and only the quit is answered.
+void Inputs::BeginEnding(const proto::Input& input, Reply reply) {
+  using Phase = HostedDungeon::Phase;
+  RK_CHECK(input.has_quit() || dungeon_.in_play());
+  ending_ =
+      std::make_unique<Ending>(Ending{.halted_at = dungeon_.now(), .reply = std::move(reply)});
+  dungeon_.phase = input.has_quit() ? Phase::kQuitting : Phase::kStopping;
+  if (const proto::Input::Stop& stop = input.stop(); stop.has_exit()) {
+    dungeon_.phase = Phase::kEvicting;
+    ending_->eviction.emplace(Natives(dungeon_.id(), stop.built()), DestinationOf(stop.exit()));
+  }
+  dungeon_.port->Close();
+}
+
+}  // namespace realmkeep

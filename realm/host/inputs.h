@@ -1,0 +1,66 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "realm/host/dungeon_border.h"
+#include "realm/host/eviction.h"
+#include "realm/host/sweeps.h"
+
+namespace realmkeep {
+
+// The one place where an Input is applied to a running dungeon. It belongs to that dungeon's
+// thread, which calls it between activations.
+class Inputs {
+ public:
+  // A stop or a quit that is under way.
+  struct Ending {
+    Time halted_at;
+    std::optional<Eviction> eviction;
+    // For when the dungeon has finished.
+    Reply reply;
+  };
+
+  // `edition` is the one whose catalog the dungeon has.
+  Inputs(HostedDungeon& dungeon, Node& node, const Directory& directory, PostOffice& post,
+         Committer& committer, DungeonBorder& border, Seats& seats, Sweeps& sweeps,
+         std::shared_ptr<const Edition> edition)
+      : dungeon_(dungeon),
+        node_(node),
+        directory_(directory),
+        post_(post),
+        committer_(committer),
+        border_(border),
+        seats_(seats),
+        sweeps_(sweeps),
+        edition_(std::move(edition)) {}
+
+  void Apply(const proto::Input& input, Reply reply);
+
+  // Tells the objects what their prototypes have gained since they last ran.
+  void CatchUp();
+
+  // Null while it plays.
+  Ending* ending() { return ending_.get(); }
+
+ private:
+  void FollowReloads();
+  Reply::Result Perform(const proto::Input& input);
+  Reply::Result RunAdminVerb(const proto::Input& input);
+  Reply::Result CallService(const proto::Input::ServiceCall& call);
+  Reply::Result Rebuild(const proto::Input::Rebuild& rebuild);
+  void BeginEnding(const proto::Input& input, Reply reply);
+
+  HostedDungeon& dungeon_;
+  Node& node_;
+  const Directory& directory_;
+  PostOffice& post_;
+  Committer& committer_;
+  DungeonBorder& border_;
+  Seats& seats_;
+  Sweeps& sweeps_;
+  std::shared_ptr<const Edition> edition_;
+  std::unique_ptr<Ending> ending_;
+};
+
+}  // namespace realmkeep

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "base/ids.h"
+#include "dungeon/border/voice.h"
+#include "task/post/port.h"
+
+namespace realmkeep {
+
+// What a dungeon has to say about one character.
+struct News {
+  enum Kind : uint8_t {
+    kText,     // For the player to read. It needs no seat.
+    kRefusal,  // Likewise, of the command `number`.
+    kView,     // A packet or a map, ready to send.
+    kVacated,  // The seat is no more.
+    kDone,     // An errand has been run.
+    kMissed,   // It could not be, as the character is not in play there.
+    kFailed,   // It never can be, for the reason in `bytes`.
+  };
+
+  Kind kind = kText;
+  ObjectId character;
+  // The seat's, if there is one.
+  uint32_t scene = 0;
+  uint32_t number = 0;
+  std::string bytes;
+  Voice voice;
+};
+
+// The actor that hears it.
+class NewsHearer : public Actor {
+ public:
+  virtual void Hear(std::vector<News> news) = 0;
+};
+
+// The way from all dungeons to the lobby. Any thread may use it, and none waits. Errands and
+// packets bound their own share of the lobby's mailbox; text is counted here.
+class LobbyLine {
+ public:
+  // Once, with the port of a NewsHearer. Until then all is dropped.
+  void Open(std::shared_ptr<Port> port);
+
+  // False if the text must be dropped. Otherwise it must be sent.
+  bool ReserveText(size_t bytes);
+  void Send(std::vector<News> news);
+
+  // For those who know what kind of actor it is.
+  absl::Status Post(std::unique_ptr<Task> task) const;
+
+ private:
+  std::shared_ptr<Port> owner_;
+  std::atomic<Port*> port_ = nullptr;
+  std::atomic<size_t> text_bytes_ = 0;
+};
+
+}  // namespace realmkeep

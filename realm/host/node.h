@@ -1,0 +1,49 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "dungeon/border/border.h"
+#include "realm/host/lobby_line.h"
+#include "realm/store/journal.h"
+#include "realm/telemetry/output_log.h"
+#include "realm/telemetry/telemetry.h"
+#include "task/post/post_office.h"
+
+namespace realmkeep {
+
+class Dungeon;
+class DungeonCore;
+
+// Called on dungeon threads, so it must not wait.
+using OutputSink = std::function<void(const Dungeon&, const Output&)>;
+
+// Carries out an Input's AdminVerb, within an activation. `result` must outlast that activation, as
+// whether a traveller is admitted is known only at its end.
+using AdminVerbs = std::function<void(DungeonCore&, const proto::Input&, Reply::Result& result)>;
+
+// What belongs to one process: its threads, its journal, and what it shows its operator and its
+// players. Any thread may use it, as far as each part allows. See RealmState for the rest.
+struct Node {
+  const std::shared_ptr<Clock> clock;
+  const std::shared_ptr<Store> store;
+  const std::shared_ptr<Executor> dungeons;
+  // For actors that may wait, such as the registrar and the journal's writer.
+  const std::shared_ptr<Executor> services;
+
+  // It makes the ids that are minted here unique.
+  const uint32_t boot;
+  const TimeBase time;
+  const Duration save_interval;
+  const PostOffice::Room post_room;
+  // Either may be null. The first takes the place of the log, the bridge and the lobby.
+  const OutputSink on_output;
+  const AdminVerbs admin_verbs;
+
+  Journal journal;
+  Telemetry telemetry;
+  OutputLog output_log;
+  LobbyLine lobby;
+};
+
+}  // namespace realmkeep

@@ -1,0 +1,176 @@
+#include "realm/host/runner.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "dungeon/rules/spawn.h"
+#include "dungeon/save/commit.h"
+#include "proto/fields.h"
+#include "realm/store/saved_realm.h"
+
+namespace realmkeep {
+
+DungeonRunner::DungeonRunner(Node& node, RealmState& realm, const proto::DungeonRecord& record,
+                             std::shared_ptr<const Edition> edition)
+    : node_(node),
+      seed_(realm.seed + record.id()),
+      dungeon_{
+          .port =
+              std::make_shared<Port>(IdOf(record), node.dungeons->MakeStrand("d:" + record.name())),
+          .time = {node.time.zero + Duration(record.clock_lag_us()), node.time.unix_epoch},
+          .clock = TurnClock(*node.clock),
+          .core = DungeonCore({IdOf(record), record.name(), node.boot}, edition->catalog, border_)},
+      post_(dungeon_.port, *realm.directory, node.post_room),
+      letters_(IdOf(record), post_, *realm.directory, border_),
+      committer_(dungeon_, node, realm, post_, letters_),
+      seats_(dungeon_, node.lobby),
+      border_(dungeon_, node, realm, post_, letters_, committer_, seats_),
+      inputs_(dungeon_, node, *realm.directory, post_, committer_, border_, seats_, sweeps_,
+              std::move(edition)) {
+  dungeon_.core.dispatcher.ShowRunningIn(dungeon_.gauges->handler);
+  dungeon_.core.reports_events = node.telemetry.reports_events;
+  dungeon_.core.keeps_traces = node.telemetry.keeps_traces;
+}
+
+absl::Status DungeonRunner::Load(const proto::Commit& saved) {
+  absl::Status status = LoadCommit(dungeon_.core, dungeon_.time, saved);
+  if (status.ok()) status = post_.Restore(saved.post());
+  if (status.ok()) status = letters_.Restore(saved.post());
+  border_.AssumeCounted();
+  Publish();
+  return Within("the dungeon " + dungeon_.core.name(), status);
+}
+
+absl::StatusOr<DungeonRunner*> DungeonRunner::Hold(std::unique_ptr<DungeonRunner> runner) {
+  DungeonRunner* const held = runner.get();
+  const std::shared_ptr<Port> port = runner->port();
+  RK_RETURN_IF_ERROR(port->strand().Start(std::move(runner)));
+  return held;
+}
+
+void DungeonRunner::Build(const DungeonPlan& plan, const proto::RealmCommit& creation) {
+  RK_CHECK(!released_ && dungeon_.core.object_count() == 0);
+  dungeon_.core.random_source = Random(Random(seed_).Next());
+  proto::Build build;
+  dungeon_.Activate([&] { BuildDungeon(dungeon_.core, plan, build); });
+  Publish();
+  committer_.Remember(build);
+  committer_.CommitFirst(creation);
+}
+
+void DungeonRunner::Release() {
+  const std::shared_ptr<Port> port = dungeon_.port;
+  released_ = true;
+  port->strand().Wake();
+}
+
+Time DungeonRunner::RunTurn() {
+  if (!released_) return kNever;
+  Gauges& gauges = *dungeon_.gauges;
+  const Time began = dungeon_.clock.Read();
+  gauges.turn_began.store(began, std::memory_order_relaxed);
+  if (dungeon_.phase == Phase::kNew) {
+    dungeon_.phase = Phase::kPlaying;
+    inputs_.CatchUp();
+  }
+  const bool idle = RunActivations();
+  if (NextSweep() <= dungeon_.now()) sweeps_.RunNext(dungeon_);
+  const Time eviction_due = SendVisitorsAway();
+  const Time seats_due = seats_.Flush();
+  Publish();
+  const Time commit_due = CommitIfDue();
+
+  const Duration taken = dungeon_.clock.Read() - began;
+  Raise(gauges.busy_us, taken.count());
+  meter_.OnTurn(taken, dungeon_.core, node_.telemetry);
+  gauges.turn_began.store(kNever, std::memory_order_relaxed);
+
+  const bool stopped = dungeon_.is_stopping() && commit_due == kNever && eviction_due == kNever &&
+                       post_.outbox_size() == 0 && letters_.settled() && port()->drained();
+  const bool has_quit = dungeon_.phase == Phase::kQuitting && port()->mailbox_size() == 0;
+  if (stopped || has_quit) return Finish();
+  if (!idle) return dungeon_.now();
+  return std::min(
+      {NextTimer(), NextSweep(), NextLetter(), commit_due, eviction_due, seats_due, reopen_due_});
+}
+
+// Timers, letters and Tasks alternate, so that none can starve the others.
+bool DungeonRunner::RunActivations() {
+  TurnClock& clock = dungeon_.clock;
+  Gauges& gauges = *dungeon_.gauges;
+  const Time end = clock.now() + Milliseconds(limits::kMaxTurnMs);
+  for (int count = 0; count < limits::kMaxTurnActivations && clock.now() < end; ++count) {
+    const Time due = NextTimer();
+    const bool fires = due <= clock.now();
+    if (fires) {
+      clock.Read();
+      Raise(gauges.timers);
+      Raise(gauges.timer_lateness_us, (clock.now() - due).count());
+      node_.telemetry.timer_lateness.Add(clock.now() - due);
+      dungeon_.core.FireTimer(clock.now());
+    }
+    const bool writes = NextLetter() <= clock.now();
+    if (writes) letters_.Work(clock.now());
+    if (const std::unique_ptr<Task> task = port()->Take()) {
+      Raise(gauges.tasks);
+      task->Run(*this);
+    } else if (!fires && !writes) {
+      return true;
+    }
+  }
+  return false;
+}
+
+// In every turn of an ending, since any may have brought a traveller that was admitted before it.
+Time DungeonRunner::SendVisitorsAway() {
+  Inputs::Ending* const ending = inputs_.ending();
+  if (ending == nullptr) return kNever;
+  if (std::optional<Eviction>& eviction = ending->eviction) {
+    dungeon_.Activate([&] { eviction->Sweep(dungeon_.core); });
+    if (!eviction->over()) {
+      return dungeon_.now() + Milliseconds(eviction->held_up() ? limits::kJournalFullRetryMs : 0);
+    }
+  }
+  // So no character is ever in a stopped dungeon, or in one that is deleted.
+  if (border_.TakeHasArrivals()) dungeon_.Activate([this] { ParkCharacters(dungeon_.core); });
+  return kNever;
+}
+
+Time DungeonRunner::CommitIfDue() {
+  const Time due = committer_.NextDue();
+  // While the journal is full, changes coalesce here. A last commit cannot wait.
+  const bool is_due = due <= dungeon_.now();
+  const bool commits = is_due && (node_.journal.has_room() || dungeon_.phase == Phase::kQuitting);
+  if (commits) committer_.Commit();
+  reopen_due_ = border_.ReopenIfRoomy(commits);
+  if (commits) return kNever;
+  return is_due ? dungeon_.now() + Milliseconds(limits::kJournalFullRetryMs) : due;
+}
+
+void DungeonRunner::Publish() {
+  border_.CountBirths();
+  Gauges& gauges = *dungeon_.gauges;
+  gauges.objects.store(dungeon_.core.object_count(), std::memory_order_relaxed);
+  gauges.moves.store(dungeon_.core.moves, std::memory_order_relaxed);
+  gauges.outbox_envelopes.store(post_.outbox_size(), std::memory_order_relaxed);
+  if (const bool has_timers = NextTimer() != kNever; has_timers != keeps_clock_) {
+    keeps_clock_ = has_timers;
+    node_.journal.KeepClock(has_timers ? 1 : -1);
+  }
+}
+
+Time DungeonRunner::Finish() {
+  const Inputs::Ending& ending = *inputs_.ending();
+  RK_CHECK(committer_.NextDue() == kNever);
+  proto::Outcome outcome;
+  if (dungeon_.is_stopping()) {
+    proto::Outcome::Stopped& stopped = *outcome.mutable_stopped();
+    stopped.set_at_us((ending.halted_at - dungeon_.time.zero).count());
+    if (ending.eviction)
+      SetFailure(ending.eviction->failure(), *stopped.mutable_eviction_failure());
+  }
+  ending.reply.on_applied(std::move(outcome));
+  return kFinished;
+}
+
+}  // namespace realmkeep

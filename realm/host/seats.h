@@ -1,0 +1,76 @@
+#pragma once
+
+#include <absl/container/btree_map.h>
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "dungeon/command/picture.h"
+#include "proto/input.pb.h"
+#include "realm/host/hosted_dungeon.h"
+#include "realm/host/lobby_line.h"
+
+namespace realmkeep {
+
+namespace ghost {
+class Replicator;
+}
+
+// How a connection wants to be shown its character's surroundings.
+struct Seat {
+  ObjectId character;
+  // Tells this stay from the character's others.
+  uint32_t scene = 0;
+  int sight = 0;
+  // A person's, to draw maps for. Without one, the client gets ghosts.
+  std::optional<command::Screen> screen;
+};
+
+// The connections whose characters are in one dungeon. It answers each request for a seat, command
+// and parking with kDone or kMissed, and sends back finished bytes. It belongs to the dungeon's
+// thread.
+class Seats {
+ public:
+  Seats(HostedDungeon& dungeon, LobbyLine& lobby);
+  ~Seats();
+
+  void Apply(const proto::PlayerInput& input);
+  void Tell(ObjectId character, std::string text, const Voice& voice);
+
+  // A character has left, or has been destroyed.
+  void OnDeparture() { someone_left_ = true; }
+
+  // Has the lobby seat everyone anew. Call it before the catalog changes.
+  void Clear();
+
+  // Sends the lobby what this turn has brought, and says when there may be more. Call it before
+  // the turn's envelopes are posted, so that what is said here comes before what is said there.
+  Time Flush();
+
+ private:
+  void Take(ObjectId character, const proto::PlayerInput& input);
+  void Perform(ObjectId character, const proto::PlayerInput& input);
+  void Park(ObjectId character);
+  void CheckGuesses(ObjectId character, const proto::PlayerInput& input);
+
+  void Report(News::Kind kind, ObjectId character, std::string bytes = {}, uint32_t number = 0);
+  void Draw(GameObject character, const Seat& seat);
+  void Vacate(ObjectId character);
+  // Null unless the character is here and in play; any seat of one that is not is vacated.
+  Seat* Find(ObjectId character);
+
+  HostedDungeon& dungeon_;
+  LobbyLine& lobby_;
+  absl::btree_map<ObjectId, Seat> seats_;
+  // Null while no client wants ghosts, so that writes cost no more than without players.
+  std::unique_ptr<ghost::Replicator> replicator_;
+  std::vector<News> news_;
+  bool someone_left_ = false;
+};
+
+// Parks every character in the dungeon, each on its own. Needs an activation.
+void ParkCharacters(DungeonCore& core);
+
+}  // namespace realmkeep

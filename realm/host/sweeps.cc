@@ -1,0 +1,96 @@
+#include "realm/host/sweeps.h"
+
+#include <algorithm>
+#include <set>
+
+#include "base/text.h"
+#include "dungeon/schema/value.h"
+
+namespace realmkeep {
+namespace {
+
+std::string JsonOf(const proto::Value& value) { return ToJson(value).text(); }
+
+absl::StatusOr<proto::Value> Call(HostedDungeon& dungeon, const Service& service,
+                                  const proto::Value& argument) {
+  const Time began = dungeon.clock.Read();
+  absl::StatusOr<proto::Value> result = absl::InternalError("it failed; the log says why");
+  dungeon.Activate([&] { result = service.run(dungeon.core, argument); });
+  ++service.cost->runs;
+  service.cost->busy_us += (dungeon.clock.Read() - began).count();
+  if (result.ok()) return result;
+  ++service.cost->failures;
+  // The bridge logs a command's failure, with all others.
+  if (service.kind != Service::kCommand) {
+    dungeon.core.border.Show(
+        {.kind = Output::kFailure,
+         .topic = fmt::format("{}:{}", service.file, service.line),
+         .text = fmt::format("\"{}\" failed: {}", service.name, MessageOf(result.status()))});
+  }
+  return result;
+}
+
+}  // namespace
+
+absl::StatusOr<std::string> RunService(HostedDungeon& dungeon, const Service& service,
+                                       const proto::Value& argument) {
+  RK_ASSIGN_OR_RETURN(const proto::Value result, Call(dungeon, service, argument));
+  // Lua has one empty table, and most boards are lists.
+  const bool is_empty = result.has_table() && result.table().ByteSizeLong() == 0;
+  return service.kind == Service::kBoard && is_empty ? "[]" : JsonOf(result);
+}
+
+void Sweeps::Follow(const DungeonCore& core, Time now) {
+  std::vector<Sweep> before = std::exchange(sweeps_, {});
+  for (const Service& service : core.catalog->logic().services) {
+    if (service.kind != Service::kSweep || service.dungeon != core.name()) continue;
+    Sweep& sweep = sweeps_.emplace_back(Sweep{&service, service.name, now});
+    const auto same = std::ranges::find(before, service.name, &Sweep::name);
+    if (same != before.end()) sweep.last = std::move(same->last);
+  }
+  Reschedule();
+}
+
+void Sweeps::RunNext(HostedDungeon& dungeon) {
+  Sweep& sweep = *std::ranges::min_element(sweeps_, {}, &Sweep::due);
+  if (const auto value = Call(dungeon, *sweep.service, {}); value.ok()) {
+    Readings next;
+    const proto::Value::Table& table = value->table();
+    if (!value->has_table()) next["null"] = JsonOf(*value);
+    for (int i = 0; i < table.items_size(); ++i) {
+      next[std::to_string(i + 1)] = JsonOf(table.items(i));
+    }
+    for (int i = 0; i < table.keys_size(); ++i) {
+      next[JsonOf(table.keys(i))] = JsonOf(table.values(i));
+    }
+    if (sweep.last) EmitChanges(dungeon.core, sweep, next);
+    sweep.last = std::move(next);
+  }
+  // From when it ended, so that a slow one still leaves the dungeon time to play.
+  sweep.due = dungeon.clock.Read() + sweep.service->period;
+  Reschedule();
+}
+
+void Sweeps::EmitChanges(DungeonCore& core, const Sweep& sweep, const Readings& next) {
+  std::set<std::string> keys;
+  for (const Readings* readings : {&*sweep.last, &next}) {
+    for (const auto& [key, value] : *readings) keys.insert(key);
+  }
+  for (const std::string& key : keys) {
+    const auto read = [&](const Readings& readings) {
+      const auto found = readings.find(key);
+      return found != readings.end() ? Json::Verbatim(found->second) : nullptr;
+    };
+    const Json from = read(*sweep.last), to = read(next);
+    if (from.text() == to.text()) continue;
+    const Json change = Json::Object({{"key", Json::Verbatim(key)}, {"from", from}, {"to", to}});
+    core.border.Show({.kind = Output::kEmit, .topic = sweep.name, .text = change.text()});
+  }
+}
+
+void Sweeps::Reschedule() {
+  next_due_ = kNever;
+  for (const Sweep& sweep : sweeps_) next_due_ = std::min(next_due_, sweep.due);
+}
+
+}  // namespace realmkeep

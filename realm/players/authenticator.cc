@@ -1,0 +1,162 @@
+#include "realm/players/authenticator.h"
+
+#include "base/log.h"
+#include "base/status.h"
+#include "realm/host/node.h"
+
+namespace realmkeep::players {
+namespace {
+
+using std::chrono::hours;
+using std::chrono::minutes;
+
+constexpr size_t kTicketBytes = 32;
+
+class Hasher final : public Actor {
+ public:
+  Hasher(std::shared_ptr<Port> port, const Clock& clock) : port_(std::move(port)), clock_(clock) {}
+
+  Time RunTurn() override {
+    const std::unique_ptr<Task> task = port_->Take();
+    if (task == nullptr) return kNever;
+    task->Run(*this);
+    return clock_.Now();
+  }
+
+ private:
+  const std::shared_ptr<Port> port_;
+  const Clock& clock_;
+};
+
+void Post(Port& port, std::function<void()> work) {
+  port.PostReserved(MakeTask<Actor>([work = std::move(work)](Actor&) { work(); }));
+}
+
+Pace TimesIn(Duration span, int64_t times) { return {span / times, times}; }
+
+}  // namespace
+
+Authenticator::Authenticator(Node& node, std::shared_ptr<Port> home, Accounts& accounts,
+                             const Settings::Limits& limits, HashCost cost)
+    : node_(node),
+      home_(std::move(home)),
+      hasher_(std::make_shared<Port>(DungeonId::kNone, node.services->MakeStrand("passwords"))),
+      accounts_(accounts),
+      cost_(cost),
+      creations_by_host_(TimesIn(hours(1), limits.new_accounts)),
+      failures_by_host_(TimesIn(minutes(1), limits.failed_logins)),
+      failures_by_account_(TimesIn(minutes(10), limits.failed_logins)) {}
+
+absl::Status Authenticator::Start() {
+  return hasher_->strand().Start(std::make_unique<Hasher>(hasher_, *node_.clock));
+}
+
+Time Authenticator::now() const { return node_.clock->Now(); }
+
+void Authenticator::Admit(const Credentials& credentials, Verdict verdict) {
+  const absl::Status begun = hashing_ >= limits::kMaxWaitingLogins
+                                 ? Unavailable("the realm is busy; try again shortly")
+                             : credentials.create ? Create(credentials, verdict)
+                                                  : LogIn(credentials, verdict);
+  if (!begun.ok()) Post(*home_, [verdict = std::move(verdict), begun] { verdict(begun); });
+}
+
+absl::Status Authenticator::CheckIsFree(const std::string& name) const {
+  if (accounts_.Find(name) != nullptr) return Refused("the name {} is taken", name);
+  return node_.journal.Health().ok() ? absl::OkStatus()
+                                     : Unavailable("the realm cannot save a new account just now");
+}
+
+absl::Status Authenticator::Create(const Credentials& credentials, const Verdict& verdict) {
+  RK_RETURN_IF_ERROR(CheckName(credentials.name));
+  RK_RETURN_IF_ERROR(CheckPassword(credentials.password));
+  RK_RETURN_IF_ERROR(CheckIsFree(credentials.name));
+  if (!creations_by_host_.Allows(credentials.host, now())) {
+    return Refused("too many accounts have been made from your address; try again later");
+  }
+  creations_by_host_.Take(credentials.host, now());
+  Hash([this, credentials, verdict, cost = cost_] {
+    return [=, this, hash = HashPassword(credentials.password, cost)] {
+      const std::string& name = credentials.name;
+      const absl::Status sound = hash.ok() ? CheckIsFree(name) : hash.status();
+      if (!sound.ok()) return verdict(sound);
+      Log(Severity::kInfo, "{}: account created from {}", name, credentials.host);
+      const Account* const account = &accounts_.Add(name, *hash);
+      homes_[account] = credentials.host;
+      node_.journal.WhenDurable([=, home = home_] { Post(*home, [=] { verdict(account); }); });
+    };
+  });
+  return absl::OkStatus();
+}
+
+absl::Status Authenticator::LogIn(const Credentials& credentials, const Verdict& verdict) {
+  const std::string& host = credentials.host;
+  const Account* const account = accounts_.Find(credentials.name);
+  RK_RETURN_IF_ERROR(CheckMayTry(account, host));
+  if (account == nullptr) return Fail(account, host);
+  Hash([=, this, hash = account->password_hash()] {
+    return [=, this, fits = PasswordFits(hash, credentials.password)] {
+      // Again, so that many guesses at once gain nothing.
+      if (const absl::Status may = CheckMayTry(account, host); !may.ok()) return verdict(may);
+      if (!fits || hash != account->password_hash()) return verdict(Fail(account, host));
+      homes_[account] = host;
+      if (account->banned()) return verdict(Refused("this account is banned"));
+      verdict(account);
+    };
+  });
+  return absl::OkStatus();
+}
+
+absl::Status Authenticator::CheckMayTry(const Account* account, const std::string& host) const {
+  const auto home = homes_.find(account);
+  const bool is_spared = account == nullptr || (home != homes_.end() && home->second == host);
+  if (failures_by_host_.Allows(host, now()) &&
+      (is_spared || failures_by_account_.Allows(account->name(), now()))) {
+    return absl::OkStatus();
+  }
+  return Refused("there have been too many failed logins; try again in a minute");
+}
+
+absl::Status Authenticator::Fail(const Account* account, const std::string& host) {
+  failures_by_host_.Take(host, now());
+  if (account != nullptr) {
+    if (failures_by_account_.Allows(account->name(), now()))
+      failures_by_account_.Take(account->name(), now());
+    Log(Severity::kInfo, "{}: wrong password from {}", account->name(), host);
+  }
+  return absl::PermissionDeniedError("the name or the password is wrong");
+}
+
+void Authenticator::Hash(std::function<std::function<void()>()> work) {
+  ++hashing_;
+  Post(*hasher_, [this, home = home_, work = std::move(work)] {
+    Post(*home, [this, rest = work()] {
+      --hashing_;
+      rest();
+    });
+  });
+}
+
+std::string Authenticator::IssueTicket(const Account& account) {
+  std::erase_if(tickets_, [&](const auto& entry) {
+    return entry.second.account == &account || entry.second.expires <= now();
+  });
+  std::string secret = RandomBytes(kTicketBytes);
+  tickets_[secret] = {&account, now() + Milliseconds(limits::kTicketLifeMs)};
+  return secret;
+}
+
+absl::StatusOr<const Account*> Authenticator::Redeem(const std::string& secret) {
+  const auto ticket = tickets_.extract(secret);
+  if (ticket.empty() || ticket.mapped().expires <= now()) {
+    return absl::PermissionDeniedError("that ticket is used, out of date or false; log in again");
+  }
+  return ticket.mapped().account;
+}
+
+void Authenticator::OnChanged(const Account& account) {
+  std::erase_if(tickets_, [&](const auto& entry) { return entry.second.account == &account; });
+  failures_by_account_.Forget(account.name());
+}
+
+}  // namespace realmkeep::players

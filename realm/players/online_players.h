@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "realm/players/accounts.h"
+
+namespace realmkeep::players {
+
+// Who is playing, and what may be done to them. It belongs to the lobby's thread.
+class OnlinePlayers {
+ public:
+  virtual const Accounts& accounts() const = 0;
+  virtual bool IsPlaying(const Account& account) const = 0;
+  // Sorted.
+  virtual std::vector<std::string_view> NamesOfPlayers() const = 0;
+
+  // False if it was not playing.
+  virtual bool Kick(const Account& account, const std::string& reason) = 0;
+
+  // A ban or a new password also kicks. The change has its place in the journal on return.
+  virtual void Change(const Account& changed) = 0;
+
+ protected:
+  ~OnlinePlayers() = default;
+};
+
+}  // namespace realmkeep::players

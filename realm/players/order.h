@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "dungeon/command/command.h"
+#include "proto/chains.pb.h"
+
+namespace realmkeep {
+
+using Guesses = std::shared_ptr<const std::vector<chains::Guess>>;
+
+// A command that waits in the lobby for its turn.
+struct Order {
+  uint32_t number = 0;
+  // With no verb there is nothing to do but answer. It has no objects yet.
+  command::Command command;
+  // Ghosts, and the scene and the last packet that the client had when it named them.
+  std::vector<uint32_t> ghosts;
+  uint32_t scene = 0;
+  uint32_t seen = 0;
+  // Null for none. They are checked once the command has been carried out.
+  Guesses guesses;
+};
+
+}  // namespace realmkeep

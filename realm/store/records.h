@@ -1,0 +1,23 @@
+#pragma once
+
+// Records, which are accounts and parked objects, as a store holds them.
+
+#include <absl/status/statusor.h>
+
+#include "proto/commit.pb.h"
+#include "realm/store/store.h"
+
+namespace realmkeep {
+
+inline RecordKey KeyOf(const proto::Record& record) {
+  return {static_cast<uint32_t>(record.kind()), record.key()};
+}
+
+// Nothing for an erasure.
+std::optional<Blob> PackRecord(const proto::Record& record);
+absl::StatusOr<proto::Record> UnpackRecord(const RecordKey& key, const Blob& blob);
+
+// Of a parked object's record.
+absl::StatusOr<proto::Blueprint> BlueprintOf(const proto::Record& parked);
+
+}  // namespace realmkeep
