@@ -61,6 +61,7 @@ class Boot {
     RK_ASSIGN_OR_RETURN(const std::vector<InFlight> in_flight,
                         FindInFlight(saved_, std::move(posts)));
     for (const InFlight& envelope : in_flight) CountInFlight(envelope);
+    RK_RETURN_IF_ERROR(saved_.CheckAccounts());
     RK_RETURN_IF_ERROR(saved_.VisitParked([this](const proto::Blueprint& blueprint) {
       registrar_->parked().Index(blueprint);
       CountAway(blueprint, kParked);

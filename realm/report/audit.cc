@@ -70,9 +70,7 @@ class Census {
 absl::StatusOr<Audit> AuditRealm(const SavedRealm& saved, const AuditProgress& progress) {
   if (saved.catalog() == nullptr) return Audit();
   RK_RETURN_IF_ERROR(CheckDeletedStreams(saved));
-  // Reading an account checks it.
-  RK_RETURN_IF_ERROR(
-      saved.VisitRecords(proto::Record::ACCOUNT, [](const auto&) { return absl::OkStatus(); }));
+  RK_RETURN_IF_ERROR(saved.CheckAccounts());
   Audit audit{.dungeons = saved.Dungeons().size()};
   Census census;
   size_t visits = 0;

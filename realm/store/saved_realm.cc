@@ -157,6 +157,10 @@ absl::Status SavedRealm::VisitRecords(
   });
 }
 
+absl::Status SavedRealm::CheckAccounts() const {
+  return VisitRecords(proto::Record::ACCOUNT, [](const auto&) { return absl::OkStatus(); });
+}
+
 absl::Status SavedRealm::VisitParked(
     absl::FunctionRef<absl::Status(const proto::Blueprint&)> visit) const {
   return VisitRecords(proto::Record::PARKED, [&](const proto::Record& record) -> absl::Status {

@@ -67,7 +67,9 @@ class SavedRealm {
   // Shows `visit` each record of that kind, until it fails. It must not read from this cut.
   absl::Status VisitRecords(proto::Record::Kind kind,
                             absl::FunctionRef<absl::Status(const proto::Record&)> visit) const;
-  // The same for each parked object, with all that it holds.
+  // Reads every account, only to check it.
+  absl::Status CheckAccounts() const;
+  // Shows `visit` each parked object, with all that it holds.
   absl::Status VisitParked(absl::FunctionRef<absl::Status(const proto::Blueprint&)> visit) const;
 
   const StoreReader& reader() const { return *reader_; }

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "base/check.h"
+#include "base/log.h"
 #include "base/status.h"
 #include "realm/store/disk.h"
 #include "realm/store/high_water.h"
@@ -33,6 +34,7 @@ constexpr const char* kTablesOfVersion1 = R"(
 constexpr const char* kTablesOfVersion2 = R"(
   CREATE TABLE records(kind INTEGER, name BLOB, size INTEGER, checksum INTEGER, data BLOB,
                        PRIMARY KEY(kind, name));
+  CREATE TABLE record_sums(kind INTEGER PRIMARY KEY, sum INTEGER);
   CREATE TABLE pieces(position INTEGER, stream INTEGER, number INTEGER, data BLOB,
                       PRIMARY KEY(position, stream, number));
   PRAGMA user_version = 2;
@@ -54,6 +56,14 @@ uint64_t Number(DungeonId stream) { return static_cast<uint32_t>(stream); }
 // From a row that begins with its size, checksum and data.
 Blob BlobIn(const Row& row, DungeonId stream) {
   return {stream, row.Integer(0), row.Integer(1), std::string(row.Bytes(2))};
+}
+
+// Of the checksums of all records of a kind, modulo 2^64. It shows when one is missing.
+absl::StatusOr<uint64_t> SumOfRecords(Connection& connection, uint32_t kind) {
+  uint64_t sum = 0;
+  RK_RETURN_IF_ERROR(connection.Query("SELECT sum FROM record_sums WHERE kind = ?", {kind},
+                                      [&](const Row& row) { sum = row.Integer(0); }));
+  return sum;
 }
 
 absl::StatusOr<uint64_t> VersionOf(Connection& connection) {
@@ -187,12 +197,15 @@ class SqliteReader final : public StoreReader {
     if (version_ < 2) return absl::OkStatus();
     absl::Status status;
     const std::lock_guard lock(mutex_);
+    RK_ASSIGN_OR_RETURN(uint64_t unseen, SumOfRecords(*connection_, kind));
     RK_RETURN_IF_ERROR(connection_->Query(
         "SELECT size, checksum, data, name FROM records WHERE kind = ? ORDER BY name", {kind},
         [&](const Row& row) {
+          unseen -= row.Integer(1);
           if (status.ok())
             status = visit({kind, std::string(row.Bytes(3))}, BlobIn(row, kRealmStream));
         }));
+    if (status.ok() && unseen != 0) return Damaged("an account or a parked object is missing");
     return status;
   }
 
@@ -306,7 +319,11 @@ class SqliteStore final : public Store {
     RK_RETURN_IF_ERROR(connection_->Transact([&]() -> absl::Status {
       if (!is_up_to_date_) {
         RK_ASSIGN_OR_RETURN(const uint64_t version, VersionOf(*connection_));
-        if (version < 2) RK_RETURN_IF_ERROR(connection_->Execute(kTablesOfVersion2));
+        if (version < 2) {
+          Log(Severity::kInfo,
+              "bringing the saved state to format version 2, which earlier releases refuse");
+          RK_RETURN_IF_ERROR(connection_->Execute(kTablesOfVersion2));
+        }
       }
       return body();
     }));
@@ -350,12 +367,17 @@ class SqliteStore final : public Store {
   }
 
   absl::Status PutRecord(const RecordKey& key, const std::optional<Blob>& blob) {
-    if (!blob) {
-      return connection_->Run("DELETE FROM records WHERE kind = ? AND name = ?",
-                              {key.kind, key.name});
+    RK_ASSIGN_OR_RETURN(uint64_t sum, SumOfRecords(*connection_, key.kind));
+    RK_RETURN_IF_ERROR(
+        connection_->Query("DELETE FROM records WHERE kind = ? AND name = ? RETURNING checksum",
+                           {key.kind, key.name}, [&](const Row& row) { sum -= row.Integer(0); }));
+    if (blob) {
+      sum += blob->checksum;
+      RK_RETURN_IF_ERROR(
+          connection_->Run("INSERT INTO records VALUES(?, ?, ?, ?, ?)",
+                           {key.kind, key.name, blob->size, blob->checksum, blob->data}));
     }
-    return connection_->Run("INSERT OR REPLACE INTO records VALUES(?, ?, ?, ?, ?)",
-                            {key.kind, key.name, blob->size, blob->checksum, blob->data});
+    return connection_->Run("INSERT OR REPLACE INTO record_sums VALUES(?, ?)", {key.kind, sum});
   }
 
   absl::StatusOr<Sizes> Measure() {
@@ -401,7 +423,8 @@ absl::StatusOr<std::unique_ptr<StoreReader>> OpenSqliteReader(const fs::path& fi
 absl::Status CheckSqliteFile(const fs::path& file) {
   RK_ASSIGN_OR_RETURN(const auto connection, Connect(file, Connection::Mode::kRead));
   std::string verdict;
-  RK_RETURN_IF_ERROR(connection->Query("PRAGMA quick_check(1)", {},
+  // Unlike quick_check, it also holds each index against its table.
+  RK_RETURN_IF_ERROR(connection->Query("PRAGMA integrity_check(1)", {},
                                        [&](const Row& row) { verdict = row.Bytes(0); }));
   if (verdict == "ok") return absl::OkStatus();
   // The lines before the last only name the database.

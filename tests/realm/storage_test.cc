@@ -1,6 +1,7 @@
 #include <fstream>
 #include <iterator>
 
+#include "realm/store/records.h"
 #include "realm/store/sqlite.h"
 #include "realm/store/sqlite_store.h"
 #include "realm/trial/couriers.h"
@@ -243,6 +244,52 @@ TEST_F(StateFileTest, MissingPieceIsNoticed) {
   Play(seconds(1), 100);
   Execute("DELETE FROM pieces WHERE position = 0 AND stream = 1 AND number = 2");
   EXPECT_THAT(Read(), Says("checksum"));
+}
+
+class RecordsFileTest : public StateFileTest {
+ protected:
+  void SetUp() override {
+    Play({});
+    const std::shared_ptr<Store> store = OpenSqliteStore(file_).value();
+    for (const char* name : {"ann", "bob", "ann", "cat"}) {
+      proto::Record record;
+      record.set_kind(proto::Record::ACCOUNT);
+      record.set_key(name);
+      record.set_value(name);
+      ASSERT_THAT(store->Append({.records = {{KeyOf(record), PackRecord(record)}}}), IsOk());
+    }
+    ASSERT_THAT(store->Append({.records = {{{proto::Record::ACCOUNT, "cat"}, std::nullopt}}}),
+                IsOk());
+  }
+};
+
+TEST_F(RecordsFileTest, MissingRecordIsNoticed) {
+  ASSERT_THAT(Read(), IsOk());
+  Execute("DELETE FROM records WHERE name = CAST('bob' AS BLOB)");
+  EXPECT_THAT(Read(), Says("an account or a parked object is missing"));
+}
+
+TEST_F(RecordsFileTest, NoFlippedBitInTheirIndexHidesOne) {
+  const uint64_t end =
+      Number("SELECT rootpage FROM sqlite_schema WHERE name = 'sqlite_autoindex_records_1'") *
+      Number("PRAGMA page_size");
+  const std::string sound = Bytes();
+  int refused = 0;
+  // A page's entries lie at its end.
+  for (uint64_t at = end - 40; at < end; ++at) {
+    std::string flipped = sound;
+    flipped[at] ^= 1;
+    std::ofstream(file_, std::ios::binary) << flipped;
+    if (!CheckSqliteFile(file_).ok() || !Read().ok()) {
+      ++refused;
+      continue;
+    }
+    for (const char* name : {"ann", "bob"}) {
+      const auto blob = OpenSqliteStore(file_).value()->ReadRecord({proto::Record::ACCOUNT, name});
+      EXPECT_TRUE(blob.ok() && blob->has_value()) << at;
+    }
+  }
+  EXPECT_GT(refused, 0);
 }
 
 TEST_F(StateFileTest, OnlyErrorsThatMayPassAreUnavailable) {
