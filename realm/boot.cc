@@ -38,8 +38,7 @@ class Boot {
         records_(saved.Dungeons()),
         progress_(progress),
         total_(records_.size() + plans),
-        registrar_(
-            std::make_unique<Registrar>(PartsFor(realm, setup), saved.realm().last_dungeon_id())) {}
+        registrar_(std::make_unique<Registrar>(PartsFor(realm, setup), saved.realm())) {}
 
   // Loads the running dungeons, and rebuilds the directory from all objects and outboxes.
   absl::Status Load() {
@@ -68,9 +67,10 @@ class Boot {
       return absl::OkStatus();
     }));
 
+    RK_ASSIGN_OR_RETURN(const SavedDungeon saved_post, saved_.Read(kRegistrar));
     PostOffice& post = registrar_->post_office();
-    RK_RETURN_IF_ERROR(Within("the realm's own record", post.Restore(saved_.realm().post())));
-    RK_RETURN_IF_ERROR(Within("the realm's own record", post.Resume()));
+    RK_RETURN_IF_ERROR(Within("the registrar's post", post.Restore(saved_post->post())));
+    RK_RETURN_IF_ERROR(Within("the registrar's post", post.Resume()));
     for (DungeonRunner* runner : runners_) {
       RK_RETURN_IF_ERROR(
           Within("the dungeon " + runner->dungeon().core.name(), runner->post_office().Resume()));

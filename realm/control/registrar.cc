@@ -2,14 +2,16 @@
 
 #include <utility>
 
+#include "proto/serialized.h"
 #include "realm/store/commit_bytes.h"
 
 namespace realmkeep {
 
-Registrar::Registrar(RegistrarParts parts, uint32_t last_dungeon_id)
+Registrar::Registrar(RegistrarParts parts, const proto::RealmCommit& saved)
     : parts_(std::move(parts)),
       post_(parts_.realm.registrar, *parts_.realm.directory, parts_.post_room),
-      life_cycle_(parts_, agenda_, post_, last_dungeon_id) {
+      has_post_stream_(saved.has_post_stream()),
+      life_cycle_(parts_, agenda_, post_, saved.last_dungeon_id()) {
   parts_.realm.directory->AddPort(parts_.realm.registrar);
 }
 
@@ -46,7 +48,7 @@ void Registrar::AdoptRecordsOf(const proto::RealmCommit& saved) {
     erasure.set_kind(record.kind());
     erasure.set_key(record.key());
   }
-  Commit(std::move(erasures));
+  parts_.journal.Append({.realm_commit = Serialized(erasures), .records = parked_.TakeWrites()});
 }
 
 Time Registrar::RunTurn() {
@@ -86,10 +88,20 @@ void Registrar::Receive(std::string_view payload) {
 }
 
 // A record changes in the same entry as the envelope that brought or takes its object.
-void Registrar::Commit(proto::RealmCommit commit) {
-  if (!post_.needs_commit() && !parked_.has_writes()) return;
+void Registrar::Commit() {
+  RK_CHECK(post_.needs_commit() || !parked_.has_writes());
+  if (!post_.needs_commit()) return;
+  proto::Commit commit;
   post_.Cut(*commit.mutable_post());
-  parts_.journal.Append({.realm_commit = SerializeCommit(commit), .records = parked_.TakeWrites()});
+  Journal::Entry entry{
+      .dungeon = kRegistrar, .commit = SerializeCommit(commit), .records = parked_.TakeWrites()};
+  if (!std::exchange(has_post_stream_, true)) {
+    proto::RealmCommit beginning;
+    beginning.set_has_post_stream(true);
+    entry.realm_commit = Serialized(beginning);
+    entry.first = true;
+  }
+  parts_.journal.Append(std::move(entry));
   post_.OnPlaced();
 }
 

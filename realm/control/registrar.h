@@ -16,7 +16,7 @@ namespace realmkeep {
 // make them, and commits what its post office has sent and taken.
 class Registrar final : public Addressee {
  public:
-  Registrar(RegistrarParts parts, uint32_t last_dungeon_id);
+  Registrar(RegistrarParts parts, const proto::RealmCommit& saved);
 
   // For any thread. Runs `request` on the registrar's. If that fails, `done` is told; if not,
   // telling it is up to `request`.
@@ -42,11 +42,12 @@ class Registrar final : public Addressee {
 
  private:
   void Receive(std::string_view payload);
-  void Commit(proto::RealmCommit commit = {});
+  void Commit();
 
   const RegistrarParts parts_;
   Agenda agenda_{parts_};
   PostOffice post_;
+  bool has_post_stream_;
   LifeCycle life_cycle_;
   ParkedObjects parked_{parts_, agenda_};
   Usher usher_{parts_, life_cycle_, parked_, post_};

@@ -10,7 +10,8 @@
 
 namespace realmkeep {
 
-// Saved state is a set of streams: one of Commits for each dungeon, and this one of RealmCommits.
+// Saved state is a set of streams: one of Commits for each dungeon and for the registrar's post,
+// and this one of RealmCommits.
 inline constexpr DungeonId kRealmStream = DungeonId::kNone;
 
 // A run of one stream's commits as it is stored: checksummed, and compressed if that pays.

@@ -14,33 +14,13 @@ namespace {
 using google::protobuf::io::CodedInputStream;
 
 // Appends a commit for each element of the list that `list_of(commit)` gives, and empties that.
-template <class Commit>
-void AppendEach(Commit& commit, auto list_of, std::string& bytes) {
+void AppendEach(proto::Commit& commit, auto list_of, std::string& bytes) {
   for (const auto& element : *list_of(commit)) {
-    Commit part;
+    proto::Commit part;
     *list_of(part)->Add() = element;
     bytes += Serialized(part);
   }
   list_of(commit)->Clear();
-}
-
-template <class Commit>
-std::string SerializeInParts(Commit& commit, size_t piece_bytes, auto bulk_of) {
-  const size_t size = commit.ByteSizeLong();
-  std::string bytes;
-  if (size <= piece_bytes) {
-    // Measuring it has left each part's size in the part.
-    bytes.resize(size);
-    commit.SerializeWithCachedSizesToArray(reinterpret_cast<uint8_t*>(bytes.data()));
-    return bytes;
-  }
-  bytes.reserve(size + piece_bytes);
-  AppendEach(commit, bulk_of, bytes);
-  if (commit.has_post()) {
-    AppendEach(commit, [](Commit& whole) { return whole.mutable_post()->mutable_sent(); }, bytes);
-  }
-  bytes += Serialized(commit);
-  return bytes;
 }
 
 CodedInputStream StreamOver(std::string_view bytes) {
@@ -64,12 +44,21 @@ size_t FirstPieceOf(std::string_view bytes, size_t piece_bytes) {
 }  // namespace
 
 std::string SerializeCommit(proto::Commit& commit, size_t piece_bytes) {
-  return SerializeInParts(commit, piece_bytes, [](auto& whole) { return whole.mutable_objects(); });
-}
-
-std::string SerializeCommit(proto::RealmCommit& commit, size_t piece_bytes) {
-  return SerializeInParts(commit, piece_bytes,
-                          [](auto& whole) { return whole.mutable_dungeons(); });
+  const size_t size = commit.ByteSizeLong();
+  std::string bytes;
+  if (size <= piece_bytes) {
+    // Measuring it has left each part's size in the part.
+    bytes.resize(size);
+    commit.SerializeWithCachedSizesToArray(reinterpret_cast<uint8_t*>(bytes.data()));
+    return bytes;
+  }
+  bytes.reserve(size + piece_bytes);
+  AppendEach(commit, [](auto& whole) { return whole.mutable_objects(); }, bytes);
+  if (commit.has_post()) {
+    AppendEach(commit, [](auto& whole) { return whole.mutable_post()->mutable_sent(); }, bytes);
+  }
+  bytes += Serialized(commit);
+  return bytes;
 }
 
 bool MergeCommits(std::string_view bytes, google::protobuf::MessageLite& commit,

@@ -12,12 +12,10 @@
 
 namespace realmkeep {
 
-// Both may leave `commit` without some of its contents.
+// It may leave `commit` without some of its contents.
 std::string SerializeCommit(proto::Commit& commit, size_t piece_bytes = limits::kMaxPieceBytes);
-std::string SerializeCommit(proto::RealmCommit& commit,
-                            size_t piece_bytes = limits::kMaxPieceBytes);
 
-// Adds a run of either kind to `commit`. False if it does not parse.
+// Adds a run of Commits or of RealmCommits to `commit`. False if it does not parse.
 bool MergeCommits(std::string_view bytes, google::protobuf::MessageLite& commit,
                   size_t piece_bytes = limits::kMaxPieceBytes);
 

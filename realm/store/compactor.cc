@@ -5,6 +5,7 @@
 
 #include "base/check.h"
 #include "base/status.h"
+#include "proto/serialized.h"
 #include "realm/store/commit_bytes.h"
 #include "realm/store/saved_realm.h"
 #include "task/parallel.h"
@@ -53,11 +54,12 @@ class Compactor::Folder final : public Actor {
     RK_CHECK(remaining_.empty() && compaction_.snapshots.empty());
     RK_ASSIGN_OR_RETURN(saved_, SavedRealm::Open(*store_));
     compaction_.position = saved_->reader().position();
-    proto::RealmCommit realm = saved_->realm();
-    compaction_.snapshots.push_back(Blob::Pack(kRealmStream, SerializeCommit(realm)));
+    compaction_.snapshots.push_back(Blob::Pack(kRealmStream, Serialized(saved_->realm())));
     compaction_.dropped = saved_->DeadStreams();
     remaining_ = saved_->reader().ChangedStreams();
-    std::erase_if(remaining_, [&](DungeonId stream) { return saved_->Find(stream) == nullptr; });
+    std::erase_if(remaining_, [&](DungeonId stream) {
+      return stream == kRealmStream || saved_->IsDead(stream);
+    });
     return absl::OkStatus();
   }
 

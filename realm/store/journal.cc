@@ -13,6 +13,7 @@
 #include "realm/store/compactor.h"
 #include "realm/store/records.h"
 #include "task/owning_queue.h"
+#include "task/post/directory.h"
 
 namespace realmkeep {
 namespace {
@@ -215,9 +216,9 @@ bool Journal::has_room() const {
 void Journal::Append(Entry entry) {
   RK_CHECK(entry.commit.empty() || entry.dungeon != kRealmStream);
   RK_CHECK(!entry.last || (entry.dungeon != kRealmStream && entry.commit.empty() && !entry.first));
-  // Only a dungeon's creation spans two streams, and the registrar makes that.
-  RK_CHECK(entry.commit.empty() || entry.first ||
-           (entry.realm_commit.empty() && entry.records.empty()));
+  // Only the entry that begins a stream may span two, and no dungeon writes records.
+  RK_CHECK(entry.commit.empty() || entry.realm_commit.empty() || entry.first);
+  RK_CHECK(entry.records.empty() || entry.dungeon == kRealmStream || entry.dungeon == kRegistrar);
   const size_t queued = queued_bytes_ += BytesOf(entry);
   if (queued == BytesOf(entry)) behind_since_ = options_.clock->Now();
   const bool urgent = !entry.on_durable.empty() || queued > options_.room.queued_bytes / 4;

@@ -96,8 +96,6 @@ absl::StatusOr<SavedRealm> SavedRealm::Open(std::unique_ptr<StoreReader> reader)
   }
   FoldDungeonRecords(saved.realm_);
   FoldRecords(saved.realm_);
-  FoldPost(*saved.realm_.mutable_post(),
-           [&](DungeonId peer) { return saved.Find(peer) != nullptr; });
   return saved;
 }
 
@@ -123,24 +121,28 @@ const proto::DungeonRecord* SavedRealm::Find(DungeonId id) const {
 
 absl::StatusOr<SavedDungeon> SavedRealm::Read(DungeonId id) const {
   const proto::DungeonRecord* record = Find(id);
-  if (record == nullptr) return NotFound("the dungeon has been deleted");
+  if (record == nullptr && id != kRegistrar) return NotFound("the dungeon has been deleted");
   SavedDungeon dungeon;
+  if (id == kRegistrar && !realm_.has_post_stream()) return dungeon;
   absl::Status status = Parse(id, *dungeon);
   if (status.ok()) status = FoldObjects(*dungeon);
   if (status.ok()) status = FoldMailbags(*dungeon->mutable_post());
-  RK_RETURN_IF_ERROR(Within("the dungeon " + record->name(), status));
+  RK_RETURN_IF_ERROR(
+      Within(record != nullptr ? "the dungeon " + record->name() : "the registrar's post", status));
   auto& builds = *dungeon->mutable_builds();
   builds.DeleteSubrange(0, std::max(builds.size() - 1, 0));
-  FoldPost(*dungeon->mutable_post(),
-           [&](DungeonId peer) { return peer == kRegistrar || Find(peer) != nullptr; });
+  FoldPost(*dungeon->mutable_post(), [&](DungeonId peer) { return !IsDead(peer); });
   return dungeon;
+}
+
+bool SavedRealm::IsDead(DungeonId stream) const {
+  return stream != kRealmStream && stream != kRegistrar && Find(stream) == nullptr;
 }
 
 std::vector<DungeonId> SavedRealm::DeadStreams() const {
   if (reader_ == nullptr) return {};
   std::vector<DungeonId> streams = reader_->Streams();
-  std::erase_if(streams,
-                [this](DungeonId id) { return id == kRealmStream || Find(id) != nullptr; });
+  std::erase_if(streams, [this](DungeonId id) { return !IsDead(id); });
   return streams;
 }
 
@@ -178,7 +180,8 @@ absl::Status SavedRealm::Parse(DungeonId stream, google::protobuf::Message& comm
 
 absl::StatusOr<std::vector<InFlight>> FindInFlight(const SavedRealm& saved,
                                                    std::map<DungeonId, proto::PostCommit> posts) {
-  posts[kRegistrar] = saved.realm().post();
+  RK_ASSIGN_OR_RETURN(const SavedDungeon registrar, saved.Read(kRegistrar));
+  posts[kRegistrar] = registrar->post();
   // By receiver, then sender.
   std::map<std::pair<DungeonId, DungeonId>, uint64_t> marks;
   for (const auto& [receiver, post] : posts) {

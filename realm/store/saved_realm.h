@@ -59,9 +59,11 @@ class SavedRealm {
   // Null if there is none, or it is deleted.
   const proto::DungeonRecord* Find(DungeonId id) const;
 
+  // A dungeon's stream, or with kRegistrar that of the registrar's post office, which may be empty.
   absl::StatusOr<SavedDungeon> Read(DungeonId id) const;
 
-  // Those of deleted dungeons that the store still has.
+  // Whether it is the stream of a deleted dungeon, and those of them that the store still has.
+  bool IsDead(DungeonId stream) const;
   std::vector<DungeonId> DeadStreams() const;
 
   // Shows `visit` each record of that kind, until it fails. It must not read from this cut.

@@ -1,6 +1,7 @@
 #include <fstream>
 #include <iterator>
 
+#include "dungeon/properties/appearance.h"
 #include "realm/store/records.h"
 #include "realm/store/sqlite.h"
 #include "realm/store/sqlite_store.h"
@@ -79,18 +80,27 @@ TEST_F(TroubleTest, DeletedDungeonsLeaveNothingThatPutsCompactionOff) {
   }
 }
 
-TEST_F(TroubleTest, TheRealmsStreamDoesNotGrowWithWhatIsParked) {
-  const auto park_and_measure = [&](int heroes) {
-    for (int i = 0; i < heroes; ++i) With(Spawn("a", "hero"), [](GameObject hero) { hero.Park(); });
-    Settle();
-    EXPECT_THAT(realm_.Save(), IsOk());
-    EXPECT_THAT(realm_.Await([&](auto done) { realm_->node.journal.Compact(std::move(done)); }),
-                IsOk());
-    return store_->OpenReader().value()->Read(kRealmStream).value().front().size;
+// Most verbs read that stream.
+TEST_F(TroubleTest, NothingThatIsParkedOrUnparkedPassesThroughTheRealmsStream) {
+  const ObjectId hero = Spawn("a", "hero");
+  const std::string mark = "unmistakable";
+  With(hero, [&](GameObject object) {
+    proto::Name name;
+    name.set_text(mark);
+    EXPECT_THAT(object.Add<Name>(name), IsOk());
+    object.Park();
+  });
+  Settle();
+  ASSERT_THAT(realm_.Await([&](auto done) { realm_->Unpark(hero, {"b"}, std::move(done)); }),
+              IsOk());
+  const auto bytes_of = [&](DungeonId stream) {
+    const std::vector<Blob> blobs = store_->OpenReader().value()->Read(stream).value();
+    std::string bytes;
+    for (const Blob& blob : blobs) EXPECT_THAT(blob.Unpack(bytes), IsOk());
+    return bytes;
   };
-  const uint64_t few = park_and_measure(1);
-  EXPECT_LT(park_and_measure(100), few + 16);
-  EXPECT_EQ(SavedIds().size(), 3 + 101 * 3);
+  EXPECT_THAT(bytes_of(kRegistrar), HasSubstr(mark));
+  EXPECT_THAT(bytes_of(kRealmStream), Not(HasSubstr(mark)));
 }
 
 TEST_F(TroubleTest, ObjectThatIsParkedAndBackBeforeTheDiskHasItIsWhole) {

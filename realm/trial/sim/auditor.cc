@@ -25,7 +25,8 @@ absl::Status Auditor::Check(const SavedRealm& saved,
   for (const proto::DungeonRecord* record : saved.Dungeons()) {
     RK_RETURN_IF_ERROR(ReadDungeon(saved, *record, catalog, posts[IdOf(*record)]));
   }
-  next_.under_way += saved.realm().post().sent_size();
+  RK_ASSIGN_OR_RETURN(const SavedDungeon registrar, saved.Read(kRegistrar));
+  next_.under_way += registrar->post().sent_size();
   RK_ASSIGN_OR_RETURN(const std::vector<InFlight> in_flight, FindInFlight(saved, std::move(posts)));
   for (const InFlight& envelope : in_flight) {
     const proto::DungeonRecord* const to = saved.Find(envelope.receiver);
