@@ -130,7 +130,9 @@ void Seats::Park(ObjectId character) {
   const Slot slot = core.table.Find(character);
   if (slot == kNoSlot) return Report(News::kMissed, character);
   dungeon_.Activate([&] { ParkAlone(core, slot); });
-  Report(News::kDone, character);
+  // One that is too large to leave is still here, and a miss has the lobby pause before it asks
+  // again.
+  Report(core.table.Find(character) == kNoSlot ? News::kDone : News::kMissed, character);
 }
 
 void Seats::CheckGuesses(ObjectId character, const proto::PlayerInput& input) {
