@@ -89,7 +89,7 @@ void Realm::Delete(std::string name, bool force, Done done) {
 void Realm::Unpark(ObjectId object, Destination to, Done done) {
   Registrar::Request(RealmCore::Of(*this).state, std::move(done),
                      [object, to = std::move(to)](Registrar& registrar, const Done& done) {
-                       return registrar.usher().Unpark(object, to, done);
+                       return registrar.entrance().Unpark(object, to, done);
                      });
 }
 

@@ -64,9 +64,9 @@ mutate 'Rule 15: a retirement deletes without looking for visitors' realm/contro
 mutate 'Rule 17: a record changes apart from its envelope' realm/control/registrar.cc \
   'post_.Cut(*commit.mutable_post());' \
   'post_.Cut(*commit.mutable_post()); parts_.journal.Append({.records = parked_.TakeWrites()});'
-mutate 'Rule 17: what held a recalled character keeps it too' realm/control/usher.cc \
+mutate 'Rule 17: what held a recalled character keeps it too' realm/control/entrance.cc \
   'if (!is_whole) parked_.Keep(parked);' ''
-mutate 'Rule 18: a character is made although one is on its way' realm/control/usher.cc \
+mutate 'Rule 18: a character is made although one is on its way' realm/control/entrance.cc \
   'parts_.realm.directory->Point(character, receiver);' 'std::ignore = receiver;'
 mutate 'Timers: a missed repeat shifts the phase' dungeon/core.cc \
   '+= ((now - fired.due) / fired.period + 1) * fired.period' '= now + fired.period'

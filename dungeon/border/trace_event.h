@@ -11,7 +11,7 @@ namespace realmkeep {
 // An object as those outside its dungeon are told of it.
 struct Mention {
   ObjectId id;
-  // Its Name, or else its prototype.
+  // See LabelOf.
   std::string label;
 };
 
@@ -44,7 +44,7 @@ struct TraceEvent {
   std::string property;
   // The dungeon that it left for.
   std::string destination;
-  // Those among it and its contents that have traces: what is portable, and characters.
+  // Those among it and its contents that have traces. See IsTraced.
   std::vector<ObjectId> traced;
 };
 

@@ -36,7 +36,7 @@ const std::vector<Position>& StepsByDistance() {
 }  // namespace
 
 MoveResult Travel::Depart(GameObject traveller, std::optional<Destination> to, Cause cause,
-                          GameObject actor, Outcome outcome) {
+                          GameObject actor, OnSettled outcome) {
   if (to && (to->dungeon.empty() || to->dungeon == core_.name())) {
     const GameObject holder = core_.Find(to->inside);
     return MoveObject(core_, traveller, holder ? Place::Inside(holder) : CellFor(*to), cause,
@@ -53,7 +53,7 @@ MoveResult Travel::Depart(GameObject traveller, std::optional<Destination> to, C
   return MoveResult::kMoved;
 }
 
-void Travel::Expel(GameObject traveller, std::optional<Destination> to, Outcome outcome) {
+void Travel::Expel(GameObject traveller, std::optional<Destination> to, OnSettled outcome) {
   core_.funnel.SetLeaving(core_.Resolve(traveller), true);
   intents_.push_back({traveller, std::move(to), std::move(outcome)});
   core_.funnel.OnUndo([this] { return [this] { intents_.pop_back(); }; });

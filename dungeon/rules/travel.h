@@ -17,17 +17,17 @@ namespace realmkeep {
 class Travel {
  public:
   // Told how an intent ended, unless it is undone.
-  using Outcome = std::function<void(const absl::Status&)>;
+  using OnSettled = std::function<void(const absl::Status&)>;
 
   explicit Travel(DungeonCore& core) : core_(core) {}
 
   // With no destination, the object is parked. A destination in this dungeon makes it a move, and
   // `outcome` is not called.
   MoveResult Depart(GameObject traveller, std::optional<Destination> to, Cause cause,
-                    GameObject actor, Outcome outcome = nullptr);
+                    GameObject actor, OnSettled outcome = nullptr);
 
   // Sends an object that is not leaving already to another dungeon, and asks no handler.
-  void Expel(GameObject traveller, std::optional<Destination> to, Outcome outcome);
+  void Expel(GameObject traveller, std::optional<Destination> to, OnSettled outcome);
 
   // Never fails for want of room: it takes the nearest free cell, or else the one named. Returns
   // the number of objects.
@@ -50,7 +50,7 @@ class Travel {
   struct Intent {
     GameObject traveller;
     std::optional<Destination> to;
-    Outcome outcome;
+    OnSettled outcome;
   };
 
   void SettleAll();

@@ -118,7 +118,7 @@ absl::Status StartInteraction(DungeonCore& core, Slot slot, const api::InteractR
 }
 
 absl::Status Perform(DungeonCore& core, GameObject object, const proto::AdminVerb& verb,
-                     proto::Outcome& outcome, Reply::Result& result) {
+                     proto::InputResult& outcome, Reply::Result& result) {
   switch (verb.kind_case()) {
     case proto::AdminVerb::kSpawn:
       return SpawnAt(core, object, verb.spawn(), *outcome.mutable_spawned());
@@ -148,7 +148,7 @@ absl::Status Perform(DungeonCore& core, GameObject object, const proto::AdminVer
 }  // namespace
 
 void ApplyAdminVerb(DungeonCore& core, const proto::Input& input, Reply::Result& result) {
-  proto::Outcome outcome;
+  proto::InputResult outcome;
   const absl::Status status =
       Perform(core, core.Find(IdOf(input.about())), input.admin_verb(), outcome, result);
   result = status.ok() ? Reply::Result(std::move(outcome)) : status;

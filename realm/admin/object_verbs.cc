@@ -21,7 +21,8 @@ Reply::Result AskAt(RealmCore& realm, const api::Place& place, Access access,
 absl::Status Show(RealmCore& realm, std::string_view id, Access access, api::ObjectReply& reply) {
   proto::AdminVerb verb;
   verb.mutable_inspect();
-  RK_ASSIGN_OR_RETURN(proto::Outcome outcome, AskAboutNamed(realm, id, access, std::move(verb)));
+  RK_ASSIGN_OR_RETURN(proto::InputResult outcome,
+                      AskAboutNamed(realm, id, access, std::move(verb)));
   reply.Swap(outcome.mutable_object());
   return absl::OkStatus();
 }
@@ -43,7 +44,7 @@ absl::Status Spawn(RealmCore& realm, const api::SpawnRequest& request, api::Spaw
   if (request.prototype().empty()) return Invalid("name a prototype");
   proto::AdminVerb verb;
   *verb.mutable_spawn() = request;
-  RK_ASSIGN_OR_RETURN(proto::Outcome outcome,
+  RK_ASSIGN_OR_RETURN(proto::InputResult outcome,
                       AskAt(realm, request.place(), Access::kChange, std::move(verb)));
   reply.Swap(outcome.mutable_spawned());
   return absl::OkStatus();
@@ -53,7 +54,7 @@ absl::Status Move(RealmCore& realm, const api::MoveRequest& request, api::Object
   RK_RETURN_IF_ERROR(ParseId(request.id()).status());
   proto::AdminVerb verb;
   *verb.mutable_find_target() = request.place();
-  RK_ASSIGN_OR_RETURN(const proto::Outcome found,
+  RK_ASSIGN_OR_RETURN(const proto::InputResult found,
                       AskAt(realm, request.place(), Access::kLook, verb));
   *verb.mutable_move() = found.target();
   return ChangeAndShow(realm, request.id(), std::move(verb), reply);
@@ -62,7 +63,7 @@ absl::Status Move(RealmCore& realm, const api::MoveRequest& request, api::Object
 absl::Status Remove(RealmCore& realm, const api::ObjectRequest& request, api::RemoveReply& reply) {
   proto::AdminVerb verb;
   verb.mutable_remove();
-  RK_ASSIGN_OR_RETURN(const proto::Outcome outcome,
+  RK_ASSIGN_OR_RETURN(const proto::InputResult outcome,
                       AskAboutNamed(realm, request.id(), Access::kChange, std::move(verb)));
   reply = outcome.removed();
   return absl::OkStatus();
@@ -82,7 +83,7 @@ absl::Status Interact(RealmCore& realm, const api::InteractRequest& request,
                       api::InteractReply& reply) {
   proto::AdminVerb verb;
   *verb.mutable_interact() = request;
-  RK_ASSIGN_OR_RETURN(const proto::Outcome outcome,
+  RK_ASSIGN_OR_RETURN(const proto::InputResult outcome,
                       AskAboutNamed(realm, request.id(), Access::kChange, std::move(verb)));
   reply = outcome.interaction();
   return absl::OkStatus();

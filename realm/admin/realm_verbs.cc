@@ -89,7 +89,7 @@ absl::Status Delete(RealmCore& realm, const api::DeleteRequest& request, api::No
 absl::Status Map(RealmCore& realm, const api::MapRequest& request, api::MapReply& reply) {
   proto::AdminVerb verb;
   *verb.mutable_map() = request;
-  RK_ASSIGN_OR_RETURN(proto::Outcome outcome,
+  RK_ASSIGN_OR_RETURN(proto::InputResult outcome,
                       AskDungeon(realm, request.dungeon(), Access::kLook, std::move(verb)));
   reply.Swap(outcome.mutable_map());
   return absl::OkStatus();

@@ -172,7 +172,7 @@ class SocketBridge final : public Bridge {
     boards_.Produce(Now());
     for (std::string& line : boards_.TakeLines()) lines_.push_back({std::move(line)});
     for (size_t bytes = 0; bytes < kBatchBytes; bytes += lines_.back().text.size()) {
-      const std::optional<Feed::Record> record = telemetry_.events.Pop();
+      const std::optional<Feed::Item> record = telemetry_.events.Pop();
       if (!record) break;
       lines_.push_back({Describe(*record, ++number_), /*is_fed=*/true});
     }
@@ -184,7 +184,7 @@ class SocketBridge final : public Bridge {
         nullptr)});
   }
 
-  static std::string Describe(const Feed::Record& record, const Json& number) {
+  static std::string Describe(const Feed::Item& record, const Json& number) {
     const auto* const notice = std::get_if<Notice>(&record.what);
     const auto* const event = std::get_if<TraceEvent>(&record.what);
     return Json::Object(

@@ -68,7 +68,7 @@ struct Commands::Order {
   std::string name;
 };
 
-void Commands::Hear(std::string_view line, Reply reply) {
+void Commands::Hear(std::string_view line, SendLine reply) {
   ++unanswered_;
   const auto order = std::make_shared<Order>();
   const Inbox::Then then = [this, order, reply = std::move(reply)](const Result& result) {

@@ -13,14 +13,14 @@ namespace realmkeep::bridge {
 class Commands {
  public:
   // Is given the JSON of an answer, at once or later.
-  using Reply = std::function<void(std::string json)>;
+  using SendLine = std::function<void(std::string json)>;
 
   // With no secret it refuses all.
   Commands(RealmCore& realm, Inbox& inbox, std::string secret)
       : realm_(realm), inbox_(inbox), secret_(std::move(secret)) {}
 
   // Whatever the line is, it gets one answer.
-  void Hear(std::string_view line, Reply reply);
+  void Hear(std::string_view line, SendLine reply);
 
  private:
   struct Order;

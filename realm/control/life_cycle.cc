@@ -140,7 +140,7 @@ void LifeCycle::AskToFinish(const Member& member, proto::Input input) {
       MakeTask(Share(std::move(input)), {.on_applied = agenda_.Here(on_finished)}));
 }
 
-void LifeCycle::OnFinished(const std::string& name, const proto::Outcome& outcome) {
+void LifeCycle::OnFinished(const std::string& name, const proto::InputResult& outcome) {
   Member& member = members_.at(name);
   RK_CHECK(member.port != nullptr && runners_ > 0);
   member.port.reset();

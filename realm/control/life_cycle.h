@@ -60,7 +60,7 @@ class LifeCycle {
  private:
   // Posts a stop or a quit.
   void AskToFinish(const Member& member, proto::Input input);
-  void OnFinished(const std::string& name, const proto::Outcome& outcome);
+  void OnFinished(const std::string& name, const proto::InputResult& outcome);
   void Write(const proto::DungeonRecord& record);
   void FinishShutdown();
 

@@ -33,7 +33,7 @@ void Registrar::Request(const RealmState& realm, Done done,
 void Registrar::Shutdown(const RealmState& realm, Done done) {
   realm.registrar->PostReserved(MakeTask<Registrar>([done = std::move(done)](Registrar& self) {
     self.life_cycle_.Shutdown(self.agenda_.Here([&self, done](const absl::Status& status) {
-      self.usher_.OnShutdown();
+      self.entrance_.OnShutdown();
       done(status);
     }));
   }));
@@ -80,7 +80,7 @@ void Registrar::Apply(const SharedInput& input, Reply /*reply*/) {
 void Registrar::Receive(std::string_view payload) {
   proto::Delivery delivery;
   RK_CHECK(delivery.ParseFromArray(payload.data(), static_cast<int>(payload.size())));
-  if (delivery.has_receipt()) return usher_.OnReceipt(delivery.receipt());
+  if (delivery.has_receipt()) return entrance_.OnReceipt(delivery.receipt());
   RK_CHECK(delivery.has_parking());
   proto::Parking& parking = *delivery.mutable_parking();
   parked_.Keep({std::move(*parking.mutable_blueprint()),

@@ -2,12 +2,12 @@
 
 #include <functional>
 
+#include "realm/control/entrance.h"
 #include "realm/control/life_cycle.h"
 #include "realm/control/parked_objects.h"
 #include "realm/control/private_dungeons.h"
 #include "realm/control/rebuilder.h"
 #include "realm/control/reloader.h"
-#include "realm/control/usher.h"
 
 namespace realmkeep {
 
@@ -32,7 +32,7 @@ class Registrar final : public Addressee {
   PostOffice& post_office() { return post_; }
   LifeCycle& life_cycle() { return life_cycle_; }
   ParkedObjects& parked() { return parked_; }
-  Usher& usher() { return usher_; }
+  Entrance& entrance() { return entrance_; }
   PrivateDungeons& private_dungeons() { return private_dungeons_; }
   Reloader& reloader() { return reloader_; }
   Rebuilder& rebuilder() { return rebuilder_; }
@@ -50,7 +50,7 @@ class Registrar final : public Addressee {
   bool has_post_stream_;
   LifeCycle life_cycle_;
   ParkedObjects parked_{parts_, agenda_};
-  Usher usher_{parts_, life_cycle_, parked_, post_};
+  Entrance entrance_{parts_, life_cycle_, parked_, post_};
   PrivateDungeons private_dungeons_{parts_, agenda_, life_cycle_};
   Reloader reloader_{parts_, agenda_, life_cycle_};
   Rebuilder rebuilder_{parts_, agenda_, life_cycle_};

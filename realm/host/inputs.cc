@@ -72,7 +72,7 @@ Reply::Result Inputs::Perform(const proto::Input& input) {
     case proto::Input::KIND_NOT_SET:
       FailCheck("a dungeon performs no such Input", __FILE__, __LINE__);
   }
-  return proto::Outcome();
+  return proto::InputResult();
 }
 
 void Inputs::FollowReloads() {
@@ -102,7 +102,7 @@ Reply::Result Inputs::CallService(const proto::Input::ServiceCall& call) {
   for (const Service& service : core.catalog->logic().services) {
     if (service.kind != call.kind() || service.name != call.name()) continue;
     if (service.dungeon != core.name()) break;
-    proto::Outcome outcome;
+    proto::InputResult outcome;
     RK_ASSIGN_OR_RETURN(*outcome.mutable_json(), RunService(dungeon_, service, call.argument()));
     return outcome;
   }
@@ -120,7 +120,7 @@ Reply::Result Inputs::Rebuild(const proto::Input::Rebuild& rebuild) {
   });
   RK_RETURN_IF_ERROR(summary.status());
   if (!rebuild.dry_run()) committer_.Remember(built);
-  proto::Outcome outcome;
+  proto::InputResult outcome;
   *outcome.mutable_rebuilt() = ToReply(*summary);
   return outcome;
 }

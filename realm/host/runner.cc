@@ -162,9 +162,9 @@ void DungeonRunner::Publish() {
 Time DungeonRunner::Finish() {
   const Inputs::Ending& ending = *inputs_.ending();
   RK_CHECK(committer_.NextDue() == kNever);
-  proto::Outcome outcome;
+  proto::InputResult outcome;
   if (dungeon_.is_stopping()) {
-    proto::Outcome::Stopped& stopped = *outcome.mutable_stopped();
+    proto::InputResult::Stopped& stopped = *outcome.mutable_stopped();
     stopped.set_at_us((ending.halted_at - dungeon_.time.zero).count());
     if (ending.eviction)
       SetFailure(ending.eviction->failure(), *stopped.mutable_eviction_failure());

@@ -358,8 +358,9 @@ void Lobby::Fetch(Session& session, DungeonId where) {
   Registrar::Request(
       realm_, done, [=, name = session.account->name()](Registrar& registrar, const Done& done) {
         const Destination at{start.dungeon, start.at};
-        return is_new ? registrar.usher().MakeCharacter(character, name, start.prototype, at, done)
-                      : registrar.usher().Recall(character, at, done);
+        return is_new
+                   ? registrar.entrance().MakeCharacter(character, name, start.prototype, at, done)
+                   : registrar.entrance().Recall(character, at, done);
       });
 }
 

@@ -7,7 +7,7 @@
 namespace realmkeep {
 namespace {
 
-// A record waits as bytes in a node that is used again and again. Left on the heap, thousands of
+// A item waits as bytes in a node that is used again and again. Left on the heap, thousands of
 // them would pin the holes in which a dungeon's own state stays compact, and slow it by a tenth.
 struct Parcel {
   size_t size = 0;
@@ -60,17 +60,17 @@ struct Unpacker {
   const char* next;
 };
 
-void VisitFields(Feed::Record& record, auto& visit) {
+void VisitFields(Feed::Item& item, auto& visit) {
   const auto all = [&](auto&... fields) { (visit(fields), ...); };
-  bool is_notice = std::holds_alternative<Notice>(record.what);
-  all(record.unix_ms, record.dungeon, is_notice);
+  bool is_notice = std::holds_alternative<Notice>(item.what);
+  all(item.unix_ms, item.dungeon, is_notice);
   if (is_notice) {
-    auto& [kind, json, is_scripts] = std::get<Notice>(record.what);
+    auto& [kind, json, is_scripts] = std::get<Notice>(item.what);
     return all(kind, json, is_scripts);
   }
-  if (!std::holds_alternative<TraceEvent>(record.what)) record.what = TraceEvent();
+  if (!std::holds_alternative<TraceEvent>(item.what)) item.what = TraceEvent();
   auto& [kind, object, at, holder, actor, cause, property, destination, traced] =
-      std::get<TraceEvent>(record.what);
+      std::get<TraceEvent>(item.what);
   all(kind, object.id, object.label, at, holder.id, holder.label, actor.id, actor.label, cause,
       property, destination, traced);
 }
@@ -91,19 +91,19 @@ struct Feed::Queue {
   std::atomic<size_t> nodes = 0;
 };
 
-Feed::Feed(size_t most_records) : most_records_(most_records), queue_(std::make_unique<Queue>()) {}
+Feed::Feed(size_t most_items) : most_items_(most_items), queue_(std::make_unique<Queue>()) {}
 
 Feed::~Feed() {
   for (Parcel parcel; queue_->Pop(parcel);) delete[] parcel.outside;
 }
 
-void Feed::Push(Record record) {
+void Feed::Push(Item item) {
   Packer measure;
-  VisitFields(record, measure);
+  VisitFields(item, measure);
   Parcel parcel{.size = measure.size};
   if (parcel.size > sizeof(parcel.inside)) parcel.outside = new char[parcel.size];
   Packer packer{parcel.outside != nullptr ? parcel.outside : parcel.inside};
-  VisitFields(record, packer);
+  VisitFields(item, packer);
 
   Queue& queue = *queue_;
   ++pushed_;
@@ -113,21 +113,20 @@ void Feed::Push(Record record) {
     queue.parcels.reserve(kNodesAtOnce);
   }
   queue.parcels.push(parcel);
-  while ((queue.count > most_records_ || queue.bytes > limits::kMaxFeedBytes) &&
-         queue.Pop(parcel)) {
+  while ((queue.count > most_items_ || queue.bytes > limits::kMaxFeedBytes) && queue.Pop(parcel)) {
     delete[] parcel.outside;
     ++dropped_;
   }
 }
 
-std::optional<Feed::Record> Feed::Pop() {
+std::optional<Feed::Item> Feed::Pop() {
   Parcel parcel;
   if (!queue_->Pop(parcel)) return std::nullopt;
   const std::unique_ptr<char[]> outside(parcel.outside);
   Unpacker unpacker{outside != nullptr ? outside.get() : parcel.inside};
-  Record record;
-  VisitFields(record, unpacker);
-  return record;
+  Item item;
+  VisitFields(item, unpacker);
+  return item;
 }
 
 }  // namespace realmkeep

@@ -20,21 +20,21 @@ struct Notice {
 };
 
 // Carries plain data from any thread to one that may wait for a socket or a disk. When it is full
-// its oldest record is dropped and counted, so it is for telemetry alone.
+// its oldest item is dropped and counted, so it is for telemetry alone.
 class Feed {
  public:
-  struct Record {
+  struct Item {
     int64_t unix_ms = 0;
     // Empty for the realm as a whole.
     std::string dungeon;
     std::variant<Notice, TraceEvent> what;
   };
 
-  explicit Feed(size_t most_records = limits::kMaxFeedRecords);
+  explicit Feed(size_t most_items = limits::kMaxFeedRecords);
   ~Feed();
 
-  void Push(Record record);
-  std::optional<Record> Pop();
+  void Push(Item item);
+  std::optional<Item> Pop();
 
   uint64_t pushed() const { return pushed_; }
   uint64_t dropped() const { return dropped_; }
@@ -42,7 +42,7 @@ class Feed {
  private:
   struct Queue;
 
-  const size_t most_records_;
+  const size_t most_items_;
   const std::unique_ptr<Queue> queue_;
   std::atomic<uint64_t> pushed_ = 0;
   std::atomic<uint64_t> dropped_ = 0;

@@ -11,10 +11,10 @@ constexpr Milliseconds kPause{200};
 constexpr std::chrono::hours kPruningPeriod{1};
 constexpr size_t kRecordsPerBatch = 4096;
 
-std::vector<Feed::Record> TakeBatch(Feed& feed) {
-  std::vector<Feed::Record> batch;
+std::vector<Feed::Item> TakeBatch(Feed& feed) {
+  std::vector<Feed::Item> batch;
   while (batch.size() < kRecordsPerBatch) {
-    std::optional<Feed::Record> record = feed.Pop();
+    std::optional<Feed::Item> record = feed.Pop();
     if (!record) break;
     batch.push_back(*std::move(record));
   }
@@ -61,7 +61,7 @@ absl::Status Keeper::Flush() {
   return status;
 }
 
-absl::Status Keeper::Add(const std::vector<Feed::Record>& batch, uint64_t missing) {
+absl::Status Keeper::Add(const std::vector<Feed::Item>& batch, uint64_t missing) {
   if (!writer_) {
     RK_ASSIGN_OR_RETURN(writer_, Writer::Open(world_));
   }
@@ -73,7 +73,7 @@ absl::Status Keeper::Write() {
   const Time now = node_.clock->Now();
   // No more than the feed can hold, or a busy realm could keep this from ever ending.
   for (size_t taken = 0; taken < limits::kMaxFeedRecords; taken += kRecordsPerBatch) {
-    const std::vector<Feed::Record> batch = TakeBatch(feed);
+    const std::vector<Feed::Item> batch = TakeBatch(feed);
     std::error_code ignored;
     const bool prunes = now >= next_pruning_ && exists(FileOf(world_), ignored);
     if (now >= next_pruning_) next_pruning_ = now + kPruningPeriod;

@@ -27,7 +27,7 @@ class Keeper {
 
   void Run();
   absl::Status Write();
-  absl::Status Add(const std::vector<Feed::Record>& batch, uint64_t missing);
+  absl::Status Add(const std::vector<Feed::Item>& batch, uint64_t missing);
 
   Node& node_;
   const std::filesystem::path world_;

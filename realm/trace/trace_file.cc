@@ -65,7 +65,7 @@ absl::StatusOr<Writer> Writer::Open(const std::filesystem::path& world) {
   return Writer(std::move(file));
 }
 
-absl::Status Writer::Add(const std::vector<Feed::Record>& records, uint64_t dropped) {
+absl::Status Writer::Add(const std::vector<Feed::Item>& records, uint64_t dropped) {
   return file_->Transact([&] {
     if (dropped > 0) RK_RETURN_IF_ERROR(Insert({}, {records.front().unix_ms, "gap", "", "{}"}));
     for (const auto& record : records) {

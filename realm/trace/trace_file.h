@@ -37,7 +37,7 @@ class Writer {
   static absl::StatusOr<Writer> Open(const std::filesystem::path& world);
 
   // One transaction. `dropped` records came before these.
-  absl::Status Add(const std::vector<Feed::Record>& records, uint64_t dropped);
+  absl::Status Add(const std::vector<Feed::Item>& records, uint64_t dropped);
   absl::Status Prune(const Retention& retention, int64_t unix_ms);
 
  private:

@@ -13,7 +13,7 @@
 namespace realmkeep {
 
 absl::StatusOr<Patch> ParseAssignment(std::string_view assignment, const PropertyTypes& types) {
-  using source::Node;
+  using source::Element;
   const size_t equals = assignment.find('=');
   if (equals == std::string_view::npos) {
     return Invalid("\"{}\" is no assignment; write one such as Name.text=sword",
@@ -21,22 +21,22 @@ absl::StatusOr<Patch> ParseAssignment(std::string_view assignment, const Propert
   }
   source::Report report;
   const source::Location nowhere = report.StartOf("");
-  Node entry{.kind = Node::Kind::kText,
-             .where = nowhere,
-             .key = std::string(assignment.substr(0, equals)),
-             .key_where = nowhere,
-             .text = std::string(assignment.substr(equals + 1))};
+  Element entry{.kind = Element::Kind::kText,
+                .where = nowhere,
+                .key = std::string(assignment.substr(0, equals)),
+                .key_where = nowhere,
+                .text = std::string(assignment.substr(equals + 1))};
   absl::StripAsciiWhitespace(&entry.key);
-  Node property = source::ExpandDottedKey(std::move(entry));
+  Element property = source::ExpandDottedKey(std::move(entry));
 
   const PropertyType* type = world::FindProperty(types, property.key);
   if (type == nullptr) {
     return Invalid("unknown property \"{}\"{}", Printable(property.key),
                    DidYouMean(property.key, types.Names()));
   }
-  for (const Node& entry : property.children) {
+  for (const Element& entry : property.children) {
     const FieldDescriptor* field = FindLiveField(*type->defaults->GetDescriptor(), entry.key);
-    if (field == nullptr || !entry.is(Node::Kind::kTable)) continue;
+    if (field == nullptr || !entry.is(Element::Kind::kTable)) continue;
     if (!field->is_map() && !IsScriptField(*field)) continue;
     return Invalid(
         "{0}.{1} is set whole, so this would drop its other entries; write {0}.{1}='{{ a = 1, b = "
@@ -44,7 +44,7 @@ absl::StatusOr<Patch> ParseAssignment(std::string_view assignment, const Propert
         type->name, entry.key);
   }
   auto spelling = world::Spelling::kText;
-  if (std::optional<Node> whole = source::ParseTomlValue(property)) {
+  if (std::optional<Element> whole = source::ParseTomlValue(property)) {
     property = *std::move(whole);
     spelling = world::Spelling::kToml;
   }

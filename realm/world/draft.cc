@@ -16,8 +16,8 @@ const Patch* FindPatch(const std::vector<Patch>& patches, const PropertyType* ty
 
 }  // namespace
 
-Drafter::Origin Drafter::OriginOf(const source::Node& object) {
-  const source::Node* portal = object.Find("Portal");
+Drafter::Origin Drafter::OriginOf(const source::Element& object) {
+  const source::Element* portal = object.Find("Portal");
   return {object.where, portal == nullptr ? std::nullopt : std::optional(portal->key_where)};
 }
 

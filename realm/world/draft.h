@@ -47,7 +47,7 @@ class Drafter {
   Drafter(const Vocabulary& vocabulary, const Prototypes& prototypes, Draft& draft)
       : vocabulary_(vocabulary), prototypes_(prototypes), draft_(draft) {}
 
-  static Origin OriginOf(const source::Node& object);
+  static Origin OriginOf(const source::Element& object);
 
   // Returns a number by which to place the spec, any number of times.
   uint32_t Define(ObjectSpec spec, Origin origin);

@@ -15,9 +15,9 @@
 namespace realmkeep::world {
 namespace {
 
-using source::Node;
+using source::Element;
 using source::Quoted;
-using Kind = Node::Kind;
+using Kind = Element::Kind;
 
 constexpr std::string_view kFolder = "dungeons";
 
@@ -40,12 +40,12 @@ class DungeonReader {
     const std::optional<source::File> file = files_.Read(dungeon.path);
     if (!file) return;
     if (!IsToml(dungeon.path)) return ReadTiled(*file);
-    const std::optional<Node> root = ParseToml(*file, report_);
+    const std::optional<Element> root = ParseToml(*file, report_);
     if (!root) return;
     CheckKeys(*root, {"tiled", "bounded", "legend", "layer", "object", "cell"}, report_);
 
     std::string underneath;
-    if (const Node* tiled = Optional(*root, "tiled", Kind::kText, report_)) {
+    if (const Element* tiled = Optional(*root, "tiled", Kind::kText, report_)) {
       underneath = files_.Resolve(*file, tiled->text);
       if (const auto map = files_.Read(underneath, tiled->where)) ReadTiled(*map);
     }
@@ -53,23 +53,23 @@ class DungeonReader {
       if (!files_.AreSame(path, underneath)) ReportNamesake(dungeon, path, files_);
     }
     ReadLayers(*file, *root);
-    for (const Node* object : Sections(*root, "object")) ReadObject(*object);
-    for (const Node* cell : Sections(*root, "cell")) ReadCell(*cell);
-    const Node* bounded = Optional(*root, "bounded", Kind::kBool, report_);
+    for (const Element* object : Sections(*root, "object")) ReadObject(*object);
+    for (const Element* cell : Sections(*root, "cell")) ReadCell(*cell);
+    const Element* bounded = Optional(*root, "bounded", Kind::kBool, report_);
     if (bounded != nullptr && !bounded->truth) draft_.plan.bounds.reset();
   }
 
  private:
   // The tables of a [[key]].
-  std::vector<const Node*> Sections(const Node& root, std::string_view key) {
-    const Node* list = root.Find(key);
+  std::vector<const Element*> Sections(const Element& root, std::string_view key) {
+    const Element* list = root.Find(key);
     if (list == nullptr) return {};
     if (!list->is(Kind::kList)) {
       ReportWrongType(*list, fmt::format("[[{}]], in double brackets,", key), report_);
       return {};
     }
-    std::vector<const Node*> tables;
-    for (const Node& item : list->children) {
+    std::vector<const Element*> tables;
+    for (const Element& item : list->children) {
       if (Expect(item, Kind::kTable, report_)) tables.push_back(&item);
     }
     return tables;
@@ -80,25 +80,25 @@ class DungeonReader {
     tiled::ReadMap(file, files_, canvas);
   }
 
-  void ReadLayers(const source::File& file, const Node& root) {
+  void ReadLayers(const source::File& file, const Element& root) {
     TextMap map(file, drafter_);
     const size_t errors = report_.errors();
-    if (const Node* legend = Optional(root, "legend", Kind::kTable, report_)) {
+    if (const Element* legend = Optional(root, "legend", Kind::kTable, report_)) {
       map.ReadLegend(*legend);
     } else if (report_.errors() != errors || HasMisspelling(root, "legend")) {
       // Every symbol would be unknown, for a reason that has been reported.
       return;
     }
-    for (const Node* layer : Sections(root, "layer")) map.ReadLayer(*layer);
+    for (const Element* layer : Sections(root, "layer")) map.ReadLayer(*layer);
   }
 
-  void ReadObject(const Node& table) {
+  void ReadObject(const Element& table) {
     ObjectReader reader(drafter_.vocabulary(), report_, &draft_.ids);
     const uint32_t spec = drafter_.Define(reader.ReadPlacedObject(table), Drafter::OriginOf(table));
     if (const std::optional<Position> at = PositionOf(table)) drafter_.Place(spec, *at);
   }
 
-  void ReadCell(const Node& table) {
+  void ReadCell(const Element& table) {
     const std::vector<Patch> patches =
         ObjectReader(drafter_.vocabulary(), report_).ReadProperties(table, {"at"});
     if (const std::optional<Position> at = PositionOf(table)) {
@@ -106,8 +106,8 @@ class DungeonReader {
     }
   }
 
-  std::optional<Position> PositionOf(const Node& table) {
-    const Node* at = Required(table, "at", Kind::kList, report_);
+  std::optional<Position> PositionOf(const Element& table) {
+    const Element* at = Required(table, "at", Kind::kList, report_);
     return at == nullptr ? std::nullopt : ReadPosition(*at, report_);
   }
 

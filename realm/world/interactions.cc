@@ -12,11 +12,11 @@ namespace realmkeep::world {
 namespace {
 
 using interaction::kTypes;
-using source::Node;
+using source::Element;
 using source::Quoted;
-using Kind = Node::Kind;
+using Kind = Element::Kind;
 
-interaction::Tree ReadTree(const Node& table, StepReader& steps, source::Report& report) {
+interaction::Tree ReadTree(const Element& table, StepReader& steps, source::Report& report) {
   CheckKeys(table,
             {"label", "type", "cooldown_ms", "repeats", "steps", "blocks", "blocked_by",
              "interrupts", "interrupted_by"},
@@ -24,10 +24,10 @@ interaction::Tree ReadTree(const Node& table, StepReader& steps, source::Report&
   interaction::Tree tree;
   chains::Root& root = tree.root;
   root.set_name(table.key);
-  const Node* const label = Optional(table, "label", Kind::kText, report);
+  const Element* const label = Optional(table, "label", Kind::kText, report);
   root.set_label(label != nullptr ? label->text : table.key);
   root.set_type(table.key == "use" ? "use" : "primary");
-  if (const Node* const type = Optional(table, "type", Kind::kText, report)) {
+  if (const Element* const type = Optional(table, "type", Kind::kText, report)) {
     if (std::ranges::count(kTypes, type->text) == 0) {
       report.Error(type->where, "unknown type {}{}", Quoted(type->text),
                    source::Alternatives(type->text, kTypes));
@@ -54,12 +54,12 @@ interaction::Tree ReadTree(const Node& table, StepReader& steps, source::Report&
 InteractionFiles::InteractionFiles(source::Files& files, Names& names) : report_(files.report()) {
   for (const std::string& path : files.List("interactions", {".toml"})) {
     std::optional<source::File> file = files.Read(path);
-    std::optional<Node> root = file ? ParseToml(*file, report_) : std::nullopt;
+    std::optional<Element> root = file ? ParseToml(*file, report_) : std::nullopt;
     if (!root) {
       names.AddBrokenFile(file ? std::optional(std::move(file->text)) : std::nullopt);
       continue;
     }
-    for (Node& table : root->children) {
+    for (Element& table : root->children) {
       const std::string& name = table.key;
       if (!table.is(Kind::kTable)) {
         report_.Error(table.key_where, "{} is no interaction; each is a table, as in [swing]",
@@ -80,7 +80,7 @@ std::shared_ptr<const interaction::Library> InteractionFiles::Define(const Vocab
   auto library = std::make_shared<interaction::Library>();
   StepReader steps(vocabulary, report_);
   size_t bytes = 0;
-  for (const Node& table : tables_) {
+  for (const Element& table : tables_) {
     const chains::Root root = Flatten(ReadTree(table, steps, report_));
     if (std::cmp_greater(root.operations_size(), limits::kMaxInteractionOperations)) {
       report_.Error(table.key_where, "{} comes to {} operations, and the limit is {}",

@@ -20,7 +20,7 @@ class InteractionFiles {
  private:
   source::Report& report_;
   // By number in the names, which point into them.
-  std::deque<source::Node> tables_;
+  std::deque<source::Element> tables_;
 };
 
 }  // namespace realmkeep::world

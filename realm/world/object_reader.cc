@@ -11,9 +11,9 @@
 
 namespace realmkeep::world {
 
-using source::Node;
+using source::Element;
 using source::Quoted;
-using Kind = Node::Kind;
+using Kind = Element::Kind;
 
 Vocabulary::Vocabulary(const PropertyTypes& property_types)
     : types(property_types),
@@ -21,28 +21,28 @@ Vocabulary::Vocabulary(const PropertyTypes& property_types)
       marker(types.FindByState(proto::Marker::default_instance())),
       offers(types.FindByState(proto::Interactions::default_instance())) {}
 
-ObjectSpec ObjectReader::ReadObject(const Node& node) {
+ObjectSpec ObjectReader::ReadObject(const Element& node) {
   if (node.is(Kind::kText)) return {.prototype = ReadPrototypeName(node)};
   if (node.is(Kind::kTable)) return ReadTable(node, {"prototype", "id", "contents"});
   ReportWrongType(node, "a prototype's name or a table", report_);
   return {};
 }
 
-ObjectSpec ObjectReader::ReadPlacedObject(const Node& table) {
+ObjectSpec ObjectReader::ReadPlacedObject(const Element& table) {
   return ReadTable(table, {"prototype", "id", "at", "contents"});
 }
 
-std::vector<ObjectSpec> ObjectReader::ReadContents(const Node& list) {
+std::vector<ObjectSpec> ObjectReader::ReadContents(const Element& list) {
   std::vector<ObjectSpec> contents;
   contents.reserve(list.children.size());
-  for (const Node& item : list.children) contents.push_back(ReadObject(item));
+  for (const Element& item : list.children) contents.push_back(ReadObject(item));
   return contents;
 }
 
-std::vector<Patch> ObjectReader::ReadProperties(const Node& table,
+std::vector<Patch> ObjectReader::ReadProperties(const Element& table,
                                                 std::initializer_list<std::string_view> structure) {
   std::vector<Patch> patches;
-  for (const Node& entry : table.children) {
+  for (const Element& entry : table.children) {
     if (const PropertyType* type = FindProperty(vocabulary_.types, entry.key)) {
       AddProperty(*type, entry, Spelling::kToml, patches);
     } else if (std::ranges::find(structure, entry.key) == structure.end()) {
@@ -52,42 +52,42 @@ std::vector<Patch> ObjectReader::ReadProperties(const Node& table,
   return patches;
 }
 
-void ObjectReader::AddProperty(const PropertyType& type, const Node& value, Spelling spelling,
+void ObjectReader::AddProperty(const PropertyType& type, const Element& value, Spelling spelling,
                                std::vector<Patch>& patches) {
   if (const std::optional<Patch> patch = ReadProperty(type, value, spelling, report_)) {
     MergePatch(patches, *patch);
   }
-  const Node* target = &type == vocabulary_.portal ? value.Find("dungeon") : nullptr;
+  const Element* target = &type == vocabulary_.portal ? value.Find("dungeon") : nullptr;
   if (target != nullptr && target->is(Kind::kText) && !target->text.empty()) {
     vocabulary_.dungeons.Check(target->text, target->where, report_);
   }
   if (&type != vocabulary_.offers) return;
-  for (const Node& name : value.children) {
+  for (const Element& name : value.children) {
     if (name.is(Kind::kText) && !name.text.empty()) {
       vocabulary_.interactions.Check(name.text, name.where, report_);
     }
   }
 }
 
-ObjectSpec ObjectReader::ReadTable(const Node& table,
+ObjectSpec ObjectReader::ReadTable(const Element& table,
                                    std::initializer_list<std::string_view> structure) {
   ObjectSpec spec{.patches = ReadProperties(table, structure)};
-  if (const Node* name = Optional(table, "prototype", Kind::kText, report_)) {
+  if (const Element* name = Optional(table, "prototype", Kind::kText, report_)) {
     spec.prototype = ReadPrototypeName(*name);
   }
-  if (const Node* id = Optional(table, "id", Kind::kText, report_)) spec.id = ReadId(*id);
-  if (const Node* contents = Optional(table, "contents", Kind::kList, report_)) {
+  if (const Element* id = Optional(table, "id", Kind::kText, report_)) spec.id = ReadId(*id);
+  if (const Element* contents = Optional(table, "contents", Kind::kList, report_)) {
     spec.contents = ReadContents(*contents);
   }
   return spec;
 }
 
-std::string ObjectReader::ReadPrototypeName(const Node& name) {
+std::string ObjectReader::ReadPrototypeName(const Element& name) {
   vocabulary_.prototypes.Check(name.text, name.where, report_);
   return name.text;
 }
 
-ObjectId ObjectReader::ReadId(const Node& text) {
+ObjectId ObjectReader::ReadId(const Element& text) {
   const std::optional<ObjectId> id = ObjectId::Parse(text.text);
   if (ids_ == nullptr) {
     report_.Error(text.key_where,
@@ -109,7 +109,7 @@ ObjectId ObjectReader::ReadId(const Node& text) {
   return {};
 }
 
-void ObjectReader::ReportUnknown(const Node& entry,
+void ObjectReader::ReportUnknown(const Element& entry,
                                  std::initializer_list<std::string_view> structure) {
   std::vector<std::string_view> known = vocabulary_.types.Names();
   known.insert(known.end(), structure);

@@ -39,26 +39,27 @@ class ObjectReader {
       : vocabulary_(vocabulary), report_(report), ids_(ids) {}
 
   // A prototype's name, or a table.
-  ObjectSpec ReadObject(const source::Node& node);
+  ObjectSpec ReadObject(const source::Element& node);
 
   // The same for a table that also says where it is `at`, which is left to the caller.
-  ObjectSpec ReadPlacedObject(const source::Node& table);
+  ObjectSpec ReadPlacedObject(const source::Element& table);
 
-  std::vector<ObjectSpec> ReadContents(const source::Node& list);
+  std::vector<ObjectSpec> ReadContents(const source::Element& list);
 
   // Reads every entry of the table as a property, except for the keys in `structure`.
-  std::vector<Patch> ReadProperties(const source::Node& table,
+  std::vector<Patch> ReadProperties(const source::Element& table,
                                     std::initializer_list<std::string_view> structure);
 
-  void AddProperty(const PropertyType& type, const source::Node& value, Spelling spelling,
+  void AddProperty(const PropertyType& type, const source::Element& value, Spelling spelling,
                    std::vector<Patch>& patches);
 
  private:
-  ObjectSpec ReadTable(const source::Node& table,
+  ObjectSpec ReadTable(const source::Element& table,
                        std::initializer_list<std::string_view> structure);
-  std::string ReadPrototypeName(const source::Node& name);
-  ObjectId ReadId(const source::Node& text);
-  void ReportUnknown(const source::Node& entry, std::initializer_list<std::string_view> structure);
+  std::string ReadPrototypeName(const source::Element& name);
+  ObjectId ReadId(const source::Element& text);
+  void ReportUnknown(const source::Element& entry,
+                     std::initializer_list<std::string_view> structure);
 
   const Vocabulary& vocabulary_;
   source::Report& report_;

@@ -23,9 +23,9 @@ namespace {
 using google::protobuf::Descriptor;
 using google::protobuf::FieldDescriptor;
 using google::protobuf::Reflection;
-using source::Node;
+using source::Element;
 using source::Quoted;
-using Kind = Node::Kind;
+using Kind = Element::Kind;
 
 // Sets a field, or appends to it if it is a list.
 struct Slot {
@@ -54,7 +54,8 @@ class ValueReader {
   ValueReader(Spelling spelling, source::Report& report) : spelling_(spelling), report_(report) {}
 
   // Sets the field that `entry` names, and returns it unless there was a mistake.
-  const FieldDescriptor* ReadEntry(const Node& entry, const std::string& owner, Message& message) {
+  const FieldDescriptor* ReadEntry(const Element& entry, const std::string& owner,
+                                   Message& message) {
     const FieldDescriptor* field = FindField(entry, owner, *message.GetDescriptor());
     if (field == nullptr) return nullptr;
     const size_t errors = report_.errors();
@@ -63,19 +64,20 @@ class ValueReader {
   }
 
  private:
-  void CheckOneofs(const Node& table, const Descriptor& type) {
-    std::vector<const Node*> chosen(type.real_oneof_decl_count());
-    for (const Node& entry : table.children) {
+  void CheckOneofs(const Element& table, const Descriptor& type) {
+    std::vector<const Element*> chosen(type.real_oneof_decl_count());
+    for (const Element& entry : table.children) {
       const FieldDescriptor* field = type.FindFieldByName(entry.key);
       if (field == nullptr || field->real_containing_oneof() == nullptr) continue;
-      if (const Node* other = std::exchange(chosen[field->containing_oneof()->index()], &entry)) {
+      if (const Element* other =
+              std::exchange(chosen[field->containing_oneof()->index()], &entry)) {
         report_.Error(entry.key_where, "{} and {} exclude each other; keep one", Quoted(other->key),
                       Quoted(entry.key));
       }
     }
   }
 
-  const FieldDescriptor* FindField(const Node& entry, const std::string& owner,
+  const FieldDescriptor* FindField(const Element& entry, const std::string& owner,
                                    const Descriptor& type) {
     if (const FieldDescriptor* field = FindLiveField(type, entry.key)) return field;
     const std::vector<std::string_view> names = LiveFieldNames(type);
@@ -84,39 +86,40 @@ class ValueReader {
     return nullptr;
   }
 
-  void ReadField(const Node& written, Slot slot) {
+  void ReadField(const Element& written, Slot slot) {
     const bool scripted = IsScriptField(slot.field);
     const bool takes_text = scripted ? DefaultOf(slot.field).has_text()
                                      : !slot.field.is_repeated() &&
                                            slot.field.cpp_type() == FieldDescriptor::CPPTYPE_STRING;
-    const std::optional<Node> parsed =
+    const std::optional<Element> parsed =
         spelling_ == Spelling::kText && written.is(Kind::kText) && !takes_text
             ? source::ParseTomlValue(written)
             : std::nullopt;
-    const Node& value = parsed ? *parsed : written;
+    const Element& value = parsed ? *parsed : written;
     if (scripted) {
       slot.Put(ReadScriptField(value, DefaultOf(slot.field), report_), &Reflection::SetString,
                &Reflection::AddString);
     } else if (slot.field.is_map()) {
       if (!Expect(value, Kind::kTable, report_)) return;
-      for (const Node& entry : value.children) ReadMapEntry(entry, slot.Nested());
+      for (const Element& entry : value.children) ReadMapEntry(entry, slot.Nested());
     } else if (slot.field.is_repeated()) {
       if (!Expect(value, Kind::kList, report_)) return;
-      for (const Node& item : value.children) ReadValue(item, slot);
+      for (const Element& item : value.children) ReadValue(item, slot);
     } else {
       ReadValue(value, slot);
     }
   }
 
-  void ReadMapEntry(const Node& entry, Message& pair) {
+  void ReadMapEntry(const Element& entry, Message& pair) {
     // A TOML key is text, whatever the map's keys are.
-    const Node key{.kind = Kind::kText, .where = entry.key_where, .key = "key", .text = entry.key};
+    const Element key{
+        .kind = Kind::kText, .where = entry.key_where, .key = "key", .text = entry.key};
     const Descriptor& type = *pair.GetDescriptor();
     ValueReader(Spelling::kText, report_).ReadField(key, {pair, *type.map_key()});
     ReadField(entry, {pair, *type.map_value()});
   }
 
-  void ReadValue(const Node& value, Slot slot) {
+  void ReadValue(const Element& value, Slot slot) {
     switch (slot.field.cpp_type()) {
       case FieldDescriptor::CPPTYPE_INT32:
         return slot.Put(Whole<int32_t>(value), &Reflection::SetInt32, &Reflection::AddInt32);
@@ -142,7 +145,7 @@ class ValueReader {
     }
   }
 
-  void ReadMessage(const Node& table, Message& message) {
+  void ReadMessage(const Element& table, Message& message) {
     if (!Expect(table, Kind::kTable, report_)) return;
     if (depth_ == limits::kMaxAuthoredNesting) {
       report_.Error(table.where, "this value nests past the limit of {} levels",
@@ -151,24 +154,24 @@ class ValueReader {
     }
     ++depth_;
     CheckOneofs(table, *message.GetDescriptor());
-    for (const Node& entry : table.children) ReadEntry(entry, Quoted(table.key), message);
+    for (const Element& entry : table.children) ReadEntry(entry, Quoted(table.key), message);
     --depth_;
   }
 
   template <class T>
-  std::optional<T> Whole(const Node& value) {
+  std::optional<T> Whole(const Element& value) {
     using Range = std::numeric_limits<T>;
     return ReadInteger(value, Range::min(), Range::max(), report_);
   }
 
   // TOML's integers are signed, so the upper half of the range is written in quotes.
-  std::optional<uint64_t> Unsigned64(const Node& value) {
+  std::optional<uint64_t> Unsigned64(const Element& value) {
     if (uint64_t number = 0; absl::SimpleAtoi(value.text, &number)) return number;
     return ReadInteger(value, 0, std::numeric_limits<int64_t>::max(), report_);
   }
 
   template <class T>
-  std::optional<T> Real(const Node& value) {
+  std::optional<T> Real(const Element& value) {
     if (!Expect(value, Kind::kNumber, report_)) return std::nullopt;
     constexpr T kLargest = std::numeric_limits<T>::max();
     if (std::abs(value.number) <= kLargest) return static_cast<T>(value.number);
@@ -177,11 +180,11 @@ class ValueReader {
     return std::nullopt;
   }
 
-  std::optional<bool> Truth(const Node& value) {
+  std::optional<bool> Truth(const Element& value) {
     return Expect(value, Kind::kBool, report_) ? std::optional(value.truth) : std::nullopt;
   }
 
-  std::optional<std::string> Text(const Node& value) {
+  std::optional<std::string> Text(const Element& value) {
     if (!Expect(value, Kind::kText, report_)) return std::nullopt;
     // The file was sound, but an XML character reference or a command line need not be.
     if (IsUtf8(value.text)) return value.text;
@@ -189,7 +192,7 @@ class ValueReader {
     return std::nullopt;
   }
 
-  std::optional<int> Choice(const Node& value, const google::protobuf::EnumDescriptor& type) {
+  std::optional<int> Choice(const Element& value, const google::protobuf::EnumDescriptor& type) {
     if (!Expect(value, Kind::kText, report_)) return std::nullopt;
     if (const auto* choice = type.FindValueByName(value.text)) return choice->number();
     std::vector<std::string_view> names;
@@ -211,7 +214,7 @@ const PropertyType* FindProperty(const PropertyTypes& types, std::string_view na
   return type == nullptr || type->inert ? nullptr : type;
 }
 
-std::optional<Patch> ReadProperty(const PropertyType& type, const Node& value, Spelling spelling,
+std::optional<Patch> ReadProperty(const PropertyType& type, const Element& value, Spelling spelling,
                                   source::Report& report) {
   if (value.is(Kind::kBool)) return value.truth ? Patch{.type = &type} : Patch::Tombstone(type);
   const Descriptor& descriptor = *type.defaults->GetDescriptor();
@@ -226,7 +229,7 @@ std::optional<Patch> ReadProperty(const PropertyType& type, const Node& value, S
   const std::unique_ptr<Message> state(type.defaults->New());
   const std::unique_ptr<Message> alone(type.defaults->New());
   FieldMask fields = 0;
-  for (const Node& entry : value.children) {
+  for (const Element& entry : value.children) {
     alone->Clear();
     const FieldDescriptor* field = reader.ReadEntry(entry, type.name, *alone);
     if (field == nullptr) continue;

@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "dungeon/schema/patch.h"
-#include "realm/world/source/node.h"
+#include "realm/world/source/element.h"
 #include "realm/world/source/report.h"
 
 namespace realmkeep::world {
@@ -23,7 +23,7 @@ const PropertyType* FindProperty(const PropertyTypes& types, std::string_view na
 
 // Reads a table of fields, `true` for none, or `false` to take the property away. Fields with
 // mistakes are reported and left out.
-std::optional<Patch> ReadProperty(const PropertyType& type, const source::Node& value,
+std::optional<Patch> ReadProperty(const PropertyType& type, const source::Element& value,
                                   Spelling spelling, source::Report& report);
 
 }  // namespace realmkeep::world

@@ -10,9 +10,9 @@
 namespace realmkeep::world {
 namespace {
 
-using source::Node;
+using source::Element;
 using source::Quoted;
-using Kind = Node::Kind;
+using Kind = Element::Kind;
 
 enum class Progress { kWaiting, kUnderway, kDone };
 
@@ -26,7 +26,7 @@ size_t CountWritten(const std::vector<ObjectSpec>& contents) {
 
 Prototypes::Prototypes(source::Files& files, Vocabulary& vocabulary)
     : report_(files.report()), names_(vocabulary.prototypes) {
-  const std::vector<Node> tables = Declare(files, vocabulary.prototypes);
+  const std::vector<Element> tables = Declare(files, vocabulary.prototypes);
   for (size_t i = 0; i < tables.size(); ++i) Define(entries_[i], tables[i], vocabulary);
   ResolveInheritance();
   MeasureAll();
@@ -55,16 +55,16 @@ std::vector<PrototypeSpec> Prototypes::TakeSpecs() && {
 }
 
 // Learns every name before any is used, since files may refer to each other in any order.
-std::vector<Node> Prototypes::Declare(source::Files& files, Names& names) {
-  std::vector<Node> tables;
+std::vector<Element> Prototypes::Declare(source::Files& files, Names& names) {
+  std::vector<Element> tables;
   for (const std::string& path : files.List("prototypes", {".toml"})) {
     std::optional<source::File> file = files.Read(path);
-    std::optional<Node> root = file ? ParseToml(*file, report_) : std::nullopt;
+    std::optional<Element> root = file ? ParseToml(*file, report_) : std::nullopt;
     if (!root) {
       names.AddBrokenFile(file ? std::optional(std::move(file->text)) : std::nullopt);
       continue;
     }
-    for (Node& table : root->children) {
+    for (Element& table : root->children) {
       if (table.key.empty()) {
         report_.Error(table.key_where, "a prototype's name cannot be empty");
       } else if (const std::optional<size_t> first = names.Find(table.key)) {
@@ -80,19 +80,19 @@ std::vector<Node> Prototypes::Declare(source::Files& files, Names& names) {
   return tables;
 }
 
-void Prototypes::Define(Entry& entry, const Node& table, const Vocabulary& vocabulary) {
+void Prototypes::Define(Entry& entry, const Element& table, const Vocabulary& vocabulary) {
   if (!table.is(Kind::kTable)) {
     ReportWrongType(table, "a prototype, under a heading such as [wall],", report_);
     return;
   }
   ObjectReader reader(vocabulary, report_);
   entry.spec.patches = reader.ReadProperties(table, {"extends", "contents"});
-  if (const Node* extends = Optional(table, "extends", Kind::kText, report_)) {
+  if (const Element* extends = Optional(table, "extends", Kind::kText, report_)) {
     names_.Check(extends->text, extends->where, report_);
     entry.parent = names_.Find(extends->text);
     entry.extends_where = extends->where;
   }
-  if (const Node* contents = Optional(table, "contents", Kind::kList, report_)) {
+  if (const Element* contents = Optional(table, "contents", Kind::kList, report_)) {
     entry.spec.contents = reader.ReadContents(*contents);
     entry.contents_where = contents->key_where;
   }

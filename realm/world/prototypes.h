@@ -48,8 +48,8 @@ class Prototypes {
     Extent extent;
   };
 
-  std::vector<source::Node> Declare(source::Files& files, Names& names);
-  void Define(Entry& entry, const source::Node& table, const Vocabulary& vocabulary);
+  std::vector<source::Element> Declare(source::Files& files, Names& names);
+  void Define(Entry& entry, const source::Element& table, const Vocabulary& vocabulary);
   void ResolveInheritance();
   void Inherit(Entry& child, const Entry& parent);
   void MeasureAll();

@@ -11,26 +11,27 @@
 namespace realmkeep::world {
 namespace {
 
-using source::Node;
-using Kind = Node::Kind;
+using source::Element;
+using Kind = Element::Kind;
 
-void Convert(const Node& node, int depth, source::Report& report, proto::Value& value);
+void Convert(const Element& node, int depth, source::Report& report, proto::Value& value);
 
-void ConvertTable(const Node& node, int depth, source::Report& report, proto::Value::Table& table) {
+void ConvertTable(const Element& node, int depth, source::Report& report,
+                  proto::Value::Table& table) {
   if (depth == limits::kMaxScriptTableNesting) {
     return report.Error(node.where, "this value nests past the limit of {} levels", depth);
   }
-  std::vector<const Node*> entries;
-  for (const Node& entry : node.children) entries.push_back(&entry);
-  if (node.is(Kind::kTable)) std::ranges::sort(entries, {}, &Node::key);
-  for (const Node* entry : entries) {
+  std::vector<const Element*> entries;
+  for (const Element& entry : node.children) entries.push_back(&entry);
+  if (node.is(Kind::kTable)) std::ranges::sort(entries, {}, &Element::key);
+  for (const Element* entry : entries) {
     if (node.is(Kind::kTable)) table.add_keys()->set_text(entry->key);
     Convert(*entry, depth + 1, report,
             *(node.is(Kind::kTable) ? table.add_values() : table.add_items()));
   }
 }
 
-void Convert(const Node& node, int depth, source::Report& report, proto::Value& value) {
+void Convert(const Element& node, int depth, source::Report& report, proto::Value& value) {
   switch (node.kind) {
     case Kind::kBool:
       return value.set_truth(node.truth);
@@ -48,7 +49,7 @@ void Convert(const Node& node, int depth, source::Report& report, proto::Value& 
   }
 }
 
-bool IsOfKind(const Node& written, const proto::Value& usual, source::Report& report) {
+bool IsOfKind(const Element& written, const proto::Value& usual, source::Report& report) {
   if (usual.has_table()) return written.is(Kind::kList) || Expect(written, Kind::kTable, report);
   if (usual.has_text()) return Expect(written, Kind::kText, report);
   return Expect(written, usual.has_truth() ? Kind::kBool : Kind::kNumber, report);
@@ -56,7 +57,7 @@ bool IsOfKind(const Node& written, const proto::Value& usual, source::Report& re
 
 }  // namespace
 
-std::optional<std::string> ReadScriptField(const Node& written, const proto::Value& usual,
+std::optional<std::string> ReadScriptField(const Element& written, const proto::Value& usual,
                                            source::Report& report) {
   if (!IsOfKind(written, usual, report)) return std::nullopt;
   proto::Value value;

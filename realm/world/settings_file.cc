@@ -11,17 +11,17 @@
 namespace realmkeep::world {
 namespace {
 
-using source::Node;
+using source::Element;
 using source::Quoted;
 using source::Report;
-using Kind = Node::Kind;
+using Kind = Element::Kind;
 
 std::string NameOf(const std::filesystem::path& directory) {
   std::error_code ignored;
   return Printable(std::filesystem::canonical(directory, ignored).filename().string());
 }
 
-Settings::Threading ReadThreading(const Node& text, Report& report) {
+Settings::Threading ReadThreading(const Element& text, Report& report) {
   constexpr std::array<std::string_view, 2> kChoices{"dedicated", "pooled"};
   if (text.text == "pooled") return Settings::Threading::kPooled;
   if (text.text != "dedicated") {
@@ -44,9 +44,9 @@ bool IsPort(std::string_view text, uint16_t lowest) {
   return error == std::errc() && end == text.data() + text.size() && port >= lowest;
 }
 
-std::string ReadAddress(const Node& table, std::string_view key, uint16_t lowest_port,
+std::string ReadAddress(const Element& table, std::string_view key, uint16_t lowest_port,
                         Report& report) {
-  const Node* address = Optional(table, key, Kind::kText, report);
+  const Element* address = Optional(table, key, Kind::kText, report);
   if (address == nullptr) return "";
   const std::string_view text = address->text;
   const size_t colon = text.rfind(':');
@@ -60,15 +60,15 @@ std::string ReadAddress(const Node& table, std::string_view key, uint16_t lowest
   return address->text;
 }
 
-int64_t ReadNumber(const Node& table, std::string_view key, int64_t usual, Report& report,
+int64_t ReadNumber(const Element& table, std::string_view key, int64_t usual, Report& report,
                    int64_t least = 1, int64_t most = 1'000'000'000) {
-  const Node* number = table.Find(key);
+  const Element* number = table.Find(key);
   return number != nullptr ? ReadInteger(*number, least, most, report).value_or(usual) : usual;
 }
 
-std::vector<std::string> ReadOrigins(const Node& list, Report& report) {
+std::vector<std::string> ReadOrigins(const Element& list, Report& report) {
   std::vector<std::string> origins;
-  for (const Node& origin : list.children) {
+  for (const Element& origin : list.children) {
     if (!Expect(origin, Kind::kText, report)) continue;
     const size_t scheme = origin.text.find("://");
     if (scheme == origin.text.npos ||
@@ -83,7 +83,7 @@ std::vector<std::string> ReadOrigins(const Node& list, Report& report) {
   return origins;
 }
 
-Settings::Listen ReadListen(const Node& table, Report& report) {
+Settings::Listen ReadListen(const Element& table, Report& report) {
   CheckKeys(table, {"http", "telnet", "udp", "metrics", "certificate", "private_key", "origins"},
             report);
   Settings::Listen listen{ReadAddress(table, "http", /*lowest_port=*/0, report),
@@ -93,13 +93,13 @@ Settings::Listen ReadListen(const Node& table, Report& report) {
   if (table.Find("certificate") != nullptr || table.Find("private_key") != nullptr) {
     for (const auto& [key, path] :
          {std::pair("certificate", &listen.certificate), {"private_key", &listen.private_key}}) {
-      const Node* file = Required(table, key, Kind::kText, report);
+      const Element* file = Required(table, key, Kind::kText, report);
       if (file == nullptr) continue;
       *path = file->text;
       if (path->empty()) report.Error(file->where, "{} must name a file", key);
     }
   }
-  if (const Node* origins = Optional(table, "origins", Kind::kList, report))
+  if (const Element* origins = Optional(table, "origins", Kind::kList, report))
     listen.origins = ReadOrigins(*origins, report);
   if (!listen.udp.empty() && table.Find("http") == nullptr) {
     report.Error(table.Find("udp")->where, "udp needs http too, where its clients log in");
@@ -107,7 +107,7 @@ Settings::Listen ReadListen(const Node& table, Report& report) {
   return listen;
 }
 
-Settings::Limits ReadLimits(const Node& table, Report& report) {
+Settings::Limits ReadLimits(const Element& table, Report& report) {
   CheckKeys(table,
             {"connections", "connections_per_address", "new_accounts", "failed_logins", "login_ms",
              "commands_per_second"},
@@ -124,7 +124,7 @@ Settings::Limits ReadLimits(const Node& table, Report& report) {
           read("commands_per_second", usual.commands_per_second)};
 }
 
-Calendar ReadCalendar(const Node& table, Report& report) {
+Calendar ReadCalendar(const Element& table, Report& report) {
   CheckKeys(table, {"day_ms", "days_per_moon", "days_per_season"}, report);
   const auto read = [&](std::string_view key, int64_t usual) {
     return ReadNumber(table, key, usual, report);
@@ -135,18 +135,18 @@ Calendar ReadCalendar(const Node& table, Report& report) {
           read("days_per_season", usual.days_per_season)};
 }
 
-void ReadPlayers(const Node& table, const Vocabulary& vocabulary, Report& report,
+void ReadPlayers(const Element& table, const Vocabulary& vocabulary, Report& report,
                  SettingsFile& result) {
   CheckKeys(table, {"prototype", "dungeon", "at", "sight", "step_ms"}, report);
   const auto read_name = [&](std::string_view key, const Names& names) {
-    const Node* name = Required(table, key, Kind::kText, report);
+    const Element* name = Required(table, key, Kind::kText, report);
     if (name == nullptr) return std::string();
     names.Check(name->text, name->where, report);
     return name->text;
   };
   Settings::Players players{read_name("prototype", vocabulary.prototypes),
                             read_name("dungeon", vocabulary.dungeons)};
-  if (const Node* at = table.Find("at")) {
+  if (const Element* at = table.Find("at")) {
     result.start = {
         .where = at->where, .dungeon = players.dungeon, .at = ReadPosition(*at, report)};
     players.at = result.start->at.value_or(Position{});
@@ -163,7 +163,7 @@ SettingsFile ReadSettings(const std::filesystem::path& directory, const Vocabula
                           Report& report) {
   SettingsFile result{{.name = NameOf(directory)}};
   const std::optional<source::File> file = source::Files(directory, report).Read(kSettingsPath);
-  const std::optional<Node> root = file ? ParseToml(*file, report) : std::nullopt;
+  const std::optional<Element> root = file ? ParseToml(*file, report) : std::nullopt;
   if (!root) return result;
   CheckKeys(*root,
             {"name", "threading", "workers", "save_interval_ms", "calendar", "players", "listen",
@@ -171,41 +171,42 @@ SettingsFile ReadSettings(const std::filesystem::path& directory, const Vocabula
             report);
 
   Settings& settings = result.settings;
-  if (const Node* name = Optional(*root, "name", Kind::kText, report)) settings.name = name->text;
-  if (const Node* threading = Optional(*root, "threading", Kind::kText, report)) {
+  if (const Element* name = Optional(*root, "name", Kind::kText, report))
+    settings.name = name->text;
+  if (const Element* threading = Optional(*root, "threading", Kind::kText, report)) {
     settings.threading = ReadThreading(*threading, report);
   }
-  if (const Node* workers = root->Find("workers")) {
+  if (const Element* workers = root->Find("workers")) {
     settings.workers =
         static_cast<int>(ReadInteger(*workers, 0, limits::kMaxWorkers, report).value_or(0));
   }
-  if (const Node* interval = root->Find("save_interval_ms")) {
+  if (const Element* interval = root->Find("save_interval_ms")) {
     if (const auto ms = ReadInteger(*interval, 1, limits::kMaxTimerDelayMs, report)) {
       settings.save_interval = Milliseconds(*ms);
     }
   }
-  if (const Node* calendar = Optional(*root, "calendar", Kind::kTable, report)) {
+  if (const Element* calendar = Optional(*root, "calendar", Kind::kTable, report)) {
     settings.calendar = ReadCalendar(*calendar, report);
   }
-  if (const Node* players = Optional(*root, "players", Kind::kTable, report)) {
+  if (const Element* players = Optional(*root, "players", Kind::kTable, report)) {
     ReadPlayers(*players, vocabulary, report, result);
   }
-  if (const Node* listen = Optional(*root, "listen", Kind::kTable, report)) {
+  if (const Element* listen = Optional(*root, "listen", Kind::kTable, report)) {
     settings.listen = ReadListen(*listen, report);
   }
-  if (const Node* limits = Optional(*root, "limits", Kind::kTable, report)) {
+  if (const Element* limits = Optional(*root, "limits", Kind::kTable, report)) {
     settings.limits = ReadLimits(*limits, report);
   }
-  if (const Node* bridge = Optional(*root, "bridge", Kind::kTable, report)) {
+  if (const Element* bridge = Optional(*root, "bridge", Kind::kTable, report)) {
     CheckKeys(*bridge, {"connect", "secret"}, report);
     if (Required(*bridge, "connect", Kind::kText, report) != nullptr) {
       settings.bridge_connect = ReadAddress(*bridge, "connect", /*lowest_port=*/1, report);
     }
-    if (const Node* secret = Optional(*bridge, "secret", Kind::kText, report)) {
+    if (const Element* secret = Optional(*bridge, "secret", Kind::kText, report)) {
       settings.bridge_secret = secret->text;
     }
   }
-  if (const Node* trace = Optional(*root, "trace", Kind::kTable, report)) {
+  if (const Element* trace = Optional(*root, "trace", Kind::kTable, report)) {
     CheckKeys(*trace, {"keep_days", "keep_entries"}, report);
     settings.trace_days = ReadNumber(*trace, "keep_days", settings.trace_days, report, 0, 36'500);
     settings.trace_entries = ReadNumber(*trace, "keep_entries", settings.trace_entries, report, 0);

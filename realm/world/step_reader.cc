@@ -11,20 +11,20 @@ namespace realmkeep::world {
 
 using chains::Operation;
 using interaction::Step;
-using source::Node;
+using source::Element;
 using source::Quoted;
-using Kind = Node::Kind;
+using Kind = Element::Kind;
 
 // One step's table. It remembers which keys were asked for, so that it can report the others.
 class StepReader::Fields {
  public:
   using Read = void (Fields::*)();
 
-  Fields(StepReader& reader, const Node& table, Step& step)
+  Fields(StepReader& reader, const Element& table, Step& step)
       : reader_(reader), report_(reader.report_), table_(table), step_(step), op_(step.operation) {}
 
   void ReportUnknownKeys() const {
-    for (const Node& entry : table_.children) {
+    for (const Element& entry : table_.children) {
       if (std::ranges::count(known_, entry.key) > 0) continue;
       report_.Error(entry.key_where, "unknown key {}{}", Quoted(entry.key),
                     source::Alternatives(entry.key, known_));
@@ -82,8 +82,8 @@ class StepReader::Fields {
   }
 
   void Charge() {
-    const Node* const stages = Get("stages", Kind::kList, /*required=*/true);
-    for (const Node& stage : stages != nullptr ? stages->children : std::span<const Node>()) {
+    const Element* const stages = Get("stages", Kind::kList, /*required=*/true);
+    for (const Element& stage : stages != nullptr ? stages->children : std::span<const Element>()) {
       if (!Expect(stage, Kind::kTable, report_)) continue;
       CheckKeys(stage, {"ms", "steps"}, report_);
       const uint32_t ms = reader_.Number(stage, "ms", 0, 0, kMostMs);
@@ -165,7 +165,7 @@ class StepReader::Fields {
  private:
   std::string_view Known(std::string_view key) { return known_.emplace_back(key); }
 
-  const Node* Get(std::string_view key, Kind kind, bool required) {
+  const Element* Get(std::string_view key, Kind kind, bool required) {
     return (required ? source::Required : source::Optional)(table_, Known(key), kind, report_);
   }
 
@@ -179,7 +179,7 @@ class StepReader::Fields {
   }
 
   std::string Text(std::string_view key, bool required = false) {
-    const Node* const text = Get(key, Kind::kText, required);
+    const Element* const text = Get(key, Kind::kText, required);
     if (text != nullptr && text->text.empty()) report_.Error(text->where, "{} is empty", key);
     return text != nullptr ? text->text : "";
   }
@@ -202,7 +202,7 @@ class StepReader::Fields {
 
   std::optional<size_t> Choice(std::string_view key, std::span<const std::string_view> choices,
                                bool required) {
-    const Node* const text = Get(key, Kind::kText, required);
+    const Element* const text = Get(key, Kind::kText, required);
     if (text == nullptr) return std::nullopt;
     const auto found = std::ranges::find(choices, text->text);
     if (found != choices.end()) return found - choices.begin();
@@ -221,14 +221,14 @@ class StepReader::Fields {
     step_.branches.push_back(reader_.ReadList(Get(key, Kind::kList, required)));
   }
 
-  void AddStage(uint32_t ms, const Node* steps) {
+  void AddStage(uint32_t ms, const Element* steps) {
     op_.add_stages(ms);
     step_.branches.push_back(reader_.ReadList(steps));
   }
 
   StepReader& reader_;
   source::Report& report_;
-  const Node& table_;
+  const Element& table_;
   Step& step_;
   Operation& op_;
   std::vector<std::string_view> known_{"do", "blocks", "blocked_by", "interrupts",
@@ -257,16 +257,16 @@ bool TakesTime(const std::vector<Step>& steps) {
   });
 }
 
-std::vector<Step> StepReader::ReadList(const Node* list) {
+std::vector<Step> StepReader::ReadList(const Element* list) {
   std::vector<Step> steps;
   if (list == nullptr) return steps;
-  for (const Node& table : list->children) {
+  for (const Element& table : list->children) {
     if (std::optional<Step> step = ReadStep(table)) steps.push_back(*std::move(step));
   }
   return steps;
 }
 
-std::optional<Step> StepReader::ReadStep(const Node& table) {
+std::optional<Step> StepReader::ReadStep(const Element& table) {
   struct Form {
     std::string_view name;
     Operation::Code code;
@@ -292,7 +292,7 @@ std::optional<Step> StepReader::ReadStep(const Node& table) {
     ReportWrongType(table, R"(steps such as { do = "wait", ms = 200 })", report_);
     return std::nullopt;
   }
-  const Node* const name = Required(table, "do", Kind::kText, report_);
+  const Element* const name = Required(table, "do", Kind::kText, report_);
   if (name == nullptr) return std::nullopt;
   const Form* const form = std::ranges::find(kForms, name->text, &Form::name);
   if (form == std::end(kForms)) {
@@ -306,7 +306,7 @@ std::optional<Step> StepReader::ReadStep(const Node& table) {
   step.operation.set_code(form->code);
   *step.operation.mutable_rules() = ReadRules(table);
   // So that a mistake is said to be in this "wait", and not in this "steps".
-  Node named = table;
+  Element named = table;
   named.key = form->name;
   Fields fields(*this, named, step);
   (fields.*form->read)();
@@ -314,15 +314,15 @@ std::optional<Step> StepReader::ReadStep(const Node& table) {
   return step;
 }
 
-chains::Rules StepReader::ReadRules(const Node& table) {
+chains::Rules StepReader::ReadRules(const Element& table) {
   chains::Rules rules;
   for (const auto& [key, names] : {std::pair("blocks", rules.mutable_blocks()),
                                    {"blocked_by", rules.mutable_blocked_by()},
                                    {"interrupts", rules.mutable_interrupts()},
                                    {"interrupted_by", rules.mutable_interrupted_by()}}) {
-    const Node* const list = Optional(table, key, Kind::kList, report_);
+    const Element* const list = Optional(table, key, Kind::kList, report_);
     if (list == nullptr) continue;
-    for (const Node& name : list->children) {
+    for (const Element& name : list->children) {
       if (!Expect(name, Kind::kText, report_)) continue;
       *names->Add() = name.text;
       const bool counts =
@@ -335,15 +335,16 @@ chains::Rules StepReader::ReadRules(const Node& table) {
   return rules;
 }
 
-int32_t StepReader::Number(const Node& table, std::string_view key, std::optional<int32_t> usual,
+int32_t StepReader::Number(const Element& table, std::string_view key, std::optional<int32_t> usual,
                            int32_t least, int32_t most) {
-  const Node* const number = usual ? table.Find(key) : Required(table, key, Kind::kNumber, report_);
+  const Element* const number =
+      usual ? table.Find(key) : Required(table, key, Kind::kNumber, report_);
   if (number == nullptr) return usual.value_or(least);
   return static_cast<int32_t>(ReadInteger(*number, least, most, report_).value_or(least));
 }
 
-bool StepReader::Flag(const Node& table, std::string_view key, bool usual) {
-  const Node* const flag = Optional(table, key, Kind::kBool, report_);
+bool StepReader::Flag(const Element& table, std::string_view key, bool usual) {
+  const Element* const flag = Optional(table, key, Kind::kBool, report_);
   return flag != nullptr ? flag->truth : usual;
 }
 

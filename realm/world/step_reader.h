@@ -25,18 +25,18 @@ class StepReader {
       : vocabulary_(vocabulary), report_(report) {}
 
   // None for null.
-  std::vector<interaction::Step> ReadList(const source::Node* list);
-  chains::Rules ReadRules(const source::Node& table);
+  std::vector<interaction::Step> ReadList(const source::Element* list);
+  chains::Rules ReadRules(const source::Element& table);
 
   // With no usual value, the key is required.
-  int32_t Number(const source::Node& table, std::string_view key, std::optional<int32_t> usual,
+  int32_t Number(const source::Element& table, std::string_view key, std::optional<int32_t> usual,
                  int32_t least, int32_t most = 1'000'000'000);
-  bool Flag(const source::Node& table, std::string_view key, bool usual = false);
+  bool Flag(const source::Element& table, std::string_view key, bool usual = false);
 
  private:
   class Fields;
 
-  std::optional<interaction::Step> ReadStep(const source::Node& table);
+  std::optional<interaction::Step> ReadStep(const source::Element& table);
 
   const Vocabulary& vocabulary_;
   source::Report& report_;

@@ -13,9 +13,9 @@
 namespace realmkeep::world {
 namespace {
 
-using source::Node;
+using source::Element;
 using source::Quoted;
-using Kind = Node::Kind;
+using Kind = Element::Kind;
 
 constexpr std::string_view kBlanks = " \t";
 
@@ -28,7 +28,7 @@ std::string_view WithoutTrailingBlanks(std::string_view line) {
 }
 
 // The rest of the line that opens a multi-line string, if that is all blank.
-std::string_view BlanksAfterQuotes(const source::File& file, const Node& map) {
+std::string_view BlanksAfterQuotes(const source::File& file, const Element& map) {
   const size_t size = map.text.find_first_not_of(kBlanks);
   if (size == 0 || size == std::string::npos || map.text[size] != '\n') return {};
   const bool on_opening_line = LocateInString(file, map, size + 1).line == map.where.line + 1;
@@ -75,11 +75,11 @@ std::string DescribeSymbol(std::string_view symbol) {
 
 }  // namespace
 
-void TextMap::ReadLegend(const Node& legend) {
+void TextMap::ReadLegend(const Element& legend) {
   ObjectReader reader(drafter_.vocabulary(), report_);
-  for (const Node& entry : legend.children) {
+  for (const Element& entry : legend.children) {
     std::vector<uint32_t> specs;
-    for (const Node& object : entry.is(Kind::kList) ? entry.children : std::span(&entry, 1)) {
+    for (const Element& object : entry.is(Kind::kList) ? entry.children : std::span(&entry, 1)) {
       specs.push_back(drafter_.Define(reader.ReadObject(object), Drafter::OriginOf(object)));
     }
     if (entry.key == " ") {
@@ -99,14 +99,14 @@ void TextMap::ReadLegend(const Node& legend) {
   }
 }
 
-void TextMap::ReadLayer(const Node& layer) {
+void TextMap::ReadLayer(const Element& layer) {
   CheckKeys(layer, {"z", "map"}, report_);
   Position at;
-  if (const Node* z = layer.Find("z")) {
+  if (const Element* z = layer.Find("z")) {
     at.z = static_cast<int32_t>(
         ReadInteger(*z, -limits::kMaxLevel, limits::kMaxLevel, report_).value_or(0));
   }
-  const Node* map = Required(layer, "map", Kind::kText, report_);
+  const Element* map = Required(layer, "map", Kind::kText, report_);
   if (map == nullptr) return;
 
   const std::vector<std::string_view> rows = SplitRows(map->text, BlanksAfterQuotes(file_, *map));
@@ -124,7 +124,7 @@ void TextMap::ReadLayer(const Node& layer) {
   }
 }
 
-bool TextMap::DrawRow(const Node& map, std::string_view row, Position at) {
+bool TextMap::DrawRow(const Element& map, std::string_view row, Position at) {
   for (; const size_t size = Utf8CharacterSize(row); row.remove_prefix(size), ++at.x) {
     const std::string_view symbol = row.substr(0, size);
     if (symbol == " ") continue;

@@ -18,11 +18,11 @@ class TextMap {
   TextMap(const source::File& file, Drafter& drafter)
       : file_(file), drafter_(drafter), report_(drafter.report()) {}
 
-  void ReadLegend(const source::Node& legend);
-  void ReadLayer(const source::Node& layer);
+  void ReadLegend(const source::Element& legend);
+  void ReadLayer(const source::Element& layer);
 
  private:
-  bool DrawRow(const source::Node& map, std::string_view row, Position at);
+  bool DrawRow(const source::Element& map, std::string_view row, Position at);
   std::string SuggestOtherCase(std::string_view symbol) const;
 
   const source::File& file_;

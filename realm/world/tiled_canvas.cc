@@ -11,25 +11,25 @@
 namespace realmkeep::world {
 namespace {
 
-using source::Node;
+using source::Element;
 using source::Quoted;
-using Kind = Node::Kind;
+using Kind = Element::Kind;
 
 // Adds `entry` to `table`. Tables merge, `true` leaves one as it is, and all else replaces.
-void Overlay(Node& table, Node entry) {
-  Node* known = table.Find(entry.key);
+void Overlay(Element& table, Element entry) {
+  Element* known = table.Find(entry.key);
   if (known == nullptr) {
     table.children.push_back(std::move(entry));
   } else if (known->is(Kind::kTable) && entry.is(Kind::kTable)) {
     known->key_where = entry.key_where;
-    for (Node& inner : entry.children) Overlay(*known, std::move(inner));
+    for (Element& inner : entry.children) Overlay(*known, std::move(inner));
   } else if (!known->is(Kind::kTable) || !entry.truth) {
     *known = std::move(entry);
   }
 }
 
-void AddSprite(const tiled::Picture& picture, Node& table) {
-  Node& sprite = table.Add("Sprite", Kind::kTable, table.where);
+void AddSprite(const tiled::Picture& picture, Element& table) {
+  Element& sprite = table.Add("Sprite", Kind::kTable, table.where);
   sprite.Add("image", Kind::kText, table.where).text = picture.image;
   for (const auto& [key, pixels] : {std::pair("x", picture.x),
                                     {"y", picture.y},
@@ -42,18 +42,18 @@ void AddSprite(const tiled::Picture& picture, Node& table) {
 }  // namespace
 
 tiled::Canvas::Brush TiledCanvas::Define(const tiled::Thing& thing) {
-  Node table{.kind = Kind::kTable, .where = thing.where};
+  Element table{.kind = Kind::kTable, .where = thing.where};
   if (thing.solid) table.Add("Obstacle", Kind::kTable, thing.where);
   if (!thing.picture.image.empty() &&
       vocabulary_.types.FindByState(proto::Sprite::default_instance()) != nullptr) {
     AddSprite(thing.picture, table);
   }
-  for (const Node* custom : thing.properties) {
-    if (std::optional<Node> entry = Interpret(*custom)) Overlay(table, *std::move(entry));
+  for (const Element* custom : thing.properties) {
+    if (std::optional<Element> entry = Interpret(*custom)) Overlay(table, *std::move(entry));
   }
   ObjectSpec spec{.prototype = PrototypeOf(thing)};
   ObjectReader reader(vocabulary_, report_);
-  for (const Node& entry : table.children) {
+  for (const Element& entry : table.children) {
     if (const PropertyType* type = FindProperty(vocabulary_.types, entry.key)) {
       reader.AddProperty(*type, entry, Spelling::kText, spec.patches);
     }
@@ -72,8 +72,8 @@ std::string TiledCanvas::PrototypeOf(const tiled::Thing& thing) {
   return "";
 }
 
-std::optional<Node> TiledCanvas::Interpret(const Node& custom) {
-  Node entry = source::ExpandDottedKey(custom);
+std::optional<Element> TiledCanvas::Interpret(const Element& custom) {
+  Element entry = source::ExpandDottedKey(custom);
   const PropertyType* type = FindProperty(vocabulary_.types, entry.key);
   if (type == nullptr) {
     const bool dotted = entry.key != custom.key;
@@ -87,10 +87,10 @@ std::optional<Node> TiledCanvas::Interpret(const Node& custom) {
   if (entry.is(Kind::kText)) {
     // A property that was added in Tiled and given no value.
     if (entry.text.empty()) entry.text = "{}";
-    if (std::optional<Node> parsed = source::ParseTomlValue(entry)) entry = *std::move(parsed);
+    if (std::optional<Element> parsed = source::ParseTomlValue(entry)) entry = *std::move(parsed);
   }
   // Maps made for other games use words such as Health in senses of their own.
-  for (const Node& field : entry.children) {
+  for (const Element& field : entry.children) {
     if (type->origin != internal::Origin::kKit || !entry.is(Kind::kTable)) break;
     if (type->defaults->GetDescriptor()->FindFieldByName(field.key) != nullptr) continue;
     report_.Warn(custom.key_where, "{} is ignored, as the kit's {} has no field {}",

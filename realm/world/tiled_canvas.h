@@ -19,7 +19,7 @@ class TiledCanvas final : public tiled::Canvas {
   std::string PrototypeOf(const tiled::Thing& thing);
 
   // The custom property as an entry of an object's table; unset if it is not meant for the realm.
-  std::optional<source::Node> Interpret(const source::Node& custom);
+  std::optional<source::Element> Interpret(const source::Element& custom);
 
   Drafter& drafter_;
   const Vocabulary& vocabulary_;

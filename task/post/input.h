@@ -22,7 +22,7 @@ inline SharedInput Share(proto::Input input) {
 // The way back to whoever sent an Input. It carries no work: all that the receiver does follows
 // from the Input alone. Each part is optional, is called on another thread, and must not wait.
 struct Reply {
-  using Result = absl::StatusOr<proto::Outcome>;
+  using Result = absl::StatusOr<proto::InputResult>;
 
   // Asked once, beforehand. If the sender has given up, nothing more happens.
   std::function<bool()> is_wanted;

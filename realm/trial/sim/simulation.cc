@@ -154,8 +154,9 @@ class Simulation {
     const bool is_new = realm_->state.directory->EntryOf(character) == DungeonId::kNone;
     Registrar::Request(
         realm_->state, Counting(&counts_.logins), [=](Registrar& registrar, const Done& done) {
-          return is_new ? registrar.usher().MakeCharacter(character, "Ann", "coin", {start}, done)
-                        : registrar.usher().Recall(character, {start}, done);
+          return is_new
+                     ? registrar.entrance().MakeCharacter(character, "Ann", "coin", {start}, done)
+                     : registrar.entrance().Recall(character, {start}, done);
         });
   }
 

@@ -10,7 +10,7 @@
 namespace realmkeep::source {
 namespace {
 
-using Kind = Node::Kind;
+using Kind = Element::Kind;
 
 std::string_view NameOf(Kind kind) {
   switch (kind) {
@@ -32,7 +32,7 @@ std::string_view NameOf(Kind kind) {
   return "null";
 }
 
-std::string Describe(const Node& node) {
+std::string Describe(const Element& node) {
   if (node.is(Kind::kText)) return "the text " + Quoted(node.text);
   if (node.is(Kind::kNumber)) return fmt::format("the number {}", node.number);
   if (node.is(Kind::kBool)) return node.truth ? "true" : "false";
@@ -41,22 +41,22 @@ std::string Describe(const Node& node) {
 
 }  // namespace
 
-void ReportWrongType(const Node& node, std::string_view expected, Report& report) {
+void ReportWrongType(const Element& node, std::string_view expected, Report& report) {
   report.Error(node.where, "expected {} for {}, not {}", expected, Quoted(node.key),
                Describe(node));
 }
 
-bool Expect(const Node& node, Kind kind, Report& report) {
+bool Expect(const Element& node, Kind kind, Report& report) {
   if (!node.is(kind)) ReportWrongType(node, NameOf(kind), report);
   return node.is(kind);
 }
 
-const Node* Optional(const Node& table, std::string_view key, Kind kind, Report& report) {
-  const Node* entry = table.Find(key);
+const Element* Optional(const Element& table, std::string_view key, Kind kind, Report& report) {
+  const Element* entry = table.Find(key);
   return entry != nullptr && Expect(*entry, kind, report) ? entry : nullptr;
 }
 
-const Node* Required(const Node& table, std::string_view key, Kind kind, Report& report) {
+const Element* Required(const Element& table, std::string_view key, Kind kind, Report& report) {
   if (table.Find(key) != nullptr) return Optional(table, key, kind, report);
   // A misspelling of the key is one mistake, and has been reported as an unknown key.
   if (report.errors() == 0 || !HasMisspelling(table, key)) {
@@ -65,7 +65,7 @@ const Node* Required(const Node& table, std::string_view key, Kind kind, Report&
   return nullptr;
 }
 
-std::optional<int64_t> ReadInteger(const Node& node, int64_t min, int64_t max, Report& report) {
+std::optional<int64_t> ReadInteger(const Element& node, int64_t min, int64_t max, Report& report) {
   if (!node.integer) {
     ReportWrongType(node, "a whole number", report);
   } else if (*node.integer < min || *node.integer > max) {
@@ -77,7 +77,7 @@ std::optional<int64_t> ReadInteger(const Node& node, int64_t min, int64_t max, R
   return std::nullopt;
 }
 
-std::optional<Position> ReadPosition(const Node& node, Report& report) {
+std::optional<Position> ReadPosition(const Element& node, Report& report) {
   std::array<int64_t, 3> xyz{};
   if (!node.is(Kind::kList) || node.children.size() < 2 || node.children.size() > xyz.size()) {
     report.Error(node.where, "{} must be [x, y] or [x, y, z]", Quoted(node.key));
@@ -105,14 +105,15 @@ std::string Alternatives(std::string_view word, std::span<const std::string_view
   return text;
 }
 
-bool HasMisspelling(const Node& table, std::string_view key) {
-  return std::ranges::any_of(table.children, [&](const Node& entry) {
+bool HasMisspelling(const Element& table, std::string_view key) {
+  return std::ranges::any_of(table.children, [&](const Element& entry) {
     return entry.key != key && !DidYouMean(entry.key, {&key, 1}).empty();
   });
 }
 
-void CheckKeys(const Node& table, std::initializer_list<std::string_view> known, Report& report) {
-  for (const Node& entry : table.children) {
+void CheckKeys(const Element& table, std::initializer_list<std::string_view> known,
+               Report& report) {
+  for (const Element& entry : table.children) {
     if (std::ranges::find(known, entry.key) != known.end()) continue;
     report.Error(entry.key_where, "unknown key {}{}", Quoted(entry.key),
                  Alternatives(entry.key, known));

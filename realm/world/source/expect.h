@@ -9,32 +9,34 @@
 #include <string_view>
 
 #include "base/position.h"
-#include "realm/world/source/node.h"
+#include "realm/world/source/element.h"
 #include "realm/world/source/report.h"
 
 namespace realmkeep::source {
 
 // `expected` is a phrase such as "a list of names".
-void ReportWrongType(const Node& node, std::string_view expected, Report& report);
+void ReportWrongType(const Element& node, std::string_view expected, Report& report);
 
-bool Expect(const Node& node, Node::Kind kind, Report& report);
+bool Expect(const Element& node, Element::Kind kind, Report& report);
 
 // The table's entry, if it has one and that is of this kind.
-const Node* Optional(const Node& table, std::string_view key, Node::Kind kind, Report& report);
-const Node* Required(const Node& table, std::string_view key, Node::Kind kind, Report& report);
+const Element* Optional(const Element& table, std::string_view key, Element::Kind kind,
+                        Report& report);
+const Element* Required(const Element& table, std::string_view key, Element::Kind kind,
+                        Report& report);
 
-std::optional<int64_t> ReadInteger(const Node& node, int64_t min, int64_t max, Report& report);
+std::optional<int64_t> ReadInteger(const Element& node, int64_t min, int64_t max, Report& report);
 
 // [x, y] or [x, y, z].
-std::optional<Position> ReadPosition(const Node& node, Report& report);
+std::optional<Position> ReadPosition(const Element& node, Report& report);
 
 // `; did you mean "x"?` if a choice is near to `word`, and else a list of the choices.
 std::string Alternatives(std::string_view word, std::span<const std::string_view> choices);
 
 // Whether the table has a key that is near to `key`, but not it.
-bool HasMisspelling(const Node& table, std::string_view key);
+bool HasMisspelling(const Element& table, std::string_view key);
 
 // Reports every key of the table that is not among `known`.
-void CheckKeys(const Node& table, std::initializer_list<std::string_view> known, Report& report);
+void CheckKeys(const Element& table, std::initializer_list<std::string_view> known, Report& report);
 
 }  // namespace realmkeep::source

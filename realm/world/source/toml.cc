@@ -13,7 +13,7 @@
 namespace realmkeep::source {
 namespace {
 
-using Kind = Node::Kind;
+using Kind = Element::Kind;
 
 // The quotes that open the string which `text` starts with.
 std::string_view OpeningQuotes(std::string_view text) {
@@ -65,7 +65,7 @@ Location Locate(const toml::source_region& region, Location otherwise) {
           static_cast<int>(region.begin.column)};
 }
 
-void Convert(toml::node& from, Node& to) {
+void Convert(toml::node& from, Element& to) {
   to.where = Locate(from.source(), to.where);
   if (toml::table* table = from.as_table()) {
     to.kind = Kind::kTable;
@@ -92,9 +92,9 @@ void Convert(toml::node& from, Node& to) {
   }
 }
 
-void Relocate(Node& node, Location where) {
+void Relocate(Element& node, Location where) {
   node.where = node.key_where = where;
-  for (Node& child : node.children) Relocate(child, where);
+  for (Element& child : node.children) Relocate(child, where);
 }
 
 size_t OffsetOf(Location where, std::string_view text) {
@@ -117,7 +117,7 @@ size_t ContinuationSize(std::string_view text) {
 
 }  // namespace
 
-std::optional<Node> ParseToml(const File& file, Report& report) {
+std::optional<Element> ParseToml(const File& file, Report& report) {
   if (const std::optional<size_t> offset = FindExcessNesting(file.text)) {
     report.Error(Locator(file.text, file.start).At(*offset),
                  "this nests past the limit of {} levels", limits::kMaxDocumentNesting);
@@ -125,7 +125,7 @@ std::optional<Node> ParseToml(const File& file, Report& report) {
   }
   try {
     toml::table table = toml::parse(file.text);
-    Node root{.where = file.start, .key_where = file.start};
+    Element root{.where = file.start, .key_where = file.start};
     Convert(table, root);
     return root;
   } catch (const toml::parse_error& error) {
@@ -136,21 +136,21 @@ std::optional<Node> ParseToml(const File& file, Report& report) {
   }
 }
 
-std::optional<Node> ParseTomlValue(const Node& text) {
+std::optional<Element> ParseTomlValue(const Element& text) {
   Report ignored;
-  std::optional<Node> root =
+  std::optional<Element> root =
       ParseToml({.text = "value = " + text.text, .start = text.where}, ignored);
   if (!root || root->children.size() != 1) return std::nullopt;
-  Node value = std::move(root->children.front());
+  Element value = std::move(root->children.front());
   Relocate(value, text.where);
   value.key = text.key;
   if (value.is(Kind::kList)) {
-    for (Node& item : value.children) item.key = text.key;
+    for (Element& item : value.children) item.key = text.key;
   }
   return value;
 }
 
-Location LocateInString(const File& file, const Node& string, size_t offset) {
+Location LocateInString(const File& file, const Element& string, size_t offset) {
   const std::string_view spelling =
       std::string_view(file.text).substr(OffsetOf(string.where, file.text));
   const bool escapes = spelling.starts_with('"');

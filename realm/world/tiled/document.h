@@ -5,14 +5,14 @@
 
 #include <optional>
 
+#include "realm/world/source/element.h"
 #include "realm/world/source/files.h"
-#include "realm/world/source/node.h"
 
 namespace realmkeep::tiled {
 
 // A "data" array stays the text that spells it: it can hold millions of tile ids.
-std::optional<source::Node> ParseJson(const source::File& file, source::Report& report);
+std::optional<source::Element> ParseJson(const source::File& file, source::Report& report);
 
-std::optional<source::Node> ParseXml(const source::File& file, source::Report& report);
+std::optional<source::Element> ParseXml(const source::File& file, source::Report& report);
 
 }  // namespace realmkeep::tiled

@@ -9,21 +9,21 @@
 namespace realmkeep::tiled {
 namespace {
 
-using source::Node;
-using Kind = Node::Kind;
+using source::Element;
+using Kind = Element::Kind;
 
 // The value of a custom property or of a list's item, both of which are `{type, value}`.
-Node ValueOf(const Node& property, const std::string& name) {
-  const Node* written = property.Find("value");
-  Node value = written != nullptr ? *written : Node{.where = property.where};
+Element ValueOf(const Element& property, const std::string& name) {
+  const Element* written = property.Find("value");
+  Element value = written != nullptr ? *written : Element{.where = property.where};
   value.key = name;
-  const Node* type = property.Find("type");
+  const Element* type = property.Find("type");
   // Tiled puts a colour's opacity first, where no one else expects it.
   if (type != nullptr && type->text == "color" && value.text.size() == sizeof("#aarrggbb") - 1) {
     value.text.erase(1, 2);
   }
   if (value.is(Kind::kList)) {
-    for (Node& item : value.children) {
+    for (Element& item : value.children) {
       if (item.Find("value") != nullptr) item = ValueOf(item, name);
     }
   }
@@ -38,62 +38,62 @@ Fields Fields::Over(const Fields& defaults) const {
   return both;
 }
 
-const Node* Fields::Find(std::string_view key) const {
-  const Node* field = table_->Find(key);
+const Element* Fields::Find(std::string_view key) const {
+  const Element* field = table_->Find(key);
   if (field != nullptr && !field->is(Kind::kNothing)) return field;
   return defaults_ == nullptr ? nullptr : Fields(*defaults_, *report_).Find(key);
 }
 
 source::Location Fields::Where(std::string_view key) const {
-  const Node* field = Find(key);
+  const Element* field = Find(key);
   return field == nullptr ? table_->where : field->where;
 }
 
 std::string Fields::Text(std::string_view key) const {
-  const Node* field = Find(key);
+  const Element* field = Find(key);
   return field != nullptr && Expect(*field, Kind::kText, *report_) ? field->text : "";
 }
 
 double Fields::Number(std::string_view key) const {
-  const Node* field = Find(key);
+  const Element* field = Find(key);
   if (field == nullptr) return 0;
   if (const std::optional<double> number = ParseNumber(field->text)) return *number;
   return Expect(*field, Kind::kNumber, *report_) ? field->number : 0;
 }
 
 int64_t Fields::Integer(std::string_view key, int64_t min, int64_t max) const {
-  const Node* field = Find(key);
+  const Element* field = Find(key);
   return field == nullptr ? 0 : ReadLooseInteger(*field, min, max, *report_).value_or(0);
 }
 
 std::optional<Fields> Fields::Table(std::string_view key) const {
-  const Node* field = Find(key);
+  const Element* field = Find(key);
   if (field == nullptr || !Expect(*field, Kind::kTable, *report_)) return std::nullopt;
   return Fields(*field, *report_);
 }
 
 std::vector<Fields> Fields::Tables(std::string_view key) const {
-  const Node* field = Find(key);
+  const Element* field = Find(key);
   if (field == nullptr) return {};
   if (!field->is(Kind::kTable) && !Expect(*field, Kind::kList, *report_)) return {};
   std::vector<Fields> tables;
-  for (const Node& item : field->children) {
+  for (const Element& item : field->children) {
     if (Expect(item, Kind::kTable, *report_)) tables.emplace_back(item, *report_);
   }
   return tables;
 }
 
-const Node* Fields::Class() const {
+const Element* Fields::Class() const {
   for (const std::string_view key : {"class", "type"}) {
-    if (const Node* field = Find(key); field != nullptr && !field->text.empty()) return field;
+    if (const Element* field = Find(key); field != nullptr && !field->text.empty()) return field;
   }
   return nullptr;
 }
 
-std::vector<Node> Fields::CustomProperties() const {
-  const Node* dictionary = Find("properties");
+std::vector<Element> Fields::CustomProperties() const {
+  const Element* dictionary = Find("properties");
   if (dictionary != nullptr && dictionary->is(Kind::kTable)) return dictionary->children;
-  std::vector<Node> values;
+  std::vector<Element> values;
   for (const Fields& property : Tables("properties")) {
     values.push_back(ValueOf(property.node(), property.Text("name")));
     values.back().key_where = property.Where("name");
@@ -107,11 +107,11 @@ std::optional<double> ParseNumber(const std::string& text) {
   return number;
 }
 
-std::optional<int64_t> ReadLooseInteger(const Node& node, int64_t min, int64_t max,
+std::optional<int64_t> ReadLooseInteger(const Element& node, int64_t min, int64_t max,
                                         source::Report& report) {
   const std::optional<double> spelled = ParseNumber(node.text);
   if (!spelled) return ReadInteger(node, min, max, report);
-  Node number{.where = node.where, .key = node.key};
+  Element number{.where = node.where, .key = node.key};
   number.SetNumber(*spelled);
   return ReadInteger(number, min, max, report);
 }

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "realm/world/source/node.h"
+#include "realm/world/source/element.h"
 #include "realm/world/source/report.h"
 
 namespace realmkeep::tiled {
@@ -15,13 +15,13 @@ namespace realmkeep::tiled {
 // the wrong type, which is reported.
 class Fields {
  public:
-  Fields(const source::Node& table, source::Report& report) : table_(&table), report_(&report) {}
+  Fields(const source::Element& table, source::Report& report) : table_(&table), report_(&report) {}
 
   // The same, with `defaults` supplying the fields that this lacks, as a template does.
   Fields Over(const Fields& defaults) const;
 
-  const source::Node& node() const { return *table_; }
-  const source::Node* Find(std::string_view key) const;
+  const source::Element& node() const { return *table_; }
+  const source::Element* Find(std::string_view key) const;
 
   // That of the field if there is one, and else that of the table.
   source::Location Where(std::string_view key) const;
@@ -35,14 +35,14 @@ class Fields {
   std::vector<Fields> Tables(std::string_view key) const;
 
   // The "class", or the "type" that most versions call it; null if it is empty.
-  const source::Node* Class() const;
+  const source::Element* Class() const;
 
   // The values of the "properties", each with the property's name for a key.
-  std::vector<source::Node> CustomProperties() const;
+  std::vector<source::Element> CustomProperties() const;
 
  private:
-  const source::Node* table_;
-  const source::Node* defaults_ = nullptr;
+  const source::Element* table_;
+  const source::Element* defaults_ = nullptr;
   source::Report* report_;
 };
 
@@ -50,7 +50,7 @@ class Fields {
 std::optional<double> ParseNumber(const std::string& text);
 
 // Takes a whole number, or text that spells one.
-std::optional<int64_t> ReadLooseInteger(const source::Node& node, int64_t min, int64_t max,
+std::optional<int64_t> ReadLooseInteger(const source::Element& node, int64_t min, int64_t max,
                                         source::Report& report);
 
 }  // namespace realmkeep::tiled

@@ -10,9 +10,9 @@
 namespace realmkeep::tiled {
 namespace {
 
+using source::Element;
 using source::Location;
-using source::Node;
-using Kind = Node::Kind;
+using Kind = Element::Kind;
 
 // The parser tells its handler no positions, but the stream that feeds it knows how far it is.
 class TextBuffer : public std::streambuf {
@@ -30,26 +30,26 @@ class TreeBuilder final : public nlohmann::json_sax<nlohmann::json> {
   TreeBuilder(const source::File& file, source::Report& report)
       : text_(file.text), buffer_(text_), locator_(text_, file.start), report_(report) {}
 
-  std::optional<Node> Build() {
+  std::optional<Element> Build() {
     std::istream stream(&buffer_);
     if (!nlohmann::json::sax_parse(stream, this)) return std::nullopt;
     return std::move(holder_.children.front());
   }
 
   bool null() override {
-    return Scalar([](Node&) {});
+    return Scalar([](Element&) {});
   }
   bool binary(binary_t&) override { return null(); }
 
   bool boolean(bool value) override {
-    return Scalar([&](Node& node) {
+    return Scalar([&](Element& node) {
       node.kind = Kind::kBool;
       node.truth = value;
     });
   }
 
   bool number_integer(int64_t value) override {
-    return Scalar([&](Node& node) { node.SetInteger(value); });
+    return Scalar([&](Element& node) { node.SetInteger(value); });
   }
 
   bool number_unsigned(uint64_t value) override {
@@ -58,11 +58,11 @@ class TreeBuilder final : public nlohmann::json_sax<nlohmann::json> {
   }
 
   bool number_float(double value, const std::string&) override {
-    return Scalar([&](Node& node) { node.SetNumber(value); });
+    return Scalar([&](Element& node) { node.SetNumber(value); });
   }
 
   bool string(std::string& value) override {
-    return Scalar([&](Node& node) {
+    return Scalar([&](Element& node) {
       node.kind = Kind::kText;
       node.text = std::move(value);
     });
@@ -97,10 +97,10 @@ class TreeBuilder final : public nlohmann::json_sax<nlohmann::json> {
     return text_.find_first_not_of(" \t\n,:", std::exchange(token_end_, buffer_.consumed()));
   }
 
-  Node& Append(Kind kind) {
-    Node& parent = *open_.back();
+  Element& Append(Kind kind) {
+    Element& parent = *open_.back();
     const bool keyed = parent.is(Kind::kTable);
-    Node& node = parent.Add(keyed ? key_ : parent.key, kind, locator_.At(TakeToken()));
+    Element& node = parent.Add(keyed ? key_ : parent.key, kind, locator_.At(TakeToken()));
     if (keyed) node.key_where = key_where_;
     return node;
   }
@@ -116,7 +116,7 @@ class TreeBuilder final : public nlohmann::json_sax<nlohmann::json> {
       ++verbatim_depth_;
       return true;
     }
-    Node& node = Append(kind);
+    Element& node = Append(kind);
     open_.push_back(&node);
     if (node.is(Kind::kList) && node.key == "data") {
       verbatim_depth_ = 1;
@@ -143,8 +143,8 @@ class TreeBuilder final : public nlohmann::json_sax<nlohmann::json> {
   TextBuffer buffer_;
   source::Locator locator_;
   source::Report& report_;
-  Node holder_{.kind = Kind::kList};
-  std::vector<Node*> open_{&holder_};
+  Element holder_{.kind = Kind::kList};
+  std::vector<Element*> open_{&holder_};
   std::string key_;
   Location key_where_;
   size_t token_end_ = 0;
@@ -155,7 +155,7 @@ class TreeBuilder final : public nlohmann::json_sax<nlohmann::json> {
 
 }  // namespace
 
-std::optional<Node> ParseJson(const source::File& file, source::Report& report) {
+std::optional<Element> ParseJson(const source::File& file, source::Report& report) {
   return TreeBuilder(file, report).Build();
 }
 

@@ -7,7 +7,7 @@
 namespace realmkeep::tiled {
 namespace {
 
-using source::Node;
+using source::Element;
 
 std::optional<Point> AlignmentNamed(std::string_view name) {
   if (name.empty() || name == "unspecified") return std::nullopt;
@@ -36,7 +36,7 @@ std::optional<Fields> Library::Parse(const source::File& file, std::string_view 
     report.Error(file.start, "this is not a Tiled {} in XML or JSON", type);
     return std::nullopt;
   }
-  std::optional<Node> root = opening == '<' ? ParseXml(file, report) : ParseJson(file, report);
+  std::optional<Element> root = opening == '<' ? ParseXml(file, report) : ParseJson(file, report);
   if (!root) return std::nullopt;
   const Fields document(documents_.emplace_front(*std::move(root)), report);
   if (const std::string found = document.Text("type"); !found.empty() && found != type) {
@@ -88,14 +88,14 @@ const Template* Library::FindTemplate(const source::File& file, const Fields& ob
 
 Tileset Library::ReadTileset(const source::File& file, const Fields& tileset) {
   const auto image_of = [&](const Fields& owner) {
-    const Node* image = owner.Find("image");
+    const Element* image = owner.Find("image");
     return image != nullptr ? files_.FindImage(file, image->text) : "";
   };
   Tileset result{.alignment = AlignmentNamed(tileset.Text("objectalignment")),
                  .sheet = Sheet(image_of(tileset), tileset)};
   for (const Fields& entry : tileset.Tables("tiles")) {
     const std::optional<Fields> collision = entry.Table("objectgroup");
-    result.tiles[IdOf(entry, tileset.Find("tiles")->is(Node::Kind::kTable))] = {
+    result.tiles[IdOf(entry, tileset.Find("tiles")->is(Element::Kind::kTable))] = {
         .class_name = entry.Class(),
         .properties = entry.CustomProperties(),
         .has_collision_shape = collision && !collision->Tables("objects").empty(),

@@ -16,8 +16,8 @@ namespace realmkeep::tiled {
 
 // What a tileset says about one of its tiles.
 struct Tile {
-  const source::Node* class_name = nullptr;
-  std::vector<source::Node> properties;
+  const source::Element* class_name = nullptr;
+  std::vector<source::Element> properties;
   bool has_collision_shape = false;
   // If it has an image of its own.
   Picture picture;
@@ -57,7 +57,7 @@ class Library {
   Tileset ReadTileset(const source::File& file, const Fields& tileset);
 
   source::Files& files_;
-  std::forward_list<source::Node> documents_;
+  std::forward_list<source::Element> documents_;
   std::forward_list<Tileset> embedded_;
   std::map<std::string, Tileset> external_;
   // By the path as the map spells it.

@@ -15,8 +15,8 @@
 namespace realmkeep::tiled {
 namespace {
 
+using source::Element;
 using source::Location;
-using source::Node;
 using source::Quoted;
 
 constexpr int32_t kFar = limits::kMaxCoordinate;
@@ -26,35 +26,35 @@ struct Scope {
   int32_t z = 0;
   // In cells.
   Point offset;
-  std::vector<const Node*> properties;
+  std::vector<const Element*> properties;
   bool solid = false;
   bool hidden = false;
 };
 
 // What `collides` and `solid` say, if either is there. Old files have only text properties.
-std::optional<bool> Solidity(const std::vector<Node>& properties) {
+std::optional<bool> Solidity(const std::vector<Element>& properties) {
   std::optional<bool> solid;
-  for (const Node& property : properties) {
+  for (const Element& property : properties) {
     if (property.key != "collides" && property.key != "solid") continue;
     solid = solid.value_or(false) || property.truth || property.text == "true";
   }
   return solid;
 }
 
-void Inherit(const std::vector<Node>& properties, std::vector<const Node*>& all) {
-  for (const Node& property : properties) all.push_back(&property);
+void Inherit(const std::vector<Element>& properties, std::vector<const Element*>& all) {
+  for (const Element& property : properties) all.push_back(&property);
 }
 
 bool Has(const Fields& object, std::string_view mark) {
-  const Node* node = object.Find(mark);
-  return node != nullptr && (node->truth || !node->is(Node::Kind::kBool));
+  const Element* node = object.Find(mark);
+  return node != nullptr && (node->truth || !node->is(Element::Kind::kBool));
 }
 
 // XML has the text "0" where JSON has false.
 bool IsHidden(const Fields& layer_or_object) {
-  const Node* visible = layer_or_object.Find("visible");
+  const Element* visible = layer_or_object.Find("visible");
   if (visible == nullptr) return false;
-  return visible->is(Node::Kind::kBool) ? !visible->truth : visible->text == "0";
+  return visible->is(Element::Kind::kBool) ? !visible->truth : visible->text == "0";
 }
 
 // The object's area, if it has one. Tiles, points, lines and text have none.
@@ -123,7 +123,7 @@ class MapReader {
         orientation == "oblique" ? Point{map.Number("skewx"), map.Number("skewy")} : Point{};
     projection_ = orientation == "isometric" ? Projection::Isometric(tile)
                                              : Projection::Orthogonal(tile, skew);
-    const Node* infinite = map.Find("infinite");
+    const Element* infinite = map.Find("infinite");
     infinite_ = infinite != nullptr && (infinite->truth || infinite->number != 0 ||
                                         infinite->text == "1" || infinite->text == "true");
     if (!infinite_ && width_ > 0 && height_ > 0) canvas_.Cover({0, 0, width_ - 1, height_ - 1});
@@ -131,11 +131,11 @@ class MapReader {
   }
 
   void ReadLayer(const Fields& layer, Scope scope) {
-    const std::vector<Node> properties = layer.CustomProperties();
+    const std::vector<Element> properties = layer.CustomProperties();
     Inherit(properties, scope.properties);
     scope.solid = Solidity(properties).value_or(scope.solid);
     scope.hidden |= IsHidden(layer);
-    if (const auto z = std::ranges::find(properties, "z", &Node::key); z != properties.end()) {
+    if (const auto z = std::ranges::find(properties, "z", &Element::key); z != properties.end()) {
       scope.z = static_cast<int32_t>(
           ReadLooseInteger(*z, -limits::kMaxLevel, limits::kMaxLevel, report_).value_or(0));
     }
@@ -245,15 +245,15 @@ class MapReader {
       const Point alignment = tileset->alignment.value_or(projection_.default_alignment());
       anchor = anchor + projection_.IntoTile(alignment, rotation);
     }
-    const auto apply = [&](const Fields& fields, const std::vector<Node>& properties) {
-      if (const Node* class_name = fields.Class()) thing.class_name = class_name;
+    const auto apply = [&](const Fields& fields, const std::vector<Element>& properties) {
+      if (const Element* class_name = fields.Class()) thing.class_name = class_name;
       Inherit(properties, thing.properties);
       thing.solid = Solidity(properties).value_or(thing.solid) && gid != 0;
     };
-    std::vector<Node> inherited;
+    std::vector<Element> inherited;
     if (original != nullptr)
       apply(original->object, inherited = original->object.CustomProperties());
-    const std::vector<Node> properties = own.CustomProperties();
+    const std::vector<Element> properties = own.CustomProperties();
     apply(own, properties);
 
     if (scope.hidden || IsHidden(object)) thing.picture = {};

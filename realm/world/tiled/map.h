@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "base/position.h"
+#include "realm/world/source/element.h"
 #include "realm/world/source/files.h"
-#include "realm/world/source/node.h"
 #include "realm/world/tiled/picture.h"
 
 namespace realmkeep::tiled {
@@ -17,9 +17,9 @@ namespace realmkeep::tiled {
 struct Thing {
   source::Location where;
   // Null if it has no class.
-  const source::Node* class_name = nullptr;
+  const source::Element* class_name = nullptr;
   // Those of its groups, layer, tile and template, then its own. Of two, the later counts.
-  std::vector<const source::Node*> properties;
+  std::vector<const source::Element*> properties;
   bool solid = false;
   Picture picture;
 };

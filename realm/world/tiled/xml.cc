@@ -12,9 +12,9 @@
 namespace realmkeep::tiled {
 namespace {
 
+using source::Element;
 using source::Location;
-using source::Node;
-using Kind = Node::Kind;
+using Kind = Element::Kind;
 
 // Rewrites TMX, TSX and TX elements in the shape of their JSON counterparts.
 class Translator {
@@ -22,7 +22,7 @@ class Translator {
   Translator(const source::File& file, source::Report& report)
       : buffer_(file.text), locator_(file.text, file.start), report_(report) {}
 
-  std::optional<Node> Translate() {
+  std::optional<Element> Translate() {
     pugi::xml_document document;
     // In place, so that every name lies at the offset where it was written.
     const pugi::xml_parse_result result = document.load_buffer_inplace(
@@ -33,7 +33,7 @@ class Translator {
       return std::nullopt;
     }
     const pugi::xml_node element = document.document_element();
-    Node root{.kind = Kind::kTable, .where = Locate(element)};
+    Element root{.kind = Kind::kTable, .where = Locate(element)};
     root.Add("type", Kind::kText, root.where).text = element.name();
     const size_t errors = report_.errors();
     Fill(element, root);
@@ -46,20 +46,20 @@ class Translator {
   Location Locate(pugi::xml_node element) { return Locate(element.name() - 1); }
 
   // Adds a table to the list `key` of `parent`.
-  Node& Append(Node& parent, std::string_view key, pugi::xml_node element) {
+  Element& Append(Element& parent, std::string_view key, pugi::xml_node element) {
     const Location where = Locate(element);
-    Node* list = parent.Find(key);
+    Element* list = parent.Find(key);
     if (list == nullptr) list = &parent.Add(key, Kind::kList, where);
     return list->Add(key, Kind::kTable, where);
   }
 
-  void AddAttributes(pugi::xml_node element, Node& table) {
+  void AddAttributes(pugi::xml_node element, Element& table) {
     for (const pugi::xml_attribute attribute : element.attributes()) {
       table.Add(attribute.name(), Kind::kText, Locate(attribute.name())).text = attribute.value();
     }
   }
 
-  void Fill(pugi::xml_node element, Node& table) {
+  void Fill(pugi::xml_node element, Element& table) {
     if (depth_ == limits::kMaxDocumentNesting) {
       report_.Error(table.where, "this nests past the limit of {} levels", depth_);
       return;
@@ -70,7 +70,7 @@ class Translator {
     --depth_;
   }
 
-  void AddChild(std::string_view parent, pugi::xml_node child, Node& table) {
+  void AddChild(std::string_view parent, pugi::xml_node child, Element& table) {
     const std::string_view name = child.name();
     if ((parent == "template" && (name == "object" || name == "tileset")) ||
         (parent == "tile" && name == "objectgroup")) {
@@ -78,7 +78,7 @@ class Translator {
     } else if (name == "tileset" || name == "tile" || name == "object") {
       Fill(child, Append(table, std::string(name) + "s", child));
     } else if (name == "layer" || name == "objectgroup" || name == "group") {
-      Node& layer = Append(table, "layers", child);
+      Element& layer = Append(table, "layers", child);
       layer.Add("type", Kind::kText, layer.where).text = name == "layer" ? "tilelayer" : name;
       Fill(child, layer);
     } else if (name == "properties") {
@@ -104,21 +104,21 @@ class Translator {
   }
 
   // Gives the property a "value" of its type, from wherever XML keeps that.
-  void FillProperty(pugi::xml_node element, Node& property) {
+  void FillProperty(pugi::xml_node element, Element& property) {
     Fill(element, property);
-    std::vector<Node> members = Fields(property, report_).CustomProperties();
-    std::erase_if(property.children, [](const Node& node) { return node.key == "properties"; });
+    std::vector<Element> members = Fields(property, report_).CustomProperties();
+    std::erase_if(property.children, [](const Element& node) { return node.key == "properties"; });
     if (property.Find("value") == nullptr) {
       property.Add("value", Kind::kText, property.where).text = element.text().get();
     }
-    Node& value = *property.Find("value");
+    Element& value = *property.Find("value");
     const std::string_view type = element.attribute("type").value();
     if (type == "class") {
       value.kind = Kind::kTable;
       value.children = std::move(members);
     } else if (type == "list") {
       value.kind = Kind::kList;
-      if (Node* items = property.Find("items")) value.children = std::move(items->children);
+      if (Element* items = property.Find("items")) value.children = std::move(items->children);
     } else if (type == "bool") {
       value.kind = Kind::kBool;
       value.truth = value.text == "true" || value.text == "1";
@@ -127,10 +127,10 @@ class Translator {
     }
   }
 
-  void AddTiles(pugi::xml_node element, Node& table) {
+  void AddTiles(pugi::xml_node element, Element& table) {
     if (!element.child("chunk").empty()) {
       for (const pugi::xml_node chunk : element.children("chunk")) {
-        Node& entry = Append(table, "chunks", chunk);
+        Element& entry = Append(table, "chunks", chunk);
         AddAttributes(chunk, entry);
         AddTileText(chunk, entry);
       }
@@ -140,9 +140,10 @@ class Translator {
   }
 
   // <tile> elements become CSV.
-  void AddTileText(pugi::xml_node element, Node& table) {
+  void AddTileText(pugi::xml_node element, Element& table) {
     const pugi::xml_node text = element.text().data();
-    Node& data = table.Add("data", Kind::kText, text.empty() ? table.where : Locate(text.value()));
+    Element& data =
+        table.Add("data", Kind::kText, text.empty() ? table.where : Locate(text.value()));
     for (const pugi::xml_node child : element.children()) {
       if (child.name() == std::string_view("tile")) {
         data.text.append(child.attribute("gid").as_string("0")).push_back(',');
@@ -152,11 +153,11 @@ class Translator {
     }
   }
 
-  static void AddPoints(pugi::xml_node element, Node& list) {
+  static void AddPoints(pugi::xml_node element, Element& list) {
     for (const absl::string_view pair :
          absl::StrSplit(element.attribute("points").value(), ' ', absl::SkipEmpty())) {
       const std::pair<std::string, std::string> xy = absl::StrSplit(pair, ',');
-      Node& point = list.Add(list.key, Kind::kTable, list.where);
+      Element& point = list.Add(list.key, Kind::kTable, list.where);
       point.Add("x", Kind::kText, list.where).text = xy.first;
       point.Add("y", Kind::kText, list.where).text = xy.second;
     }
@@ -170,7 +171,7 @@ class Translator {
 
 }  // namespace
 
-std::optional<Node> ParseXml(const source::File& file, source::Report& report) {
+std::optional<Element> ParseXml(const source::File& file, source::Report& report) {
   return Translator(file, report).Translate();
 }
 

@@ -1,4 +1,4 @@
-#include "realm/world/source/node.h"
+#include "realm/world/source/element.h"
 
 #include <algorithm>
 #include <cmath>
@@ -8,28 +8,28 @@
 
 namespace realmkeep::source {
 
-const Node* Node::Find(std::string_view name) const {
+const Element* Element::Find(std::string_view name) const {
   if (!is(Kind::kTable)) return nullptr;
-  const auto found = std::ranges::find(children, name, &Node::key);
+  const auto found = std::ranges::find(children, name, &Element::key);
   return found == children.end() ? nullptr : &*found;
 }
 
-Node* Node::Find(std::string_view name) {
-  return const_cast<Node*>(std::as_const(*this).Find(name));
+Element* Element::Find(std::string_view name) {
+  return const_cast<Element*>(std::as_const(*this).Find(name));
 }
 
-Node& Node::Add(std::string_view name, Kind child_kind, Location at) {
+Element& Element::Add(std::string_view name, Kind child_kind, Location at) {
   return children.emplace_back(
-      Node{.kind = child_kind, .where = at, .key = std::string(name), .key_where = at});
+      Element{.kind = child_kind, .where = at, .key = std::string(name), .key_where = at});
 }
 
-void Node::SetInteger(int64_t value) {
+void Element::SetInteger(int64_t value) {
   kind = Kind::kNumber;
   number = static_cast<double>(value);
   integer = value;
 }
 
-void Node::SetNumber(double value) {
+void Element::SetNumber(double value) {
   constexpr double kLargestExact = 0x1p53;
   kind = Kind::kNumber;
   number = value;
@@ -39,15 +39,15 @@ void Node::SetNumber(double value) {
   }
 }
 
-Node ExpandDottedKey(Node entry) {
+Element ExpandDottedKey(Element entry) {
   const std::string path = entry.key;
-  Node holder;
-  Node* table = &holder;
+  Element holder;
+  Element* table = &holder;
   std::string_view rest = path;
   for (size_t depth = 0; depth < limits::kMaxDocumentNesting; ++depth) {
     const size_t dot = rest.find('.');
     if (dot == std::string_view::npos) break;
-    table = &table->Add(rest.substr(0, dot), Node::Kind::kTable, entry.key_where);
+    table = &table->Add(rest.substr(0, dot), Element::Kind::kTable, entry.key_where);
     rest.remove_prefix(dot + 1);
   }
   entry.key = rest;

@@ -1,4 +1,4 @@
-#include "realm/control/usher.h"
+#include "realm/control/entrance.h"
 
 #include <utility>
 
@@ -10,7 +10,7 @@
 
 namespace realmkeep {
 
-absl::Status Usher::Unpark(ObjectId object, const Destination& to, const Done& done) {
+absl::Status Entrance::Unpark(ObjectId object, const Destination& to, const Done& done) {
   RK_RETURN_IF_ERROR(life_cycle_.Subject(to.dungeon).status());
   const ObjectId root = parked_.RootOf(object);
   if (!root) return NotFound("{} is not parked", object.ToString());
@@ -22,7 +22,7 @@ absl::Status Usher::Unpark(ObjectId object, const Destination& to, const Done& d
   return SendParked(object, std::move(parked), to, done);
 }
 
-absl::Status Usher::Recall(ObjectId character, const Destination& fallback, const Done& done) {
+absl::Status Entrance::Recall(ObjectId character, const Destination& fallback, const Done& done) {
   const ObjectId root = parked_.RootOf(character);
   if (!root) return Unavailable("{} is still on its way to be parked", character.ToString());
   RK_ASSIGN_OR_RETURN(ParkedObjects::Parked parked, parked_.Read(root));
@@ -32,8 +32,8 @@ absl::Status Usher::Recall(ObjectId character, const Destination& fallback, cons
   return SendParked(character, std::move(parked), to, done);
 }
 
-absl::Status Usher::SendParked(ObjectId object, ParkedObjects::Parked parked, const Destination& to,
-                               const Done& done) {
+absl::Status Entrance::SendParked(ObjectId object, ParkedObjects::Parked parked,
+                                  const Destination& to, const Done& done) {
   const bool is_whole = IdOf(parked.blueprint.objects(0)) == object;
   proto::Delivery delivery;
   proto::Traveller& traveller = *delivery.mutable_traveller();
@@ -52,9 +52,9 @@ absl::Status Usher::SendParked(ObjectId object, ParkedObjects::Parked parked, co
   return absl::OkStatus();
 }
 
-absl::Status Usher::MakeCharacter(ObjectId character, const std::string& name,
-                                  const std::string& prototype, const Destination& at,
-                                  const Done& done) {
+absl::Status Entrance::MakeCharacter(ObjectId character, const std::string& name,
+                                     const std::string& prototype, const Destination& at,
+                                     const Done& done) {
   RK_CHECK(IsCharacter(character));
   if (parts_.realm.directory->EntryOf(character) != DungeonId::kNone) {
     return Unavailable("there is a character {} already", character.ToString());
@@ -74,14 +74,15 @@ absl::Status Usher::MakeCharacter(ObjectId character, const std::string& name,
   return absl::OkStatus();
 }
 
-absl::StatusOr<DungeonId> Usher::Send(const std::string& dungeon, const proto::Delivery& delivery) {
+absl::StatusOr<DungeonId> Entrance::Send(const std::string& dungeon,
+                                         const proto::Delivery& delivery) {
   RK_ASSIGN_OR_RETURN(const LifeCycle::Member* const member, life_cycle_.Subject(dungeon));
   if (!member->in_play()) return Refused("{} is stopped", dungeon);
   RK_RETURN_IF_ERROR(post_.Send(IdOf(member->record), Serialized(delivery)));
   return IdOf(member->record);
 }
 
-void Usher::OnReceipt(const proto::Receipt& receipt) {
+void Entrance::OnReceipt(const proto::Receipt& receipt) {
   const ObjectId id{receipt.id_high(), receipt.id_low()};
   const auto first = awaited_.lower_bound(id);
   // Nobody awaits one for what was sent before a crash.
@@ -90,7 +91,7 @@ void Usher::OnReceipt(const proto::Receipt& receipt) {
                               status = StatusOf(receipt.failure())] { done(status); });
 }
 
-void Usher::OnShutdown() {
+void Entrance::OnShutdown() {
   for (const auto& [id, done] : std::exchange(awaited_, {})) done(absl::OkStatus());
 }
 

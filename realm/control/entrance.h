@@ -13,9 +13,10 @@ namespace realmkeep {
 // all of this, nothing is unparked or made twice.
 //
 // A request that returns success has undertaken to call `done`.
-class Usher {
+class Entrance {
  public:
-  Usher(const RegistrarParts& parts, LifeCycle& life_cycle, ParkedObjects& parked, PostOffice& post)
+  Entrance(const RegistrarParts& parts, LifeCycle& life_cycle, ParkedObjects& parked,
+           PostOffice& post)
       : parts_(parts), life_cycle_(life_cycle), parked_(parked), post_(post) {}
 
   absl::Status Unpark(ObjectId object, const Destination& to, const Done& done);

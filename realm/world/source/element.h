@@ -12,17 +12,17 @@ namespace realmkeep::source {
 
 // A value of a parsed file, and where it was written. TOML, JSON and XML all become these, so each
 // parser stays inside one file. Parsers bound the depth, so a tree is safe to recurse over.
-struct Node {
+struct Element {
   enum class Kind : uint8_t { kNothing, kBool, kNumber, kText, kDate, kList, kTable };
 
   bool is(Kind other) const { return kind == other; }
 
   // A table's entry, or null. Takes linear time.
-  const Node* Find(std::string_view name) const;
-  Node* Find(std::string_view name);
+  const Element* Find(std::string_view name) const;
+  Element* Find(std::string_view name);
 
   // Adds an entry to a table, or an item to a list.
-  Node& Add(std::string_view name, Kind child_kind, Location at);
+  Element& Add(std::string_view name, Kind child_kind, Location at);
 
   void SetInteger(int64_t value);
   void SetNumber(double value);
@@ -37,10 +37,10 @@ struct Node {
   double number = 0;
   // The exact value of a number that is whole.
   std::optional<int64_t> integer;
-  std::vector<Node> children;
+  std::vector<Element> children;
 };
 
 // Spells out a dotted key: the entry `a.b.c = 1` becomes `a = { b = { c = 1 } }`.
-Node ExpandDottedKey(Node entry);
+Element ExpandDottedKey(Element entry);
 
 }  // namespace realmkeep::source
