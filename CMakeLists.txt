@@ -9,7 +9,6 @@ option(REALMKEEP_WEB "Build the game page into the daemon; needs Node" ${PROJECT
 option(REALMKEEP_UNITY "Compile sources in batches, with precompiled headers" ON)
 option(REALMKEEP_WERROR "Turn warnings on, as errors" OFF)
 option(REALMKEEP_FUZZ "Instrument for libFuzzer, and link the fuzzers; needs clang" OFF)
-set(REALMKEEP_LIBFUZZER "" CACHE FILEPATH "libFuzzer's archive, to link the fuzzers without coverage")
 set(REALMKEEP_SANITIZE "" CACHE STRING "A list for -fsanitize, such as address,undefined")
 
 if(REALMKEEP_FUZZ AND NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang")

@@ -30,16 +30,15 @@ function(realmkeep_test name)
 endfunction()
 
 # realmkeep_fuzzer(NAME SOURCES ... PRIVATE ...) makes the libFuzzer program fuzz/NAME_fuzzer, and a
-# core test that runs it briefly. With no libFuzzer it is only compiled, so that it is linted and
-# keeps up with the code.
+# core test that runs it briefly. That takes Clang and a sanitizer. Otherwise it is only compiled, so
+# that it is linted and keeps up with the code.
 function(realmkeep_fuzzer name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PRIVATE")
   set(target ${name}_fuzzer)
-  if(REALMKEEP_FUZZ OR REALMKEEP_LIBFUZZER)
+  if(REALMKEEP_FUZZ OR (REALMKEEP_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL Clang))
     add_executable(${target} ${arg_SOURCES})
     set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fuzz)
-    target_link_libraries(${target} PRIVATE
-                          $<IF:$<BOOL:${REALMKEEP_FUZZ}>,-fsanitize=fuzzer,${REALMKEEP_LIBFUZZER}>)
+    target_link_options(${target} PRIVATE -fsanitize=fuzzer)
     add_dependencies(core_tests ${target})
     add_test(NAME Fuzz.${name}_survives_its_seeds
              COMMAND ${PROJECT_SOURCE_DIR}/tests/fuzz/briefly.sh ${name} $<TARGET_FILE:${target}>)

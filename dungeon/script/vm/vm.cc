@@ -15,7 +15,7 @@ namespace {
 constexpr int kMostFramesSearched = 32;
 
 // A sanitizer's own time is not a script's to pay for.
-#if defined(__SANITIZE_ADDRESS__) || defined(REALMKEEP_TSAN)
+#if defined(REALMKEEP_ASAN) || defined(REALMKEEP_TSAN)
 constexpr int kSlowdown = 8;
 #else
 constexpr int kSlowdown = 1;
