@@ -7,6 +7,15 @@ formats=$(cd "$(dirname "$0")/formats" && pwd)
 
 canonical() { jq --compact-output --sort-keys . | sort; }
 
+# inventory_of NAME prints all that this player is told as they log in and ask, less the spaces.
+inventory_of() {
+  local address line
+  address=$(ask .listen.telnet status)
+  exec {line}<>"/dev/tcp/${address%:*}/${address#*:}"
+  printf 'login %s secret\ninventory\nquit\n' "$1" >&"$line"
+  tr -d '\r\n ' <&"$line"
+}
+
 test_version_1_opens_whole_and_plays_on() {
   cp -r "$formats/1/world" "$formats/1/backup.db" .
   realmctl restore backup.db >/dev/null
@@ -40,11 +49,7 @@ test_version_1_keeps_its_accounts_and_their_characters() {
   realmctl restore backup.db >/dev/null
   start_daemon
   same "$(ask 'map([.name, .role, .banned])' accounts)" '[["Ann","builder",false],["Bob","player",true]]'
-  local address line
-  address=$(ask .listen.telnet status)
-  exec {line}<>"/dev/tcp/${address%:*}/${address#*:}"
-  printf 'login ann secret\ninventory\nquit\n' >&"$line"
-  has "$(tr -d '\r\n ' <&"$line")" '[hall1,0].@.Youcarry:coin'
+  has "$(inventory_of ann)" '[hall1,0].@.Youcarry:coin'
 }
 
 version_of_state() { od --address-radix=n --format=u1 --skip-bytes=63 --read-bytes=1 "$state" | tr -d ' '; }
@@ -78,6 +83,22 @@ test_version_1_runs_its_chains_on_and_keeps_its_traces() {
   same "$(ask '.entries | map([.kind, .dungeon])' trace "$chest")" '[["arrived","attic"]]'
   start_daemon
   same "$(ask .properties.Health.points set "$chest" 'Cue={}')" 12
+}
+
+# Ann is parked, Cy is in play, and Bob is in an envelope on his way to the registrar.
+test_version_2_opens_whole_and_each_character_plays_on() {
+  cp -r "$formats/2/world" "$formats/2/backup.db" .
+  realmctl restore backup.db >/dev/null
+  same "$(version_of_state)" 2
+  same "$(realmctl dump | canonical)" "$(canonical <"$formats/2/dump.jsonl")"
+
+  local ids name
+  ids=$(saved_ids)
+  start_daemon
+  same "$(ask 'map([.name, .role])' accounts)" '[["Ann","builder"],["Bob","player"],["Cy","player"]]'
+  for name in ann bob cy; do has "$(inventory_of "$name")" 'Youcarry:coin'; done
+  stop_daemon
+  same "$(saved_ids)" "$ids"
 }
 
 run_test "$@"
