@@ -4,9 +4,11 @@
 #include <string>
 #include <string_view>
 
+#include "base/json.h"
+
 namespace realmkeep::sidecar {
 
-// It keeps the order of keys, which is that of a board's columns.
+// JSON that has been read. It keeps the order of keys, which is that of a board's columns.
 using Document = nlohmann::ordered_json;
 
 // Null unless the line is one object, and shallow enough to be written again without harm.
@@ -19,6 +21,17 @@ inline Document ParseObject(std::string_view line) {
   };
   Document object = Document::parse(line, watch, /*allow_exceptions=*/false);
   return object.is_object() && !is_too_deep ? object : Document();
+}
+
+// To pass on what was read.
+inline Json JsonOf(const Document& document) {
+  if (document.is_string()) return document.get_ref<const std::string&>();
+  if (document.is_primitive()) return Json::Verbatim(document.dump());
+  Json json = document.is_array() ? Json::Array() : Json::Object();
+  for (const auto& [key, value] : document.items()) {
+    document.is_array() ? json.Add(JsonOf(value)) : json.Add(key, JsonOf(value));
+  }
+  return json;
 }
 
 // Each is empty or zero if the member is absent or of another kind.

@@ -17,19 +17,19 @@ constexpr Milliseconds kCommitPause{100};
 
 Document Refusal(std::string why) { return {{"ok", false}, {"error", std::move(why)}}; }
 
-std::string GapOf(const Document& dropped) {
-  const Document gap{{"type", "event"},
-                     {"kind", "gap"},
-                     {"source", "sidecar"},
-                     {"number", nullptr},
-                     {"time_ms", UnixMs()},
-                     {"dungeon", nullptr},
-                     {"data", {{"dropped", dropped}}}};
-  return gap.dump();
+std::string GapOf(const Json& dropped) {
+  return Json::Object({{"type", "event"},
+                       {"kind", "gap"},
+                       {"source", "sidecar"},
+                       {"number", nullptr},
+                       {"time_ms", UnixMs()},
+                       {"dungeon", nullptr},
+                       {"data", Json::Object({{"dropped", dropped}})}})
+      .text();
 }
 
 // The load of all dungeons together, and of the busiest.
-Document SampleOf(const Document& snapshot) {
+Json SampleOf(const Document& snapshot) {
   std::vector<std::pair<double, std::string>> loads;
   double total = 0;
   for (const Document& dungeon : MemberOf(snapshot, "data")) {
@@ -37,9 +37,11 @@ Document SampleOf(const Document& snapshot) {
   }
   std::ranges::sort(loads, std::greater());
   loads.resize(std::min(loads.size(), kMostChartedDungeons));
-  Document busiest = Document::object();
-  for (const auto& [load, name] : loads) busiest[name] = load;
-  return {{"time_ms", NumberIn(snapshot, "time_ms")}, {"total", total}, {"dungeons", busiest}};
+  Json busiest = Json::Object();
+  for (const auto& [load, name] : loads) busiest.Add(name, Json::Exact(load));
+  return Json::Object({{"time_ms", NumberIn(snapshot, "time_ms")},
+                       {"total", Json::Exact(total)},
+                       {"dungeons", busiest}});
 }
 
 }  // namespace
@@ -143,7 +145,7 @@ absl::Status Hub::KeepSnapshot(const Document& snapshot, std::string_view line) 
   const std::string board = TextIn(snapshot, "board");
   if (board.empty()) return absl::OkStatus();
   archive_.PutSnapshot(board, line);
-  if (board == "dungeons") return archive_.AddLoad(SampleOf(snapshot).dump());
+  if (board == "dungeons") return archive_.AddLoad(SampleOf(snapshot).text());
   const Document& listed = MemberOf(MemberOf(snapshot, "data"), "boards");
   if (board != "realm" || !listed.is_array()) return absl::OkStatus();
   std::vector<std::string> boards{board};
@@ -161,7 +163,7 @@ absl::Status Hub::KeepEvent(const Document& event, std::string_view line) {
     // What a command returns is for the one who knew the secret, and not for the page.
     Document record = event;
     record["data"] = {{"name", TextIn(answer, "name")}, {"ok", MemberOf(answer, "ok")}};
-    return archive_.AddEvent(kind, record.dump());
+    return archive_.AddEvent(kind, JsonOf(record).text());
   }
 
   if (kind == "shutdown" && TextIn(event, "source") == "realm") {
@@ -193,7 +195,7 @@ void Hub::Relay(uint64_t peer, Document command) {
   if (askers_.size() >= limits::kMaxBridgeCommands) {
     return Answer(asker, Refusal("too many commands are under way"));
   }
-  if (command.dump().size() > limits::kMaxBridgeCommandBytes) {
+  if (JsonOf(command).text().size() > limits::kMaxBridgeCommandBytes) {
     return Answer(asker,
                   Refusal(fmt::format("a line may have {} bytes", limits::kMaxBridgeCommandBytes)));
   }
@@ -218,7 +220,7 @@ void Hub::FailAskers() {
 void Hub::Write(uint64_t peer, const Document& line) {
   const auto found = wires_.find(peer);
   const std::shared_ptr<net::Wire> wire = found != wires_.end() ? found->second.lock() : nullptr;
-  if (wire != nullptr) wire->Write(line.dump() + '\n', net::Wire::kReliable);
+  if (wire != nullptr) wire->Write(JsonOf(line).text() + '\n', net::Wire::kReliable);
 }
 
 void Hub::Close(uint64_t peer) {

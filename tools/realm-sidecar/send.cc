@@ -13,13 +13,13 @@ absl::StatusOr<std::string> Send(const std::string& address, const std::string& 
   constexpr std::chrono::seconds kPatience{limits::kAdminPatienceSeconds};
   const Document args = ParseObject(arguments);
   if (args.is_null()) return Invalid(R"(ARGS must be a JSON object, such as {{"text": "Hello"}})");
-  const Document command{
-      {"type", "command"}, {"secret", MendUtf8(secret)}, {"name", MendUtf8(name)}, {"args", args}};
+  const Json command = Json::Object(
+      {{"type", "command"}, {"secret", secret}, {"name", name}, {"args", JsonOf(args)}});
 
   bridge::Uplink uplink;
   RK_RETURN_IF_ERROR(
       Within("no sidecar answers at " + address, uplink.Connect(address, kPatience)));
-  std::string unsent = command.dump() + '\n', line;
+  std::string unsent = command.text() + '\n', line;
   while (!line.ends_with('\n')) {
     if (!uplink.Wait(kPatience, /*wants_room=*/!unsent.empty())) {
       return Unavailable("there is no answer after {} s; the command may still run",
@@ -32,7 +32,7 @@ absl::StatusOr<std::string> Send(const std::string& address, const std::string& 
   const Document answer = ParseObject(line);
   if (answer.is_null()) return Unavailable("what answers at {} is no sidecar", address);
   if (MemberOf(answer, "ok") != true) return Refused("{}", Printable(TextIn(answer, "error")));
-  return MemberOf(answer, "result").dump();
+  return JsonOf(MemberOf(answer, "result")).text();
 }
 
 }  // namespace realmkeep::sidecar

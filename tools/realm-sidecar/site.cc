@@ -18,23 +18,28 @@ constexpr uint64_t kLargestPage = 1000;
 // A page ends early once it has this much.
 constexpr size_t kPageBytes = size_t{4} << 20;
 
-net::WebReply Reply(unsigned status, const Document& body) {
-  const std::string text = body.dump(-1, ' ', false, Document::error_handler_t::replace);
-  return {status, "application/json", std::make_shared<std::string>(text + '\n')};
+net::WebReply Reply(unsigned status, const Json& body) {
+  return {status, "application/json", std::make_shared<std::string>(body.text() + '\n')};
+}
+
+net::WebReply ErrorReply(unsigned status, std::string_view why) {
+  return Reply(status, Json::Object({{"error", why}}));
 }
 
 // `rows` has one more than `limit` if there is a next page.
-Document PageOf(const char* key, const std::vector<Archive::Row>& rows, uint64_t limit) {
-  Document items = Document::array();
+Json PageOf(const char* key, const std::vector<Archive::Row>& rows, uint64_t limit) {
+  Json items = Json::Array();
+  size_t count = 0;
   for (size_t bytes = 0; const auto& [number, json] : rows) {
-    if (items.size() == limit || bytes > kPageBytes) break;
+    if (count == limit || bytes > kPageBytes) break;
     bytes += json.size();
     Document item = ParseObject(json);
     item["id"] = number;
-    items.push_back(std::move(item));
+    items.Add(JsonOf(item));
+    ++count;
   }
-  const Document next = items.size() < rows.size() ? items.back()["id"] : Document();
-  return {{key, std::move(items)}, {"next", next}};
+  const Json next = count < rows.size() ? Json(rows[count - 1].number) : nullptr;
+  return Json::Object({{key, items}, {"next", next}});
 }
 
 }  // namespace
@@ -91,10 +96,9 @@ bool Site::AnswersTo(std::string_view address) const {
 
 net::WebReply Site::Answer(const net::WebRequest& request) {
   if (!AnswersTo(request.host)) {
-    return Reply(
-        403,
-        {{"error", fmt::format("to be reached by this name, realm-sidecar needs --http-name {}",
-                               net::HostOf(request.host))}});
+    return ErrorReply(403,
+                      fmt::format("to be reached by this name, realm-sidecar needs --http-name {}",
+                                  net::HostOf(request.host)));
   }
   if (!request.only_reads) return net::WebReply::Text(501, "This server knows only GET and HEAD.");
   const size_t mark = std::min(request.target.find('?'), request.target.size());
@@ -104,16 +108,16 @@ net::WebReply Site::Answer(const net::WebRequest& request) {
     return {200, MediaTypeOf(file->first), file->second};
   }
   const Query query(request.target.substr(std::min(mark + 1, request.target.size())));
-  const absl::StatusOr<Document> answer = Ask(path, query);
+  const absl::StatusOr<Json> answer = Ask(path, query);
   if (answer.ok()) return Reply(200, *answer);
   const absl::Status& why = answer.status();
-  return Reply(absl::IsNotFound(why)          ? 404
-               : absl::IsInvalidArgument(why) ? 400
-                                              : 503,
-               {{"error", MessageOf(why)}});
+  return ErrorReply(absl::IsNotFound(why)          ? 404
+                    : absl::IsInvalidArgument(why) ? 400
+                                                   : 503,
+                    MessageOf(why));
 }
 
-absl::StatusOr<Document> Site::Ask(std::string_view path, const Query& query) {
+absl::StatusOr<Json> Site::Ask(std::string_view path, const Query& query) {
   constexpr std::string_view kSnapshots = "/api/snapshots/";
   if (path == "/api/events") return Events(query);
   if (path == "/api/load") return Loads(query);
@@ -125,12 +129,14 @@ absl::StatusOr<Document> Site::Ask(std::string_view path, const Query& query) {
   }
   RK_ASSIGN_OR_RETURN(const std::vector<std::string> boards, archive_.Boards());
   const absl::Status& storage = hub_.storage();
-  return Document{{"connected", hub_.has_realm()},
-                  {"boards", boards},
-                  {"storage_error", storage.ok() ? Document() : Document(MessageOf(storage))}};
+  Json names = Json::Array();
+  for (const std::string& board : boards) names.Add(board);
+  return Json::Object({{"connected", hub_.has_realm()},
+                       {"boards", names},
+                       {"storage_error", storage.ok() ? nullptr : Json(MessageOf(storage))}});
 }
 
-absl::StatusOr<Document> Site::Events(const Query& query) {
+absl::StatusOr<Json> Site::Events(const Query& query) {
   Archive::EventQuery wanted{.kind = query.Text("kind")};
   RK_ASSIGN_OR_RETURN(wanted.before, query.Number("before"));
   RK_ASSIGN_OR_RETURN(wanted.after, query.Number("after"));
@@ -140,19 +146,19 @@ absl::StatusOr<Document> Site::Events(const Query& query) {
   return PageOf("events", rows, limit);
 }
 
-absl::StatusOr<Document> Site::Loads(const Query& query) {
+absl::StatusOr<Json> Site::Loads(const Query& query) {
   RK_ASSIGN_OR_RETURN(const auto after, query.Number("after"));
   RK_ASSIGN_OR_RETURN(const uint64_t limit, query.Limit());
   RK_ASSIGN_OR_RETURN(const auto rows, archive_.Loads(after.value_or(0), limit + 1));
   return PageOf("samples", rows, limit);
 }
 
-absl::StatusOr<Document> Site::Snapshot(const std::string& board, const Query& query) {
+absl::StatusOr<Json> Site::Snapshot(const std::string& board, const Query& query) {
   RK_ASSIGN_OR_RETURN(const auto offset, query.Number("offset"));
   RK_ASSIGN_OR_RETURN(const uint64_t limit, query.Limit());
   RK_ASSIGN_OR_RETURN(const std::string json, archive_.Snapshot(board));
   Document snapshot = ParseObject(json);
-  if (!snapshot["data"].is_array()) return snapshot;
+  if (!snapshot["data"].is_array()) return JsonOf(snapshot);
 
   auto& rows = snapshot["data"].get_ref<Document::array_t&>();
   if (const std::string column = query.Text("most"); !column.empty()) {
@@ -169,7 +175,7 @@ absl::StatusOr<Document> Site::Snapshot(const std::string& board, const Query& q
   rows.erase(rows.begin(), rows.begin() + static_cast<ptrdiff_t>(first));
   snapshot["total"] = total;
   snapshot["next"] = first + limit < total ? Document(first + limit) : Document();
-  return snapshot;
+  return JsonOf(snapshot);
 }
 
 }  // namespace realmkeep::sidecar

@@ -25,10 +25,10 @@ class Site {
   class Query;
 
   bool AnswersTo(std::string_view address) const;
-  absl::StatusOr<Document> Ask(std::string_view path, const Query& query);
-  absl::StatusOr<Document> Events(const Query& query);
-  absl::StatusOr<Document> Loads(const Query& query);
-  absl::StatusOr<Document> Snapshot(const std::string& board, const Query& query);
+  absl::StatusOr<Json> Ask(std::string_view path, const Query& query);
+  absl::StatusOr<Json> Events(const Query& query);
+  absl::StatusOr<Json> Loads(const Query& query);
+  absl::StatusOr<Json> Snapshot(const std::string& board, const Query& query);
 
   Archive& archive_;
   const Hub& hub_;
