@@ -89,7 +89,8 @@ absl::Status Reloader::Publish(const std::shared_ptr<const Catalog>& next) {
   // Dungeons count it down as they answer, which may be before they have all been counted.
   const auto behind = std::make_shared<std::atomic<int64_t>>(0);
   const auto count = [&journal = parts_.journal, behind, finish](int64_t change) {
-    if ((*behind += change) == 0) journal.WhenDurable(std::exchange(*finish, nullptr));
+    const int64_t left = *behind += change;
+    if (left == 0) journal.WhenDurable(std::exchange(*finish, nullptr));
   };
   proto::Input input;
   input.mutable_reload();

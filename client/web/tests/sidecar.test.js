@@ -67,7 +67,10 @@ test("the page shows a live realm, keeps text as text, and outlasts either side'
   await sidecar.start(join(daemon.world, "new.db"));
   await until(async () => (await sidecar.ask("status")).boards.length === 4);
   await operator.sees("#state", "Healthy");
-  assert.equal(daemon.ask("status").bridge.connects, 2);
+  // The daemon's own count may include a connection to the first sidecar as that died.
+  assert.ok(daemon.ask("status").bridge.connects >= 2);
+  await sidecar.kill("SIGTERM");
+  assert.equal((await sidecar.ended).log.match(/has connected/g).length, 1);
 });
 
 test("commands need the secret, and one that fails changes nothing", async (t) => {
@@ -97,6 +100,18 @@ test("commands need the secret, and one that fails changes nothing", async (t) =
   daemon.run("stop", "town");
   assert.match(sidecar.send("gift", {}), /town is not running/);
   await until(async () => (await sidecar.ask("snapshots/richest%20in%20town")).error);
+});
+
+test("send prints a result with nothing in it that a terminal would obey", async (t) => {
+  const daemon = daemonFor(t).calm();
+  const echo = 'realm.bridge_command("echo", "town", function(args) return args end)';
+  daemon.edit("scripts/status.lua", /$/, echo);
+  const sidecar = await Sidecar.beside(t, daemon);
+  await daemon.start();
+  await until(async () => (await sidecar.ask("status")).connected);
+
+  const args = { texts: ["\u001b[2J", "\u009b2J", "é"] };
+  assert.equal(sidecar.send("echo", args), String.raw`{"texts":["\u001b[2J","\u009b2J","é"]}`);
 });
 
 test("events are paged and bounded, losses are marked, and a newer realm wins", async (t) => {

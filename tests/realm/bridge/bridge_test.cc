@@ -23,7 +23,7 @@ using nlohmann::json;
 using testing::ElementsAre;
 
 TEST(FeedTest, DropsItsOldestWhenFullByCountOrByBytes) {
-  Feed feed(/*most_records=*/3);
+  Feed feed(/*most_items=*/3);
   for (int i = 0; i < 5; ++i) feed.Push({.unix_ms = i});
   EXPECT_EQ(feed.dropped(), 2);
   EXPECT_EQ(feed.Pop()->unix_ms, 2);
