@@ -13,6 +13,10 @@ namespace {
 
 constexpr auto kIsPlain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
 
+// The characters that JSON can write as a backslash and one other, and those others.
+constexpr std::string_view kEscaped = "\"\\\b\f\n\r\t";
+constexpr std::string_view kEscapes = "\"\\bfnrt";
+
 Json NumberOrString(std::floating_point auto number) {
   std::string digits = fmt::format("{}", number);
   return std::isfinite(number) ? Json::Verbatim(std::move(digits)) : Json(digits);
@@ -67,8 +71,8 @@ Json::Json(std::string_view text) {
     const auto lead = static_cast<unsigned char>(text[0]);
     if (size == 0) {
       text_ += "\\ufffd";
-    } else if (lead == '"' || lead == '\\') {
-      text_ += {'\\', text[0]};
+    } else if (const size_t escape = kEscaped.find(text[0]); escape != std::string_view::npos) {
+      text_ += {'\\', kEscapes[escape]};
     } else if (const auto last = static_cast<unsigned char>(text[size - 1]);
                lead < 0x20 || lead == 0x7F || (lead == 0xC2 && last < 0xA0)) {
       text_ += fmt::format("\\u{:04x}", last);

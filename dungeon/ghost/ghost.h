@@ -25,14 +25,14 @@ inline Mask MaskOf(const PropertyType& type) { return Mask{4} << type.number % 6
 
 // What one connection has been sent of one object.
 struct Ghost {
-  enum Stage : uint8_t { kNotYetGhosted, kGhosting, kGhosted, kToBeKilled, kBeingKilled };
+  enum State : uint8_t { kNotYetGhosted, kGhosting, kGhosted, kToBeKilled, kBeingKilled };
 
   struct Sent {
     uint32_t packet;
     Mask mask;
   };
 
-  bool in_scope() const { return stage < kToBeKilled; }
+  bool in_scope() const { return state < kToBeKilled; }
 
   Viewer* viewer = nullptr;
   ObjectId id;
@@ -41,9 +41,9 @@ struct Ghost {
   Slot slot = kNoSlot;
 
   uint32_t index = 0;
-  Stage stage = kNotYetGhosted;
+  State state = kNotYetGhosted;
   // The packet that brought it to kGhosting or kBeingKilled; 0 while the client cannot know of it.
-  uint32_t staged_in = 0;
+  uint32_t changed_in = 0;
   // It is the connection's character, or inside that.
   bool owned = false;
 

@@ -20,9 +20,9 @@ bool GhostTable::Include(GameObject object, Slot slot, ObjectId id, bool owned) 
   if (std::exchange(ghost.scoped_in, scope_) == scope_) return false;
   ++included_;
   // It comes back as a new ghost, once the client is known to be rid of this one.
-  if (ghost.stage == Ghost::kBeingKilled) return true;
+  if (ghost.state == Ghost::kBeingKilled) return true;
 
-  if (ghost.stage == Ghost::kToBeKilled) ghost.stage = Ghost::kNotYetGhosted;
+  if (ghost.state == Ghost::kToBeKilled) ghost.state = Ghost::kNotYetGhosted;
   if (ghost.object != object) {
     chains_.Unlink(ghost);
     chains_.Link(ghost, slot);
@@ -40,10 +40,10 @@ void GhostTable::EndScope() {
     chains_.Unlink(*ghost);
     ghost->object = {};
     ghost->mask = 0;
-    if (ghost->staged_in == 0) {
+    if (ghost->changed_in == 0) {
       unheard_of.push_back(ghost);
     } else {
-      ghost->stage = Ghost::kToBeKilled;
+      ghost->state = Ghost::kToBeKilled;
       Queue(*ghost);
     }
   }
@@ -64,7 +64,7 @@ void GhostTable::Queue(Ghost& ghost) {
 
 void GhostTable::Sweep() {
   std::erase_if(pending_, [](Ghost* ghost) {
-    ghost->pending = ghost->mask != 0 || ghost->stage == Ghost::kToBeKilled;
+    ghost->pending = ghost->mask != 0 || ghost->state == Ghost::kToBeKilled;
     return !ghost->pending;
   });
 }
@@ -72,22 +72,22 @@ void GhostTable::Sweep() {
 void GhostTable::OnSent(Ghost& ghost, uint32_t packet) {
   ghost.in_flight.push_back({packet, std::exchange(ghost.mask, 0)});
   ghost.skips = 0;
-  if (ghost.stage == Ghost::kNotYetGhosted || ghost.stage == Ghost::kToBeKilled) {
-    ghost.stage = ghost.in_scope() ? Ghost::kGhosting : Ghost::kBeingKilled;
-    ghost.staged_in = packet;
+  if (ghost.state == Ghost::kNotYetGhosted || ghost.state == Ghost::kToBeKilled) {
+    ghost.state = ghost.in_scope() ? Ghost::kGhosting : Ghost::kBeingKilled;
+    ghost.changed_in = packet;
   }
 }
 
 void GhostTable::OnSettled(Ghost& ghost, uint32_t packet, bool delivered) {
   Mask carried = ghost.in_flight.front().mask;
   ghost.in_flight.erase(ghost.in_flight.begin());
-  const bool staged_it = ghost.staged_in == packet;
-  if (staged_it && ghost.stage == Ghost::kBeingKilled) {
+  const bool changed_it = ghost.changed_in == packet;
+  if (changed_it && ghost.state == Ghost::kBeingKilled) {
     if (delivered) return Erase(ghost);
-    ghost.stage = Ghost::kToBeKilled;
+    ghost.state = Ghost::kToBeKilled;
     Queue(ghost);
-  } else if (staged_it && ghost.stage == Ghost::kGhosting) {
-    ghost.stage = delivered ? Ghost::kGhosted : Ghost::kNotYetGhosted;
+  } else if (changed_it && ghost.state == Ghost::kGhosting) {
+    ghost.state = delivered ? Ghost::kGhosted : Ghost::kNotYetGhosted;
     if (!delivered) Mark(ghost, kEverything);
   } else if (!delivered) {
     for (const Ghost::Sent& later : ghost.in_flight) carried &= ~later.mask;
@@ -99,14 +99,14 @@ uint32_t GhostTable::IndexOf(ObjectId id, uint32_t packet) const {
   const auto found = by_id_.find(id);
   if (found == by_id_.end()) return 0;
   const Ghost& ghost = found->second;
-  const bool comes_first = ghost.stage == Ghost::kGhosting && ghost.staged_in == packet;
-  return ghost.stage == Ghost::kGhosted || comes_first ? ghost.index : 0;
+  const bool comes_first = ghost.state == Ghost::kGhosting && ghost.changed_in == packet;
+  return ghost.state == Ghost::kGhosted || comes_first ? ghost.index : 0;
 }
 
 GameObject GhostTable::Resolve(uint32_t index, uint32_t seen) const {
   const Ghost* const ghost = index < by_index_.size() ? by_index_[index] : nullptr;
   const bool known =
-      ghost != nullptr && ghost->stage == Ghost::kGhosted && ghost->staged_in <= seen;
+      ghost != nullptr && ghost->state == Ghost::kGhosted && ghost->changed_in <= seen;
   return known ? ghost->object : GameObject();
 }
 

@@ -9,7 +9,7 @@
 
 namespace realmkeep::ghost {
 
-// One connection's ghosts, and how each goes from stage to stage. It knows nothing of bytes.
+// One connection's ghosts, and how each goes from state to state. It knows nothing of bytes.
 class GhostTable {
  public:
   GhostTable(GhostChains& chains, Viewer& viewer) : chains_(chains), viewer_(viewer) {}

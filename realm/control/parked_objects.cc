@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "base/log.h"
 #include "dungeon/save/object_codec.h"
 #include "proto/serialized.h"
 #include "realm/store/records.h"
@@ -16,6 +17,12 @@ proto::Record ParkedRecordOf(ObjectId root) {
   record.set_kind(proto::Record::PARKED);
   record.set_key(root.ToString());
   return record;
+}
+
+absl::StatusOr<proto::Record> ReadParked(Store& store, const RecordKey& key) {
+  RK_ASSIGN_OR_RETURN(const std::optional<Blob> blob, store.ReadRecord(key));
+  if (!blob) return Damaged("the parked object {} is missing", key.name);
+  return UnpackRecord(key, *blob);
 }
 
 }  // namespace
@@ -43,10 +50,13 @@ absl::StatusOr<ParkedObjects::Parked> ParkedObjects::Read(ObjectId root) const {
   if (const auto unsaved = unsaved_.find(record.key()); unsaved != unsaved_.end()) {
     record = unsaved->second.record;
   } else {
-    const RecordKey key = KeyOf(record);
-    RK_ASSIGN_OR_RETURN(const std::optional<Blob> blob, parts_.store.ReadRecord(key));
-    if (!blob) return Damaged("the parked object {} is missing", key.name);
-    RK_ASSIGN_OR_RETURN(record, UnpackRecord(key, *blob));
+    absl::StatusOr<proto::Record> saved = ReadParked(parts_.store, KeyOf(record));
+    // Whoever asked may be a player, who can do nothing about it.
+    if (!saved.ok()) {
+      Log(Severity::kError, "cannot read the saved state, so run `realmctl verify`: {}",
+          MessageOf(saved.status()));
+    }
+    RK_ASSIGN_OR_RETURN(record, std::move(saved));
   }
   RK_ASSIGN_OR_RETURN(proto::Blueprint blueprint, BlueprintOf(record));
   return Parked{std::move(blueprint), DestinationOf(record.parked_from())};

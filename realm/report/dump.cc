@@ -55,7 +55,7 @@ absl::Status Dump(const SavedRealm& saved, const std::optional<std::string>& onl
                   const std::function<void(std::string_view lines)>& write) {
   ObjectJson json;
   std::string lines;
-  return VisitSaved(saved, only, [&](DungeonCore& core) {
+  RK_RETURN_IF_ERROR(VisitSaved(saved, only, [&](DungeonCore& core) {
     for (Slot root = 0; root < core.table.slot_count(); ++root) {
       if (!core.table.live(root) || core.table[root].parent != kNoSlot) continue;
       core.tree.Walk(root, [&](Slot slot, int /*depth*/) {
@@ -65,7 +65,9 @@ absl::Status Dump(const SavedRealm& saved, const std::optional<std::string>& onl
     }
     write(lines);
     lines.clear();
-  });
+  }));
+  // They are not shown, but a dump that succeeds is taken to mean that the state is sound.
+  return only ? absl::OkStatus() : saved.CheckAccounts();
 }
 
 }  // namespace realmkeep

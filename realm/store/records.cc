@@ -1,6 +1,7 @@
 #include "realm/store/records.h"
 
 #include "base/status.h"
+#include "base/text.h"
 #include "proto/serialized.h"
 
 namespace realmkeep {
@@ -13,10 +14,14 @@ std::optional<Blob> PackRecord(const proto::Record& record) {
 
 absl::StatusOr<proto::Record> UnpackRecord(const RecordKey& key, const Blob& blob) {
   std::string bytes;
-  RK_RETURN_IF_ERROR(Within("an account or a parked object", blob.Unpack(bytes)));
   proto::Record record;
-  if (record.ParseFromString(bytes) && KeyOf(record) == key) return record;
-  return Damaged("an account or a parked object is not the one that its row names");
+  absl::Status status = blob.Unpack(bytes);
+  if (status.ok()) {
+    if (record.ParseFromString(bytes) && KeyOf(record) == key) return record;
+    status = Damaged("its row holds something else");
+  }
+  const char* kind = key.kind == proto::Record::ACCOUNT ? "account" : "parked object";
+  return Within(fmt::format("the {} {}", kind, Printable(key.name)), status);
 }
 
 absl::StatusOr<proto::Blueprint> BlueprintOf(const proto::Record& parked) {

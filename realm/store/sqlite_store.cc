@@ -101,6 +101,13 @@ absl::StatusOr<std::unique_ptr<Connection>> Connect(const fs::path& file, Connec
     return Refused("it has format version {}, and this Realmkeep reads up to {}: use a newer one",
                    version, kFormatVersion);
   }
+  // No checksum covers the version, and a lower one would hide the records. It is asked again, in
+  // one statement with the tables, since a daemon may be migrating the file.
+  RK_ASSIGN_OR_RETURN(
+      const uint64_t has_its_tables,
+      connection->Scalar("SELECT (user_version >= 2) = EXISTS(SELECT * FROM sqlite_schema WHERE "
+                         "name = 'records') FROM pragma_user_version"));
+  if (has_its_tables == 0) return Damaged("its tables are not those of version {}", version);
   RK_ASSIGN_OR_RETURN(
       const uint64_t height,
       connection->Scalar("SELECT last + EXISTS(SELECT * FROM snapshots) FROM extent"));

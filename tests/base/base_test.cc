@@ -127,13 +127,17 @@ TEST(Log, DropsAndCountsLinesInsteadOfWaiting) {
   EXPECT_THAT(lines, testing::Contains(HasSubstr("dropped 7 lines")));
 }
 
+// Lines have limits, so text should not grow as it is passed on.
+TEST(Json, TakesTheShortestEscape) {
+  EXPECT_EQ(Json("\b\f\n\r\t\\\x01").text(), R"("\b\f\n\r\t\\\u0001")");
+}
+
 TEST(Json, IsWrittenOnOneLineWhateverItHolds) {
   Json object = Json::Object({{"list", Json::Array({{1, nullptr, Json::Object()}})}});
   object.Add(5, "a\n\"b\"\xff");
   object.Add("far", Json::Exact(std::numeric_limits<double>::infinity()));
   object.Add("tenth", Json::Exact(0.1F));
-  EXPECT_EQ(object.text(),
-            R"({"list":[1,null,{}],"5":"a\u000a\"b\"\ufffd","far":"inf","tenth":0.1})");
+  EXPECT_EQ(object.text(), R"({"list":[1,null,{}],"5":"a\n\"b\"\ufffd","far":"inf","tenth":0.1})");
 }
 
 TEST(ThrottledLog, CountsWhatItLeavesOut) {

@@ -3,6 +3,8 @@
 # shellcheck source=tests/tools/harness.sh
 source "$(dirname "$0")/harness.sh"
 
+players=$(cd "$(dirname "$0")/formats/2" && pwd)
+
 save_a_world() {
   run_world
   realmctl set "$chest" Name.text=unmistakable
@@ -11,6 +13,20 @@ save_a_world() {
 
 # overwrite OFFSET puts standard input there in the state file.
 overwrite() { dd of="$state" bs=1 seek="$1" conv=notrunc status=none; }
+
+# alter WORD changes its first letter, wherever the state file has it.
+alter() {
+  local offset
+  for offset in $(grep --text --byte-offset --only-matching "$1" "$state" | cut -d : -f 1); do
+    printf _ | overwrite "$offset"
+  done
+}
+
+# A world in which Ann has an account, and is parked.
+restore_players() {
+  cp -r "$players/world" .
+  realmctl restore "$players/backup.db" >/dev/null
+}
 
 # refused_untouched PART expects all that reads the state to say PART, and to leave it as it is.
 refused_untouched() {
@@ -99,6 +115,31 @@ test_a_newer_format_is_refused_untouched() {
   save_a_world
   printf '\0\0\0\143' | overwrite 60
   refused_untouched 'format version 99'
+}
+
+test_a_lowered_version_does_not_hide_the_records() {
+  restore_players
+  printf '\0\0\0\1' | overwrite 60
+  refused_untouched 'its tables are not those of version 1'
+}
+
+test_an_altered_account_is_named_and_refused_untouched() {
+  restore_players
+  alter argon2
+  refused_untouched 'the account ann: a checksum does not match'
+}
+
+test_damage_that_a_login_meets_is_logged_as_an_error() {
+  restore_players
+  start_daemon
+  local character address line
+  character=$(ask '.[0].character' accounts)
+  alter Ann
+  address=$(ask .listen.telnet status)
+  exec {line}<>"/dev/tcp/${address%:*}/${address#*:}"
+  printf 'login ann secret\n' >&"$line"
+  has "$(cat <&"$line")" 'cannot enter'
+  eventually grep "error: .*the parked object $character: a checksum does not match" daemon.log
 }
 
 test_the_log_of_a_lost_state_file_is_kept() {

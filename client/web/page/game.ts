@@ -10,7 +10,7 @@ import { Pack } from "./pack.js";
 import { showParty, showVitals } from "./people.js";
 import { pointAtMap } from "./pointing.js";
 import { Popups } from "./popups.js";
-import { Stage } from "./stage.js";
+import { MapView } from "./mapview.js";
 import { Steering } from "./steering.js";
 
 const form = find(document, "#login", HTMLFormElement);
@@ -33,7 +33,7 @@ function play(realm: Realm): Promise<string> {
   const pack = new Pack(visit, popups, drag);
   const chat = showChat(visit);
   pointAtMap(visit, {
-    stage: new Stage(visit, landmarks),
+    mapView: new MapView(visit, landmarks),
     steering: new Steering(visit),
     popups,
     drag,

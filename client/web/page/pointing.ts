@@ -21,12 +21,12 @@ import { heightOf } from "./figures.js";
 import { nameOf } from "./looks.js";
 import type { Pack } from "./pack.js";
 import { describe, describeUses, type Popups } from "./popups.js";
-import type { Stage } from "./stage.js";
+import type { MapView } from "./mapview.js";
 import type { Steering } from "./steering.js";
 import { onKey, type Visit } from "./visit.js";
 
 interface Parts {
-  readonly stage: Stage;
+  readonly mapView: MapView;
   readonly steering: Steering;
   readonly popups: Popups;
   readonly drag: Drag;
@@ -40,7 +40,7 @@ function isChest(thing: GameObject): boolean {
 
 export function pointAtMap(
   visit: Visit,
-  { stage, steering, popups, drag, pack, chat }: Parts,
+  { mapView, steering, popups, drag, pack, chat }: Parts,
 ): void {
   const { realm } = visit;
   let pointer: Point | undefined;
@@ -87,7 +87,7 @@ export function pointAtMap(
   }
 
   async function click(at: Point): Promise<void> {
-    const cell = stage.cellAt(at);
+    const cell = mapView.cellAt(at);
     const [thing] = thingsAt(cell);
     if (thing?.isCharacter) {
       popups.offer(at, label(thing), [
@@ -108,19 +108,22 @@ export function pointAtMap(
     }
   }
 
-  stage.canvas.addEventListener("click", (event) => void click(event));
-  stage.canvas.addEventListener("pointerleave", (event) => {
+  mapView.canvas.addEventListener("click", (event) => void click(event));
+  mapView.canvas.addEventListener("pointerleave", (event) => {
     pointer = undefined;
     popups.hint(event, []);
   });
-  stage.canvas.addEventListener("pointermove", (event) => {
+  mapView.canvas.addEventListener("pointermove", (event) => {
     pointer = event;
-    const named = thingsAt(stage.cellAt(event)).filter((thing) => thing.has(Name));
+    const named = thingsAt(mapView.cellAt(event)).filter((thing) => thing.has(Name));
     popups.hint(event, named.slice(0, 4).flatMap(label));
   });
-  showActions(visit, () => pointer && thingsAt(stage.cellAt(pointer)).find((it) => it.has(Health)));
-  drag.target(stage.canvas, async (item, at) => {
-    const holder = thingsAt(stage.cellAt(at)).find((it) => it.isCharacter || isChest(it));
+  showActions(
+    visit,
+    () => pointer && thingsAt(mapView.cellAt(pointer)).find((it) => it.has(Health)),
+  );
+  drag.target(mapView.canvas, async (item, at) => {
+    const holder = thingsAt(mapView.cellAt(at)).find((it) => it.isCharacter || isChest(it));
     if (!holder) await drop(realm, item);
     else if (await approach(holder)) await put(realm, item, holder);
   });

@@ -123,7 +123,7 @@ export class Person {
   /** Red, green and blue at a point of the map. */
   colorAt(point) {
     return this.page
-      .locator(".stage")
+      .locator(".map-view")
       .evaluate(
         (canvas, [x, y]) => [...canvas.getContext("2d").getImageData(x, y, 1, 1).data.slice(0, 3)],
         point,

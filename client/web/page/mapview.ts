@@ -11,7 +11,7 @@ import { drawTerrain } from "./terrain.js";
 import { everySecond, type Visit } from "./visit.js";
 
 /** The map around the character. It is drawn only while something on it changes. */
-export class Stage {
+export class MapView {
   readonly canvas: HTMLCanvasElement;
 
   readonly #realm: Realm;
@@ -24,7 +24,7 @@ export class Stage {
 
   constructor(visit: Visit, landmarks: Landmarks) {
     const { realm, root, signal } = visit;
-    this.canvas = find(root, ".stage", HTMLCanvasElement);
+    this.canvas = find(root, ".map-view", HTMLCanvasElement);
     this.#realm = realm;
     this.#landmarks = landmarks;
     this.#pen = contextOf(this.canvas);
