@@ -19,7 +19,7 @@ settings=$({ clang-tidy-19 --version | grep version && cat .clang-tidy .ci/tidy.
 export settings
 
 # Clang cannot read g++'s precompiled headers, and without them a missing include shows.
-jq 'map(.command |= gsub(" (-include \\S*/cmake_pch.hxx|-Winvalid-pch|-Wno-subobject-linkage|--param=\\S*)"; ""))' \
+jq 'map(.command |= gsub(" (-include \\S*/cmake_pch.hxx|-Winvalid-pch|-Wno-subobject-linkage|-D__OPTIMIZE__|-U__NO_INLINE__|--param=\\S*)"; ""))' \
   build/compile_commands.json >"$scratch/compile_commands.json"
 
 # Each source, and after a tab the unit that compiles it, which may be itself.

@@ -9,8 +9,7 @@ add_custom_target(threaded_tests)
 realmkeep_precompile_game(realmkeep_test_pch COLD <gmock/gmock.h> <gtest/gtest.h>)
 target_link_libraries(realmkeep_test_pch PRIVATE GTest::gmock)
 add_compile_options($<TARGET_PROPERTY:GTest::gtest,INTERFACE_COMPILE_OPTIONS>)
-set(optimized_pch realmkeep_test_pch)
-set(unoptimized_pch realmkeep_test_pch)
+set(folder_pch realmkeep_test_pch)
 
 # realmkeep_test(NAME [THREADED] SOURCES ... PRIVATE ...) makes the core test program NAME_test.
 function(realmkeep_test name)
