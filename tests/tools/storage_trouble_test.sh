@@ -28,6 +28,15 @@ restore_players() {
   realmctl restore "$players/backup.db" >/dev/null
 }
 
+# visit LINE types that and quits, and prints all that the player is told.
+visit() {
+  local address line
+  address=$(ask .listen.telnet status)
+  exec {line}<>"/dev/tcp/${address%:*}/${address#*:}"
+  printf '%s\nquit\n' "$1" >&"$line"
+  cat <&"$line"
+}
+
 # refused_untouched PART expects all that reads the state to say PART, and to leave it as it is.
 refused_untouched() {
   cp "$state" before.db
@@ -130,15 +139,17 @@ test_an_altered_account_is_named_and_refused_untouched() {
 }
 
 test_damage_that_a_login_meets_is_logged_as_an_error() {
-  restore_players
+  cp -r "$players/world" .
   start_daemon
-  local character address line
+  visit 'create Ann secret'
+  local character
   character=$(ask '.[0].character' accounts)
+  eventually holds '.dungeon == null' locate "$character"
+  # So that the record is in the file itself, and not in its log or in memory.
+  stop_daemon
+  start_daemon
   alter Ann
-  address=$(ask .listen.telnet status)
-  exec {line}<>"/dev/tcp/${address%:*}/${address#*:}"
-  printf 'login ann secret\n' >&"$line"
-  has "$(cat <&"$line")" 'cannot enter'
+  has "$(visit 'login ann secret')" 'cannot enter'
   eventually grep "error: .*the parked object $character: a checksum does not match" daemon.log
 }
 
