@@ -17,7 +17,7 @@ overwrite() { dd of="$state" bs=1 seek="$1" conv=notrunc status=none; }
 # alter WORD changes its first letter, wherever the state file has it.
 alter() {
   local offset
-  for offset in $(grep --text --byte-offset --only-matching "$1" "$state" | cut -d : -f 1); do
+  grep --text --byte-offset --only-matching "$1" "$state" | while IFS=: read -r offset _; do
     printf _ | overwrite "$offset"
   done
 }
