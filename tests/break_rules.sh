@@ -58,7 +58,7 @@ mutate 'Rule 12: a letter that cannot be delivered is dropped' task/post/letter_
 mutate 'Rule 13: a catalog is published but not journalled' realm/control/reloader.cc \
   'parts_.journal.Append({.realm_commit = Serialized(commit)});' ''
 mutate 'Rule 13: a dungeon takes a traveller before it follows a reload' realm/host/inputs.cc \
-  '  FollowReloads();' '  if (!input.has_consignment()) FollowReloads();'
+  '  FollowReloads();' '  if (input.has_reload()) FollowReloads();'
 mutate 'Rule 15: a retirement deletes without looking for visitors' realm/control/private_dungeons.cc \
   '/*force=*/false' '/*force=*/true'
 mutate 'Rule 17: a record changes apart from its envelope' realm/control/registrar.cc \
