@@ -1,7 +1,21 @@
 realmkeep_library(base HOT
-  SOURCES check.cc ids.cc json.cc log.cc position.cc status.cc text.cc version.cc
+  SOURCES check.cc ids.cc json.cc log.cc phrasebook.cc position.cc status.cc text.cc version.cc
   PUBLIC absl::status absl::statusor fmt::fmt
-  PRIVATE absl::strings Boost::headers spdlog::spdlog Threads::Threads)
+  PRIVATE absl::strings Boost::headers spdlog::spdlog Threads::Threads tomlplusplus::tomlplusplus)
 target_compile_definitions(realmkeep_base PRIVATE REALMKEEP_VERSION="${PROJECT_VERSION}")
+
+# The built-in texts, as one string literal.
+file(GLOB phrase_files CONFIGURE_DEPENDS phrases/*.toml)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${phrase_files})
+set(phrases "")
+foreach(file IN LISTS phrase_files)
+  file(READ ${file} text)
+  string(APPEND phrases "${text}\n")
+endforeach()
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/base/phrases.inc
+     CONTENT "R\"toml(@phrases@)toml\"\n" @ONLY)
+target_include_directories(realmkeep_base PRIVATE ${PROJECT_BINARY_DIR}/generated)
+set_source_files_properties(phrasebook.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0
+                            SKIP_PRECOMPILE_HEADERS ON)
 
 add_subdirectory(net)

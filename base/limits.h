@@ -79,12 +79,19 @@ inline constexpr int kMaxTrailEntries = 16;
 inline constexpr int64_t kMaxQueuedPressMs = 1000;
 inline constexpr int64_t kMaxReleaseLeadMs = 250;
 
+// Menus, the character panel and declared commands.
+inline constexpr size_t kMaxMenuChoices = 200;
+inline constexpr size_t kMaxMenuBytes = size_t{32} << 10;
+inline constexpr size_t kMaxPanelRows = 64;  // And entries of one log.
+inline constexpr size_t kMaxDeclaredCommands = 512;
+inline constexpr size_t kMaxCommandArguments = 8;
+
 // The bridge, and traces.
 inline constexpr size_t kMaxFeedRecords = 32'768;
 inline constexpr size_t kMaxFeedBytes = size_t{16} << 20;
 inline constexpr size_t kMaxBridgeCommandBytes = size_t{64} << 10;
 inline constexpr size_t kMaxBridgeCommands = 64;  // Unanswered.
-inline constexpr size_t kMaxScriptServices = 256;
+inline constexpr size_t kMaxBridgeFunctions = 256;
 inline constexpr int64_t kMaxBridgeRetryMs = 2000;
 inline constexpr int64_t kMaxBridgeStallMs = 30'000;
 inline constexpr size_t kMaxLabelledDungeons = 16;

@@ -14,6 +14,7 @@ realmkeep_library(dungeon HOT
 add_subdirectory(properties)
 add_subdirectory(kit)
 add_subdirectory(interaction)
+add_subdirectory(display)
 add_subdirectory(command)
 add_subdirectory(ghost)
 add_subdirectory(rebuild)

@@ -102,6 +102,7 @@ class DungeonCore final : public Dungeon {
 
   // Saved with the objects.
   std::optional<Bounds> saved_bounds;
+  std::string saved_title;
   Random random_source{0};
   uint64_t next_serial = 0;
   uint32_t catalog_revision = 0;
@@ -115,6 +116,8 @@ class DungeonCore final : public Dungeon {
   // The actors whose chains are being run, and the steps that all have taken in this activation.
   std::vector<Slot> acting;
   int chain_steps = 0;
+  // Whether any player has a seat here. Without, a cue need not be made.
+  bool has_spectators = false;
   // Which TraceEvents the border wants to hear of.
   bool reports_events = false;
   bool keeps_traces = false;

@@ -17,6 +17,11 @@ DungeonCore& Owned(Dungeon& dungeon) {
 
 const std::string& Dungeon::name() const { return DungeonCore::Of(*this).identity.name; }
 
+const std::string& Dungeon::title() const {
+  const std::string& title = DungeonCore::Of(*this).saved_title;
+  return title.empty() ? name() : title;
+}
+
 const std::optional<Bounds>& Dungeon::bounds() const { return DungeonCore::Of(*this).saved_bounds; }
 
 size_t Dungeon::object_count() const { return DungeonCore::Of(*this).table.live_count(); }

@@ -24,6 +24,8 @@ class Dungeon {
   Dungeon& operator=(const Dungeon&) = delete;
 
   const std::string& name() const;
+  // What players see it as: the title that its file gives, or else its name.
+  const std::string& title() const;
 
   // Moves to cells outside are refused.
   const std::optional<Bounds>& bounds() const;

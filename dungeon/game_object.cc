@@ -201,6 +201,16 @@ void PropertyRef::StopTimer(std::string_view name) const {
                          [&](std::vector<Timer>& timers) { std::erase_if(timers, matches); });
 }
 
+Duration PropertyRef::TimeLeft(std::string_view name) const {
+  const OwnState* own = *this ? object_.core().table[object_.slot_].own.get() : nullptr;
+  if (own == nullptr) return {};
+  for (const Timer& timer : own->timers) {
+    if (timer.type != type_ || timer.name != name) continue;
+    return std::max(timer.due - object_.core().now, Duration::zero());
+  }
+  return {};
+}
+
 void PropertyRef::Remove() const {
   if (*this) RemoveProperty(object_.core(), object_.slot_, *type_);
 }

@@ -235,6 +235,8 @@ class PropertyRef {
   void After(Duration delay, std::string_view name = {}) const { StartTimer(name, {delay}); }
   void Every(Duration period, std::string_view name = {}) const;
   void StopTimer(std::string_view name = {}) const;
+  // Until that timer next fires; zero if there is none.
+  Duration TimeLeft(std::string_view name = {}) const;
 
   // Raises OnRemoved, takes the property off its object, and raises PropertyRemoved.
   void Remove() const;

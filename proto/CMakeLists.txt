@@ -21,7 +21,7 @@ realmkeep_library(account_proto WARM PUBLIC protobuf::libprotobuf)
 realmkeep_protos(realmkeep_account_proto account.proto)
 
 realmkeep_library(protocol HOT PUBLIC realmkeep::chains_proto)
-realmkeep_protos(realmkeep_protocol protocol.proto)
+realmkeep_protos(realmkeep_protocol display.proto protocol.proto)
 
 realmkeep_library(input_proto WARM PUBLIC realmkeep::admin_proto realmkeep::protocol)
 realmkeep_protos(realmkeep_input_proto input.proto)

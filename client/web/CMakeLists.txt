@@ -18,6 +18,7 @@ list(TRANSFORM status PREPEND ${web}/dist/status/)
 add_custom_command(OUTPUT ${page} ${status} WORKING_DIRECTORY ${web} VERBATIM
   DEPENDS ${packages} ${sources} build.js ${PROJECT_SOURCE_DIR}/proto/protocol.proto
           ${PROJECT_SOURCE_DIR}/proto/chains.proto ${PROJECT_SOURCE_DIR}/proto/value.proto
+          ${PROJECT_SOURCE_DIR}/proto/display.proto
   COMMAND ${CMAKE_COMMAND} -E env PROTOC=$<TARGET_FILE:protobuf::protoc>
           ${REALMKEEP_NPM} run --silent build
   COMMENT "Building the web client")

@@ -13,6 +13,7 @@ run(
   "--es_out=generated",
   "--es_opt=target=ts,import_extension=js",
   "proto/chains.proto",
+  "proto/display.proto",
   "proto/protocol.proto",
   "proto/value.proto",
 );

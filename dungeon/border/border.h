@@ -42,6 +42,7 @@ struct Mail {
 struct Output {
   enum Kind : uint8_t {
     kTell,     // For the player of `object`.
+    kDisplay,  // For players to be shown; `text` is a serialized protocol::ServerMessage.
     kEmit,     // An event of the kind `topic` for the world outside; `text` is JSON.
     kPrint,    // For the log, from the script's file and line `topic`.
     kFailure,  // Likewise: a handler of `object` has failed, and has been undone.

@@ -39,14 +39,16 @@ absl::Status OutTray::Add(PrivateDungeonRequest request) {
 }
 
 void OutTray::Add(Output output) {
-  if (!IsUtf8(output.text)) output.text = MendUtf8(output.text);
+  if (output.kind != Output::kDisplay && !IsUtf8(output.text)) output.text = MendUtf8(output.text);
   Keep(std::move(output), load_);
 }
 
 bool OutTray::Tells(ObjectId object) const {
   return std::ranges::any_of(drafts_, [&](const Draft& draft) {
     const auto* output = std::get_if<Output>(&draft);
-    return output != nullptr && output->kind == Output::kTell && output->object == object;
+    return output != nullptr &&
+           (output->kind == Output::kTell || output->kind == Output::kDisplay) &&
+           output->object == object;
   });
 }
 

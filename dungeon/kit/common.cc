@@ -40,6 +40,11 @@ std::vector<GameObject> ContentsOf(GameObject holder) {
   return contents;
 }
 
+const Phrasebook& PhrasesOf(GameObject object) {
+  if (object == GameObject()) return Phrasebook::BuiltIn();
+  return DungeonCore::Of(object.dungeon()).catalog->phrases();
+}
+
 std::string NameOf(GameObject object) {
   const auto name = object.Get<Name>();
   if (name && !name->text().empty()) return Printable(name->text());

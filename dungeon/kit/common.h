@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/limits.h"
+#include "base/phrasebook.h"
 #include "base/status.h"
 #include "dungeon/property.h"
 
@@ -33,6 +34,9 @@ GameObject FindById(GameObject near, std::string_view id);
 // What `holder` holds at any depth, the outermost first, up to limits::kMaxSearchedContents.
 std::vector<GameObject> ContentsOf(GameObject holder);
 
+// The texts of the world that the object is or was in.
+const Phrasebook& PhrasesOf(GameObject object);
+
 // For players to read: "goblin" or "Ann", and "the goblin" or "Ann".
 std::string NameOf(GameObject object);
 std::string The(GameObject object);
@@ -42,7 +46,7 @@ std::string Sentence(std::string_view phrase);
 void TellSentence(GameObject player, std::string_view phrase);
 
 // As the protocol numbers them.
-enum class Channel : uint8_t { kAloud, kWhisper, kParty };
+enum class Channel : uint8_t { kAloud, kWhisper, kParty, kNamed };
 
 // Tells the player "INTRODUCTION: WORDS", as speech.
 void TellSpeech(GameObject player, Channel channel, ObjectId speaker, std::string_view introduction,

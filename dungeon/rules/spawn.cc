@@ -203,6 +203,7 @@ absl::Status CheckPlan(const Catalog& catalog, const DungeonPlan& plan) {
 void BuildDungeon(DungeonCore& core, const DungeonPlan& plan, proto::Build& record) {
   const Catalog& catalog = *core.catalog;
   core.saved_bounds = plan.bounds;
+  core.saved_title = plan.title;
   core.table.Reserve(MeasurePlan(catalog, plan).value().objects);
   DescribePlan(catalog, plan, record);
 

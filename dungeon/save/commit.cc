@@ -100,7 +100,9 @@ void CutCommit(DungeonCore& core, const TimeBase& time, bool with_bounds, proto:
   commit.set_random_state(core.random_source.state());
   commit.set_next_serial(core.next_serial);
   commit.set_catalog_revision(core.catalog_revision);
-  if (with_bounds) SetBounds(core.saved_bounds, *commit.mutable_bounds());
+  if (!with_bounds) return;
+  SetBounds(core.saved_bounds, *commit.mutable_bounds());
+  commit.set_title(core.saved_title);
 }
 
 void SetBounds(const std::optional<Bounds>& bounds, proto::Commit::Bounds& field) {
@@ -138,6 +140,7 @@ absl::Status LoadCommit(DungeonCore& core, const TimeBase& time, const proto::Co
   core.random_source = Random(commit.random_state());
   core.next_serial = commit.next_serial();
   core.catalog_revision = commit.catalog_revision();
+  core.saved_title = commit.title();
   if (commit.has_bounds()) core.saved_bounds = BoundsOf(commit.bounds());
   RK_RETURN_IF_ERROR(LoadRecords(core, time, commit));
   RK_RETURN_IF_ERROR(LoadTree(core, commit));

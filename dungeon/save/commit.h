@@ -7,7 +7,8 @@
 
 namespace realmkeep {
 
-// Adds all that changed since the last cut. The bounds are due after a build or a rebuild.
+// Adds all that changed since the last cut. The bounds and the title are due after a build or a
+// rebuild.
 void CutCommit(DungeonCore& core, const TimeBase& time, bool with_bounds, proto::Commit& commit);
 
 // Leaves out the objects that later ones supersede, and the empty slots. The rest go by slot.

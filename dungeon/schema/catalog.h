@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/phrasebook.h"
 #include "dungeon/schema/logic.h"
 #include "dungeon/schema/plan.h"
 #include "dungeon/schema/property_types.h"
@@ -66,6 +67,9 @@ class Catalog {
 
   const PropertyTypes& types() const { return *types_; }
   const Logic& logic() const { return logic_; }
+  const Phrasebook& phrases() const {
+    return logic_.phrasebook != nullptr ? *logic_.phrasebook : Phrasebook::BuiltIn();
+  }
 
   // An authored prototype, or the empty one for "". The error suggests a name.
   absl::StatusOr<const Prototype*> Find(std::string_view name) const;

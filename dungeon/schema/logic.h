@@ -13,6 +13,9 @@
 
 namespace realmkeep {
 
+namespace display {
+struct Layout;
+}
 namespace interaction {
 class Library;
 }
@@ -20,9 +23,11 @@ namespace proto {
 class Value;
 }
 class DungeonCore;
+class Phrasebook;
+struct DeclaredCommand;
 
 // A function that one dungeon runs for the bridge. Any thread may read it.
-struct Service {
+struct BridgeFunction {
   enum Kind : uint8_t { kBoard, kSweep, kCommand };
 
   // Since it was loaded.
@@ -50,7 +55,13 @@ struct Service {
 struct Logic {
   // Null for none.
   std::shared_ptr<const interaction::Library> interactions;
-  std::vector<Service> services;
+  std::vector<BridgeFunction> bridge_functions;
+  // In the order in which they were declared.
+  std::vector<std::shared_ptr<const DeclaredCommand>> commands;
+  // The character panel. Null if the world declares none.
+  std::shared_ptr<const display::Layout> panel;
+  // Null for the built-in one.
+  std::shared_ptr<const Phrasebook> phrasebook;
 };
 
 }  // namespace realmkeep

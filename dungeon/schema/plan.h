@@ -66,6 +66,8 @@ struct DungeonPlan {
   };
 
   PlanSource source;
+  // Empty for none.
+  std::string title;
   std::optional<Bounds> bounds;
   std::vector<ObjectSpec> specs;
   // In order: of two on one cell, the later lies on top. They may lie outside the bounds.

@@ -128,9 +128,10 @@ void OpenApi(lua_State* lua) {
   lua_pushlightuserdata(lua, nullptr);
   lua_newtable(lua);
   luaL_setfuncs(lua, kMetamethods, 0);
-  PushFunctions(lua, {ObjectMethods(), KitObjectMethods(), InteractionMethods()});
+  PushFunctions(
+      lua, {ObjectMethods(), KitObjectMethods(), InteractionMethods(), DisplayObjectMethods()});
   PushFunctions(lua, {PropertyMethods()});
-  PushFunctions(lua, {PlaceMethods(), KitPlaceMethods()});
+  PushFunctions(lua, {PlaceMethods(), KitPlaceMethods(), DisplayPlaceMethods()});
   lua_pushcclosure(lua, Index, 3);
   lua_setfield(lua, -2, "__index");
   lua_pushboolean(lua, 0);

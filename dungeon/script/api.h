@@ -28,6 +28,8 @@ std::span<const Function> PlaceMethods();
 std::span<const Function> KitObjectMethods();
 std::span<const Function> KitPlaceMethods();
 std::span<const Function> InteractionMethods();
+std::span<const Function> DisplayObjectMethods();
+std::span<const Function> DisplayPlaceMethods();
 
 // For a handle and a key on the stack, these push a member that is no method; false if it is none.
 bool PushObjectAttribute(Engine& engine, std::string_view key);

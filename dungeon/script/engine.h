@@ -78,9 +78,13 @@ class Engine final : public ScriptState {
   // Pushes a table from the name of each field to its descriptor.
   void PushFieldIndex(const PropertyType& type);
 
-  // Pushes the function of a service, by its number in the program.
-  void PushService(size_t number) const {
-    lua_rawgeti(lua_, LUA_REGISTRYINDEX, interpreter_.services()[number].function);
+  // Pushes a bridge function, by its number in the program.
+  void PushBridgeFunction(size_t number) const {
+    lua_rawgeti(lua_, LUA_REGISTRYINDEX, interpreter_.bridge_functions()[number].body);
+  }
+  // Pushes the list of a declaration's arguments, likewise.
+  void PushDeclaration(size_t number) const {
+    lua_rawgeti(lua_, LUA_REGISTRYINDEX, interpreter_.declarations()[number].arguments);
   }
 
   // The id of an event that a script has declared.

@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 #include "dungeon/script/api.h"
-#include "dungeon/script/services.h"
+#include "dungeon/script/bridge_functions.h"
 #include "dungeon/script/vm/freeze.h"
 #include "dungeon/script/vm/keys.h"
 
@@ -43,12 +43,15 @@ std::optional<Failure> Interpreter::Load(const Budget& budget) {
   begun_.resize(program_.chunks.size());
   return vm_.Run(budget, [&] {
     OpenApi(lua);
-    constexpr luaL_Reg kDeclarations[] = {{"property", DeclareProperty},
-                                          {"event", DeclareEvent},
-                                          {"board", DeclareService<Service::kBoard>},
-                                          {"sweep", DeclareService<Service::kSweep>},
-                                          {"bridge_command", DeclareService<Service::kCommand>},
-                                          {}};
+    constexpr luaL_Reg kDeclarations[] = {
+        {"property", DeclareProperty},
+        {"event", DeclareEvent},
+        {"command", Declare<Declaration::kCommand>},
+        {"panel", Declare<Declaration::kPanel>},
+        {"board", DeclareBridgeFunction<BridgeFunction::kBoard>},
+        {"sweep", DeclareBridgeFunction<BridgeFunction::kSweep>},
+        {"bridge_command", DeclareBridgeFunction<BridgeFunction::kCommand>},
+        {}};
     lua_getglobal(lua, "realm");
     luaL_setfuncs(lua, kDeclarations, 0);
     lua_register(lua, "require", Require);
@@ -94,7 +97,8 @@ void Interpreter::Seal() {
   add_root(LUA_RIDX_GLOBALS);
   add_root(modules_);
   for (const Property& property : properties_) add_root(property.definition);
-  for (const Declared& service : services_) add_root(service.function);
+  for (const Declared& declared : bridge_functions_) add_root(declared.body);
+  for (const Declaration& declaration : declarations_) add_root(declaration.arguments);
   FreezeAll(lua, kWhereStateBelongs, [&] { upvalues_.Watch(lua); });
   lua_gc(lua, LUA_GCCOLLECT);
 }
@@ -140,12 +144,24 @@ int Interpreter::DeclareEvent(lua_State* lua) {
   return 0;
 }
 
-template <Service::Kind kKind>
-int Interpreter::DeclareService(lua_State* lua) {
+template <BridgeFunction::Kind kKind>
+int Interpreter::DeclareBridgeFunction(lua_State* lua) {
   Interpreter& self = Of(lua);
   self.CheckLoading();
-  Service service = ReadService(lua, kKind, self.services_);
-  self.services_.push_back({std::move(service), luaL_ref(lua, LUA_REGISTRYINDEX)});
+  BridgeFunction function = ReadBridgeFunction(lua, kKind, self.bridge_functions_);
+  self.bridge_functions_.push_back({std::move(function), luaL_ref(lua, LUA_REGISTRYINDEX)});
+  return 0;
+}
+
+template <Interpreter::Declaration::Kind kKind>
+int Interpreter::Declare(lua_State* lua) {
+  Interpreter& self = Of(lua);
+  self.CheckLoading();
+  lua_newtable(lua);
+  lua_insert(lua, 1);
+  for (int count = lua_gettop(lua) - 1; count > 0; --count) lua_rawseti(lua, 1, count);
+  self.declarations_.push_back(
+      {kKind, RunningLine(lua).value_or(Line()), luaL_ref(lua, LUA_REGISTRYINDEX)});
   return 0;
 }
 

@@ -35,9 +35,20 @@ class Interpreter final : public Vm::Host {
   // What `realm.board` and its like were told.
   struct Declared {
     // Without `run`.
-    Service service;
+    BridgeFunction function;
     // In the registry.
-    int function;
+    int body;
+  };
+
+  // A call of `realm.command` or `realm.panel`. It is read once all scripts have loaded, so it may
+  // name a property that a later one defines.
+  struct Declaration {
+    enum Kind : uint8_t { kCommand, kPanel };
+
+    Kind kind;
+    Line where;
+    // A list of them, in the registry.
+    int arguments;
   };
 
   struct Printed {
@@ -65,7 +76,8 @@ class Interpreter final : public Vm::Host {
   const UpvalueGuard& upvalues() const { return upvalues_; }
   const std::vector<Property>& properties() const { return properties_; }
   const std::vector<std::string>& events() const { return events_; }
-  const std::vector<Declared>& services() const { return services_; }
+  const std::vector<Declared>& bridge_functions() const { return bridge_functions_; }
+  const std::vector<Declaration>& declarations() const { return declarations_; }
   const std::vector<Printed>& printed() const { return printed_; }
 
   uint64_t NextRandom(lua_State* lua) override;
@@ -74,8 +86,10 @@ class Interpreter final : public Vm::Host {
  private:
   static int DeclareProperty(lua_State* lua);
   static int DeclareEvent(lua_State* lua);
-  template <Service::Kind kKind>
-  static int DeclareService(lua_State* lua);
+  template <BridgeFunction::Kind kKind>
+  static int DeclareBridgeFunction(lua_State* lua);
+  template <Declaration::Kind kKind>
+  static int Declare(lua_State* lua);
   static int Require(lua_State* lua);
 
   void CheckLoading() const;
@@ -91,7 +105,8 @@ class Interpreter final : public Vm::Host {
   std::vector<bool> begun_;
   std::vector<Property> properties_;
   std::vector<std::string> events_;
-  std::vector<Declared> services_;
+  std::vector<Declared> bridge_functions_;
+  std::vector<Declaration> declarations_;
   std::vector<Printed> printed_;
 };
 

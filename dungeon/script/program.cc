@@ -5,8 +5,10 @@
 
 #include "base/text.h"
 #include "dungeon/rules/lifetime.h"
+#include "dungeon/script/bridge_functions.h"
+#include "dungeon/script/command_declarations.h"
 #include "dungeon/script/events.h"
-#include "dungeon/script/services.h"
+#include "dungeon/script/panel_declarations.h"
 #include "dungeon/script/vm/keys.h"
 
 namespace realmkeep::script {
@@ -246,9 +248,11 @@ Compiled Compile(std::span<const Source> sources, const PropertyRegistry& native
     CheckIsFree(property, native, out);
     Note(vm.Run({}, [&] { reader.Read(property); }), property.where.file, out);
   }
+  ReadCommands(interpreter, program, native, out);
+  ReadPanel(interpreter, native, out);
   if (std::ranges::all_of(out.mistakes, &Mistake::warning)) {
     out.program = program;
-    out.services = ServicesOf(interpreter, program);
+    out.logic.bridge_functions = BridgeFunctionsOf(interpreter, program);
   } else {
     out.properties.clear();
   }

@@ -46,7 +46,8 @@ struct Compiled {
   // Null, and no properties, if any mistake is more than a warning.
   std::shared_ptr<const Program> program;
   std::vector<PropertyDefinition> properties;
-  std::vector<Service> services;
+  // As far as scripts declare it.
+  Logic logic;
   std::vector<Mistake> mistakes;
 };
 

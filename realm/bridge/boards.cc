@@ -41,22 +41,23 @@ void Boards::Refresh() {
 
 void Boards::Produce(Time now) {
   const std::shared_ptr<const Catalog> catalog = realm_.state.catalog();
-  std::map<std::string, const Service*> producers{{"dungeons", {}}, {"online", {}}, {"realm", {}}};
-  for (const Service& service : catalog->logic().services) {
-    if (service.kind == Service::kBoard) producers[service.name] = &service;
+  std::map<std::string, const BridgeFunction*> producers{
+      {"dungeons", {}}, {"online", {}}, {"realm", {}}};
+  for (const BridgeFunction& function : catalog->logic().bridge_functions) {
+    if (function.kind == BridgeFunction::kBoard) producers[function.name] = &function;
   }
   std::erase_if(boards_, [&](const auto& entry) { return !producers.contains(entry.first); });
-  for (const auto& [name, service] : producers) Produce(name, service, now);
+  for (const auto& [name, function] : producers) Produce(name, function, now);
 }
 
-void Boards::Produce(const std::string& name, const Service* service, Time now) {
+void Boards::Produce(const std::string& name, const BridgeFunction* function, Time now) {
   Board& board = boards_[name];
   if (board.is_asked || now < board.due) return;
   board.is_asked = true;
-  board.due = now + (service != nullptr ? service->period : kPeriod);
+  board.due = now + (function != nullptr ? function->period : kPeriod);
   const auto post = [this, name](const Result& result) { Post(name, result); };
-  if (service != nullptr) {
-    inbox_.AskDungeon(*service, {}, post);
+  if (function != nullptr) {
+    inbox_.AskDungeon(*function, {}, post);
   } else if (name == "online") {
     inbox_.AskLobby([&realm = realm_](auto& lobby) { return DescribePlayers(realm, lobby); }, post);
   } else if (name == "realm") {
@@ -112,13 +113,13 @@ std::string Boards::DescribeRealm(Time now) const {
   const std::vector<std::string> names = Names();
   const std::shared_ptr<const Catalog> catalog = realm_.state.catalog();
   std::vector<Json> sweeps;
-  for (const Service& service : catalog->logic().services) {
-    if (service.kind != Service::kSweep) continue;
-    sweeps.push_back(Json::Object({{"name", service.name},
-                                   {"dungeon", service.dungeon},
-                                   {"runs", service.cost->runs.load()},
-                                   {"busy_us", service.cost->busy_us.load()},
-                                   {"failures", service.cost->failures.load()}}));
+  for (const BridgeFunction& function : catalog->logic().bridge_functions) {
+    if (function.kind != BridgeFunction::kSweep) continue;
+    sweeps.push_back(Json::Object({{"name", function.name},
+                                   {"dungeon", function.dungeon},
+                                   {"runs", function.cost->runs.load()},
+                                   {"busy_us", function.cost->busy_us.load()},
+                                   {"failures", function.cost->failures.load()}}));
   }
   return Json::Object({{"name", realm_name_},
                        {"version", std::string(Version())},

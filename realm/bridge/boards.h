@@ -50,7 +50,7 @@ class Boards {
     Time at;
   };
 
-  void Produce(const std::string& name, const Service* service, Time now);
+  void Produce(const std::string& name, const BridgeFunction* function, Time now);
   void Post(const std::string& name, const Result& result);
   std::string DescribeRealm(Time now) const;
   std::string DescribeDungeons(Time now);

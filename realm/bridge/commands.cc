@@ -125,13 +125,13 @@ absl::Status Commands::Begin(std::string_view line, Order& order, const Inbox::T
   }
   const std::shared_ptr<const Catalog> catalog = realm_.state.catalog();
   std::vector<std::string_view> names{"announce", "kick"};
-  for (const Service& service : catalog->logic().services) {
-    if (service.kind != Service::kCommand) continue;
-    if (names.emplace_back(service.name) != order.name) continue;
+  for (const BridgeFunction& function : catalog->logic().bridge_functions) {
+    if (function.kind != BridgeFunction::kCommand) continue;
+    if (names.emplace_back(function.name) != order.name) continue;
     RK_RETURN_IF_ERROR(realm_.node.journal.Health());
     proto::Value value;
     RK_RETURN_IF_ERROR(ToValue(arguments, 1, value));
-    inbox_.AskDungeon(service, std::move(value), then);
+    inbox_.AskDungeon(function, std::move(value), then);
     return absl::OkStatus();
   }
   return NotFound("there is no command \"{}\"{}", order.name, DidYouMean(order.name, names));

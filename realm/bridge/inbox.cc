@@ -28,16 +28,16 @@ void Inbox::AskLobby(std::function<Result(players::Lobby&)> work, Then then) {
   if (!posted.ok()) reply(posted);
 }
 
-void Inbox::AskDungeon(const Service& service, proto::Value argument, Then then) {
+void Inbox::AskDungeon(const BridgeFunction& function, proto::Value argument, Then then) {
   const Then reply = Replier(std::move(then));
   proto::Input input;
-  proto::Input::ServiceCall& call = *input.mutable_service_call();
-  call.set_kind(service.kind);
-  call.set_name(service.name);
+  proto::Input::BridgeCall& call = *input.mutable_bridge_call();
+  call.set_kind(function.kind);
+  call.set_name(function.name);
   *call.mutable_argument() = std::move(argument);
 
   // Whoever is told that a command is done must be able to rely on that.
-  const bool must_be_durable = service.kind == Service::kCommand;
+  const bool must_be_durable = function.kind == BridgeFunction::kCommand;
   const auto json = std::make_shared<std::string>();
   Reply way_back{.on_applied = [=](Reply::Result result) {
     if (!result.ok()) return reply(result.status());
@@ -46,11 +46,11 @@ void Inbox::AskDungeon(const Service& service, proto::Value argument, Then then)
   }};
   if (must_be_durable) way_back.on_durable = [=] { reply(*json); };
 
-  const absl::Status posted = realm_.state.Post(realm_.state.directory->Find(service.dungeon),
+  const absl::Status posted = realm_.state.Post(realm_.state.directory->Find(function.dungeon),
                                                 Share(std::move(input)), std::move(way_back));
   if (posted.ok()) return;
   reply(absl::IsUnavailable(posted) ? posted
-                                    : Refused("the dungeon {} is not running", service.dungeon));
+                                    : Refused("the dungeon {} is not running", function.dungeon));
 }
 
 void Inbox::Collect() {

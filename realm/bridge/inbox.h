@@ -28,8 +28,8 @@ class Inbox {
   ~Inbox();
 
   void AskLobby(std::function<Result(players::Lobby&)> work, Then then);
-  // Runs the service on the thread of its dungeon, as that dungeon's catalog has it by then.
-  void AskDungeon(const Service& service, proto::Value argument, Then then);
+  // Runs the function on the thread of its dungeon, as that dungeon's catalog has it by then.
+  void AskDungeon(const BridgeFunction& function, proto::Value argument, Then then);
 
   void Collect();
 

@@ -24,13 +24,12 @@ absl::StatusOr<std::unique_ptr<TestRealm>> TestRealm::Open(const std::filesystem
   std::unique_ptr<TestRealm> test_realm(new TestRealm(directory, seed));
   const auto no_dungeon = [](std::string_view /*name*/) { return false; };
   test_realm->settings_ = ReadWorld(directory, *read.types, {.wanted = no_dungeon}).settings;
-  test_realm->scripts_ = std::move(read.scripts);
-  test_realm->game_ = {std::move(read.properties),
-                       [directory, services = read.services](trial::Content& content) {
+  test_realm->scripts_ = read.scripts;
+  test_realm->game_ = {read.properties, [directory, read](trial::Content& content) {
                          World world = ReadWorld(directory, content.types);
                          content.prototypes = std::move(world.prototypes);
                          content.plans = std::move(world.plans);
-                         content.logic = {world.interactions, services};
+                         content.logic = LogicOf(read, world);
                        }};
   return test_realm;
 }
@@ -135,6 +134,8 @@ void TestRealm::Collect(const Output& output) {
   switch (output.kind) {
     case Output::kTell:
       return KeepLatest(told_[output.object], output.text);
+    case Output::kDisplay:
+      return;
     case Output::kEmit:
       return KeepLatest(emitted_, output);
     case Output::kPrint:

@@ -34,6 +34,7 @@ absl::Status Rebuilder::Begin(const Job& job) {
   proto::Input input;
   proto::Input::Rebuild& rebuild = *input.mutable_rebuild();
   rebuild.set_dry_run(job.dry_run);
+  rebuild.set_title(plan.title);
   SetBounds(plan.bounds, *rebuild.mutable_bounds());
   RK_ASSIGN_OR_RETURN(*rebuild.mutable_built(), life_cycle_.BuildOf(*member));
   DescribePlan(*parts_.realm.catalog(), plan, *rebuild.mutable_wanted());

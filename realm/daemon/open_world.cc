@@ -121,9 +121,8 @@ absl::StatusOr<CatalogReading> ReadCatalog(const fs::path& directory,
     return Invalid("the world's files have mistakes, so nothing was reloaded:\n{}",
                    fmt::join(reading.warnings, "\n"));
   }
-  RK_ASSIGN_OR_RETURN(reading.catalog,
-                      Catalog::Create(read.types, std::move(world.prototypes), &present,
-                                      {world.interactions, read.services}));
+  RK_ASSIGN_OR_RETURN(reading.catalog, Catalog::Create(read.types, std::move(world.prototypes),
+                                                       &present, LogicOf(read, world)));
   return reading;
 }
 
@@ -176,9 +175,8 @@ absl::StatusOr<OpenedWorld> OpenWorld(const fs::path& directory, const PropertyR
     PrintDiagnostics(read.diagnostics);
     if (types == nullptr) return Invalid("the world's scripts have mistakes; nothing was written");
     RK_ASSIGN_OR_RETURN(World world, ReadUnbuilt(directory, *types, RecordsByName(*saved)));
-    RK_ASSIGN_OR_RETURN(auto catalog,
-                        Catalog::Create(types, std::move(world.prototypes), saved->catalog(),
-                                        {world.interactions, read.services}));
+    RK_ASSIGN_OR_RETURN(auto catalog, Catalog::Create(types, std::move(world.prototypes),
+                                                      saved->catalog(), LogicOf(read, world)));
     opened.settings = std::move(world.settings);
     opened.settings.threading = threading.value_or(opened.settings.threading);
 

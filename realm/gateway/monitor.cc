@@ -106,10 +106,10 @@ void AddScripts(const RealmCore& realm, Metrics& out) {
       .Add(telemetry.script_failures);
   out.Family("service_busy_seconds_total", "Time in each board, sweep and bridge command.");
   const std::shared_ptr<const Catalog> catalog = realm.state.catalog();
-  for (const Service& service : catalog->logic().services) {
+  for (const BridgeFunction& function : catalog->logic().bridge_functions) {
     constexpr const char* kKinds[] = {"board", "sweep", "command"};
-    out.Add(Seconds(Duration(service.cost->busy_us.load())),
-            {{"kind", kKinds[service.kind]}, {"name", service.name}});
+    out.Add(Seconds(Duration(function.cost->busy_us.load())),
+            {{"kind", kKinds[function.kind]}, {"name", function.name}});
   }
 }
 

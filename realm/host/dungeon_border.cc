@@ -237,6 +237,7 @@ void DungeonBorder::Submit(const PrivateDungeonRequest& request) {
 }
 
 void DungeonBorder::Show(const Output& output) {
+  if (output.kind == Output::kDisplay) return seats_.Display(output);
   if (node_.on_output) return node_.on_output(dungeon_.core, output);
   if (output.kind == Output::kTell && IsCharacter(output.object)) {
     return seats_.Tell(output.object, output.text, output.voice);

@@ -47,8 +47,8 @@ Reply::Result Inputs::Perform(const proto::Input& input) {
       break;
     case proto::Input::kAdminVerb:
       return RunAdminVerb(input);
-    case proto::Input::kServiceCall:
-      return CallService(input.service_call());
+    case proto::Input::kBridgeCall:
+      return CallBridgeFunction(input.bridge_call());
     case proto::Input::kBroadcast:
       dungeon_.Activate([&, &heard = input.broadcast()] {
         core.dispatcher.Tell(Broadcast{heard.topic(), heard.body()}, {});
@@ -96,14 +96,15 @@ Reply::Result Inputs::RunAdminVerb(const proto::Input& input) {
   return result;
 }
 
-Reply::Result Inputs::CallService(const proto::Input::ServiceCall& call) {
+Reply::Result Inputs::CallBridgeFunction(const proto::Input::BridgeCall& call) {
   const DungeonCore& core = dungeon_.core;
   if (!dungeon_.in_play()) return Refused("the dungeon {} is not running", core.name());
-  for (const Service& service : core.catalog->logic().services) {
-    if (service.kind != call.kind() || service.name != call.name()) continue;
-    if (service.dungeon != core.name()) break;
+  for (const BridgeFunction& function : core.catalog->logic().bridge_functions) {
+    if (function.kind != call.kind() || function.name != call.name()) continue;
+    if (function.dungeon != core.name()) break;
     proto::InputResult outcome;
-    RK_ASSIGN_OR_RETURN(*outcome.mutable_json(), RunService(dungeon_, service, call.argument()));
+    RK_ASSIGN_OR_RETURN(*outcome.mutable_json(),
+                        RunBridgeFunction(dungeon_, function, call.argument()));
     return outcome;
   }
   return NotFound("a reload has just taken it away");
@@ -119,7 +120,10 @@ Reply::Result Inputs::Rebuild(const proto::Input::Rebuild& rebuild) {
                                 : RebuildDungeon(dungeon_.core, revision, built);
   });
   RK_RETURN_IF_ERROR(summary.status());
-  if (!rebuild.dry_run()) committer_.Remember(built);
+  if (!rebuild.dry_run()) {
+    dungeon_.core.saved_title = rebuild.title();
+    committer_.Remember(built);
+  }
   proto::InputResult outcome;
   *outcome.mutable_rebuilt() = ToReply(*summary);
   return outcome;

@@ -47,7 +47,7 @@ class Inputs {
   void FollowReloads();
   Reply::Result Perform(const proto::Input& input);
   Reply::Result RunAdminVerb(const proto::Input& input);
-  Reply::Result CallService(const proto::Input::ServiceCall& call);
+  Reply::Result CallBridgeFunction(const proto::Input::BridgeCall& call);
   Reply::Result Rebuild(const proto::Input::Rebuild& rebuild);
   void BeginEnding(const proto::Input& input, Reply reply);
 

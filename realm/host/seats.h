@@ -38,6 +38,7 @@ class Seats {
 
   void Apply(const proto::PlayerInput& input);
   void Tell(ObjectId character, std::string text, const Voice& voice);
+  void Display(const Output& /*output*/) {}
 
   // A character has left, or has been destroyed.
   void OnDeparture() { someone_left_ = true; }

@@ -11,41 +11,42 @@ namespace {
 
 std::string JsonOf(const proto::Value& value) { return ToJson(value).text(); }
 
-absl::StatusOr<proto::Value> Call(HostedDungeon& dungeon, const Service& service,
+absl::StatusOr<proto::Value> Call(HostedDungeon& dungeon, const BridgeFunction& function,
                                   const proto::Value& argument) {
   const Time began = dungeon.clock.Read();
   absl::StatusOr<proto::Value> result = absl::InternalError("it failed; the log says why");
-  dungeon.Activate([&] { result = service.run(dungeon.core, argument); });
-  ++service.cost->runs;
-  service.cost->busy_us += (dungeon.clock.Read() - began).count();
+  dungeon.Activate([&] { result = function.run(dungeon.core, argument); });
+  ++function.cost->runs;
+  function.cost->busy_us += (dungeon.clock.Read() - began).count();
   if (result.ok()) return result;
-  ++service.cost->failures;
+  ++function.cost->failures;
   // The bridge logs a command's failure, with all others.
-  if (service.kind != Service::kCommand) {
+  if (function.kind != BridgeFunction::kCommand) {
     dungeon.core.border.Show(
         {.kind = Output::kFailure,
-         .topic = fmt::format("{}:{}", service.file, service.line),
-         .text = fmt::format("\"{}\" failed: {}", service.name, MessageOf(result.status()))});
+         .topic = fmt::format("{}:{}", function.file, function.line),
+         .text = fmt::format("\"{}\" failed: {}", function.name, MessageOf(result.status()))});
   }
   return result;
 }
 
 }  // namespace
 
-absl::StatusOr<std::string> RunService(HostedDungeon& dungeon, const Service& service,
-                                       const proto::Value& argument) {
-  RK_ASSIGN_OR_RETURN(const proto::Value result, Call(dungeon, service, argument));
+absl::StatusOr<std::string> RunBridgeFunction(HostedDungeon& dungeon,
+                                              const BridgeFunction& function,
+                                              const proto::Value& argument) {
+  RK_ASSIGN_OR_RETURN(const proto::Value result, Call(dungeon, function, argument));
   // Lua has one empty table, and most boards are lists.
   const bool is_empty = result.has_table() && result.table().ByteSizeLong() == 0;
-  return service.kind == Service::kBoard && is_empty ? "[]" : JsonOf(result);
+  return function.kind == BridgeFunction::kBoard && is_empty ? "[]" : JsonOf(result);
 }
 
 void Sweeps::Follow(const DungeonCore& core, Time now) {
   std::vector<Sweep> before = std::exchange(sweeps_, {});
-  for (const Service& service : core.catalog->logic().services) {
-    if (service.kind != Service::kSweep || service.dungeon != core.name()) continue;
-    Sweep& sweep = sweeps_.emplace_back(Sweep{&service, service.name, now});
-    const auto same = std::ranges::find(before, service.name, &Sweep::name);
+  for (const BridgeFunction& function : core.catalog->logic().bridge_functions) {
+    if (function.kind != BridgeFunction::kSweep || function.dungeon != core.name()) continue;
+    Sweep& sweep = sweeps_.emplace_back(Sweep{&function, function.name, now});
+    const auto same = std::ranges::find(before, function.name, &Sweep::name);
     if (same != before.end()) sweep.last = std::move(same->last);
   }
   Reschedule();
@@ -53,7 +54,7 @@ void Sweeps::Follow(const DungeonCore& core, Time now) {
 
 void Sweeps::RunNext(HostedDungeon& dungeon) {
   Sweep& sweep = *std::ranges::min_element(sweeps_, {}, &Sweep::due);
-  if (const auto value = Call(dungeon, *sweep.service, {}); value.ok()) {
+  if (const auto value = Call(dungeon, *sweep.function, {}); value.ok()) {
     Readings next;
     const proto::Value::Table& table = value->table();
     if (!value->has_table()) next["null"] = JsonOf(*value);
@@ -67,7 +68,7 @@ void Sweeps::RunNext(HostedDungeon& dungeon) {
     sweep.last = std::move(next);
   }
   // From when it ended, so that a slow one still leaves the dungeon time to play.
-  sweep.due = dungeon.clock.Read() + sweep.service->period;
+  sweep.due = dungeon.clock.Read() + sweep.function->period;
   Reschedule();
 }
 

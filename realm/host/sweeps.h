@@ -8,9 +8,10 @@
 
 namespace realmkeep {
 
-// Runs a service as one activation, and adds to its cost. The result is JSON.
-absl::StatusOr<std::string> RunService(HostedDungeon& dungeon, const Service& service,
-                                       const proto::Value& argument);
+// Runs a bridge function as one activation, and adds to its cost. The result is JSON.
+absl::StatusOr<std::string> RunBridgeFunction(HostedDungeon& dungeon,
+                                              const BridgeFunction& function,
+                                              const proto::Value& argument);
 
 // Polls state that has no event of its own, and emits what has changed. Nothing of it is saved, so
 // each start of the dungeon takes a new baseline. It belongs to the dungeon's thread.
@@ -28,7 +29,7 @@ class Sweeps {
 
   struct Sweep {
     // In the dungeon's catalog.
-    const Service* service;
+    const BridgeFunction* function;
     std::string name;
     Time due;
     std::optional<Readings> last;

@@ -6,6 +6,7 @@
 #include "base/json.h"
 #include "base/log.h"
 #include "base/text.h"
+#include "dungeon/command/schema.h"
 #include "dungeon/ghost/field_filter.h"
 #include "dungeon/interaction/manager.h"
 #include "dungeon/kit/common.h"
@@ -108,6 +109,7 @@ std::shared_ptr<const std::string> Lobby::Schema() {
     for (const auto& [name, root] : interaction::LibraryOf(*catalog).roots()) {
       *message.mutable_schema()->add_interactions() = root;
     }
+    command::DescribeCommands(*catalog, *message.mutable_schema());
     schema_ = std::make_shared<std::string>(Serialized(message));
   }
   return schema_;

@@ -5,7 +5,7 @@
 namespace realmkeep::world {
 
 std::shared_ptr<const script::Program> ReadScripts(source::Files& files, PropertyRegistry& registry,
-                                                   std::vector<Service>& services) {
+                                                   Logic& logic) {
   source::Report& report = files.report();
   std::vector<script::Source> sources;
   for (const std::string& path : files.List("scripts", {".lua"})) {
@@ -22,7 +22,7 @@ std::shared_ptr<const script::Program> ReadScripts(source::Files& files, Propert
     warning ? report.Warn(where, "{}", message) : report.Error(where, "{}", message);
   }
   for (PropertyDefinition& definition : compiled.properties) registry.Add(std::move(definition));
-  services = std::move(compiled.services);
+  logic = std::move(compiled.logic);
   return compiled.program;
 }
 

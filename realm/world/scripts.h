@@ -7,8 +7,8 @@
 
 namespace realmkeep::world {
 
-// Compiles scripts/, and adds the properties and the services that it defines.
+// Compiles scripts/, and adds the properties and the logic that it declares.
 std::shared_ptr<const script::Program> ReadScripts(source::Files& files, PropertyRegistry& registry,
-                                                   std::vector<Service>& services);
+                                                   Logic& logic);
 
 }  // namespace realmkeep::world

@@ -55,12 +55,18 @@ absl::StatusOr<WorldTypes> ReadTypes(const std::filesystem::path& directory,
   source::Report report;
   source::Files files(directory, report);
   WorldTypes result{.properties = native};
-  result.scripts = world::ReadScripts(files, result.properties, result.services);
+  result.scripts = world::ReadScripts(files, result.properties, result.logic);
   AddDiagnostics(report, result.diagnostics);
   std::ranges::sort(result.diagnostics);
   if (report.errors() > 0) return result;
   RK_ASSIGN_OR_RETURN(result.types, PropertyTypes::Create(result.properties, saved));
   return result;
+}
+
+Logic LogicOf(const WorldTypes& types, const World& world) {
+  Logic logic = types.logic;
+  logic.interactions = world.interactions;
+  return logic;
 }
 
 World ReadWorld(const std::filesystem::path& directory, const PropertyTypes& types,
@@ -118,12 +124,12 @@ absl::StatusOr<World> CheckWorld(const std::filesystem::path& directory,
   World world = read.types != nullptr ? ReadWorld(directory, *read.types, options) : World();
   world.diagnostics.insert(world.diagnostics.end(), read.diagnostics.begin(),
                            read.diagnostics.end());
-  for (const Service& service : read.services) {
-    if (std::ranges::binary_search(world.dungeon_names, service.dungeon)) continue;
+  for (const BridgeFunction& function : read.logic.bridge_functions) {
+    if (std::ranges::binary_search(world.dungeon_names, function.dungeon)) continue;
     world.diagnostics.push_back(
-        {(directory / service.file).lexically_normal(), service.line, 1,
+        {(directory / function.file).lexically_normal(), function.line, 1,
          Printable(fmt::format("the dungeon \"{}\" has no file; \"{}\" works only while it runs",
-                               service.dungeon, service.name)),
+                               function.dungeon, function.name)),
          /*warning=*/true});
   }
   // They point into the types.

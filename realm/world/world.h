@@ -33,7 +33,8 @@ struct WorldTypes {
   // What the types were made from.
   PropertyRegistry properties;
   std::shared_ptr<const script::Program> scripts;
-  std::vector<Service> services;
+  // As far as scripts declare it.
+  Logic logic;
 };
 
 // Adds the properties of the world's scripts to the native ones. `saved` is null for a realm with
@@ -66,6 +67,9 @@ struct World {
   // What building those would make: objects, their contents, and cells with properties.
   size_t objects = 0;
 };
+
+// Puts together what the scripts and the other files give a catalog.
+Logic LogicOf(const WorldTypes& types, const World& world);
 
 // Reads dungeon files on all cores.
 World ReadWorld(const std::filesystem::path& directory, const PropertyTypes& types,

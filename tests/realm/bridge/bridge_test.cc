@@ -69,11 +69,11 @@ class BridgeTest : public testing::Test {
       core.Spawn("", Position()).IgnoreError();
       return proto::Value();
     };
-    content.logic.services = {
-        {Service::kBoard, "census", "hall", std::chrono::hours(1), count},
-        {Service::kBoard, "vacancies", "hall", std::chrono::hours(1), nothing},
-        {Service::kSweep, "growth", "hall", Milliseconds(5), count},
-        {Service::kCommand, "make", "hall", {}, make}};
+    content.logic.bridge_functions = {
+        {BridgeFunction::kBoard, "census", "hall", std::chrono::hours(1), count},
+        {BridgeFunction::kBoard, "vacancies", "hall", std::chrono::hours(1), nothing},
+        {BridgeFunction::kSweep, "growth", "hall", Milliseconds(5), count},
+        {BridgeFunction::kCommand, "make", "hall", {}, make}};
   }
 
   void Accept() {

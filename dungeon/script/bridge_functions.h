@@ -11,11 +11,11 @@
 namespace realmkeep::script {
 
 // From the arguments of a declaration. It leaves the function on top.
-Service ReadService(lua_State* lua, Service::Kind kind,
-                    std::span<const Interpreter::Declared> earlier);
+BridgeFunction ReadBridgeFunction(lua_State* lua, BridgeFunction::Kind kind,
+                                  std::span<const Interpreter::Declared> earlier);
 
 // Those that `interpreter` has loaded from `program`, ready to run in any dungeon.
-std::vector<Service> ServicesOf(const Interpreter& interpreter,
-                                const std::shared_ptr<const Program>& program);
+std::vector<BridgeFunction> BridgeFunctionsOf(const Interpreter& interpreter,
+                                              const std::shared_ptr<const Program>& program);
 
 }  // namespace realmkeep::script

@@ -1,0 +1,4 @@
+realmkeep_library(display HOT
+  SOURCES panel.cc
+  PUBLIC realmkeep::dungeon realmkeep::protocol
+  PRIVATE realmkeep::kit)

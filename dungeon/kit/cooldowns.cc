@@ -1,0 +1,23 @@
+#include "dungeon/kit/cooldowns.h"
+
+#include "dungeon/kit/common.h"
+
+namespace realmkeep::kit {
+
+void Cooldowns::OnTimer(Self self, const TimerFired& timer) {
+  auto& running = *self.Edit().mutable_running();
+  running.erase(std::remove(running.begin(), running.end(), timer.name), running.end());
+}
+
+void StartCooldown(GameObject object, std::string_view name, Duration duration) {
+  if (!object.Add<Cooldowns>().ok()) return;
+  const auto cooldowns = object.Get<Cooldowns>();
+  if (!Contains(cooldowns->running(), name)) cooldowns.Edit().add_running(std::string(name));
+  cooldowns.After(duration, name);
+}
+
+Duration CooldownLeft(GameObject object, std::string_view name) {
+  return object.Get<Cooldowns>().TimeLeft(name);
+}
+
+}  // namespace realmkeep::kit

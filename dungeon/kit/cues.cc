@@ -1,0 +1,1 @@
+// Cues: what others are shown of a deed.
