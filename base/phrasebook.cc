@@ -40,6 +40,17 @@ std::vector<std::string_view> PlaceholdersOf(const Phrase& phrase) {
   return names;
 }
 
+// What follows the first brace that opens a placeholder and is not closed before the next opens.
+std::optional<std::string_view> FindUnclosed(std::string_view text) {
+  std::optional<std::string_view> found;
+  Fill(text, [&](std::string_view name) {
+    const bool is_closed = name.end() != text.end() && name.find('{') == name.npos;
+    if (!is_closed && !found) found = name.substr(0, name.find_first_of(" {"));
+    return name;
+  });
+  return found;
+}
+
 void Collect(const toml::table& table, const std::string& prefix, auto& phrases) {
   for (const auto& [name, node] : table) {
     const std::string key = prefix + std::string(name.str());
@@ -98,6 +109,16 @@ absl::Status Phrasebook::Override(std::string_view key, Phrase phrase) {
     return NotFound("there is no message \"{}\"{}", Printable(key), DidYouMean(key, keys));
   }
   const std::vector<std::string_view> known = PlaceholdersOf(usual->second);
+  if ((phrase.one || phrase.zero) && !std::ranges::binary_search(known, "count")) {
+    return Invalid("{} has no {{count}} to choose a form by, so it must be one text", key);
+  }
+  for (const std::string& form :
+       {phrase.other, phrase.one.value_or(""), phrase.zero.value_or("")}) {
+    if (const std::optional<std::string_view> name = FindUnclosed(form)) {
+      return Invalid(R"(in {}, "{{{}" is not closed by a "}}"; write "{{{{" for a brace itself)",
+                     key, Printable(*name));
+    }
+  }
   for (const std::string_view name : PlaceholdersOf(phrase)) {
     if (std::ranges::binary_search(known, name)) continue;
     return Invalid("{} has no placeholder {{{}}}; it has {}", key, Printable(name),

@@ -89,9 +89,17 @@ void SocketWire::SetPaused(bool paused) {
 
 void SocketWire::Close() {
   if (std::exchange(closing_, true) || cut_) return;
-  lifetime_.expires_after(kLinger);
-  lifetime_.async_wait([self = shared_from_this()](Error) { self->Cut("it was closed"); });
+  Linger();
   Work();
+}
+
+void SocketWire::Linger() {
+  has_progressed_ = false;
+  lifetime_.expires_after(kLinger);
+  lifetime_.async_wait([self = shared_from_this()](Error) {
+    if (self->has_progressed_ && !self->cut_) return self->Linger();
+    self->Cut("it was closed");
+  });
 }
 
 void SocketWire::OnOpen() {

@@ -32,6 +32,9 @@ class SocketWire : public Wire, public std::enable_shared_from_this<SocketWire> 
   virtual void SayGoodbye() = 0;
   void Cut(std::string_view why);
 
+  // A download that gets on is not cut short by Close.
+  void OnProgress() { has_progressed_ = true; }
+
   virtual Socket& socket() = 0;
 
   // A completion handler that keeps the wire alive, cuts it on an error, and else calls `next()`.
@@ -44,6 +47,7 @@ class SocketWire : public Wire, public std::enable_shared_from_this<SocketWire> 
 
  private:
   void Work();
+  void Linger();
 
   std::shared_ptr<Party> party_;
   // It is always waited for, which keeps a paused wire alive. Close brings it forward.
@@ -57,6 +61,7 @@ class SocketWire : public Wire, public std::enable_shared_from_this<SocketWire> 
   bool input_ended_ = false;
   bool closing_ = false;
   bool said_goodbye_ = false;
+  bool has_progressed_ = false;
   bool cut_ = false;
 };
 

@@ -13,6 +13,7 @@
 #include <boost/beast/websocket/stream.hpp>
 
 #include "base/limits.h"
+#include "base/net/response.h"
 #include "base/net/socket_wire.h"
 #include "base/pace.h"
 
@@ -177,14 +178,23 @@ class WebWire final : public SocketWire {
          std::ranges::any_of(kHeadersOfProxies,
                              [&](const char* name) { return request.count(name) > 0; })});
     if (!reply) return stream_.async_accept(request, Then([this] { OnOpen(); }));
-    const auto head = std::make_shared<std::string>(fmt::format(
-        "HTTP/1.1 {} {}\r\nContent-Type: {}\r\nContent-Length: {}\r\n{}\r\n", reply->status,
-        std::string_view(http::obsolete_reason(http::int_to_status(reply->status))),
-        reply->media_type, reply->body->size(), kHeadersOfEveryReply));
-    const std::array<asio::const_buffer, 2> parts{
-        asio::buffer(*head), asio::buffer(*reply->body, is_head ? 0 : reply->body->size())};
-    asio::async_write(stream_.next_layer(), parts,
-                      Then([this, head, body = reply->body] { Cut("it was answered"); }));
+    response_.emplace(
+        *std::move(reply),
+        Response::Wishes{is_head, request[http::field::if_none_match], request[http::field::range],
+                         request[http::field::if_range]});
+    const unsigned status = response_->status();
+    Respond(fmt::format("HTTP/1.1 {} {}\r\n{}{}\r\n{}", status,
+                        std::string_view(http::obsolete_reason(http::int_to_status(status))),
+                        response_->headers(), kHeadersOfEveryReply, response_->Next()));
+  }
+
+  void Respond(std::string piece) {
+    if (piece.empty()) return Cut("it was answered");
+    piece_ = std::move(piece);
+    asio::async_write(stream_.next_layer(), asio::buffer(piece_), Then([this] {
+                        OnProgress();
+                        Respond(response_->Next());
+                      }));
   }
 
   void ReadOne() override {
@@ -207,6 +217,8 @@ class WebWire final : public SocketWire {
   beast::websocket::stream<MaybeTls, /*deflateSupported=*/false> stream_;
   beast::flat_buffer input_;
   std::unique_ptr<http::request_parser<http::empty_body>> request_;
+  std::optional<Response> response_;
+  std::string piece_;
   Pace pings_ = Pace::PerSecond(limits::kMaxClientMessagesPerSecond);
 };
 

@@ -78,6 +78,8 @@ struct WebRequest {
   bool is_forwarded = false;
 };
 
+struct OpenFile;
+
 // The connection is closed after it.
 struct WebReply {
   static WebReply Text(unsigned status, std::string why) {
@@ -85,10 +87,19 @@ struct WebReply {
             std::make_shared<std::string>(std::move(why) + '\n')};
   }
 
+  // These two have an ETag, so a client may keep them, and may ask for a range of their bytes.
+  static WebReply Tagged(std::string_view media_type, std::string bytes);
+  // Of a regular file, which is read as it is sent.
+  static absl::StatusOr<WebReply> File(std::string_view media_type,
+                                       const std::filesystem::path& path, size_t most_bytes);
+
   unsigned status = 0;
   std::string_view media_type;
   // Shared, so that many slow readers of one file cost one copy.
   std::shared_ptr<const std::string> body;
+  std::string etag;
+  // Instead of `body`.
+  std::shared_ptr<const OpenFile> file;
 };
 
 struct WebOptions {

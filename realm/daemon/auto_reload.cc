@@ -9,6 +9,7 @@
 #include "base/log.h"
 #include "realm/admin/calls.h"
 #include "realm/store/saved_realm.h"
+#include "realm/world/messages.h"
 #include "realm/world/world.h"
 #include "task/thread.h"
 
@@ -32,7 +33,8 @@ bool CallsForReload(const fs::path& directory, const std::string& path) {
   const std::string extension = ExtensionOf(path);
   std::error_code ignored;
   const bool folder = extension.empty() || fs::is_directory(directory / path, ignored);
-  return path.empty() || (IsWithin(path, "scripts") && (folder || extension == ".lua")) ||
+  return path.empty() || path == world::kMessagesPath ||
+         (IsWithin(path, "scripts") && (folder || extension == ".lua")) ||
          ((IsWithin(path, "prototypes") || IsWithin(path, "interactions")) &&
           (folder || extension == ".toml"));
 }

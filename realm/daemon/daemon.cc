@@ -110,7 +110,7 @@ int RunDaemon(int argc, char** argv, const DaemonOptions& options) {
       ->check(CLI::IsMember({"dedicated", "pooled"}));
   app.add_flag("--check", check, "Only check the world's files, with this program's properties");
   app.add_flag("--watch", watch,
-               "Reload scripts, prototypes and interactions whenever one is saved");
+               "Reload scripts, prototypes, interactions and messages whenever one is saved");
   app.set_version_flag("--version", std::string(Version()));
   app.footer(
       "Example:\n  realmctl init my-world\n  realmd my-world\n"

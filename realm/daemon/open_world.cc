@@ -86,11 +86,18 @@ void ReportFilesLeftAlone(const fs::path& directory, const World& world, const R
   }
 }
 
+// Lets the files refer to a dungeon that is built already, and to the images of its map.
+void AddBuilt(const proto::DungeonRecord& record, WorldReadOptions& options) {
+  options.other_dungeons.push_back(record.name());
+  if (record.state() == proto::DungeonRecord::DELETED) return;
+  options.other_images.insert(record.source().images().begin(), record.source().images().end());
+}
+
 absl::StatusOr<World> ReadUnbuilt(const fs::path& directory, const PropertyTypes& types,
                                   const Records& records) {
   WorldReadOptions options{.wanted = [&](std::string_view name) { return !records.contains(name); },
                            .progress = ProgressOf("reading")};
-  for (const auto& [name, record] : records) options.other_dungeons.push_back(name);
+  for (const auto& [name, record] : records) AddBuilt(*record, options);
   World world = ReadWorld(directory, types, options);
   FlushLog();
   PrintDiagnostics(world.diagnostics);
@@ -104,9 +111,9 @@ absl::StatusOr<CatalogReading> ReadCatalog(const fs::path& directory,
                                            const PropertyRegistry& properties, Store& store,
                                            const RealmState& realm, const proto::Catalog& present) {
   RK_ASSIGN_OR_RETURN(const SavedRealm saved, SavedRealm::Open(store));
-  WorldReadOptions options{.wanted = [](std::string_view /*name*/) { return false; },
-                           .other_dungeons = realm.roster.Names()};
-  for (const auto& [name, record] : RecordsByName(saved)) options.other_dungeons.push_back(name);
+  WorldReadOptions options{.wanted = [](std::string_view /*name*/) { return false; }};
+  for (const Roster::Entry& dungeon : realm.roster.All()) AddBuilt(*dungeon.record, options);
+  for (const auto& [name, record] : RecordsByName(saved)) AddBuilt(*record, options);
   RK_ASSIGN_OR_RETURN(const WorldTypes read, ReadTypes(directory, properties, &present));
   // Without its scripts, every use of their properties would look like a mistake.
   World world = read.types != nullptr ? ReadWorld(directory, *read.types, options) : World();

@@ -5,7 +5,7 @@ realmkeep_library(gateway HOT
   SOURCES conversation.cc gateway.cc headcount.cc monitor.cc origin.cc protocol_conversation.cc
           site.cc telnet.cc telnet_conversation.cc ${page}
   PUBLIC realmkeep::net realmkeep::players realmkeep::realm
-  PRIVATE realmkeep::kit realmkeep::source absl::strings PkgConfig::prometheus)
+  PRIVATE realmkeep::kit realmkeep::source realmkeep::world absl::strings PkgConfig::prometheus)
 if(REALMKEEP_WEB)
   add_dependencies(realmkeep_gateway realmkeep_web)
 endif()

@@ -75,7 +75,7 @@ class AsioGateway final : public Gateway {
     RK_RETURN_IF_ERROR(strand_->Open(loop_));
     RK_ASSIGN_OR_RETURN(lobby_,
                         players::Lobby::Start(realm.node, realm.state, strand_, settings, cost));
-    site_.emplace(realm.state.roster, settings.listen, world);
+    site_.emplace(realm.state, settings, world);
     headcount_.emplace(settings.limits.connections, settings.limits.connections_per_address);
     RK_RETURN_IF_ERROR(Listen(lobby_->settings().listen, world));
     RK_ASSIGN_OR_RETURN(thread_, StartThread("gateway", [this] { loop_.Run(); }));
@@ -172,7 +172,7 @@ class AsioGateway final : public Gateway {
           };
           const auto conversation = talk({loop_, *lobby_, caller, on_over, on_closed});
           if (room == Headcount::Room::kToBeTurnedAway)
-            conversation->Dismiss("There are too many connections; try again later.");
+            conversation->Dismiss(realm_->state.catalog()->phrases().Text("connections.too_many"));
           return conversation;
         };
   }

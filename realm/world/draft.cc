@@ -4,10 +4,14 @@
 #include <utility>
 
 #include "base/limits.h"
+#include "base/status.h"
+#include "base/text.h"
 #include "proto/properties.pb.h"
 
 namespace realmkeep::world {
 namespace {
+
+constexpr size_t kMaxTitleBytes = 200;
 
 const Patch* FindPatch(const std::vector<Patch>& patches, const PropertyType* type) {
   const auto found = std::ranges::find(patches, type, &Patch::type);
@@ -57,6 +61,18 @@ void Drafter::Cover(Bounds area) {
   const Bounds known = draft_.plan.bounds.value_or(area);
   draft_.plan.bounds = {std::min(known.west, area.west), std::min(known.north, area.north),
                         std::max(known.east, area.east), std::max(known.south, area.south)};
+}
+
+absl::Status Drafter::Entitle(const source::Element& title) {
+  if (!title.is(source::Element::Kind::kText) || Printable(title.text) != title.text) {
+    return Invalid("a title must be one line of text");
+  }
+  if (title.text.size() > kMaxTitleBytes) {
+    return Invalid("a title of {} bytes is past the limit of {}", title.text.size(),
+                   kMaxTitleBytes);
+  }
+  draft_.plan.title = title.text;
+  return absl::OkStatus();
 }
 
 void Drafter::Finish() {

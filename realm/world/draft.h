@@ -61,6 +61,9 @@ class Drafter {
   // Widens the bounds to take in `area`.
   void Cover(Bounds area);
 
+  // Refuses a title that is not one short line.
+  absl::Status Entitle(const source::Element& title);
+
   // Call it once, last.
   void Finish();
 

@@ -42,7 +42,7 @@ class DungeonReader {
     if (!IsToml(dungeon.path)) return ReadTiled(*file);
     const std::optional<Element> root = ParseToml(*file, report_);
     if (!root) return;
-    CheckKeys(*root, {"tiled", "bounded", "legend", "layer", "object", "cell"}, report_);
+    CheckKeys(*root, {"title", "tiled", "bounded", "legend", "layer", "object", "cell"}, report_);
 
     std::string underneath;
     if (const Element* tiled = Optional(*root, "tiled", Kind::kText, report_)) {
@@ -51,6 +51,10 @@ class DungeonReader {
     }
     for (const std::string& path : dungeon.namesakes) {
       if (!files_.AreSame(path, underneath)) ReportNamesake(dungeon, path, files_);
+    }
+    if (const Element* title = root->Find("title")) {
+      const absl::Status status = drafter_.Entitle(*title);
+      if (!status.ok()) report_.Error(title->where, "{}", MessageOf(status));
     }
     ReadLayers(*file, *root);
     for (const Element* object : Sections(*root, "object")) ReadObject(*object);

@@ -19,7 +19,8 @@ Vocabulary::Vocabulary(const PropertyTypes& property_types)
     : types(property_types),
       portal(types.FindByState(proto::Portal::default_instance())),
       marker(types.FindByState(proto::Marker::default_instance())),
-      offers(types.FindByState(proto::Interactions::default_instance())) {}
+      offers(types.FindByState(proto::Interactions::default_instance())),
+      sprite(types.FindByState(proto::Sprite::default_instance())) {}
 
 ObjectSpec ObjectReader::ReadObject(const Element& node) {
   if (node.is(Kind::kText)) return {.prototype = ReadPrototypeName(node)};
@@ -60,6 +61,10 @@ void ObjectReader::AddProperty(const PropertyType& type, const Element& value, S
   const Element* target = &type == vocabulary_.portal ? value.Find("dungeon") : nullptr;
   if (target != nullptr && target->is(Kind::kText) && !target->text.empty()) {
     vocabulary_.dungeons.Check(target->text, target->where, report_);
+  }
+  const Element* image = &type == vocabulary_.sprite ? value.Find("image") : nullptr;
+  if (image != nullptr && image->is(Kind::kText) && !image->text.empty()) {
+    vocabulary_.images.Note(image->text, image->where);
   }
   if (&type != vocabulary_.offers) return;
   for (const Element& name : value.children) {

@@ -7,6 +7,7 @@
 #include "dungeon/schema/plan.h"
 #include "realm/world/names.h"
 #include "realm/world/property_reader.h"
+#include "realm/world/sprites.h"
 
 namespace realmkeep::world {
 
@@ -19,9 +20,12 @@ struct Vocabulary {
   const PropertyType* portal;
   const PropertyType* marker;
   const PropertyType* offers;
+  const PropertyType* sprite;
   Names prototypes{"prototype"};
   Names dungeons{"dungeon"};
   Names interactions{"interaction"};
+  // Readers add to it.
+  mutable SpriteImages images;
 };
 
 struct AuthoredId {

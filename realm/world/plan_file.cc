@@ -63,6 +63,7 @@ absl::StatusOr<DungeonPlan> ReadPlanFile(const std::filesystem::path& directory,
   ReadDungeonFile(directory, dungeons[*number], vocabulary, no_prototypes, draft);
   CheckAcrossDungeons(drafts);
   RK_RETURN_IF_ERROR(MistakesOf(name, draft.report));
+  if (draft.plan.title.empty()) draft.plan.title = name;
   return std::move(draft.plan);
 }
 

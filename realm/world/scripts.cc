@@ -2,14 +2,18 @@
 
 #include <utility>
 
+#include "realm/world/script_assets.h"
+
 namespace realmkeep::world {
 
 std::shared_ptr<const script::Program> ReadScripts(source::Files& files, PropertyRegistry& registry,
                                                    Logic& logic) {
   source::Report& report = files.report();
+  source::AssetChecker assets(files.directory());
   std::vector<script::Source> sources;
   for (const std::string& path : files.List("scripts", {".lua"})) {
     if (std::optional<source::File> file = files.Read(path)) {
+      CheckAssetsOfScript(*file, assets, report);
       sources.push_back({path, std::move(file->text)});
     }
   }

@@ -4,8 +4,8 @@
 
 #include <utility>
 
+#include "base/status.h"
 #include "base/text.h"
-#include "proto/properties.pb.h"
 #include "realm/world/source/toml.h"
 
 namespace realmkeep::world {
@@ -44,8 +44,7 @@ void AddSprite(const tiled::Picture& picture, Element& table) {
 tiled::Canvas::Brush TiledCanvas::Define(const tiled::Thing& thing) {
   Element table{.kind = Kind::kTable, .where = thing.where};
   if (thing.solid) table.Add("Obstacle", Kind::kTable, thing.where);
-  if (!thing.picture.image.empty() &&
-      vocabulary_.types.FindByState(proto::Sprite::default_instance()) != nullptr) {
+  if (!thing.picture.image.empty() && vocabulary_.sprite != nullptr) {
     AddSprite(thing.picture, table);
   }
   for (const Element* custom : thing.properties) {
@@ -60,6 +59,12 @@ tiled::Canvas::Brush TiledCanvas::Define(const tiled::Thing& thing) {
   }
   const bool fills = !spec.prototype.empty();
   return {drafter_.Define(std::move(spec), Drafter::OriginOf(table)), fills};
+}
+
+// A map that was made for another game may use the word in a sense of its own.
+void TiledCanvas::Entitle(const Element& title) {
+  const absl::Status status = drafter_.Entitle(title);
+  if (!status.ok()) report_.Warn(title.where, "\"title\" is ignored, as {}", MessageOf(status));
 }
 
 std::string TiledCanvas::PrototypeOf(const tiled::Thing& thing) {

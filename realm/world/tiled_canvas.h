@@ -14,6 +14,7 @@ class TiledCanvas final : public tiled::Canvas {
   Brush Define(const tiled::Thing& thing) override;
   bool Paint(Brush brush, Position at) override { return drafter_.Place(brush.id, at); }
   void Cover(Bounds area) override { drafter_.Cover(area); }
+  void Entitle(const source::Element& title) override;
 
  private:
   std::string PrototypeOf(const tiled::Thing& thing);

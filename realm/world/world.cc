@@ -11,6 +11,7 @@
 #include "realm/world/cross_checks.h"
 #include "realm/world/dungeon_file.h"
 #include "realm/world/interactions.h"
+#include "realm/world/messages.h"
 #include "realm/world/scripts.h"
 #include "realm/world/settings_file.h"
 
@@ -36,6 +37,14 @@ world::Drafts ReadDungeons(const std::filesystem::path& directory,
     if (options.progress) options.progress(++done, jobs.size());
   });
   return drafts;
+}
+
+std::set<std::string> ImagesOfMaps(const world::Drafts& drafts, const WorldReadOptions& options) {
+  std::set<std::string> images = options.other_images;
+  for (const auto& [name, draft] : drafts) {
+    images.insert(draft.plan.source.images.begin(), draft.plan.source.images.end());
+  }
+  return images;
 }
 
 void AddDiagnostics(const source::Report& report, std::vector<Diagnostic>& diagnostics) {
@@ -66,6 +75,7 @@ absl::StatusOr<WorldTypes> ReadTypes(const std::filesystem::path& directory,
 Logic LogicOf(const WorldTypes& types, const World& world) {
   Logic logic = types.logic;
   logic.interactions = world.interactions;
+  logic.phrasebook = world.phrasebook;
   return logic;
 }
 
@@ -101,7 +111,9 @@ World ReadWorld(const std::filesystem::path& directory, const PropertyTypes& typ
   CheckAcrossDungeons(drafts);
   if (start && drafts.contains(start->dungeon))
     CheckArrival(*start, drafts[start->dungeon], report);
+  vocabulary.images.Check(directory, ImagesOfMaps(drafts, options), report);
 
+  result.phrasebook = world::ReadMessages(files);
   result.settings = std::move(settings);
   result.prototypes = std::move(prototypes).TakeSpecs();
   AddDiagnostics(report, result.diagnostics);

@@ -8,6 +8,7 @@
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -47,6 +48,8 @@ struct WorldReadOptions {
   std::function<bool(std::string_view name)> wanted;
   // Dungeons that have no file, and that portals may lead to all the same.
   std::vector<std::string> other_dungeons;
+  // The images that are served for the Tiled maps of dungeons that are not read.
+  std::set<std::string> other_images;
   // Called as dungeon files are read, by one thread at a time.
   std::function<void(size_t done, size_t total)> progress;
 };
@@ -60,6 +63,8 @@ struct World {
   Settings settings;
   std::vector<PrototypeSpec> prototypes;
   std::shared_ptr<const interaction::Library> interactions;
+  // Null without a messages.toml.
+  std::shared_ptr<const Phrasebook> phrasebook;
   // Every dungeon that has a file, read or not; sorted.
   std::vector<std::string> dungeon_names;
   // The dungeons that were read.

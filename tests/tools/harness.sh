@@ -130,3 +130,13 @@ release_mice() {
   realmctl spawn mouse hall:2,1 --count 20 >/dev/null
   eventually holds '.transfers > 20' status
 }
+
+# fetch PATH [CURL_OPTION...] prints the HTTP status, and leaves the files `body` and `headers`.
+fetch() {
+  : >body
+  curl --silent --show-error --noproxy '*' --path-as-is --output body --dump-header headers \
+    --write-out '%{http_code}' "${@:2}" "http://$(ask .listen.http status)$1"
+}
+
+# header NAME prints that of the last fetch.
+header() { sed -n "s/^$1: \(.*\)\r$/\1/p" headers; }

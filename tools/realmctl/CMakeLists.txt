@@ -1,12 +1,16 @@
 # `init` writes the starter world from a copy inside the program, so that it needs no checkout.
 set(starter ${PROJECT_SOURCE_DIR}/examples/starter)
 file(GLOB_RECURSE starter_files CONFIGURE_DEPENDS RELATIVE ${starter}
-     ${starter}/*.toml ${starter}/*.lua ${starter}/*.json ${starter}/*.tmx ${starter}/*.svg)
+     ${starter}/*.toml ${starter}/*.lua ${starter}/*.json ${starter}/*.tmx ${starter}/*.svg
+     ${starter}/assets/*)
+list(REMOVE_DUPLICATES starter_files)
 set(STARTER_FILES "")
 foreach(file IN LISTS starter_files)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${starter}/${file})
-  file(READ ${starter}/${file} text)
-  string(APPEND STARTER_FILES "{\"${file}\", R\"starter(${text})starter\"},\n")
+  file(SIZE ${starter}/${file} size)
+  file(READ ${starter}/${file} bytes HEX)
+  string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
+  string(APPEND STARTER_FILES "{\"${file}\", {\"${bytes}\", ${size}}},\n")
 endforeach()
 configure_file(starter.cc.in starter.cc @ONLY)
 

@@ -5,6 +5,7 @@
 
 #include "base/status.h"
 #include "dungeon/properties/standard.h"
+#include "realm/world/messages.h"
 #include "realm/world/world.h"
 #include "tools/realmctl/output.h"
 #include "tools/realmctl/progress.h"
@@ -37,7 +38,7 @@ absl::Status Init(const Arguments& arguments) {
                    world.string());
   }
   for (const StarterFile& file : StarterFiles()) {
-    RK_RETURN_IF_ERROR(WriteFile(world / file.path, file.text));
+    RK_RETURN_IF_ERROR(WriteFile(world / file.path, file.bytes));
   }
   return Answer(arguments,
                 Json::Object({{"world", world.string()}, {"files", StarterFiles().size()}}),
@@ -47,6 +48,13 @@ absl::Status Init(const Arguments& arguments) {
                             "  realmctl -w {0} map town --watch\n\n"
                             "Its files explain themselves; begin with realm.toml.\n",
                             ShellWord(world)));
+}
+
+absl::Status ListMessages(const Arguments& arguments) {
+  return Answer(arguments, world::MessagesToJson(Phrasebook::BuiltIn()),
+                fmt::format("# Every built-in text. A world's messages.toml overrides those that "
+                            "it holds.\n\n{}",
+                            Phrasebook::BuiltInToml()));
 }
 
 absl::StatusOr<World> ReadSoundWorld(const Arguments& arguments) {

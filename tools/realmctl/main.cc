@@ -130,6 +130,8 @@ class CommandLine {
         .MayTake("WORDS", arguments_.filter, ParseName,
                  "Only tests with this in their name or their file's")
         .MayTake("--seed", arguments_.seed, ParseCount, "Another run of luck; default: 1", "N");
+    Add("messages", ListMessages, "Print every built-in text as TOML; needs no world",
+        {"messages > my-world/messages.toml", "messages | grep -i coin"});
   }
 
   void AddRealmVerbs() {
@@ -137,7 +139,7 @@ class CommandLine {
     Add("status", ShowStatus, "Show health and totals", {"status", "status --json | jq .healthy"});
     Add("top", Top, "Show each dungeon's load, live",
         {"top", "top | head", "top --json | jq '.[0].name'"});
-    Add("reload", Reload, "Use the edited scripts, prototypes and interactions: all, or none",
+    Add("reload", Reload, "Use the edited scripts, prototypes, interactions and messages",
         {"reload", "check && realmctl reload"});
     Add("save", Save, "Make all that has happened durable now", {"save && realmctl dump"});
     Add("shutdown", Shutdown, "Save, and end the daemon", {"-w my-world shutdown"});

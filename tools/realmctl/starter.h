@@ -8,7 +8,7 @@ namespace realmkeep::ctl {
 struct StarterFile {
   // Inside the world directory.
   std::string_view path;
-  std::string_view text;
+  std::string_view bytes;
 };
 
 // examples/starter, as it was when the program was built.

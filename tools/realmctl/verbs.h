@@ -14,6 +14,7 @@ namespace realmkeep::ctl {
 
 // On the authored files.
 absl::Status Init(const Arguments& arguments);
+absl::Status ListMessages(const Arguments& arguments);
 absl::Status Check(const Arguments& arguments);
 absl::Status Test(const Arguments& arguments);
 

@@ -31,8 +31,7 @@ bool Encloses(const fs::path& outer, const fs::path& inner) {
   return std::ranges::mismatch(outer, inner).in1 == outer.end();
 }
 
-}  // namespace
-
+// Of a regular file of up to `most` bytes.
 absl::StatusOr<std::string> ReadBytes(const fs::path& path, size_t most) {
   std::error_code error;
   const fs::file_status status = fs::status(path, error);
@@ -51,6 +50,8 @@ absl::StatusOr<std::string> ReadBytes(const fs::path& path, size_t most) {
   bytes.resize(stream.gcount());
   return bytes;
 }
+
+}  // namespace
 
 Files::Files(fs::path directory, Report& report)
     : directory_(std::move(directory)), report_(report) {}
@@ -101,10 +102,9 @@ std::string Files::FindImage(const File& from, const std::string& reference) {
 
 std::vector<std::string> Files::List(const std::string& folder,
                                      const std::vector<std::string_view>& extensions) {
+  if (!Exists(folder)) return {};
   std::vector<std::string> found;
   std::error_code ignored;
-  if (fs::symlink_status(directory_ / folder, ignored).type() == fs::file_type::not_found)
-    return {};
   size_t entries = 0;
   for (std::vector<Folder> waiting{{folder}}; !waiting.empty();) {
     auto [path, trail] = std::move(waiting.back());
@@ -134,6 +134,11 @@ std::vector<std::string> Files::List(const std::string& folder,
   }
   std::ranges::sort(found);
   return found;
+}
+
+bool Files::Exists(const std::string& path) const {
+  std::error_code ignored;
+  return fs::symlink_status(directory_ / path, ignored).type() != fs::file_type::not_found;
 }
 
 bool Files::AreSame(const std::string& a, const std::string& b) const {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <absl/status/statusor.h>
-
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -41,9 +39,13 @@ class Files {
   std::vector<std::string> List(const std::string& folder,
                                 const std::vector<std::string_view>& extensions);
 
+  // A link that leads nowhere counts, so that reading it is reported.
+  bool Exists(const std::string& path) const;
+
   bool AreSame(const std::string& a, const std::string& b) const;
 
   Location StartOf(const std::string& path);
+  const std::filesystem::path& directory() const { return directory_; }
   Report& report() { return report_; }
 
   // All that was read, in order, and a hash of its text.
@@ -60,9 +62,6 @@ class Files {
   uint64_t digest_ = 0;
   std::set<std::string> images_;
 };
-
-// Of a regular file of up to `most` bytes.
-absl::StatusOr<std::string> ReadBytes(const std::filesystem::path& path, size_t most);
 
 // In lower case, with the dot.
 std::string ExtensionOf(const std::string& path);

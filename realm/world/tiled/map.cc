@@ -88,6 +88,9 @@ class MapReader {
   void Read() {
     const std::optional<Fields> map = library_.Parse(file_, "map");
     if (!map || !ReadGrid(*map)) return;
+    for (const Element& property : map->CustomProperties()) {
+      if (property.key == "title") canvas_.Entitle(property);
+    }
     for (const Fields& entry : map->Tables("tilesets"))
       library_.AddTileset(file_, entry, tilesets_);
     for (const Fields& layer : map->Tables("layers")) ReadLayer(layer, {});

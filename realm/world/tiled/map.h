@@ -43,6 +43,9 @@ class Canvas {
 
   // The map, or one chunk of an infinite map, spans this rectangle.
   virtual void Cover(Bounds area) = 0;
+
+  // The map has a custom property `title`.
+  virtual void Entitle(const source::Element& title) = 0;
 };
 
 // Reads tilesets and templates through `files`, and reports mistakes there.
