@@ -38,12 +38,19 @@ class Connection::Line : public std::enable_shared_from_this<Line> {
     if (const auto wire = wire_.lock()) wire->Close();
   }
 
-  uint32_t Command(std::string_view line, const std::vector<uint32_t>& objects) {
+  uint32_t Answer(uint32_t choice, std::string_view entry) {
+    protocol::Command command;
+    protocol::Answer& answer = *command.mutable_answer();
+    answer.set_serial(menu.serial());
+    answer.set_choice(choice);
+    answer.set_entry(std::string(entry));
+    return Give(std::move(command));
+  }
+
+  uint32_t Give(protocol::Command command) {
     protocol::ClientMessage& message = unsent_.emplace_back();
-    protocol::Command& command = *message.mutable_command();
     command.set_number(++last_command_);
-    command.set_line(std::string(line));
-    command.mutable_objects()->Assign(objects.begin(), objects.end());
+    *message.mutable_command() = std::move(command);
     *message.mutable_ack() = view.ack();
     if (character) SendCommands();
     return last_command_;
@@ -55,6 +62,8 @@ class Connection::Line : public std::enable_shared_from_this<Line> {
   }
 
   View view;
+  protocol::Menu menu;
+  protocol::Panel panel;
   // Nil until the welcome.
   ObjectId character;
   uint64_t bytes_received = 0;
@@ -100,6 +109,11 @@ class Connection::Line : public std::enable_shared_from_this<Line> {
     }
     if (message.has_packet() && !(paused_ && options_.udp)) Hear(message.packet());
     if (message.has_text() && handlers_.on_text) handlers_.on_text(message.text());
+    if (message.has_menu()) menu = message.menu();
+    if (message.has_menu() && handlers_.on_menu) handlers_.on_menu(message.menu());
+    if (message.has_panel()) panel = message.panel();
+    if (message.has_panel() && handlers_.on_panel) handlers_.on_panel(message.panel());
+    if (message.has_cue() && handlers_.on_cue) handlers_.on_cue(message.cue());
     if (message.has_schema()) view.Apply(message.schema());
     if (message.has_goodbye()) End(message.goodbye().reason());
     if (message.has_ticket()) {
@@ -162,10 +176,19 @@ Connection::Connection(net::Loop& loop, Options options, Handlers handlers)
 Connection::~Connection() { line_->HangUp(); }
 
 uint32_t Connection::Command(std::string_view line, const std::vector<uint32_t>& objects) {
-  return line_->Command(line, objects);
+  protocol::Command command;
+  command.set_line(std::string(line));
+  command.mutable_objects()->Assign(objects.begin(), objects.end());
+  return line_->Give(std::move(command));
 }
 
+uint32_t Connection::Choose(uint32_t choice) { return line_->Answer(choice, ""); }
+uint32_t Connection::Enter(std::string_view entry) { return line_->Answer(0, entry); }
+uint32_t Connection::CloseMenu() { return line_->Answer(0, ""); }
+
 const View& Connection::view() const { return line_->view; }
+const protocol::Menu& Connection::menu() const { return line_->menu; }
+const protocol::Panel& Connection::panel() const { return line_->panel; }
 const protocol::Ghost* Connection::self() const { return line_->view.Find(line_->character); }
 uint64_t Connection::bytes_received() const { return line_->bytes_received; }
 void Connection::SetPaused(bool paused) { line_->SetPaused(paused); }

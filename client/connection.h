@@ -37,6 +37,10 @@ class Connection {
     std::function<void(const protocol::Text&)> on_text;
     // The last call: why it could not log in, or why it has ended.
     std::function<void(std::string_view reason)> on_closed;
+    // A menu with the serial 0 says that none is open. `menu` and `panel` have these two by then.
+    std::function<void(const protocol::Menu&)> on_menu;
+    std::function<void(const protocol::Panel&)> on_panel;
+    std::function<void(const protocol::Cue&)> on_cue;
   };
 
   // It waits only to look up the host's name.
@@ -50,7 +54,16 @@ class Connection {
   // before the welcome waits for that.
   uint32_t Command(std::string_view line, const std::vector<uint32_t>& objects = {});
 
+  // These answer the open menu, and return a number as Command does. Choices count from 1, and an
+  // entry is an amount in digits, or a line.
+  uint32_t Choose(uint32_t choice);
+  uint32_t Enter(std::string_view entry);
+  uint32_t CloseMenu();
+
   const View& view() const;
+  // The latest of each. The menu's serial is 0 while none is open.
+  const protocol::Menu& menu() const;
+  const protocol::Panel& panel() const;
 
   // The character's ghost; null until it has come.
   const protocol::Ghost* self() const;

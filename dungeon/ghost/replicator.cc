@@ -7,12 +7,12 @@ constexpr int kPacketsPerFlush = 64;
 
 }  // namespace
 
-Replicator::Replicator(DungeonCore& core)
-    : shared_(core), lock_(core.catalog->types().Find("Lock")) {
+Replicator::Replicator(DungeonCore& core, Watcher* earlier)
+    : shared_(core), earlier_(earlier), lock_(core.catalog->types().Find("Lock")) {
   core.funnel.SetWatcher(this);
 }
 
-Replicator::~Replicator() { shared_.core.funnel.SetWatcher(nullptr); }
+Replicator::~Replicator() { shared_.core.funnel.SetWatcher(earlier_); }
 
 void Replicator::Add(const Viewer::Options& options) {
   Remove(options.character);
@@ -65,6 +65,7 @@ void Replicator::Flush(absl::FunctionRef<void(ObjectId, protocol::Packet&)> send
 }
 
 void Replicator::OnPlaceChanged(Slot slot) {
+  if (earlier_ != nullptr) earlier_->OnPlaceChanged(slot);
   shared_.scenery.Touch(shared_.core.table.at(slot));
   for (Ghost* ghost = shared_.chains.First(slot); ghost != nullptr; ghost = ghost->next) {
     Mark(*ghost, kPlace);
@@ -72,6 +73,7 @@ void Replicator::OnPlaceChanged(Slot slot) {
 }
 
 void Replicator::OnReshaped(Slot slot) {
+  if (earlier_ != nullptr) earlier_->OnReshaped(slot);
   shared_.scenery.Touch(shared_.core.table.at(slot));
   for (Ghost* ghost = shared_.chains.First(slot); ghost != nullptr; ghost = ghost->next) {
     Mark(*ghost, kWhole);
@@ -79,6 +81,7 @@ void Replicator::OnReshaped(Slot slot) {
 }
 
 void Replicator::OnFieldsChanged(Slot slot, const PropertyType& type, FieldMask fields) {
+  if (earlier_ != nullptr) earlier_->OnFieldsChanged(slot, type, fields);
   // A lock decides whether contents are in scope.
   if (&type == lock_ || shared_.scenery.IsOfTerrain(type)) {
     shared_.scenery.Touch(shared_.core.table.at(slot));

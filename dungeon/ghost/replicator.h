@@ -13,7 +13,8 @@ namespace realmkeep::ghost {
 // to the dungeon's thread, and must not outlive the dungeon's catalog.
 class Replicator final : private Watcher {
  public:
-  explicit Replicator(DungeonCore& core);
+  // It stands in for the funnel's `earlier` watcher, if it has one, and passes all on to that.
+  explicit Replicator(DungeonCore& core, Watcher* earlier = nullptr);
   Replicator(const Replicator&) = delete;
   Replicator& operator=(const Replicator&) = delete;
   ~Replicator() override;
@@ -47,6 +48,7 @@ class Replicator final : private Watcher {
   void Reschedule(Viewer& viewer);
 
   SharedView shared_;
+  Watcher* const earlier_;
   const PropertyType* const lock_;
   absl::node_hash_map<ObjectId, Booking> viewers_;
   absl::btree_set<std::pair<Time, ObjectId>> schedule_;

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "dungeon/interaction/manager.h"
 #include "dungeon/kit/common.h"
+#include "dungeon/kit/cues.h"
 #include "dungeon/kit/inventory.h"
 #include "proto/id_bytes.h"
 
@@ -35,12 +36,6 @@ constexpr size_t kFramingBytes = 3;
 
 int64_t PriorityOf(Position at, Position eye, uint32_t skips) {
   return kCellsPerSkip * skips - std::max(std::abs(at.x - eye.x), std::abs(at.y - eye.y));
-}
-
-void SetCell(Position at, proto::Value::Cell& cell) {
-  cell.set_x(at.x);
-  cell.set_y(at.y);
-  if (at.z != 0) cell.set_z(at.z);
 }
 
 void AddChains(const Ghost& character, protocol::Packet& packet) {
@@ -139,6 +134,7 @@ bool Viewer::Compose(Time now, protocol::Packet& packet) {
   packet.set_wants_ack(probes || more_ || in_flight_.size() >= kPacketsPerAck);
   if (!scene_known_) {
     packet.mutable_setting()->set_dungeon(MendUtf8(shared_.core.name()));
+    packet.mutable_setting()->set_title(Printable(shared_.core.title()));
     packet.mutable_setting()->set_sight(field_of_view_.sight());
   }
   return true;
@@ -258,7 +254,7 @@ size_t Viewer::Write(Ghost& ghost, size_t room, protocol::Packet& packet, InFlig
     if (const Slot holder = table[ghost.slot].parent; holder != kNoSlot) {
       update.set_inside(ghosts_.IndexOf(table[holder].id, record.number));
     } else {
-      SetCell(table.at(ghost.slot), *update.mutable_cell());
+      kit::SetCell(table.at(ghost.slot), *update.mutable_cell());
     }
   }
   if (ghost.in_scope()) {
@@ -283,7 +279,7 @@ size_t Viewer::Write(Ghost& ghost, size_t room, protocol::Packet& packet, InFlig
 
 size_t Viewer::Write(Glimpse& glimpse, size_t room, protocol::Packet& packet, InFlight& record) {
   protocol::Chunk chunk;
-  SetCell(glimpse.plot->corner, *chunk.mutable_corner());
+  kit::SetCell(glimpse.plot->corner, *chunk.mutable_corner());
   chunk.set_cells(glimpse.unsent());
   std::vector<uint32_t> new_grounds;
   size_t bytes = 0;

@@ -8,6 +8,7 @@
 #include "dungeon/interaction/offers.h"
 #include "dungeon/kit/attributes.h"
 #include "dungeon/kit/common.h"
+#include "dungeon/kit/cues.h"
 #include "dungeon/kit/effects.h"
 #include "dungeon/kit/health.h"
 #include "dungeon/kit/inventory.h"
@@ -160,9 +161,27 @@ class Deed {
       amount += int64_t{kit::AttributeOf(actor_, step_.other())};
       amount = std::max<int64_t>(amount - kit::AttributeOf(victim, "defense"), 1);
     }
+    CueBlow(victim);
     if (kit::Damage(victim, amount, actor_, step_.name()).ok() && item_.Get<kit::Wear>()) {
       kit::WearDown(item_, 1).IgnoreError();
     }
+  }
+
+  void CueBlow(GameObject victim) const {
+    if (!DungeonCore::Of(actor_.dungeon()).has_spectators || victim == actor_ ||
+        !victim.Get<kit::Health>() || kit::IsDead(victim)) {
+      return;
+    }
+    const bool shoots = !kit::IsNear(actor_.position(), victim.position(), 1) || IsRanged();
+    shoots ? kit::CueMissile(actor_, victim) : kit::CueSwing(actor_, victim);
+  }
+
+  // A bow shoots even at what stands next to the archer.
+  bool IsRanged() const {
+    const Root* const root = LibraryOf(actor_).Find(NameIn(chain_.frames().rbegin()->root()));
+    return root != nullptr && std::ranges::any_of(root->operations(), [](const Operation& step) {
+             return step.code() == Operation::SELECT && step.reach() > 1;
+           });
   }
 
   void Warn(const absl::Status& status) const {

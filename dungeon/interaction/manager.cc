@@ -25,6 +25,10 @@ bool IsBusy(const Chains::Self& chains) {
   return std::ranges::any_of(chains->state().chains(), IsLive);
 }
 
+void TellIsBusy(GameObject actor) {
+  kit::TellSentence(actor, kit::PhrasesOf(actor).Text("interaction.busy"));
+}
+
 // The machine's host, for one visit to an actor.
 class Visit final : public Machine::Host {
  public:
@@ -97,7 +101,7 @@ class Visit final : public Machine::Host {
     state_ = nullptr;
     // A client that predicts knows already.
     if (chain.phase() == Chain::LAPSED && chain.id().starts_with('s') && chain.round() == 0) {
-      actor_.Tell("You are busy.");
+      TellIsBusy(actor_);
     }
     kit::AnnounceAt(actor_, Ended{actor_, NameOf(chain), NameOf(chain.phase()), chain.id()});
   }
@@ -181,12 +185,14 @@ bool Admit(uint32_t serial, chains::State& state) {
   return true;
 }
 
-absl::Status Explain(const Hindrance& hindrance) {
+absl::Status Explain(GameObject actor, const Hindrance& hindrance) {
+  const Phrasebook& phrases = kit::PhrasesOf(actor);
   if (hindrance.kind == Hindrance::kCoolingDown) {
-    return Refused("you must wait {:g} s more", std::ceil(hindrance.left_ms / 100) / 10);
+    const double seconds = std::ceil(hindrance.left_ms / 100) / 10;
+    return phrases.Refusal("interaction.cooling_down", {{"seconds", fmt::format("{:g}", seconds)}});
   }
-  if (hindrance.kind == Hindrance::kBusy) return Refused("you are busy");
-  return Refused("you are at the limit of {} things at once", limits::kMaxChains);
+  if (hindrance.kind == Hindrance::kBusy) return phrases.Refusal("interaction.busy");
+  return phrases.Refusal("interaction.too_many", {{"most", limits::kMaxChains}});
 }
 
 }  // namespace
@@ -211,7 +217,7 @@ Verdict Chains::OnMoving(Self self, const Moving& move) {
   if (!is_own_step || !IsBusy(self) || !Visit(self).ReadOnly().Blocks("move")) {
     return Verdict::kAllow;
   }
-  move.mover.Tell("You are busy.");
+  TellIsBusy(move.mover);
   return Verdict::kCancel;
 }
 
@@ -256,7 +262,7 @@ absl::StatusOr<std::string> Launch(GameObject actor, Request plan, double patien
     const bool is_clients = Admit(serial, state);
     plan.id = is_clients ? std::to_string(serial) : fmt::format("s{}", state.started() + 1);
     const std::optional<Hindrance> hindrance = machine.Start(plan, patience_ms);
-    if (hindrance) status = Explain(*hindrance);
+    if (hindrance) status = Explain(actor, *hindrance);
     if (!hindrance && !is_clients) state.set_started(state.started() + 1);
   });
   RK_RETURN_IF_ERROR(status);
@@ -285,7 +291,7 @@ absl::Status CanStart(GameObject actor, std::string_view what, GameObject target
   std::optional<Hindrance> hindrance;
   Manage(actor.Get<Chains>(),
          [&](Machine& machine, auto&) { hindrance = machine.Judge(plan.type, root); });
-  return hindrance ? Explain(*hindrance) : absl::OkStatus();
+  return hindrance ? Explain(actor, *hindrance) : absl::OkStatus();
 }
 
 std::string_view NameOf(Chain::Phase phase) {

@@ -45,15 +45,19 @@ absl::StatusOr<Request> PlanToWield(GameObject actor, std::string_view type) {
     }
   }
   const Root* const own = Offered(actor, type);
-  if (own == nullptr) return Refused("you have nothing to do that with");
+  if (own == nullptr) return kit::PhrasesOf(actor).Refusal("interaction.nothing_to_wield");
   return Request{.type = std::string(type), .root = own->key()};
 }
 
 absl::StatusOr<Request> PlanToUse(GameObject actor, GameObject target) {
-  if (!target) return Invalid("say what to use");
+  const Phrasebook& phrases = kit::PhrasesOf(actor);
+  if (!target)
+    return phrases.Refusal("interaction.use_what", {}, absl::StatusCode::kInvalidArgument);
   RK_RETURN_IF_ERROR(kit::CheckReach(actor, target));
   const Root* const offered = Offered(target, "use");
-  if (offered == nullptr) return Refused("{} cannot be used", kit::The(target));
+  if (offered == nullptr) {
+    return phrases.Refusal("interaction.cannot_be_used", {{"thing", kit::The(target)}});
+  }
   const Root* const manner = LibraryOf(actor).Find("use");
   if (manner != nullptr) return Request{.type = "use", .root = manner->key()};
   return Request{.type = "use", .root = offered->key(), .item = IdOf(target)};

@@ -12,7 +12,9 @@ void Cooldowns::OnTimer(Self self, const TimerFired& timer) {
 void StartCooldown(GameObject object, std::string_view name, Duration duration) {
   if (!object.Add<Cooldowns>().ok()) return;
   const auto cooldowns = object.Get<Cooldowns>();
-  if (!Contains(cooldowns->running(), name)) cooldowns.Edit().add_running(std::string(name));
+  // Also when it runs already: a timer is not watched, and the hotbar must learn of the new one.
+  auto& running = *cooldowns.Edit().mutable_running();
+  if (!Contains(running, name)) *running.Add() = name;
   cooldowns.After(duration, name);
 }
 

@@ -99,7 +99,10 @@ absl::Status ApplyEffect(GameObject object, std::string_view effect, int64_t dur
 
 absl::Status EndEffect(GameObject object, std::string_view effect) {
   if (!object) return Gone();
-  if (!HasEffect(object, effect)) return NotFound("{} is under no such effect", The(object));
+  if (!HasEffect(object, effect)) {
+    return PhrasesOf(object).Refusal("health.no_such_effect", {{"thing", The(object)}},
+                                     absl::StatusCode::kNotFound);
+  }
   End(object.Get<Effects>(), std::string(effect), /*expired=*/false);
   return absl::OkStatus();
 }

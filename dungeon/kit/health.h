@@ -40,6 +40,8 @@ class Health : public Property<proto::Health> {
   static void Subscribe(Subscriptions& on) { on.Hear<&OnStartingToWander>(kOwnObject); }
   static void OnAdded(Self self);
   static void OnEdited(Self self);
+  // Passes on the news that a member of its party has died.
+  static void OnLetter(Self self, const Letter& letter);
   static Verdict OnStartingToWander(Self self, const StartingToWander& /*event*/) {
     return self->dead() ? Verdict::kCancel : Verdict::kAllow;
   }

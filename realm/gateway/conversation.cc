@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/log.h"
+#include "dungeon/display/text.h"
 
 namespace realmkeep::gateway {
 
@@ -11,13 +12,13 @@ Conversation::Conversation(Setting setting)
       rest_(setting_.loop),
       messages_(Pace::PerSecond(limits::kMaxClientMessagesPerSecond)) {
   deadline_.After(lobby().settings().limits.login_time,
-                  [this] { Dismiss("You took too long to log in."); });
+                  [this] { Dismiss(Phrase("login.too_slow")); });
 }
 
 void Conversation::OnMessage(std::string_view bytes) {
   if (over_) return;
   if (paused_ && ++overrun_ > limits::kMaxWaitingCommands)
-    return Dismiss("You are sending too much, too fast.");
+    return Dismiss(Phrase("goodbye.flooding"));
   messages_.Take(net::Loop::Now());
   Read(bytes);
   Regulate();
@@ -45,6 +46,10 @@ bool Conversation::End(std::string_view why) {
 
 void Conversation::Write(std::string bytes, net::Wire::Delivery delivery) const {
   if (const auto wire = setting_.caller.wire.lock()) wire->Write(std::move(bytes), delivery);
+}
+
+std::string Conversation::Phrase(std::string_view key, Phrasebook::Values values) const {
+  return display::PrintableLines(lobby().phrases()->Text(key, values));
 }
 
 void Conversation::Identify(players::Credentials credentials,

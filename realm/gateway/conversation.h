@@ -44,6 +44,9 @@ class Conversation : public net::Party,
   void Enter(const players::Account& account);
   void Submit(Order order);
 
+  // From the phrasebook, and fit to show.
+  std::string Phrase(std::string_view key, Phrasebook::Values values = {}) const;
+
   net::Loop& loop() const { return setting_.loop; }
   players::Lobby& lobby() const { return setting_.lobby; }
   // Null until it has entered.

@@ -1,6 +1,7 @@
 #include "base/limits.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "dungeon/display/text.h"
 #include "dungeon/kit/common.h"
 #include "proto/id_bytes.h"
 #include "proto/protocol.pb.h"
@@ -65,6 +66,7 @@ class ProtocolConversation final : public Conversation {
     order.command.words = command::ReadCommand(command.line());
     order.command.serial = command.input().serial();
     order.command.held_ms = command.input().held_ms();
+    if (command.has_answer()) order.answer = command.answer();
     Submit(std::move(order));
     return absl::OkStatus();
   }
@@ -80,7 +82,9 @@ class ProtocolConversation final : public Conversation {
       Welcome(*admitted);
       return absl::OkStatus();
     }
-    if (login.want_ticket() && udp_port_ == 0) return Refused("this realm does not listen for UDP");
+    if (login.want_ticket() && udp_port_ == 0) {
+      return lobby().phrases()->Refusal("login.no_udp");
+    }
     Identify({login.name(), login.password(), login.create()},
              [this, wants_ticket = login.want_ticket()](
                  const absl::StatusOr<const players::Account*>& verdict) {
@@ -124,7 +128,7 @@ class ProtocolConversation final : public Conversation {
     chime_.After(kClockPeriod, [this] { TellTime(); });
   }
 
-  void Refuse(const absl::Status& why) { Dismiss(kit::Sentence(Printable(MessageOf(why)))); }
+  void Refuse(const absl::Status& why) { Dismiss(display::SentenceOf(MessageOf(why))); }
 
   std::optional<command::Screen> screen() const override { return std::nullopt; }
 
@@ -153,6 +157,24 @@ class ProtocolConversation final : public Conversation {
   }
 
   void Show(std::string view) override { Write(std::move(view), net::Wire::kMayBeLost); }
+
+  void ShowMenu(const protocol::Menu& menu) override {
+    protocol::ServerMessage message;
+    *message.mutable_menu() = menu;
+    Write(Serialized(message));
+  }
+
+  void ShowPanel(const protocol::Panel& panel) override {
+    protocol::ServerMessage message;
+    *message.mutable_panel() = panel;
+    Write(Serialized(message));
+  }
+
+  void ShowCue(const protocol::Cue& cue, const std::string& /*told*/) override {
+    protocol::ServerMessage message;
+    *message.mutable_cue() = cue;
+    Write(Serialized(message));
+  }
 
   void WriteGoodbye(const std::string& reason) override {
     protocol::ServerMessage message;

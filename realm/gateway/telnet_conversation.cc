@@ -1,25 +1,23 @@
 #include "base/limits.h"
 #include "base/status.h"
 #include "base/text.h"
-#include "dungeon/kit/common.h"
+#include "dungeon/display/text.h"
 #include "realm/gateway/conversations.h"
 #include "realm/gateway/telnet.h"
+#include "realm/players/menu_text.h"
 
 namespace realmkeep::gateway {
 namespace {
 
 using command::Words;
 
-constexpr std::string_view kHowToEnter =
-    "Type \"create NAME\" for a new character, or \"login NAME\".\n"
-    "The password is then asked for unseen, unless you add it to the line.";
-
 constexpr int kTriesPerConnection = 5;
 
 class TelnetConversation final : public Conversation {
  public:
   explicit TelnetConversation(Setting setting) : Conversation(std::move(setting)) {
-    Say(fmt::format("Welcome to {}.\n{}", Printable(lobby().settings().name), kHowToEnter));
+    Say(Phrase("telnet.greeting", {{"realm", Printable(lobby().settings().name)}}) + '\n' +
+        Phrase("telnet.how_to_enter"));
   }
 
  private:
@@ -27,7 +25,7 @@ class TelnetConversation final : public Conversation {
 
   void Read(std::string_view bytes) override {
     telnet_.Read(bytes);
-    if (telnet_.interrupted()) return Dismiss("Goodbye.");
+    if (telnet_.interrupted()) return SayGoodbye();
     ReadHeld();
     Flush();
   }
@@ -43,13 +41,12 @@ class TelnetConversation final : public Conversation {
     while (!is_identifying() && !is_over()) {
       if (telnet_.lines().empty()) {
         if (!std::exchange(input_ended_, false)) return;
-        return account() != nullptr ? Play("quit") : Dismiss("Goodbye.");
+        return account() != nullptr ? Play("quit") : SayGoodbye();
       }
       const Telnet::Line line = std::move(telnet_.lines().front());
       telnet_.lines().pop_front();
       if (line.too_long) {
-        Say(fmt::format("That line is too long: the limit is {} bytes.",
-                        limits::kMaxClientMessageBytes));
+        Say(Phrase("telnet.line_too_long", {{"most", limits::kMaxClientMessageBytes}}));
       } else if (asking_ != Asking::kNothing) {
         TakePassword(line.text);
       } else if (account() != nullptr) {
@@ -63,13 +60,14 @@ class TelnetConversation final : public Conversation {
   void Greet(std::string_view line) {
     const auto [verb, rest] = Words::Of(line);
     // A web page can have a browser send a request here, with commands in its body.
-    if (verb == "quit" || rest.find(" HTTP/1.") != rest.npos) return Dismiss("Goodbye.");
+    if (verb == "quit" || rest.find(" HTTP/1.") != rest.npos) return SayGoodbye();
     if (verb.empty()) return;
-    if ((verb != "create" && verb != "login") || rest.empty()) return Say(kHowToEnter);
+    if ((verb != "create" && verb != "login") || rest.empty())
+      return Say(Phrase("telnet.how_to_enter"));
     credentials_ = {.name = rest.substr(0, rest.find_first_of(" \t")),
                     .password = Words::Of(rest).text,
                     .create = verb == "create"};
-    credentials_.password.empty() ? Ask(Asking::kPassword, "Password: ") : LogIn();
+    credentials_.password.empty() ? Ask(Asking::kPassword, Phrase("telnet.password")) : LogIn();
   }
 
   void Ask(Asking what, std::string_view prompt) {
@@ -85,33 +83,33 @@ class TelnetConversation final : public Conversation {
     const bool is_first = std::exchange(asking_, Asking::kNothing) == Asking::kPassword;
     Say("");
     if (is_first) credentials_.password = password;
-    if (is_first && credentials_.create) return Ask(Asking::kPasswordAgain, "Again: ");
+    if (is_first && credentials_.create)
+      return Ask(Asking::kPasswordAgain, Phrase("telnet.password_again"));
     telnet_.HideTyping(false);
     Flush();
-    password == credentials_.password ? LogIn() : Say("The two differ. Begin again.");
+    password == credentials_.password ? LogIn() : Say(Phrase("telnet.passwords_differ"));
   }
 
   void LogIn() {
-    Identify(
-        std::exchange(credentials_, {}),
-        [this](const absl::StatusOr<const players::Account*>& verdict) {
-          if (verdict.ok()) {
-            Say(fmt::format("Welcome, {}. Type \"help\" for the commands.", (*verdict)->name()));
-            return Enter(**verdict);
-          }
-          Say(kit::Sentence(Printable(MessageOf(verdict.status()))));
-          if (++failures_ == kTriesPerConnection) Dismiss("That is too many tries.");
-        });
+    Identify(std::exchange(credentials_, {}),
+             [this](const absl::StatusOr<const players::Account*>& verdict) {
+               if (verdict.ok()) {
+                 Say(Phrase("telnet.welcome", {{"name", (*verdict)->name()}}));
+                 return Enter(**verdict);
+               }
+               Say(display::SentenceOf(MessageOf(verdict.status())));
+               if (++failures_ == kTriesPerConnection) Dismiss(Phrase("telnet.too_many_tries"));
+             });
   }
 
   void Play(std::string_view line) {
     const Words words = command::ReadCommand(line);
     if (words.verb.empty()) return;
-    if (words.verb == "color" || words.verb == "colour") {
+    if (!awaits_line_ && (words.verb == "color" || words.verb == "colour")) {
       colored_ = words.text.empty() ? !colored_ : command::Lower(words.text) != "off";
-      return Say(colored_ ? "Colour is on." : "Colour is off.");
+      return Say(Phrase(colored_ ? "telnet.color_on" : "telnet.color_off"));
     }
-    Submit({.command = {words}});
+    Submit({.command = {words}, .typed = std::string(line)});
   }
 
   std::optional<command::Screen> screen() const override {
@@ -131,6 +129,15 @@ class TelnetConversation final : public Conversation {
     telnet_.Print(view);
     Flush();
   }
+
+  void ShowMenu(const protocol::Menu& menu) override {
+    awaits_line_ = menu.has_line();
+    Tell(display::PrintableLines(players::MenuInWords(menu, *lobby().phrases())), 0);
+  }
+
+  void ShowCue(const protocol::Cue& /*cue*/, const std::string& told) override { Tell(told, 0); }
+
+  void SayGoodbye() { Dismiss(display::SentenceOf(Phrase("goodbye.quit"))); }
 
   void WriteGoodbye(const std::string& reason) override {
     telnet_.HideTyping(false);
@@ -152,6 +159,8 @@ class TelnetConversation final : public Conversation {
   Asking asking_ = Asking::kNothing;
   int failures_ = 0;
   bool colored_ = true;
+  // A menu has asked for a line of text.
+  bool awaits_line_ = false;
   bool input_ended_ = false;
 };
 

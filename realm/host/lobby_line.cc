@@ -22,7 +22,7 @@ void LobbyLine::Send(std::vector<News> news) {
   port->PostReserved(
       MakeTask<NewsHearer>([this, news = std::move(news)](NewsHearer& lobby) mutable {
         for (const News& item : news) {
-          if (item.kind == News::kText) text_bytes_ -= sizeof(News) + item.bytes.size();
+          if (item.is_text()) text_bytes_ -= sizeof(News) + item.bytes.size();
         }
         lobby.Hear(std::move(news));
       }));

@@ -18,11 +18,19 @@ struct News {
     kText,     // For the player to read. It needs no seat.
     kRefusal,  // Likewise, of the command `number`.
     kView,     // A packet or a map, ready to send.
+    kPanel,    // A serialized protocol::Panel.
+    kCue,      // A serialized protocol::Cue. It needs no seat.
+    kMenu,     // A serialized Display::Menu: the `number`th for its seat, if it has one.
+    kTaken,    // An answer to a menu is about to be obeyed.
+    kOutrun,   // It was not, as a menu had changed meanwhile. The errand is over.
     kVacated,  // The seat is no more.
     kDone,     // An errand has been run.
     kMissed,   // It could not be, as the character is not in play there.
     kFailed,   // It never can be, for the reason in `bytes`.
   };
+
+  // Whether nothing but LobbyLine::ReserveText bounds how many there are.
+  bool is_text() const { return kind == kText || kind == kCue || kind == kMenu; }
 
   Kind kind = kText;
   ObjectId character;
@@ -31,6 +39,10 @@ struct News {
   uint32_t number = 0;
   std::string bytes;
   Voice voice;
+  // For a cue: what a person at a terminal reads.
+  std::string told;
+  // For a menu: the player's own command has brought it.
+  bool is_asked_for = false;
 };
 
 // The actor that hears it.
@@ -40,7 +52,7 @@ class NewsHearer : public Actor {
 };
 
 // The way from all dungeons to the lobby. Any thread may use it, and none waits. Errands and
-// packets bound their own share of the lobby's mailbox; text is counted here.
+// packets bound their own share of the lobby's mailbox; text, cues and menus are counted here.
 class LobbyLine {
  public:
   // Once, with the port of a NewsHearer. Until then all is dropped.

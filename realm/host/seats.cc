@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "dungeon/command/command.h"
+#include "dungeon/display/panel.h"
+#include "dungeon/display/panel_watch.h"
 #include "dungeon/ghost/replicator.h"
 #include "dungeon/interaction/manager.h"
 #include "dungeon/objects/character.h"
@@ -66,11 +68,17 @@ void Seats::Take(ObjectId character, const proto::PlayerInput& input) {
   Vacate(character);
   const proto::PlayerInput::SeatRequest& request = input.seat_request();
   const Seat seat{character, request.scene(), request.sight(), ScreenOf(input)};
-  seats_[character] = seat;
+  seats_.emplace(character, seat);
+  core.has_spectators = true;
+  if (seats_.size() == 1 && display::HasPanel(*core.catalog)) {
+    panels_ = std::make_unique<display::PanelWatch>(core);
+  }
+  if (panels_ != nullptr) panels_->Add(character, request.role());
   // Whoever held an input down is gone.
   if (request.is_first()) dungeon_.Activate([&] { interaction::Release(core.Find(character)); });
   if (!seat.screen) {
-    if (replicator_ == nullptr) replicator_ = std::make_unique<ghost::Replicator>(core);
+    if (replicator_ == nullptr)
+      replicator_ = std::make_unique<ghost::Replicator>(core, panels_.get());
     replicator_->Add({character, seat.scene, seat.sight, request.answered()});
   } else if (request.is_newcomer()) {
     dungeon_.Activate([&] { Draw(core.Find(character), seat); });
@@ -84,6 +92,11 @@ void Seats::Perform(ObjectId id, const proto::PlayerInput& input) {
   DungeonCore& core = dungeon_.core;
   if (seat->screen) seat->screen = ScreenOf(input);
   const proto::PlayerInput::Command& order = input.command();
+  if (order.has_menus_heard()) {
+    if (order.menus_heard() != seat->menus) return Report(News::kOutrun, id);
+    Report(News::kTaken, id);
+  }
+  if (panels_ != nullptr) panels_->OnCommand(id, order.role());
   command::Command command{.words = {order.verb(), order.text()},
                            .role = static_cast<command::Role>(order.role()),
                            .sight = seat->sight,
@@ -99,6 +112,7 @@ void Seats::Perform(ObjectId id, const proto::PlayerInput& input) {
   absl::Status status;
   bool moved = false;
   const auto told = std::ssize(news_);
+  commander_ = id;
   dungeon_.Activate([&] {
     if (command.words.verb.empty()) return;
     const GameObject character = core.Find(id);
@@ -107,6 +121,7 @@ void Seats::Perform(ObjectId id, const proto::PlayerInput& input) {
     status = command::Obey(character, command);
     moved = character.position() != before;
   });
+  commander_ = {};
   CheckGuesses(id, input);
   if (!status.ok()) Report(News::kRefusal, id, std::string(MessageOf(status)), order.number());
   if (Find(id) != nullptr && moved && seat->screen) {
@@ -142,9 +157,44 @@ void Seats::CheckGuesses(ObjectId character, const proto::PlayerInput& input) {
 }
 
 void Seats::Tell(ObjectId character, std::string text, const Voice& voice) {
-  if (!lobby_.ReserveText(text.size())) return;
-  Report(News::kText, character, std::move(text));
-  news_.back().voice = voice;
+  const auto seat = seats_.find(character);
+  if (seat != seats_.end() && !voice && seat->second.spectator.IsRetold(dungeon_.core, text)) {
+    news_[seat->second.last_cue].told.clear();
+  }
+  if (News* const news = ReportText(News::kText, character, std::move(text))) news->voice = voice;
+}
+
+void Seats::Display(const Output& output) {
+  proto::Display display;
+  RK_CHECK(display.ParseFromString(output.text));
+  if (display.has_menu()) return ShowMenu(output.object, display.menu());
+  if (display.has_notice()) return void(ReportText(News::kText, output.object, display.notice()));
+  const proto::Display::Cue& cue = display.cue();
+  if (!output.object) {
+    for (auto& [character, seat] : seats_) ShowCue(seat, cue);
+  } else if (cue.shown().subject().empty()) {
+    News* const news = ReportText(News::kCue, output.object, Serialized(cue.shown()));
+    if (news != nullptr) news->told = cue.told();
+  } else if (const auto seat = seats_.find(output.object); seat != seats_.end()) {
+    ShowCue(seat->second, cue);
+  }
+}
+
+void Seats::ShowMenu(ObjectId character, const proto::Display::Menu& menu) {
+  News* const news = ReportText(News::kMenu, character, Serialized(menu));
+  if (news == nullptr) return;
+  news->is_asked_for = character == commander_;
+  if (const auto seat = seats_.find(character); seat != seats_.end()) {
+    news->number = ++seat->second.menus;
+  }
+}
+
+void Seats::ShowCue(Seat& seat, const proto::Display::Cue& cue) {
+  const std::optional<protocol::Cue> seen = seat.spectator.Watch(dungeon_.core, cue.shown());
+  News* const news = seen ? ReportText(News::kCue, seat.character, Serialized(*seen)) : nullptr;
+  if (news == nullptr || !seat.screen) return;
+  news->told = seat.spectator.Narrate(dungeon_.core, cue, *seen);
+  seat.last_cue = news_.size() - 1;
 }
 
 void Seats::Clear() {
@@ -169,8 +219,27 @@ Time Seats::Flush() {
       });
     });
   }
+  const Time panels_due = FlushPanels();
   if (!news_.empty()) lobby_.Send(std::exchange(news_, {}));
-  return replicator_ != nullptr ? replicator_->next_due() : kNever;
+  return std::min(panels_due, replicator_ != nullptr ? replicator_->next_due() : kNever);
+}
+
+Time Seats::FlushPanels() {
+  if (panels_ == nullptr) return kNever;
+  if (panels_->next_due() <= dungeon_.now()) {
+    dungeon_.Activate([&] {
+      panels_->Flush([&](ObjectId character, const protocol::Panel& panel) {
+        Report(News::kPanel, character, Serialized(panel));
+      });
+    });
+  }
+  return panels_->next_due();
+}
+
+News* Seats::ReportText(News::Kind kind, ObjectId character, std::string bytes) {
+  if (!lobby_.ReserveText(bytes.size())) return nullptr;
+  Report(kind, character, std::move(bytes));
+  return &news_.back();
 }
 
 void Seats::Report(News::Kind kind, ObjectId character, std::string bytes, uint32_t number) {
@@ -181,16 +250,22 @@ void Seats::Report(News::Kind kind, ObjectId character, std::string bytes, uint3
 
 void Seats::Draw(GameObject character, const Seat& seat) {
   if (!seat.screen) return;
-  Report(News::kView, seat.character, command::DrawView(character, seat.sight, *seat.screen));
+  const std::string bars = display::SummarizeBars(character);
+  command::Screen screen = *seat.screen;
+  if (!bars.empty()) --screen.rows;
+  Report(News::kView, seat.character, command::DrawView(character, seat.sight, screen) + bars);
 }
 
 void Seats::Vacate(ObjectId character) {
   if (!seats_.contains(character)) return;
   Report(News::kVacated, character);
   seats_.erase(character);
-  if (replicator_ == nullptr) return;
-  replicator_->Remove(character);
-  if (replicator_->empty()) replicator_.reset();
+  if (replicator_ != nullptr) replicator_->Remove(character);
+  if (replicator_ != nullptr && replicator_->empty()) replicator_.reset();
+  if (panels_ != nullptr) panels_->Remove(character);
+  if (!seats_.empty()) return;
+  panels_.reset();
+  dungeon_.core.has_spectators = false;
 }
 
 Seat* Seats::Find(ObjectId character) {

@@ -8,12 +8,16 @@
 #include <vector>
 
 #include "dungeon/command/picture.h"
+#include "dungeon/display/spectator.h"
 #include "proto/input.pb.h"
 #include "realm/host/hosted_dungeon.h"
 #include "realm/host/lobby_line.h"
 
 namespace realmkeep {
 
+namespace display {
+class PanelWatch;
+}
 namespace ghost {
 class Replicator;
 }
@@ -26,6 +30,11 @@ struct Seat {
   int sight = 0;
   // A person's, to draw maps for. Without one, the client gets ghosts.
   std::optional<command::Screen> screen;
+  display::Spectator spectator{character, sight};
+  // Where its last cue is among this turn's news.
+  size_t last_cue = 0;
+  // How many menus have been sent to it.
+  uint32_t menus = 0;
 };
 
 // The connections whose characters are in one dungeon. It answers each request for a seat, command
@@ -38,7 +47,8 @@ class Seats {
 
   void Apply(const proto::PlayerInput& input);
   void Tell(ObjectId character, std::string text, const Voice& voice);
-  void Display(const Output& /*output*/) {}
+  // For an Output::kDisplay, as its activation ends.
+  void Display(const Output& output);
 
   // A character has left, or has been destroyed.
   void OnDeparture() { someone_left_ = true; }
@@ -56,6 +66,13 @@ class Seats {
   void Park(ObjectId character);
   void CheckGuesses(ObjectId character, const proto::PlayerInput& input);
 
+  void ShowMenu(ObjectId character, const proto::Display::Menu& menu);
+  void ShowCue(Seat& seat, const proto::Display::Cue& cue);
+  // Returns when there may be more.
+  Time FlushPanels();
+
+  // Null if it had to be dropped.
+  News* ReportText(News::Kind kind, ObjectId character, std::string bytes);
   void Report(News::Kind kind, ObjectId character, std::string bytes = {}, uint32_t number = 0);
   void Draw(GameObject character, const Seat& seat);
   void Vacate(ObjectId character);
@@ -65,9 +82,13 @@ class Seats {
   HostedDungeon& dungeon_;
   LobbyLine& lobby_;
   absl::btree_map<ObjectId, Seat> seats_;
+  // Null while there is no seat, and in a world without a panel. It outlasts the replicator.
+  std::unique_ptr<display::PanelWatch> panels_;
   // Null while no client wants ghosts, so that writes cost no more than without players.
   std::unique_ptr<ghost::Replicator> replicator_;
   std::vector<News> news_;
+  // The character whose command is being carried out.
+  ObjectId commander_;
   bool someone_left_ = false;
 };
 

@@ -7,6 +7,7 @@
 namespace realmkeep::players {
 namespace {
 
+using Code = absl::StatusCode;
 using std::chrono::hours;
 using std::chrono::minutes;
 
@@ -36,9 +37,10 @@ Pace TimesIn(Duration span, int64_t times) { return {span / times, times}; }
 
 }  // namespace
 
-Authenticator::Authenticator(Node& node, std::shared_ptr<Port> home, Accounts& accounts,
-                             const Settings::Limits& limits, HashCost cost)
+Authenticator::Authenticator(Node& node, const RealmState& realm, std::shared_ptr<Port> home,
+                             Accounts& accounts, const Settings::Limits& limits, HashCost cost)
     : node_(node),
+      realm_(realm),
       home_(std::move(home)),
       hasher_(std::make_shared<Port>(DungeonId::kNone, node.services->MakeStrand("passwords"))),
       accounts_(accounts),
@@ -53,32 +55,45 @@ absl::Status Authenticator::Start() {
 
 Time Authenticator::now() const { return node_.clock->Now(); }
 
+absl::Status Authenticator::Refusal(std::string_view key, Phrasebook::Values values,
+                                    Code code) const {
+  return realm_.catalog()->phrases().Refusal(key, values, code);
+}
+
 void Authenticator::Admit(const Credentials& credentials, Verdict verdict) {
   const absl::Status begun = hashing_ >= limits::kMaxWaitingLogins
-                                 ? Unavailable("the realm is busy; try again shortly")
+                                 ? Refusal("login.busy", {}, Code::kUnavailable)
                              : credentials.create ? Create(credentials, verdict)
                                                   : LogIn(credentials, verdict);
   if (!begun.ok()) Post(*home_, [verdict = std::move(verdict), begun] { verdict(begun); });
 }
 
 absl::Status Authenticator::CheckIsFree(const std::string& name) const {
-  if (accounts_.Find(name) != nullptr) return Refused("the name {} is taken", name);
+  if (accounts_.Find(name) != nullptr) return Refusal("login.name_taken", {{"name", name}});
   return node_.journal.Health().ok() ? absl::OkStatus()
-                                     : Unavailable("the realm cannot save a new account just now");
+                                     : Refusal("login.cannot_save", {}, Code::kUnavailable);
 }
 
 absl::Status Authenticator::Create(const Credentials& credentials, const Verdict& verdict) {
-  RK_RETURN_IF_ERROR(CheckName(credentials.name));
-  RK_RETURN_IF_ERROR(CheckPassword(credentials.password));
+  if (!CheckName(credentials.name).ok()) {
+    return Refusal("login.bad_name", {{"most", limits::kMaxAccountNameBytes}},
+                   Code::kInvalidArgument);
+  }
+  if (!CheckPassword(credentials.password).ok()) {
+    return Refusal("login.bad_password",
+                   {{"least", limits::kMinPasswordBytes}, {"most", limits::kMaxPasswordBytes}},
+                   Code::kInvalidArgument);
+  }
   RK_RETURN_IF_ERROR(CheckIsFree(credentials.name));
   if (!creations_by_host_.Allows(credentials.host, now())) {
-    return Refused("too many accounts have been made from your address; try again later");
+    return Refusal("login.too_many_accounts");
   }
   creations_by_host_.Take(credentials.host, now());
   Hash([this, credentials, verdict, cost = cost_] {
     return [=, this, hash = HashPassword(credentials.password, cost)] {
       const std::string& name = credentials.name;
-      const absl::Status sound = hash.ok() ? CheckIsFree(name) : hash.status();
+      const absl::Status sound =
+          hash.ok() ? CheckIsFree(name) : Refusal("login.busy", {}, Code::kUnavailable);
       if (!sound.ok()) return verdict(sound);
       Log(Severity::kInfo, "{}: account created from {}", name, credentials.host);
       const Account* const account = &accounts_.Add(name, *hash);
@@ -100,7 +115,7 @@ absl::Status Authenticator::LogIn(const Credentials& credentials, const Verdict&
       if (const absl::Status may = CheckMayTry(account, host); !may.ok()) return verdict(may);
       if (!fits || hash != account->password_hash()) return verdict(Fail(account, host));
       homes_[account] = host;
-      if (account->banned()) return verdict(Refused("this account is banned"));
+      if (account->banned()) return verdict(Refusal("login.banned"));
       verdict(account);
     };
   });
@@ -114,7 +129,7 @@ absl::Status Authenticator::CheckMayTry(const Account* account, const std::strin
       (is_spared || failures_by_account_.Allows(account->name(), now()))) {
     return absl::OkStatus();
   }
-  return Refused("there have been too many failed logins; try again in a minute");
+  return Refusal("login.too_many_failures");
 }
 
 absl::Status Authenticator::Fail(const Account* account, const std::string& host) {
@@ -124,7 +139,7 @@ absl::Status Authenticator::Fail(const Account* account, const std::string& host
       failures_by_account_.Take(account->name(), now());
     Log(Severity::kInfo, "{}: wrong password from {}", account->name(), host);
   }
-  return absl::PermissionDeniedError("the name or the password is wrong");
+  return Refusal("login.wrong", {}, Code::kPermissionDenied);
 }
 
 void Authenticator::Hash(std::function<std::function<void()>()> work) {
@@ -149,7 +164,7 @@ std::string Authenticator::IssueTicket(const Account& account) {
 absl::StatusOr<const Account*> Authenticator::Redeem(const std::string& secret) {
   const auto ticket = tickets_.extract(secret);
   if (ticket.empty() || ticket.mapped().expires <= now()) {
-    return absl::PermissionDeniedError("that ticket is used, out of date or false; log in again");
+    return Refusal("login.bad_ticket", {}, Code::kPermissionDenied);
   }
   return ticket.mapped().account;
 }

@@ -7,6 +7,7 @@
 #include <memory>
 #include <string>
 
+#include "realm/control/realm_state.h"
 #include "realm/players/accounts.h"
 #include "realm/players/passwords.h"
 #include "realm/players/throttle.h"
@@ -30,7 +31,7 @@ class Authenticator {
   using Verdict = std::function<void(const absl::StatusOr<const Account*>&)>;
 
   // `home` is the lobby's port.
-  Authenticator(Node& node, std::shared_ptr<Port> home, Accounts& accounts,
+  Authenticator(Node& node, const RealmState& realm, std::shared_ptr<Port> home, Accounts& accounts,
                 const Settings::Limits& limits, HashCost cost);
 
   absl::Status Start();
@@ -59,11 +60,15 @@ class Authenticator {
   absl::Status CheckMayTry(const Account* account, const std::string& host) const;
   absl::Status Fail(const Account* account, const std::string& host);
 
+  absl::Status Refusal(std::string_view key, Phrasebook::Values values = {},
+                       absl::StatusCode code = absl::StatusCode::kFailedPrecondition) const;
+
   // Runs `work` on the hashing thread, and what that returns on this one.
   void Hash(std::function<std::function<void()>()> work);
   Time now() const;
 
   Node& node_;
+  const RealmState& realm_;
   const std::shared_ptr<Port> home_;
   const std::shared_ptr<Port> hasher_;
   Accounts& accounts_;

@@ -7,6 +7,7 @@
 
 #include "dungeon/border/voice.h"
 #include "dungeon/command/picture.h"
+#include "proto/display.pb.h"
 
 namespace realmkeep::players {
 
@@ -28,6 +29,12 @@ class Client {
   virtual void Tell(std::string text, uint32_t refused) = 0;
   virtual void Quote(std::string text, const Voice& /*voice*/) { Tell(std::move(text), 0); }
   virtual void Show(std::string view) = 0;
+
+  // Each comes to every client, with a screen or without. A menu comes only once it has a seat.
+  virtual void ShowMenu(const protocol::Menu& /*menu*/) {}
+  virtual void ShowPanel(const protocol::Panel& /*panel*/) {}
+  // `told` is for a person at a terminal to read in its place, and is often empty.
+  virtual void ShowCue(const protocol::Cue& /*cue*/, const std::string& /*told*/) {}
 
   // The lobby has done with it.
   virtual void Dismiss(std::string reason) = 0;

@@ -1,15 +1,16 @@
 #include "realm/players/lobby.h"
 
 #include <algorithm>
-#include <ranges>
 
 #include "base/json.h"
 #include "base/log.h"
 #include "base/text.h"
 #include "dungeon/command/schema.h"
+#include "dungeon/display/panel.h"
+#include "dungeon/display/text.h"
 #include "dungeon/ghost/field_filter.h"
 #include "dungeon/interaction/manager.h"
-#include "dungeon/kit/common.h"
+#include "dungeon/schema/declared_command.h"
 #include "proto/fields.h"
 #include "proto/serialized.h"
 #include "realm/control/registrar.h"
@@ -23,17 +24,22 @@ constexpr int kTasksPerTurn = 64;
 // A second step may come early, or the network's jitter would slow an honest player.
 constexpr int kStepBurst = 2;
 
-std::string PrintableLines(std::string_view text) {
-  std::string lines;
-  for (const auto line : std::views::split(text, '\n')) {
-    lines += Printable({line.begin(), line.end()}) + '\n';
-  }
-  if (!lines.empty()) lines.pop_back();
-  return lines;
+using display::PrintableLines;
+
+template <class Message>
+Message Parsed(const std::string& bytes) {
+  Message message;
+  RK_CHECK(message.ParseFromString(bytes));
+  return message;
+}
+
+bool Declares(const Catalog& catalog, std::string_view verb) {
+  return std::ranges::any_of(catalog.logic().commands,
+                             [&](const auto& command) { return command->verb == verb; });
 }
 
 void Refuse(Client& client, std::string_view why, uint32_t command) {
-  client.Tell(why.empty() ? "" : kit::Sentence(Printable(why)), command);
+  client.Tell(display::SentenceOf(why), command);
 }
 
 proto::Input InputFor(const Account& account) {
@@ -95,7 +101,12 @@ Lobby::Lobby(Node& node, RealmState& realm, std::shared_ptr<Strand> strand, Sett
       port_(std::make_shared<Port>(DungeonId::kNone, std::move(strand))),
       settings_(std::move(settings)),
       accounts_(std::move(accounts)),
-      authenticator_(node, port_, accounts_, settings_.limits, cost) {}
+      authenticator_(node, realm, port_, accounts_, settings_.limits, cost) {}
+
+std::shared_ptr<const Phrasebook> Lobby::phrases() const {
+  const std::shared_ptr<const Catalog> catalog = realm_.catalog();
+  return {catalog, &catalog->phrases()};
+}
 
 Time Lobby::now() const { return node_.clock->Now(); }
 
@@ -116,10 +127,9 @@ std::shared_ptr<const std::string> Lobby::Schema() {
 }
 
 void Lobby::Enter(const Account& account, std::shared_ptr<Client> client) {
-  if (!settings_.players)
-    return client->Dismiss("This realm takes no players: its realm.toml has no [players].");
+  if (!settings_.players) return client->Dismiss(Printable(phrases()->Text("goodbye.no_players")));
   Session& session = SessionOf(account);
-  Dismiss(session, "your character has been taken over by another login");
+  Dismiss(session, phrases()->Text("goodbye.taken_over"));
   session.client = std::move(client);
   ++node_.telemetry.players;
   Emit("login", account);
@@ -129,6 +139,7 @@ void Lobby::Enter(const Account& account, std::shared_ptr<Client> client) {
 void Lobby::Submit(const Account& account, const Client& client, Order order) {
   Session* const session = Find(account, client);
   if (session == nullptr) return;
+  order.submitted = now();
   session->orders.push_back(std::move(order));
   if (session->due == kNever) Advance(*session);
 }
@@ -185,10 +196,11 @@ bool Lobby::Kick(const Account& account, const std::string& reason) {
 }
 
 size_t Lobby::Announce(std::string_view text) {
+  const std::string words = Printable(phrases()->Text("lobby.announcement", {{"text", text}}));
   size_t told = 0;
   for (const auto& [character, session] : sessions_) {
     if (session.client == nullptr) continue;
-    session.client->Tell("Announcement: " + Printable(text), 0);
+    session.client->Tell(words, 0);
     ++told;
   }
   return told;
@@ -196,14 +208,15 @@ size_t Lobby::Announce(std::string_view text) {
 
 void Lobby::Close() {
   closed_ = true;
-  for (auto& [character, session] : sessions_) Dismiss(session, "the realm is shutting down");
+  const std::string reason = phrases()->Text("goodbye.shutting_down");
+  for (auto& [character, session] : sessions_) Dismiss(session, reason);
 }
 
 void Lobby::Change(const Account& changed) {
   const Account& account = *accounts_.Find(changed.name());
-  if (changed.banned()) Kick(account, "this account is banned");
+  if (changed.banned()) Kick(account, phrases()->Text("login.banned"));
   const bool has_new_password = changed.password_hash() != account.password_hash();
-  if (has_new_password) Kick(account, "your password has been changed");
+  if (has_new_password) Kick(account, phrases()->Text("goodbye.password_changed"));
   Log(Severity::kInfo, "{}: account changed: {}{}{}", account.name(),
       command::NameOf(RoleOf(changed)), changed.banned() ? ", banned" : "",
       has_new_password ? ", with a new password" : "");
@@ -245,6 +258,18 @@ void Lobby::Hear(News& news, Session& session) {
     case News::kView:
       if (is_current) session.client->Show(std::move(news.bytes));
       return;
+    case News::kPanel:
+    case News::kCue:
+    case News::kMenu:
+      if (session.client != nullptr) HearDisplay(news, session, is_current);
+      return;
+    case News::kTaken:
+      if (session.errand == Errand::kOrder) session.menu.OnGiven();
+      return;
+    case News::kOutrun:
+      session.errand = Errand::kNone;
+      ShowMenu(session);
+      return Advance(session);
     case News::kVacated:
       if (!is_current) return;
       session.seat = DungeonId::kNone;
@@ -253,21 +278,49 @@ void Lobby::Hear(News& news, Session& session) {
       return Miss(session);
     case News::kFailed:
       if (std::exchange(session.errand, Errand::kNone) != Errand::kForsaken) {
-        Dismiss(session, "your character cannot enter: " + news.bytes);
+        Dismiss(session, phrases()->Text("goodbye.cannot_enter", {{"why", news.bytes}}));
       }
       return Advance(session);
     case News::kDone:
-      break;
+      return OnErrandDone(session);
   }
+}
+
+void Lobby::HearDisplay(const News& news, Session& session, bool is_current) {
+  if (news.kind == News::kCue) {
+    session.client->ShowCue(Parsed<protocol::Cue>(news.bytes), PrintableLines(news.told));
+  } else if (news.kind == News::kMenu) {
+    if (is_current) session.menus_heard = news.number;
+    session.menu.Apply(Parsed<proto::Display::Menu>(news.bytes), news.is_asked_for, now());
+    ShowMenu(session);
+  } else if (is_current) {
+    session.has_panel = true;
+    session.client->ShowPanel(Parsed<protocol::Panel>(news.bytes));
+  }
+}
+
+// Only between errands, so that a menu follows the map and all else that a command has to say.
+void Lobby::ShowMenu(Session& session) {
+  if (session.errand != Errand::kNone || session.seat == DungeonId::kNone) return;
+  if (!session.menu.has_changed()) return;
+  session.client->ShowMenu(session.menu.Show(*phrases()));
+}
+
+void Lobby::OnErrandDone(Session& session) {
   const Errand errand = std::exchange(session.errand, Errand::kNone);
   session.search.OnFound();
   if (errand == Errand::kSeat) {
     session.last_seat = session.seat;
     session.client->OnSeated();
+    // A reload may have taken it away.
+    if (std::exchange(session.has_panel, false) && !display::HasPanel(*realm_.catalog())) {
+      session.client->ShowPanel({});
+    }
   } else if (errand == Errand::kOrder) {
     session.answered = session.orders.front().number;
     session.orders.pop_front();
   }
+  ShowMenu(session);
   const std::shared_ptr<Client> client = session.client;
   Advance(session);
   if (errand == Errand::kOrder) client->OnRoom();
@@ -301,6 +354,8 @@ void Lobby::Detach(Session& session) {
   session.client = nullptr;
   session.orders.clear();
   session.answered = 0;
+  session.menu = {};
+  session.has_panel = false;
   session.search.OnFound();
   session.seat = session.last_seat = DungeonId::kNone;
   if (session.errand != Errand::kNone) session.errand = Errand::kForsaken;
@@ -309,7 +364,7 @@ void Lobby::Detach(Session& session) {
 // The session goes on in a later turn, so it is still there for the caller.
 void Lobby::Dismiss(Session& session, const std::string& reason) {
   if (session.client == nullptr) return;
-  session.client->Dismiss(kit::Sentence(Printable(reason)));
+  session.client->Dismiss(display::SentenceOf(reason));
   Detach(session);
   Postpone(session, now());
 }
@@ -330,10 +385,12 @@ void Lobby::Advance(Session& session) {
   }
   if (!in_play) return Fetch(session, where);
   session.seat = where;
+  session.menus_heard = 0;
   AddScreen(*session.client, *input.mutable_player());
   proto::PlayerInput::SeatRequest& request = *input.mutable_player()->mutable_seat_request();
   request.set_scene(++session.scene);
   request.set_sight(settings_.players->sight);
+  request.set_role(static_cast<uint32_t>(RoleOf(*session.account)));
   request.set_answered(session.answered);
   request.set_is_first(session.last_seat == DungeonId::kNone);
   request.set_is_newcomer(session.last_seat != where);
@@ -345,10 +402,11 @@ void Lobby::Fetch(Session& session, DungeonId where) {
   const Settings::Players& start = *settings_.players;
   const bool was_seated = std::exchange(session.last_seat, DungeonId::kNone) != DungeonId::kNone;
   const bool is_new = where == DungeonId::kNone;
-  if (is_new && was_seated) session.client->Tell("Your character is no more. You begin anew.", 0);
+  if (is_new && was_seated) {
+    session.client->Tell(PrintableLines(phrases()->Text("lobby.begin_anew")), 0);
+  }
   if (is_new && realm_.directory->PortOf(realm_.directory->Find(start.dungeon)) == nullptr) {
-    return Dismiss(session,
-                   fmt::format("your character cannot enter: {} is not running", start.dungeon));
+    return Dismiss(session, phrases()->Text("goodbye.not_running", {{"dungeon", start.dungeon}}));
   }
   session.errand = Errand::kFetch;
   const auto done = [&line = node_.lobby, character](const absl::Status& status) {
@@ -368,24 +426,60 @@ void Lobby::Fetch(Session& session, DungeonId where) {
 
 void Lobby::Dispatch(Session& session) {
   if (session.orders.empty()) return;
-  const bool is_step = command::StepOf(session.orders.front().command.words.verb).has_value();
+  Order order = session.orders.front();
+  const bool is_answer = Answer(session, order);
+  const bool is_step = command::StepOf(order.command.words.verb).has_value();
   const Time allowed = std::max(session.commands.next(), is_step ? session.steps.next() : Time());
   if (allowed > now()) return Postpone(session, allowed);
   session.commands.Take(now());
   if (is_step) session.steps.Take(now());
 
-  Order order = session.orders.front();
   if (const auto said = Intercept(*this, *session.account, order.command)) {
     if (session.client == nullptr) return;
-    said->ok() ? session.client->Tell(**said, 0)
+    said->ok() ? session.client->Tell(PrintableLines(**said), 0)
                : Refuse(*session.client, MessageOf(said->status()), order.number);
+    if (is_answer) session.menu.OnGiven();
     // Its answer still comes from the dungeon, in its place among the others.
     order = session.orders.front() = {.number = order.number};
+    order.command.role = RoleOf(*session.account);
   }
   proto::Input input = InputFor(*session.account);
   AddScreen(*session.client, *input.mutable_player());
+  if (is_answer && !order.command.words.verb.empty()) {
+    input.mutable_player()->mutable_command()->set_menus_heard(session.menus_heard);
+  }
   AddOrder(std::move(order), *input.mutable_player());
   Send(session, Errand::kOrder, session.seat, std::move(input));
+}
+
+// An answer that gives a command stays in the queue as it came, since it may have to be judged
+// again. Any other is dealt with here, once.
+bool Lobby::Answer(Session& session, Order& order) {
+  OpenMenu& menu = session.menu;
+  const command::Words& words = order.command.words;
+  if (!order.answer && !order.typed.empty()) {
+    order.answer = menu.Interpret(order.typed, order.submitted);
+  }
+  if (order.answer) {
+    const std::shared_ptr<const Phrasebook> book = phrases();
+    const bool was_open = menu.is_open();
+    const absl::StatusOr<std::string> line = menu.Resolve(*order.answer, *book);
+    if (line.ok() && !line->empty()) {
+      order.command = {command::ReadCommand(*line)};
+      return true;
+    }
+    if (!line.ok()) Refuse(*session.client, MessageOf(line.status()), order.number);
+    if (was_open && !menu.is_open() && !order.typed.empty()) {
+      session.client->Tell(PrintableLines(book->Text("menu.closed")), 0);
+    }
+  } else if (menu.is_open() && words.verb == "menu" && words.text.empty() &&
+             !Declares(*realm_.catalog(), words.verb)) {
+    menu.ShowAgain();
+  } else {
+    return false;
+  }
+  order = session.orders.front() = {.number = order.number};
+  return false;
 }
 
 void Lobby::Send(Session& session, Errand errand, DungeonId dungeon, proto::Input input) {
@@ -397,9 +491,7 @@ void Lobby::Miss(Session& session) {
   session.errand = Errand::kNone;
   session.seat = DungeonId::kNone;
   const std::optional<Duration> pause = session.search.OnMiss();
-  if (!pause) {
-    Dismiss(session, "your character cannot be reached just now; it is safe, so try again later");
-  }
+  if (!pause) Dismiss(session, phrases()->Text("goodbye.unreachable"));
   // Without its player, it has yet to be parked.
   Postpone(session, now() + pause.value_or(Milliseconds(limits::kMaxLetterRetryMs)));
 }

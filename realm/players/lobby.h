@@ -13,6 +13,7 @@
 #include "realm/players/authenticator.h"
 #include "realm/players/client.h"
 #include "realm/players/online_players.h"
+#include "realm/players/open_menu.h"
 #include "realm/players/order.h"
 #include "task/post/search.h"
 
@@ -33,6 +34,7 @@ class Lobby final : public NewsHearer, public OnlinePlayers {
 
   const Settings& settings() const { return settings_; }
   const Accounts& accounts() const override { return accounts_; }
+  std::shared_ptr<const Phrasebook> phrases() const override;
   Authenticator& authenticator() { return authenticator_; }
 
   // As Calendar::Elapsed counts it.
@@ -78,6 +80,11 @@ class Lobby final : public NewsHearer, public OnlinePlayers {
     uint32_t answered = 0;
     Pace commands;
     Pace steps;
+    OpenMenu menu;
+    // Of those that were sent to its present seat.
+    uint32_t menus_heard = 0;
+    // The client shows one.
+    bool has_panel = false;
 
     Errand errand = Errand::kNone;
     uint32_t scene = 0;
@@ -97,11 +104,16 @@ class Lobby final : public NewsHearer, public OnlinePlayers {
   void Emit(const char* kind, const Account& account);
   void Dismiss(Session& session, const std::string& reason);
   void Hear(News& news, Session& session);
+  void HearDisplay(const News& news, Session& session, bool is_current);
+  void OnErrandDone(Session& session);
+  void ShowMenu(Session& session);
 
   // Begins the session's next errand, if it has one and may. It may end the session.
   void Advance(Session& session);
   void Fetch(Session& session, DungeonId where);
   void Dispatch(Session& session);
+  // True if the order answers the menu, and now has the command that the answer gives.
+  bool Answer(Session& session, Order& order);
   void Send(Session& session, Errand errand, DungeonId dungeon, proto::Input input);
   void Miss(Session& session);
   void Postpone(Session& session, Time until);

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "base/phrasebook.h"
 #include "realm/players/accounts.h"
 
 namespace realmkeep::players {
@@ -12,6 +14,8 @@ namespace realmkeep::players {
 class OnlinePlayers {
  public:
   virtual const Accounts& accounts() const = 0;
+  // The latest.
+  virtual std::shared_ptr<const Phrasebook> phrases() const = 0;
   virtual bool IsPlaying(const Account& account) const = 0;
   // Sorted.
   virtual std::vector<std::string_view> NamesOfPlayers() const = 0;

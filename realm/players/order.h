@@ -2,10 +2,13 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "dungeon/command/command.h"
 #include "proto/chains.pb.h"
+#include "proto/display.pb.h"
 
 namespace realmkeep {
 
@@ -22,6 +25,14 @@ struct Order {
   uint32_t seen = 0;
   // Null for none. They are checked once the command has been carried out.
   Guesses guesses;
+
+  // To the open menu, in place of the command.
+  std::optional<protocol::Answer> answer;
+  // The line, if a person typed it. It is an answer if the menu that is open by its turn can take
+  // it as one, and otherwise the command counts.
+  std::string typed;
+  // The lobby sets this.
+  Time submitted;
 };
 
 }  // namespace realmkeep

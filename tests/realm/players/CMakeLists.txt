@@ -6,3 +6,8 @@ realmkeep_test(players
   SOURCES lobby_test.cc ../gateway/headcount_test.cc ../gateway/telnet_test.cc
           ../trace/trace_file_test.cc
   PRIVATE small_game realmkeep::sim realmkeep::trace)
+
+realmkeep_test(display
+  SOURCES menus_test.cc ../../dungeon/display/cues_test.cc ../../dungeon/display/mistakes_test.cc
+          ../../dungeon/display/panel_test.cc
+  PRIVATE sandbox small_game realmkeep::kit realmkeep::script realmkeep::sim realmkeep::world)
