@@ -9,20 +9,21 @@ captured() { grep -ohPz "$@" | tr '\0' '\n' | sort -u; }
 
 # The functions and handlers that the C++ gives to scripts and tests.
 script_api() {
-  captured '(\{|Verb<[^>]*>\()"\K[a-z_]+(?="(, [A-Z[]|\)))' dungeon/script/*_api.cc
+  captured '(\{|Verb<[^>]*>\()"\K[a-z_]+(?="(, [A-Z[]|\)))' dungeon/script/{interpreter,*_api}.cc
   captured '(On|Telling|OfInjury)<[^>]*>\(\s*"\K[a-z_]+' dungeon/script/{events,*_api}.cc |
     sed 's/^/on_/'
   captured '(\{"(?=[a-z_]+", [A-Z])|\nfunction (world\.|methods:)?)\K[a-z_]+' \
-    realm/content_test/world_api.cc
+    realm/content_test/*_api.cc
+  captured 'lua_register\([^"]*"\K[a-z_]+' realm/content_test/*.cc
 }
 
 problems() {
-  local limit page link name names annotations=examples/starter/annotations/realmkeep.lua
-  names=$(script_api)
-  for name in $names; do
-    grep -qE "^function (\w+[.:])?$name\(" $annotations || echo "$annotations lacks $name"
-    grep -qE "[\`.:]$name\(" docs/{interactions,scripting,testing}.md || echo "the docs lack $name"
-  done
+  local limit page link names described
+  names=$(script_api | sort -u)
+  described=$(tools/lua-reference/generate.sh --names | sort -u)
+  comm -23 <(echo "$names") <(echo "$described") | sed 's|^|tools/lua-reference/api/ lacks |'
+  comm -13 <(echo "$names") <(echo "$described") | sed 's|^|the C++ does not register |'
+  tools/lua-reference/generate.sh --check 2>&1 || true
   grep -oP '\bk[A-Z]\w+(?= = )' base/limits.h | while read -r limit; do
     grep -qF "\`$limit\`" docs/limits.md || echo "docs/limits.md lacks $limit"
   done

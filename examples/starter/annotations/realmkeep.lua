@@ -1,5 +1,6 @@
 ---@meta
 -- What scripts and tests can call, for the Lua language server. The realm never reads this file.
+-- Realmkeep's tools/lua-reference/generate.sh writes it.
 --
 -- The editor takes a property's fields from their defaults. Put a class above one that has methods
 -- of its own, or whose fields you read through object:get("Bell"):
@@ -8,12 +9,46 @@
 --   ---@field rings integer
 --   local Bell = realm.property("Bell", { rings = 0 })
 
----@alias Id string an object's UUID
----@alias Where Place|Object|integer[] an object means its inside, and { x, y } or { x, y, z } a cell
+---An object's UUID.
+---@alias Id string
+
+---An object means its inside, and `{ x, y }` or `{ x, y, z }` a cell.
+---@alias Where Place|Object|integer[]
+
 ---@alias Cause "rule"|"player"|"admin"|"portal"
 
+---@alias Role "player"|"builder"|"admin"
+
+---@alias PartyMember { id: Id, name: string }
+
+---@class Property
+---@field object Object # the object that has it
+---@field range table<string, integer|"dungeon"> # by handler, how far it hears: up to 64 cells on its level
+---@field migrate table<string, string|fun(self: any, old: any)> # by old field, its new name or a conversion
+---@field visibility table<string, "everyone"|"owner"|"server"> # by field, who is sent it; by default only the server
+local Property = {}
+
 ---@class TimerOptions
----@field downtime? boolean whether it runs on while the realm is down
+---@field downtime? boolean # whether it runs on while the realm is down
+
+---Objects compare with ==, and can be keys.
+---@class Object
+---@field id Id
+---@field prototype string?
+---@field exists boolean # false if it is elsewhere or gone; then only its id and letters to it work
+local Object = {}
+
+---A cell, or the inside of an object. Places compare with ==, and can be keys.
+---@class Place
+---@field x integer
+---@field y integer
+---@field z integer
+---@field holder Object? # nil for a cell
+---@field dungeon string # only in tests
+local Place = {}
+
+---@class Realm
+realm = {}
 
 ---@class Date
 ---@field year integer
@@ -24,22 +59,144 @@
 ---@field moon "new"|"waxing"|"full"|"waning"
 ---@field season "spring"|"summer"|"autumn"|"winter"
 
--- Properties --------------------------------------------------------------------------------------
+---@class Name: Property
+---@field text string
+---@field plural string
 
----@class Property
----@field object Object the object that has it
----@field range table<string, integer|"dungeon"> by handler, how many cells away it hears
----@field migrate table<string, string|fun(self: any, old: any)> by old field, its new name or a conversion
----@field visibility table<string, "everyone"|"owner"|"server"> by field, who may be sent it
-local Property = {}
+---@class Graphic: Property
+---@field glyph string
+---@field color string
 
----Calls on_timer once. It takes the place of any timer of that name.
+---@class Sprite: Property
+---@field image string
+---@field x integer
+---@field y integer
+---@field width integer
+---@field height integer
+
+---@class Obstacle: Property
+
+---@class Opaque: Property
+
+---@class Portal: Property
+---@field dungeon string
+---@field at integer[]
+---@field to string # a Marker
+
+---@class Marker: Property
+---@field name string
+
+---@class Container: Property
+---@field capacity integer
+
+---@class Portable: Property
+
+---@class Wander: Property
+---@field every_ms integer
+
+---@class Door: Property
+---@field open boolean
+---@field open_glyph string
+---@field closed_glyph string
+
+---@class Lock: Property
+---@field key string
+---@field locked boolean
+
+---@class Key: Property
+---@field opens string
+
+---@class Equipment: Property
+---@field slots string[]
+---@field worn table<string, Id> # kept
+
+---@class Equippable: Property
+---@field slots string[]
+---@field bonuses table<string, integer>
+---@field starts_equipped boolean
+
+---@class Stack: Property
+---@field count integer
+---@field max integer
+---@field mixed boolean # kept: it was split off or merged into
+
+---@class Quality: Property
+---@field percent integer
+
+---@class Wear: Property
+---@field points integer
+---@field max integer
+---@field broken boolean # kept
+
+---@class Health: Property
+---@field points integer
+---@field max integer
+---@field remove_on_death boolean
+---@field drop_on_death boolean
+---@field dead boolean # kept
+
+---@class Attributes: Property
+---@field base table<string, integer>
+---@field computed table<string, integer> # kept
+
+---@class Effects: Property
+---@field active table<string, { duration_ms: integer?, bonuses: table<string, integer>? }>
+
+---@class Listener: Property
+---@field range integer
+
+---@class Chase: Property
+---@field who string # a property
+---@field sight integer
+---@field every_ms integer
+---@field target Id # kept
+---@field strikes boolean
+
+---@class Flee: Property
+---@field who string # a property
+---@field sight integer
+---@field every_ms integer
+---@field target Id # kept
+
+---@class Spawner: Property
+---@field prototype string
+---@field count integer
+---@field radius integer
+---@field every_ms integer
+---@field offspring Id[] # kept
+
+---@class Offspring: Property
+---@field spawner Id # kept
+
+---@class Party: Property
+---@field id string # kept; empty outside a party
+---@field leader Id # kept
+---@field members PartyMember[] # kept
+---@field absent PartyMember[] # kept
+---@field invitations { party: string, from: PartyMember }[] # kept
+
+---@class World
+world = {}
+
+---Declares a property, with its saved fields and their defaults. Its name starts with a capital. If
+---that is the name of one of the kit's, it takes that one's place.
+---@generic Fields: table
+---@param name string
+---@param defaults? Fields
+---@return Fields|Property
+function realm.property(name, defaults) end
+
+---Declares an event of your own; up to 1,024. Its handlers are called `on_` and its name.
+---@param name string
+function realm.event(name) end
+
+---Calls `on_timer` once. It takes the place of any timer of that name.
 ---@param ms number
 ---@param name? string
 ---@param options? TimerOptions
 function Property:after(ms, name, options) end
 
----Calls on_timer again and again. It takes the place of any timer of that name.
+---Calls `on_timer` again and again. It takes the place of any timer of that name.
 ---@param ms number
 ---@param name? string
 ---@param options? TimerOptions
@@ -49,12 +206,10 @@ function Property:every(ms, name, options) end
 ---@param name? string
 function Property:cancel(name) end
 
--- Handlers of events that are sent to the object alone --------------------------------------------
-
 ---Once in the property's life: not on load, reload or arrival.
 function Property:on_added() end
 
----An admin, object:add or an edit to its prototype has changed its fields.
+---An admin, `object:add` or an edit to its prototype has changed its fields.
 function Property:on_edited() end
 
 ---The property or its object is about to go for good.
@@ -72,7 +227,7 @@ function Property:on_property_added(name) end
 ---@param name string
 function Property:on_property_removed(name) end
 
----A letter has come.
+---A letter has come. The value of a native sender's is a string.
 ---@param topic string
 ---@param value any
 ---@param sender_id Id
@@ -84,59 +239,16 @@ function Property:on_message(topic, value, sender_id) end
 ---@param target_id Id
 function Property:on_undeliverable(topic, value, target_id) end
 
----The outcome of create_dungeon or retire_dungeon. A crash can lose it.
+---The outcome of `create_dungeon` or `retire_dungeon`. It is not saved, so after a crash ask again.
 ---@param name string
 ---@param outcome "created"|"retired"|"refused"
 ---@param why string?
 function Property:on_dungeon_answer(name, outcome, why) end
 
----A `script` step of an interaction.
----@param name string
----@param actor Object
----@param target Object?
----@return boolean? fails
-function Property:on_interaction(name, actor, target) end
-
----Near the actor.
----@param actor Object
----@param name string
----@param how "finished"|"failed"|"cancelled"|"lapsed"
----@param chain string
-function Property:on_interaction_ended(actor, name, how, chain) end
-
----Needs Listener.
----@param text string
----@param sender_id Id
----@param name string
-function Property:on_whispered(text, sender_id, name) end
-
----Needs Listener.
----@param text string
----@param target_id Id
-function Property:on_whisper_returned(text, target_id) end
-
----Needs Party.
----@param inviter_id Id
----@param name string
-function Property:on_party_invited(inviter_id, name) end
-
----Needs Party.
----@param id string
----@param previous_id string
-function Property:on_party_changed(id, previous_id) end
-
----Needs Party.
----@param text string
----@param sender_id Id
----@param name string
-function Property:on_party_said(text, sender_id, name) end
-
--- Handlers of events that are heard within `range`, whoever they are about ------------------------
-
----Before a move, near either end.
+---Before a move, near either end. `to` is nil if the mover is leaving the dungeon.
 ---@param mover Object
 ---@param from Place
----@param to Place? nil if it is leaving the dungeon
+---@param to Place?
 ---@param cause Cause
 ---@param actor Object?
 ---@return boolean? cancel
@@ -150,13 +262,13 @@ function Property:on_moving(mover, from, to, cause, actor) end
 ---@param actor Object?
 function Property:on_moved(mover, from, to, cause, actor) end
 
----An arrival or a path asks whether the cell is free. Changes are undone.
+---An arrival or a path asks whether the cell is free, perhaps for no mover. Changes are undone.
 ---@param mover Object?
 ---@param cell Place
 ---@return boolean? blocked
 function Property:on_blocks(mover, cell) end
 
----Something ran into an Obstacle.
+---Something ran into an `Obstacle`.
 ---@param mover Object
 ---@param obstacle Object
 function Property:on_bumped(mover, obstacle) end
@@ -171,7 +283,7 @@ function Property:on_arrived(traveller) end
 ---@param dungeon string
 function Property:on_departed(id, from, dungeon) end
 
----It stays after all.
+---The traveller stays after all.
 ---@param traveller Object
 ---@param dungeon string
 ---@param why string
@@ -183,91 +295,15 @@ function Property:on_transfer_refused(traveller, dungeon, why) end
 ---@param actor Object?
 function Property:on_removing(object, cause, actor) end
 
----@param door Object
----@param actor Object?
-function Property:on_opened(door, actor) end
-
----@param door Object
----@param actor Object?
-function Property:on_closed(door, actor) end
-
----Before the standard command of that name. Returning true says that it is dealt with.
----@param player Object
----@param verb string
----@param text string
----@param role "player"|"builder"|"admin"
----@return boolean?
-function Property:on_command(player, verb, text, role) end
-
----Before damage.
----@param victim Object
----@param amount integer
----@param attacker Object?
----@param kind string
----@return boolean? cancel
-function Property:on_hurting(victim, amount, attacker, kind) end
-
----After damage, and before any death.
----@param victim Object
----@param amount integer
----@param attacker Object?
----@param kind string
-function Property:on_hurt(victim, amount, attacker, kind) end
-
----Reviving the victim keeps its body.
----@param victim Object
----@param killer Object?
-function Property:on_died(victim, killer) end
-
----A Chase is beside its target.
----@param chaser Object
----@param target Object
----@return boolean? cancel holds back the strike
-function Property:on_caught(chaser, target) end
-
----@param wearer Object
----@param item Object
-function Property:on_equipped(wearer, item) end
-
----@param wearer Object
----@param item Object?
----@param item_id Id
-function Property:on_unequipped(wearer, item, item_id) end
-
----@param item Object
-function Property:on_broke(item) end
-
----@param object Object
----@param effect string
-function Property:on_effect_started(object, effect) end
-
----@param object Object
----@param effect string
----@param expired boolean
-function Property:on_effect_ended(object, effect, expired) end
-
----@param speaker Object
----@param text string
-function Property:on_said(speaker, text) end
-
----Heard in the whole dungeon.
+---Some script has called `realm.broadcast`.
 ---@param topic string
 ---@param value any
 function Property:on_broadcast(topic, value) end
 
----Heard in the whole dungeon.
+---A portal or a script is looking for a marker. True says "that is my name".
 ---@param name string
----@return boolean? mine whether that is its name
+---@return boolean? mine
 function Property:on_find_landmark(name) end
-
--- Objects -----------------------------------------------------------------------------------------
-
----Objects compare with ==, and can be keys.
----@class Object
----@field id Id
----@field prototype string?
----@field exists boolean false if it is elsewhere or gone; then only its id and letters to it work
-local Object = {}
 
 ---Its cell, or the inside of its holder.
 ---@return Place
@@ -294,7 +330,7 @@ function Object:holds(other) end
 ---@return P
 function Object:get(name) end
 
----Adds a property, or sets its fields.
+---Adds a property, or sets its fields, and returns it.
 ---@generic P
 ---@param name `P`
 ---@param fields? table
@@ -305,46 +341,49 @@ function Object:add(name, fields) end
 ---@param name? string
 function Object:remove(name) end
 
+---Moves it within its dungeon, with its contents.
 ---@param place Where
 ---@param actor? Object
 ---@return boolean ok
 ---@return string? why
----@return string? property the one that cancelled
----@return Object? object its object
+---@return string? property
+---@return Object? object
 function Object:move(place, actor) end
 
----It leaves when the activation ends. To its own dungeon, this is a move.
+---Sends it to a cell, to the `Marker` that a string names, or into an object. It leaves when the
+---activation ends, and takes the nearest free cell. To its own dungeon, this is a `move`.
 ---@param dungeon string
----@param where Where|string a string is the name of a Marker
+---@param where Where|string
 ---@param actor? Object
 ---@return boolean ok
 ---@return string? why
----@return string? property the one that cancelled
----@return Object? object its object
+---@return string? property
+---@return Object? object
 function Object:transfer(dungeon, where, actor) end
 
----Sends a letter, to anywhere.
+---Sends a letter, to anywhere. One that is past the limits is an error.
 ---@param to Object|Id
 ---@param topic string
 ---@param value? any
 function Object:send(to, topic, value) end
 
----For its player, if it has one.
+---Shows the text to its player, if it has one.
 ---@param text string
 function Object:tell(text) end
 
----Sends it an event that realm.event has declared.
+---Sends it an event that `realm.event` has declared.
 ---@param event string
 ---@param ... any
 ---@return boolean ok
 ---@return string? why
----@return string? property the one that cancelled
----@return Object? object its object
+---@return string? property
+---@return Object? object
 function Object:raise(event, ...) end
 
----Asking for one that is there does no harm. The outcome comes to on_dungeon_answer.
+---Builds the private dungeon `name` from the dungeon file `from`. Asking for one that is there does
+---no harm. The outcome comes to this object's `on_dungeon_answer`.
 ---@param name string
----@param from string a dungeon file
+---@param from string
 ---@return boolean ok
 ---@return string? why
 function Object:create_dungeon(name, from) end
@@ -357,7 +396,144 @@ function Object:create_dungeon(name, from) end
 ---@return string? why
 function Object:retire_dungeon(name, dungeon, where) end
 
--- The kit's verbs ---------------------------------------------------------------------------------
+---@param dx integer
+---@param dy integer
+---@param dz? integer
+---@return Place
+function Place:offset(dx, dy, dz) end
+
+---The larger of x and y apart, or `math.huge` on another level.
+---@param other Where
+---@return number
+function Place:distance(other) end
+
+---What is there; with a name, only what has that property.
+---@param property? string
+---@return Object[]
+function Place:objects(property) end
+
+---What stands on the cells in range, the nearest first.
+---@param range integer
+---@param property? string
+---@return Object[]
+function Place:near(range, property) end
+
+---What keeps the mover out of this cell.
+---@param mover? Object
+---@return Object?
+function Place:blocker(mover) end
+
+---Sight is symmetric.
+---@param other Where
+---@param radius? integer
+---@return boolean
+function Place:can_see(other, radius) end
+
+---The cells in view.
+---@param radius integer
+---@return Place[]
+function Place:view(radius) end
+
+---The object that bears the cell's own properties.
+---@return Object
+function Place:ground() end
+
+---Sends an event that `realm.event` has declared to all in range.
+---@param event string
+---@param ... any
+---@return boolean ok
+---@return string? why
+---@return string? property
+---@return Object? object
+function Place:announce(event, ...) end
+
+---Makes an object, with no `on_moving`.
+---@param prototype string
+---@param place Where
+---@return Object
+function realm.spawn(prototype, place) end
+
+---The object, if it is in this dungeon.
+---@param id Id|Object|false|nil
+---@return Object?
+function realm.find(id) end
+
+---All in this dungeon, contents included; with a name, only those that have that property.
+---@param property? string
+---@return Object[]
+function realm.objects(property) end
+
+---All of that prototype in this dungeon, contents included.
+---@param prototype string
+---@return Object[]
+function realm.instances(prototype) end
+
+---A cell.
+---@param x integer
+---@param y integer
+---@param z? integer
+---@return Place
+function realm.place(x, y, z) end
+
+---The cell of that `Marker`.
+---@param name string
+---@return Place?
+function realm.landmark(name) end
+
+---This dungeon's corners, if it has bounds.
+---@return Place? north_west
+---@return Place? south_east
+function realm.bounds() end
+
+---This dungeon's name.
+---@return string name
+function realm.dungeon() end
+
+---To `on_broadcast`, in every running dungeon.
+---@param topic string
+---@param value? any
+function realm.broadcast(topic, value) end
+
+---Like `pcall`, but if `work` raises an error, all that it did to the world is undone. It then
+---returns false, the message, and its file and line. Nothing is logged.
+---@param work function
+---@param ... any
+---@return boolean succeeded
+---@return any ...
+function realm.try(work, ...) end
+
+---Milliseconds since 1970.
+---@return integer ms
+function realm.now() end
+
+---By the realm's calendar.
+---@return Date
+function realm.date() end
+
+---An event for the world outside, and for tests.
+---@param kind string
+---@param fields? table
+function realm.emit(kind, fields) end
+
+---A state for the bridge to show.
+---@param name string
+---@param dungeon string
+---@param every_ms integer
+---@param read fun(): any
+function realm.board(name, dungeon, every_ms, read) end
+
+---Readings, each change of which is an event for the bridge.
+---@param name string
+---@param dungeon string
+---@param every_ms integer
+---@param read fun(): table
+function realm.sweep(name, dungeon, every_ms, read) end
+
+---A command that can come in over the bridge.
+---@param name string
+---@param dungeon string
+---@param run fun(args: table): any
+function realm.bridge_command(name, dungeon, run) end
 
 ---@param place Where
 ---@param radius? integer
@@ -382,12 +558,6 @@ function Object:open(door) end
 ---@return string? why
 function Object:close(door) end
 
----Gives a command, as its player would type it.
----@param line string
----@return boolean ok
----@return string? why
-function Object:command(line) end
-
 ---@param object Object
 ---@return boolean ok
 ---@return string? why
@@ -397,6 +567,14 @@ function Object:lock(object) end
 ---@return boolean ok
 ---@return string? why
 function Object:unlock(object) end
+
+---@param door Object
+---@param actor Object?
+function Property:on_opened(door, actor) end
+
+---@param door Object
+---@param actor Object?
+function Property:on_closed(door, actor) end
 
 ---Reach is its cell and the eight around it.
 ---@param object Object
@@ -418,23 +596,6 @@ function Object:drop(item) end
 ---@return boolean ok
 ---@return string? why
 function Object:put(item, container) end
-
----@param item Object
----@return boolean ok
----@return string? why
-function Object:equip(item) end
-
----@param item Object
----@return boolean ok
----@return string? why
-function Object:unequip(item) end
-
----@param slot string
----@return Object?
-function Object:equipped_in(slot) end
-
----@return Object[]
-function Object:equipped_items() end
 
 ---How many it holds, at any depth, with stacks counted out.
 ---@param prototype string
@@ -460,6 +621,23 @@ function Object:split(count) end
 ---@return string? why
 function Object:merge(into) end
 
+---@param item Object
+---@return boolean ok
+---@return string? why
+function Object:equip(item) end
+
+---@param item Object
+---@return boolean ok
+---@return string? why
+function Object:unequip(item) end
+
+---@param slot string
+---@return Object?
+function Object:equipped_in(slot) end
+
+---@return Object[]
+function Object:equipped_items() end
+
 ---@param amount integer
 ---@return boolean ok
 ---@return string? why
@@ -470,43 +648,17 @@ function Object:wear_down(amount) end
 ---@return string? why
 function Object:repair(amount) end
 
----@param what string "primary", "secondary", "use", or an interaction's name
----@param target? Object
----@param hold_ms? integer -1 holds until `release`
----@return string? chain
----@return string? why
-function Object:interact(what, target, hold_ms) end
+---@param wearer Object
+---@param item Object
+function Property:on_equipped(wearer, item) end
 
----Like `interact`, but it waits its turn.
----@param what string
----@param target? Object
----@param hold_ms? integer
----@return string? chain
----@return string? why
-function Object:queue_interaction(what, target, hold_ms) end
+---@param wearer Object
+---@param item Object?
+---@param item_id Id
+function Property:on_unequipped(wearer, item, item_id) end
 
----@param what string
----@param target? Object
----@return boolean ok
----@return string? why
-function Object:can_interact(what, target) end
-
----@param type? string all, if it is left out
-function Object:release(type) end
-
----@param which string a chain's id, a type or a name
----@return boolean any
-function Object:cancel_interaction(which) end
-
----Cancels all but what held and equipped items run, and forgets the cooldowns.
-function Object:clear_interactions() end
-
----@return { chain: string, name: string, type: string, queued: boolean, counter: integer, index: integer }[]
-function Object:interactions() end
-
----What the interactions that it offers do.
----@return { type: string, label: string, lines: string[] }[]
-function Object:tooltips() end
+---@param item Object
+function Property:on_broke(item) end
 
 ---Hurts this object.
 ---@param amount integer
@@ -534,6 +686,32 @@ function Object:is_dead() end
 ---@return string? why
 function Object:strike(victim) end
 
+---Before damage.
+---@param victim Object
+---@param amount integer
+---@param attacker Object?
+---@param kind string
+---@return boolean? cancel
+function Property:on_hurting(victim, amount, attacker, kind) end
+
+---After damage, and before any death.
+---@param victim Object
+---@param amount integer
+---@param attacker Object?
+---@param kind string
+function Property:on_hurt(victim, amount, attacker, kind) end
+
+---Reviving the victim keeps its body.
+---@param victim Object
+---@param killer Object?
+function Property:on_died(victim, killer) end
+
+---A `Chase` is beside its target. Cancelling holds back the strike.
+---@param chaser Object
+---@param target Object
+---@return boolean? cancel
+function Property:on_caught(chaser, target) end
+
 ---The base, plus equipment, plus effects.
 ---@param name string
 ---@return integer
@@ -545,8 +723,9 @@ function Object:attribute(name) end
 ---@return string? why
 function Object:set_attribute(name, base) end
 
+---Starts an effect, which adds `bonus` to `attribute`. With 0 for `ms` it has no end.
 ---@param effect string
----@param ms integer 0 for no end
+---@param ms integer
 ---@param attribute? string
 ---@param bonus? integer
 ---@return boolean ok
@@ -562,6 +741,15 @@ function Object:end_effect(effect) end
 ---@return boolean
 function Object:has_effect(effect) end
 
+---@param object Object
+---@param effect string
+function Property:on_effect_started(object, effect) end
+
+---@param object Object
+---@param effect string
+---@param expired boolean
+function Property:on_effect_ended(object, effect, expired) end
+
 ---@param text string
 ---@return boolean ok
 ---@return string? why
@@ -572,6 +760,21 @@ function Object:say(text) end
 ---@return boolean ok
 ---@return string? why
 function Object:whisper(to, text) end
+
+---@param speaker Object
+---@param text string
+function Property:on_said(speaker, text) end
+
+---Sent to an object that has `Listener`.
+---@param text string
+---@param sender_id Id
+---@param name string
+function Property:on_whispered(text, sender_id, name) end
+
+---Sent to an object that has `Listener`.
+---@param text string
+---@param target_id Id
+function Property:on_whisper_returned(text, target_id) end
 
 ---@return boolean ok
 ---@return string? why
@@ -596,286 +799,92 @@ function Object:leave_party() end
 ---@return string? why
 function Object:say_to_party(text) end
 
--- Places ------------------------------------------------------------------------------------------
+---Sent to an object that has `Party`.
+---@param inviter_id Id
+---@param name string
+function Property:on_party_invited(inviter_id, name) end
 
----A cell, or the inside of an object. Places compare with ==, and can be keys.
----@class Place
----@field x integer
----@field y integer
----@field z integer
----@field holder Object? nil for a cell
----@field dungeon string only in tests
-local Place = {}
+---Sent to an object that has `Party`.
+---@param id string
+---@param previous_id string
+function Property:on_party_changed(id, previous_id) end
 
----@param dx integer
----@param dy integer
----@param dz? integer
----@return Place
-function Place:offset(dx, dy, dz) end
+---Sent to an object that has `Party`.
+---@param text string
+---@param sender_id Id
+---@param name string
+function Property:on_party_said(text, sender_id, name) end
 
----The larger of x and y apart, or math.huge on another level.
----@param other Where
----@return number
-function Place:distance(other) end
-
----What is there; with a name, only what has that property.
----@param property? string
----@return Object[]
-function Place:objects(property) end
-
----What stands on the cells in range, the nearest first.
----@param range integer
----@param property? string
----@return Object[]
-function Place:near(range, property) end
-
----What keeps the mover out of this cell.
----@param mover? Object
----@return Object?
-function Place:blocker(mover) end
-
----@param other Where
----@param radius? integer
----@return boolean
-function Place:can_see(other, radius) end
-
----The cells in view.
----@param radius integer
----@return Place[]
-function Place:view(radius) end
-
----The object that bears the cell's own properties.
----@return Object
-function Place:ground() end
-
----Sends an event that realm.event has declared to all in range.
----@param event string
----@param ... any
+---Gives a command, as its player would type it; but not one that names an account.
+---@param line string
 ---@return boolean ok
 ---@return string? why
----@return string? property the one that cancelled
----@return Object? object its object
-function Place:announce(event, ...) end
+function Object:command(line) end
 
--- The realm ---------------------------------------------------------------------------------------
+---A player nearby has given a command. It comes before the standard one of that name.
+---@param player Object
+---@param verb string
+---@param text string
+---@param role Role
+---@return boolean? dealt_with
+function Property:on_command(player, verb, text, role) end
 
----@class Realm
-realm = {}
+---Starts "primary", "secondary", "use" or an interaction by its name, and runs its first steps. A
+---hold of -1 lasts until `release`.
+---@param what string
+---@param target? Object
+---@param hold_ms? integer
+---@return string? chain
+---@return string? why
+function Object:interact(what, target, hold_ms) end
 
----Declares a property, while scripts load.
----@generic Fields: table
----@param name string starts with a capital
----@param defaults? Fields its saved fields
----@return Fields|Property
-function realm.property(name, defaults) end
+---Like `interact`, but it waits its turn.
+---@param what string
+---@param target? Object
+---@param hold_ms? integer
+---@return string? chain
+---@return string? why
+function Object:queue_interaction(what, target, hold_ms) end
 
----Declares an event, while scripts load. Its handlers are called on_ and its name.
+---@param what string
+---@param target? Object
+---@return boolean ok
+---@return string? why
+function Object:can_interact(what, target) end
+
+---Lets go of one type, or of all.
+---@param type? string
+function Object:release(type) end
+
+---By a chain's id, a type or a name. It says whether there was any.
+---@param which string
+---@return boolean any
+function Object:cancel_interaction(which) end
+
+---Cancels all but what held and equipped items run, and forgets the cooldowns.
+function Object:clear_interactions() end
+
+---What it is doing, and what it has queued.
+---@return { chain: string, name: string, type: string, queued: boolean, counter: integer, index: integer }[]
+function Object:interactions() end
+
+---What the interactions that this item offers do.
+---@return { type: string, label: string, lines: string[] }[]
+function Object:tooltips() end
+
+---A `script` step of an interaction.
 ---@param name string
-function realm.event(name) end
+---@param actor Object
+---@param target Object?
+---@return boolean? fails
+function Property:on_interaction(name, actor, target) end
 
----Makes an object, with no on_moving.
----@param prototype string
----@param place Where
----@return Object
-function realm.spawn(prototype, place) end
-
----The object, if it is in this dungeon.
----@param id Id|Object|false|nil
----@return Object?
-function realm.find(id) end
-
----Of the whole dungeon, contents included.
----@param property? string
----@return Object[]
-function realm.objects(property) end
-
----Of the whole dungeon, contents included.
----@param prototype string
----@return Object[]
-function realm.instances(prototype) end
-
----@param x integer
----@param y integer
----@param z? integer
----@return Place
-function realm.place(x, y, z) end
-
----The cell of that Marker.
+---Heard near the actor.
+---@param actor Object
 ---@param name string
----@return Place?
-function realm.landmark(name) end
-
----@return Place? north_west
----@return Place? south_east
-function realm.bounds() end
-
----@return string name
-function realm.dungeon() end
-
----To on_broadcast, in every running dungeon.
----@param topic string
----@param value? any
-function realm.broadcast(topic, value) end
-
----An event for the world outside.
----@param kind string
----@param fields? table
-function realm.emit(kind, fields) end
-
----As a script loads: a state for the bridge to show.
----@param name string
----@param dungeon string
----@param every_ms integer
----@param read fun(): any
-function realm.board(name, dungeon, every_ms, read) end
-
----As a script loads: readings, each change of which is an event for the bridge.
----@param name string
----@param dungeon string
----@param every_ms integer
----@param read fun(): table
-function realm.sweep(name, dungeon, every_ms, read) end
-
----As a script loads: a command that can come in over the bridge.
----@param name string
----@param dungeon string
----@param run fun(args: table): any
-function realm.bridge_command(name, dungeon, run) end
-
----Like pcall, but if `work` raises an error, all that it did is undone. Nothing is logged.
----@param work function
----@param ... any
----@return boolean succeeded
----@return any ... its results; or its error, and the file and line of that
-function realm.try(work, ...) end
-
----@return integer ms since 1970
-function realm.now() end
-
----By the realm's calendar.
----@return Date
-function realm.date() end
-
--- Native properties. A field that says "kept" is for the kit to write -----------------------------
-
----@class Name: Property
----@field text string
-
----@class Graphic: Property
----@field glyph string
----@field color string
-
----@class Sprite: Property
----@field image string
----@field x integer
----@field y integer
----@field width integer
----@field height integer
-
----@class Obstacle: Property
-
----@class Opaque: Property
-
----@class Portal: Property
----@field dungeon string
----@field at integer[]
----@field to string a Marker
-
----@class Marker: Property
----@field name string
-
----@class Container: Property
----@field capacity integer
-
----@class Portable: Property
-
----@class Wander: Property
----@field every_ms integer
-
----@class Door: Property
----@field open boolean
----@field open_glyph string
----@field closed_glyph string
-
----@class Lock: Property
----@field key string
----@field locked boolean
-
----@class Key: Property
----@field opens string
-
----@class Equipment: Property
----@field slots string[]
----@field worn table<string, Id> kept
-
----@class Equippable: Property
----@field slots string[]
----@field bonuses table<string, integer>
----@field starts_equipped boolean
-
----@class Stack: Property
----@field count integer
----@field max integer
----@field mixed boolean kept: it was split off or merged into
-
----@class Quality: Property
----@field percent integer
-
----@class Wear: Property
----@field points integer
----@field max integer
----@field broken boolean kept
-
----@class Health: Property
----@field points integer
----@field max integer
----@field remove_on_death boolean
----@field drop_on_death boolean
----@field dead boolean kept
-
----@class Attributes: Property
----@field base table<string, integer>
----@field computed table<string, integer> kept
-
----@class Effects: Property
----@field active table<string, { duration_ms: integer?, bonuses: table<string, integer>? }>
-
----@class Listener: Property
----@field range integer
-
----@class Chase: Property
----@field who string a property
----@field sight integer
----@field every_ms integer
----@field target Id kept
----@field strikes boolean
-
----@class Flee: Property
----@field who string a property
----@field sight integer
----@field every_ms integer
----@field target Id kept
-
----@class Spawner: Property
----@field prototype string
----@field count integer
----@field radius integer
----@field every_ms integer
----@field offspring Id[] kept
-
----@class Offspring: Property
----@field spawner Id kept
-
----@alias PartyMember { id: Id, name: string }
-
----@class Party: Property
----@field id string kept; empty outside a party
----@field leader Id kept
----@field members PartyMember[] kept
----@field absent PartyMember[] kept
----@field invitations { party: string, from: PartyMember }[] kept
-
--- Only in tests -----------------------------------------------------------------------------------
+---@param how "finished"|"failed"|"cancelled"|"lapsed"
+---@param chain string
+function Property:on_interaction_ended(actor, name, how, chain) end
 
 ---Declares a test. It gets a fresh realm.
 ---@param name string
@@ -887,34 +896,33 @@ function test(name, body) end
 ---@param expected any
 function expect(actual, expected) end
 
----Only in tests. Stops at a refusal.
----@param directions string such as "nnee"
+---Only in tests. Steps north, south, east or west, as in "nnee", and stops at a refusal.
+---@param directions string
 ---@return boolean ok
 ---@return string? why
----@return string? property the one that cancelled
----@return Object? object its object
+---@return string? property
+---@return Object? object
 function Object:walk(directions) end
 
 ---Only in tests. Takes a shortest path.
 ---@param place Where
 ---@return boolean ok
 ---@return string? why
----@return string? property the one that cancelled
----@return Object? object its object
+---@return string? property
+---@return Object? object
 function Object:walk_to(place) end
 
----Only in tests.
+---Only in tests. The name of the dungeon that it is in.
 ---@return string? name
 function Object:dungeon() end
 
-world = {}
-
----Makes a fake player, as [players] in realm.toml says.
+---Makes a fake player, as `[players]` in `realm.toml` says.
 ---@param name? string
 ---@param place? Place
 ---@return Object
 function world.player(name, place) end
 
+---A cell. In place of the numbers it takes the name of a `Marker`.
 ---@overload fun(dungeon: string, marker: string): Place
 ---@param dungeon string
 ---@param x integer
@@ -968,7 +976,7 @@ function world.crash(downtime_ms) end
 ---@return string
 function world.told(object) end
 
----What realm.emit has sent since the last call.
+---What `realm.emit` and sweeps have sent since the last call.
 ---@return { kind: string, json: string }[]
 function world.emitted() end
 
