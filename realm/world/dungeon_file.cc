@@ -37,12 +37,17 @@ class DungeonReader {
       : files_(files), drafter_(drafter), draft_(draft), report_(draft.report) {}
 
   void Read(const DungeonFile& dungeon) {
-    const std::optional<source::File> file = files_.Read(dungeon.path);
+    const std::optional<source::File> file =
+        dungeon.text ? source::File{dungeon.path, *dungeon.text, files_.StartOf(dungeon.path)}
+                     : files_.Read(dungeon.path);
     if (!file) return;
     if (!IsToml(dungeon.path)) return ReadTiled(*file);
     const std::optional<Element> root = ParseToml(*file, report_);
     if (!root) return;
-    CheckKeys(*root, {"title", "tiled", "bounded", "legend", "layer", "object", "cell"}, report_);
+    CheckKeys(
+        *root,
+        {"title", "tiled", "images", "bounded", "bounds", "legend", "layer", "object", "cell"},
+        report_);
 
     std::string underneath;
     if (const Element* tiled = Optional(*root, "tiled", Kind::kText, report_)) {
@@ -59,11 +64,45 @@ class DungeonReader {
     ReadLayers(*file, *root);
     for (const Element* object : Sections(*root, "object")) ReadObject(*object);
     for (const Element* cell : Sections(*root, "cell")) ReadCell(*cell);
-    const Element* bounded = Optional(*root, "bounded", Kind::kBool, report_);
-    if (bounded != nullptr && !bounded->truth) draft_.plan.bounds.reset();
+    ReadBounds(*root);
+    if (const Element* images = Optional(*root, "images", Kind::kList, report_)) {
+      for (const Element& image : images->children) ReadImage(image);
+    }
   }
 
  private:
+  void ReadBounds(const Element& root) {
+    const Element* bounded = Optional(root, "bounded", Kind::kBool, report_);
+    const Element* corners = Optional(root, "bounds", Kind::kList, report_);
+    if (bounded != nullptr && !bounded->truth) {
+      draft_.plan.bounds.reset();
+      if (corners != nullptr) {
+        report_.Error(corners->key_where, R"("bounds" and "bounded = false" exclude each other)");
+      }
+    } else if (corners != nullptr) {
+      ReadCorners(*corners);
+    }
+  }
+
+  void ReadCorners(const Element& list) {
+    const std::vector<Element>& corners = list.children;
+    if (corners.size() == 2 && corners[0].is(Kind::kList)) {
+      const std::optional<Position> first = ReadPosition(corners[0], report_);
+      const std::optional<Position> last = ReadPosition(corners[1], report_);
+      if (!first || !last) return;
+      draft_.plan.bounds = {first->x, first->y, last->x, last->y};
+      if (first->x <= last->x && first->y <= last->y) return;
+    }
+    report_.Error(list.where, R"("bounds" must be [[west, north], [east, south]])");
+  }
+
+  // Like a Sprite's, its path is from the world directory.
+  void ReadImage(const Element& path) {
+    if (Expect(path, Kind::kText, report_) && files_.FindImage({}, path.text).empty()) {
+      report_.Warn(path.where, "there is no image {}", Quoted(path.text));
+    }
+  }
+
   // The tables of a [[key]].
   std::vector<const Element*> Sections(const Element& root, std::string_view key) {
     const Element* list = root.Find(key);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,8 @@ struct DungeonFile {
   std::string path;
   // Tiled maps that would have the same name. That is sound only for one that `path` draws on.
   std::vector<std::string> namesakes;
+  // If set, it is read in place of what is at `path`.
+  std::optional<std::string> text;
 };
 
 // Finds the files in dungeons/; sorted by name.

@@ -4,67 +4,103 @@
 #include <utility>
 #include <vector>
 
+#include "base/limits.h"
 #include "base/status.h"
 #include "base/text.h"
 #include "dungeon/interaction/manager.h"
 #include "realm/world/cross_checks.h"
-#include "realm/world/diagnostic.h"
 #include "realm/world/dungeon_file.h"
 
 namespace realmkeep {
 namespace {
 
-absl::Status MistakesOf(const std::string& name, const source::Report& report) {
-  if (report.errors() == 0) return absl::OkStatus();
-  std::vector<Diagnostic> mistakes;
-  for (const auto& [where, message, warning, unlisted] : report.findings()) {
-    if (!warning) mistakes.push_back({*where.path, where.line, where.column, Printable(message)});
+// Reads one dungeon file of a world whose prototypes and properties are a catalog's.
+class PlanFileReader {
+ public:
+  PlanFileReader(const std::filesystem::path& directory, const Catalog& catalog)
+      : files_(directory, about_others_),
+        dungeons_(world::ListDungeonFiles(files_)),
+        vocabulary_(catalog.types()) {
+    for (const world::DungeonFile& dungeon : dungeons_) vocabulary_.dungeons.Add(dungeon.name);
+    for (uint32_t i = 1; i < catalog.size(); ++i) {
+      if (catalog.Find(catalog[i].name).ok()) vocabulary_.prototypes.Add(catalog[i].name);
+    }
+    for (const auto& [known, root] : interaction::LibraryOf(catalog).roots()) {
+      vocabulary_.interactions.Add(known);
+    }
   }
-  std::ranges::sort(mistakes);
-  std::string lines;
-  for (const Diagnostic& mistake : mistakes) lines.append("\n").append(mistake.ToString());
-  return Invalid("the file of {} has mistakes, or uses what has not been reloaded yet:{}", name,
-                 lines);
-}
+
+  // Call it before Allow.
+  absl::StatusOr<world::DungeonFile> Find(const std::string& name) const {
+    if (const auto number = vocabulary_.dungeons.Find(name)) return dungeons_[*number];
+    return NotFound("there is no dungeon file \"{}\"{}", Printable(name),
+                    vocabulary_.dungeons.Suggest(name).value_or(""));
+  }
+
+  // Lets portals lead to a dungeon, whether it has a file or not. `name` must outlive this.
+  void Allow(const std::string& name) {
+    if (!vocabulary_.dungeons.Find(name)) vocabulary_.dungeons.Add(name);
+  }
+
+  // Returns the mistakes, in order.
+  std::vector<Diagnostic> Read(const world::DungeonFile& dungeon, DungeonPlan& plan) {
+    // The reader needs more of prototypes than their names only for warnings, and for sizes that
+    // CheckPlan judges too. So it is given none.
+    const world::Vocabulary empty(vocabulary_.types);
+    const world::Prototypes no_prototypes(about_others_, empty.prototypes);
+
+    world::Drafts drafts;
+    world::Draft& draft = drafts[dungeon.name];
+    ReadDungeonFile(files_.directory(), dungeon, vocabulary_, no_prototypes, draft);
+    CheckAcrossDungeons(drafts);
+    plan = std::move(draft.plan);
+
+    std::vector<Diagnostic> mistakes;
+    for (const auto& [where, message, warning, unlisted] : draft.report.findings()) {
+      if (!warning) mistakes.push_back({*where.path, where.line, where.column, Printable(message)});
+    }
+    std::ranges::sort(mistakes);
+    return mistakes;
+  }
+
+ private:
+  source::Report about_others_;
+  source::Files files_;
+  const std::vector<world::DungeonFile> dungeons_;
+  world::Vocabulary vocabulary_;
+};
 
 }  // namespace
 
 absl::StatusOr<DungeonPlan> ReadPlanFile(const std::filesystem::path& directory,
                                          const std::string& name, const Catalog& catalog,
                                          std::span<const std::string> other_dungeons) {
-  source::Report about_others;
-  source::Files files(directory, about_others);
-  const std::vector<world::DungeonFile> dungeons = world::ListDungeonFiles(files);
-  world::Vocabulary vocabulary(catalog.types());
-  for (const world::DungeonFile& dungeon : dungeons) vocabulary.dungeons.Add(dungeon.name);
-  const std::optional<size_t> number = vocabulary.dungeons.Find(name);
-  if (!number) {
-    return NotFound("there is no dungeon file \"{}\"{}", Printable(name),
-                    vocabulary.dungeons.Suggest(name).value_or(""));
+  PlanFileReader reader(directory, catalog);
+  RK_ASSIGN_OR_RETURN(const world::DungeonFile dungeon, reader.Find(name));
+  for (const std::string& other : other_dungeons) reader.Allow(other);
+  DungeonPlan plan;
+  std::string lines;
+  for (const Diagnostic& mistake : reader.Read(dungeon, plan)) lines += "\n" + mistake.ToString();
+  if (!lines.empty()) {
+    return Invalid("the file of {} has mistakes, or uses what has not been reloaded yet:{}", name,
+                   lines);
   }
-  for (const std::string& other : other_dungeons) {
-    if (!vocabulary.dungeons.Find(other)) vocabulary.dungeons.Add(other);
-  }
-  for (uint32_t i = 1; i < catalog.size(); ++i) {
-    if (catalog.Find(catalog[i].name).ok()) vocabulary.prototypes.Add(catalog[i].name);
-  }
+  if (plan.title.empty()) plan.title = name;
+  return plan;
+}
 
-  for (const auto& [known, root] : interaction::LibraryOf(catalog).roots()) {
-    vocabulary.interactions.Add(known);
+std::vector<Diagnostic> CheckPlanText(const std::filesystem::path& directory,
+                                      const std::string& name, std::string text,
+                                      const Catalog& catalog) {
+  if (text.size() > limits::kMaxFileBytes) {
+    return {{.message = fmt::format("its size of {} bytes is past the limit of {}", text.size(),
+                                    limits::kMaxFileBytes)}};
   }
-
-  // The reader needs more of prototypes than their names only for warnings, and for sizes that
-  // CheckPlan judges too. So it is given none.
-  const world::Vocabulary empty(catalog.types());
-  const world::Prototypes no_prototypes(about_others, empty.prototypes);
-
-  world::Drafts drafts;
-  world::Draft& draft = drafts[name];
-  ReadDungeonFile(directory, dungeons[*number], vocabulary, no_prototypes, draft);
-  CheckAcrossDungeons(drafts);
-  RK_RETURN_IF_ERROR(MistakesOf(name, draft.report));
-  if (draft.plan.title.empty()) draft.plan.title = name;
-  return std::move(draft.plan);
+  PlanFileReader reader(directory, catalog);
+  reader.Allow(name);
+  DungeonPlan plan;
+  return reader.Read({.name = name, .path = "dungeons/" + name + ".toml", .text = std::move(text)},
+                     plan);
 }
 
 }  // namespace realmkeep

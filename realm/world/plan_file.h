@@ -5,8 +5,10 @@
 #include <filesystem>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "dungeon/schema/catalog.h"
+#include "realm/world/diagnostic.h"
 
 namespace realmkeep {
 
@@ -19,5 +21,10 @@ namespace realmkeep {
 absl::StatusOr<DungeonPlan> ReadPlanFile(const std::filesystem::path& directory,
                                          const std::string& name, const Catalog& catalog,
                                          std::span<const std::string> other_dungeons);
+
+// The mistakes that `text` would have as the file of the dungeon `name`.
+std::vector<Diagnostic> CheckPlanText(const std::filesystem::path& directory,
+                                      const std::string& name, std::string text,
+                                      const Catalog& catalog);
 
 }  // namespace realmkeep

@@ -100,8 +100,11 @@ void TextMap::ReadLegend(const Element& legend) {
 }
 
 void TextMap::ReadLayer(const Element& layer) {
-  CheckKeys(layer, {"z", "map"}, report_);
+  CheckKeys(layer, {"z", "origin", "map"}, report_);
   Position at;
+  if (const Element* origin = layer.Find("origin")) {
+    at = ReadPosition(*origin, report_).value_or(at);
+  }
   if (const Element* z = layer.Find("z")) {
     at.z = static_cast<int32_t>(
         ReadInteger(*z, -limits::kMaxLevel, limits::kMaxLevel, report_).value_or(0));
@@ -117,7 +120,14 @@ void TextMap::ReadLayer(const Element& layer) {
     return;
   }
   if (width == 0) return;
-  drafter_.Cover({0, 0, static_cast<int32_t>(width - 1), static_cast<int32_t>(rows.size() - 1)});
+  const Position last =
+      at + Position{static_cast<int32_t>(width - 1), static_cast<int32_t>(rows.size() - 1)};
+  if (!last.WithinLimits()) {
+    report_.Error(map->where, "this map reaches {},{}, which is past the limit of {} either way",
+                  last.x, last.y, limits::kMaxCoordinate);
+    return;
+  }
+  drafter_.Cover({at.x, at.y, last.x, last.y});
   for (const std::string_view row : rows) {
     if (!DrawRow(*map, WithoutTrailingBlanks(row), at)) return;
     ++at.y;

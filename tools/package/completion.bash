@@ -20,7 +20,7 @@ _realmkeep() {
     choices=$("$program" ${verb:+"$verb"} --help | grep '^  -' | grep -oE -- '--[a-z-]+')
   elif [[ $previous =~ ^--(threading|sidecar)$ ]]; then
     choices=$("$program" ${verb:+"$verb"} --help | sed -n "s/^  $previous [^{]*{\([^}]*\)}.*/\1/p" | tr , '\n')
-  elif [[ $previous =~ ^(start|stop|delete|rebuild|map|dump|--from)$ ]]; then
+  elif [[ $previous =~ ^(start|stop|delete|rebuild|map|dump|export|--from)$ ]]; then
     choices=$("$program" "${world[@]}" list 2>/dev/null | sed -nE 's/  +(running|stopped).*//p')
   elif [[ $previous =~ ^(kick|ban|unban|role|password)$ ]]; then
     choices=$("$program" "${world[@]}" accounts 2>/dev/null | sed '1d; s/ .*//')

@@ -227,6 +227,11 @@ class CommandLine {
     Add("dump", DumpState, "Print every saved object as a line of JSON; needs no daemon",
         {"dump > realm.jsonl", "dump town | jq -r 'select(.prototype == \"rat\").id'"})
         .MayTake("NAME", arguments_.dungeon, ParseName, "Only this dungeon");
+    Add("export", Export, "Write a dungeon as it stands to a dungeon file; needs no daemon",
+        {"export town | less", "export arena my-world/dungeons/arena.toml"})
+        .Takes("NAME", arguments_.dungeon, ParseName, "The dungeon")
+        .MayTake("FILE", arguments_.path, ParseName, "A new file; default: standard output")
+        .Flag("--force", arguments_.force, "Replace the file if it is there");
     Add("verify", Verify, "Check that the saved realm is whole; needs no daemon",
         {"verify", "verify --json | jq .objects"});
     Add("backup", Backup, "Write a checked copy of the realm, while it runs or not",

@@ -9,27 +9,13 @@
 #include "tools/realmctl/client.h"
 #include "tools/realmctl/output.h"
 #include "tools/realmctl/progress.h"
+#include "tools/realmctl/saved_state.h"
 #include "tools/realmctl/verbs.h"
 
 namespace realmkeep::ctl {
 namespace {
 
 namespace fs = std::filesystem;
-
-// The world's state file, which need not be sound.
-absl::StatusOr<fs::path> FindState(const fs::path& world) {
-  RK_RETURN_IF_ERROR(CheckIsWorld(world));
-  fs::path file = StateFileOf(world);
-  if (!absl::IsNotFound(OpenSqliteReader(file).status())) return file;
-  return NotFound("this world has no saved state; `realmd {}` builds it from its files",
-                  ShellWord(world));
-}
-
-absl::StatusOr<SavedRealm> OpenSaved(const fs::path& file) {
-  RK_RETURN_IF_ERROR(CheckSqliteFile(file));
-  RK_ASSIGN_OR_RETURN(auto reader, OpenSqliteReader(file));
-  return SavedRealm::Open(std::move(reader));
-}
 
 // A reader of the file keeps the daemon from emptying its log, and whoever reads a dump may pause.
 absl::StatusOr<SavedRealm> CopySaved(const fs::path& file) {
@@ -49,16 +35,6 @@ absl::Status AuditFile(const fs::path& file, Audit& audit) {
 std::string Contents(const Audit& audit) {
   return fmt::format("{} and {}", Counted(audit.dungeons, "dungeon"),
                      Counted(audit.ids.size(), "object"));
-}
-
-// A daemon that cannot save is all the more reason for a backup, so that is no failure.
-void SaveIfRunning(const fs::path& world) {
-  const absl::StatusOr<Client> client = Client::Connect(world);
-  if (!client.ok()) return;
-  if (const absl::Status saved = client->Save(); !saved.ok()) {
-    Note(fmt::format("realmctl: warning: the backup will lack the latest play: {}",
-                     MessageOf(saved)));
-  }
 }
 
 }  // namespace
@@ -85,7 +61,7 @@ absl::Status Verify(const Arguments& arguments) {
 
 absl::Status Backup(const Arguments& arguments) {
   RK_ASSIGN_OR_RETURN(const fs::path file, FindState(arguments.world));
-  SaveIfRunning(arguments.world);
+  SaveIfRunning(arguments.world, "backup");
   Audit audit;
   RK_RETURN_IF_ERROR(WriteBackup(file, arguments.path,
                                  [&](const fs::path& copy) { return AuditFile(copy, audit); }));

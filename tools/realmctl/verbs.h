@@ -56,6 +56,7 @@ absl::Status ResetPassword(const Arguments& arguments);
 
 // On the saved state, with or without a daemon.
 absl::Status DumpState(const Arguments& arguments);
+absl::Status Export(const Arguments& arguments);
 absl::Status Trace(const Arguments& arguments);
 absl::Status Verify(const Arguments& arguments);
 absl::Status Backup(const Arguments& arguments);
