@@ -17,6 +17,11 @@
 
 ---@alias Cause "rule"|"player"|"admin"|"portal"
 
+---An object's looks, or a prototype's by its name.
+---@alias Picture Object|string|Drawing
+
+---@alias ArgumentKind "thing"|"carried"|"seen"|"player"|"number"|"word"|"text"
+
 ---@alias Role "player"|"builder"|"admin"
 
 ---@alias PartyMember { id: Id, name: string }
@@ -58,6 +63,79 @@ realm = {}
 ---@field night boolean
 ---@field moon "new"|"waxing"|"full"|"waning"
 ---@field season "spring"|"summer"|"autumn"|"winter"
+
+---Its list holds the choices, each a `Choice`. Without any, it may be a question itself.
+---@class Menu: Question
+---@field id? string # for `update_menu`
+---@field title? string
+---@field text? string
+---@field picture? Picture
+
+---Its label comes first, as in `{ "Gladly", command = "answer yes" }`.
+---@class Choice: Question
+---@field detail? string # a short text beside the label
+---@field picture? Picture
+---@field disabled? boolean # it is shown, but refused
+---@field confirm? string # asks this first
+
+---What a menu and a choice have in common.
+---@class Question
+---@field command? string # what the player then does, with any answer added to it
+---@field amount? { least: integer?, most: integer, usual: integer? } # asks for a whole number
+---@field line? string|true # asks for a line of text, with this prompt
+---@field keep? boolean # the menu stays open
+
+---@class Drawing
+---@field image? string # a file under `assets/`
+---@field x? integer # with the next three, a part of the image
+---@field y? integer
+---@field width? integer
+---@field height? integer
+---@field glyph? string # for clients that cannot show the image
+---@field color? string
+
+---It has one of the first six. A field is named as in "Mana.points".
+---@class PanelRow
+---@field bar? string # a field
+---@field value? string # a field
+---@field log? string # a field that holds a table of entries
+---@field attribute? string
+---@field count? string # a prototype
+---@field effects? true
+---@field label? string
+---@field max? number|string # of a bar; by default the property's `max`
+---@field color? string # of a bar
+
+---@class Cue
+---@field text? string # a few words that float up
+---@field burst? boolean # a flash on the cell
+---@field color? string # of the text and the burst
+---@field picture? Picture
+---@field from? Place|Object # the picture, or else an arrow, flies from there
+---@field sound? string # a file under `assets/`
+---@field told? string # what telnet players read
+
+---@class CommandOptions
+---@field help? string # one line, for `help`
+---@field arguments? (ArgumentKind|Argument)[]
+---@field label? string # puts it on the menu of each thing that fits its first argument
+---@field gesture? "click"|"drag"
+---@field role? Role # the least that may give it
+---@field needs? string # a property that the character must have
+---@field while_dead? boolean
+---@field cooldown_ms? integer
+---@field key? string # puts it on the hotbar
+---@field icon? string # one character, or an image under `assets/`
+
+---Its kind comes first, as in `{ "carried", having = "Edible" }`.
+---@class Argument
+---@field having? string # a property that the object must have
+---@field range? integer # in cells
+---@field least? integer
+---@field most? integer
+---@field optional? boolean
+---@field after? string # a preposition that may be typed before it
+---@field name? string # what the help calls it
 
 ---@class Name: Property
 ---@field text string
@@ -815,19 +893,63 @@ function Property:on_party_changed(id, previous_id) end
 ---@param name string
 function Property:on_party_said(text, sender_id, name) end
 
+---Opens a menu for its player, in place of any that is open. With no argument, closes it.
+---@param menu? Menu
+function Object:menu(menu) end
+
+---Replaces the open menu if that has the same `id`. With nothing but an `id`, closes it.
+---@param menu Menu
+function Object:update_menu(menu) end
+
+---Adds rows to the character panel, while scripts load.
+---@param rows PanelRow[]
+function realm.panel(rows) end
+
+---Shows something for a moment, to all who can see the cell.
+---@param cue Cue
+function Place:cue(cue) end
+
+---The same for its player alone, at its cell.
+---@param cue Cue
+function Object:cue(cue) end
+
+---Loops a file under `assets/` for its player. With no argument, stops it.
+---@param path? string
+function Object:music(path) end
+
+---Declares a command, while scripts load. `run` gets one value for each argument. If it returns false
+---and a sentence, all that it did is undone, and the player is told that.
+---@param verb string
+---@param options CommandOptions
+---@param run fun(player: Object, ...: any): boolean?
+function realm.command(verb, options, run) end
+
 ---Gives a command, as its player would type it; but not one that names an account.
 ---@param line string
 ---@return boolean ok
 ---@return string? why
 function Object:command(line) end
 
----A player nearby has given a command. It comes before the standard one of that name.
+---A player nearby has given a command. It comes before the declared or standard one of that name.
 ---@param player Object
 ---@param verb string
 ---@param text string
 ---@param role Role
 ---@return boolean? dealt_with
 function Property:on_command(player, verb, text, role) end
+
+---As in "iron key" or "coin".
+---@return string
+function Object:name() end
+
+---As in "the iron key" or "10 coins".
+---@return string
+function Object:the() end
+
+---As in "3 iron keys". By default the count is that of its stack, or 1.
+---@param count? integer
+---@return string
+function Object:counted(count) end
 
 ---Starts "primary", "secondary", "use" or an interaction by its name, and runs its first steps. A
 ---hold of -1 lasts until `release`.
