@@ -161,7 +161,8 @@ protocol::Menu OpenMenu::Show(const Phrasebook& phrases) {
     if (shown.text().empty()) shown.set_text(Printable(phrases.Text("menu.how_many")));
   } else if (asked->has_line()) {
     shown.mutable_line()->set_most_bytes(limits::kMaxSpeechBytes);
-    if (shown.text().empty()) shown.set_text(asked->line());
+    const bool has_both = !shown.text().empty() && !asked->line().empty();
+    shown.set_text(shown.text() + (has_both ? "\n" : "") + asked->line());
   } else {
     shown.set_text(asked->confirm());
     shown.add_choices()->set_label(Printable(phrases.Text("menu.yes")));

@@ -64,5 +64,9 @@ message() {
              command { number: $((i + 1)) line: '${commands[i]}' objects: $((i % 5)) }"
   done
 } >"$corpus/protocol/play"
+{
+  message 'login { version: 1 name: "ann" password: "secret" }'
+  message 'command { number: 1 answer { serial: 1 choice: 2 entry: "3" } }'
+} >"$corpus/protocol/answer"
 message 'login { version: 1 name: "bob" password: "secret" create: true want_ticket: true }' \
   >"$corpus/protocol/ticket"

@@ -11,3 +11,7 @@ realmkeep_test(display
   SOURCES menus_test.cc ../../dungeon/display/cues_test.cc ../../dungeon/display/mistakes_test.cc
           ../../dungeon/display/panel_test.cc
   PRIVATE sandbox small_game realmkeep::kit realmkeep::script realmkeep::sim realmkeep::world)
+
+realmkeep_test(connection THREADED
+  SOURCES connection_test.cc
+  PRIVATE small_game realmkeep::client realmkeep::kit)

@@ -26,6 +26,8 @@ function Player:on_command(player, verb, text)
       { "Leave" } }
   elseif verb == "ask" then
     player:menu { text = "Bid?", amount = { least = 0, most = 5 }, command = "echo bid" }
+  elseif verb == "name" then
+    player:menu { text = "A guild!", line = "Its name?", command = "echo founded" }
   elseif verb == "offer" or verb == "withdraw" then
     for _, other in ipairs(realm.objects("Player")) do
       if verb == "withdraw" then other:update_menu { id = text }
@@ -119,6 +121,11 @@ TEST_F(MenuTest, ALineIsTakenWholeAndStaysText) {
               ElementsAre(shop_, HasSubstr("Write what?"), "letter north \\x1b[2J"));
   EXPECT_THAT(Type(ann, {"talk", "3", std::string(2000, 'x'), "cancel"}),
               ElementsAre(shop_, HasSubstr("Write what?"), HasSubstr("too long"), shop_));
+}
+
+TEST_F(MenuTest, AMenuThatOnlyAsksShowsItsTextAndItsPrompt) {
+  EXPECT_THAT(Type(Join("Ann"), {"name", "Red Hand"}),
+              ElementsAre(StartsWith("A guild!\nIts name?\n"), "founded Red Hand"));
 }
 
 TEST_F(MenuTest, AConfirmationGivesItsCommandOnlyOnYes) {
