@@ -5,6 +5,7 @@
 #include "base/status.h"
 #include "dungeon/command/nouns.h"
 #include "dungeon/interaction/manager.h"
+#include "dungeon/kit/common.h"
 
 namespace realmkeep::command {
 namespace {
@@ -13,11 +14,11 @@ namespace {
 constexpr std::pair<std::string_view, std::string_view> kTypesByVerb[] = {
     {"attack", "primary"}, {"special", "secondary"}, {"use", "use"}};
 
-absl::StatusOr<std::string_view> TypeOf(std::string_view wanted) {
+absl::StatusOr<std::string_view> TypeOf(GameObject me, std::string_view wanted) {
   for (const auto& [verb, type] : kTypesByVerb) {
     if (verb == wanted) return type;
   }
-  return Invalid("say which: attack, special or use");
+  return kit::PhrasesOf(me).Refusal("command.incomplete.hold");
 }
 
 absl::StatusOr<GameObject> Target(GameObject me, const Command& command, const Words& words) {
@@ -26,7 +27,7 @@ absl::StatusOr<GameObject> Target(GameObject me, const Command& command, const W
     if (words.text.empty()) return GameObject();
     const GameObject foe = Pick(InView(me, command.sight), words.text,
                                 [](GameObject it) { return !!it.Get<kit::Health>(); });
-    if (!foe) return NotFound("you see no \"{}\"", words.text);
+    if (!foe) return NoSuch(me, "command.thing.not_seen", words.text);
     return foe;
   }
   // What one carries is used only when it is named, and then before what lies about.
@@ -34,12 +35,12 @@ absl::StatusOr<GameObject> Target(GameObject me, const Command& command, const W
   std::ranges::copy(WithinReach(me), std::back_inserter(among));
   const GameObject thing =
       Pick(among, words.text, [](GameObject it) { return interaction::Offered(it, "use"); });
-  if (!thing && !words.text.empty()) return NotFound("there is no \"{}\" within reach", words.text);
+  if (!thing && !words.text.empty()) return NoSuch(me, "command.thing.not_near", words.text);
   return thing;
 }
 
 absl::Status Press(GameObject me, const Command& command, const Words& words, double hold_ms) {
-  RK_ASSIGN_OR_RETURN(const std::string_view type, TypeOf(words.verb));
+  RK_ASSIGN_OR_RETURN(const std::string_view type, TypeOf(me, words.verb));
   RK_ASSIGN_OR_RETURN(const GameObject target, Target(me, command, words));
   RK_ASSIGN_OR_RETURN(interaction::Request plan, interaction::Plan(me, type, target));
   plan.hold_ms = hold_ms;
@@ -59,7 +60,7 @@ absl::Status Hold(GameObject me, const Command& command) {
 absl::Status Release(GameObject me, const Command& command) {
   std::string_view type;
   if (!command.words.text.empty()) {
-    RK_ASSIGN_OR_RETURN(type, TypeOf(Lower(command.words.text)));
+    RK_ASSIGN_OR_RETURN(type, TypeOf(me, Lower(command.words.text)));
   }
   chains::Input input;
   input.set_serial(command.serial);
@@ -79,7 +80,7 @@ absl::Status Stop(GameObject me, const Command& /*command*/) {
     }
     machine.Release("");
   });
-  if (any) me.Tell("You stop.");
+  if (any) me.Tell(kit::PhrasesOf(me).Text("command.done.stop"));
   return absl::OkStatus();
 }
 
@@ -87,8 +88,10 @@ void TellActions(GameObject me, GameObject thing) {
   for (const auto& [type, label, lines] : interaction::Tooltips(thing)) {
     std::string_view verb = type;
     for (const auto& [word, meant] : kTypesByVerb) verb = meant == type ? word : verb;
-    me.Tell(fmt::format("  {}: {}{}{}", verb, label, lines.empty() ? "" : " - ",
-                        fmt::join(lines, "; ")));
+    me.Tell("  " + kit::PhrasesOf(me).Text(lines.empty() ? "look.action" : "look.action_in_detail",
+                                           {{"verb", verb},
+                                            {"label", label},
+                                            {"details", fmt::to_string(fmt::join(lines, "; "))}}));
   }
 }
 

@@ -1,44 +1,38 @@
 #include "dungeon/command/command.h"
 
-#include <algorithm>
-
-#include "base/status.h"
-#include "base/text.h"
+#include "dungeon/command/declared.h"
+#include "dungeon/command/help.h"
 #include "dungeon/command/verbs.h"
+#include "dungeon/core.h"
 #include "dungeon/kit/commands.h"
 #include "dungeon/kit/common.h"
 
 namespace realmkeep::command {
-namespace {
-
-void TellHelp(GameObject character, Role role) {
-  std::string help = "Commands:";
-  for (const Verb& verb : StandardVerbs()) {
-    if (verb.role <= role && !verb.usage.empty()) {
-      help += fmt::format("\n  {:<28}{}", verb.usage, verb.help);
-    }
-  }
-  character.Tell(help);
-}
-
-}  // namespace
 
 absl::Status Obey(GameObject character, const Command& command) {
+  if (!character) return kit::Gone(character);
   const auto& [name, text] = command.words;
   // First, so that handlers can add their own lines below.
-  if (name == "help") TellHelp(character, command.role);
+  if (name == "help") TellHelp(character, command.role, ReadCommand(text).verb);
+  const DungeonCore& core = DungeonCore::Of(character.dungeon());
+  const uint64_t failures = core.script_failures;
   const kit::Commanded event{character, name, text, NameOf(command.role)};
   if (kit::AnnounceAt(character, event) || name == "help") return absl::OkStatus();
-  if (!character) return kit::Gone();
+  if (!character) return kit::Gone(character);
 
-  std::vector<std::string_view> names;
-  for (const Verb& verb : StandardVerbs()) {
-    if (verb.role > command.role) continue;
-    if (verb.name == name && verb.obey != nullptr) return verb.obey(character, command);
-    if (verb.name.size() > 1) names.push_back(verb.name);
+  const DeclaredCommand* const declared = FindDeclared(character, command.role, name);
+  if (declared != nullptr && MeetsNeeds(character, *declared)) {
+    return ObeyDeclared(character, command, *declared);
   }
-  const std::string hint = DidYouMean(name, names);
-  return Invalid("there is no command \"{}\"{}", name, hint.empty() ? "; try \"help\"" : hint);
+  for (const Verb& verb : StandardVerbs()) {
+    if (verb.name == name && verb.role <= command.role && verb.obey != nullptr) {
+      return verb.obey(character, command);
+    }
+  }
+  const Phrasebook& phrases = kit::PhrasesOf(character);
+  if (core.script_failures != failures) return phrases.Refusal("command.failed", {{"verb", name}});
+  if (declared != nullptr) return phrases.Refusal("command.declared.unable", {{"verb", name}});
+  return RefuseUnknown(character, command.role, name);
 }
 
 std::string AddresseeIn(const Words& words) {

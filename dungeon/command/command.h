@@ -33,8 +33,9 @@ struct Command {
   uint32_t held_ms = 0;
 };
 
-// Offers it to the handlers of kit::Commanded, and failing those carries it out, if the character
-// is in a position to. A refusal is fit to show, or empty if the player has been told enough.
+// Offers it to the handlers of kit::Commanded. Failing those it carries out the declared command of
+// that name, or else the standard one, if the character is in a position to. A refusal is fit to
+// show, or empty if the player has been told enough.
 absl::Status Obey(GameObject character, const Command& command);
 
 // The word of a command that should be an account's name; empty if there is none.

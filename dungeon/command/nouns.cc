@@ -12,25 +12,16 @@
 #include "dungeon/kit/health.h"
 #include "dungeon/kit/inventory.h"
 #include "dungeon/kit/sight.h"
-#include "dungeon/kit/stacks.h"
 #include "dungeon/properties/appearance.h"
 
 namespace realmkeep::command {
 namespace {
 
-Objects StandingOn(GameObject character, std::vector<Position> cells) {
-  std::ranges::sort(cells, {}, [&](Position cell) {
-    return std::pair(kit::StepsBetween(cell, character.position()), cell);
-  });
-  Objects found;
-  for (const Position cell : cells) {
-    const Objects stack = character.dungeon().ObjectsAt(cell);
-    for (const GameObject object :
-         stack | std::views::reverse | std::views::take(limits::kMaxGhostsPerPlace)) {
-      if (object != character && IsNoticeable(object)) found.push_back(object);
-    }
-  }
-  return found;
+// In lower case, and with a space before it, as each word of a name then has.
+std::string WithoutArticle(const Phrasebook& phrases, std::string_view words) {
+  const auto [first, rest] = Words::Of(words);
+  const bool has_article = !rest.empty() && IsAmong(first, phrases.Text("command.articles"));
+  return " " + Lower(has_article ? rest : words);
 }
 
 void AppendContents(GameObject character, GameObject holder, int depth, size_t& room,
@@ -38,7 +29,9 @@ void AppendContents(GameObject character, GameObject holder, int depth, size_t& 
   for (const GameObject item : holder.children()) {
     if (!IsNoticeable(item) || !kit::CanReach(character, item)) continue;
     if (room == 0) return;
-    lines += fmt::format("\n{:{}}{}", "", 2 * depth, --room > 0 ? LabelOf(item) : "and more");
+    lines +=
+        fmt::format("\n{:{}}{}", "", 2 * depth,
+                    --room > 0 ? LabelOf(item) : kit::PhrasesOf(item).Text("look.more_inside"));
     AppendContents(character, item, depth + 1, room, lines);
   }
 }
@@ -65,42 +58,73 @@ Objects WithinReach(GameObject character) {
   return all;
 }
 
+Objects AtHand(GameObject character) {
+  Objects all = WithinReach(character);
+  std::ranges::copy(WithinReach(character, character), std::back_inserter(all));
+  return all;
+}
+
+std::vector<Position> CellsInView(GameObject character, int sight) {
+  std::vector<Position> cells = kit::FieldOfView(character.dungeon(), character.position(), sight);
+  std::ranges::sort(cells, {}, [&](Position cell) {
+    return std::pair(kit::StepsBetween(cell, character.position()), cell);
+  });
+  return cells;
+}
+
 Objects InView(GameObject character, int sight) {
-  return StandingOn(character, kit::FieldOfView(character.dungeon(), character.position(), sight));
+  Objects found;
+  for (const Position cell : CellsInView(character, sight)) {
+    const Objects stack = character.dungeon().ObjectsAt(cell);
+    for (const GameObject object :
+         stack | std::views::reverse | std::views::take(limits::kMaxGhostsPerPlace)) {
+      if (object != character && IsNoticeable(object)) found.push_back(object);
+    }
+  }
+  return found;
 }
 
 GameObject Pick(std::span<const GameObject> among, std::string_view words,
                 absl::FunctionRef<bool(GameObject)> suits) {
-  std::string wanted = " " + Lower(words);
-  if (wanted.starts_with(" the ")) wanted.erase(0, 4);
+  if (among.empty()) return {};
+  const std::string wanted = WithoutArticle(kit::PhrasesOf(among.front()), words);
   GameObject best;
   int best_score = words.empty() ? 2 : 0;
   for (const GameObject object : among) {
     const std::string name = " " + Lower(kit::NameOf(object));
-    // People add an "s" for a stack.
-    const bool whole = name == wanted || name + "s" == wanted;
-    if (!whole && name.find(wanted) == name.npos) continue;
+    const std::string plural = " " + Lower(kit::PluralOf(object));
+    // People add an "s" or an "es" whatever the plural is.
+    const bool whole =
+        name == wanted || plural == wanted || name + "s" == wanted || name + "es" == wanted;
+    if (!whole && name.find(wanted) == name.npos && plural.find(wanted) == name.npos) continue;
     const int score = 1 + (suits(object) ? 2 : 0) + (whole ? 1 : 0);
     if (score > best_score) std::tie(best, best_score) = std::pair(object, score);
   }
   return best;
 }
 
+absl::Status NoSuch(GameObject character, std::string_view key, std::string_view words) {
+  return kit::PhrasesOf(character).Refusal(key, {{"words", words}}, absl::StatusCode::kNotFound);
+}
+
 std::string LabelOf(GameObject object) {
+  const Phrasebook& phrases = kit::PhrasesOf(object);
   std::vector<std::string> notes;
-  if (const auto stack = object.Get<kit::Stack>(); stack && stack->count() != 1) {
-    notes.push_back(std::to_string(stack->count()));
+  if (const int64_t count = kit::CountOf(object); count != 1)
+    notes.push_back(std::to_string(count));
+  if (const auto door = object.Get<kit::Door>()) {
+    notes.push_back(phrases.Text(door->open() ? "look.label.open" : "look.label.closed"));
   }
-  if (const auto door = object.Get<kit::Door>())
-    notes.emplace_back(door->open() ? "open" : "closed");
   if (const auto health = object.Get<kit::Health>(); health && health->points() < health->max()) {
-    notes.push_back(fmt::format("{}/{} health", health->points(), health->max()));
+    notes.push_back(
+        phrases.Text("look.label.hurt", {{"points", health->points()}, {"max", health->max()}}));
   }
   if (object.parent() && kit::Contains(kit::EquippedItems(object.parent()), object)) {
-    notes.emplace_back("equipped");
+    notes.push_back(phrases.Text("look.label.equipped"));
   }
-  const std::string name = kit::NameOf(object);
-  return notes.empty() ? name : fmt::format("{} ({})", name, fmt::join(notes, ", "));
+  if (notes.empty()) return kit::NameOf(object);
+  return phrases.Text("look.label.with_notes", {{"name", kit::NameOf(object)},
+                                                {"notes", fmt::to_string(fmt::join(notes, ", "))}});
 }
 
 std::string ListContents(GameObject character, GameObject holder) {

@@ -8,6 +8,7 @@
 
 #include "base/text.h"
 #include "dungeon/command/nouns.h"
+#include "dungeon/command/words.h"
 #include "dungeon/core.h"
 #include "dungeon/kit/common.h"
 #include "dungeon/kit/sight.h"
@@ -79,14 +80,26 @@ bool IsScenery(GameObject object) {
   });
 }
 
-std::string Bearing(Position from, Position to) {
+std::string Bearing(const Phrasebook& phrases, Position from, Position to) {
   std::vector<std::string> parts;
-  if (to.y != from.y)
-    parts.push_back(
-        fmt::format("{} {}", std::abs(to.y - from.y), to.y < from.y ? "north" : "south"));
-  if (to.x != from.x)
-    parts.push_back(fmt::format("{} {}", std::abs(to.x - from.x), to.x < from.x ? "west" : "east"));
-  return parts.empty() ? "here" : fmt::to_string(fmt::join(parts, ", "));
+  if (to.y != from.y) {
+    parts.push_back(phrases.Text(to.y < from.y ? "look.bearing.north" : "look.bearing.south",
+                                 {{"count", std::abs(to.y - from.y)}}));
+  }
+  if (to.x != from.x) {
+    parts.push_back(phrases.Text(to.x < from.x ? "look.bearing.west" : "look.bearing.east",
+                                 {{"count", std::abs(to.x - from.x)}}));
+  }
+  return parts.empty() ? phrases.Text("look.bearing.here") : fmt::to_string(fmt::join(parts, ", "));
+}
+
+std::string Caption(GameObject character) {
+  const GameObject ground = GroundOf(character.dungeon(), character.position());
+  return kit::PhrasesOf(character).Text(
+      ground.Get<Name>() ? "look.caption_with_ground" : "look.caption",
+      {{"dungeon", Printable(character.dungeon().title())},
+       {"at", WriteCell(character.position())},
+       {"ground", kit::NameOf(ground)}});
 }
 
 }  // namespace
@@ -101,10 +114,7 @@ std::string DrawView(GameObject character, int sight, const Screen& screen) {
   });
   std::ranges::sort(seen, {}, [](Position cell) { return std::pair(cell.y, cell.x); });
 
-  const GameObject ground = GroundOf(dungeon, eye);
-  std::string text = fmt::format("[{} {},{}{}]{}", Printable(dungeon.name()), eye.x, eye.y,
-                                 eye.z != 0 ? fmt::format(",{}", eye.z) : "",
-                                 ground.Get<Name>() ? " " + kit::NameOf(ground) : "");
+  std::string text = Caption(character);
   // The character keeps its column from step to step.
   const int west = eye.x - std::min(sight, (screen.columns - 1) / 2);
   Position pen{0, INT32_MIN};
@@ -127,15 +137,19 @@ std::string DrawView(GameObject character, int sight, const Screen& screen) {
 std::string DescribeView(GameObject character, int sight) {
   Objects things = InView(character, sight);
   std::erase_if(things, IsScenery);
-  if (things.empty()) return "You see nothing of note.";
-  std::string text = "You see:";
-  for (size_t i = 0; i < std::min(things.size(), kMostListed); ++i) {
-    const auto graphic = things[i].Get<Graphic>();
-    text += fmt::format("\n  {:1} {}: {}", graphic ? graphic->glyph() : "", LabelOf(things[i]),
-                        Bearing(character.position(), things[i].position()));
+  const Phrasebook& phrases = kit::PhrasesOf(character);
+  if (things.empty()) return phrases.Text("look.nothing");
+  std::string text = phrases.Text("look.heading");
+  for (const GameObject thing : std::span(things).first(std::min(things.size(), kMostListed))) {
+    const auto graphic = thing.Get<Graphic>();
+    const std::string bearing = Bearing(phrases, character.position(), thing.position());
+    text +=
+        fmt::format("\n  {:1} {}", graphic ? graphic->glyph() : "",
+                    phrases.Text("look.entry", {{"thing", LabelOf(thing)}, {"bearing", bearing}}));
   }
-  if (things.size() > kMostListed)
-    text += fmt::format("\n  and {} more", things.size() - kMostListed);
+  if (things.size() > kMostListed) {
+    text += "\n  " + phrases.Text("look.more", {{"count", things.size() - kMostListed}});
+  }
   return text;
 }
 
@@ -144,7 +158,9 @@ std::string DescribeCell(GameObject character) {
   for (const GameObject thing : InView(character, 0)) {
     if (thing.Get<Portable>() && labels.size() < kMostListed) labels.push_back(LabelOf(thing));
   }
-  return labels.empty() ? "" : fmt::format("Here: {}.", fmt::join(labels, ", "));
+  if (labels.empty()) return "";
+  return kit::PhrasesOf(character).Text("look.underfoot",
+                                        {{"things", fmt::to_string(fmt::join(labels, ", "))}});
 }
 
 }  // namespace realmkeep::command

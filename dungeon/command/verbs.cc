@@ -1,14 +1,14 @@
 #include "dungeon/command/verbs.h"
 
-#include <fmt/format.h>
-
-#include <sstream>
-
 #include "base/status.h"
 #include "dungeon/command/actions.h"
+#include "dungeon/command/builder.h"
+#include "dungeon/command/help.h"
+#include "dungeon/command/narration.h"
 #include "dungeon/command/nouns.h"
 #include "dungeon/command/picture.h"
 #include "dungeon/core.h"
+#include "dungeon/display/panel.h"
 #include "dungeon/kit/common.h"
 #include "dungeon/kit/doors.h"
 #include "dungeon/kit/equipment.h"
@@ -23,6 +23,7 @@
 namespace realmkeep::command {
 namespace {
 
+using kit::PhrasesOf;
 using kit::The;
 
 // Where a verb looks for the thing that it is about.
@@ -38,45 +39,26 @@ absl::StatusOr<GameObject> Thing(GameObject me, const Command& command, size_t n
                                  std::string_view words, Where where,
                                  absl::FunctionRef<bool(GameObject)> suits) {
   if (nth < command.objects.size()) {
-    if (!command.objects[nth]) return kit::Gone();
+    if (!command.objects[nth]) return kit::Gone(me);
     return command.objects[nth];
   }
-  Objects among = where != kCarried ? WithinReach(me) : Objects();
-  if (where != kAround) std::ranges::copy(WithinReach(me, me), std::back_inserter(among));
+  const Objects among = where == kEither   ? AtHand(me)
+                        : where == kAround ? WithinReach(me)
+                                           : WithinReach(me, me);
   if (const GameObject found = Pick(among, words, suits)) return found;
-  if (words.empty()) return NotFound("there is nothing to {}", command.words.verb);
-  return where == kCarried ? NotFound("you carry no \"{}\"", words)
-                           : NotFound("there is no \"{}\" within reach", words);
+  if (words.empty())
+    return PhrasesOf(me).Refusal("command.thing.none", {{"verb", command.words.verb}});
+  return NoSuch(me, where == kCarried ? "command.thing.not_carried" : "command.thing.not_near",
+                words);
 }
 
-// The text before and after the first of the prepositions that it has.
-std::pair<std::string, std::string> Part(const std::string& text,
-                                         std::initializer_list<std::string_view> prepositions) {
-  for (const std::string_view preposition : prepositions) {
-    if (const size_t at = Lower(text).find(preposition); at != text.npos) {
-      return {text.substr(0, at), text.substr(at + preposition.size())};
-    }
-  }
-  return {text, ""};
-}
-
-// The line is told first, since what the deed sets off should follow it; a refusal takes it back.
-absl::Status Narrate(GameObject me, const std::string& line,
-                     absl::FunctionRef<absl::Status()> deed) {
-  Savepoint unless_refused(me.dungeon());
-  me.Tell(line);
-  absl::Status done = deed();
-  if (done.ok()) unless_refused.Keep();
-  return done;
-}
-
-// For a verb of the kit that takes one thing.
-template <absl::Status (*kDeed)(GameObject, GameObject), Where kWhere, bool (*kSuits)(GameObject)>
-absl::Status Handle(GameObject me, const Command& command) {
+// For a verb of the kit that takes one thing. `done` is the key of what the player is told.
+absl::Status Handle(GameObject me, const Command& command, std::string_view done,
+                    absl::Status (*deed)(GameObject, GameObject), Where where,
+                    bool (*suits)(GameObject)) {
   RK_ASSIGN_OR_RETURN(const GameObject thing,
-                      Thing(me, command, 0, command.words.text, kWhere, kSuits));
-  return Narrate(me, fmt::format("You {} {}.", command.words.verb, The(thing)),
-                 [&] { return kDeed(me, thing); });
+                      Thing(me, command, 0, command.words.text, where, suits));
+  return Narrate(me, Told(done, thing), [&] { return deed(me, thing); });
 }
 
 absl::Status Step(GameObject me, const Command& command) {
@@ -86,25 +68,33 @@ absl::Status Step(GameObject me, const Command& command) {
   if (!me || DungeonCore::Of(me.dungeon()).out_tray.Tells(me.id())) return Refused("");
   const GameObject blocker = moved.veto().object;
   if (moved.veto().property != "Obstacle" || !IsNoticeable(blocker)) {
-    return Refused("you cannot go that way");
+    return PhrasesOf(me).Refusal("command.step.blocked");
   }
   if (const auto door = blocker.Get<kit::Door>(); door && door->open()) {
-    return Refused("you open {}", The(blocker));
+    return kit::Refusal(blocker, "command.step.opens");
   }
-  return Refused("{} is in the way", The(blocker));
+  return kit::Refusal(blocker, "command.step.in_the_way");
 }
 
-void TellContents(GameObject me, GameObject holder, const std::string& heading,
-                  const std::string& if_none) {
+// The heading and its stand-in are keys, of texts about {thing}.
+void TellContents(GameObject me, GameObject holder, std::string_view thing,
+                  std::string_view heading, std::string_view if_none) {
   const std::string contents = ListContents(me, holder);
-  me.Tell(kit::Sentence(contents.empty() ? if_none : heading + ":") + contents);
+  const std::string_view key = contents.empty() ? if_none : heading;
+  me.Tell(kit::Sentence(PhrasesOf(me).Text(key, {{"thing", thing}})) + contents);
 }
 
 absl::Status Inventory(GameObject me, const Command& /*command*/) {
-  TellContents(me, me, "you carry", "you carry nothing");
+  TellContents(me, me, "", "look.carried", "look.nothing_carried");
   if (const auto health = me.Get<kit::Health>()) {
-    me.Tell(fmt::format("Health: {}/{}.", health->points(), health->max()));
+    me.Tell(
+        PhrasesOf(me).Text("look.health", {{"points", health->points()}, {"max", health->max()}}));
   }
+  return absl::OkStatus();
+}
+
+absl::Status Status(GameObject me, const Command& command) {
+  display::TellPanel(me, static_cast<uint8_t>(command.role));
   return absl::OkStatus();
 }
 
@@ -119,9 +109,10 @@ absl::Status Look(GameObject me, const Command& command) {
       Thing(me, command, 0, words, kEither, any)
           .value_or(command.objects.empty() ? Pick(InView(me, command.sight), words, any)
                                             : GameObject());
-  if (!thing) return NotFound("you see no such thing");
-  TellContents(me, thing, LabelOf(thing) + ", which holds", LabelOf(thing));
+  if (!thing) return PhrasesOf(me).Refusal("look.no_such_thing");
+  TellContents(me, thing, LabelOf(thing), "look.holder", "look.thing");
   TellActions(me, thing);
+  TellCommandsFor(me, command.role, thing);
   return absl::OkStatus();
 }
 
@@ -132,27 +123,38 @@ absl::Status Take(GameObject me, const Command& command) {
     RK_ASSIGN_OR_RETURN(const GameObject holder,
                         Thing(me, command, 1, source, kEither, Has<Container>));
     narrowed.objects = {Pick(WithinReach(me, holder), what, Has<Portable>)};
-    if (!narrowed.objects.front()) return NotFound("you find no \"{}\" in {}", what, The(holder));
+    if (!narrowed.objects.front()) {
+      return PhrasesOf(me).Refusal("command.thing.not_inside",
+                                   {{"words", what}, {"holder", The(holder)}});
+    }
   }
-  return Handle<kit::PickUp, kAround, Has<Portable>>(me, narrowed);
+  return Handle(me, narrowed, "command.done.take", kit::PickUp, kAround, Has<Portable>);
 }
 
 absl::Status Put(GameObject me, const Command& command) {
+  const Phrasebook& phrases = PhrasesOf(me);
   const auto [what, target] = Part(command.words.text, {" in ", " into ", " to "});
-  const std::string& verb = command.words.verb;
-  const char* preposition = verb == "give" ? "to" : "in";
+  const bool gives = command.words.verb == "give";
   if (target.empty() && command.objects.size() < 2) {
-    return Invalid("say what and where: {} THING {} OTHER", verb, preposition);
+    return phrases.Refusal(gives ? "command.incomplete.give" : "command.incomplete.put");
   }
   RK_ASSIGN_OR_RETURN(const GameObject item, Thing(me, command, 0, what, kCarried, Has<Portable>));
   RK_ASSIGN_OR_RETURN(const GameObject holder,
                       Thing(me, command, 1, target, kEither, Has<Container>));
-  return Narrate(me, fmt::format("You {} {} {} {}.", verb, The(item), preposition, The(holder)),
-                 [&] {
-                   if (holder != me && IsCharacter(holder.id()))
-                     kit::TellSentence(holder, fmt::format("{} gives you {}", The(me), The(item)));
-                   return kit::Put(me, item, holder);
-                 });
+  const std::string thing = kit::Mention(item);
+  const std::string done = phrases.Text(gives ? "command.done.give" : "command.done.put",
+                                        {{"thing", thing}, {"holder", The(holder)}});
+  return Narrate(me, kit::Sentence(done), [&] {
+    if (holder != me && IsCharacter(holder.id())) {
+      kit::TellSentence(holder,
+                        phrases.Text("command.done.given", {{"giver", The(me)}, {"thing", thing}}));
+    }
+    return kit::Put(me, item, holder);
+  });
+}
+
+absl::Status Drop(GameObject me, const Command& command) {
+  return Handle(me, command, "command.done.drop", kit::Drop, kCarried, Has<Portable>);
 }
 
 bool IsShut(GameObject object) {
@@ -166,110 +168,117 @@ bool IsWorn(GameObject item) { return kit::Contains(kit::EquippedItems(item.pare
 
 bool IsWearable(GameObject item) { return Has<kit::Equippable>(item) && !IsWorn(item); }
 
+absl::Status Equip(GameObject me, const Command& command) {
+  return Handle(me, command, "command.done.equip", kit::Equip, kCarried, IsWearable);
+}
+
+absl::Status Unequip(GameObject me, const Command& command) {
+  return Handle(me, command, "command.done.unequip", kit::Unequip, kCarried, IsWorn);
+}
+
+absl::Status LockUp(GameObject me, const Command& command) {
+  return Handle(me, command, "command.done.lock", kit::LockUp, kEither, Has<kit::Lock>);
+}
+
+absl::Status Unlock(GameObject me, const Command& command) {
+  return Handle(me, command, "command.done.unlock", kit::Unlock, kEither, Has<kit::Lock>);
+}
+
+absl::Status Close(GameObject me, const Command& command) {
+  return Handle(me, command, "command.done.close", kit::Close, kAround, IsAjar);
+}
+
 absl::Status Open(GameObject me, const Command& command) {
   RK_ASSIGN_OR_RETURN(const GameObject thing,
                       Thing(me, command, 0, command.words.text, kEither, IsShut));
   if (Has<kit::Door>(thing) || !IsShut(thing) || Has<kit::Health>(thing)) {
-    return Narrate(me, fmt::format("You open {}.", The(thing)),
-                   [&] { return kit::Open(me, thing); });
+    return Narrate(me, Told("command.done.open", thing), [&] { return kit::Open(me, thing); });
   }
   RK_RETURN_IF_ERROR(kit::CheckReach(me, thing));
   if (const auto lock = thing.Get<kit::Lock>();
       lock && lock->locked() && !kit::Unlock(me, thing).ok()) {
-    return Refused("{} is locked", The(thing));
+    return kit::Refusal(thing, "kit.lock.locked");
   }
-  TellContents(me, thing, The(thing) + " holds", The(thing) + " is empty");
+  TellContents(me, thing, The(thing), "look.opened", "look.opened_empty");
   return absl::OkStatus();
 }
 
 absl::Status Say(GameObject me, const Command& command) { return kit::Say(me, command.words.text); }
 
 absl::Status Whisper(GameObject me, const Command& command) {
-  if (!command.addressee) return Invalid("say to whom and what: whisper NAME TEXT");
+  if (!command.addressee) return PhrasesOf(me).Refusal("command.incomplete.whisper");
   const std::string text = Words::Of(command.words.text).text;
-  return Narrate(me, "You whisper: " + text,
+  return Narrate(me, PhrasesOf(me).Text("command.done.whisper", {{"text", text}}),
                  [&] { return kit::Whisper(me, command.addressee, text); });
 }
 
 absl::Status Party(GameObject me, const Command& command) {
+  const Phrasebook& phrases = PhrasesOf(me);
   const auto [verb, text] = Words::Of(command.words.text);
   if (verb == "invite" && command.addressee) {
-    return Narrate(me, "You send an invitation.",
+    return Narrate(me, phrases.Text("command.done.invite"),
                    [&] { return kit::InviteToParty(me, command.addressee); });
   }
   if (verb == "join") return kit::JoinParty(me, command.addressee);
   if (verb == "leave") return kit::LeaveParty(me);
   if (verb == "say") return kit::SayToParty(me, text);
-  if (!verb.empty()) return Invalid("after \"party\" comes invite NAME, join, leave or say TEXT");
+  if (!verb.empty()) return phrases.Refusal("command.incomplete.party");
 
   const auto party = me.Get<kit::Party>();
-  if (!party || party->id().empty())
-    return Refused("you are in no party; try \"party invite NAME\"");
-  std::string roster = "Your party:";
+  if (!party || party->id().empty()) return phrases.Refusal("command.party.none");
+  std::string roster = phrases.Text("command.party.heading");
   for (const auto& member : party->members()) {
-    roster +=
-        fmt::format("\n  {}{}", member.name(), member.id() == party->leader() ? " (leader)" : "");
+    roster += "\n  ";
+    roster += member.id() == party->leader()
+                  ? phrases.Text("command.party.leader", {{"name", member.name()}})
+                  : member.name();
   }
-  for (const auto& member : party->absent()) roster += fmt::format("\n  {} (away)", member.name());
+  for (const auto& member : party->absent()) {
+    roster += "\n  " + phrases.Text("command.party.away", {{"name", member.name()}});
+  }
   me.Tell(roster);
   return absl::OkStatus();
 }
 
-absl::Status Spawn(GameObject me, const Command& command) {
-  if (command.words.text.empty()) return Invalid("name a prototype");
-  return Narrate(me, "You make it.",
-                 [&] { return me.dungeon().Spawn(command.words.text, me.position()).status(); });
-}
-
-absl::Status Teleport(GameObject me, const Command& command) {
-  const std::string& text = command.words.text;
-  const size_t colon = text.rfind(':');
-  std::istringstream numbers(text.substr(colon + 1));
-  int64_t x = 0, y = 0, z = 0;
-  char comma = 0;
-  if (colon == text.npos || !(numbers >> x >> comma >> y) ||
-      (numbers >> comma && !(numbers >> z))) {
-    return Invalid("name a place, as in town:22,10");
-  }
-  RK_ASSIGN_OR_RETURN(const Position at, Position::Checked(x, y, z));
-  const std::string dungeon = text.substr(0, colon);
-  RK_RETURN_IF_ERROR(DungeonCore::Of(me.dungeon()).border.CheckAdmits(dungeon));
-  return me.Transfer({dungeon, at}, Cause::kAdmin, me).ToStatus();
-}
-
 constexpr Verb kVerbs[] = {
-    {"look", Look, "look, look THING", "see what is around, or one thing"},
-    {"n", Step, "n, s, e, w", "step, or bump into what is there"},
-    {"s", Step},
-    {"e", Step},
-    {"w", Step},
-    {"inventory", Inventory, "inventory", "list what you carry"},
-    {"take", Take, "take THING [from OTHER]", "pick something up"},
-    {"drop", Handle<kit::Drop, kCarried, Has<Portable>>, "drop THING", "put it down"},
-    {"put", Put, "put THING in OTHER", "put it away"},
-    {"give", Put, "give THING to NAME", "hand it over"},
-    {"equip", Handle<kit::Equip, kCarried, IsWearable>, "equip, unequip THING", "wear or wield it"},
-    {"unequip", Handle<kit::Unequip, kCarried, IsWorn>},
-    {"open", Open, "open, close THING", "work a door, or see into a chest"},
-    {"close", Handle<kit::Close, kAround, IsAjar>},
-    {"lock", Handle<kit::LockUp, kEither, Has<kit::Lock>>, "lock, unlock THING", "use a key"},
-    {"unlock", Handle<kit::Unlock, kEither, Has<kit::Lock>>},
-    {"attack", Tap, "attack, special [THING]", "use your weapon, in its first or its second way"},
-    {"special", Tap},
-    {"use", Tap, "use THING", "drink it, pull it, or whatever it is for"},
-    {"hold", Hold, "hold attack [THING]", "keep at it, as to draw a bow; also special, use"},
-    {"release", Release, "release, stop", "let go; or ease off without shooting"},
-    {"stop", Stop},
-    {"say", Say, "say TEXT", "speak to those near you"},
-    {"whisper", Whisper, "whisper NAME TEXT", "speak to one player, anywhere"},
-    {"party", Party, "party", "list it; or add invite NAME, join, leave, say TEXT"},
-    {"who", nullptr, "who", "list those who are playing"},
-    {"help", nullptr, "help", "show this"},
-    {"quit", nullptr, "quit", "leave; your character is kept"},
-    {"spawn", Spawn, "spawn PROTOTYPE", "make one where you stand", Role::kBuilder},
-    {"teleport", Teleport, "teleport DUNGEON:X,Y", "go there", Role::kBuilder},
-    {"kick", nullptr, "kick, ban NAME", "send a player away, or keep one out", Role::kAdmin},
-    {"ban", nullptr, "", "", Role::kAdmin},
+    {"look", Look, "help.verbs.look.usage", "help.verbs.look.does"},
+    {"n", Step, "help.verbs.step.usage", "help.verbs.step.does"},
+    {"s", Step, "help.verbs.step.usage", "help.verbs.step.does"},
+    {"e", Step, "help.verbs.step.usage", "help.verbs.step.does"},
+    {"w", Step, "help.verbs.step.usage", "help.verbs.step.does"},
+    {"inventory", Inventory, "help.verbs.inventory.usage", "help.verbs.inventory.does"},
+    {"status", Status, "help.verbs.status.usage", "help.verbs.status.does"},
+    {"take", Take, "help.verbs.take.usage", "help.verbs.take.does"},
+    {"drop", Drop, "help.verbs.drop.usage", "help.verbs.drop.does"},
+    {"put", Put, "help.verbs.put.usage", "help.verbs.put.does"},
+    {"give", Put, "help.verbs.give.usage", "help.verbs.give.does"},
+    {"equip", Equip, "help.verbs.equip.usage", "help.verbs.equip.does"},
+    {"unequip", Unequip, "help.verbs.equip.usage", "help.verbs.equip.does"},
+    {"open", Open, "help.verbs.open.usage", "help.verbs.open.does"},
+    {"close", Close, "help.verbs.open.usage", "help.verbs.open.does"},
+    {"lock", LockUp, "help.verbs.lock.usage", "help.verbs.lock.does"},
+    {"unlock", Unlock, "help.verbs.lock.usage", "help.verbs.lock.does"},
+    {"attack", Tap, "help.verbs.attack.usage", "help.verbs.attack.does"},
+    {"special", Tap, "help.verbs.attack.usage", "help.verbs.attack.does"},
+    {"use", Tap, "help.verbs.use.usage", "help.verbs.use.does"},
+    {"hold", Hold, "help.verbs.hold.usage", "help.verbs.hold.does"},
+    {"release", Release, "help.verbs.release.usage", "help.verbs.release.does"},
+    {"stop", Stop, "help.verbs.release.usage", "help.verbs.release.does"},
+    {"say", Say, "help.verbs.say.usage", "help.verbs.say.does"},
+    {"whisper", Whisper, "help.verbs.whisper.usage", "help.verbs.whisper.does"},
+    {"party", Party, "help.verbs.party.usage", "help.verbs.party.does"},
+    {"menu", nullptr, "help.verbs.menu.usage", "help.verbs.menu.does"},
+    {"who", nullptr, "help.verbs.who.usage", "help.verbs.who.does"},
+    {"help", nullptr, "help.verbs.help.usage", "help.verbs.help.does"},
+    {"quit", nullptr, "help.verbs.quit.usage", "help.verbs.quit.does"},
+    {"spawn", Spawn, "help.verbs.spawn.usage", "help.verbs.spawn.does", Role::kBuilder},
+    {"teleport", Teleport, "help.verbs.teleport.usage", "help.verbs.teleport.does", Role::kBuilder},
+    {"inspect", Inspect, "help.verbs.inspect.usage", "help.verbs.inspect.does", Role::kBuilder},
+    {"set", Set, "help.verbs.set.usage", "help.verbs.set.does", Role::kBuilder},
+    {"move", Move, "help.verbs.move.usage", "help.verbs.move.does", Role::kBuilder},
+    {"remove", Remove, "help.verbs.remove.usage", "help.verbs.remove.does", Role::kBuilder},
+    {"kick", nullptr, "help.verbs.kick.usage", "help.verbs.kick.does", Role::kAdmin},
+    {"ban", nullptr, "help.verbs.kick.usage", "help.verbs.kick.does", Role::kAdmin},
 };
 
 }  // namespace

@@ -13,7 +13,7 @@ struct Verb {
   std::string_view name;
   // Null for one that the realm carries out, and no dungeon.
   absl::Status (*obey)(GameObject character, const Command& command);
-  // Both empty if another's line in the help covers it.
+  // The keys of its line in the help, which it may share with the verb before it.
   std::string_view usage;
   std::string_view help;
   Role role = Role::kPlayer;

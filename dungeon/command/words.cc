@@ -1,8 +1,10 @@
 #include "dungeon/command/words.h"
 
 #include <absl/strings/ascii.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <sstream>
 #include <utility>
 
 #include "base/text.h"
@@ -36,12 +38,54 @@ Words ReadCommand(std::string_view line) {
           Printable(words.text)};
 }
 
+bool IsTakenByRealm(std::string_view verb) {
+  // A number chooses from a menu.
+  return IsAmong(verb, "ban color colour create kick login menu quit who") ||
+         std::ranges::all_of(verb, absl::ascii_isdigit);
+}
+
 std::optional<Position> StepOf(std::string_view verb) {
   if (verb == "n") return Position{0, -1};
   if (verb == "s") return Position{0, 1};
   if (verb == "e") return Position{1, 0};
   if (verb == "w") return Position{-1, 0};
   return std::nullopt;
+}
+
+std::pair<std::string, std::string> Part(const std::string& text,
+                                         std::initializer_list<std::string_view> prepositions) {
+  for (const std::string_view preposition : prepositions) {
+    if (const size_t at = Lower(text).find(preposition); at != text.npos) {
+      return {text.substr(0, at), text.substr(at + preposition.size())};
+    }
+  }
+  return {text, ""};
+}
+
+std::string WriteCell(Position cell) {
+  return cell.z == 0 ? fmt::format("{},{}", cell.x, cell.y)
+                     : fmt::format("{},{},{}", cell.x, cell.y, cell.z);
+}
+
+std::optional<Position> ReadCell(std::string_view text) {
+  std::istringstream numbers{std::string(text)};
+  int64_t x = 0, y = 0, z = 0;
+  char comma = 0;
+  if (!(numbers >> x >> comma >> y) || (numbers >> comma && !(numbers >> z))) return std::nullopt;
+  const absl::StatusOr<Position> cell = Position::Checked(x, y, z);
+  return cell.ok() ? std::optional(*cell) : std::nullopt;
+}
+
+std::string_view Nearest(std::string_view word, std::span<const std::string_view> candidates) {
+  const std::string hint = DidYouMean(word, candidates);
+  const auto nearest = std::ranges::find_if(candidates, [&](std::string_view candidate) {
+    return hint.ends_with(fmt::format(" \"{}\"?", candidate));
+  });
+  return nearest != candidates.end() ? *nearest : "";
+}
+
+bool IsAmong(std::string_view word, std::string_view list) {
+  return !word.empty() && fmt::format(" {} ", list).find(fmt::format(" {} ", word)) != list.npos;
 }
 
 std::string Lower(std::string_view text) { return absl::AsciiStrToLower(std::string(text)); }

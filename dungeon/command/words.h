@@ -2,9 +2,12 @@
 
 // A command as text. Any thread may use this.
 
+#include <initializer_list>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "base/position.h"
 
@@ -23,8 +26,26 @@ struct Words {
 // has another spelling gets its usual one.
 Words ReadCommand(std::string_view line);
 
+// Whether the realm or a connection deals with this verb, so that no dungeon may hear of it.
+bool IsTakenByRealm(std::string_view verb);
+
 // The step that a verb asks for, if it does.
 std::optional<Position> StepOf(std::string_view verb);
+
+// The text before and after the first of the prepositions that it has, each with its spaces.
+std::pair<std::string, std::string> Part(const std::string& text,
+                                         std::initializer_list<std::string_view> prepositions);
+
+// A cell as "X,Y", or off level 0 as "X,Y,Z". Reading gives nothing for any other text, and for a
+// cell past the limits.
+std::string WriteCell(Position cell);
+std::optional<Position> ReadCell(std::string_view text);
+
+// The candidate that `word` is most likely a slip for; empty if none is near.
+std::string_view Nearest(std::string_view word, std::span<const std::string_view> candidates);
+
+// Whether `word` is one of those in `list`, which has spaces between them.
+bool IsAmong(std::string_view word, std::string_view list);
 
 std::string Lower(std::string_view text);
 

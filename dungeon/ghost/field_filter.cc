@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/limits.h"
+#include "dungeon/schema/declared_command.h"
 #include "dungeon/schema/value.h"
 
 namespace realmkeep::ghost {
@@ -16,6 +17,17 @@ void ForEachField(const PropertyType& type, FieldMask fields, const auto& visit)
 }
 
 }  // namespace
+
+FieldFilter::FieldFilter(const Catalog& catalog) : FieldFilter(catalog.types()) {
+  for (const auto& command : catalog.logic().commands) {
+    if (const PropertyType* type = types_.Find(command->needs))
+      shown_[type->number].as_own_mark = true;
+    for (const DeclaredCommand::Argument& argument : command->arguments) {
+      if (const PropertyType* type = types_.Find(argument.having))
+        shown_[type->number].as_mark = true;
+    }
+  }
+}
 
 FieldFilter::FieldFilter(const PropertyTypes& types) : types_(types), shown_(types.size()) {
   for (const std::string_view name : types.Names()) {

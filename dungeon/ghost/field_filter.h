@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "dungeon/ghost/ghost.h"
+#include "dungeon/schema/catalog.h"
 #include "proto/protocol.pb.h"
 
 namespace realmkeep::ghost {
@@ -12,12 +13,14 @@ namespace realmkeep::ghost {
 // replication reads a field. Any thread may use it.
 //
 // A property shows if one of its fields does. A native one without fields, such as Obstacle, shows
-// too; a script's does not.
+// too; a script's does not. One that a declared command names shows in any case, if need be with
+// no fields: to all if an argument must have it, and to the owner if the player must.
 class FieldFilter {
  public:
   using Properties = google::protobuf::RepeatedPtrField<protocol::Property>;
 
-  // The types must outlive it.
+  // What it is given must outlive it. The second knows of no commands.
+  explicit FieldFilter(const Catalog& catalog);
   explicit FieldFilter(const PropertyTypes& types);
 
   FieldMask ShownFields(const PropertyType& type, bool owned) const {
@@ -25,7 +28,8 @@ class FieldFilter {
   }
 
   bool Shows(const PropertyType& type, bool owned) const {
-    return shown_[type.number].as_mark || ShownFields(type, owned) != 0;
+    return shown_[type.number].as_mark || (owned && shown_[type.number].as_own_mark) ||
+           ShownFields(type, owned) != 0;
   }
 
   bool ShowsAny(std::span<const PropertyState> properties, bool owned) const;
@@ -42,6 +46,7 @@ class FieldFilter {
     FieldMask to_everyone = 0;
     FieldMask to_owner = 0;
     bool as_mark = false;
+    bool as_own_mark = false;
   };
 
   const PropertyTypes& types_;

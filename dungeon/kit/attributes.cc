@@ -64,7 +64,7 @@ int32_t AttributeOf(GameObject object, std::string_view name) {
 }
 
 absl::Status SetBaseAttribute(GameObject object, std::string_view name, int64_t value) {
-  if (!object) return Gone();
+  if (!object) return Gone(object);
   if (!std::in_range<int32_t>(value)) return Invalid("an attribute must fit in 32 bits");
   proto::Attributes state;
   if (const auto attributes = object.Get<Attributes>()) *state.mutable_base() = attributes->base();

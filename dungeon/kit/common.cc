@@ -8,8 +8,50 @@
 #include "dungeon/core.h"
 #include "dungeon/objects/character.h"
 #include "dungeon/properties/appearance.h"
+#include "proto/kit.pb.h"
 
 namespace realmkeep::kit {
+namespace {
+
+std::string Singular(const Phrasebook& phrases, const proto::Name& name,
+                     std::string_view prototype) {
+  if (!name.text().empty()) return Printable(name.text());
+  return prototype.empty() ? phrases.Text("name.unknown") : Printable(prototype);
+}
+
+std::string Plural(const Phrasebook& phrases, const proto::Name& name, std::string_view prototype) {
+  if (!name.plural().empty()) return Printable(name.plural());
+  const std::string one = Singular(phrases, name, prototype);
+  return phrases.Text(one.ends_with('s') ? "name.plural_after_s" : "name.plural", {{"name", one}});
+}
+
+std::string WithCount(const Phrasebook& phrases, const proto::Name& name,
+                      std::string_view prototype, int64_t count) {
+  return phrases.Text("name.counted", {{"count", count},
+                                       {"name", Singular(phrases, name, prototype)},
+                                       {"plural", Plural(phrases, name, prototype)}});
+}
+
+const proto::Name& NameStateOf(GameObject object) {
+  const auto name = object.Get<Name>();
+  return name ? *name : proto::Name::default_instance();
+}
+
+// It knows the plain letters of Latin, Greek and Cyrillic, and leaves any other as it is.
+void Capitalize(std::string& text) {
+  text[0] = absl::ascii_toupper(text[0]);
+  if (Utf8CharacterSize(text) != 2) return;
+  const char32_t small = (text[0] & 0x1F) << 6 | (text[1] & 0x3F);
+  const bool has_capital = (small >= U'à' && small <= U'þ' && small != U'÷') ||
+                           (small >= U'α' && small <= U'ω' && small != U'ς') ||
+                           (small >= U'а' && small <= U'я');
+  if (!has_capital) return;
+  const char32_t capital = small - 0x20;
+  text[0] = static_cast<char>(0xC0 | capital >> 6);
+  text[1] = static_cast<char>(0x80 | (capital & 0x3F));
+}
+
+}  // namespace
 
 bool IsNear(Position a, Position b, int64_t range) {
   return a.z == b.z && std::abs(int64_t{a.x} - b.x) <= range &&
@@ -46,22 +88,52 @@ const Phrasebook& PhrasesOf(GameObject object) {
 }
 
 std::string NameOf(GameObject object) {
-  const auto name = object.Get<Name>();
-  if (name && !name->text().empty()) return Printable(name->text());
-  return object.prototype().empty() ? "thing" : Printable(object.prototype());
+  return Singular(PhrasesOf(object), NameStateOf(object), object.prototype());
 }
 
 std::string The(GameObject object) {
   const std::string name = NameOf(object);
   const bool needs_none =
-      absl::ascii_isupper(name.front()) || name.starts_with("the ") || IsCharacter(object.id());
-  return needs_none ? name : "the " + name;
+      absl::ascii_isupper(name[0]) || name.starts_with("the ") || IsCharacter(object.id());
+  return needs_none ? name : PhrasesOf(object).Text("name.the", {{"name", name}});
+}
+
+std::string PluralOf(GameObject object) {
+  return Plural(PhrasesOf(object), NameStateOf(object), object.prototype());
+}
+
+int64_t CountOf(GameObject object) {
+  const auto stack = object.Get<Property<proto::Stack>>();
+  return stack ? stack->count() : 1;
+}
+
+std::string Counted(GameObject object, int64_t count) {
+  return WithCount(PhrasesOf(object), NameStateOf(object), object.prototype(), count);
+}
+
+std::string CountedInstances(Dungeon& dungeon, std::string_view prototype, int64_t count) {
+  const Catalog& catalog = *DungeonCore::Of(dungeon).catalog;
+  const proto::Name* name = &proto::Name::default_instance();
+  if (const auto found = catalog.Find(prototype); found.ok()) {
+    const Prototype::Inherited* given = (*found)->Find(*catalog.types().FindByState(*name));
+    if (given != nullptr) name = static_cast<const proto::Name*>(given->state.get());
+  }
+  return WithCount(catalog.phrases(), *name, prototype, count);
+}
+
+std::string Mention(GameObject object) {
+  const int64_t count = CountOf(object);
+  return count > 1 ? Counted(object, count) : The(object);
 }
 
 std::string Sentence(std::string_view phrase) {
+  constexpr std::string_view kMarks[] = {".", "!", "?", ":", "…", "。", "！", "？", "：", "؟", "।"};
+  if (phrase.empty()) return "";
   std::string sentence(phrase);
-  if (!phrase.ends_with('?') && !phrase.ends_with(':')) sentence += '.';
-  sentence.front() = absl::ascii_toupper(sentence.front());
+  if (std::ranges::none_of(kMarks, [&](std::string_view mark) { return phrase.ends_with(mark); })) {
+    sentence += '.';
+  }
+  Capitalize(sentence);
   return sentence;
 }
 
@@ -77,12 +149,19 @@ void TellSpeech(GameObject player, Channel channel, ObjectId speaker, std::strin
           .voice = {static_cast<uint8_t>(channel), static_cast<uint32_t>(words.size()), speaker}});
 }
 
-absl::Status Gone() { return NotFound("that is not here"); }
+absl::Status Refusal(GameObject thing, std::string_view key) {
+  return PhrasesOf(thing).Refusal(key, {{"thing", The(thing)}});
+}
 
-absl::Status CheckSpeech(std::string_view text) {
-  if (text.empty()) return Invalid("there is nothing to say");
-  if (text.size() <= limits::kMaxSpeechBytes) return absl::OkStatus();
-  return Invalid("that is too long to say: the limit is {} bytes", limits::kMaxSpeechBytes);
+absl::Status Gone(GameObject near) {
+  return PhrasesOf(near).Refusal("kit.gone", {}, absl::StatusCode::kNotFound);
+}
+
+absl::Status CheckSpeech(std::string_view text, GameObject speaker) {
+  if (!text.empty() && text.size() <= limits::kMaxSpeechBytes) return absl::OkStatus();
+  return PhrasesOf(speaker).Refusal(text.empty() ? "kit.speech.empty" : "kit.speech.too_long",
+                                    {{"most", limits::kMaxSpeechBytes}},
+                                    absl::StatusCode::kInvalidArgument);
 }
 
 absl::Status CheckAtMost(std::string_view field, uint64_t value, uint64_t most) {

@@ -37,11 +37,22 @@ std::vector<GameObject> ContentsOf(GameObject holder);
 // The texts of the world that the object is or was in.
 const Phrasebook& PhrasesOf(GameObject object);
 
-// For players to read: "goblin" or "Ann", and "the goblin" or "Ann".
+// For players to read: "goblin" or "Ann"; "the goblin" or "Ann"; and "goblins".
 std::string NameOf(GameObject object);
 std::string The(GameObject object);
+std::string PluralOf(GameObject object);
 
-// A phrase, such as a status message, with a capital and a mark at its end.
+// How many things the object is: more than 1 only for a stack.
+int64_t CountOf(GameObject object);
+
+// "1 coin" or "5 coins", by the name of an object or of a prototype.
+std::string Counted(GameObject object, int64_t count);
+std::string CountedInstances(Dungeon& dungeon, std::string_view prototype, int64_t count);
+
+// All that the object is: "the coin", or for a stack of them "10 coins".
+std::string Mention(GameObject object);
+
+// A phrase, such as a status message, with a capital and a mark at its end. An empty one stays so.
 std::string Sentence(std::string_view phrase);
 void TellSentence(GameObject player, std::string_view phrase);
 
@@ -52,11 +63,14 @@ enum class Channel : uint8_t { kAloud, kWhisper, kParty, kNamed };
 void TellSpeech(GameObject player, Channel channel, ObjectId speaker, std::string_view introduction,
                 std::string_view words);
 
-// The refusal for an object that resolves to nothing.
-absl::Status Gone();
+// A refusal from the phrasebook whose one placeholder, if it has any, is {thing}.
+absl::Status Refusal(GameObject thing, std::string_view key);
+
+// The refusal for an object that resolves to nothing, in the words of the world of `near`.
+absl::Status Gone(GameObject near = {});
 
 // Refuses text that is empty or too long to say.
-absl::Status CheckSpeech(std::string_view text);
+absl::Status CheckSpeech(std::string_view text, GameObject speaker = {});
 
 absl::Status CheckAtMost(std::string_view field, uint64_t value, uint64_t most);
 absl::Status CheckPositive(std::string_view field, int64_t value);

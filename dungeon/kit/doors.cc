@@ -74,13 +74,13 @@ void Swing(const Door::Self& door, bool open, GameObject actor) {
 absl::Status TurnKey(GameObject actor, GameObject object, bool locked) {
   RK_RETURN_IF_ERROR(CheckReach(actor, object));
   const auto lock = object.Get<Lock>();
-  if (!lock) return Refused("{} has no lock", The(object));
+  if (!lock) return Refusal(object, "kit.lock.none");
   if (lock->locked() == locked) {
-    return Refused("{} is {} locked", The(object), locked ? "already" : "not");
+    return Refusal(object, locked ? "kit.lock.already_locked" : "kit.lock.not_locked");
   }
   const auto door = object.Get<Door>();
-  if (locked && door && door->open()) return Refused("{} is open", The(object));
-  if (!HasKey(actor, *lock)) return Refused("you have no key to {}", The(object));
+  if (locked && door && door->open()) return Refusal(object, "kit.lock.still_open");
+  if (!HasKey(actor, *lock)) return Refusal(object, "kit.lock.no_key");
   lock.Edit().set_locked(locked);
   return absl::OkStatus();
 }
@@ -114,10 +114,10 @@ void Door::OnBumped(Self self, const Bumped& bump) {
 absl::Status Open(GameObject actor, GameObject door) {
   RK_RETURN_IF_ERROR(CheckReach(actor, door));
   const auto state = door.Get<Door>();
-  if (!state) return Refused("{} does not open", The(door));
-  if (state->open()) return Refused("{} is already open", The(door));
+  if (!state) return Refusal(door, "kit.door.does_not_open");
+  if (state->open()) return Refusal(door, "kit.door.already_open");
   if (const auto lock = door.Get<Lock>(); lock && lock->locked()) {
-    if (!HasKey(actor, *lock)) return Refused("{} is locked", The(door));
+    if (!HasKey(actor, *lock)) return Refusal(door, "kit.lock.locked");
     lock.Edit().set_locked(false);
   }
   Swing(state, /*open=*/true, actor);
@@ -127,10 +127,11 @@ absl::Status Open(GameObject actor, GameObject door) {
 absl::Status Close(GameObject actor, GameObject door) {
   RK_RETURN_IF_ERROR(CheckReach(actor, door));
   const auto state = door.Get<Door>();
-  if (!state) return Refused("{} does not close", The(door));
-  if (!state->open()) return Refused("{} is already closed", The(door));
+  if (!state) return Refusal(door, "kit.door.does_not_close");
+  if (!state->open()) return Refusal(door, "kit.door.already_closed");
   if (const GameObject other = FindInDoorway(door, actor)) {
-    return other == actor ? Refused("you are in the way") : Refused("{} is in the way", The(other));
+    return other == actor ? Refusal(actor, "kit.door.you_are_in_the_way")
+                          : Refusal(other, "kit.door.in_the_way");
   }
   Swing(state, /*open=*/false, actor);
   return absl::OkStatus();

@@ -26,14 +26,14 @@ absl::Status CheckSlots(const google::protobuf::RepeatedPtrField<std::string>& s
 absl::Status CheckFits(const proto::Equipment& equipment, GameObject item) {
   const auto equippable = item.Get<Equippable>();
   if (!equippable || equippable->slots().empty()) {
-    return Refused("{} cannot be equipped", The(item));
+    return Refusal(item, "kit.equip.not_equippable");
   }
   if (const auto wear = StateOf<proto::Wear>(item); wear && wear->broken()) {
-    return Refused("{} is broken", The(item));
+    return Refusal(item, "kit.equip.broken");
   }
   for (const std::string& slot : equippable->slots()) {
     if (!equipment.slots().empty() && !Contains(equipment.slots(), slot)) {
-      return Refused("{} does not fit you", The(item));
+      return Refusal(item, "kit.equip.does_not_fit");
     }
   }
   return absl::OkStatus();
@@ -131,24 +131,25 @@ void Equippable::OnMoved(Self self, const Moved& move) {
 
 absl::Status Equip(GameObject wearer, GameObject item) {
   RK_RETURN_IF_ERROR(CheckReach(wearer, item));
-  if (!wearer.Holds(item)) return Refused("you are not carrying {}", The(item));
+  if (!wearer.Holds(item)) return Refusal(item, "kit.carry.not_carried");
   const auto equipment = wearer.Get<Equipment>();
-  if (!equipment) return Refused("you cannot equip anything");
-  if (Contains(EquippedItems(wearer), item)) return Refused("{} is already equipped", The(item));
+  if (!equipment) return Refusal(wearer, "kit.equip.no_equipment");
+  if (Contains(EquippedItems(wearer), item)) return Refusal(item, "kit.equip.already_equipped");
 
   Savepoint savepoint(wearer.dungeon());
   if (item.parent() != wearer) RK_RETURN_IF_ERROR(PickUp(wearer, item));
-  if (item.parent() != wearer) return Refused("it slips from your grasp");
+  if (item.parent() != wearer) return Refusal(wearer, "kit.equip.slips");
   RK_RETURN_IF_ERROR(CheckFits(*equipment, item));
   Change(equipment, InTheWayOf(*equipment, *item.Get<Equippable>()), item);
-  if (equipment->worn().size() > limits::kMaxKitEntries) return Refused("you cannot equip more");
+  if (equipment->worn().size() > limits::kMaxKitEntries)
+    return Refusal(wearer, "kit.equip.too_many");
   savepoint.Keep();
   return absl::OkStatus();
 }
 
 absl::Status Unequip(GameObject wearer, GameObject item) {
   RK_RETURN_IF_ERROR(CheckReach(wearer, item));
-  if (!Contains(EquippedItems(wearer), item)) return Refused("{} is not equipped", The(item));
+  if (!Contains(EquippedItems(wearer), item)) return Refusal(item, "kit.equip.not_equipped");
   Change(wearer.Get<Equipment>(), {item.id().ToString()});
   return absl::OkStatus();
 }

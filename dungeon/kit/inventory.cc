@@ -11,14 +11,17 @@ namespace realmkeep::kit {
 namespace {
 
 absl::Status Handle(GameObject actor, GameObject item, const Place& to) {
-  if (item == actor || !item.Get<Portable>()) return Refused("{} cannot be carried", The(item));
+  if (item == actor || !item.Get<Portable>()) return Refusal(item, "kit.carry.not_portable");
   const std::string name = The(item);
   const MoveResult moved = item.Move(to, Cause::kPlayer, actor);
   if (moved) return absl::OkStatus();
-  if (moved.outcome() == MoveResult::kIntoItself) return Refused("{} cannot go into itself", name);
-  if (moved.veto().property != "Container") return Refused("{} will not move", name);
-  if (to.holder() == actor) return Refused("you cannot carry any more");
-  return Refused("{} has no room", The(to.holder()));
+  const Phrasebook& phrases = PhrasesOf(actor);
+  if (moved.outcome() == MoveResult::kIntoItself)
+    return phrases.Refusal("kit.carry.into_itself", {{"thing", name}});
+  if (moved.veto().property != "Container")
+    return phrases.Refusal("kit.carry.will_not_move", {{"thing", name}});
+  if (to.holder() == actor) return Refusal(actor, "kit.carry.pack_full");
+  return Refusal(to.holder(), "kit.carry.no_room");
 }
 
 }  // namespace
@@ -27,18 +30,18 @@ absl::Status PickUp(GameObject actor, GameObject item) { return Put(actor, item,
 
 absl::Status Drop(GameObject actor, GameObject item) {
   RK_RETURN_IF_ERROR(CheckReach(actor, item));
-  if (!actor.Holds(item)) return Refused("you are not carrying {}", The(item));
+  if (!actor.Holds(item)) return Refusal(item, "kit.carry.not_carried");
   return Handle(actor, item, actor.position());
 }
 
 absl::Status Put(GameObject actor, GameObject item, GameObject container) {
   RK_RETURN_IF_ERROR(CheckReach(actor, item));
   RK_RETURN_IF_ERROR(CheckReach(actor, container));
-  if (!container.Get<Container>()) return Refused("{} cannot hold things", The(container));
-  if (IsLocked(container)) return Refused("{} is locked", The(container));
+  if (!container.Get<Container>()) return Refusal(container, "kit.carry.no_container");
+  if (IsLocked(container)) return Refusal(container, "kit.lock.locked");
   if (item.parent() == container) {
-    return container == actor ? Refused("you already have {}", The(item))
-                              : Refused("{} is already there", The(item));
+    return container == actor ? Refusal(item, "kit.carry.already_carried")
+                              : Refusal(item, "kit.carry.already_there");
   }
   if (container == actor || (!IsCharacter(container.id()) && !StateOf<proto::Health>(container))) {
     return Handle(actor, item, Place::Inside(container));

@@ -16,6 +16,11 @@ namespace {
 using Note = proto::PartyLetter;
 
 constexpr std::string_view kPartyTopic = "kit.party";
+
+// Why a leader turns a guest away, as a letter gives it.
+constexpr const char* kLapsed = "the invitation has lapsed";
+constexpr const char* kFull = "the party is full";
+
 constexpr Duration kCheckInPeriod = std::chrono::seconds(30);
 
 std::optional<Note> ReadNote(std::string_view topic, std::string_view body) {
@@ -54,9 +59,9 @@ class Delegate {
   }
 
   absl::Status Invite(const std::string& guest) const {
-    if (!leads()) return Refused("only the leader may invite");
-    if (roster().IsMember(guest)) return Refused("they are in the party already");
-    if (roster().IsFull()) return Refused("the party is full");
+    if (!leads()) return Refusal(object_, "kit.party.not_leader");
+    if (roster().IsMember(guest)) return Refusal(object_, "kit.party.already_member");
+    if (roster().IsFull()) return Refusal(object_, "kit.party.full");
     RK_RETURN_IF_ERROR(Write(guest, Brief(Note::INVITE, self_->id())));
     if (!Contains(self_->invited(), guest)) Append(*self_.Edit().mutable_invited()) = guest;
     return absl::OkStatus();
@@ -67,7 +72,7 @@ class Delegate {
     const auto chosen = std::find_if(all.rbegin(), all.rend(), [&](const auto& invitation) {
       return !inviter || invitation.from().id() == inviter.ToString();
     });
-    if (chosen == all.rend()) return Refused("you have no such invitation");
+    if (chosen == all.rend()) return Refusal(object_, "kit.party.not_invited");
     const std::string leader = chosen->from().id();
     RK_RETURN_IF_ERROR(Write(leader, Brief(Note::JOIN, chosen->party())));
     self_.Edit().set_joining(chosen->party());
@@ -104,7 +109,8 @@ class Delegate {
       case Note::JOIN:
         return OnJoin(from, note);
       case Note::REFUSE:
-        return OnRefusal(note.roster().id(), note.text());
+        return OnRefusal(note.roster().id(),
+                         note.text() == kFull ? "kit.party.join_full" : "kit.party.join_lapsed");
       case Note::ROSTER:
       case Note::CHECK_IN:
         return ours ? OnOurRoster(from, note) : OnForeignRoster(from, note);
@@ -123,8 +129,8 @@ class Delegate {
   }
 
   void TakeBack(const std::string& target, const Note& note) const {
-    if (note.kind() == Note::INVITE) return object_.Tell("Your invitation reached nobody.");
-    if (note.kind() == Note::JOIN) return OnRefusal(note.roster().id(), "the leader is away");
+    if (note.kind() == Note::INVITE) return Tell("kit.party.invitation_lost");
+    if (note.kind() == Note::JOIN) return OnRefusal(note.roster().id(), "kit.party.join_away");
     if (!in_party() || note.roster().id() != self_->id()) return;
     MemberList next = roster();
     if (leads() && target != id_ && next.IsMember(target)) {
@@ -136,6 +142,10 @@ class Delegate {
   }
 
  private:
+  void Tell(std::string_view key, Phrasebook::Values values = {}) const {
+    object_.Tell(PhrasesOf(object_).Text(key, values));
+  }
+
   Note Brief(Note::Kind kind, const std::string& party, const std::string& text = "") const {
     Note note;
     note.set_kind(kind);
@@ -176,19 +186,19 @@ class Delegate {
     const std::string previous = self_->id();
     if (next.party() == previous) {
       const MemberList last = roster();
-      TellOfThoseMissing(next, last, "joins");
-      TellOfThoseMissing(last, next, "leaves");
+      TellOfThoseMissing(next, last, "kit.party.joins");
+      TellOfThoseMissing(last, next, "kit.party.leaves");
     }
     next.WriteTo(self_.Edit());
     if (next.party() != previous) {
       self_.Edit().clear_invited();
       if (next.party().empty()) {
         self_.StopTimer();
-        object_.Tell("You are no longer in a party.");
+        Tell("kit.party.you_leave");
       } else {
         // Downtime counts, so that a member checks in as soon as its dungeon starts again.
         self_.StartTimer({}, {kCheckInPeriod, kCheckInPeriod, /*counts_downtime=*/true});
-        object_.Tell(leads() ? "You start a party." : "You join the party.");
+        Tell(leads() ? "kit.party.you_start" : "kit.party.you_join");
       }
     }
     object_.Send(PartyChanged{object_, next.party(), previous});
@@ -196,11 +206,11 @@ class Delegate {
 
   // Those whom `one` lists, present or absent, and `other` does not.
   void TellOfThoseMissing(const MemberList& one, const MemberList& other,
-                          std::string_view verb) const {
+                          std::string_view key) const {
     for (const auto* list : {&one.members(), &one.absent()}) {
       for (const auto& member : *list) {
         if (!other.IsMember(member.id) && !other.IsAbsent(member.id))
-          object_.Tell(fmt::format("{} {} the party.", member.name, verb));
+          Tell(key, {{"name", member.name}});
       }
     }
   }
@@ -227,25 +237,25 @@ class Delegate {
     invitation.set_party(note.roster().id());
     invitation.mutable_from()->set_id(inviter.ToString());
     invitation.mutable_from()->set_name(note.sender_name());
-    object_.Tell(fmt::format("{} invites you to a party.", note.sender_name()));
+    Tell("kit.party.invites", {{"name", note.sender_name()}});
     object_.Send(PartyInvited{object_, inviter, note.sender_name()});
   }
 
   void OnJoin(const std::string& guest, const Note& note) const {
     const std::string& party = note.roster().id();
     if (!leads() || party != self_->id() || !Contains(self_->invited(), guest)) {
-      return Post(guest, Brief(Note::REFUSE, party, "the invitation has lapsed"));
+      return Post(guest, Brief(Note::REFUSE, party, kLapsed));
     }
     EraseIf(*self_.Edit().mutable_invited(), [&](const std::string& id) { return id == guest; });
     MemberList next = roster();
-    if (next.IsFull()) return Post(guest, Brief(Note::REFUSE, party, "the party is full"));
+    if (next.IsFull()) return Post(guest, Brief(Note::REFUSE, party, kFull));
     next.Admit({guest, note.sender_name()});
     Publish(next);
   }
 
-  void OnRefusal(const std::string& party, std::string_view reason) const {
+  void OnRefusal(const std::string& party, std::string_view key) const {
     if (self_->joining() == party) self_.Edit().clear_joining();
-    TellSentence(object_, fmt::format("you cannot join: {}", reason));
+    TellSentence(object_, PhrasesOf(object_).Text(key));
   }
 
   void OnForeignRoster(const std::string& from, const Note& note) const {
@@ -307,7 +317,8 @@ class Delegate {
   }
 
   void OnTalk(ObjectId sender, const Note& note) const {
-    TellSpeech(object_, Channel::kParty, sender, note.sender_name() + " tells the party",
+    TellSpeech(object_, Channel::kParty, sender,
+               PhrasesOf(object_).Text("kit.speech.tells_party", {{"name", note.sender_name()}}),
                note.text());
     object_.Send(PartySaid{object_, sender, note.sender_name(), note.text()});
   }
@@ -318,13 +329,11 @@ class Delegate {
 };
 
 absl::StatusOr<Delegate> DelegateFor(GameObject object) {
-  if (!object) return Gone();
+  if (!object) return Gone(object);
   const auto party = object.Get<Party>();
-  if (!party) return Refused("you cannot be in a party");
+  if (!party) return Refusal(object, "kit.party.barred");
   return Delegate(party);
 }
-
-absl::Status InNoParty() { return Refused("you are not in a party"); }
 
 }  // namespace
 
@@ -359,14 +368,14 @@ void Party::OnUndeliverable(Self self, const Undeliverable& letter) {
 
 absl::Status FoundParty(GameObject founder) {
   RK_ASSIGN_OR_RETURN(const Delegate delegate, DelegateFor(founder));
-  if (delegate.in_party()) return Refused("you are in a party already");
+  if (delegate.in_party()) return Refusal(founder, "kit.party.in_one");
   delegate.Found();
   return absl::OkStatus();
 }
 
 absl::Status InviteToParty(GameObject leader, ObjectId guest) {
   RK_ASSIGN_OR_RETURN(const Delegate delegate, DelegateFor(leader));
-  if (guest == leader.id()) return Refused("you cannot invite yourself");
+  if (guest == leader.id()) return Refusal(leader, "kit.party.invite_self");
   Savepoint savepoint(leader.dungeon());
   if (!delegate.in_party()) delegate.Found();
   RK_RETURN_IF_ERROR(delegate.Invite(guest.ToString()));
@@ -381,15 +390,15 @@ absl::Status JoinParty(GameObject guest, ObjectId inviter) {
 
 absl::Status LeaveParty(GameObject member) {
   RK_ASSIGN_OR_RETURN(const Delegate delegate, DelegateFor(member));
-  if (!delegate.in_party()) return InNoParty();
+  if (!delegate.in_party()) return Refusal(member, "kit.party.in_none");
   delegate.Leave();
   return absl::OkStatus();
 }
 
 absl::Status SayToParty(GameObject member, std::string_view text) {
   RK_ASSIGN_OR_RETURN(const Delegate delegate, DelegateFor(member));
-  if (!delegate.in_party()) return InNoParty();
-  RK_RETURN_IF_ERROR(CheckSpeech(text));
+  if (!delegate.in_party()) return Refusal(member, "kit.party.in_none");
+  RK_RETURN_IF_ERROR(CheckSpeech(text, member));
   Savepoint savepoint(member.dungeon());
   RK_RETURN_IF_ERROR(delegate.Talk(text));
   savepoint.Keep();

@@ -36,15 +36,17 @@ std::vector<Position> Retrace(const Visits& visits, Position from, Position to) 
   return path;
 }
 
-absl::Status NoWay() { return NotFound("there is no way there"); }
+absl::Status NoWay(GameObject mover) {
+  return PhrasesOf(mover).Refusal("kit.no_way", {}, absl::StatusCode::kNotFound);
+}
 
 }  // namespace
 
 absl::StatusOr<std::vector<Position>> FindPath(GameObject mover, Position to, int64_t max_cells) {
-  if (!mover) return Gone();
+  if (!mover) return Gone(mover);
   const Position from = mover.position();
   const size_t budget = std::clamp<int64_t>(max_cells, 0, limits::kMaxPathSearchCells);
-  if (!IsInBounds(mover.dungeon(), to) || !IsNear(from, to, budget)) return NoWay();
+  if (!IsInBounds(mover.dungeon(), to) || !IsNear(from, to, budget)) return NoWay(mover);
 
   Visits visits{{from, {.free = true, .steps = 0}}};
   std::priority_queue<Candidate, std::vector<Candidate>, std::greater<>> frontier;
@@ -57,7 +59,7 @@ absl::StatusOr<std::vector<Position>> FindPath(GameObject mover, Position to, in
     for (const Position step : kSteps) {
       const Position next = cell + step;
       const auto [entry, is_new] = visits.try_emplace(next);
-      if (visits.size() > budget) return NoWay();
+      if (visits.size() > budget) return NoWay(mover);
       Visit& visit = entry->second;
       if (is_new) visit.free = next == to || IsFreeFor(mover, next);
       if (!visit.free || visit.steps <= steps) continue;
@@ -67,7 +69,7 @@ absl::StatusOr<std::vector<Position>> FindPath(GameObject mover, Position to, in
       frontier.push({steps + steps_left, steps_left, next});
     }
   }
-  return NoWay();
+  return NoWay(mover);
 }
 
 }  // namespace realmkeep::kit

@@ -54,15 +54,15 @@ std::vector<std::string> WornIds(const proto::Equipment& equipment) {
 }
 
 absl::Status CheckCanAct(GameObject actor) {
-  if (!actor) return Gone();
-  return IsDead(actor) ? Refused("you are dead") : absl::OkStatus();
+  if (!actor) return Gone(actor);
+  return IsDead(actor) ? Refusal(actor, "kit.dead") : absl::OkStatus();
 }
 
 absl::Status CheckReach(GameObject actor, GameObject object) {
   RK_RETURN_IF_ERROR(CheckCanAct(actor));
-  if (!object) return Gone();
+  if (!object) return Gone(actor);
   // It goes unnamed, or an id would tell a player what lies out of sight.
-  return CanReach(actor, object) ? absl::OkStatus() : Refused("that is out of reach");
+  return CanReach(actor, object) ? absl::OkStatus() : Refusal(actor, "kit.out_of_reach");
 }
 
 }  // namespace realmkeep::kit

@@ -27,10 +27,12 @@ struct Sound : Said {};
 void OnSound(Listener::Self self, const Sound& speech) {
   const GameObject listener = self.object();
   if (listener == speech.speaker) {
-    TellSpeech(listener, Channel::kAloud, listener.id(), "You say", speech.text);
+    TellSpeech(listener, Channel::kAloud, listener.id(),
+               PhrasesOf(listener).Text("kit.speech.you_say"), speech.text);
   } else if (speech.speaker &&
              IsNear(listener.position(), speech.speaker.position(), self->range())) {
-    TellSpeech(listener, Channel::kAloud, speech.speaker.id(), NameOf(speech.speaker) + " says",
+    TellSpeech(listener, Channel::kAloud, speech.speaker.id(),
+               PhrasesOf(listener).Text("kit.speech.says", {{"name", NameOf(speech.speaker)}}),
                speech.text);
   }
 }
@@ -47,7 +49,8 @@ void Listener::OnLetter(Self self, const Letter& letter) {
   const auto whisper = ReadWhisper(letter.topic, letter.body);
   if (!whisper) return;
   const GameObject listener = self.object();
-  TellSpeech(listener, Channel::kWhisper, letter.sender, whisper->sender_name() + " whispers",
+  TellSpeech(listener, Channel::kWhisper, letter.sender,
+             PhrasesOf(listener).Text("kit.speech.whispers", {{"name", whisper->sender_name()}}),
              whisper->text());
   listener.Send(Whispered{listener, letter.sender, whisper->sender_name(), whisper->text()});
 }
@@ -55,13 +58,14 @@ void Listener::OnLetter(Self self, const Letter& letter) {
 void Listener::OnUndeliverable(Self self, const Undeliverable& letter) {
   const auto whisper = ReadWhisper(letter.topic, letter.body);
   if (!whisper) return;
-  self.object().Tell(fmt::format("Nobody heard your whisper: {}", whisper->text()));
+  self.object().Tell(
+      PhrasesOf(self.object()).Text("kit.speech.unheard", {{"text", whisper->text()}}));
   self.object().Send(WhisperReturned{self.object(), letter.target, whisper->text()});
 }
 
 absl::Status Say(GameObject speaker, std::string_view text) {
-  if (!speaker) return Gone();
-  RK_RETURN_IF_ERROR(CheckSpeech(text));
+  if (!speaker) return Gone(speaker);
+  RK_RETURN_IF_ERROR(CheckSpeech(text, speaker));
   const std::string printable = Printable(text);
   AnnounceAt(speaker, Sound{{speaker, printable}});
   AnnounceAt(speaker, Said{speaker, printable});
@@ -69,8 +73,8 @@ absl::Status Say(GameObject speaker, std::string_view text) {
 }
 
 absl::Status Whisper(GameObject sender, ObjectId to, std::string_view text) {
-  if (!sender) return Gone();
-  RK_RETURN_IF_ERROR(CheckSpeech(text));
+  if (!sender) return Gone(sender);
+  RK_RETURN_IF_ERROR(CheckSpeech(text, sender));
   proto::WhisperLetter whisper;
   whisper.set_sender_name(NameOf(sender));
   whisper.set_text(Printable(text));

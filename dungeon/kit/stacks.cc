@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "base/text.h"
 #include "dungeon/core.h"
 #include "dungeon/kit/common.h"
 #include "dungeon/properties/carrying.h"
@@ -50,11 +49,6 @@ bool AreAlike(GameObject a, GameObject b) {
          std::ranges::all_of(traits, [&](const auto* trait) { return AgreeIn(trait, a, b); });
 }
 
-int64_t CountOf(GameObject item) {
-  const auto stack = item.Get<Stack>();
-  return stack ? stack->count() : 1;
-}
-
 std::vector<GameObject> InstancesIn(GameObject holder, std::string_view prototype) {
   std::vector<GameObject> items = ContentsOf(holder);
   std::erase_if(items, [&](GameObject item) { return item.prototype() != prototype; });
@@ -80,13 +74,14 @@ absl::Status Stack::Validate(const State& state) {
 }
 
 absl::StatusOr<GameObject> Split(GameObject stack, int64_t count) {
-  if (!stack) return Gone();
+  if (!stack) return Gone(stack);
   RK_RETURN_IF_ERROR(CheckPositive("the count", count));
   const auto whole = stack.Get<Stack>();
-  absl::Status indivisible = Refused("{} cannot be split", The(stack));
+  absl::Status indivisible = Refusal(stack, "kit.stack.indivisible");
   if (!whole) return indivisible;
-  if (count >= whole->count()) return Refused("there are only {}", whole->count());
-  if (IsFull(stack.parent())) return Refused("there is no room for another stack");
+  if (count >= whole->count())
+    return PhrasesOf(stack).Refusal("kit.stack.too_few", {{"count", whole->count()}});
+  if (IsFull(stack.parent())) return Refusal(stack, "kit.stack.no_room");
 
   Savepoint savepoint(stack.dungeon());
   whole.Edit().set_count(whole->count() - count);
@@ -102,12 +97,12 @@ absl::StatusOr<GameObject> Split(GameObject stack, int64_t count) {
 }
 
 absl::Status Merge(GameObject from, GameObject into) {
-  if (!from || !into) return Gone();
-  if (from == into || !AreAlike(from, into)) return Refused("those do not stack");
+  if (!from || !into) return Gone(from ? from : into);
+  if (from == into || !AreAlike(from, into)) return Refusal(into, "kit.stack.unlike");
   const auto source = from.Get<Stack>(), target = into.Get<Stack>();
   // An empty stack is on its way out, and would take along whatever it was given.
-  if (target->count() == 0) return Gone();
-  if (target->count() >= target->max()) return Refused("that stack is full");
+  if (target->count() == 0) return Gone(into);
+  if (target->count() >= target->max()) return Refusal(into, "kit.stack.full");
   const uint32_t moved = std::min(source->count(), target->max() - target->count());
   target.Edit().set_count(target->count() + moved);
   target.Edit().set_mixed(true);
@@ -126,12 +121,13 @@ int64_t Count(GameObject holder, std::string_view prototype) {
 }
 
 absl::Status Spend(GameObject holder, std::string_view prototype, int64_t count) {
-  if (!holder) return Gone();
+  if (!holder) return Gone(holder);
   if (count < 0) return Invalid("the count must not be negative");
   std::vector<GameObject> items = InstancesIn(holder, prototype);
   std::erase_if(items, [](GameObject item) { return !item.children().empty(); });
   if (const int64_t total = Total(items); total < count) {
-    return Refused("that takes {} {}, and you have {}", count, Printable(prototype), total);
+    const std::string price = CountedInstances(holder.dungeon(), prototype, count);
+    return PhrasesOf(holder).Refusal("kit.stack.cannot_pay", {{"price", price}, {"count", total}});
   }
   // The counts are all settled before a removal lets any handler run.
   std::vector<GameObject> used_up;

@@ -21,9 +21,9 @@ void Adjust(const Wear::Self& wear, int64_t amount) {
 }
 
 absl::Status CheckWears(GameObject item, int64_t amount) {
-  if (!item) return Gone();
+  if (!item) return Gone(item);
   if (amount < 0) return Invalid("the amount must not be negative");
-  return item.Get<Wear>() ? absl::OkStatus() : Refused("{} does not wear out", The(item));
+  return item.Get<Wear>() ? absl::OkStatus() : Refusal(item, "kit.does_not_wear");
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include "dungeon/command/command.h"
 #include "dungeon/kit/attributes.h"
 #include "dungeon/kit/commands.h"
+#include "dungeon/kit/common.h"
 #include "dungeon/kit/doors.h"
 #include "dungeon/kit/effects.h"
 #include "dungeon/kit/equipment.h"
@@ -53,6 +54,12 @@ absl::Status Command(GameObject character, std::string_view line) {
   return command::Obey(character, {command::ReadCommand(line)});
 }
 
+int NameCounted(Engine& engine) {
+  const GameObject object = engine.stack().ObjectAt(1);
+  const int64_t count = luaL_optinteger(engine.lua(), 2, kit::CountOf(object));
+  return engine.stack().Return(kit::Counted(object, count));
+}
+
 constexpr Function kKitObjectMethods[] = {
     Verb<&ApplyEffect, 2>("apply_effect"),
     Verb<&AttributeOf>("attribute"),
@@ -61,6 +68,7 @@ constexpr Function kKitObjectMethods[] = {
     Verb<&Close>("close"),
     Verb<&Command, 0, Fields::Which::kAll>("command"),
     Verb<&Count>("count"),
+    {"counted", NameCounted, 300},
     Verb<&Damage, 2>("damage"),
     Verb<&Drop>("drop"),
     Verb<&EndEffect>("end_effect"),
@@ -76,6 +84,7 @@ constexpr Function kKitObjectMethods[] = {
     Verb<&LeaveParty>("leave_party"),
     Verb<&LockUp>("lock"),
     Verb<&Merge, 0, Fields::Which::kAll>("merge"),
+    Verb<&kit::NameOf>("name"),
     Verb<&Open>("open"),
     {"path_to", PathTo, 5000},
     Verb<&PickUp>("pick_up"),
@@ -88,6 +97,7 @@ constexpr Function kKitObjectMethods[] = {
     Verb<&Spend>("spend"),
     Verb<&Split, 0, Fields::Which::kAll>("split"),
     Verb<&Strike>("strike"),
+    Verb<&kit::Mention>("the"),
     Verb<&Unequip>("unequip"),
     Verb<&Unlock>("unlock"),
     Verb<&WearDown>("wear_down"),

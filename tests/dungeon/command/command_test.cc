@@ -1,51 +1,15 @@
 #include "dungeon/command/command.h"
 
-#include <fmt/format.h>
-
 #include "dungeon/command/picture.h"
 #include "dungeon/kit/commands.h"
 #include "dungeon/kit/doors.h"
-#include "tests/dungeon/kit/kit_test.h"
+#include "tests/dungeon/command/command_test.h"
 
 namespace realmkeep::command {
 namespace {
 
 using testing::HasSubstr;
 using testing::Not;
-
-class CommandTest : public kit::KitTest {
- protected:
-  CommandTest() {
-    prototypes["key"] = {{"Portable", ""}, {"Key", "opens: 'iron'"}};
-    prototypes["chest"] = {{"Container", ""}};
-    prototypes["gate"] = {{"Door", ""}, {"Lock", "key: 'iron'"}};
-    for (const char* name : {"bag", "chest", "coin", "gate", "sword", "wall"})
-      prototypes[name]["Name"] = fmt::format("text: '{}'", name);
-    prototypes["key"]["Name"] = "text: 'iron key'";
-    prototypes["hero"]["Name"] = "text: 'Ann'";
-    prototypes["hero"]["Listener"] = "";
-    prototypes["hero"]["Graphic"] = "glyph: '@' color: 'red'";
-  }
-
-  void Arrange(const std::function<void()>& more = [] {}) {
-    Do([&] {
-      hero_ = Spawn("hero");
-      more();
-    });
-  }
-
-  // All that the player is told, and any refusal.
-  std::string Type(std::string_view line, Command command = {}) {
-    command.words = ReadCommand(line);
-    absl::Status status;
-    Do([&] { status = Obey(hero_, command); });
-    Names told = TakeTold();
-    if (!status.ok()) told.push_back(fmt::format("no: {}", MessageOf(status)));
-    return fmt::to_string(fmt::join(told, "|"));
-  }
-
-  GameObject hero_;
-};
 
 TEST_F(CommandTest, ThingsAreTakenStowedWornAndDropped) {
   Arrange([&] {
