@@ -89,13 +89,37 @@ absl::Status MoveToCell(GameObject me, GameObject thing, Position cell) {
   return thing.Move(cell, Cause::kAdmin, me).ToStatus();
 }
 
+std::string Trimmed(std::string_view text) {
+  return std::string(absl::StripAsciiWhitespace(std::string(text)));
+}
+
 // The words before the last one, and that.
 std::pair<std::string, std::string> PartAtLastWord(std::string_view text) {
-  text = text.substr(0, text.find_last_not_of(' ') + 1);
-  const size_t last = text.rfind(' ') + 1;
-  const std::string_view rest = text.substr(0, last);
-  return {std::string(rest.substr(0, rest.find_last_not_of(' ') + 1)),
-          std::string(text.substr(last))};
+  const std::string words = Trimmed(text);
+  const size_t last = words.rfind(' ') + 1;
+  return {Trimmed(words.substr(0, last)), words.substr(last)};
+}
+
+// What `move` is told. It has a cell, the words for a holder, or neither.
+struct MoveOrder {
+  std::string thing;
+  std::optional<Position> cell;
+  std::string holder;
+};
+
+MoveOrder ReadMoveOrder(std::string_view words, Position here) {
+  // The space lets a preposition come first, as it does when the thing is pointed at.
+  const std::string text = " " + Lower(words);
+  for (const std::string_view ending : {" to here", " here"}) {
+    if (text.ends_with(ending)) return {Trimmed(text.substr(0, text.size() - ending.size())), here};
+  }
+  constexpr std::string_view kTo = " to ";
+  if (const size_t to = text.rfind(kTo); to != text.npos) {
+    const std::optional<Position> cell = ReadCell(text.substr(to + kTo.size()));
+    if (cell) return {Trimmed(text.substr(0, to)), cell};
+  }
+  const auto [thing, holder] = Part(text, {" into "});
+  return {.thing = Trimmed(thing), .holder = Trimmed(holder)};
 }
 
 }  // namespace
@@ -149,8 +173,7 @@ absl::Status Set(GameObject me, const Command& command) {
   const size_t equals = text.find('=');
   if (equals == text.npos) return kit::PhrasesOf(me).Refusal(kIncomplete);
   const auto [words, target] = PartAtLastWord(text.substr(0, equals));
-  const std::string_view value =
-      text.substr(std::min(text.find_first_not_of(' ', equals + 1), text.size()));
+  const std::string value = Trimmed(text.substr(equals + 1));
   RK_ASSIGN_OR_RETURN(const GameObject thing, Subject(me, command, 0, words, kIncomplete));
   DungeonCore& core = DungeonCore::Of(me.dungeon());
   RK_ASSIGN_OR_RETURN(const Patch patch, ReadAssignment(target, value, core.catalog->types()));
@@ -160,29 +183,15 @@ absl::Status Set(GameObject me, const Command& command) {
 
 absl::Status Move(GameObject me, const Command& command) {
   constexpr std::string_view kIncomplete = "builder.incomplete.move";
-  // The spaces let a preposition come first or last, when a thing is pointed at.
-  const std::string text = " " + command.words.text + " ";
-  const std::string lower = Lower(text);
-  const size_t into = lower.rfind(" into "), to = lower.rfind(" to "), here = lower.rfind(" here ");
-  const auto part = [&](size_t from, size_t end) {
-    return std::string(absl::StripAsciiWhitespace(text.substr(from, end - from)));
-  };
-  std::optional<Position> cell = to != text.npos ? ReadCell(text.substr(to + 4)) : std::nullopt;
-  size_t end_of_name = cell ? to : into;
-  if (lower.ends_with(" here ")) {
-    cell = me.position();
-    end_of_name = lower.ends_with(" to here ") ? to : here;
-  }
-  if (end_of_name == text.npos && command.objects.size() < 2) {
+  const MoveOrder order = ReadMoveOrder(command.words.text, me.position());
+  if (!order.cell && order.holder.empty() && command.objects.size() < 2) {
     return kit::PhrasesOf(me).Refusal(kIncomplete);
   }
-
-  RK_ASSIGN_OR_RETURN(const GameObject thing,
-                      Subject(me, command, 0, part(0, end_of_name), kIncomplete));
+  RK_ASSIGN_OR_RETURN(const GameObject thing, Subject(me, command, 0, order.thing, kIncomplete));
   return Narrate(me, Told("builder.moved", thing), [&]() -> absl::Status {
-    if (cell) return MoveToCell(me, thing, *cell);
-    const std::string words = into != text.npos ? part(into + 5, text.size()) : "";
-    RK_ASSIGN_OR_RETURN(const GameObject holder, Subject(me, command, 1, words, kIncomplete));
+    if (order.cell) return MoveToCell(me, thing, *order.cell);
+    RK_ASSIGN_OR_RETURN(const GameObject holder,
+                        Subject(me, command, 1, order.holder, kIncomplete));
     return thing.Move(Place::Inside(holder), Cause::kAdmin, me).ToStatus();
   });
 }

@@ -13,7 +13,7 @@ namespace realmkeep::command {
 
 // The sentence with that key, about the whole of a {thing}.
 inline std::string Told(std::string_view key, GameObject thing) {
-  return kit::Sentence(kit::PhrasesOf(thing).Text(key, {{"thing", kit::Mention(thing)}}));
+  return kit::Sentence(kit::PhrasesOf(thing).Text(key, {{"thing", kit::TheWhole(thing)}}));
 }
 
 // The line is told first, since what the deed sets off should follow it; a refusal takes it back.

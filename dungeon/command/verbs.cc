@@ -141,7 +141,7 @@ absl::Status Put(GameObject me, const Command& command) {
   RK_ASSIGN_OR_RETURN(const GameObject item, Thing(me, command, 0, what, kCarried, Has<Portable>));
   RK_ASSIGN_OR_RETURN(const GameObject holder,
                       Thing(me, command, 1, target, kEither, Has<Container>));
-  const std::string thing = kit::Mention(item);
+  const std::string thing = kit::TheWhole(item);
   const std::string done = phrases.Text(gives ? "command.done.give" : "command.done.put",
                                         {{"thing", thing}, {"holder", The(holder)}});
   return Narrate(me, kit::Sentence(done), [&] {
@@ -240,6 +240,12 @@ absl::Status Party(GameObject me, const Command& command) {
   return absl::OkStatus();
 }
 
+// The lobby shows an open menu again, so a plain `menu` gets this far only if none is.
+absl::Status Menu(GameObject me, const Command& command) {
+  return PhrasesOf(me).Refusal(command.words.text.empty() ? "command.no_menu"
+                                                          : "command.incomplete.menu");
+}
+
 constexpr Verb kVerbs[] = {
     {"look", Look, "help.verbs.look.usage", "help.verbs.look.does"},
     {"n", Step, "help.verbs.step.usage", "help.verbs.step.does"},
@@ -267,7 +273,7 @@ constexpr Verb kVerbs[] = {
     {"say", Say, "help.verbs.say.usage", "help.verbs.say.does"},
     {"whisper", Whisper, "help.verbs.whisper.usage", "help.verbs.whisper.does"},
     {"party", Party, "help.verbs.party.usage", "help.verbs.party.does"},
-    {"menu", nullptr, "help.verbs.menu.usage", "help.verbs.menu.does"},
+    {"menu", Menu, "help.verbs.menu.usage", "help.verbs.menu.does"},
     {"who", nullptr, "help.verbs.who.usage", "help.verbs.who.does"},
     {"help", nullptr, "help.verbs.help.usage", "help.verbs.help.does"},
     {"quit", nullptr, "help.verbs.quit.usage", "help.verbs.quit.does"},

@@ -40,7 +40,7 @@ Words ReadCommand(std::string_view line) {
 
 bool IsTakenByRealm(std::string_view verb) {
   // A number chooses from a menu.
-  return IsAmong(verb, "ban color colour create kick login menu quit who") ||
+  return IsAmong(verb, "ban color colour create kick login quit who") ||
          std::ranges::all_of(verb, absl::ascii_isdigit);
 }
 
@@ -71,7 +71,8 @@ std::optional<Position> ReadCell(std::string_view text) {
   std::istringstream numbers{std::string(text)};
   int64_t x = 0, y = 0, z = 0;
   char comma = 0;
-  if (!(numbers >> x >> comma >> y) || (numbers >> comma && !(numbers >> z))) return std::nullopt;
+  if (!(numbers >> x >> comma >> y) || comma != ',') return std::nullopt;
+  if (numbers >> comma && (comma != ',' || !(numbers >> z))) return std::nullopt;
   const absl::StatusOr<Position> cell = Position::Checked(x, y, z);
   return cell.ok() ? std::optional(*cell) : std::nullopt;
 }

@@ -121,7 +121,7 @@ std::string CountedInstances(Dungeon& dungeon, std::string_view prototype, int64
   return WithCount(catalog.phrases(), *name, prototype, count);
 }
 
-std::string Mention(GameObject object) {
+std::string TheWhole(GameObject object) {
   const int64_t count = CountOf(object);
   return count > 1 ? Counted(object, count) : The(object);
 }

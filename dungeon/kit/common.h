@@ -50,7 +50,7 @@ std::string Counted(GameObject object, int64_t count);
 std::string CountedInstances(Dungeon& dungeon, std::string_view prototype, int64_t count);
 
 // All that the object is: "the coin", or for a stack of them "10 coins".
-std::string Mention(GameObject object);
+std::string TheWhole(GameObject object);
 
 // A phrase, such as a status message, with a capital and a mark at its end. An empty one stays so.
 std::string Sentence(std::string_view phrase);

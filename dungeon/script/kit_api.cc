@@ -97,7 +97,7 @@ constexpr Function kKitObjectMethods[] = {
     Verb<&Spend>("spend"),
     Verb<&Split, 0, Fields::Which::kAll>("split"),
     Verb<&Strike>("strike"),
-    Verb<&kit::Mention>("the"),
+    Verb<&TheWhole>("the"),
     Verb<&Unequip>("unequip"),
     Verb<&Unlock>("unlock"),
     Verb<&WearDown>("wear_down"),

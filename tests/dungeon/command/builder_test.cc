@@ -140,7 +140,7 @@ TEST_F(BuilderTest, ThingsAreMovedAsByAnAdmin) {
   EXPECT_EQ(Build("move here", {key}), "You move the iron key.");
   expect_at(kOrigin);
   EXPECT_THAT(Build("move key to -2,0"), HasSubstr("no: the move was cancelled by Obstacle of"));
-  for (const char* line : {"move", "move key", "move here", "move key to 3", "move key into"}) {
+  for (const char* line : {"move", "move key", "move here", "move key to 3 45", "move key into"}) {
     EXPECT_THAT(Build(line), HasSubstr("no: say what and where")) << line;
   }
   expect_at(kOrigin);

@@ -71,6 +71,12 @@ TEST_F(CommandTest, HandlersComeBeforeTheStandardCommands) {
             "tkae/it/player|no: there is no command \"tkae\"; did you mean \"take\"?");
 }
 
+TEST_F(CommandTest, StatusTellsThePanelAndMenuSaysThatNoneIsOpen) {
+  Arrange();
+  EXPECT_THAT(Type("status"), HasSubstr("20/20"));
+  EXPECT_EQ(Type("menu"), "no: no menu is open");
+}
+
 TEST_F(CommandTest, OnlyBuildersHaveTheirCommands) {
   Arrange();
   EXPECT_THAT(Type("spawn coin"), HasSubstr("there is no command"));
