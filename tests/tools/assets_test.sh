@@ -89,7 +89,7 @@ test_a_maps_image_has_a_tag_and_other_sprites_may_use_it() {
   start_daemon
   same "$(fetch /images/tiles/cave.svg)" 200
   same "$(fetch /images/tiles/cave.svg --header "If-None-Match: $(header ETag)")" 304
-  same "$(realmctl reload 2>&1 | grep -c cave.svg)" 0
+  same "$(realmctl reload 2>&1 | grep -c cave.svg || true)" 0
 }
 
 test_boot_and_reload_warn_of_a_missing_image() {

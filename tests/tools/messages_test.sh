@@ -3,6 +3,56 @@
 # shellcheck source=tests/tools/harness.sh
 source "$(dirname "$0")/harness.sh"
 
+root=$(cd "$(dirname "$0")/../.." && pwd)
+
+# matches PATTERN prints each match of a Perl pattern in the sources that players get texts from.
+matches() {
+  grep -rohPz --include='*.cc' --include='*.h' --include='*.ts' --include='*.html' "$1" \
+    "$root"/{base,dungeon,realm,client/web/model,client/web/page} | tr '\0' '\n' | sort -u
+}
+
+test_the_source_uses_every_key_and_no_other() {
+  local key='[a-z_]+(\.[a-z_0-9]+)+' tables
+  ask 'keys[]' messages | sort >defined
+  same "unused: $(matches "\"\K$key(?=\")" | comm -13 - defined)" 'unused: '
+
+  # What is given to a lookup, and whatever else starts as keys do, but for files and
+  # for constants, such as the topics of the kit's letters.
+  tables=$(cut -d . -f 1 defined | sort -u | paste -sd '|')
+  matches "(\b(Text|Refusal|phrase)\(\s*\"|(?<!= )\"(?=($tables)\.))\K$key(?=\")" |
+    grep -vE '\.(h|css|js|toml)$' >used
+  same "undefined: $(comm -23 used defined)" 'undefined: '
+}
+
+# Prints all that a caller who is turned away reads.
+refusal() {
+  local address
+  address=$(ask .listen.telnet status)
+  cat <"/dev/tcp/${address%:*}/${address#*:}"
+}
+
+is_refused_with() { [[ $(refusal) == *"$1"* ]]; }
+
+test_an_edit_reaches_players_at_boot_at_a_reload_and_when_watched() {
+  make_world
+  printf 'listen.telnet = "127.0.0.1:0"\nlimits.connections = 1\n' >>world/realm.toml
+  echo 'connections.too_many = "Full."' >world/messages.toml
+  start_daemon_with world --watch
+  local address
+  address=$(ask .listen.telnet status)
+  exec 3<>"/dev/tcp/${address%:*}/${address#*:}"
+  has "$(refusal)" 'Full.'
+
+  echo 'connections.too_many = "Full of {rats}."' >world/messages.toml
+  fails 1 'messages.toml:1:24: connections.too_many has no placeholder {rats}' realmctl reload
+  has "$(refusal)" 'Full.'
+
+  echo 'connections.too_many = "Complet."' >world/messages.toml
+  eventually is_refused_with Complet.
+  rm world/messages.toml
+  eventually is_refused_with 'too many connections'
+}
+
 test_the_built_in_texts_need_no_world_and_pass_check() {
   realmctl messages >all.toml
   make_world
