@@ -31,8 +31,7 @@ export class Commands {
   }
 
   /** None is sent again, since any may have run. */
-  abandon(): void {
-    const reason = "The connection ended before the answer came.";
+  abandon(reason: string): void {
     for (const number of this.#waiting.keys()) this.refuse(number, reason);
     this.answerUpTo(this.#last);
     this.#last = 0;

@@ -1,5 +1,6 @@
 import { create, fromBinary, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
 import * as wire from "../generated/proto/protocol_pb.js";
+import type { Reasons } from "./reasons.js";
 import type { Time } from "./time.js";
 
 /** As much of a WebSocket as the model needs. */
@@ -47,6 +48,7 @@ export class Connection {
 
   constructor(
     credentials: Credentials,
+    private readonly reasons: Reasons,
     private readonly open: (url: string) => Socket,
     private readonly time: Time,
     private readonly listener: Listener,
@@ -97,7 +99,7 @@ export class Connection {
       if (!(data instanceof ArrayBuffer)) throw new TypeError("not binary");
       message = fromBinary(wire.ServerMessageSchema, new Uint8Array(data)).kind;
     } catch {
-      return this.end("The server does not speak Realmkeep's protocol.");
+      return this.end(this.reasons.otherProtocol);
     }
     this.#wait(silenceMs, () => this.#lose());
     if (message.case === "goodbye") {
@@ -113,11 +115,7 @@ export class Connection {
   }
 
   #lose(): void {
-    if (!this.#welcomed) {
-      return this.end(
-        `Cannot reach the realm at ${this.#credentials.url}. If it runs, its listen.origins may lack this page.`,
-      );
-    }
+    if (!this.#welcomed) return this.end(this.reasons.unreachable);
     this.#hangUp();
     // At random, or all of a restarted realm's players would come back in the same instant.
     this.#wait(this.#pauseMs * (0.5 + Math.random() / 2), () => this.dial());

@@ -4,6 +4,8 @@ export { type Anchor, type Cell, type Direction, distance, towards } from "./cel
 export type { Attribute, Character } from "./character.js";
 export type { GameClock, GameDate } from "./clock.js";
 export type { Answer } from "./commands.js";
+export type { Cue, Cues } from "./cues.js";
+export type { Argument, DeclaredCommand, DeclaredCommands } from "./declared.js";
 export type { Description } from "./descriptions.js";
 export type { Fields, Value } from "./fields.js";
 export type { InteractionType } from "./interaction/foresight.js";
@@ -37,11 +39,15 @@ export {
 } from "./kit.js";
 export type { Socket } from "./connection.js";
 export type { Ground, MapCache } from "./map.js";
+export type { Choice, Entry, Menu, Menus } from "./menus.js";
 export { Attachment, type GameObject, type State } from "./object.js";
 export type { ObjectCache } from "./objects.js";
 export type { Channel, Ending, Overlay, OverlayContent, Overlays } from "./overlays.js";
+export type { Ability, Effect, LogEntry, Panel, Row } from "./panel.js";
 export type { Member, Party } from "./party.js";
+export type { Clip, Picture } from "./picture.js";
 export { type Properties, Property } from "./property.js";
 export { connect, type Message, type Options, type Realm, type Status } from "./realm.js";
+export type { Reasons } from "./reasons.js";
 export type { Signal } from "./signal.js";
 export type { WalkOptions } from "./walk.js";

@@ -1,6 +1,7 @@
 // The standard properties and the kit's, as far as a client is sent them.
 
 import { Fields } from "./fields.js";
+import { type Clip, cssColor, urlOf } from "./picture.js";
 import { Property } from "./property.js";
 
 export interface Person {
@@ -37,12 +38,11 @@ export const Name = new Property("Name", (it) => ({ text: it.text("text") }));
 /** Its `color` is one of CSS, or empty. */
 export const Graphic = new Property("Graphic", (it) => ({
   glyph: it.text("glyph"),
-  color: it.text("color").replace(/^#..(.{6})$/, "#$1"),
+  color: cssColor(it.text("color")),
 }));
 
-/** Its `url` is relative to the realm's page. With no width or height it is the whole image. */
-export const Sprite = new Property("Sprite", (it) => ({
-  url: `images/${encodeURIComponent(it.text("image"))}`,
+export const Sprite = new Property<Clip>("Sprite", (it) => ({
+  url: urlOf(it.text("image")),
   x: it.number("x"),
   y: it.number("y"),
   width: it.number("width"),

@@ -47,6 +47,7 @@ export class MapCache {
 
   #dungeon = "";
   #sight = 0;
+  readonly #titles = new Map<string, string>();
   readonly #grounds = new Map<number, Ground>();
   readonly #near = new Map<string, Chunk>();
   /** What was sent longest ago is first. */
@@ -60,6 +61,16 @@ export class MapCache {
 
   get dungeon(): string {
     return this.#dungeon;
+  }
+
+  /** What to call the dungeon before a player. */
+  get title(): string {
+    return this.titleOf(this.#dungeon);
+  }
+
+  /** The same for any that the character has been in. For another, it is its name. */
+  titleOf(dungeon: string): string {
+    return this.#titles.get(dungeon) || dungeon;
   }
 
   /** How many cells far the character can see. */
@@ -78,10 +89,11 @@ export class MapCache {
   }
 
   /** @internal */
-  beginScene({ dungeon, sight }: wire.Setting): void {
+  beginScene({ dungeon, sight, title }: wire.Setting): void {
     if (dungeon !== this.#dungeon) this.entered.emit(dungeon);
     this.#dungeon = dungeon;
     this.#sight = sight;
+    this.#titles.set(dungeon, title);
     this.#grounds.clear();
     this.#grounds.set(0, empty);
     this.#near.clear();

@@ -2,7 +2,8 @@ import type { GameObject } from "./object.js";
 import { type Herald, Signal } from "./signal.js";
 import type { Time } from "./time.js";
 
-export type Channel = "aloud" | "whisper" | "party";
+/** A "named" one is the world's own, such as a guild's. */
+export type Channel = "aloud" | "whisper" | "party" | "named";
 
 export type OverlayContent =
   | { readonly kind: "speech"; readonly channel: Channel; readonly words: string }

@@ -4,6 +4,8 @@ import { type Cell, directions } from "./cell.js";
 import { Character } from "./character.js";
 import { GameClock } from "./clock.js";
 import { type Answer, Commands } from "./commands.js";
+import { Cues } from "./cues.js";
+import { DeclaredCommands } from "./declared.js";
 import { decodeId } from "./decode.js";
 import { Ghosts } from "./ghosts.js";
 import { InteractionManager } from "./interaction/interactions.js";
@@ -11,10 +13,13 @@ import { Items } from "./items.js";
 import { Health } from "./kit.js";
 import { type Credentials, Connection, type Socket } from "./connection.js";
 import { MapCache } from "./map.js";
+import { Menus, type Reply } from "./menus.js";
 import type { GameObject, State } from "./object.js";
 import { ObjectCache } from "./objects.js";
 import { type Channel, Overlays } from "./overlays.js";
+import { Panel } from "./panel.js";
 import { Party } from "./party.js";
+import { type Reasons, reasonsOf } from "./reasons.js";
 import { Receipts } from "./receipts.js";
 import { Herald, Signal } from "./signal.js";
 import { realTime, type Time } from "./time.js";
@@ -25,6 +30,8 @@ export interface Options extends Credentials {
   readonly socket?: (url: string) => Socket;
   /** Hears what subscribers throw, in place of the console. */
   readonly onError?: (error: unknown) => void;
+  /** In place of the English ones. */
+  readonly reasons?: Partial<Reasons>;
   /** @internal */
   readonly time?: Time;
 }
@@ -41,7 +48,7 @@ export interface Message {
     | undefined;
 }
 
-const channels: readonly Channel[] = ["aloud", "whisper", "party"];
+const channels: readonly Channel[] = ["aloud", "whisper", "party", "named"];
 /** What is left of the server's limit on a message. */
 const mostLineBytes = 1950;
 const hitMs = 900;
@@ -56,6 +63,10 @@ export class Realm {
   readonly interactions: InteractionManager;
   readonly party: Party;
   readonly clock: GameClock;
+  readonly menus: Menus;
+  readonly panel: Panel;
+  readonly commands: DeclaredCommands;
+  readonly cues: Cues;
 
   readonly told: Signal<[message: Message]>;
   /** A packet has been applied, and all the signals that it raised have been heard. */
@@ -65,9 +76,10 @@ export class Realm {
 
   readonly #herald: Herald;
   readonly #time: Time;
+  readonly #reasons: Reasons;
   readonly #connection: Connection;
   readonly #ghosts: Ghosts;
-  readonly #commands = new Commands();
+  readonly #pending = new Commands();
   #receipts = new Receipts();
   #schema = create(wire.SchemaSchema);
   #welcome = create(wire.WelcomeSchema);
@@ -79,23 +91,29 @@ export class Realm {
 
     this.#herald = herald;
     this.#time = options.time ?? realTime;
+    this.#reasons = reasonsOf(options.url, options.reasons);
     this.overlays = new Overlays(herald, this.#time);
     this.objects = new ObjectCache(herald, this.overlays);
     this.map = new MapCache(herald);
     this.character = new Character(herald, this.objects, this.map);
     this.items = new Items(herald, this.objects, this.character);
     this.interactions = new InteractionManager(herald, this.#time, this, {
-      command: (line, objects, input, onAnswer) => this.#send(line, objects, onAnswer, input),
+      command: (line, objects, input, onAnswer) => this.#send(line, objects, onAnswer, { input }),
       sendGuesses: () => this.#connection.send({ guesses: this.interactions.takeGuesses() }),
     });
     this.party = new Party(herald, this.objects);
     this.clock = new GameClock(this.#time);
+    this.menus = new Menus(herald, (reply) => this.#answer(reply));
+    this.panel = new Panel(herald, this.#time);
+    this.commands = new DeclaredCommands(this.character, () => this.role);
+    this.cues = new Cues(herald);
     this.told = new Signal(herald);
     this.updated = new Signal(herald);
     this.statusChanged = new Signal(herald);
     this.#ghosts = new Ghosts(this.objects);
     this.objects.changed.on((object, before) => this.#showHit(object, before));
-    this.#connection = new Connection(options, options.socket ?? openSocket, this.#time, {
+    const open = options.socket ?? openSocket;
+    this.#connection = new Connection(options, this.#reasons, open, this.#time, {
       hear: (message) => herald.batch(() => this.#hear(message)),
       lose: () => herald.batch(() => this.#interrupt("reconnecting", "")),
       end: (reason) => herald.batch(() => this.#end(reason)),
@@ -114,6 +132,11 @@ export class Realm {
 
   get account(): string {
     return this.#welcome.account;
+  }
+
+  /** "player", "builder" or "admin". */
+  get role(): string {
+    return this.#welcome.role;
   }
 
   /**
@@ -146,12 +169,17 @@ export class Realm {
     this.#connection.end("");
   }
 
+  #answer(answer: Reply): Promise<Answer> {
+    if (!this.menus.current) return Promise.resolve({ done: false, reason: this.#reasons.noMenu });
+    return this.#send("", [], undefined, { answer });
+  }
+
   /** `onAnswer` is called before any subscriber hears of the packet that answers. */
   #send(
     line: string,
     objects: GameObject[],
     onAnswer?: () => void,
-    input?: { serial: number; heldMs: number },
+    more: { input?: { serial: number; heldMs: number }; answer?: Reply } = {},
   ): Promise<Answer> {
     return new Promise((resolve) => {
       const answer = (it: Answer): void => {
@@ -161,14 +189,15 @@ export class Realm {
       const refuse = (reason: string): void => answer({ done: false, reason });
       const bytes = new TextEncoder().encode(line);
       const indexes = objects.flatMap((object) => this.#ghosts.indexOf(object) ?? []);
-      if (this.#status !== "playing") return refuse("You are not connected.");
-      if (bytes.length > mostLineBytes) return refuse("That is too long.");
-      if (indexes.length < objects.length) return refuse("That is not in view.");
-      const value = { number: this.#commands.add(answer), line: bytes, objects: indexes };
+      if (this.#status !== "playing") return refuse(this.#reasons.offline);
+      if ((more.answer?.entry ?? bytes).length > mostLineBytes)
+        return refuse(this.#reasons.longLine);
+      if (indexes.length < objects.length) return refuse(this.#reasons.outOfView);
+      const value = { number: this.#pending.add(answer), line: bytes, objects: indexes };
       this.#connection.send({
         ack: this.#receipts.ack,
-        kind: { case: "command", value: input ? { ...value, input } : value },
-        guesses: input ? this.interactions.takeGuesses() : [],
+        kind: { case: "command", value: { ...value, ...more } },
+        guesses: more.input ? this.interactions.takeGuesses() : [],
       });
     });
   }
@@ -177,9 +206,13 @@ export class Realm {
     if (message.case === "packet") this.#apply(message.value);
     if (message.case === "text") this.#tell(message.value);
     if (message.case === "clock") this.clock.correct(message.value);
+    if (message.case === "menu") this.menus.hear(message.value);
+    if (message.case === "panel") this.panel.hear(message.value);
+    if (message.case === "cue") this.cues.hear(message.value);
     if (message.case === "schema") {
       this.#schema = message.value;
       this.interactions.learn(message.value.interactions);
+      this.commands.learn(message.value.commands);
     }
     if (message.case === "welcome") {
       this.#welcome = message.value;
@@ -204,7 +237,7 @@ export class Realm {
     this.map.apply(packet, this.#schema, this.character.cell);
     this.#refresh();
     if (packet.chains) this.interactions.hear(packet.chains);
-    this.#commands.answerUpTo(packet.answered);
+    this.#pending.answerUpTo(packet.answered);
     if (this.#status !== "playing" && this.#ghosts.hasWholeView) this.#setStatus("playing", "");
     this.updated.emit();
   }
@@ -217,7 +250,7 @@ export class Realm {
   }
 
   #tell({ text, refused, speech: sent }: wire.Text): void {
-    this.#commands.refuse(refused, text);
+    this.#pending.refuse(refused, text);
     const speech = sent && {
       channel: channels[sent.channel] ?? "aloud",
       speaker: decodeId(sent.speaker),
@@ -240,8 +273,12 @@ export class Realm {
   }
 
   #interrupt(status: Status, reason: string): void {
-    this.#commands.abandon();
+    this.#pending.abandon(this.#reasons.unanswered);
     this.interactions.reset();
+    this.menus.hear(undefined);
+    this.panel.hear(undefined);
+    this.commands.learn([]);
+    this.cues.setMusic("");
     this.#receipts = new Receipts();
     this.#setStatus(status, reason);
   }
@@ -268,7 +305,7 @@ function openSocket(url: string): Socket {
 export function connect(options: Options): Promise<Realm> {
   return new Promise((resolve, reject) => {
     if (new TextEncoder().encode(options.name + options.password).length > mostLineBytes) {
-      throw new Error("The name or the password is too long.");
+      throw new Error(reasonsOf(options.url, options.reasons).longLogin);
     }
     const realm = new Realm(options);
     realm.statusChanged.on((status, reason) => {

@@ -2,7 +2,8 @@
 
 import type { Activity, GameObject, InteractionType, Realm } from "../model/index.js";
 import { fill, find, make } from "./dom.js";
-import { onKey, type Visit } from "./visit.js";
+import { phrase } from "./phrases.js";
+import { onKey, type Visit, whileChanging, worksButton } from "./visit.js";
 
 const typesByCode = new Map<string, InteractionType>([
   ["Space", "primary"],
@@ -48,17 +49,15 @@ export function showActions(visit: Visit, aim: () => GameObject | undefined): vo
   const release = (type: InteractionType | undefined): void =>
     void (type && interactions.release(type));
 
-  onKey(visit, (_, { code, repeat, target }) => {
+  onKey(visit, (_, { code, repeat }) => {
     const type = typesByCode.get(code);
-    // The space bar works a menu's buttons.
-    if (!type || (target instanceof Element && target.closest(".menu"))) return false;
+    if (!type) return false;
     if (!repeat) press(type);
     return true;
   });
   const onKeyUp = (event: KeyboardEvent): void => {
-    if (event.code === "Space" && event.target instanceof HTMLButtonElement) {
-      if (!event.target.closest(".menu")) event.preventDefault();
-    }
+    const isOnButton = event.target instanceof HTMLButtonElement;
+    if (event.code === "Space" && isOnButton && !worksButton(event)) event.preventDefault();
     release(typesByCode.get(event.code));
   };
   addEventListener("keyup", onKeyUp, { signal });
@@ -75,26 +74,21 @@ export function showActions(visit: Visit, aim: () => GameObject | undefined): vo
     return { type, button };
   });
 
-  let isBooked = false;
-  function draw(): void {
+  const draw = whileChanging(visit, () => {
     let isChanging = false;
     for (const { type, button } of buttons) {
       const next = interactions.preview(type, targetOf(type));
-      const label = type === "use" && next ? "Use" : (next?.label ?? "");
-      const wait = next && next.cooldownMs > 0 ? ` ${Math.ceil(next.cooldownMs / 1000)}` : "";
-      isChanging ||= wait !== "";
+      const action = type === "use" ? phrase("page.actions.use") : (next?.label ?? "");
+      const seconds = Math.ceil((next?.cooldownMs ?? 0) / 1000);
+      isChanging ||= seconds > 0;
       button.hidden = !next;
-      find(button, "span", HTMLElement).textContent = label + wait;
+      find(button, "span", HTMLElement).textContent =
+        seconds > 0 ? phrase("page.actions.cooling", { action, seconds }) : action;
     }
     const bars = interactions.activities.flatMap(drawProgress);
     fill(find(root, ".progress", HTMLElement), ...bars);
-    if (isBooked || signal.aborted || (!isChanging && bars.length === 0)) return;
-    isBooked = true;
-    requestAnimationFrame(() => {
-      isBooked = false;
-      draw();
-    });
-  }
+    return isChanging || bars.length > 0;
+  });
   for (const change of [realm.updated, interactions.started, interactions.stepped]) change.on(draw);
   interactions.ended.on(draw);
   draw();

@@ -10,18 +10,19 @@ export class Camera {
   readonly rows: number;
   readonly #origin: Point;
 
-  /** The centre may lie between cells. */
+  /** `centre`, which may lie between cells, is drawn at `anchor`. */
   constructor(
     readonly width: number,
     readonly height: number,
     centre: Cell,
+    anchor: Point,
   ) {
     const size = Math.round(Math.max(30, Math.min(width, height) / 17));
     this.size = size;
     // Whole pixels, or seams would show between the cells.
     this.#origin = {
-      x: Math.round(width / 2 - (centre.x + 0.5) * size),
-      y: Math.round(height * 0.45 - (centre.y + 0.5) * size),
+      x: Math.round(anchor.x - (centre.x + 0.5) * size),
+      y: Math.round(anchor.y - (centre.y + 0.5) * size),
     };
     this.first = {
       x: Math.floor(-this.#origin.x / size) - 1,

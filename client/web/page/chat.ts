@@ -1,11 +1,13 @@
+import type { GameObject } from "../model/index.js";
 import { find, make } from "./dom.js";
-import { onKey, type Visit } from "./visit.js";
+import { phrase } from "./phrases.js";
+import { onKey, touchScreen, type Visit } from "./visit.js";
 
 export interface Chat {
   /** Adds a line of the page's own. */
   note(text: string): void;
-  /** Starts a line for the player to finish. */
-  begin(text: string): void;
+  /** Starts a line for the player to finish. The objects go with it, if it still starts so. */
+  begin(text: string, objects?: GameObject[]): void;
 }
 
 const mostLines = 300;
@@ -21,6 +23,7 @@ export function showChat(visit: Visit): Chat {
   const input = find(root, ".chat input", HTMLInputElement);
 
   let isAnswering = false;
+  let begun = { text: "", objects: [] as GameObject[] };
 
   function add(text: string, kind: string): void {
     // A wall that is bumped again and again is said once.
@@ -33,20 +36,32 @@ export function showChat(visit: Visit): Chat {
     if (isAtEnd) log.scrollTop = log.scrollHeight;
   }
 
-  function begin(text: string): void {
-    if (text !== "") input.value = text;
+  function begin(text: string, objects: GameObject[] = []): void {
+    if (text !== "") {
+      input.value = text;
+      begun = { text, objects };
+    }
     input.focus();
   }
 
   async function send(line: string): Promise<void> {
+    const objects = `${line} `.startsWith(begun.text) ? begun.objects : [];
+    begun = { text: "", objects: [] };
     isAnswering = true;
-    const answer = await realm.command(commandOf(line));
+    if (objects.some((it) => !it.exists)) add(phrase("page.deeds.out_of_view"), "refusal");
+    const answer = await realm.command(commandOf(line), ...objects);
     isAnswering = false;
     // Words that reached nobody are not to be typed again.
     const isLost = !answer.done && (realm.status === "reconnecting" || !line.startsWith("/"));
     if (isLost && input.value === "") input.value = line;
   }
 
+  // It shrinks when a window needs the room.
+  let height = 0;
+  new ResizeObserver(() => {
+    if (log.clientHeight < height) log.scrollTop += height - log.clientHeight;
+    height = log.clientHeight;
+  }).observe(log);
   realm.told.on(({ text, isRefusal, speech }) =>
     add(text, isRefusal ? "refusal" : (speech?.channel ?? "")),
   );
@@ -59,9 +74,8 @@ export function showChat(visit: Visit): Chat {
     if (line !== "") void send(line);
   });
   input.addEventListener("keydown", ({ key }) => key === "Escape" && input.blur());
-  onKey(visit, (key, { target }) => {
-    const isForButton = target instanceof HTMLElement && target.matches("button:focus-visible");
-    if (key !== "/" && (key !== "enter" || isForButton)) return false;
+  onKey(visit, (key) => {
+    if (key !== "/" && key !== "enter") return false;
     begin(key === "/" ? key : "");
     return true;
   });
@@ -80,9 +94,7 @@ export function showChat(visit: Visit): Chat {
     if (detail > 0 && target instanceof HTMLButtonElement) target.blur();
   });
 
-  const how = matchMedia("(pointer: coarse)").matches
-    ? "Tap to walk, and tap or drag your items."
-    : "Click, or use the arrows or WASD, to walk. Enter talks, G takes, and I shows your items.";
-  add(`Welcome to ${realm.name}. ${how}`, "");
+  const welcome = touchScreen.matches ? "page.chat.welcome_by_touch" : "page.chat.welcome";
+  add(phrase(welcome, { realm: realm.name }), "");
   return { note: (text) => add(text, ""), begin };
 }

@@ -3,10 +3,24 @@
 import { type Cell, Health, type Realm } from "../model/index.js";
 import { contextOf, find } from "./dom.js";
 import type { Landmarks } from "./landmarks.js";
-import { colorOf, isDrawn, tintOf, titleOf } from "./looks.js";
+import { colorOf, isDrawn, tintOf } from "./looks.js";
+import { phrase } from "./phrases.js";
 import { everySecond, type Visit } from "./visit.js";
 
 const pixelsPerCell = 4;
+
+const seasons = {
+  spring: "page.seasons.spring",
+  summer: "page.seasons.summer",
+  autumn: "page.seasons.autumn",
+  winter: "page.seasons.winter",
+};
+const moons = {
+  new: "page.moons.new",
+  waxing: "page.moons.waxing",
+  full: "page.moons.full",
+  waning: "page.moons.waning",
+};
 
 function drawMinimap(
   pen: CanvasRenderingContext2D,
@@ -62,14 +76,21 @@ export function showCompass(visit: Visit, landmarks: Landmarks): void {
   const drawPlace = (): void => {
     const cell = realm.character.predictedCell;
     drawMinimap(pen, realm, landmarks);
-    find(root, ".place", HTMLElement).textContent =
-      `${titleOf(realm.map.dungeon)} ${cell ? `${cell.x},${cell.y}` : ""}`;
+    const { dungeon, title } = realm.map;
+    const place = find(root, ".place", HTMLElement);
+    place.textContent = cell ? phrase("page.map.place", { title, x: cell.x, y: cell.y }) : title;
+    root.dataset.dungeon = dungeon;
   };
   const drawDate = (): void => {
     const { day, hour, minute, night, moon, season } = realm.clock.date;
-    const time = `${hour}:${String(minute).padStart(2, "0")}`;
-    find(root, ".date", HTMLElement).textContent =
-      `${night ? "☾" : "☀"} ${time}, day ${day.toString()} · ${season} · ${moon} moon`;
+    const key = night ? "page.map.night" : "page.map.day";
+    find(root, ".date", HTMLElement).textContent = phrase(key, {
+      day,
+      hour,
+      minute: String(minute).padStart(2, "0"),
+      season: phrase(seasons[season]),
+      moon: phrase(moons[moon]),
+    });
   };
   realm.character.stepped.on(drawPlace);
   realm.updated.on(drawPlace);

@@ -1,53 +1,179 @@
-// What a player can do with an item, as commands.
-
-import { Equippable, type GameObject, Portable, type Realm } from "../model/index.js";
+import {
+  type Argument,
+  Container,
+  type DeclaredCommand,
+  Equippable,
+  type GameObject,
+  Health,
+  Interactions,
+  Obstacle,
+  Portable,
+  type Realm,
+} from "../model/index.js";
+import type { Chat } from "./chat.js";
 import { nameOf } from "./looks.js";
+import { phrase } from "./phrases.js";
 import type { Action } from "./popups.js";
+import type { Steering } from "./steering.js";
+import type { Windows } from "./windows.js";
 
-function isCarried({ character }: Realm, item: GameObject): boolean {
-  return !!character.object && item.isInside(character.object);
+/** How often the character sets out again after something that has moved on. */
+const mostChases = 3;
+/** How many entries one command gets on a menu, for the second thing that it takes. */
+const mostSeconds = 6;
+
+export function isChest(thing: GameObject): boolean {
+  return thing.has(Container) && !thing.has(Obstacle) && !thing.has(Health);
 }
 
-function isWorn({ items }: Realm, item: GameObject): boolean {
-  return items.equipment.some((worn) => worn.item === item);
-}
+/** What a player can do with an item, a thing on the map or another player, as commands. */
+export class Deeds {
+  readonly #realm: Realm;
 
-/** Takes the item first, for a command that needs it to be carried. */
-async function withItem(realm: Realm, verb: string, item: GameObject): Promise<void> {
-  if (isCarried(realm, item) || (await realm.command("take", item)).done)
-    await realm.command(verb, item);
-}
-
-export async function equip(realm: Realm, item: GameObject): Promise<void> {
-  if (!isWorn(realm, item)) await withItem(realm, "equip", item);
-}
-
-export async function drop(realm: Realm, item: GameObject): Promise<void> {
-  if (item.holder) await withItem(realm, "drop", item);
-}
-
-export async function put(realm: Realm, item: GameObject, holder: GameObject): Promise<void> {
-  if (holder === realm.character.object && isWorn(realm, item))
-    await realm.command("unequip", item);
-  else if (item.holder === holder || item === holder) return;
-  else if (holder === realm.character.object) await realm.command("take", item);
-  else await realm.command(holder.isCharacter ? "give" : "put", item, holder);
-}
-
-export function actionsFor(realm: Realm, item: GameObject): Action[] {
-  const self = realm.character.object;
-  const actions: Action[] = [];
-  if (!self || !item.has(Portable)) return actions;
-  for (const { type, label } of realm.interactions.tooltips(item)) {
-    if (type === "use") actions.push([label, () => realm.interactions.tap("use", item)]);
+  constructor(
+    realm: Realm,
+    private readonly steering: Steering,
+    private readonly chat: Chat,
+    private readonly windows: Windows,
+  ) {
+    this.#realm = realm;
   }
-  if (isWorn(realm, item)) actions.push(["Unequip", () => put(realm, item, self)]);
-  else if (item.has(Equippable)) actions.push(["Equip", () => equip(realm, item)]);
-  if (item.holder !== self) actions.push(["Take", () => put(realm, item, self)]);
-  if (!isCarried(realm, item)) return actions;
-  for (const other of realm.objects) {
-    if (other === self || !other.isCharacter || !realm.character.reaches(other)) continue;
-    actions.push([`Give to ${nameOf(other)}`, () => put(realm, item, other)]);
+
+  /** For the menu of an item in the pack's window. */
+  withItem(item: GameObject): Action[] {
+    const realm = this.#realm;
+    const self = realm.character.object;
+    const actions = this.#declaredFor(item);
+    if (!self || !item.has(Portable)) return actions;
+    for (const { type, label } of realm.interactions.tooltips(item)) {
+      if (type === "use") actions.push([label, () => realm.interactions.tap("use", item)]);
+    }
+    if (this.#isWorn(item))
+      actions.push([phrase("page.deeds.unequip"), () => this.put(item, self)]);
+    else if (item.has(Equippable))
+      actions.push([phrase("page.deeds.equip"), () => this.equip(item)]);
+    if (item.holder !== self) actions.push([phrase("page.deeds.take"), () => this.put(item, self)]);
+    if (!item.isInside(self)) return actions;
+    for (const other of realm.objects) {
+      if (other === self || !other.isCharacter || !realm.character.reaches(other)) continue;
+      actions.push([
+        phrase("page.deeds.give", { name: nameOf(other) }),
+        () => this.put(item, other),
+      ]);
+    }
+    return [...actions, [phrase("page.deeds.drop"), () => this.drop(item)]];
   }
-  return [...actions, ["Drop", () => drop(realm, item)]];
+
+  /** For the menu of something on the map. */
+  withThing(thing: GameObject): Action[] {
+    const realm = this.#realm;
+    const name = nameOf(thing);
+    const usual = this.#usualFor(thing);
+    const social: Action[] = [
+      [phrase("page.deeds.whisper"), () => this.chat.begin(`/whisper ${name} `)],
+      [phrase("page.deeds.invite"), () => realm.command(`party invite ${name}`)],
+    ];
+    const look: Action = [phrase("page.deeds.look"), () => realm.command("look", thing)];
+    return [
+      ...this.#declaredFor(thing),
+      usual ?? [phrase("page.deeds.walk"), () => this.approach(thing)],
+      ...(thing.isCharacter ? social : [look]),
+    ];
+  }
+
+  /** What a click on it on the map does, if that is more than to walk there. */
+  onClick(thing: GameObject): Action | undefined {
+    const command = this.#realm.commands.onClick(thing);
+    if (!command) return this.#usualFor(thing);
+    return [command.label || command.verb, () => this.give(command, thing)];
+  }
+
+  /** Walks up to what must be in reach, and leaves the player to type any words that it needs. */
+  async give(command: DeclaredCommand, ...objects: GameObject[]): Promise<void> {
+    for (const [i, object] of objects.entries()) {
+      if (command.arguments[i]?.kind === "thing" && !(await this.approach(object))) return;
+    }
+    if (command.arguments.every((it) => it.isObject || it.optional))
+      await this.#realm.command(command.verb, ...objects);
+    else this.chat.begin(`/${command.verb} `, objects);
+  }
+
+  /** Says whether it is then within reach. */
+  async approach(thing: GameObject): Promise<boolean> {
+    const { character } = this.#realm;
+    for (let i = 0; i < mostChases && !character.reaches(thing); ++i) {
+      if (!thing.exists || !thing.cell || !(await this.steering.walkTo(thing.cell, true)))
+        return false;
+    }
+    return character.reaches(thing);
+  }
+
+  async equip(item: GameObject): Promise<void> {
+    if (!this.#isWorn(item)) await this.#carrying("equip", item);
+  }
+
+  async drop(item: GameObject): Promise<void> {
+    if (item.holder) await this.#carrying("drop", item);
+  }
+
+  async put(item: GameObject, holder: GameObject): Promise<void> {
+    const realm = this.#realm;
+    if (holder === realm.character.object && this.#isWorn(item))
+      await realm.command("unequip", item);
+    else if (item.holder === holder || item === holder) return;
+    else if (holder === realm.character.object) await realm.command("take", item);
+    else await realm.command(holder.isCharacter ? "give" : "put", item, holder);
+  }
+
+  #usualFor(thing: GameObject): Action | undefined {
+    const realm = this.#realm;
+    const near = (work: () => Promise<unknown>) => async () =>
+      (await this.approach(thing)) && work();
+    const open = async (): Promise<void> => {
+      if ((await realm.command("open", thing)).done) this.windows.show("pack");
+    };
+    if (thing.isCharacter) return undefined;
+    if (thing.has(Portable))
+      return [phrase("page.deeds.take"), near(() => realm.command("take", thing))];
+    if (thing.get(Interactions)?.use)
+      return [phrase("page.actions.use"), near(() => realm.interactions.tap("use", thing))];
+    return isChest(thing) ? [phrase("page.deeds.open"), near(open)] : undefined;
+  }
+
+  /** A command that takes a second object has an entry for each that is at hand. */
+  #declaredFor(object: GameObject): Action[] {
+    return this.#realm.commands.on(object).flatMap((command): Action[] => {
+      const { label, arguments: wanted } = command;
+      const second = wanted[1];
+      const others = second ? this.#atHand(second).filter((it) => it !== object) : [];
+      const paired = others
+        .slice(0, mostSeconds)
+        .map(
+          (other): Action => [
+            phrase("page.deeds.with", { label, name: nameOf(other) }),
+            () => this.give(command, object, other),
+          ],
+        );
+      const needsOther = second?.isObject && !second.optional;
+      return needsOther ? paired : [[label, () => this.give(command, object)], ...paired];
+    });
+  }
+
+  #atHand(argument: Argument): GameObject[] {
+    const { character, commands, objects } = this.#realm;
+    return [...objects].filter(
+      (it) => commands.fits(argument, it) && (argument.kind !== "thing" || character.reaches(it)),
+    );
+  }
+
+  #isWorn(item: GameObject): boolean {
+    return this.#realm.items.equipment.some((worn) => worn.item === item);
+  }
+
+  /** Takes the item first, for a command that needs it to be carried. */
+  async #carrying(verb: string, item: GameObject): Promise<void> {
+    const realm = this.#realm;
+    const isCarried = !!realm.character.object && item.isInside(realm.character.object);
+    if (isCarried || (await realm.command("take", item)).done) await realm.command(verb, item);
+  }
 }

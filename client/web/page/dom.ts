@@ -34,7 +34,7 @@ export function button(label: string, press: () => unknown): HTMLButtonElement {
 
 export function bar({ points, max }: { points: number; max: number }): HTMLElement {
   const level = make("div", "");
-  level.style.width = `${(100 * points) / Math.max(1, max)}%`;
+  level.style.width = `${max > 0 ? Math.max(0, Math.min(100, (100 * points) / max)) : 0}%`;
   return make("div", "bar", level);
 }
 

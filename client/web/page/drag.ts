@@ -1,22 +1,27 @@
 import type { GameObject, Realm } from "../model/index.js";
 import { fill, find, type Point } from "./dom.js";
-import { iconOf } from "./looks.js";
+import { iconOf, pictureOf } from "./looks.js";
 import type { Visit } from "./visit.js";
 
 const leastPixels = 6;
+
+interface Target {
+  take(item: GameObject, at: Point): unknown;
+  accepts(item: GameObject): boolean;
+}
 
 /** Drag and drop by pointer events, since the browser's own does not follow a finger. */
 export class Drag {
   readonly #realm: Realm;
   readonly #icon: HTMLElement;
-  readonly #targets = new WeakMap<Element, (item: GameObject, at: Point) => unknown>();
+  readonly #targets = new WeakMap<Element, Target>();
   #grip: { item: GameObject; from: Point } | undefined;
 
   constructor({ realm, root, signal }: Visit) {
     this.#realm = realm;
     this.#icon = find(root, ".lifted", HTMLElement);
     realm.items.changed.on(() =>
-      fill(this.#icon, realm.items.cursor && iconOf(realm.items.cursor)),
+      fill(this.#icon, realm.items.cursor && iconOf(pictureOf(realm.items.cursor.properties))),
     );
     addEventListener("pointermove", (event) => this.#move(event), { signal });
     addEventListener("pointerup", (event) => this.#letGo(event), { signal });
@@ -29,9 +34,9 @@ export class Drag {
     });
   }
 
-  /** Of targets within each other, the innermost takes the item. */
-  target(element: Element, take: (item: GameObject, at: Point) => unknown): void {
-    this.#targets.set(element, take);
+  /** Of targets within each other, the innermost that accepts the item takes it. */
+  target(element: Element, take: Target["take"], accepts: Target["accepts"] = () => true): void {
+    this.#targets.set(element, { take, accepts });
   }
 
   #move({ x, y }: Point): void {
@@ -47,8 +52,8 @@ export class Drag {
     const item = this.#realm.items.cursor;
     if (!item) return;
     let under = at && document.elementFromPoint(at.x, at.y);
-    while (under && !this.#targets.has(under)) under = under.parentElement;
+    while (under && !this.#targets.get(under)?.accepts(item)) under = under.parentElement;
     this.#realm.items.lift(undefined);
-    if (at && under) this.#targets.get(under)?.(item, at);
+    if (at && under) this.#targets.get(under)?.take(item, at);
   }
 }

@@ -6,15 +6,17 @@ import {
   Health,
   Obstacle,
   type Overlay,
+  type Picture,
   Portable,
   type Properties,
+  Sprite,
 } from "../model/index.js";
 import type { Point } from "./dom.js";
 import { colorOf, drawSprite, glyphFont, glyphOf, nameOf } from "./looks.js";
 
 type Pen = CanvasRenderingContext2D;
 
-const bubbleColors = { aloud: "#f6f1e4", whisper: "#e9d2ff", party: "#cdeaff" };
+const bubbleColors = { aloud: "#f6f1e4", whisper: "#e9d2ff", party: "#cdeaff", named: "#d3f5cd" };
 const bubbleWidth = 200;
 const mostBubbleLines = 4;
 
@@ -27,7 +29,7 @@ export function heightOf(object: GameObject): number {
 export function drawFigure(pen: Pen, properties: Properties, { x, y }: Point, size: number): void {
   // A picture has no second glyph for being open.
   pen.globalAlpha = properties.get(Door)?.open ? 0.45 : 1;
-  const isDone = drawSprite(pen, properties, x, y, size);
+  const isDone = drawSprite(pen, properties.get(Sprite), x, y, size);
   const glyph = glyphOf(properties);
   if (!isDone && glyph !== "") {
     // As in any roguelike, a letter is a creature.
@@ -48,7 +50,22 @@ export function drawFigure(pen: Pen, properties: Properties, { x, y }: Point, si
   pen.globalAlpha = 1;
 }
 
-function drawOutlined(pen: Pen, text: string, color: string, font: string, { x, y }: Point): void {
+/** One that stands for no object, and so has no plate. */
+export function drawPicture(pen: Pen, picture: Picture, { x, y }: Point, size: number): void {
+  if (drawSprite(pen, picture.sprite, x, y, size)) return;
+  drawOutlined(pen, picture.glyph, picture.color || "white", `bold ${size * 0.8}px ${glyphFont}`, {
+    x: x + size / 2,
+    y: y + size * 0.53,
+  });
+}
+
+export function drawOutlined(
+  pen: Pen,
+  text: string,
+  color: string,
+  font: string,
+  { x, y }: Point,
+): void {
   Object.assign(pen, { font, fillStyle: color, strokeStyle: "#000c", lineWidth: 3 });
   pen.strokeText(text, x, y);
   pen.fillText(text, x, y);
@@ -93,7 +110,7 @@ interface Box extends Point {
   readonly height: number;
 }
 
-/** Draws the overlays of one frame, and keeps its bubbles on the canvas and off each other. */
+/** Draws the speech of one frame, and keeps its bubbles on the canvas and off each other. */
 export class Bubbles {
   readonly #taken: Box[] = [];
 
@@ -103,20 +120,8 @@ export class Bubbles {
   ) {}
 
   /** `top` is the middle of the object's upper edge. */
-  draw(overlay: Overlay, top: Point): void {
-    const { pen } = this;
-    const { content } = overlay;
-    const progress = overlay.progress();
+  draw({ content }: Overlay, top: Point): void {
     if (content.kind === "speech") this.#speak(content.words, bubbleColors[content.channel], top);
-    if (content.kind !== "hit") return;
-    const { amount } = content;
-    pen.globalAlpha = 1 - progress ** 3;
-    const [text, color] = amount > 0 ? [`−${amount}`, "#ff7b6b"] : [`+${-amount}`, "#9be27c"];
-    drawOutlined(pen, text, color, "bold 20px system-ui, sans-serif", {
-      x: top.x,
-      y: top.y - 30 * progress,
-    });
-    pen.globalAlpha = 1;
   }
 
   #speak(words: string, color: string, top: Point): void {

@@ -1,17 +1,22 @@
 // How properties become colours and pictures.
 
-import { type GameObject, Graphic, Name, type Properties, Sprite } from "../model/index.js";
+import {
+  type Clip,
+  type GameObject,
+  Graphic,
+  Name,
+  type Picture,
+  type Properties,
+  Sprite,
+} from "../model/index.js";
 import { contextOf, make } from "./dom.js";
+import { phrase } from "./phrases.js";
 
 export const glyphFont = '"DejaVu Sans Mono", Menlo, Consolas, monospace';
+const iconPixels = 64;
 
 export function nameOf(object: GameObject): string {
-  return object.get(Name)?.text || "something";
-}
-
-/** A private dungeon's name tends to hold an id, which means nothing to a player. */
-export function titleOf(dungeon: string): string {
-  return dungeon.replace(/\W?\w{8}(-\w{4}){3}-\w{12}[^/]*/g, "") || dungeon;
+  return object.get(Name)?.text || phrase("page.items.nameless");
 }
 
 export function glyphOf(properties: Properties): string {
@@ -20,6 +25,10 @@ export function glyphOf(properties: Properties): string {
 
 export function colorOf(properties: Properties): string {
   return properties.get(Graphic)?.color || "#d8d4c8";
+}
+
+export function pictureOf(properties: Properties): Picture {
+  return { sprite: properties.get(Sprite), glyph: glyphOf(properties), color: colorOf(properties) };
 }
 
 export function isDrawn(properties: Properties): boolean {
@@ -45,12 +54,11 @@ function imageAt(url: string): HTMLImageElement | undefined {
 /** Draws it as wide as the square, standing on its lower edge. False if there is no image yet. */
 export function drawSprite(
   pen: CanvasRenderingContext2D,
-  properties: Properties,
+  sprite: Clip | undefined,
   x: number,
   y: number,
   size: number,
 ): boolean {
-  const sprite = properties.get(Sprite);
   const image = sprite && imageAt(sprite.url);
   if (!image) return false;
   const width = sprite.width || image.naturalWidth;
@@ -68,7 +76,7 @@ export function tintOf(properties: Properties): string {
   if (properties.has(Sprite) && !tints.has(properties)) {
     const pen = contextOf(Object.assign(make("canvas", ""), { width: 1, height: 1 }));
     pen.imageSmoothingQuality = "high";
-    if (drawSprite(pen, properties, 0, 0, 1)) {
+    if (drawSprite(pen, properties.get(Sprite), 0, 0, 1)) {
       const [red = 0, green = 0, blue = 0] = pen.getImageData(0, 0, 1, 1).data;
       tints.set(properties, `rgb(${red} ${green} ${blue})`);
     }
@@ -76,13 +84,19 @@ export function tintOf(properties: Properties): string {
   return tints.get(properties) ?? colorOf(properties);
 }
 
-/** For a slot or the cursor. */
-export function iconOf({ properties }: GameObject): HTMLElement {
-  if (properties.has(Sprite)) {
-    const canvas = Object.assign(make("canvas", ""), { width: 56, height: 56 });
-    if (drawSprite(contextOf(canvas), properties, 0, 0, canvas.width)) return canvas;
-  }
-  const glyph = make("span", "", glyphOf(properties) || "?");
-  glyph.style.color = colorOf(properties);
-  return glyph;
+/** For a slot, a button or the cursor. Make it again when the gallery has loaded an image. */
+export function iconOf({ sprite, glyph, color }: Picture): HTMLElement {
+  const icon = make("span", "icon", glyph || "?");
+  icon.setAttribute("aria-hidden", "true");
+  icon.style.color = color;
+  const image = sprite && imageAt(sprite.url);
+  if (!image) return icon;
+  // All of a tall picture must fit, where on the map it would reach into the cell above.
+  const tallness = (sprite.height || image.naturalHeight) / (sprite.width || image.naturalWidth);
+  const canvas = Object.assign(make("canvas", ""), { width: iconPixels, height: iconPixels });
+  const size = iconPixels / Math.max(1, tallness);
+  const below = (iconPixels - size * tallness) / 2;
+  drawSprite(contextOf(canvas), sprite, (iconPixels - size) / 2, iconPixels - size - below, size);
+  icon.replaceChildren(canvas);
+  return icon;
 }

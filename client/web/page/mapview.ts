@@ -1,4 +1,5 @@
-import type { Cell, Realm } from "../model/index.js";
+import { type Cell, type GameObject, Health, type Realm } from "../model/index.js";
+import { Anchor, shiftMs } from "./anchor.js";
 import { Camera } from "./camera.js";
 import { contextOf, find, type Point } from "./dom.js";
 import { Bubbles, drawFigure, drawLabels, heightOf } from "./figures.js";
@@ -6,9 +7,9 @@ import type { Landmarks } from "./landmarks.js";
 import { drawLight } from "./light.js";
 import { gallery } from "./looks.js";
 import { animateSteps, stepMs, whereIs } from "./motion.js";
-import { strokeMs, Strokes } from "./strokes.js";
+import { Spectacle } from "./spectacle.js";
 import { drawTerrain } from "./terrain.js";
-import { everySecond, type Visit } from "./visit.js";
+import { everySecond, reducedMotion, type Visit } from "./visit.js";
 
 /** The map around the character. It is drawn only while something on it changes. */
 export class MapView {
@@ -17,7 +18,9 @@ export class MapView {
   readonly #realm: Realm;
   readonly #landmarks: Landmarks;
   readonly #pen: CanvasRenderingContext2D;
-  readonly #strokes: Strokes;
+  readonly #spectacle: Spectacle;
+  readonly #anchor: Anchor;
+  #pointer: Point | undefined;
   #camera: Camera | undefined;
   #busyUntil = 0;
   #isBooked = false;
@@ -28,18 +31,21 @@ export class MapView {
     this.#realm = realm;
     this.#landmarks = landmarks;
     this.#pen = contextOf(this.canvas);
-
-    this.#strokes = new Strokes(realm);
+    this.#spectacle = new Spectacle(realm, (ms) => this.#animate(ms));
+    this.#anchor = new Anchor(root, signal, () => this.#animate(shiftMs));
+    this.canvas.addEventListener("pointermove", (event) => (this.#pointer = event));
+    this.canvas.addEventListener("pointerleave", () => (this.#pointer = undefined));
 
     animateSteps(realm);
     const redraw = (): void => this.#animate(0);
     realm.updated.on(() => this.#animate(stepMs));
     realm.character.stepped.on(() => this.#animate(stepMs));
-    realm.interactions.stepped.on((_, { kind }) => kind === "damage" && this.#animate(strokeMs));
-    realm.map.entered.on(() => this.canvas.animate({ opacity: [0, 1] }, 500));
+    realm.map.entered.on(
+      () => reducedMotion.matches || this.canvas.animate({ opacity: [0, 1] }, 500),
+    );
     realm.objects.added.on(redraw);
     realm.objects.removed.on(redraw);
-    realm.overlays.started.on(({ content }) => this.#animate(content.kind === "hit" ? 1000 : 0));
+    realm.overlays.started.on(redraw);
     realm.overlays.ended.on(redraw);
     addEventListener("resize", redraw, { signal });
     gallery.addEventListener("load", redraw, { signal });
@@ -49,6 +55,23 @@ export class MapView {
 
   cellAt(point: Point): Cell | undefined {
     return this.#camera?.cellAt(point);
+  }
+
+  /** Its middle. */
+  pointOf({ x, y }: Cell): Point | undefined {
+    return this.#camera?.cornerOf({ x: x + 0.5, y: y + 0.5 });
+  }
+
+  /** All but the character, the topmost first. */
+  thingsAt(cell: Cell | undefined): GameObject[] {
+    const { character, objects } = this.#realm;
+    return (cell ? objects.at(cell) : [])
+      .filter((it) => !it.isLocal && it !== character.object)
+      .sort((a, b) => heightOf(b) - heightOf(a));
+  }
+
+  foeUnderPointer(): GameObject | undefined {
+    return this.#pointer && this.thingsAt(this.cellAt(this.#pointer)).find((it) => it.has(Health));
   }
 
   #animate(ms: number): void {
@@ -67,7 +90,8 @@ export class MapView {
     const [pen, realm] = [this.#pen, this.#realm];
     const eye = realm.character.object && whereIs(realm.character.object, now);
     if (!eye) return;
-    const camera = new Camera(this.canvas.clientWidth, this.canvas.clientHeight, eye);
+    const { clientWidth, clientHeight } = this.canvas;
+    const camera = new Camera(clientWidth, clientHeight, eye, this.#anchor.at(now));
     const { size } = camera;
     this.#camera = camera;
     this.#clear(camera);
@@ -85,7 +109,6 @@ export class MapView {
     }
     for (const { object, at } of figures) drawFigure(pen, object.properties, at, size);
     drawLight(pen, camera, realm, eye);
-    this.#strokes.draw(pen, camera, now);
 
     const party = new Set(realm.party.members.map(({ id }) => id));
     for (const { object, at } of figures) {
@@ -94,6 +117,7 @@ export class MapView {
         object.id === realm.character.id ? "#f0c674" : party.has(object.id) ? "#8fd3ff" : "white";
       drawLabels(pen, object, at, size, color);
     }
+    this.#spectacle.draw(pen, camera, now);
     const bubbles = new Bubbles(pen, camera.width);
     for (const { object, at } of figures) {
       for (const overlay of object.overlays) bubbles.draw(overlay, { x: at.x + size / 2, y: at.y });

@@ -1,10 +1,12 @@
 import { Container, type GameObject, Obstacle, Portable, type Realm } from "../model/index.js";
-import { actionsFor, drop, equip, put } from "./deeds.js";
+import type { Deeds } from "./deeds.js";
 import { bar, fill, find, make } from "./dom.js";
 import type { Drag } from "./drag.js";
-import { gallery, iconOf, nameOf } from "./looks.js";
+import { gallery, iconOf, nameOf, pictureOf } from "./looks.js";
+import { levelOf, phrase } from "./phrases.js";
 import { type Action, describe, type Popups } from "./popups.js";
-import { onKey, type Visit } from "./visit.js";
+import { onContextMenu } from "./presses.js";
+import type { Visit } from "./visit.js";
 
 const columns = 5;
 
@@ -18,28 +20,14 @@ export class Pack {
     visit: Visit,
     private readonly popups: Popups,
     private readonly drag: Drag,
+    private readonly deeds: Deeds,
   ) {
     const { realm, root, signal } = visit;
     this.#realm = realm;
     this.#panel = find(root, ".pack", HTMLElement);
-    this.#panel.hidden = matchMedia("(max-width: 640px), (max-height: 480px)").matches;
-    const toggle = (): boolean => {
-      this.#show(this.#panel.hidden);
-      return true;
-    };
-    find(root, "[name=pack]", HTMLElement).addEventListener("click", toggle);
-    onKey(visit, (key) => key === "i" && toggle());
+    new ResizeObserver(() => this.#measure()).observe(this.#panel);
     realm.items.changed.on(() => this.#draw());
     gallery.addEventListener("load", () => this.#draw(), { signal });
-    this.#draw();
-  }
-
-  show(): void {
-    this.#show(true);
-  }
-
-  #show(isShown: boolean): void {
-    this.#panel.hidden = !isShown;
     this.#draw();
   }
 
@@ -53,16 +41,20 @@ export class Pack {
       "ground",
       loose.map((item) => this.#slot(item)),
     );
-    this.drag.target(ground, (item) => drop(this.#realm, item));
+    this.drag.target(ground, (item) => this.deeds.drop(item));
     fill(
       this.#panel,
       ...this.#equipment(),
-      ...this.#window("Pack", "inventory", self, items.inventory),
+      ...this.#window(phrase("page.items.pack"), "inventory", self, items.inventory),
       ...chests.flatMap((chest) => this.#window(nameOf(chest), "chest", chest, chest.contents)),
       ...(loose.length > 0
-        ? [make("h2", "", "On the ground"), ground, ...this.#bagsAmong(loose)]
+        ? [make("h2", "", phrase("page.items.ground")), ground, ...this.#bagsAmong(loose)]
         : []),
     );
+    this.#measure();
+  }
+
+  #measure(): void {
     this.#panel.classList.toggle("long", this.#panel.scrollHeight > this.#panel.clientHeight);
   }
 
@@ -77,21 +69,21 @@ export class Pack {
       "grid equipment",
       ...(cells.length > 0 ? cells : [make("div", "slot")]),
     );
-    this.drag.target(grid, (item) => equip(this.#realm, item));
+    this.drag.target(grid, (item) => this.deeds.equip(item));
     return [
-      make("h2", "", "Equipped"),
+      make("h2", "", phrase("page.items.equipped")),
       grid,
       ...this.#bagsAmong(equipment.map(({ item }) => item)),
     ];
   }
 
   #window(title: string, kind: string, holder: GameObject, contents: GameObject[]): HTMLElement[] {
-    const level = `${holder.contents.length} / ${holder.get(Container)?.capacity ?? 0}`;
+    const level = levelOf(holder.contents.length, holder.get(Container)?.capacity ?? 0);
     const grid = this.#grid(
       kind,
       contents.map((item) => this.#slot(item)),
     );
-    this.drag.target(grid, (item) => put(this.#realm, item, holder));
+    this.drag.target(grid, (item) => this.deeds.put(item, holder));
     return [make("h2", "", title, make("small", "", level)), grid, ...this.#bagsAmong(contents)];
   }
 
@@ -110,14 +102,14 @@ export class Pack {
   }
 
   #slot(item: GameObject): HTMLElement {
-    const { items } = this.#realm;
+    const { commands, items } = this.#realm;
     const description = items.describe(item);
     if (!description) return make("div", "slot");
     const { count, wear } = description;
     const slot = make(
       "button",
       item === items.cursor ? "slot held" : "slot",
-      iconOf(item),
+      iconOf(pictureOf(item.properties)),
       count !== 1 && make("small", "", String(count)),
       wear && bar(wear),
     );
@@ -126,12 +118,26 @@ export class Pack {
       this.popups.hint(event, items.cursor ? [] : describe(this.#realm, description)),
     );
     slot.addEventListener("pointerleave", (event) => this.popups.hint(event, []));
-    slot.addEventListener("click", () => {
-      const actions = [...this.#bagActions(item), ...actionsFor(this.#realm, item)];
+    const offer = (): void => {
+      const actions = [...this.#bagActions(item), ...this.deeds.withItem(item)];
       this.popups.offer(slot.getBoundingClientRect(), describe(this.#realm, description), actions);
+    };
+    onContextMenu(slot, offer);
+    // The keyboard has no other way to the menu, so its clicks always open that.
+    slot.addEventListener("click", ({ detail }) => {
+      const command = detail > 0 && commands.onClick(item);
+      if (command) void this.deeds.give(command, item);
+      else offer();
     });
     this.drag.source(slot, item);
-    if (item.has(Container)) this.drag.target(slot, (other) => put(this.#realm, other, item));
+    this.drag.target(
+      slot,
+      (other) => {
+        const command = commands.onDrag(other, item);
+        return command ? this.deeds.give(command, other, item) : this.deeds.put(other, item);
+      },
+      (other) => item.has(Container) || !!commands.onDrag(other, item),
+    );
     return slot;
   }
 
@@ -140,6 +146,7 @@ export class Pack {
       if (!this.#openBags.delete(bag)) this.#openBags.add(bag);
       this.#draw();
     };
-    return bag.has(Container) ? [[this.#openBags.has(bag) ? "Close" : "Open", toggle]] : [];
+    const label = phrase(this.#openBags.has(bag) ? "page.deeds.close" : "page.deeds.open");
+    return bag.has(Container) ? [[label, toggle]] : [];
   }
 }

@@ -1,27 +1,25 @@
-// What hovering, clicking and dropping on the map do.
+// What hovering, clicking and dropping on the map do, and the keys that stand in for them.
 
 import {
   type Cell,
-  Container,
   distance,
   towards,
   type GameObject,
   Health,
-  Interactions,
   Name,
   Obstacle,
   Portable,
 } from "../model/index.js";
-import { showActions } from "./actions.js";
 import type { Chat } from "./chat.js";
-import { drop, put } from "./deeds.js";
+import { type Deeds, isChest } from "./deeds.js";
 import { make, type Point } from "./dom.js";
 import type { Drag } from "./drag.js";
 import { heightOf } from "./figures.js";
 import { nameOf } from "./looks.js";
-import type { Pack } from "./pack.js";
-import { describe, describeUses, type Popups } from "./popups.js";
 import type { MapView } from "./mapview.js";
+import { levelOf, phrase } from "./phrases.js";
+import { describe, describeUses, type Popups } from "./popups.js";
+import { onContextMenu } from "./presses.js";
 import type { Steering } from "./steering.js";
 import { onKey, type Visit } from "./visit.js";
 
@@ -30,28 +28,17 @@ interface Parts {
   readonly steering: Steering;
   readonly popups: Popups;
   readonly drag: Drag;
-  readonly pack: Pack;
+  readonly deeds: Deeds;
   readonly chat: Chat;
-}
-
-function isChest(thing: GameObject): boolean {
-  return thing.has(Container) && !thing.has(Obstacle) && !thing.has(Health);
 }
 
 export function pointAtMap(
   visit: Visit,
-  { mapView, steering, popups, drag, pack, chat }: Parts,
+  { mapView, steering, popups, drag, deeds, chat }: Parts,
 ): void {
   const { realm } = visit;
-  let pointer: Point | undefined;
-
-  /** The topmost first. */
-  function thingsAt(cell: Cell | undefined): GameObject[] {
-    const all = cell ? realm.objects.at(cell) : [];
-    return all
-      .filter((it) => !it.isLocal && it !== realm.character.object)
-      .sort((a, b) => heightOf(b) - heightOf(a));
-  }
+  const { character, commands } = realm;
+  let lastOffered: GameObject | undefined;
 
   function label(thing: GameObject): HTMLElement[] {
     const description = realm.items.describe(thing);
@@ -62,25 +49,31 @@ export function pointAtMap(
         "div",
         "",
         make("strong", "", nameOf(thing)),
-        health && ` ${health.points} / ${health.max}`,
+        health && ` ${levelOf(health.points, health.max)}`,
       ),
       ...(thing.has(Health) ? [] : describeUses(realm, thing)),
     ];
   }
 
-  async function approach(thing: GameObject): Promise<boolean> {
-    return realm.character.reaches(thing) || (!!thing.cell && steering.walkTo(thing.cell, true));
+  function hint(thing: GameObject): HTMLElement[] {
+    const deed = commands.onClick(thing)?.label;
+    return deed ? [...label(thing), make("div", "", deed)] : label(thing);
+  }
+
+  function offer(thing: GameObject, at: Point): void {
+    lastOffered = thing;
+    popups.offer(at, label(thing), deeds.withThing(thing));
   }
 
   /** Stairs work when they are stepped on, and a traveller arrives standing on them. */
   async function stepOff(): Promise<void> {
-    const here = realm.character.cell;
+    const here = character.cell;
     const way = (["s", "e", "w", "n"] as const).find((direction) => {
       const next = here && towards(here, direction);
       return (
         next &&
         realm.map.at(next)?.blocks === false &&
-        thingsAt(next).every((it) => it.has(Portable))
+        mapView.thingsAt(next).every((it) => it.has(Portable))
       );
     });
     if (way) await realm.command(way);
@@ -88,50 +81,64 @@ export function pointAtMap(
 
   async function click(at: Point): Promise<void> {
     const cell = mapView.cellAt(at);
-    const [thing] = thingsAt(cell);
-    if (thing?.isCharacter) {
-      popups.offer(at, label(thing), [
-        ["Walk to", () => approach(thing)],
-        ["Whisper", () => chat.begin(`/whisper ${nameOf(thing)} `)],
-        ["Invite to party", () => realm.command(`party invite ${nameOf(thing)}`)],
-      ]);
-    } else if (thing?.has(Portable)) {
-      if (await approach(thing)) await realm.command("take", thing);
-    } else if (thing?.get(Interactions)?.use) {
-      if (await approach(thing)) await realm.interactions.tap("use", thing);
-    } else if (thing && isChest(thing)) {
-      if ((await approach(thing)) && (await realm.command("open", thing)).done) pack.show();
+    const [thing] = mapView.thingsAt(cell);
+    const [, act] = (thing && deeds.onClick(thing)) ?? [];
+    if (act) {
+      await act();
+    } else if (thing?.isCharacter) {
+      offer(thing, at);
     } else if (cell) {
-      if (thing && realm.character.cell && distance(cell, realm.character.cell) === 0)
-        await stepOff();
+      if (thing && character.cell && distance(cell, character.cell) === 0) await stepOff();
       await steering.walkTo(cell);
     }
   }
 
-  mapView.canvas.addEventListener("click", (event) => void click(event));
-  mapView.canvas.addEventListener("pointerleave", (event) => {
-    pointer = undefined;
-    popups.hint(event, []);
-  });
-  mapView.canvas.addEventListener("pointermove", (event) => {
-    pointer = event;
-    const named = thingsAt(mapView.cellAt(event)).filter((thing) => thing.has(Name));
-    popups.hint(event, named.slice(0, 4).flatMap(label));
-  });
-  showActions(
-    visit,
-    () => pointer && thingsAt(mapView.cellAt(pointer)).find((it) => it.has(Health)),
-  );
-  drag.target(mapView.canvas, async (item, at) => {
-    const holder = thingsAt(mapView.cellAt(at)).find((it) => it.isCharacter || isChest(it));
-    if (!holder) await drop(realm, item);
-    else if (await approach(holder)) await put(realm, item, holder);
-  });
-  onKey(visit, (key) => {
-    if (key !== "g") return false;
+  async function dropAt(item: GameObject, cell: Cell | undefined): Promise<void> {
+    const things = mapView.thingsAt(cell);
+    for (const thing of things) {
+      const command = commands.onDrag(item, thing);
+      if (command) return deeds.give(command, item, thing);
+    }
+    const holder = things.find((it) => it.isCharacter || isChest(it));
+    if (!holder) await deeds.drop(item);
+    else if (await deeds.approach(holder)) await deeds.put(item, holder);
+  }
+
+  function takeNearby(): void {
     const item = realm.items.nearby.find((it) => it.has(Portable));
     if (item) void realm.command("take", item);
-    else chat.note("There is nothing on the ground to take.");
-    return true;
+    else chat.note(phrase("page.deeds.nothing_to_take"));
+  }
+
+  /** Each time, the next of what is within reach, or has commands that work from afar. */
+  function offerNext(): void {
+    const here = character.cell;
+    const farness = ({ cell }: GameObject): number => (here && cell ? distance(here, cell) : 0);
+    const things = [...realm.objects]
+      .filter((it) => it.has(Name) && !it.holder && it !== character.object)
+      .filter((it) => character.reaches(it) || it.isCharacter || commands.on(it).length > 0)
+      .sort((a, b) => farness(a) - farness(b) || heightOf(b) - heightOf(a));
+    const last = popups.isOffering && lastOffered ? things.indexOf(lastOffered) : -1;
+    const next = things[(last + 1) % things.length];
+    const at = next?.cell && mapView.pointOf(next.cell);
+    if (next && at) offer(next, at);
+    else chat.note(phrase("page.deeds.nothing_near"));
+  }
+
+  mapView.canvas.addEventListener("click", (event) => void click(event));
+  onContextMenu(mapView.canvas, (at) => {
+    const [thing] = mapView.thingsAt(mapView.cellAt(at));
+    if (thing) offer(thing, at);
+  });
+  mapView.canvas.addEventListener("pointerleave", (event) => popups.hint(event, []));
+  mapView.canvas.addEventListener("pointermove", (event) => {
+    const named = mapView.thingsAt(mapView.cellAt(event)).filter((thing) => thing.has(Name));
+    popups.hint(event, named.slice(0, 4).flatMap(hint));
+  });
+  drag.target(mapView.canvas, (item, at) => dropAt(item, mapView.cellAt(at)));
+  onKey(visit, (key) => {
+    if (key === "g") takeNearby();
+    if (key === "f") offerNext();
+    return key === "g" || key === "f";
   });
 }

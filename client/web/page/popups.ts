@@ -1,11 +1,12 @@
 import type { Description, GameObject, Realm } from "../model/index.js";
 import { button, fill, find, make, type Point } from "./dom.js";
-import type { Visit } from "./visit.js";
+import { phrase } from "./phrases.js";
+import { onKey, type Visit } from "./visit.js";
 
 export type Action = readonly [label: string, act: () => unknown];
 
 function counted({ name, count }: Description): string {
-  return (name || "something") + (count === 1 ? "" : ` × ${count}`);
+  return phrase("page.items.counted", { name: name || phrase("page.items.nameless"), count });
 }
 
 export function describeUses({ interactions }: Realm, thing: GameObject): HTMLElement[] {
@@ -20,10 +21,18 @@ export function describeUses({ interactions }: Realm, thing: GameObject): HTMLEl
 export function describe(realm: Realm, description: Description): HTMLElement[] {
   const { quality, wear, bonuses, fill, contents } = description;
   const lines = [
-    ...[...bonuses].map(([name, bonus]) => `${bonus < 0 ? "" : "+"}${bonus} ${name}`),
-    quality !== undefined && `Quality ${quality}%`,
-    wear && (wear.broken ? "Broken" : `Condition ${wear.points} / ${wear.max}`),
-    fill && `Holds ${fill.used} of ${fill.capacity}`,
+    ...[...bonuses].map(([attribute, bonus]) =>
+      phrase(bonus < 0 ? "page.items.penalty" : "page.items.bonus", {
+        attribute,
+        count: Math.abs(bonus),
+      }),
+    ),
+    quality !== undefined && phrase("page.items.quality", { percent: quality }),
+    wear &&
+      (wear.broken
+        ? phrase("page.items.broken")
+        : phrase("page.items.condition", { points: wear.points, max: wear.max })),
+    fill && phrase("page.items.holds", { count: fill.used, capacity: fill.capacity }),
     ...contents.slice(0, 12).map((inner) => `· ${counted(inner)}`),
   ];
   return [
@@ -38,7 +47,8 @@ export class Popups {
   readonly #tip: HTMLElement;
   readonly #menu: HTMLElement;
 
-  constructor({ realm, root, signal }: Visit) {
+  constructor(visit: Visit) {
+    const { realm, root } = visit;
     this.#tip = find(root, ".tip", HTMLElement);
     this.#menu = find(root, ".menu", HTMLElement);
     // What was under the pointer may be there no more.
@@ -47,12 +57,20 @@ export class Popups {
     root.addEventListener("pointerdown", ({ target }) => {
       if (!(target instanceof Node && this.#menu.contains(target))) this.close();
     });
-    addEventListener("keydown", ({ key }) => key === "Escape" && this.close(), { signal });
+    onKey(visit, (key) => {
+      if (key !== "escape" || !this.isOffering) return false;
+      this.close();
+      return true;
+    });
+  }
+
+  get isOffering(): boolean {
+    return this.#menu.hasChildNodes();
   }
 
   /** With no content, it hides the tooltip. */
   hint(at: Point, content: HTMLElement[]): void {
-    place(this.#tip, at, this.#menu.hasChildNodes() ? [] : content);
+    place(this.#tip, at, this.isOffering ? [] : content);
   }
 
   offer(at: Point, heading: HTMLElement[], actions: readonly Action[]): void {

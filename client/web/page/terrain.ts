@@ -5,6 +5,7 @@ import {
   Opaque,
   type Properties,
   type Realm,
+  Sprite,
   towards,
 } from "../model/index.js";
 import type { Camera } from "./camera.js";
@@ -40,7 +41,7 @@ export function drawTerrain(pen: CanvasRenderingContext2D, camera: Camera, { map
   function drawTile(tile: Properties, cell: Cell, wall: boolean): void {
     const { x, y } = camera.cornerOf(cell);
     pen.globalAlpha = 1;
-    if (drawSprite(pen, tile, x, y, size) || glyphOf(tile) === "") return;
+    if (drawSprite(pen, tile.get(Sprite), x, y, size) || glyphOf(tile) === "") return;
     const isFlat = !tile.has(Obstacle);
     const strength = wall ? 0.9 : isFlat ? 0.66 : tile.has(Opaque) ? 0.4 : 0.62;
     wash(colorOf(tile), strength + 0.06 * grain(cell), x, y);

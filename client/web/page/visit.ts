@@ -8,20 +8,46 @@ export interface Visit {
   readonly signal: AbortSignal;
 }
 
-/** Hears the keys that are meant for the game, in lower case. The handler says if it took one. */
+/**
+ * Hears the keys that are meant for the game, in lower case. The handler says if it took one, and
+ * then those that began to listen after it do not hear that one.
+ */
 export function onKey(
   { signal }: Visit,
   handle: (key: string, event: KeyboardEvent) => boolean,
 ): void {
   const listen = (event: KeyboardEvent): void => {
-    if (event.target instanceof HTMLInputElement) return;
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.defaultPrevented || event.target instanceof HTMLInputElement) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || worksButton(event)) return;
     if (handle(event.key.toLowerCase(), event)) event.preventDefault();
   };
   addEventListener("keydown", listen, { signal });
+}
+
+/** Enter works a button that the keyboard has come to, and the space bar works those of menus. */
+export function worksButton({ code, key, target }: KeyboardEvent): boolean {
+  if (!(target instanceof HTMLButtonElement)) return false;
+  if (code === "Space") return target.matches(".menu *, .dialog *");
+  return key === "Enter" && target.matches(":focus-visible");
 }
 
 export function everySecond({ signal }: Visit, work: () => void): void {
   const timer = setInterval(work, 1000);
   signal.addEventListener("abort", () => clearInterval(timer));
 }
+
+/** Gives a function that calls `draw`, and again in each frame until that returns false. */
+export function whileChanging({ signal }: Visit, draw: () => boolean): () => void {
+  let isBooked = false;
+  return function start(): void {
+    if (signal.aborted || !draw() || isBooked) return;
+    isBooked = true;
+    requestAnimationFrame(() => {
+      isBooked = false;
+      start();
+    });
+  };
+}
+
+export const touchScreen = matchMedia("(pointer: coarse)");
+export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");

@@ -1,8 +1,8 @@
-// A real realmd with the starter world, on loopback.
+// A real realmd with the starter world or a test's own, on loopback.
 
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -25,8 +25,10 @@ export class Daemon {
   url;
   #process;
 
-  constructor() {
-    execFileSync(join(programs, "realmctl"), ["init", this.world]);
+  /** `original` is the URL of a world to copy. */
+  constructor(original) {
+    if (original) cpSync(original, this.world, { recursive: true });
+    else execFileSync(join(programs, "realmctl"), ["init", this.world]);
     this.edit("realm.toml", /^telnet = .*$/m, "");
     this.edit("realm.toml", /^http = .*$/m, 'http = "127.0.0.1:0"');
   }
@@ -85,8 +87,8 @@ export class Daemon {
 }
 
 /** One that is removed when the test is over. */
-export function daemonFor(test) {
-  const daemon = new Daemon();
+export function daemonFor(test, original) {
+  const daemon = new Daemon(original);
   test.after(() => daemon.remove());
   return daemon;
 }

@@ -2,6 +2,7 @@
 
 import { chromium } from "playwright-core";
 import { until } from "./daemon.js";
+import { findLayoutFaults, watchOutput } from "./page-probes.js";
 
 /** One that is closed when the test is over. */
 export async function browserFor(test) {
@@ -13,15 +14,25 @@ export async function browserFor(test) {
   return browser;
 }
 
-export const phone = { viewport: { width: 360, height: 700 }, isMobile: true, hasTouch: true };
+const touchScreen = (width, height) => ({
+  viewport: { width, height },
+  isMobile: true,
+  hasTouch: true,
+});
+export const laptop = { viewport: { width: 1366, height: 650 } };
+export const phone = touchScreen(360, 640);
+export const phoneOnItsSide = touchScreen(667, 320);
 
+/** On a touch screen it taps and long-presses where it would else click and right-click. */
 export class Person {
   /** What the page has thrown, and what it has asked for. */
   errors = [];
   requests = [];
+  #devTools;
 
-  constructor(page) {
+  constructor(page, hasTouch) {
     this.page = page;
+    this.hasTouch = hasTouch;
     page.setDefaultTimeout(60_000);
     page.on("pageerror", (error) => this.errors.push(error.message));
     page.on("console", (message) => {
@@ -32,8 +43,16 @@ export class Person {
   }
 
   static async open(browser, url, device = { viewport: { width: 1000, height: 640 } }) {
-    const person = new Person(await browser.newPage(device));
+    const person = new Person(await browser.newPage(device), !!device.hasTouch);
+    await person.page.addInitScript(watchOutput);
     await person.page.goto(url);
+    return person;
+  }
+
+  static async signUp(browser, daemon, name, device) {
+    const person = await Person.open(browser, daemon.url, device);
+    await person.enter("Sign up", name);
+    await person.sees(".vitals");
     return person;
   }
 
@@ -43,16 +62,75 @@ export class Person {
     await this.press(button);
   }
 
-  press(name) {
-    return this.page.getByRole("button", { name, exact: true }).click();
+  hits(locator) {
+    return this.hasTouch ? locator.tap() : locator.click();
+  }
+
+  /** A button, by its whole name. */
+  press(name, within = "body") {
+    return this.hits(this.page.locator(within).getByRole("button", { name, exact: true }));
+  }
+
+  /** In the world's menu, by its label. */
+  choice(label) {
+    return this.page.locator(".choices button", {
+      has: this.page.getByText(label, { exact: true }),
+    });
+  }
+
+  chooses(label) {
+    return this.hits(this.choice(label));
+  }
+
+  /** Gives the world's menu its amount, or its line. */
+  async answers(entry) {
+    const field = typeof entry === "string" ? "line" : "amount";
+    await this.page.locator(`.dialog [name=${field}]`).fill(String(entry));
+    await this.hits(this.page.locator(".dialog form .primary"));
+  }
+
+  async closesMenu() {
+    await this.hits(this.page.locator(".dialog [name=close]"));
+  }
+
+  /** An ability on the hotbar, by its label. */
+  casts(label) {
+    return this.press(label, ".hotbar");
+  }
+
+  /** "pack" or "sheet". */
+  async shows(window) {
+    const button = this.page.locator(`.tools [name=${window}]`);
+    if ((await button.getAttribute("aria-expanded")) === "false") await this.hits(button);
   }
 
   sees(selector, hasText) {
     return this.page.locator(selector, { hasText }).first().waitFor();
   }
 
+  seesNo(selector, hasText) {
+    return this.page.locator(selector, { hasText }).waitFor({ state: "hidden" });
+  }
+
+  /** Such as "town 22,10", with the dungeon's name and not its title. */
   standsAt(place) {
-    return this.sees(".place", new RegExp(`^${place}$`));
+    const [dungeon, cell] = place.split(" ");
+    return this.page
+      .locator(`main[data-dungeon="${dungeon}"] .place`, { hasText: new RegExp(` ${cell}$`) })
+      .waitFor({ state: "attached" });
+  }
+
+  /** Text on the map, such as what floats up, at any time since the page was opened. */
+  seesDrawn(text) {
+    return until(() => this.page.evaluate((it) => window.output.texts.has(it), text));
+  }
+
+  /** The volume of each sound so far, and the path of the music that is playing. */
+  hears() {
+    return this.page.evaluate(() => {
+      const { volumes, music } = window.output;
+      return { volumes, music: music && !music.paused ? new URL(music.src).pathname : "" };
+    });
   }
 
   /** With no wait between the two, which on a busy machine could count as holding the key. */
@@ -61,7 +139,8 @@ export class Person {
   }
 
   async says(line) {
-    await this.page.keyboard.press("Enter");
+    if (this.hasTouch) await this.page.locator(".chat input").tap();
+    else await this.page.keyboard.press("Enter");
     await this.page.keyboard.insertText(line);
     await this.page.keyboard.press("Enter");
   }
@@ -77,14 +156,32 @@ export class Person {
         await new Promise(requestAnimationFrame);
       await new Promise(requestAnimationFrame);
     });
-    const [, ownX, ownY] = (await this.page.textContent(".place")).match(/(\d+),(\d+)/);
+    const [, ownX, ownY] = (await this.page.textContent(".place")).match(/(\d+),(\d+)$/);
     const { width, height } = this.page.viewportSize();
     const size = Math.round(Math.max(30, Math.min(width, height) / 17));
-    return [width / 2 + (x - ownX) * size, height * 0.45 + (y - ownY) * size];
+    const [left, top] = await this.page
+      .locator("main")
+      .evaluate(({ style }) =>
+        ["x", "y"].map((it) => parseFloat(style.getPropertyValue(`--eye-${it}`))),
+      );
+    return [left + (x - ownX) * size, top + (y - ownY) * size];
   }
 
   async clicks(x, y) {
-    await this.page.mouse.click(...(await this.pointOf(x, y)));
+    const point = await this.pointOf(x, y);
+    await (this.hasTouch ? this.page.touchscreen.tap(...point) : this.page.mouse.click(...point));
+  }
+
+  /** Opens the menu of what is at a point of the screen, and picks from it. */
+  async picks(label, [x, y]) {
+    if (this.hasTouch) {
+      await this.#touch("touchStart", { x, y });
+      await this.sees(".menu");
+      await this.#touch("touchEnd");
+    } else {
+      await this.page.mouse.click(x, y, { button: "right" });
+    }
+    await this.press(label, ".menu");
   }
 
   async walks(dungeon, ...cells) {
@@ -104,20 +201,37 @@ export class Person {
     });
   }
 
-  async drags(item, point) {
-    await item.hover();
-    await this.page.mouse.down();
-    await this.page.mouse.move(...point, { steps: 3 });
-    await this.page.mouse.up();
+  async drags(item, [x, y]) {
+    if (!this.hasTouch) {
+      await item.hover();
+      await this.page.mouse.down();
+      await this.page.mouse.move(x, y, { steps: 3 });
+      return this.page.mouse.up();
+    }
+    await item.scrollIntoViewIfNeeded();
+    const [left, top] = await centreOf(item);
+    // Sideways first, or it would scroll the items.
+    await Promise.all([
+      this.#touch("touchStart", { x: left, y: top }),
+      this.#touch("touchMove", { x: left + 30, y: top }),
+    ]);
+    await this.#touch("touchMove", { x, y });
+    await this.#touch("touchEnd");
   }
 
   async swipesUp([x, y]) {
-    const browser = await this.page.context().newCDPSession(this.page);
-    const touch = (type, ...touchPoints) =>
-      browser.send("Input.dispatchTouchEvent", { type, touchPoints });
-    await touch("touchStart", { x, y });
-    for (let up = 20; up <= 200; up += 20) await touch("touchMove", { x, y: y - up });
-    await touch("touchEnd");
+    await Promise.all([
+      this.#touch("touchStart", { x, y }),
+      this.#touch("touchMove", { x, y: y - 20 }),
+    ]);
+    for (let up = 40; up <= 200; up += 20) await this.#touch("touchMove", { x, y: y - up });
+    await this.#touch("touchEnd");
+  }
+
+  /** What is off the screen, too small for a finger, or covers another panel or the character. */
+  async layoutFaults() {
+    await this.pointOf(0, 0);
+    return this.page.evaluate(findLayoutFaults);
   }
 
   /** Red, green and blue at a point of the map. */
@@ -128,6 +242,11 @@ export class Person {
         (canvas, [x, y]) => [...canvas.getContext("2d").getImageData(x, y, 1, 1).data.slice(0, 3)],
         point,
       );
+  }
+
+  async #touch(type, ...touchPoints) {
+    this.#devTools ??= this.page.context().newCDPSession(this.page);
+    await (await this.#devTools).send("Input.dispatchTouchEvent", { type, touchPoints });
   }
 }
 

@@ -7,12 +7,7 @@ import { test } from "node:test";
 import { daemonFor, until } from "./daemon.js";
 import { browserFor, centreOf, Person, phone } from "./page.js";
 
-async function signUp(browser, daemon, name, device) {
-  const person = await Person.open(browser, daemon.url, device);
-  await person.enter("Sign up", name);
-  await person.sees(".place", "town");
-  return person;
-}
+const { signUp } = Person;
 
 test("two friends play together, and carry on after the daemon is killed", async (t) => {
   const [browser, daemon] = [await browserFor(t), await daemonFor(t).calm().start()];
@@ -147,14 +142,7 @@ test("a phone logs in, taps its way, and is drawn a Tiled map's own tiles", asyn
   await ann.item("inventory", "lantern").tap();
   await ann.press("Drop");
   await ann.item("ground", "lantern").waitFor();
-  const overflow = await ann.page.evaluate(
-    () =>
-      [...document.querySelectorAll("main .panel, main nav")].filter((panel) => {
-        const { left, right, bottom } = panel.getBoundingClientRect();
-        return left < 0 || right > 360 || bottom > 700;
-      }).length,
-  );
-  assert.equal(overflow, 0);
+  assert.deepEqual(await ann.layoutFaults(), []);
 
   daemon.run("spawn", "key", daemon.characterOf("ann"), "--count", "16");
   await ann.page.locator(".pack.long").waitFor();

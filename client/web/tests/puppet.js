@@ -88,16 +88,16 @@ export class Puppet {
   #scene = 0;
   #number = 0;
 
-  static async start(ghosts = [whole(1, [0, 0])]) {
+  static async start(ghosts = [whole(1, [0, 0])], welcome = {}) {
     const puppet = new Puppet();
     const realm = puppet.connect();
-    puppet.welcome();
+    puppet.welcome(welcome);
     puppet.enter("hall", { ghosts });
     puppet.realm = await realm;
     return puppet;
   }
 
-  connect() {
+  connect(options = {}) {
     const after = (ms, work) => {
       const timer = { due: this.#now + ms, work };
       this.#timers.add(timer);
@@ -118,6 +118,7 @@ export class Puppet {
       socket,
       time,
       onError,
+      ...options,
     });
   }
 
@@ -130,12 +131,12 @@ export class Puppet {
     this.raise("message", toBinary(ServerMessageSchema, message).slice().buffer);
   }
 
-  welcome() {
+  welcome({ role = "player", commands = [] } = {}) {
     this.#scene = 0;
     this.raise("open");
-    this.say("welcome", { character: bytesOf(1) });
+    this.say("welcome", { character: bytesOf(1), role });
     const entries = typeNames.map((name, i) => [i, { name, fields: { ...types[name] } }]);
-    this.say("schema", { types: Object.fromEntries(entries) });
+    this.say("schema", { types: Object.fromEntries(entries), commands });
   }
 
   enter(dungeon, packet) {
