@@ -6,7 +6,10 @@ export default ts.config(
   { ignores: ["dist", "generated"] },
   js.configs.recommended,
   { files: ["**/*.js"], languageOptions: { globals: globals.node } },
-  { files: ["tests/page*.js"], languageOptions: { globals: globals.browser } },
+  {
+    files: ["tests/page*.js", "tests/fair/**/*.js"],
+    languageOptions: { globals: globals.browser },
+  },
   {
     files: ["**/*.ts"],
     extends: [ts.configs.strictTypeChecked],

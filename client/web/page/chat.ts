@@ -1,6 +1,6 @@
 import type { GameObject } from "../model/index.js";
 import { find, make } from "./dom.js";
-import { phrase } from "./phrases.js";
+import { isModelsOwn, phrase } from "./phrases.js";
 import { onKey, touchScreen, type Visit } from "./visit.js";
 
 export interface Chat {
@@ -48,9 +48,10 @@ export function showChat(visit: Visit): Chat {
     const objects = `${line} `.startsWith(begun.text) ? begun.objects : [];
     begun = { text: "", objects: [] };
     isAnswering = true;
-    if (objects.some((it) => !it.exists)) add(phrase("page.deeds.out_of_view"), "refusal");
     const answer = await realm.command(commandOf(line), ...objects);
     isAnswering = false;
+    // The server's own refusals have been told already.
+    if (!answer.done && isModelsOwn(answer.reason)) add(answer.reason, "refusal");
     // Words that reached nobody are not to be typed again.
     const isLost = !answer.done && (realm.status === "reconnecting" || !line.startsWith("/"));
     if (isLost && input.value === "") input.value = line;

@@ -14,7 +14,7 @@ import { Landmarks } from "./landmarks.js";
 import { MapView } from "./mapview.js";
 import { Pack } from "./pack.js";
 import { showParty } from "./party.js";
-import { fillPhrases, loadPhrases, phrase, reasonsOfModel } from "./phrases.js";
+import { fillPhrases, isModelsOwn, loadPhrases, phrase, reasonsOfModel } from "./phrases.js";
 import { pointAtMap } from "./pointing.js";
 import { Popups } from "./popups.js";
 import { Sound } from "./sound.js";
@@ -85,16 +85,16 @@ async function enter(create: boolean): Promise<void> {
   const buttons = form.querySelectorAll("button");
   for (const button of buttons) button.disabled = true;
   problem.textContent = "";
-  const reasons = reasonsOfModel();
   try {
     const credentials = { name: account.value.trim(), password: password.value, create };
+    const reasons = reasonsOfModel();
     const realm = await model.connect({ url: location.href, ...credentials, reasons });
     password.value = "";
     form.hidden = true;
     problem.textContent = await play(realm);
   } catch (error) {
     const reason = error instanceof Error ? error.message : String(error);
-    const mayBeNew = !create && !Object.values(reasons).includes(reason);
+    const mayBeNew = !create && !isModelsOwn(reason);
     problem.textContent = mayBeNew ? phrase("page.login.refused", { reason }) : reason;
   }
   form.hidden = false;

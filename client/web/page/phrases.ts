@@ -44,17 +44,20 @@ export function fillPhrases(root: ParentNode): void {
   }
 }
 
-export function reasonsOfModel(): Reasons {
+export function reasonsOfModel(): Partial<Reasons> {
   return {
     offline: phrase("page.connection.offline"),
     longLine: phrase("page.chat.too_long"),
     outOfView: phrase("page.deeds.out_of_view"),
     unanswered: phrase("page.connection.unanswered"),
-    noMenu: phrase("page.menu.gone"),
     longLogin: phrase("page.login.too_long"),
     unreachable: phrase("page.connection.unreachable", { url: location.href }),
     otherProtocol: phrase("page.connection.other_protocol"),
   };
+}
+
+export function isModelsOwn(reason: string): boolean {
+  return Object.values(reasonsOfModel()).includes(reason);
 }
 
 export function levelOf(value: number, max: number): string {

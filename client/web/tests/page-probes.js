@@ -1,8 +1,8 @@
 // These run inside the game page, so each stands alone.
 
-/** Notes in `window.output` what the page draws as text and plays, which the DOM does not show. */
+/** Notes in `window.output` what the page draws on the map and plays, which the DOM does not show. */
 export function watchOutput() {
-  const output = (window.output = { texts: new Set(), volumes: [], music: undefined });
+  const output = (window.output = { drawn: new Map(), volumes: [], music: undefined });
   const watch = ({ prototype }, name, note) => {
     const original = prototype[name];
     prototype[name] = function (...all) {
@@ -10,7 +10,15 @@ export function watchOutput() {
       return original.apply(this, all);
     };
   };
-  watch(CanvasRenderingContext2D, "strokeText", (_, text) => output.texts.add(text));
+  let frame = [];
+  const draw = (what) => {
+    frame.push(what);
+    const count = frame.filter((it) => it === what).length;
+    output.drawn.set(what, Math.max(count, output.drawn.get(what) ?? 0));
+  };
+  watch(CanvasRenderingContext2D, "setTransform", () => (frame = []));
+  watch(CanvasRenderingContext2D, "strokeText", (_, text) => draw(text));
+  watch(CanvasRenderingContext2D, "arc", (_pen, _x, _y, _radius, start) => start && draw("swing"));
   watch(HTMLMediaElement, "play", (music) => (output.music = music));
   watch(AudioNode, "connect", ({ gain }) => gain && output.volumes.push(gain.value));
 }

@@ -120,9 +120,13 @@ export class Person {
       .waitFor({ state: "attached" });
   }
 
-  /** Text on the map, such as what floats up, at any time since the page was opened. */
-  seesDrawn(text) {
-    return until(() => this.page.evaluate((it) => window.output.texts.has(it), text));
+  /** The most times that one frame of the map has had an outlined text, or a "swing". */
+  mostDrawn(what) {
+    return this.page.evaluate((it) => window.output.drawn.get(it) ?? 0, what);
+  }
+
+  seesDrawn(what) {
+    return until(() => this.mostDrawn(what));
   }
 
   /** The volume of each sound so far, and the path of the music that is playing. */
