@@ -35,7 +35,9 @@ export class Anchor {
       this.#start = reducedMotion.matches ? -Infinity : now;
       onShift();
     });
-    observer.observe(this.#stage);
+    // At its least size the stage can move, as these grow, and not change in size.
+    for (const part of [this.#stage, root, find(root, ".left", HTMLElement)])
+      observer.observe(part);
     signal.addEventListener("abort", () => observer.disconnect());
   }
 

@@ -61,9 +61,9 @@ export function showDialog(visit: Visit): void {
     shown = menu;
     dialog.hidden = !menu;
     if (menu) draw(menu);
+    form.show(menu?.entry, isUpdate);
     if (menu && !isUpdate) body.scrollTop = scrolls.get(keyOf(menu)) ?? 0;
     if (!isUpdate && hadFocus) buttons.find((it) => !it.disabled)?.focus({ preventScroll: true });
-    form.show(menu?.entry, isUpdate);
   }
 
   find(dialog, "[name=close]", HTMLElement).addEventListener("click", () => void menus.close());

@@ -7,11 +7,6 @@ import { gallery, iconOf } from "./looks.js";
 import { timeOf } from "./phrases.js";
 import { onKey, type Visit, whileChanging } from "./visit.js";
 
-function isKeyOf({ key: declared }: Ability, key: string, code: string): boolean {
-  const wanted = declared.toLowerCase();
-  return wanted === key || code === `Digit${wanted}`;
-}
-
 /** `begin` starts a line in the chat, and `aim` says what the pointer is on. */
 export function showHotbar(
   visit: Visit,
@@ -71,7 +66,10 @@ export function showHotbar(
   }
 
   onKey(visit, (key, { code, repeat }) => {
-    const ability = panel.hotbar.find((it) => isKeyOf(it, key, code));
+    // By position too, since some keyboards have their digits shifted.
+    const ability =
+      panel.hotbar.find((it) => it.key === key) ??
+      panel.hotbar.find((it) => code === `Digit${it.key}`);
     if (ability && !repeat) use(ability);
     return ability !== undefined;
   });

@@ -129,6 +129,7 @@ export function pointAtMap(
   onContextMenu(mapView.canvas, (at) => {
     const [thing] = mapView.thingsAt(mapView.cellAt(at));
     if (thing) offer(thing, at);
+    else void click(at);
   });
   mapView.canvas.addEventListener("pointerleave", (event) => popups.hint(event, []));
   mapView.canvas.addEventListener("pointermove", (event) => {

@@ -89,7 +89,7 @@ export class Sound {
     const far = at && character.cell ? distance(at, character.cell) / (map.sight + 1) : 0;
     const context = (this.#context ??= new AudioContext());
     const start = performance.now();
-    const buffer = await this.#load(context, sound);
+    const [buffer] = await Promise.all([this.#load(context, sound), context.resume()]);
     const isLate = performance.now() - start > mostLateMs;
     if (isSilent() || isLate || this.#voices.size >= mostVoices) return;
 

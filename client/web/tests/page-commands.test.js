@@ -88,6 +88,25 @@ test("a key aims at the foe under the pointer, and wins over the page's own", as
   assert.doesNotMatch(await ann.page.textContent(".log"), /nothing on the ground/);
 });
 
+test("with reduced motion, floating text stays where it is", async (t) => {
+  const [browser, daemon] = [await browserFor(t), await fairFor(t)];
+  const ann = await arrive(browser, daemon, "ann", { ...laptop, reducedMotion: "reduce" });
+  await ann.pointOf(6, 3);
+  await ann.page.evaluate(() => {
+    const { prototype } = CanvasRenderingContext2D;
+    const { fillText } = prototype;
+    window.heights = [];
+    prototype.fillText = function (text, x, y) {
+      if (text === "Whoosh!") window.heights.push(y);
+      fillText.call(this, text, x, y);
+    };
+  });
+  const heights = () => ann.page.evaluate(() => window.heights);
+  await ann.casts("Hurry");
+  await until(async () => (await heights()).length > 1);
+  assert.equal(new Set(await heights()).size, 1);
+});
+
 test("a blow shows once, though prediction, a cue and the health all tell of it", async (t) => {
   const [browser, daemon] = [await browserFor(t), await fairFor(t)];
   const bob = await arrive(browser, daemon, "bob");

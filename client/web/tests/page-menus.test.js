@@ -69,6 +69,18 @@ for (const [name, device] of Object.entries({ laptop, phone, phoneOnItsSide })) 
   });
 }
 
+test("a phone with its keyboard up has room for a menu's field", async (t) => {
+  const [browser, daemon] = [await browserFor(t), await fairFor(t)];
+  const ann = await Person.signUp(browser, daemon, "ann", phone);
+  await ann.clicks(3, 3);
+  await ann.chooses("Sign the book");
+  await ann.sees(".dialog input:focus");
+  await ann.page.setViewportSize({ width: 360, height: 340 });
+  assert.deepEqual(await ann.layoutFaults(), []);
+  await ann.answers("Hello");
+  await ann.sees(".log", "You write: Hello");
+});
+
 test("the keyboard alone walks under a menu, chooses, types and closes", async (t) => {
   const [browser, daemon] = [await browserFor(t), await fairFor(t)];
   const ann = await Person.signUp(browser, daemon, "ann");

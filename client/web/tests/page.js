@@ -42,7 +42,7 @@ export class Person {
     page.on("request", (request) => this.requests.push(request.url()));
   }
 
-  static async open(browser, url, device = { viewport: { width: 1000, height: 640 } }) {
+  static async open(browser, url, device = { viewport: { width: 1200, height: 640 } }) {
     const person = new Person(await browser.newPage(device), !!device.hasTouch);
     await person.page.addInitScript(watchOutput);
     await person.page.goto(url);

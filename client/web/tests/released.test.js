@@ -51,7 +51,7 @@ test("a client of protocol version 1 signs up, sees, walks, talks and quits", as
   await ann.expect(/^welcome { version: 1 .* account: "ann" role: "player" character: /);
   await ann.expect(/^clock {.* day_ms: \d+/);
   await ann.expect(/^schema {.* name: "Graphic"/);
-  await ann.expect(/^packet {.* setting { dungeon: "town" sight: \d+ }/);
+  await ann.expect(/^packet {.* setting { dungeon: "town" sight: \d+ /);
   await ann.expect(/^packet {.* chunks { corner {/);
 
   const [, me, x] = await ann.expect(
