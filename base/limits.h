@@ -115,6 +115,18 @@ inline constexpr size_t kMaxLettersPerBatch = 64;
 inline constexpr uint32_t kMaxLetterMisses = 64;
 inline constexpr int64_t kMaxLetterRetryMs = 250;
 
+// What waits for its addressee, in the whole realm.
+inline constexpr size_t kMaxWaitingParcels = 1'000'000;
+inline constexpr size_t kMaxHeldLetterBytes = size_t{256} << 20;
+inline constexpr size_t kMaxParcelsPerBatch = 64;
+inline constexpr int64_t kDepotRetryMs = 500;
+
+// Services, stores and channels.
+inline constexpr size_t kMaxServices = 256;
+inline constexpr size_t kMaxStoreKeyBytes = 256;
+inline constexpr size_t kStoreEntryOverheadBytes = 64;  // What each entry counts for.
+inline constexpr size_t kMaxChannelNameBytes = 64;
+
 // Accounts.
 inline constexpr size_t kMaxAccountNameBytes = 24;
 inline constexpr size_t kMinPasswordBytes = 6;

@@ -3,12 +3,13 @@ add_subdirectory(schema)
 realmkeep_library(dungeon HOT
   SOURCES calendar.cc core.cc dungeon.cc game_object.cc
           dispatch/audience.cc dispatch/dispatcher.cc dispatch/subscribers.cc
-          objects/funnel.cc objects/object_table.cc objects/state_quota.cc objects/timers.cc
-          objects/traits.cc objects/tree.cc
+          objects/field_store.cc objects/funnel.cc objects/object_table.cc objects/state_quota.cc
+          objects/timers.cc objects/traits.cc objects/tree.cc
           border/chronicle.cc border/out_tray.cc
-          rules/lifetime.cc rules/movement.cc rules/spawn.cc rules/travel.cc
+          rules/letters.cc rules/lifetime.cc rules/movement.cc rules/parcels.cc rules/spawn.cc
+          rules/travel.cc
           save/blueprint.cc save/build_record.cc save/commit.cc save/object_codec.cc
-          save/swap_catalog.cc
+          save/store_codec.cc save/swap_catalog.cc
   PUBLIC realmkeep::schema absl::any_invocable absl::btree absl::flat_hash_set)
 
 add_subdirectory(properties)

@@ -18,7 +18,8 @@ enum class Cause : uint8_t {
   kPortal,
 };
 
-// Where a traveller is to arrive. Each of the last two wins over those before it, if it is there.
+// Where a traveller is to arrive. Each of the last two wins over those before it: a landmark if it
+// is there, and a holder wherever it has gone, as GameObject::Deliver says.
 struct Destination {
   // Empty for the traveller's own dungeon.
   std::string dungeon;

@@ -3,6 +3,7 @@
 #include "dungeon/core.h"
 #include "dungeon/events.h"
 #include "dungeon/rules/spawn.h"
+#include "dungeon/schema/services.h"
 
 namespace realmkeep {
 namespace {
@@ -30,6 +31,11 @@ GameObject Dungeon::Find(ObjectId id) {
   DungeonCore& core = Owned(*this);
   const Slot slot = core.table.Find(id);
   return slot == kNoSlot ? GameObject() : core.Handle(slot);
+}
+
+ObjectId Dungeon::FindService(std::string_view name) const {
+  return DungeonCore::Of(*this).catalog->logic().services.contains(name) ? ServiceId(name)
+                                                                         : ObjectId();
 }
 
 std::vector<GameObject> Dungeon::ObjectsAt(Position cell) {

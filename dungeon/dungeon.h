@@ -36,6 +36,8 @@ class Dungeon {
   // Nothing unless the object is here.
   GameObject Find(ObjectId id);
 
+  // The id of a service that realm.toml names; nil if it names no such one.
+  ObjectId FindService(std::string_view name) const;
   // What stands on a cell, the topmost last.
   std::vector<GameObject> ObjectsAt(Position cell);
 

@@ -4,7 +4,9 @@
 
 #include <absl/status/status.h>
 
+#include <string>
 #include <string_view>
+#include <utility>
 
 #include "dungeon/game_object.h"
 
@@ -53,7 +55,7 @@ struct Arrived {
 struct Departed {
   ObjectId traveller;
   Position from;
-  // Empty if it was parked.
+  // Empty if it was parked, or went as a parcel.
   std::string_view dungeon;
 };
 
@@ -91,6 +93,62 @@ struct Undeliverable {
   ObjectId target;
   std::string_view topic;
   std::string_view body;
+};
+
+// Sent to the properties of the object that a question is for, until one answers it. See
+// GameObject::Ask.
+struct Asked {
+  // A handler that has an answer returns this.
+  Verdict Answer(std::string text) const {
+    *answer = std::move(text);
+    return Verdict::kCancel;
+  }
+
+  ObjectId asker;
+  std::string_view topic;
+  std::string_view body;
+  std::string* answer;
+};
+
+// One of these two is sent to the properties of the asker, wherever it is by now.
+struct Answered {
+  ObjectId answerer;
+  std::string_view topic;
+  std::string_view question;
+  std::string_view answer;
+};
+struct Unanswered {
+  ObjectId target;
+  std::string_view topic;
+  std::string_view question;
+  // If so, no handler there answered. If not, the target is gone, parked or in a stopped dungeon.
+  bool was_reached = false;
+};
+
+// Sent to the properties of an object that a parcel has come into. See GameObject::Deliver.
+struct ParcelDelivered {
+  GameObject item;
+  // Nil for none.
+  ObjectId sender;
+};
+
+// Sent to the properties of a sender whose parcel has come back into it.
+struct ParcelReturned {
+  GameObject item;
+  ObjectId addressee;
+};
+
+// Heard near a character. The first comes once for each account, as its first character is made;
+// the second when a connection takes the character; the third just before it is parked for want of
+// one.
+struct FirstEntered {
+  GameObject player;
+};
+struct LoggedIn {
+  GameObject player;
+};
+struct LoggedOut {
+  GameObject player;
 };
 
 // Sent to the properties of an object that asked to create or retire a private dungeon, wherever it

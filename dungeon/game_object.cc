@@ -8,11 +8,20 @@
 #include "dungeon/core.h"
 #include "dungeon/rules/lifetime.h"
 #include "dungeon/rules/movement.h"
+#include "dungeon/rules/parcels.h"
 
 namespace realmkeep {
 namespace {
 
 absl::Status Gone() { return MoveResult(MoveResult::kGone).ToStatus(); }
+
+absl::Status WriteLetter(GameObject writer, Mail::Kind kind, ObjectId to, std::string_view topic,
+                         std::string_view body) {
+  if (!writer) return Gone();
+  if (!to) return Invalid("a letter needs the id of an object");
+  return DungeonCore::Of(writer.dungeon())
+      .out_tray.Add(Mail{writer.id(), to, std::string(topic), std::string(body), kind});
+}
 
 constexpr Duration kLongestDelay = Milliseconds(limits::kMaxTimerDelayMs);
 constexpr Duration kShortestPeriod = Milliseconds(limits::kMinTimerPeriodMs);
@@ -104,11 +113,22 @@ Veto GameObject::Send(EventId id, const void* event) const {
   return *this ? core().dispatcher.RaiseOn(id, event, slot_) : Veto();
 }
 
+absl::Status GameObject::Deliver(ObjectId addressee, ObjectId sender) const {
+  return *this ? DeliverParcel(core(), *this, addressee, sender) : Gone();
+}
+
 absl::Status GameObject::SendLetter(ObjectId to, std::string_view topic,
                                     std::string_view body) const {
-  if (!*this) return Gone();
-  if (!to) return Invalid("a letter needs the id of an object");
-  return core().out_tray.Add(Mail{id(), to, std::string(topic), std::string(body)});
+  return WriteLetter(*this, Mail::kPlain, to, topic, body);
+}
+
+absl::Status GameObject::LeaveLetter(ObjectId to, std::string_view topic,
+                                     std::string_view body) const {
+  return WriteLetter(*this, Mail::kWaiting, to, topic, body);
+}
+
+absl::Status GameObject::Ask(ObjectId to, std::string_view topic, std::string_view body) const {
+  return WriteLetter(*this, Mail::kQuestion, to, topic, body);
 }
 
 void GameObject::Tell(std::string_view text) const {

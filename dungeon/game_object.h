@@ -81,9 +81,15 @@ class GameObject {
   // Raises Moving, and sends the object and all that it holds to another dungeon when this
   // activation ends. Of several transfers the first wins. It lapses if the object moves before
   // then, and raises TransferRefused if the other dungeon does not admit it. A transfer within one
-  // dungeon is a move.
+  // dungeon is a move. One into an object that turns out not to be there becomes a parcel.
   MoveResult Transfer(Destination to, Cause cause = Cause::kRule, GameObject actor = {}) const;
 
+  // Sends the object as a parcel into `addressee`, wherever that is. It follows an addressee that
+  // moves, waits for one that is parked or full, and goes back to `sender` if that is gone. By
+  // default the sender is the character that carries it, or else its outermost holder. It raises
+  // Moving; then it goes at once if the addressee is here and has room, and otherwise leaves as
+  // with Transfer.
+  absl::Status Deliver(ObjectId addressee, ObjectId sender = {}) const;
   // Like Transfer, but off the grid, into the keeping of the realm. Realm::Unpark brings it back.
   MoveResult Park(Cause cause = Cause::kRule, GameObject actor = {}) const;
 
@@ -99,6 +105,11 @@ class GameObject {
   // Refused past the limits on letters, and while the dungeon is stopping.
   absl::Status SendLetter(ObjectId to, std::string_view topic, std::string_view body = {}) const;
 
+  // The same, but the letter waits for a target that is parked or in a stopped dungeon.
+  absl::Status LeaveLetter(ObjectId to, std::string_view topic, std::string_view body = {}) const;
+  // A letter that raises Asked. This object then gets Answered or Unanswered, once, even if it has
+  // to come back from being parked first.
+  absl::Status Ask(ObjectId to, std::string_view topic, std::string_view body = {}) const;
   // Shows text to this object's player, if it has one, when this activation ends.
   void Tell(std::string_view text) const;
 

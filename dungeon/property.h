@@ -103,6 +103,15 @@ PropertyRegistry& PropertyRegistry::Add() {
   if constexpr (requires { &P::OnRemoving; })        on.Hear<&P::OnRemoving>(0);
   if constexpr (requires { &P::OnFindLandmark; })    on.Hear<&P::OnFindLandmark>(kWholeDungeon);
   if constexpr (requires { &P::OnBroadcast; })       on.Hear<&P::OnBroadcast>(kWholeDungeon);
+  // Only with these signatures, since a property may have had the names for events of its own.
+  if constexpr (requires(Self s, Asked e) { P::OnAsked(s, e); })                 on.Hear<&P::OnAsked>(kOwnObject);
+  if constexpr (requires(Self s, Answered e) { P::OnAnswered(s, e); })           on.Hear<&P::OnAnswered>(kOwnObject);
+  if constexpr (requires(Self s, Unanswered e) { P::OnUnanswered(s, e); })       on.Hear<&P::OnUnanswered>(kOwnObject);
+  if constexpr (requires(Self s, ParcelDelivered e) { P::OnDelivered(s, e); })   on.Hear<&P::OnDelivered>(kOwnObject);
+  if constexpr (requires(Self s, ParcelReturned e) { P::OnReturned(s, e); })     on.Hear<&P::OnReturned>(kOwnObject);
+  if constexpr (requires(Self s, FirstEntered e) { P::OnFirstEntered(s, e); })   on.Hear<&P::OnFirstEntered>(0);
+  if constexpr (requires(Self s, LoggedIn e) { P::OnLoggedIn(s, e); })           on.Hear<&P::OnLoggedIn>(0);
+  if constexpr (requires(Self s, LoggedOut e) { P::OnLoggedOut(s, e); })         on.Hear<&P::OnLoggedOut>(0);
   // clang-format on
   if constexpr (requires { &P::Subscribe; }) P::Subscribe(on);
   if constexpr (requires { P::kInternalTraits; }) definition.internal_traits = P::kInternalTraits;

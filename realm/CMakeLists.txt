@@ -5,7 +5,8 @@ add_subdirectory(directory)
 add_subdirectory(control)
 add_subdirectory(host)
 
-realmkeep_library(realm HOT SOURCES boot.cc core.cc realm_api.cc PUBLIC realmkeep::host)
+realmkeep_library(realm HOT SOURCES boot.cc core.cc realm_api.cc PUBLIC realmkeep::host
+  PRIVATE realmkeep::account_proto)
 
 add_subdirectory(players)
 add_subdirectory(gateway)

@@ -6,6 +6,8 @@
 #include "base/text.h"
 #include "dungeon/rules/spawn.h"
 #include "dungeon/save/object_codec.h"
+#include "dungeon/schema/services.h"
+#include "proto/account.pb.h"
 #include "proto/serialized.h"
 #include "realm/control/registrar.h"
 #include "realm/host/runner.h"
@@ -60,9 +62,12 @@ class Boot {
     RK_ASSIGN_OR_RETURN(const std::vector<InFlight> in_flight,
                         FindInFlight(saved_, std::move(posts)));
     for (const InFlight& envelope : in_flight) CountInFlight(envelope);
-    RK_RETURN_IF_ERROR(saved_.CheckAccounts());
+    RK_RETURN_IF_ERROR(
+        saved_.VisitRecords(proto::Record::ACCOUNT,
+                            [this](const proto::Record& record) { return ListAccount(record); }));
     RK_RETURN_IF_ERROR(saved_.VisitParked([this](const proto::Blueprint& blueprint) {
       registrar_->parked().Index(blueprint);
+      registrar_->depot().OnParked(blueprint);
       CountAway(blueprint, kParked);
       return absl::OkStatus();
     }));
@@ -70,6 +75,8 @@ class Boot {
     RK_ASSIGN_OR_RETURN(const SavedDungeon saved_post, saved_.Read(kRegistrar));
     PostOffice& post = registrar_->post_office();
     RK_RETURN_IF_ERROR(Within("the registrar's post", post.Restore(saved_post->post())));
+    RK_RETURN_IF_ERROR(
+        Within("the registrar's post", registrar_->depot().letters().Restore(saved_post->post())));
     RK_RETURN_IF_ERROR(Within("the registrar's post", post.Resume()));
     for (DungeonRunner* runner : runners_) {
       RK_RETURN_IF_ERROR(
@@ -88,7 +95,7 @@ class Boot {
     if (total_ > limits::kMaxDungeons) {
       return Refused("{} dungeons are past the limit of {}", total_, limits::kMaxDungeons);
     }
-    proto::RealmCommit creation = registrar_->life_cycle().DraftCreation(name, plan.source);
+    proto::RealmCommit creation = registrar_->life_cycle().DraftCreation(name, plan);
     RK_ASSIGN_OR_RETURN(DungeonRunner* const runner,
                         Hold(std::make_unique<DungeonRunner>(node_, realm_, creation.dungeons(0))));
     builds_.push_back({runner, std::move(creation), std::move(plan)});
@@ -156,6 +163,16 @@ class Boot {
     return absl::OkStatus();
   }
 
+  // Scripts may look one up before the lobby has started.
+  absl::Status ListAccount(const proto::Record& record) {
+    proto::Account account;
+    if (!account.ParseFromString(record.value())) return Damaged("an account is unreadable");
+    realm_.directory->PutAccount({account.name(),
+                                  {account.character_high(), account.character_low()},
+                                  static_cast<uint8_t>(account.role())});
+    return absl::OkStatus();
+  }
+
   void CountInFlight(const InFlight& envelope) {
     const proto::Delivery& delivery = envelope.delivery;
     CountAway(envelope.blueprint(), envelope.receiver);
@@ -204,6 +221,16 @@ absl::StatusOr<std::unique_ptr<RealmCore>> BootRealm(const RealmSetup& setup,
                                                      std::shared_ptr<const Catalog> catalog,
                                                      std::map<std::string, DungeonPlan> plans,
                                                      const BootProgress& progress) {
+  for (const auto& [service, prototype] : catalog->logic().services) {
+    const auto houses_it = [&](const proto::DungeonRecord* record) {
+      return record->service() == service;
+    };
+    if (std::ranges::any_of(saved.Dungeons(), houses_it)) continue;
+    if (!plans.emplace(DungeonOfService(service), PlanOfService(service, prototype)).second) {
+      return Refused("the service {} needs the name of the dungeon {}", service,
+                     DungeonOfService(service));
+    }
+  }
   auto realm = std::make_unique<RealmCore>(setup, std::move(catalog), saved.realm().boot() + 1,
                                            Duration(saved.realm().clock_us()));
   Boot boot(*realm, setup, saved, progress, plans.size());

@@ -100,7 +100,11 @@ void Realm::Save(Done done) {
 }
 
 std::vector<std::string> Realm::DungeonNames() const {
-  return RealmCore::Of(*this).state.roster.Names();
+  std::vector<std::string> names;
+  for (Roster::Entry& dungeon : RealmCore::Of(*this).state.roster.All()) {
+    if (!dungeon.record->has_service()) names.push_back(std::move(dungeon.name));
+  }
+  return names;
 }
 
 }  // namespace realmkeep

@@ -68,6 +68,12 @@ mutate 'Rule 17: what held a recalled character keeps it too' realm/control/entr
   'if (!is_whole) parked_.Keep(parked);' ''
 mutate 'Rule 18: a character is made although one is on its way' realm/control/entrance.cc \
   'parts_.realm.directory->Point(character, receiver);' 'std::ignore = receiver;'
+mutate 'Rule 19: a parcel that misses its addressee is dropped' realm/host/dungeon_border.cc \
+  'HandOver(traveller);' ''
+mutate 'Rule 20: the depot keeps the record of a parcel that it has sent' realm/control/depot.cc \
+  'parked_.Erase(traveller.blueprint());' ''
+mutate 'Rule 20: the depot is not told of one who is back in play' realm/control/entrance.cc \
+  'depot_.OnSent(character);' ''
 mutate 'Timers: a missed repeat shifts the phase' dungeon/core.cc \
   '+= ((now - fired.due) / fired.period + 1) * fired.period' '= now + fired.period'
 exit "$missed"

@@ -9,6 +9,7 @@
 
 #include "base/ids.h"
 #include "base/time.h"
+#include "dungeon/border/account_entry.h"
 #include "dungeon/border/trace_event.h"
 #include "dungeon/border/voice.h"
 #include "dungeon/calendar.h"
@@ -30,12 +31,15 @@ struct TimeBase {
 
 // A letter, or with no target a broadcast.
 struct Mail {
+  enum Kind : uint8_t { kPlain, kWaiting, kQuestion };
+
   bool is_broadcast() const { return !target; }
 
   ObjectId sender;
   ObjectId target;
   std::string topic;
   std::string body;
+  Kind kind = kPlain;
 };
 
 // Text that leaves the game. None of it is saved.
@@ -43,6 +47,8 @@ struct Output {
   enum Kind : uint8_t {
     kTell,     // For the player of `object`.
     kDisplay,  // For players to be shown; `text` is a serialized protocol::ServerMessage.
+    kListen,   // The player of `object` hears the channels that are the lines of `text`.
+    kChannel,  // For all players who hear the channel `topic`.
     kEmit,     // An event of the kind `topic` for the world outside; `text` is JSON.
     kPrint,    // For the log, from the script's file and line `topic`.
     kFailure,  // Likewise: a handler of `object` has failed, and has been undone.
@@ -77,6 +83,15 @@ class Border {
   virtual absl::Status CheckAdmits(std::string_view /*dungeon*/) const { return absl::OkStatus(); }
   virtual absl::Status Park(std::span<const ObjectId> ids, const proto::Blueprint& blueprint) = 0;
 
+  // Takes charge of a traveller that has a label. It is refused only where Park would be.
+  virtual absl::Status Ship(std::span<const ObjectId> /*ids*/, proto::Delivery& /*delivery*/) {
+    return CheckRoomToWait();
+  }
+  // Whether the realm can keep more parcels and letters for those who are away.
+  virtual absl::Status CheckRoomToWait() const {
+    return absl::FailedPreconditionError("there is no realm to keep it");
+  }
+
   // Post takes charge of mail for which there was room earlier in the same activation.
   virtual absl::Status CheckRoomForLetters(size_t bytes) const = 0;
   virtual absl::Status CheckRoomForBroadcasts(size_t count) const = 0;
@@ -90,6 +105,10 @@ class Border {
 
   virtual void Show(const Output& /*output*/) {}
   virtual void Record(TraceEvent&& /*event*/) {}
+
+  // A name counts in any case.
+  virtual std::optional<AccountEntry> FindAccount(std::string_view /*name*/) const { return {}; }
+  virtual std::optional<AccountEntry> AccountOf(ObjectId /*character*/) const { return {}; }
 
   // Reserves an authored id. False if some object has it.
   virtual bool Claim(ObjectId id) = 0;

@@ -18,6 +18,7 @@ absl::Status CheckSize(const Mail& mail) {
 
 absl::Status OutTray::Add(Mail mail) {
   RK_RETURN_IF_ERROR(CheckSize(mail));
+  if (mail.kind == Mail::kWaiting) RK_RETURN_IF_ERROR(border_.CheckRoomToWait());
   Load next = load_;
   if (mail.is_broadcast()) {
     RK_RETURN_IF_ERROR(border_.CheckRoomForBroadcasts(++next.broadcasts));

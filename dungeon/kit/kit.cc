@@ -1,6 +1,7 @@
 #include "dungeon/kit/kit.h"
 
 #include "dungeon/kit/attributes.h"
+#include "dungeon/kit/channels.h"
 #include "dungeon/kit/cooldowns.h"
 #include "dungeon/kit/doors.h"
 #include "dungeon/kit/effects.h"
@@ -17,6 +18,7 @@ namespace realmkeep::kit {
 
 void Register(PropertyRegistry& registry) {
   registry.AddReplaceable<Attributes>();
+  registry.AddReplaceable<Channels>();
   registry.AddReplaceable<Chase>();
   registry.AddReplaceable<Cooldowns>();
   registry.AddReplaceable<Door>();

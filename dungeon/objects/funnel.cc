@@ -29,6 +29,7 @@ Slot Funnel::Create(NewObject object, Location location) {
   Link(slot, location, kNoSlot);
   Index(slot);
   NotePlace(slot);
+  NoteStores(slot);
   OnUndo([&] { return [this, slot] { Destroy(slot); }; });
   return slot;
 }
@@ -220,6 +221,34 @@ void Funnel::SetProperty(Slot slot, const PropertyType& type, PropertyState prop
   }
 }
 
+FieldStore& Funnel::OwnStore(Slot slot, StoreName name) {
+  std::unique_ptr<FieldStores>& stores = table_.Own(slot).stores;
+  if (stores == nullptr) stores = std::make_unique<FieldStores>();
+  return (*stores)[name];
+}
+
+void Funnel::SetEntry(Slot slot, StoreName name, const std::string& key, std::string value) {
+  std::string old = OwnStore(slot, name).Exchange(key, std::move(value));
+  StoreChanges& changes = store_changes_[table_[slot].id];
+  if (!changes.whole) changes.keys[name].insert(key);
+  OnUndo([&] {
+    return [this, slot, name, key, old = std::move(old)]() mutable {
+      OwnStore(slot, name).Exchange(key, std::move(old));
+    };
+  });
+}
+
+void Funnel::ClearStore(Slot slot, StoreName name) {
+  if (table_.FindStore(slot, name) == nullptr) return;
+  FieldStore old = std::exchange(OwnStore(slot, name), {});
+  NoteStores(slot);
+  OnUndo([&] {
+    return [this, slot, name, old = std::move(old)]() mutable {
+      OwnStore(slot, name) = std::move(old);
+    };
+  });
+}
+
 size_t Funnel::Open() {
   ++savepoints_;
   return undo_.size();
@@ -248,7 +277,9 @@ void Funnel::EndActivation() {
   retired_.clear();
   for (const Slot slot : destroyed_) {
     // Undoing may have revived it, or listed it twice.
-    if (!table_.live(slot) && table_[slot].id) table_.Free(slot);
+    if (table_.live(slot) || !table_[slot].id) continue;
+    NoteStores(slot);
+    table_.Free(slot);
   }
   destroyed_.clear();
 }

@@ -68,6 +68,9 @@ class Funnel {
   // Puts `property` in place of the object's entry for `type`. See OwnState::Exchange.
   void SetProperty(Slot slot, const PropertyType& type, PropertyState property);
 
+  // An empty value erases the entry.
+  void SetEntry(Slot slot, StoreName name, const std::string& key, std::string value);
+  void ClearStore(Slot slot, StoreName name);
   // Calls `edit(std::vector<Timer>&)` on the object's timers.
   template <class Edit>
   void EditTimers(Slot slot, Edit edit) {
@@ -105,7 +108,8 @@ class Funnel {
 
   // The slots that have changed since the last call.
   std::vector<Slot> TakeDirty();
-  bool dirty() const { return !dirty_.empty(); }
+  std::map<ObjectId, StoreChanges> TakeStoreChanges() { return std::exchange(store_changes_, {}); }
+  bool dirty() const { return !dirty_.empty() || !store_changes_.empty(); }
 
   // Null for none. While there is one, no write takes the short cut of Presence::open_state.
   void SetWatcher(Watcher* watcher);
@@ -128,6 +132,11 @@ class Funnel {
 
   PropertyState& Unshare(Slot slot, const PropertyType& type);
   void RestoreBytes();
+  FieldStore& OwnStore(Slot slot, StoreName name);
+  // For an object that has come or gone.
+  void NoteStores(Slot slot) {
+    if (table_.StoresOf(slot) != nullptr) store_changes_[table_[slot].id] = {.whole = true};
+  }
   bool IsWithin(Slot inner, Slot outer) const;
 
   void MarkDirty(Slot slot) {
@@ -157,6 +166,7 @@ class Funnel {
   Watcher* watcher_ = nullptr;
 
   std::vector<Slot> dirty_;
+  std::map<ObjectId, StoreChanges> store_changes_;
   std::vector<Slot> destroyed_;
   std::vector<std::unique_ptr<Message>> retired_;
   std::vector<absl::AnyInvocable<void()>> undo_;

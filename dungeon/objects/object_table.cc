@@ -99,6 +99,13 @@ void ObjectTable::Leave(Slot slot) {
   presences_.by_slot[slot].open_state = nullptr;
 }
 
+const FieldStore* ObjectTable::FindStore(Slot slot, StoreName name) const {
+  const FieldStores* stores = StoresOf(slot);
+  if (stores == nullptr) return nullptr;
+  const auto found = stores->find(name);
+  return found != stores->end() ? &found->second : nullptr;
+}
+
 Slot ObjectTable::Find(ObjectId id) const {
   const auto found = by_id_.find(id);
   return found == by_id_.end() ? kNoSlot : *found;

@@ -13,6 +13,7 @@
 #include "base/ids.h"
 #include "base/position.h"
 #include "base/time.h"
+#include "dungeon/objects/field_store.h"
 #include "dungeon/presence.h"
 #include "dungeon/schema/catalog.h"
 
@@ -59,6 +60,8 @@ struct OwnState {
   // All of the object's properties, shared ones too; sorted by name.
   absl::InlinedVector<PropertyState, 2> properties;
   std::vector<Timer> timers;
+  // Null for none.
+  std::unique_ptr<FieldStores> stores;
 };
 
 using internal::Presence;
@@ -153,6 +156,12 @@ class ObjectTable {
     return nullptr;
   }
 
+  // Both are null if the object has none.
+  const FieldStores* StoresOf(Slot slot) const {
+    const OwnState* own = records_[slot].own.get();
+    return own != nullptr ? own->stores.get() : nullptr;
+  }
+  const FieldStore* FindStore(Slot slot, StoreName name) const;
   // The object's own state, made on first use.
   OwnState& Own(Slot slot) {
     std::unique_ptr<OwnState>& own = records_[slot].own;

@@ -14,6 +14,8 @@ void StateQuota::Recount(Time now) {
       if (property.own != nullptr) held += property.own->ByteSizeLong();
     }
     for (const Timer& timer : own->timers) held += sizeof timer + timer.name.size();
+    if (own->stores == nullptr) continue;
+    for (const auto& [name, store] : *own->stores) held += store.bytes();
   }
   room_ = most_bytes_ - std::min(held, most_bytes_);
   // Near the limit, every write would count again.

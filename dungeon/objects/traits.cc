@@ -21,6 +21,20 @@ std::string_view LabelOf(const ObjectTable& table, Slot slot) {
   return table.PrototypeOf(slot).name;
 }
 
+size_t RoomIn(const ObjectTable& table, Slot slot) {
+  size_t room = limits::kMaxParcelsPerBatch;
+  for (const PropertyState& property : table.PropertiesOf(slot)) {
+    const auto capacity = property.type->traits.capacity;
+    if (property.state == nullptr || capacity == nullptr) continue;
+    size_t left = capacity(*property.state);
+    for (Slot child = table[slot].first_child; child != kNoSlot && left > 0;
+         child = table[child].next)
+      --left;
+    room = std::min(room, left);
+  }
+  return room;
+}
+
 bool IsMixed(const ObjectTable& table, Slot slot) {
   return std::ranges::any_of(table.PropertiesOf(slot), [](const PropertyState& property) {
     const auto is_mixed = property.type->traits.is_mixed;

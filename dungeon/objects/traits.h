@@ -17,4 +17,7 @@ std::string_view LabelOf(const ObjectTable& table, Slot slot);
 
 bool IsMixed(const ObjectTable& table, Slot slot);
 
+// How many more parcels it would take, up to limits::kMaxParcelsPerBatch.
+size_t RoomIn(const ObjectTable& table, Slot slot);
+
 }  // namespace realmkeep

@@ -16,6 +16,9 @@ class Portable : public Property<proto::Portable> {
 // Players may put things into it, up to its capacity.
 class Container : public Property<proto::Container> {
  public:
+  static constexpr internal::Traits kInternalTraits{
+      .capacity = [](const Message& state) { return static_cast<const State&>(state).capacity(); }};
+
   static void Subscribe(Subscriptions& on) { on.Hear<&OnMoving>(kDestinationCell); }
   static Verdict OnMoving(Self self, const Moving& move);
 };

@@ -67,6 +67,11 @@ void RemoveProperty(DungeonCore& core, Slot slot, const PropertyType& type) {
   core.funnel.EditTimers(slot, [&](std::vector<Timer>& timers) {
     std::erase_if(timers, [&](const Timer& timer) { return timer.type == &type; });
   });
+  if (const FieldStores* stores = core.table.StoresOf(slot)) {
+    for (const auto& [name, store] : *stores) {
+      if (name.type == type.number) core.funnel.ClearStore(slot, name);
+    }
+  }
   const bool needs_tombstone = core.table.PrototypeOf(slot).Find(type) != nullptr;
   core.funnel.SetProperty(slot, type, {.type = needs_tombstone ? &type : nullptr});
   if (core.table[slot].is_cell) core.idle_cells.push_back(slot);

@@ -176,6 +176,13 @@ absl::StatusOr<std::vector<Slot>> SpawnObjects(DungeonCore& core, std::string_vi
   return Spawn(core, {.prototype = std::string(prototype)}, place, count);
 }
 
+absl::StatusOr<GameObject> SpawnPatched(DungeonCore& core, std::string_view prototype,
+                                        std::vector<Patch> patches, const Place& place) {
+  const ObjectSpec spec{.prototype = std::string(prototype), .patches = std::move(patches)};
+  RK_ASSIGN_OR_RETURN(const std::vector<Slot> roots, Spawn(core, spec, place, 1));
+  return core.Handle(roots.front());
+}
+
 absl::StatusOr<GameObject> SpawnWithId(DungeonCore& core, std::string_view prototype, ObjectId id,
                                        Position at) {
   RK_ASSIGN_OR_RETURN(const std::vector<Slot> roots,

@@ -18,6 +18,9 @@ class Build;
 // have removed some.
 absl::StatusOr<std::vector<Slot>> SpawnObjects(DungeonCore& core, std::string_view prototype,
                                                const Place& place, size_t count);
+// Makes one, with overrides.
+absl::StatusOr<GameObject> SpawnPatched(DungeonCore& core, std::string_view prototype,
+                                        std::vector<Patch> patches, const Place& place);
 
 // Makes one with an id that the realm has minted, and that no object has.
 absl::StatusOr<GameObject> SpawnWithId(DungeonCore& core, std::string_view prototype, ObjectId id,

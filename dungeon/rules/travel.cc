@@ -3,6 +3,7 @@
 #include <google/protobuf/arena.h>
 
 #include <algorithm>
+#include <functional>
 #include <tuple>
 #include <utility>
 
@@ -11,6 +12,7 @@
 #include "dungeon/objects/character.h"
 #include "dungeon/rules/lifetime.h"
 #include "dungeon/rules/movement.h"
+#include "dungeon/rules/parcels.h"
 #include "dungeon/save/blueprint.h"
 #include "proto/object.pb.h"
 
@@ -37,11 +39,24 @@ const std::vector<Position>& StepsByDistance() {
 
 MoveResult Travel::Depart(GameObject traveller, std::optional<Destination> to, Cause cause,
                           GameObject actor, OnSettled outcome) {
-  if (to && (to->dungeon.empty() || to->dungeon == core_.name())) {
-    const GameObject holder = core_.Find(to->inside);
-    return MoveObject(core_, traveller, holder ? Place::Inside(holder) : CellFor(*to), cause,
+  const ObjectId sender = to && to->inside ? SenderOf(traveller) : ObjectId();
+  if (!to || !(to->dungeon.empty() || to->dungeon == core_.name())) {
+    return AskToLeave({traveller, std::move(to), std::move(outcome), sender}, cause, actor);
+  }
+  const GameObject holder = core_.Find(to->inside);
+  if (to->inside && !holder && traveller && CanBeParcel(core_, traveller)) {
+    return AskToLeave({traveller, Destination{.inside = to->inside}, nullptr, sender}, cause,
                       actor);
   }
+  return MoveObject(core_, traveller, holder ? Place::Inside(holder) : CellFor(*to), cause, actor);
+}
+
+MoveResult Travel::Ship(GameObject parcel, ObjectId addressee, ObjectId sender) {
+  return AskToLeave({parcel, Destination{.inside = addressee}, nullptr, sender}, Cause::kRule, {});
+}
+
+MoveResult Travel::AskToLeave(Intent intent, Cause cause, GameObject actor) {
+  const GameObject traveller = intent.traveller;
   const Slot slot = core_.Resolve(traveller);
   if (const auto why = CheckMovable(core_, slot)) return why;
   if (core_.table[slot].leaving) return MoveResult::kOvertaken;
@@ -49,13 +64,17 @@ MoveResult Travel::Depart(GameObject traveller, std::optional<Destination> to, C
   if (const MoveResult asked = AskToMove(core_, moving); !asked) return asked;
   if (core_.table[slot].leaving) return MoveResult::kOvertaken;
 
-  Expel(traveller, std::move(to), std::move(outcome));
+  Intend(std::move(intent));
   return MoveResult::kMoved;
 }
 
 void Travel::Expel(GameObject traveller, std::optional<Destination> to, OnSettled outcome) {
-  core_.funnel.SetLeaving(core_.Resolve(traveller), true);
-  intents_.push_back({traveller, std::move(to), std::move(outcome)});
+  Intend({traveller, std::move(to), std::move(outcome)});
+}
+
+void Travel::Intend(Intent intent) {
+  core_.funnel.SetLeaving(core_.Resolve(intent.traveller), true);
+  intents_.push_back(std::move(intent));
   core_.funnel.OnUndo([this] { return [this] { intents_.pop_back(); }; });
 }
 
@@ -93,6 +112,15 @@ void Travel::SettleRound() {
     }
   }
 
+  // Parcels go first, from the inside out, or one could be carried off by its holder.
+  if (std::ranges::any_of(intents, &Intent::is_parcel)) {
+    std::ranges::stable_sort(intents, std::greater(), [&](const Intent& intent) {
+      return intent.is_parcel() && intent.traveller
+                 ? core_.tree.DepthOf(core_.Resolve(intent.traveller))
+                 : -1;
+    });
+  }
+
   // All leave before any handler hears of it, or a handler could move one that is due to go.
   struct Result {
     const Intent& intent;
@@ -104,8 +132,7 @@ void Travel::SettleRound() {
   for (const Intent& intent : intents) {
     const Slot slot = core_.Resolve(intent.traveller);
     if (slot != kNoSlot) {
-      results.push_back(
-          {intent, core_.table[slot].id, core_.table.at(slot), Leave(slot, intent.to)});
+      results.push_back({intent, core_.table[slot].id, core_.table.at(slot), Leave(slot, intent)});
     }
     if (!intent.outcome) continue;
     intent.outcome(slot != kNoSlot ? results.back().status
@@ -122,7 +149,8 @@ void Travel::SettleRound() {
   }
 }
 
-absl::Status Travel::Leave(Slot slot, const std::optional<Destination>& to) {
+absl::Status Travel::Leave(Slot slot, const Intent& intent) {
+  const std::optional<Destination>& to = intent.to;
   absl::InlinedVector<ObjectId, 16> ids;
   core_.tree.Walk(slot, [&](Slot member, int /*depth*/) { ids.push_back(core_.table[member].id); });
 
@@ -131,16 +159,18 @@ absl::Status Travel::Leave(Slot slot, const std::optional<Destination>& to) {
   proto::Blueprint& blueprint = *delivery.mutable_traveller()->mutable_blueprint();
   blueprint.set_catalog_revision(core_.catalog_revision);
   TimeBase time = core_.border.realm_time();
-  if (to) {
-    TakeBlueprint(core_.table, core_.tree, slot, time, blueprint);
-    Address(*to, *delivery.mutable_traveller());
-    RK_RETURN_IF_ERROR(core_.border.Send(to->dungeon, ids, delivery));
+  if (!to) time.zero = core_.now;
+  TakeBlueprint(core_.table, core_.tree, slot, time, blueprint);
+  if (to) Address(*to, *delivery.mutable_traveller(), intent.sender);
+  if (intent.is_parcel()) {
+    if (!CanBeParcel(core_, intent.traveller)) return Refused("a character cannot go in a parcel");
+    MakeLabel(core_, core_.now, to->inside, intent.sender).WriteTo(*blueprint.mutable_label());
+    RK_RETURN_IF_ERROR(core_.border.Ship(ids, delivery));
   } else {
-    time.zero = core_.now;
-    TakeBlueprint(core_.table, core_.tree, slot, time, blueprint);
-    RK_RETURN_IF_ERROR(core_.border.Park(ids, blueprint));
+    RK_RETURN_IF_ERROR(to ? core_.border.Send(to->dungeon, ids, delivery)
+                          : core_.border.Park(ids, blueprint));
   }
-  if (to) {
+  if (to && !intent.is_parcel()) {
     Chronicle(TraceEvent::kLeft, core_.Handle(slot), {.destination = to->dungeon});
   } else {
     Chronicle(TraceEvent::kParked, core_.Handle(slot));
@@ -183,6 +213,7 @@ absl::StatusOr<size_t> Travel::Arrive(const proto::Blueprint& blueprint, const T
   if (blueprint.catalog_revision() != core_.catalog_revision) {
     RaisePrototypeEdits(core_, slots, blueprint.catalog_revision());
   }
+  if (blueprint.has_label()) RaiseDelivered(traveller, Label::Of(blueprint.label()));
   if (traveller) core_.dispatcher.Tell(Arrived{traveller}, traveller.position());
   return slots.size();
 }

@@ -26,6 +26,8 @@ class Travel {
   MoveResult Depart(GameObject traveller, std::optional<Destination> to, Cause cause,
                     GameObject actor, OnSettled outcome = nullptr);
 
+  // Like Depart, for a parcel whose addressee cannot take it here and now.
+  MoveResult Ship(GameObject parcel, ObjectId addressee, ObjectId sender);
   // Sends an object that is not leaving already to another dungeon, and asks no handler.
   void Expel(GameObject traveller, std::optional<Destination> to, OnSettled outcome);
 
@@ -48,14 +50,20 @@ class Travel {
 
  private:
   struct Intent {
+    bool is_parcel() const { return to && to->dungeon.empty(); }
+
     GameObject traveller;
     std::optional<Destination> to;
     OnSettled outcome;
+    // For the label, if it is or becomes a parcel.
+    ObjectId sender;
   };
 
+  MoveResult AskToLeave(Intent intent, Cause cause, GameObject actor);
+  void Intend(Intent intent);
   void SettleAll();
   void SettleRound();
-  absl::Status Leave(Slot slot, const std::optional<Destination>& to);
+  absl::Status Leave(Slot slot, const Intent& intent);
   Position CellFor(const Destination& destination);
   bool IsInBounds(Position cell) const;
   Position FreeCellNear(GameObject traveller, Position wanted);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/status.h"
+#include "dungeon/save/store_codec.h"
 
 namespace realmkeep {
 
@@ -14,6 +15,8 @@ void TakeBlueprint(const ObjectTable& table, const Tree& tree, Slot root, const 
     holders.resize(depth);
     proto::Object& object = *out.add_objects();
     EncodeObject(table, slot, time, object);
+    if (const FieldStores* stores = table.StoresOf(slot))
+      EncodeStores(*stores, *object.mutable_stores());
     if (depth > 0) object.set_parent(holders.back());
     holders.push_back(out.objects_size() - 1);
   });
@@ -46,7 +49,7 @@ absl::StatusOr<std::vector<Slot>> Materialize(const ObjectTable& table, Funnel& 
   return slots;
 }
 
-void Address(const Destination& to, proto::Traveller& traveller) {
+void Address(const Destination& to, proto::Traveller& traveller, ObjectId sender) {
   traveller.set_x(to.at.x);
   traveller.set_y(to.at.y);
   traveller.set_z(to.at.z);
@@ -54,6 +57,18 @@ void Address(const Destination& to, proto::Traveller& traveller) {
   if (to.inside) {
     traveller.set_inside_high(to.inside.high);
     traveller.set_inside_low(to.inside.low);
+  }
+  if (sender) {
+    traveller.set_sender_high(sender.high);
+    traveller.set_sender_low(sender.low);
+  }
+}
+
+void ShiftTimers(proto::Blueprint& blueprint, Duration elapsed) {
+  for (proto::Object& object : *blueprint.mutable_objects()) {
+    for (proto::Timer& timer : *object.mutable_timers()) {
+      if (!timer.counts_downtime()) timer.set_due_us(timer.due_us() - elapsed.count());
+    }
   }
 }
 

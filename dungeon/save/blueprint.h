@@ -18,7 +18,10 @@ absl::StatusOr<std::vector<Slot>> Materialize(const ObjectTable& table, Funnel& 
                                               const proto::Blueprint& blueprint,
                                               const TimeBase& time, Position cell);
 
-void Address(const Destination& to, proto::Traveller& traveller);
+void Address(const Destination& to, proto::Traveller& traveller, ObjectId sender = {});
+
+// Has its timers count from `elapsed` after the moment that they counted from.
+void ShiftTimers(proto::Blueprint& blueprint, Duration elapsed);
 
 // Takes the object `id` out of a sound blueprint, with all that it holds. The result is empty
 // unless the blueprint has that object, and below its root.

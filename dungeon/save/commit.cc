@@ -7,6 +7,7 @@
 #include "base/limits.h"
 #include "dungeon/rules/lifetime.h"
 #include "dungeon/save/object_codec.h"
+#include "dungeon/save/store_codec.h"
 #include "proto/commit.pb.h"
 
 namespace realmkeep {
@@ -39,6 +40,11 @@ absl::Status LoadRecords(DungeonCore& core, const TimeBase& time, const proto::C
     const Position at = core.table.at(object.slot()) = {object.x(), object.y(), object.z()};
     if (!at.WithinLimits()) return Damaged("{} is off the grid", record.id.ToString());
     if (!core.table.Enter(object.slot())) return Damaged("{} is there twice", record.id.ToString());
+  }
+  for (const proto::Commit::Stores& saved : commit.stores()) {
+    const Slot slot = core.table.Find({saved.id_high(), saved.id_low()});
+    if (slot == kNoSlot) return Damaged("it has a store of an object that is not there");
+    RK_RETURN_IF_ERROR(DecodeStores(saved.stores(), core.table.Own(slot).stores));
   }
   core.table.FreeUnused();
   return absl::OkStatus();
@@ -97,6 +103,7 @@ void CutCommit(DungeonCore& core, const TimeBase& time, bool with_bounds, proto:
     EncodeObject(core.table, slot, time, object);
     EncodePlace(core, slot, object);
   }
+  CutStores(core.table, core.funnel.TakeStoreChanges(), commit);
   commit.set_random_state(core.random_source.state());
   commit.set_next_serial(core.next_serial);
   commit.set_catalog_revision(core.catalog_revision);
@@ -133,7 +140,7 @@ absl::Status FoldObjects(proto::Commit& commit) {
   std::copy(dropped.begin(), dropped.end(),
             std::copy(latest.begin(), latest.end(), objects.pointer_begin()));
   objects.DeleteSubrange(static_cast<int>(latest.size()), static_cast<int>(dropped.size()));
-  return absl::OkStatus();
+  return FoldStores(commit);
 }
 
 absl::Status LoadCommit(DungeonCore& core, const TimeBase& time, const proto::Commit& commit) {

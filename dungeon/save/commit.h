@@ -12,6 +12,7 @@ namespace realmkeep {
 void CutCommit(DungeonCore& core, const TimeBase& time, bool with_bounds, proto::Commit& commit);
 
 // Leaves out the objects that later ones supersede, and the empty slots. The rest go by slot.
+// Their stores are folded too.
 absl::Status FoldObjects(proto::Commit& commit);
 
 // Fills an empty dungeon from a folded commit. It raises no events, and nothing becomes dirty.

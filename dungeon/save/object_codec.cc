@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/status.h"
+#include "dungeon/save/store_codec.h"
 #include "proto/serialized.h"
 
 namespace realmkeep {
@@ -55,10 +56,12 @@ absl::StatusOr<NewObject> DecodeObject(const Catalog& catalog, const proto::Obje
     return Damaged("the catalog has no prototype number {}", object.prototype());
   }
   NewObject decoded{.id = IdOf(object), .prototype = object.prototype(), .is_cell = object.cell()};
-  if (object.patches().empty() && object.timers().empty()) return decoded;
+  if (object.patches().empty() && object.timers().empty() && object.stores().empty())
+    return decoded;
 
   const Prototype& prototype = catalog[object.prototype()];
   decoded.own = std::make_unique<OwnState>(prototype);
+  RK_RETURN_IF_ERROR(DecodeStores(object.stores(), decoded.own->stores));
   for (const proto::Patch& saved : object.patches()) {
     RK_ASSIGN_OR_RETURN(const Patch patch, Patch::FromProto(saved, catalog.types()));
     RK_ASSIGN_OR_RETURN(PropertyState property, PatchedProperty(prototype, patch));

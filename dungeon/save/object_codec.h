@@ -12,7 +12,7 @@ namespace realmkeep {
 
 inline ObjectId IdOf(const proto::Object& object) { return {object.id_high(), object.id_low()}; }
 
-// Writes only what differs from the prototype.
+// Writes only what differs from the prototype, and leaves out its stores.
 void EncodeObject(const ObjectTable& table, Slot slot, const TimeBase& time, proto::Object& out);
 
 absl::StatusOr<NewObject> DecodeObject(const Catalog& catalog, const proto::Object& object,

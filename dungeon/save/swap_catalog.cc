@@ -16,6 +16,10 @@ bool RemakeOwnState(ObjectTable& table, Slot slot, const Catalog& next, Time now
   EncodeObject(table, slot, time, saved);
   absl::StatusOr<NewObject> remade = DecodeObject(next, saved, time);
   RK_CHECK(remade.ok());
+  if (std::unique_ptr<FieldStores>& stores = table[slot].own->stores) {
+    if (remade->own == nullptr) remade->own = std::make_unique<OwnState>(next[remade->prototype]);
+    remade->own->stores = std::move(stores);
+  }
   const OwnState* own = (table[slot].own = std::move(remade->own)).get();
   table.presence(slot).open_state = nullptr;
   return saved.timers_size() == (own != nullptr ? std::ssize(own->timers) : 0);

@@ -5,6 +5,7 @@
 #include <atomic>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -62,6 +63,8 @@ struct Logic {
   std::shared_ptr<const display::Layout> panel;
   // Null for the built-in one.
   std::shared_ptr<const Phrasebook> phrasebook;
+  // The prototype of each service, by its name.
+  std::map<std::string, std::string, std::less<>> services;
 };
 
 }  // namespace realmkeep

@@ -68,6 +68,8 @@ struct DungeonPlan {
   PlanSource source;
   // Empty for none.
   std::string title;
+  // The name of the service that it is for; empty for an ordinary dungeon.
+  std::string service;
   std::optional<Bounds> bounds;
   std::vector<ObjectSpec> specs;
   // In order: of two on one cell, the later lies on top. They may lie outside the bounds.

@@ -34,6 +34,8 @@ struct Traits {
   std::string_view (*label)(const Message& state) = nullptr;
   // Whether part of the object may have come from elsewhere, wherever it was born itself.
   bool (*is_mixed)(const Message& state) = nullptr;
+  // How many objects it holds before parcels have to wait.
+  uint32_t (*capacity)(const Message& state) = nullptr;
 };
 }  // namespace internal
 

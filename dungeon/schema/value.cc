@@ -174,19 +174,6 @@ class ElementWriter {
   const Reflection& access_;
 };
 
-// Calls `visit(key, value)` for every entry, items too.
-absl::Status ForEachEntry(const Value::Table& table, auto visit) {
-  Value index;
-  for (const Value& item : table.items()) {
-    index.set_integer(index.integer() + 1);
-    RK_RETURN_IF_ERROR(visit(index, item));
-  }
-  for (int i = 0; i < std::min(table.keys_size(), table.values_size()); ++i) {
-    RK_RETURN_IF_ERROR(visit(table.keys(i), table.values(i)));
-  }
-  return absl::OkStatus();
-}
-
 Json TableToJson(const Value::Table& table) {
   const bool is_array = table.keys().empty() && !table.items().empty();
   Json json = is_array ? Json::Array() : Json::Object();
@@ -198,6 +185,18 @@ Json TableToJson(const Value::Table& table) {
 }
 
 }  // namespace
+
+absl::Status ForEachEntry(const Value::Table& table, EntryVisitor visit) {
+  Value index;
+  for (const Value& item : table.items()) {
+    index.set_integer(index.integer() + 1);
+    RK_RETURN_IF_ERROR(visit(index, item));
+  }
+  for (int i = 0; i < std::min(table.keys_size(), table.values_size()); ++i) {
+    RK_RETURN_IF_ERROR(visit(table.keys(i), table.values(i)));
+  }
+  return absl::OkStatus();
+}
 
 bool IsScriptField(const Field& field) { return field.options().GetExtension(proto::script_value); }
 

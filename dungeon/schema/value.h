@@ -2,6 +2,7 @@
 
 // Any field of any property as a proto::Value, which is how scripts see it.
 
+#include <absl/functional/function_ref.h>
 #include <absl/status/status.h>
 #include <google/protobuf/descriptor.h>
 
@@ -36,6 +37,10 @@ proto::Value ReadField(const Message& state, const FieldDescriptor& field);
 
 // The reverse, in which nil empties the field, an object is its id, and a cell is [x, y, z].
 absl::Status WriteField(const proto::Value& value, const FieldDescriptor& field, Message& state);
+
+// Calls `visit(key, value)` for every entry, items too, until it fails.
+using EntryVisitor = absl::FunctionRef<absl::Status(const proto::Value&, const proto::Value&)>;
+absl::Status ForEachEntry(const proto::Value::Table& table, EntryVisitor visit);
 
 // A table is an array if it has only the keys 1, 2, 3 and so on.
 Json ToJson(const proto::Value& value);

@@ -11,7 +11,8 @@ namespace {
 using Kind = Stack::Kind;
 
 // The upvalues of Index: each kind's methods.
-constexpr int kObjectMethodTable = 1, kPropertyMethodTable = 2, kPlaceMethodTable = 3;
+constexpr int kObjectMethodTable = 1, kPropertyMethodTable = 2, kPlaceMethodTable = 3,
+              kStoreMethodTable = 4;
 
 // Runs `call(engine)`, and turns what native code throws into a Lua error.
 template <class Call>
@@ -37,15 +38,23 @@ int CallFunction(lua_State* lua) {
   });
 }
 
-void PushFunctions(lua_State* lua, std::initializer_list<std::span<const Function>> lists) {
+// Lua names a function in an error by how it was called, or failing that by where it stands among
+// the loaded modules. So each is listed there too, under `owner`.
+void PushFunctions(lua_State* lua, const char* owner,
+                   std::initializer_list<std::span<const Function>> lists) {
   lua_newtable(lua);
+  luaL_getsubtable(lua, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
+  luaL_getsubtable(lua, -1, owner);
   for (const std::span<const Function> list : lists) {
     for (const Function& function : list) {
       lua_pushlightuserdata(lua, const_cast<Function*>(&function));
       lua_pushcclosure(lua, CallFunction, 1);
-      lua_setfield(lua, -2, function.name);
+      lua_pushvalue(lua, -1);
+      lua_setfield(lua, -3, function.name);
+      lua_setfield(lua, -4, function.name);
     }
   }
+  lua_pop(lua, 2);
 }
 
 bool PushMethod(lua_State* lua, int methods) {
@@ -64,6 +73,8 @@ bool PushMethod(lua_State* lua, int methods) {
 
 int Index(lua_State* lua) {
   Engine& engine = Interpreter::Of(lua).engine();
+  if (lua_type(lua, 2) != LUA_TSTRING && engine.stack().KindAt(1) == Kind::kStore)
+    Fail(lua, "a store is read with :get(key)");
   if (lua_type(lua, 2) != LUA_TSTRING)
     Fail(lua, "members are named, and a {} is no name", luaL_typename(lua, 2));
   switch (engine.stack().KindAt(1)) {
@@ -77,6 +88,11 @@ int Index(lua_State* lua) {
       if (PushMethod(lua, kObjectMethodTable) || PushObjectAttribute(engine, TextAt(lua, 2)))
         return 1;
       FailAsUnknown(lua, "an object", kObjectMethodTable, {"exists", "id", "prototype"});
+    case Kind::kStore:
+      if (PushMethod(lua, kStoreMethodTable)) return 1;
+      Fail(lua,
+           "a store has no \"{}\"; it has :get(key), :set(key, value), :count, :range and :top",
+           TextAt(lua, 2));
     default:
       if (PushPlaceAttribute(engine, TextAt(lua, 2)) || PushMethod(lua, kPlaceMethodTable))
         return 1;
@@ -86,6 +102,8 @@ int Index(lua_State* lua) {
 
 int NewIndex(lua_State* lua) {
   return Enter(lua, [lua](Engine& engine) {
+    if (engine.stack().KindAt(1) == Kind::kStore)
+      Fail(lua, "a store is written with :set(key, value)");
     if (engine.stack().KindAt(1) != Kind::kProperty) {
       Fail(lua, "objects and places are read-only: {}", kWhereStateBelongs);
     }
@@ -111,6 +129,10 @@ int HandleToString(lua_State* lua) {
       const auto [slot, type] = stack.PropertyAt(1);
       return stack.Return(fmt::format("{} of {}", type.name, engine.core().Describe(slot)));
     }
+    case Kind::kStore: {
+      const auto [property, field] = stack.StoreAt(1);
+      return stack.Return(fmt::format("the store {}.{}", property.type.name, field.name()));
+    }
     default:
       return stack.Return(stack.PlaceAt(1).position().ToString());
   }
@@ -119,7 +141,7 @@ int HandleToString(lua_State* lua) {
 }  // namespace
 
 void OpenApi(lua_State* lua) {
-  PushFunctions(lua, {RealmFunctions()});
+  PushFunctions(lua, "realm", {RealmFunctions()});
   lua_setglobal(lua, "realm");
 
   // All light userdata share one metatable.
@@ -128,16 +150,25 @@ void OpenApi(lua_State* lua) {
   lua_pushlightuserdata(lua, nullptr);
   lua_newtable(lua);
   luaL_setfuncs(lua, kMetamethods, 0);
-  PushFunctions(
-      lua, {ObjectMethods(), KitObjectMethods(), InteractionMethods(), DisplayObjectMethods()});
-  PushFunctions(lua, {PropertyMethods()});
-  PushFunctions(lua, {PlaceMethods(), KitPlaceMethods(), DisplayPlaceMethods()});
-  lua_pushcclosure(lua, Index, 3);
+  PushFunctions(lua, "object",
+                {ObjectMethods(), MailMethods(), KitObjectMethods(), InteractionMethods(),
+                 DisplayObjectMethods()});
+  PushFunctions(lua, "property", {PropertyMethods()});
+  PushFunctions(lua, "place", {PlaceMethods(), KitPlaceMethods(), DisplayPlaceMethods()});
+  PushFunctions(lua, "store", {StoreMethods()});
+  lua_pushcclosure(lua, Index, 4);
   lua_setfield(lua, -2, "__index");
   lua_pushboolean(lua, 0);
   lua_setfield(lua, -2, "__metatable");
   lua_setmetatable(lua, -2);
   lua_pop(lua, 1);
+}
+
+const PropertyType& TypeAt(Engine& engine, int index) {
+  if (const PropertyType* type = FindTypeAt(engine, index)) return *type;
+  const std::string_view name = TextAt(engine.lua(), index);
+  Fail(engine.lua(), "there is no property \"{}\"{}", name,
+       DidYouMean(name, engine.core().catalog->types().Names()));
 }
 
 const PropertyType* FindTypeAt(Engine& engine, int index) {

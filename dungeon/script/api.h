@@ -25,6 +25,8 @@ std::span<const Function> RealmFunctions();
 std::span<const Function> ObjectMethods();
 std::span<const Function> PropertyMethods();
 std::span<const Function> PlaceMethods();
+std::span<const Function> StoreMethods();
+std::span<const Function> MailMethods();
 std::span<const Function> KitObjectMethods();
 std::span<const Function> KitPlaceMethods();
 std::span<const Function> InteractionMethods();
@@ -39,6 +41,9 @@ bool PushPropertyMember(Engine& engine);
 // For a property, a key and a value on the stack.
 void AssignField(Engine& engine);
 
+// Gives a store the entries of a table or of another store, in place of its own.
+void AssignStore(Engine& engine, HeldStore store, int value);
+
 // A dungeon's name, and after it where there: a cell, a landmark, or an object to go into.
 Destination DestinationAt(Engine& engine, int index);
 
@@ -50,5 +55,7 @@ std::vector<GameObject> ObjectsHaving(Engine& engine, int index);
 
 // The type that an argument names; null if there is none, or it is inert.
 const PropertyType* FindTypeAt(Engine& engine, int index);
+// The same, but then it is an error.
+const PropertyType& TypeAt(Engine& engine, int index);
 
 }  // namespace realmkeep::script

@@ -48,11 +48,11 @@ Verdict Engine::Call(const Hook& hook, GameObject object, const void* event) {
         const int told = hook.tell(*this, event);
         if (told == Hook::kUnheard) return;
         lua_call(lua_, 1 + told, 1);
-        cancels = hook.cancellable && lua_toboolean(lua_, -1) != 0;
+        cancels = hook.judge != nullptr && hook.judge(*this, event);
       });
   if (depth_ == 0) budget_policy_.NoteSpent(vm().spent());
   if (failure) Report(hook, slot, *failure, why_short);
-  return cancels && !failure ? Verdict::kCancel : Verdict::kAllow;
+  return (failure ? hook.failure_cancels : cancels) ? Verdict::kCancel : Verdict::kAllow;
 }
 
 void Engine::Bind(const Hook& hook) {
@@ -83,11 +83,16 @@ void Engine::Report(const Hook& hook, Slot slot, Failure failure, const char* wh
                                  hook.name, core_.Describe(slot))});
 }
 
-void Engine::PushDefinition(const PropertyType& type) const {
+const Interpreter::Property* Engine::DeclarationOf(const PropertyType& type) const {
   const auto& declared = interpreter_.properties();
   const auto found = std::ranges::find(declared, type.name, &Interpreter::Property::name);
-  if (found == declared.end()) return lua_pushnil(lua_);
-  lua_rawgeti(lua_, LUA_REGISTRYINDEX, found->definition);
+  return found != declared.end() ? &*found : nullptr;
+}
+
+void Engine::PushDefinition(const PropertyType& type) const {
+  const Interpreter::Property* declared = DeclarationOf(type);
+  if (declared == nullptr) return lua_pushnil(lua_);
+  lua_rawgeti(lua_, LUA_REGISTRYINDEX, declared->definition);
 }
 
 void Engine::PushFieldIndex(const PropertyType& type) {
@@ -99,6 +104,9 @@ void Engine::PushFieldIndex(const PropertyType& type) {
       if (IsDropped(*state.field(i))) continue;
       lua_pushlightuserdata(lua_, const_cast<FieldDescriptor*>(state.field(i)));
       lua_setfield(lua_, -2, state.field(i)->name().c_str());
+    }
+    if (const Interpreter::Property* declared = DeclarationOf(type)) {
+      for (const std::string& name : declared->stores) stores_.insert(state.FindFieldByName(name));
     }
     field_indexes_[type.number] = luaL_ref(lua_, LUA_REGISTRYINDEX);
   }

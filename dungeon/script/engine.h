@@ -20,6 +20,7 @@ struct Hook {
   // Pushes what a handler is told of an event, and returns how many values that is; or
   // kUnheard, if this one is not for scripts.
   using Teller = int (*)(Engine& engine, const void* event);
+  using Judge = bool (*)(Engine& engine, const void* event);
   static constexpr int kUnheard = -1;
 
   std::shared_ptr<const Program> program;
@@ -32,7 +33,10 @@ struct Hook {
   Line where;
   // Null for the hook of `migrate`.
   Teller tell = nullptr;
-  bool cancellable = false;
+  // Takes the handler's result off the top of the stack, and says whether that cancels. Null if the
+  // result counts for nothing.
+  Judge judge = nullptr;
+  bool failure_cancels = false;
 };
 
 // Runs the scripts of one dungeon, on that dungeon's thread.
@@ -44,7 +48,8 @@ class Engine final : public ScriptState {
     return engine != nullptr && engine->catalog_ == core.catalog ? *engine : Start(core, program);
   }
 
-  // Calls a handler. If it fails, all that it did is undone, and it counts as allowing.
+  // Calls a handler. If it fails, all that it did is undone, and it counts as allowing unless it
+  // has declared otherwise.
   Verdict Call(const Hook& hook, GameObject object, const void* event);
 
   // Runs `work` as a handler is run: within a budget, and undone unless it succeeds.
@@ -78,6 +83,10 @@ class Engine final : public ScriptState {
   // Pushes a table from the name of each field to its descriptor.
   void PushFieldIndex(const PropertyType& type);
 
+  // For a type whose field index has been pushed.
+  bool IsStore(const FieldDescriptor& field) const {
+    return !stores_.empty() && stores_.contains(&field);
+  }
   // Pushes a bridge function, by its number in the program.
   void PushBridgeFunction(size_t number) const {
     lua_rawgeti(lua_, LUA_REGISTRYINDEX, interpreter_.bridge_functions()[number].body);
@@ -101,6 +110,8 @@ class Engine final : public ScriptState {
   Engine(DungeonCore& core, std::shared_ptr<const Program> program);
   static Engine& Start(DungeonCore& core, const std::shared_ptr<const Program>& program);
 
+  // Null for a native property.
+  const Interpreter::Property* DeclarationOf(const PropertyType& type) const;
   void Bind(const Hook& hook);
   void RestoreUpvalues(std::optional<Failure>& failure);
   void Report(const Hook& hook, Slot slot, Failure failure, const char* why_short);
@@ -117,6 +128,7 @@ class Engine final : public ScriptState {
   // By hook, and by type.
   std::vector<Binding> bindings_;
   std::vector<int> field_indexes_;
+  absl::flat_hash_set<const FieldDescriptor*> stores_;
 };
 
 }  // namespace realmkeep::script

@@ -18,12 +18,6 @@ constexpr auto kMovement = [](Engine& engine, const Movement& move) {
   return engine.stack().Return(move.mover, move.from, move.to, move.cause, move.actor);
 };
 
-int PushMail(Engine& engine, std::string_view topic, std::string_view body) {
-  engine.stack().Push(topic);
-  PushBody(engine.lua(), body, engine.stack());
-  return 2;
-}
-
 std::optional<std::string_view> ReasonOf(const absl::Status& status) {
   return status.ok() ? std::nullopt : std::optional(MessageOf(status));
 }
@@ -46,28 +40,15 @@ std::vector<EventKind> CoreEvents() {
       Telling<Departed, &Departed::traveller, &Departed::from, &Departed::dungeon>("departed",
                                                                                    kNear),
       Telling<Removing, &Removing::object, &Removing::cause, &Removing::actor>("removing", kNear),
+      Telling<FirstEntered, &FirstEntered::player>("first_entry", kNear),
+      Telling<LoggedIn, &LoggedIn::player>("login", kNear),
+      Telling<LoggedOut, &LoggedOut::player>("logout", kNear),
       Telling<FindLandmark, &FindLandmark::name>("find_landmark", kEverywhere, kCancels),
       On<TransferRefused>("transfer_refused", kNear, kIgnored,
                           [](Engine& engine, const TransferRefused& refusal) {
                             return engine.stack().Return(refusal.traveller, refusal.dungeon,
                                                          ReasonOf(refusal.reason));
                           }),
-      On<Letter>("message", kOwn, kIgnored,
-                 [](Engine& engine, const Letter& letter) {
-                   if (IsKitTopic(letter.topic)) return Hook::kUnheard;
-                   const int told = PushMail(engine, letter.topic, letter.body);
-                   return told + engine.stack().Return(letter.sender);
-                 }),
-      On<Undeliverable>("undeliverable", kOwn, kIgnored,
-                        [](Engine& engine, const Undeliverable& letter) {
-                          if (IsKitTopic(letter.topic)) return Hook::kUnheard;
-                          const int told = PushMail(engine, letter.topic, letter.body);
-                          return told + engine.stack().Return(letter.target);
-                        }),
-      On<Broadcast>("broadcast", kEverywhere, kIgnored,
-                    [](Engine& engine, const Broadcast& news) {
-                      return PushMail(engine, news.topic, news.body);
-                    }),
       On<DungeonAnswer>("dungeon_answer", kOwn, kIgnored,
                         [](Engine& engine, const DungeonAnswer& answer) {
                           const char* done = answer.retiring ? "retired" : "created";

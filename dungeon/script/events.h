@@ -19,6 +19,8 @@ struct EventKind {
   Reach reach;
   Answer answer;
   Hook::Teller tell;
+  // In place of the usual meaning of `kCancels`, which is that a true result does.
+  Hook::Judge judge = nullptr;
 };
 
 // `tell(engine, event)` is a lambda without captures, which pushes the handler's arguments and
@@ -41,6 +43,7 @@ EventKind Telling(std::string_view name, EventKind::Reach reach,
 }
 
 std::vector<EventKind> CoreEvents();
+std::vector<EventKind> MailEvents();
 std::vector<EventKind> KitEvents();
 std::vector<EventKind> InteractionEvents();
 

@@ -136,11 +136,10 @@ void Fields::Store(Held property, const FieldDescriptor& field, std::string byte
   absl::Status sound = WriteField(value, field, *state);
   if (sound.ok()) sound = type.Validate(*state);
   if (!sound.ok()) Fail(lua_, "{}: {}", type.name, MessageOf(sound));
-  Apply(property, *state, FieldBit(field.number()));
+  Apply(property, Patch::Of(type, *state, FieldBit(field.number())));
 }
 
-void Fields::Add(Held property, int fields) {
-  const PropertyType& type = property.type;
+Patch Fields::PatchAt(const PropertyType& type, int fields) {
   const google::protobuf::Descriptor& descriptor = *type.defaults->GetDescriptor();
   if (!lua_isnil(lua_, fields)) luaL_checktype(lua_, fields, LUA_TTABLE);
   const proto::Value given = ValueAt(lua_, fields, &stack_);
@@ -159,17 +158,26 @@ void Fields::Add(Held property, int fields) {
     if (sound.ok()) sound = type.Validate(*state);
     if (!sound.ok()) Fail(lua_, "{}: {}", type.name, MessageOf(sound));
     named |= FieldBit(field->number());
-    NoteOverwritten(LatestLoan(property, *field));
   }
-  Apply(property, *state, named);
+  return Patch::Of(type, *state, named);
 }
 
-void Fields::Apply(Held property, const Message& state, FieldMask fields) {
-  const Patch patch = Patch::Of(property.type, state, fields);
+void Fields::Add(Held property, int fields) {
+  const Patch patch = PatchAt(property.type, fields);
+  const google::protobuf::Descriptor& descriptor = *property.type.defaults->GetDescriptor();
+  for (int i = 0; i < descriptor.field_count(); ++i) {
+    const FieldDescriptor& field = *descriptor.field(i);
+    if ((patch.fields & FieldBit(field.number())) != 0)
+      NoteOverwritten(LatestLoan(property, field));
+  }
+  Apply(property, patch);
+}
+
+void Fields::Apply(Held property, const Patch& patch) {
   const std::string before = Serialized(StateOf(property));
   // Its undo is a copy of the whole state.
   Vm::Of(lua_).Charge(kStepsPerNativeWrite + std::ssize(before) / 8);
-  CheckRoom(patch.state.size(), SelectFields(before, fields).size());
+  CheckRoom(patch.state.size(), SelectFields(before, patch.fields).size());
   const absl::Status applied = ApplyPatch(core_, property.slot, patch);
   if (!applied.ok()) Fail(lua_, "{}", MessageOf(applied));
 }

@@ -43,6 +43,9 @@ class Fields {
   // Gives an object the property with the fields of the table at `fields`, if that is not nil.
   void Add(Held property, int fields);
 
+  // What the table at `fields` sets of a property; nothing if that is nil.
+  Patch PatchAt(const PropertyType& type, int fields);
+
   // Call it as a handler ends well.
   void WriteBack() {
     for (size_t loan = first_; loan < loans_.size(); ++loan) WriteBack(loan);
@@ -96,7 +99,7 @@ class Fields {
   void Lend(Held property, const FieldDescriptor& field, std::string bytes);
   void EndLastLoan();
   void Store(Held property, const FieldDescriptor& field, std::string bytes);
-  void Apply(Held property, const Message& state, FieldMask fields);
+  void Apply(Held property, const Patch& patch);
   void NoteOverwritten(size_t latest);
   void WriteBack(size_t index);
   void RefreshAll();

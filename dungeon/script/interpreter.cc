@@ -18,8 +18,14 @@ bool IsIdentifier(std::string_view name) {
   return !name.empty() && !absl::ascii_isdigit(name[0]) && std::ranges::all_of(name, is_word);
 }
 
-std::vector<FieldDefinition> FieldsAt(lua_State* lua, int defaults) {
-  std::vector<FieldDefinition> fields;
+// What `realm.store()` gives is itself, which nothing else can be a default of.
+int MarkStore(lua_State* lua) {
+  if (!lua_isnone(lua, 1)) Fail(lua, "realm.store() takes nothing, and begins empty");
+  lua_pushcfunction(lua, MarkStore);
+  return 1;
+}
+
+void ReadFields(lua_State* lua, int defaults, Interpreter::Property& property) {
   const int count = PushSortedKeys(lua, defaults);
   if (count > limits::kMaxFieldNumber)
     Fail(lua, "a property may have {} fields", limits::kMaxFieldNumber);
@@ -31,9 +37,13 @@ std::vector<FieldDefinition> FieldsAt(lua_State* lua, int defaults) {
     if (name == "object")
       Fail(lua, "no field can be called \"object\", since self.object is taken");
     lua_rawget(lua, defaults);
-    fields.push_back({std::move(name), Encode(lua, -1, nullptr), Visibility::kServer});
+    if (lua_tocfunction(lua, -1) == MarkStore) {
+      property.stores.push_back(name);
+      lua_pop(lua, 1);
+      lua_newtable(lua);
+    }
+    property.fields.push_back({std::move(name), Encode(lua, -1, nullptr), Visibility::kServer});
   }
-  return fields;
 }
 
 }  // namespace
@@ -46,6 +56,7 @@ std::optional<Failure> Interpreter::Load(const Budget& budget) {
     constexpr luaL_Reg kDeclarations[] = {
         {"property", DeclareProperty},
         {"event", DeclareEvent},
+        {"store", MarkStore},
         {"command", Declare<Declaration::kCommand>},
         {"panel", Declare<Declaration::kPanel>},
         {"board", DeclareBridgeFunction<BridgeFunction::kBoard>},
@@ -118,15 +129,15 @@ int Interpreter::DeclareProperty(lua_State* lua) {
   if (earlier != self.properties_.end()) {
     Fail(lua, "{} is already defined at {}; rename one", name, earlier->where.ToString());
   }
-  std::vector<FieldDefinition> fields;
+  Property property{std::string(name), RunningLine(lua).value_or(Line())};
   if (!lua_isnoneornil(lua, 2)) {
     luaL_checktype(lua, 2, LUA_TTABLE);
-    fields = FieldsAt(lua, 2);
+    ReadFields(lua, 2, property);
   }
   lua_newtable(lua);
   lua_pushvalue(lua, -1);
-  self.properties_.push_back({std::string(name), RunningLine(lua).value_or(Line()),
-                              luaL_ref(lua, LUA_REGISTRYINDEX), std::move(fields)});
+  property.definition = luaL_ref(lua, LUA_REGISTRYINDEX);
+  self.properties_.push_back(std::move(property));
   return 1;
 }
 

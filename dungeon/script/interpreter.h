@@ -30,6 +30,8 @@ class Interpreter final : public Vm::Host {
     // The table that it returned, in the registry.
     int definition;
     std::vector<FieldDefinition> fields;
+    // The names of those that are stores.
+    std::vector<std::string> stores;
   };
 
   // What `realm.board` and its like were told.

@@ -29,12 +29,15 @@ void Migrate(Engine& engine, Held self) {
     const proto::Value value = ReadField(own, old);
     own.GetReflection()->ClearField(&own, &old);
     engine.stack().Push(self);
-    PushValue(lua, value, engine.stack());
+    const HeldStore store{self, old};
+    const bool was_store = core.table.FindStore(self.slot, store.name()) != nullptr;
+    was_store ? engine.stack().Push(store) : PushValue(lua, value, engine.stack());
     if (kind == LUA_TSTRING) {
       lua_setfield(lua, -2, lua_tostring(lua, migrations + 1));
     } else {
       lua_call(lua, 2, 0);
     }
+    core.funnel.ClearStore(self.slot, store.name());
   }
 }
 

@@ -11,13 +11,6 @@ GameObject ActorAt(Engine& engine, int index) {
   return lua_isnoneornil(engine.lua(), index) ? GameObject() : engine.stack().ObjectAt(index);
 }
 
-const PropertyType& TypeAt(Engine& engine, int index) {
-  if (const PropertyType* type = FindTypeAt(engine, index)) return *type;
-  const std::string_view name = TextAt(engine.lua(), index);
-  Fail(engine.lua(), "there is no property \"{}\"{}", name,
-       DidYouMean(name, engine.core().catalog->types().Names()));
-}
-
 int ReturnProperty(Engine& engine, GameObject object, const PropertyType* type) {
   const Slot slot = engine.core().Resolve(object);
   const bool has =
@@ -87,17 +80,6 @@ int Transfer(Engine& engine) {
   return engine.stack().Return(self.Transfer(std::move(to), Cause::kRule, ActorAt(engine, 4)));
 }
 
-// A letter that silently did not go would break a trade in half, so a refusal is an error.
-int Send(Engine& engine) {
-  const GameObject self = SelfObject(engine);
-  const ObjectId to = engine.stack().IdAt(2);
-  const std::string_view topic = CheckText(engine.lua(), 3);
-  if (IsKitTopic(topic)) Fail(engine.lua(), "topics that start with \"kit.\" are the kit's own");
-  const absl::Status sent = self.SendLetter(to, topic, EncodeBody(engine.lua(), 4, engine.stack()));
-  if (!sent.ok()) Fail(engine.lua(), "the letter cannot be sent: {}", MessageOf(sent));
-  return 0;
-}
-
 int Tell(Engine& engine) {
   const GameObject self = SelfObject(engine);
   const std::string_view text = CheckText(engine.lua(), 2);
@@ -139,7 +121,7 @@ constexpr Function kObjectMethods[] = {
     {"raise", Raise, 50},
     {"remove", Remove, 200},
     {"retire_dungeon", RetireDungeon, 200},
-    {"send", Send, 200},
+
     {"tell", Tell, 200},
     {"transfer", Transfer, 200},
 };

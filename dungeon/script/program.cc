@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <set>
 
 #include "base/text.h"
 #include "dungeon/rules/lifetime.h"
@@ -24,7 +25,7 @@ class Reader {
       events_.push_back(DeclaredEvent(name, events_.size()));
       program_->events.push_back(events_.back().id);
     }
-    for (const auto& standard : {CoreEvents(), KitEvents(), InteractionEvents()}) {
+    for (const auto& standard : {CoreEvents(), MailEvents(), KitEvents(), InteractionEvents()}) {
       events_.insert(events_.end(), standard.begin(), standard.end());
     }
   }
@@ -36,6 +37,8 @@ class Reader {
                    .internal_origin = internal::Origin::kScript};
     lua_settop(lua_, 0);
     lua_rawgeti(lua_, LUA_REGISTRYINDEX, property.definition);
+    guards_.clear();
+    ReadGuards();
     ForEach(kDefinition, [&](const std::string& name) { ReadMember(name); });
     ForEachIn("range", [&](const std::string& name) { ReadRange(name); });
     ForEachIn("visibility", [&](const std::string& name) { ReadVisibility(name); });
@@ -110,11 +113,14 @@ class Reader {
       return;
     }
     constexpr int kRanges[] = {kOwnObject, 0, kWholeDungeon};
-    AddHandler(event->id, kRanges[event->reach],
-               {.name = name,
-                .where = where,
-                .tell = event->tell,
-                .cancellable = event->answer == EventKind::kCancels});
+    Hook hook{.name = name, .where = where, .tell = event->tell, .judge = event->judge};
+    if (event->answer == EventKind::kCancels) {
+      hook.judge = [](Engine& engine, const void* /*event*/) {
+        return lua_toboolean(engine.lua(), -1) != 0;
+      };
+      hook.failure_cancels = guards_.contains(name);
+    }
+    AddHandler(event->id, kRanges[event->reach], std::move(hook));
   }
 
   void AddHandler(EventId event, int range, Hook hook) {
@@ -126,6 +132,21 @@ class Reader {
            return Engine::For(DungeonCore::Of(self.dungeon()), hook.program)
                .Call(hook, self.object(), told);
          }});
+  }
+
+  void ReadGuards() {
+    ForEachIn("failure_cancels", [&](const std::string& name) {
+      const EventKind* event = EventOf(name);
+      if (event == nullptr)
+        return Error(".failure_cancels: there is no handler \"{}\"{}", name, SuggestHandler(name));
+      if (event->answer != EventKind::kCancels)
+        return Error(".failure_cancels: {} cannot cancel", name);
+      if (lua_toboolean(lua_, -1) != 0) guards_.insert(name);
+    });
+    if (lua_getfield(lua_, kDefinition, "failure_cancels") == LUA_TTABLE &&
+        luaL_len(lua_, -1) > 0) {
+      Error(".failure_cancels names handlers as keys: {{ on_moving = true }}");
+    }
   }
 
   void ReadRange(const std::string& name) {
@@ -149,6 +170,8 @@ class Reader {
     constexpr std::string_view kChoices[] = {"everyone", "owner", "server"};
     FieldDefinition* field = FindField(name);
     if (field == nullptr) return Error(".visibility: there is no field \"{}\"", name);
+    if (std::ranges::count(property_->stores, name) > 0)
+      return Error(".visibility: {} is a store, which is never sent", name);
     const auto* choice =
         std::ranges::find(kChoices, lua_isstring(lua_, -1) != 0 ? TextAt(lua_, -1) : "");
     if (choice == std::end(kChoices)) {
@@ -175,6 +198,8 @@ class Reader {
   size_t hooks_ = 0;
   const Interpreter::Property* property_ = nullptr;
   PropertyDefinition definition_;
+  // Its handlers whose failure cancels.
+  std::set<std::string> guards_;
 };
 
 void Note(const std::optional<Failure>& failure, const std::string& file, Compiled& out) {

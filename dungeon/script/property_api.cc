@@ -81,7 +81,8 @@ bool PushPropertyMember(Engine& engine) {
     return true;
   }
   if (const FieldDescriptor* field = FindField(engine, self.type)) {
-    engine.fields().Push(self, *field);
+    engine.IsStore(*field) ? engine.stack().Push(HeldStore{self, *field})
+                           : engine.fields().Push(self, *field);
     return true;
   }
   engine.PushDefinition(self.type);
@@ -92,8 +93,10 @@ bool PushPropertyMember(Engine& engine) {
 
 void AssignField(Engine& engine) {
   const Held self = engine.stack().PropertyAt(1);
-  if (const FieldDescriptor* field = FindField(engine, self.type))
-    return engine.fields().Assign(self, *field, 3);
+  if (const FieldDescriptor* field = FindField(engine, self.type)) {
+    return engine.IsStore(*field) ? AssignStore(engine, {self, *field}, 3)
+                                  : engine.fields().Assign(self, *field, 3);
+  }
   const std::string_view name = CheckText(engine.lua(), 2);
   const std::string hint = DidYouMean(name, LiveFieldNames(*self.type.defaults->GetDescriptor()));
   Fail(engine.lua(), "{} has no field \"{}\"{}", self.type.name, name,

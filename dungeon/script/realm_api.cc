@@ -1,6 +1,9 @@
+#include "base/text.h"
+#include "dungeon/command/command.h"
 #include "dungeon/events.h"
 #include "dungeon/rules/spawn.h"
 #include "dungeon/script/api.h"
+#include "dungeon/script/vm/keys.h"
 #include "dungeon/script/vm/library.h"
 
 namespace realmkeep::script {
@@ -25,12 +28,40 @@ int Broadcast(Engine& engine) {
   return 0;
 }
 
+// Written as in a world's files: { Stack = { count = 5 }, Portable = true, Wander = false }.
+std::vector<Patch> OverridesAt(Engine& engine, int index) {
+  lua_State* const lua = engine.lua();
+  std::vector<Patch> patches;
+  if (lua_isnoneornil(lua, index)) return patches;
+  luaL_checktype(lua, index, LUA_TTABLE);
+  const int count = PushSortedKeys(lua, index);
+  const int name = lua_gettop(lua) + 1, fields = name + 1;
+  for (int i = 1; i <= count; ++i, lua_settop(lua, name - 1)) {
+    luaL_argcheck(lua, lua_rawgeti(lua, name - 1, i) == LUA_TSTRING, index,
+                  "its keys are the names of properties");
+    const PropertyType& type = TypeAt(engine, name);
+    lua_pushvalue(lua, name);
+    if (lua_gettable(lua, index) == LUA_TBOOLEAN) {
+      MergePatch(patches, {.type = &type, .removed = lua_toboolean(lua, fields) == 0});
+      continue;
+    }
+    luaL_argcheck(
+        lua, lua_istable(lua, fields), index,
+        lua_pushfstring(lua, "%s takes a table of fields, true or false", type.name.c_str()));
+    MergePatch(patches, engine.fields().PatchAt(type, fields));
+  }
+  engine.fields().CheckRoom(StateBytesOf(patches));
+  return patches;
+}
+
 int Spawn(Engine& engine) {
   constexpr int kStepsPerObject = 200;
   DungeonCore& core = engine.core();
   const std::string_view prototype = CheckText(engine.lua(), 1);
   const auto before = static_cast<int64_t>(core.object_count());
-  const absl::StatusOr<GameObject> made = core.Spawn(prototype, engine.stack().PlaceAt(2));
+  const Place place = engine.stack().PlaceAt(2);
+  const absl::StatusOr<GameObject> made =
+      SpawnPatched(core, prototype, OverridesAt(engine, 3), place);
   if (!made.ok()) Fail(engine.lua(), "{}", MessageOf(made.status()));
   engine.vm().Charge(kStepsPerObject *
                      std::max<int64_t>(static_cast<int64_t>(core.object_count()) - before, 1));
@@ -88,6 +119,36 @@ int Landmark(Engine& engine) {
   return engine.stack().Return(answer ? Place(answer.position()) : Place());
 }
 
+int FindService(Engine& engine) {
+  const std::string_view name = CheckText(engine.lua(), 1);
+  if (const ObjectId id = engine.core().FindService(name)) return engine.stack().Return(id);
+  std::vector<std::string_view> names;
+  for (const auto& [known, prototype] : engine.core().catalog->logic().services)
+    names.push_back(known);
+  const std::string hint = DidYouMean(name, names);
+  Fail(engine.lua(), "there is no service \"{}\"{}", name,
+       hint.empty() ? "; name it under [services] in realm.toml" : hint);
+}
+
+// No name has the form of an id, so either will do.
+int FindAccount(Engine& engine) {
+  Stack& stack = engine.stack();
+  const Border& border = engine.core().border;
+  const bool is_name =
+      stack.KindAt(1) != Stack::Kind::kObject && !ObjectId::Parse(CheckText(engine.lua(), 1));
+  const std::optional<AccountEntry> account =
+      is_name
+          ? border.FindAccount(TextAt(engine.lua(), 1).substr(0, limits::kMaxAccountNameBytes + 1))
+          : border.AccountOf(stack.IdAt(1));
+  if (!account) return stack.Return(std::nullopt);
+  lua_newtable(engine.lua());
+  stack.SetField("name", account->name);
+  stack.SetField("character", account->character);
+  stack.SetField("role", command::kRoleNames[account->role]);
+  stack.SetField("online", account->online);
+  return 1;
+}
+
 int DungeonName(Engine& engine) { return engine.stack().Return(engine.core().name()); }
 
 int GetBounds(Engine& engine) {
@@ -117,10 +178,20 @@ int GetDate(Engine& engine) {
 }
 
 constexpr Function kFunctions[] = {
-    {"bounds", GetBounds},    {"broadcast", Broadcast, 200}, {"date", GetDate},
-    {"dungeon", DungeonName}, {"emit", Emit, 200},           {"find", Find},
-    {"instances", Instances}, {"landmark", Landmark, 200},   {"now", Now},
-    {"objects", Objects},     {"place", MakePlace},          {"spawn", Spawn},
+    {"account", FindAccount, 100},
+    {"service", FindService},
+    {"bounds", GetBounds},
+    {"broadcast", Broadcast, 200},
+    {"date", GetDate},
+    {"dungeon", DungeonName},
+    {"emit", Emit, 200},
+    {"find", Find},
+    {"instances", Instances},
+    {"landmark", Landmark, 200},
+    {"now", Now},
+    {"objects", Objects},
+    {"place", MakePlace},
+    {"spawn", Spawn},
     {"try", Try, 50},
 };
 

@@ -12,15 +12,21 @@ void Push(Engine& engine, const Operand& operand) {
   const Slot slot = engine.core().table.Find(IdOf(operand.value.object()));
   if (slot == kNoSlot) Fail(lua, "the object of that {} is elsewhere or gone", operand.property);
   engine.stack().Push(Held{slot, *engine.core().catalog->types().Find(operand.property)});
+  if (operand.store.empty()) return;
+  lua_getfield(lua, -1, operand.store.c_str());
+  lua_remove(lua, -2);
 }
 
 Operand OperandAt(Engine& engine, int index) {
   if (lua_isfunction(engine.lua(), index)) return {.is_function = true};
-  if (engine.stack().KindAt(index) != Stack::Kind::kProperty) {
+  const bool is_store = engine.stack().KindAt(index) == Stack::Kind::kStore;
+  if (!is_store && engine.stack().KindAt(index) != Stack::Kind::kProperty) {
     return {ValueAt(engine.lua(), index, &engine.stack())};
   }
-  const auto [slot, type] = engine.stack().PropertyAt(index);
+  const auto [slot, type] =
+      is_store ? engine.stack().StoreAt(index).property : engine.stack().PropertyAt(index);
   Operand property{.property = type.name};
+  if (is_store) property.store = engine.stack().StoreAt(index).field.name();
   SetId(engine.core().table[slot].id, *property.value.mutable_object());
   return property;
 }

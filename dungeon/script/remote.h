@@ -19,6 +19,8 @@ struct Operand {
   proto::Value value;
   // If not empty, it is this property of the object that `value` is.
   std::string property;
+  // If not empty, it is this store of that property.
+  std::string store;
   bool is_function = false;
 };
 

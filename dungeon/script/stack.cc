@@ -6,6 +6,9 @@ namespace {
 // A cell whose coordinates fit into so many bits is packed into its handle.
 constexpr int kSideBits = 24, kLevelBits = 13;
 
+// A store's handle is that of its property, and above so many bits the index of its field.
+constexpr int kPropertyBits = 54;
+
 constexpr uint64_t Biased(int32_t coordinate, int bits) {
   return coordinate + (int64_t{1} << (bits - 1));
 }
@@ -22,7 +25,8 @@ void Stack::ForgetAll() {
 }
 
 void Stack::FailArgument(int index, const char* wanted) const {
-  constexpr const char* kNames[] = {"", "an object", "a property", "a place", "a place", "a place"};
+  constexpr const char* kNames[] = {"",        "an object", "a property", "a place",
+                                    "a place", "a place",   "a store"};
   const Kind kind = KindAt(index);
   const char* const given =
       kind == Kind::kNone ? luaL_typename(lua_, index) : kNames[static_cast<int>(kind)];
@@ -85,6 +89,15 @@ Held Stack::PropertyAt(int index) const {
   return {slot, *type};
 }
 
+HeldStore Stack::StoreAt(int index) const {
+  if (KindAt(index) != Kind::kStore) FailArgument(index, "a store");
+  const uint64_t payload = PayloadAt(index);
+  const PropertyType& type =
+      *core_.catalog->types().FindByNumber((payload & ((uint64_t{1} << kPropertyBits) - 1)) >> 32);
+  return {{static_cast<Slot>(payload), type},
+          *type.defaults->GetDescriptor()->field(static_cast<int>(payload >> kPropertyBits))};
+}
+
 Position Stack::CellAt(int index) const {
   const uint64_t payload = PayloadAt(index);
   if (KindAt(index) == Kind::kFarCell) return far_cells_[payload];
@@ -134,6 +147,12 @@ void Stack::Push(GameObject object) {
   payload ? PushBits(Kind::kObject, *payload) : lua_pushnil(lua_);
 }
 
+void Stack::Push(HeldStore store) {
+  const auto [slot, type] = store.property;
+  PushBits(Kind::kStore, static_cast<uint64_t>(store.field.index()) << kPropertyBits |
+                             uint64_t{type.number} << 32 | slot);
+}
+
 void Stack::Push(const Place& place) {
   if (place.is_cell()) return Push(place.position());
   const std::optional<uint64_t> holder = PayloadOf(place.holder());
@@ -172,6 +191,8 @@ void Stack::Describe(int index, proto::Value& value) {
       return SetId(IdOfPayload(PayloadAt(index)), *value.mutable_inside());
     case Kind::kProperty:
       Fail(lua_, "a property cannot be saved or sent, but its .object can");
+    case Kind::kStore:
+      Fail(lua_, "a store cannot be saved or sent, but what :range gives can");
     default:
       const Position cell = CellAt(index);
       value.mutable_cell()->set_x(cell.x);

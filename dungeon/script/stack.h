@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "dungeon/core.h"
+#include "dungeon/schema/value.h"
 #include "dungeon/script/values.h"
 
 namespace realmkeep::script {
@@ -19,14 +20,22 @@ struct Held {
   const PropertyType& type;
 };
 
+// Likewise, one of its stores.
+struct HeldStore {
+  StoreName name() const { return {property.type.number, static_cast<uint32_t>(field.number())}; }
+
+  Held property;
+  const FieldDescriptor& field;
+};
+
 // Moves a dungeon's values on and off Lua's stack. A wrong argument is raised as a Lua error.
 //
-// Objects, properties and places are light userdata: bits, which cost no memory, compare with `==`
-// and serve as keys. They need no generation, since nothing in Lua outlasts a handler, and no slot
-// is used again before the activation ends.
+// Objects, properties, stores and places are light userdata: bits, which cost no memory, compare
+// with `==` and serve as keys. They need no generation, since nothing in Lua outlasts a handler,
+// and no slot is used again before the activation ends.
 class Stack final : public Handles {
  public:
-  enum class Kind : uint8_t { kNone, kObject, kProperty, kInside, kCell, kFarCell };
+  enum class Kind : uint8_t { kNone, kObject, kProperty, kInside, kCell, kFarCell, kStore };
 
   Stack(lua_State* lua, DungeonCore& core) : lua_(lua), core_(core) {}
 
@@ -42,6 +51,7 @@ class Stack final : public Handles {
   // Of any object, or from its text.
   ObjectId IdAt(int index) const;
   Held PropertyAt(int index) const;
+  HeldStore StoreAt(int index) const;
   // A place; an object, for its inside; or a list of coordinates.
   Place PlaceAt(int index) const;
   int64_t IntegerAt(int index, int64_t least, int64_t most) const;
@@ -50,6 +60,7 @@ class Stack final : public Handles {
   void Push(Held property) {
     PushBits(Kind::kProperty, uint64_t{property.type.number} << 32 | property.slot);
   }
+  void Push(HeldStore store);
   void Push(const Place& place);
   void Push(Position cell);
   void Push(ObjectId id) { Push(id.ToString()); }

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "dungeon/schema/services.h"
 #include "proto/commit.pb.h"
 #include "realm/admin/calls.h"
 #include "realm/admin/verbs.h"
@@ -12,6 +13,8 @@ void Describe(const Roster::Entry& dungeon, api::DungeonReply& reply) {
   reply.set_name(dungeon.name);
   reply.set_running(dungeon.port != nullptr);
   reply.set_is_private(dungeon.record->is_private());
+  if (dungeon.record->has_service())
+    reply.set_service(ServiceId(dungeon.record->service()).ToString());
   reply.set_objects(gauges.objects);
   reply.set_mailbox_tasks(dungeon.port != nullptr ? dungeon.port->mailbox_size() : 0);
   reply.set_outbox_envelopes(gauges.outbox_envelopes);
@@ -34,7 +37,9 @@ absl::Status Describe(const RealmCore& realm, const std::string& name, api::Dung
 
 absl::Status Status(RealmCore& realm, const api::Nothing& /*request*/, api::StatusReply& reply) {
   for (std::string& problem : realm.Problems()) reply.add_problems(std::move(problem));
-  const std::vector<Roster::Entry> dungeons = realm.state.roster.All();
+  std::vector<Roster::Entry> dungeons = realm.state.roster.All();
+  std::erase_if(dungeons,
+                [](const Roster::Entry& dungeon) { return dungeon.record->has_service(); });
   reply.set_stopped(std::ranges::count(dungeons, nullptr, &Roster::Entry::port));
   reply.set_running(dungeons.size() - reply.stopped());
   reply.set_objects(std::max<int64_t>(realm.node.telemetry.objects, 0));

@@ -107,6 +107,8 @@ class GrpcServer final : public AdminServer, private api::Admin::Service {
   RK_VERB(Inspect, ObjectRequest, ObjectReply)
   RK_VERB(Interact, InteractRequest, InteractReply)
   RK_VERB(Map, MapRequest, MapReply)
+  RK_VERB(Parcels, Nothing, ParcelsReply)
+  RK_VERB(Release, MoveRequest, Nothing)
   RK_VERB(Accounts, Nothing, AccountsReply)
   RK_VERB(EditAccount, AccountRequest, AccountReply)
   RK_VERB(Save, Nothing, Nothing)

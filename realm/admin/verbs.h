@@ -31,6 +31,9 @@ absl::Status Inspect(RealmCore& realm, const api::ObjectRequest& request, api::O
 absl::Status Interact(RealmCore& realm, const api::InteractRequest& request,
                       api::InteractReply& reply);
 
+absl::Status Parcels(RealmCore& realm, const api::Nothing& request, api::ParcelsReply& reply);
+absl::Status Release(RealmCore& realm, const api::MoveRequest& request, api::Nothing& reply);
+
 absl::Status Accounts(RealmCore& realm, const api::Nothing& request, api::AccountsReply& reply);
 absl::Status EditAccount(RealmCore& realm, const api::AccountRequest& request,
                          api::AccountReply& reply);

@@ -56,8 +56,8 @@ Bench::Bench(TestRealm& test_realm) : test_realm_(test_realm) {
 }
 
 void Bench::Push(const Proxy& proxy) {
-  const std::string key = fmt::format("{}\n{}\n{}", proxy.operand.property, proxy.dungeon,
-                                      Serialized(proxy.operand.value));
+  const std::string key = fmt::format("{}.{}\n{}\n{}", proxy.operand.property, proxy.operand.store,
+                                      proxy.dungeon, Serialized(proxy.operand.value));
   const auto [entry, is_new] = numbers_.try_emplace(key, proxies_.size());
   if (is_new) proxies_.push_back(proxy);
   lua_pushlightuserdata(

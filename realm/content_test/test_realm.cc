@@ -135,6 +135,8 @@ void TestRealm::Collect(const Output& output) {
     case Output::kTell:
       return KeepLatest(told_[output.object], output.text);
     case Output::kDisplay:
+    case Output::kListen:
+    case Output::kChannel:
       return;
     case Output::kEmit:
       return KeepLatest(emitted_, output);

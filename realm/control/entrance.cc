@@ -39,6 +39,7 @@ absl::Status Entrance::SendParked(ObjectId object, ParkedObjects::Parked parked,
   proto::Traveller& traveller = *delivery.mutable_traveller();
   *traveller.mutable_blueprint() =
       is_whole ? std::move(parked.blueprint) : DetachFrom(parked.blueprint, object);
+  traveller.mutable_blueprint()->clear_label();
   traveller.set_unparked(true);
   Address(to, traveller);
   RK_ASSIGN_OR_RETURN(const DungeonId receiver, Send(to.dungeon, delivery));
@@ -48,13 +49,14 @@ absl::Status Entrance::SendParked(ObjectId object, ParkedObjects::Parked parked,
   for (const proto::Object& member : traveller.blueprint().objects()) {
     parts_.realm.directory->Point(IdOf(member), receiver);
   }
+  depot_.OnSent(traveller.blueprint());
   awaited_.emplace(object, done);
   return absl::OkStatus();
 }
 
 absl::Status Entrance::MakeCharacter(ObjectId character, const std::string& name,
                                      const std::string& prototype, const Destination& at,
-                                     const Done& done) {
+                                     const Done& done, bool is_first) {
   RK_CHECK(IsCharacter(character));
   if (parts_.realm.directory->EntryOf(character) != DungeonId::kNone) {
     return Unavailable("there is a character {} already", character.ToString());
@@ -68,8 +70,10 @@ absl::Status Entrance::MakeCharacter(ObjectId character, const std::string& name
   made.set_x(at.at.x);
   made.set_y(at.at.y);
   made.set_z(at.at.z);
+  made.set_is_first(is_first);
   RK_ASSIGN_OR_RETURN(const DungeonId receiver, Send(at.dungeon, delivery));
   parts_.realm.directory->Point(character, receiver);
+  depot_.OnSent(character);
   awaited_.emplace(character, done);
   return absl::OkStatus();
 }

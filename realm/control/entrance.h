@@ -3,6 +3,7 @@
 #include <map>
 #include <string>
 
+#include "realm/control/depot.h"
 #include "realm/control/life_cycle.h"
 #include "realm/control/parked_objects.h"
 
@@ -15,9 +16,9 @@ namespace realmkeep {
 // A request that returns success has undertaken to call `done`.
 class Entrance {
  public:
-  Entrance(const RegistrarParts& parts, LifeCycle& life_cycle, ParkedObjects& parked,
+  Entrance(const RegistrarParts& parts, LifeCycle& life_cycle, ParkedObjects& parked, Depot& depot,
            PostOffice& post)
-      : parts_(parts), life_cycle_(life_cycle), parked_(parked), post_(post) {}
+      : parts_(parts), life_cycle_(life_cycle), parked_(parked), depot_(depot), post_(post) {}
 
   absl::Status Unpark(ObjectId object, const Destination& to, const Done& done);
 
@@ -25,9 +26,10 @@ class Entrance {
   // was parked inside something else comes out of that. Unavailable while it is not here.
   absl::Status Recall(ObjectId character, const Destination& fallback, const Done& done);
 
-  // Unavailable if it exists.
+  // Unavailable if it exists. `is_first` says that its account has had none before.
   absl::Status MakeCharacter(ObjectId character, const std::string& name,
-                             const std::string& prototype, const Destination& at, const Done& done);
+                             const std::string& prototype, const Destination& at, const Done& done,
+                             bool is_first = false);
 
   void OnReceipt(const proto::Receipt& receipt);
 
@@ -43,6 +45,7 @@ class Entrance {
   const RegistrarParts& parts_;
   LifeCycle& life_cycle_;
   ParkedObjects& parked_;
+  Depot& depot_;
   PostOffice& post_;
   // Equal ids stand in the order of their requests.
   std::multimap<ObjectId, Done> awaited_;

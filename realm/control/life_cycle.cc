@@ -9,6 +9,7 @@
 #include "dungeon/rules/spawn.h"
 #include "dungeon/save/build_record.h"
 #include "dungeon/save/object_codec.h"
+#include "dungeon/schema/services.h"
 #include "proto/fields.h"
 #include "proto/serialized.h"
 #include "realm/store/saved_realm.h"
@@ -71,7 +72,25 @@ absl::Status LifeCycle::Create(const std::string& name, const std::string& from,
   if (from.empty() && absl::IsNotFound(read.status())) read = DungeonPlan();
   RK_ASSIGN_OR_RETURN(const DungeonPlan plan, std::move(read));
 
-  proto::RealmCommit creation = DraftCreation(name, plan.source);
+  RK_RETURN_IF_ERROR(Build(name, plan, is_private));
+  parts_.journal.WhenDurable(Succeed(done));
+  return absl::OkStatus();
+}
+
+void LifeCycle::CreateServices() {
+  const std::shared_ptr<const Catalog> catalog = parts_.realm.catalog();
+  for (const auto& [service, prototype] : catalog->logic().services) {
+    const std::string name = DungeonOfService(service);
+    if (members_.contains(name)) continue;
+    const DungeonPlan plan = PlanOfService(service, prototype);
+    absl::Status built = CheckPlan(*catalog, plan);
+    if (built.ok()) built = Build(name, plan, /*is_private=*/false);
+    if (!built.ok()) Log(Severity::kError, "{}: was not created: {}", name, MessageOf(built));
+  }
+}
+
+absl::Status LifeCycle::Build(const std::string& name, const DungeonPlan& plan, bool is_private) {
+  proto::RealmCommit creation = DraftCreation(name, plan);
   if (is_private) creation.mutable_dungeons(0)->set_is_private(true);
   RK_ASSIGN_OR_RETURN(HeldDungeon* const dungeon,
                       parts_.hold_dungeon(creation.dungeons(0), nullptr));
@@ -79,7 +98,6 @@ absl::Status LifeCycle::Create(const std::string& name, const std::string& from,
   EnrolRunning(creation.dungeons(0), *dungeon);
   Log(Severity::kInfo, "{}: created", name);
   dungeon->Release();
-  parts_.journal.WhenDurable(Succeed(done));
   return absl::OkStatus();
 }
 
@@ -252,13 +270,14 @@ void LifeCycle::FinishShutdown() {
   }
 }
 
-proto::RealmCommit LifeCycle::DraftCreation(const std::string& name, const PlanSource& source) {
+proto::RealmCommit LifeCycle::DraftCreation(const std::string& name, const DungeonPlan& plan) {
   proto::RealmCommit creation;
   creation.set_last_dungeon_id(++last_dungeon_id_);
   proto::DungeonRecord& record = *creation.add_dungeons();
   record.set_id(last_dungeon_id_);
   record.set_name(name);
-  if (!source.name.empty()) SetSource(source, record);
+  if (!plan.source.name.empty()) SetSource(plan.source, record);
+  if (!plan.service.empty()) record.set_service(plan.service);
   return creation;
 }
 

@@ -32,6 +32,8 @@ class LifeCycle {
   absl::Status CheckOpen() const;
   absl::Status Create(const std::string& name, const std::string& from, const Done& done,
                       bool is_private = false);
+  // Makes the dungeons of those services that the latest catalog has and the realm lacks.
+  void CreateServices();
   absl::Status Start(const std::string& name, const Done& done);
   // `how` counts only if the dungeon is in play.
   absl::Status Stop(const std::string& name, const Done& done, proto::Input::Stop how = {});
@@ -53,11 +55,12 @@ class LifeCycle {
   absl::StatusOr<proto::Build> BuildOf(const Member& member) const;
 
   // For boot, before the registrar starts, and for Create.
-  proto::RealmCommit DraftCreation(const std::string& name, const PlanSource& source);
+  proto::RealmCommit DraftCreation(const std::string& name, const DungeonPlan& plan);
   void EnrolStopped(const proto::DungeonRecord& record, size_t objects);
   void EnrolRunning(const proto::DungeonRecord& record, const HeldDungeon& dungeon);
 
  private:
+  absl::Status Build(const std::string& name, const DungeonPlan& plan, bool is_private);
   // Posts a stop or a quit.
   void AskToFinish(const Member& member, proto::Input input);
   void OnFinished(const std::string& name, const proto::InputResult& outcome);

@@ -42,6 +42,8 @@ struct RealmState {
 
   const std::unique_ptr<RealmDirectory> directory = RealmDirectory::Make();
   Roster roster;
+  // The registrar keeps it up to date.
+  std::atomic<bool> is_depot_full = false;
   const Quota broadcasts{limits::kMaxUnheardBroadcasts, "broadcasts not yet heard everywhere"};
   const Quota private_dungeon_requests{limits::kMaxPrivateDungeons,
                                        "unanswered requests about private dungeons"};

@@ -51,11 +51,23 @@ void Registrar::AdoptRecordsOf(const proto::RealmCommit& saved) {
   parts_.journal.Append({.realm_commit = Serialized(erasures), .records = parked_.TakeWrites()});
 }
 
+absl::Status Registrar::ReleaseParcel(ObjectId parcel, const Destination& to, const Done& done) {
+  if (!depot_.parcels().contains(parcel))
+    return NotFound("{} is no parcel that waits", parcel.ToString());
+  if (!to.dungeon.empty()) return entrance_.Unpark(parcel, to, done);
+  RK_RETURN_IF_ERROR(depot_.Redirect(parcel, to.inside));
+  Commit();
+  parts_.journal.WhenDurable([done] { done(absl::OkStatus()); });
+  return absl::OkStatus();
+}
+
 Time Registrar::RunTurn() {
   agenda_.RunOneIfDue();
+  LetterDesk& letters = depot_.letters();
+  if (const Time now = parts_.clock.Now(); letters.next_due() <= now) letters.Work(now);
   Commit();
   const std::unique_ptr<Task> task = parts_.realm.registrar->Take();
-  if (task == nullptr) return agenda_.next_due();
+  if (task == nullptr) return std::min(agenda_.next_due(), letters.next_due());
   task->Run(*this);
   Commit();
   return parts_.clock.Now();
@@ -81,17 +93,23 @@ void Registrar::Receive(std::string_view payload) {
   proto::Delivery delivery;
   RK_CHECK(delivery.ParseFromArray(payload.data(), static_cast<int>(payload.size())));
   if (delivery.has_receipt()) return entrance_.OnReceipt(delivery.receipt());
+  if (delivery.has_waiting_letters()) return depot_.letters().Hold(delivery.waiting_letters());
+  if (delivery.has_answer())
+    return depot_.letters().OnAnswer(delivery.answer(), parts_.clock.Now());
   RK_CHECK(delivery.has_parking());
   proto::Parking& parking = *delivery.mutable_parking();
+  depot_.OnParked(parking.blueprint());
   parked_.Keep({std::move(*parking.mutable_blueprint()),
                 {parking.dungeon(), {parking.x(), parking.y(), parking.z()}}});
 }
 
 // A record changes in the same entry as the envelope that brought or takes its object.
 void Registrar::Commit() {
-  RK_CHECK(post_.needs_commit() || !parked_.has_writes());
-  if (!post_.needs_commit()) return;
+  LetterDesk& letters = depot_.letters();
+  if (!post_.needs_commit() && !letters.dirty() && !parked_.has_writes()) return;
+  parts_.realm.is_depot_full = depot_.is_full();
   proto::Commit commit;
+  letters.Cut(*commit.mutable_post());
   post_.Cut(*commit.mutable_post());
   Journal::Entry entry{
       .dungeon = kRegistrar, .commit = SerializeCommit(commit), .records = parked_.TakeWrites()};

@@ -29,9 +29,14 @@ class Registrar final : public Addressee {
   // For boot: moves records out of the realm's stream, where version 1 of the format kept them.
   void AdoptRecordsOf(const proto::RealmCommit& saved);
 
+  // Sends a parcel that waits to a cell, or into another object, or with neither back to its
+  // sender.
+  absl::Status ReleaseParcel(ObjectId parcel, const Destination& to, const Done& done);
+
   PostOffice& post_office() { return post_; }
   LifeCycle& life_cycle() { return life_cycle_; }
   ParkedObjects& parked() { return parked_; }
+  Depot& depot() { return depot_; }
   Entrance& entrance() { return entrance_; }
   PrivateDungeons& private_dungeons() { return private_dungeons_; }
   Reloader& reloader() { return reloader_; }
@@ -50,7 +55,8 @@ class Registrar final : public Addressee {
   bool has_post_stream_;
   LifeCycle life_cycle_;
   ParkedObjects parked_{parts_, agenda_};
-  Entrance entrance_{parts_, life_cycle_, parked_, post_};
+  Depot depot_{parts_, agenda_, parked_, post_};
+  Entrance entrance_{parts_, life_cycle_, parked_, depot_, post_};
   PrivateDungeons private_dungeons_{parts_, agenda_, life_cycle_};
   Reloader reloader_{parts_, agenda_, life_cycle_};
   Rebuilder rebuilder_{parts_, agenda_, life_cycle_};

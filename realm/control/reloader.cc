@@ -78,6 +78,7 @@ absl::Status Reloader::Publish(const std::shared_ptr<const Catalog>& next) {
     parts_.journal.Append({.realm_commit = Serialized(commit)});
   }
   parts_.realm.editions.Publish(next);
+  life_cycle_.CreateServices();
 
   const Job job = TakeJob();
   // It holds the old catalog so that no dungeon has to spend its time on freeing that.

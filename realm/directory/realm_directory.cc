@@ -1,6 +1,7 @@
 #include "realm/directory/realm_directory.h"
 
 #include <absl/hash/hash.h>
+#include <absl/strings/ascii.h>
 #include <oneapi/tbb/concurrent_hash_map.h>
 
 namespace realmkeep {
@@ -56,12 +57,29 @@ class TbbDirectory final : public RealmDirectory {
     if (objects_.find(entry, object) && entry->second == dungeon) objects_.erase(entry);
   }
 
+  void PutAccount(const AccountEntry& account) override {
+    Accounts::accessor entry;
+    accounts_.insert(entry, account.character);
+    entry->second = account;
+    characters_.emplace(absl::AsciiStrToLower(account.name), account.character);
+  }
+  std::optional<AccountEntry> FindAccount(std::string_view name) const override {
+    return AccountOf(ValueOf(characters_, absl::AsciiStrToLower(std::string(name))));
+  }
+  std::optional<AccountEntry> AccountOf(ObjectId character) const override {
+    return ValueOf(accounts_, character);
+  }
+
  private:
+  using Accounts = Map<ObjectId, std::optional<AccountEntry>>;
   using Objects = Map<ObjectId, DungeonId>;
 
   Map<std::string, DungeonId> names_;
   Map<DungeonId, std::shared_ptr<Port>> ports_;
   Objects objects_;
+  Accounts accounts_;
+  // By name, in lower case.
+  Map<std::string, ObjectId> characters_;
 };
 
 }  // namespace

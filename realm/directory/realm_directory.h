@@ -1,8 +1,10 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 
+#include "dungeon/border/account_entry.h"
 #include "task/post/directory.h"
 
 namespace realmkeep {
@@ -18,6 +20,11 @@ class RealmDirectory : public Directory {
   // Add a port only once the record that starts its dungeon has its place in the journal.
   virtual void AddPort(std::shared_ptr<Port> port) = 0;
   virtual void RemovePort(DungeonId dungeon) = 0;
+
+  // A copy of what the lobby knows, for dungeons. A name counts in any case.
+  virtual void PutAccount(const AccountEntry& account) = 0;
+  virtual std::optional<AccountEntry> FindAccount(std::string_view name) const = 0;
+  virtual std::optional<AccountEntry> AccountOf(ObjectId character) const = 0;
 };
 
 }  // namespace realmkeep

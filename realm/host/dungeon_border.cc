@@ -9,8 +9,12 @@
 #include "dungeon/command/newcomer.h"
 #include "dungeon/events.h"
 #include "dungeon/objects/character.h"
+#include "dungeon/rules/letters.h"
+#include "dungeon/rules/parcels.h"
 #include "dungeon/rules/spawn.h"
+#include "dungeon/save/blueprint.h"
 #include "dungeon/save/object_codec.h"
+#include "dungeon/schema/services.h"
 #include "proto/fields.h"
 #include "proto/serialized.h"
 #include "realm/store/saved_realm.h"
@@ -18,13 +22,15 @@
 namespace realmkeep {
 namespace {
 
+absl::Status CheckSize(const proto::Delivery& delivery) {
+  if (delivery.ByteSizeLong() <= limits::kMaxTravellerBytes) return absl::OkStatus();
+  return Refused("with all that it holds, it is past the limit of {} MB for one traveller",
+                 limits::kMaxTravellerBytes / 1'000'000);
+}
+
 absl::StatusOr<std::string> PayloadOf(const proto::Delivery& delivery) {
-  const size_t size = delivery.ByteSizeLong();
-  if (size > limits::kMaxTravellerBytes) {
-    return Refused("with all that it holds, it is past the limit of {} MB for one traveller",
-                   limits::kMaxTravellerBytes / 1'000'000);
-  }
-  std::string payload(size, '\0');
+  RK_RETURN_IF_ERROR(CheckSize(delivery));
+  std::string payload(delivery.GetCachedSize(), '\0');
   delivery.SerializeWithCachedSizesToArray(reinterpret_cast<uint8_t*>(payload.data()));
   return payload;
 }
@@ -83,10 +89,18 @@ absl::Status DungeonBorder::Send(std::string_view dungeon, std::span<const Objec
     return unknown;
   }
   RK_RETURN_IF_ERROR(CheckHasRoom(receiver, dungeon));
-  RK_ASSIGN_OR_RETURN(std::string payload, PayloadOf(delivery));
-  if (const absl::Status sent = post_.Send(receiver, std::move(payload)); !sent.ok()) {
-    return Within(fmt::format("{} admits nobody", dungeon), sent);
+  if (IsDungeonOfService(*dungeon_.core.catalog, dungeon) &&
+      (!delivery.traveller().has_inside_high() || std::ranges::any_of(ids, IsCharacter))) {
+    return Refused("{} is the dungeon of a service, which takes only parcels", dungeon);
   }
+  const absl::Status sent = SendTo(receiver, ids, delivery);
+  return sent.ok() ? sent : Within(fmt::format("{} admits nobody", dungeon), sent);
+}
+
+absl::Status DungeonBorder::SendTo(DungeonId receiver, std::span<const ObjectId> ids,
+                                   const proto::Delivery& delivery) {
+  RK_ASSIGN_OR_RETURN(std::string payload, PayloadOf(delivery));
+  RK_RETURN_IF_ERROR(post_.Send(receiver, std::move(payload)));
   PointAt(receiver, ids);
   ++node_.telemetry.in_transit;
   Raise(dungeon_.gauges->departures);
@@ -128,6 +142,43 @@ absl::Status DungeonBorder::Park(std::span<const ObjectId> ids, const proto::Blu
   return absl::OkStatus();
 }
 
+// It goes straight to where the directory points if it can, which spares the registrar most
+// parcels.
+absl::Status DungeonBorder::Ship(std::span<const ObjectId> ids, proto::Delivery& delivery) {
+  if (dungeon_.phase == HostedDungeon::Phase::kNew) return CheckRoomToWait();
+  proto::Traveller& parcel = *delivery.mutable_traveller();
+  const DungeonId where =
+      realm_.directory->WhereToLook(Label::Of(parcel.blueprint().label()).goal());
+  const bool may_go = where != kParked && where != dungeon_.id() && CheckMayLeave().ok() &&
+                      CheckHasRoom(where, "").ok();
+  if (may_go && SendTo(where, ids, delivery).ok()) return absl::OkStatus();
+  RK_RETURN_IF_ERROR(CheckSize(delivery));
+  HandOver(parcel);
+  counted_ -= std::ssize(ids);
+  return absl::OkStatus();
+}
+
+void DungeonBorder::HandOver(proto::Traveller& parcel) {
+  proto::Delivery delivery;
+  proto::Blueprint& blueprint = *delivery.mutable_parking()->mutable_blueprint();
+  blueprint.Swap(parcel.mutable_blueprint());
+  if (!parcel.unparked()) ShiftTimers(blueprint, dungeon_.now() - node_.time.zero);
+  post_.SendOrQueue(kRegistrar, Serialized(delivery));
+  for (const proto::Object& object : blueprint.objects())
+    realm_.directory->Point(IdOf(object), kParked);
+}
+
+absl::Status DungeonBorder::CheckRoomToWait() const {
+  if (dungeon_.phase == HostedDungeon::Phase::kNew)
+    return Refused("{} is not in play", dungeon_.core.name());
+  if (post_.outbox_size() >= limits::kMaxOutboxEnvelopes) {
+    return Unavailable("the outbox is at its limit of {} envelopes", limits::kMaxOutboxEnvelopes);
+  }
+  if (!realm_.is_depot_full) return absl::OkStatus();
+  return Unavailable("the realm is at its limit of {} waiting parcels or {} MiB of waiting letters",
+                     limits::kMaxWaitingParcels, limits::kMaxHeldLetterBytes >> 20);
+}
+
 void DungeonBorder::Receive(DungeonId sender, std::string_view payload) {
   google::protobuf::Arena arena;
   auto& delivery = *google::protobuf::Arena::CreateMessage<proto::Delivery>(&arena);
@@ -137,11 +188,23 @@ void DungeonBorder::Receive(DungeonId sender, std::string_view payload) {
   has_arrivals_ = true;
   if (delivery.has_new_character()) return MakeCharacter(delivery.new_character());
 
+  ReceiveTraveller(sender, delivery, payload.size());
+}
+
+void DungeonBorder::ReceiveTraveller(DungeonId sender, proto::Delivery& delivery, size_t bytes) {
   RK_CHECK(delivery.has_traveller() && delivery.traveller().unparked() == (sender == kRegistrar));
-  Admit(delivery);
-  Weigh(payload.size());
+  proto::Traveller& traveller = *delivery.mutable_traveller();
+  const ObjectId id = IdOf(traveller.blueprint().objects(0));
+  const bool was_parcel = traveller.blueprint().has_label();
+  if (MustWait(dungeon_.core, dungeon_.now(), traveller)) {
+    HandOver(traveller);
+  } else {
+    Admit(delivery);
+    Weigh(bytes);
+  }
   if (sender == kRegistrar) {
-    return SendReceipt(IdOf(delivery.traveller().blueprint().objects(0)), absl::OkStatus());
+    if (!was_parcel) SendReceipt(id, absl::OkStatus());
+    return;
   }
   --node_.telemetry.in_transit;
   ++node_.telemetry.transfers;
@@ -171,6 +234,8 @@ void DungeonBorder::MakeCharacter(const proto::NewCharacter& wanted) {
     if (!status.ok()) return Forget(id);
     status = command::Outfit(*made, wanted.name());
     dungeon_.core.travel.Usher(*made);
+    if (wanted.is_first() && *made)
+      dungeon_.core.dispatcher.Tell(FirstEntered{*made}, made->position());
   });
   SendReceipt(id, status);
 }
@@ -219,6 +284,8 @@ void DungeonBorder::Post(Mail mail) {
   letter.set_sender_low(mail.sender.low);
   letter.set_topic(std::move(mail.topic));
   letter.set_body(std::move(mail.body));
+  if (mail.kind == Mail::kWaiting) letter.set_waits(true);
+  if (mail.kind == Mail::kQuestion) letter.set_kind(proto::Letter::QUESTION);
   letters_.Write(mail.target, std::move(letter));
 }
 
@@ -255,16 +322,11 @@ void DungeonBorder::Record(TraceEvent&& event) {
   feed.Push({telemetry.UnixMs(dungeon_.now()), dungeon_.core.name(), std::move(event)});
 }
 
+// An answer may pass the bound on waiting letters, as there is only one to each question.
 void DungeonBorder::Deliver(ObjectId id, const proto::Letter& letter) {
-  const ObjectId other{letter.sender_high(), letter.sender_low()};
-  dungeon_.Activate([&] {
-    const GameObject object = dungeon_.core.Find(id);
-    if (letter.returned()) {
-      object.Send(Undeliverable{other, letter.topic(), letter.body()});
-    } else {
-      object.Send(Letter{other, letter.topic(), letter.body()});
-    }
-  });
+  std::optional<proto::Letter> answer;
+  dungeon_.Activate([&] { answer = OpenLetter(dungeon_.core.Find(id), letter); });
+  if (answer) letters_.Write({letter.sender_high(), letter.sender_low()}, *std::move(answer));
 }
 
 void DungeonBorder::Drop(ObjectId writer, const proto::Letter& letter) {

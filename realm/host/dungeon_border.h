@@ -42,6 +42,8 @@ class DungeonBorder final : public Border, public LetterDesk::Recipients {
                     const proto::Delivery& delivery) override;
   absl::Status CheckAdmits(std::string_view dungeon) const override;
   absl::Status Park(std::span<const ObjectId> ids, const proto::Blueprint& blueprint) override;
+  absl::Status Ship(std::span<const ObjectId> ids, proto::Delivery& delivery) override;
+  absl::Status CheckRoomToWait() const override;
   absl::Status CheckRoomForLetters(size_t bytes) const override;
   absl::Status CheckRoomForBroadcasts(size_t count) const override;
   void Post(Mail mail) override;
@@ -49,6 +51,12 @@ class DungeonBorder final : public Border, public LetterDesk::Recipients {
   void Submit(const PrivateDungeonRequest& request) override;
   void Show(const Output& output) override;
   void Record(TraceEvent&& event) override;
+  std::optional<AccountEntry> FindAccount(std::string_view name) const override {
+    return realm_.directory->FindAccount(name);
+  }
+  std::optional<AccountEntry> AccountOf(ObjectId character) const override {
+    return realm_.directory->AccountOf(character);
+  }
   bool Claim(ObjectId id) override { return realm_.directory->Claim(id, dungeon_.id()); }
   void Forget(ObjectId id) override;
   TimeBase realm_time() const override { return node_.time; }
@@ -61,6 +69,12 @@ class DungeonBorder final : public Border, public LetterDesk::Recipients {
   absl::Status CheckMayLeave() const;
   absl::Status CheckHasRoom(DungeonId receiver, std::string_view name) const;
   void PointAt(DungeonId dungeon, std::span<const ObjectId> ids);
+  absl::Status SendTo(DungeonId receiver, std::span<const ObjectId> ids,
+                      const proto::Delivery& delivery);
+  // Takes the blueprint out of a traveller that has a label, and sends it to wait with the
+  // registrar.
+  void HandOver(proto::Traveller& parcel);
+  void ReceiveTraveller(DungeonId sender, proto::Delivery& delivery, size_t bytes);
 
   void Admit(const proto::Delivery& delivery);
   void MakeCharacter(const proto::NewCharacter& wanted);

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "dungeon/events.h"
+#include "dungeon/objects/traits.h"
 #include "dungeon/save/commit.h"
 #include "dungeon/save/swap_catalog.h"
 #include "proto/fields.h"
@@ -60,6 +61,11 @@ Reply::Result Inputs::Perform(const proto::Input& input) {
         core.Find(about).Send(DungeonAnswer{answer.dungeon(), answer.is_retirement(), outcome});
       });
       break;
+    case proto::Input::kMeasureRoom: {
+      proto::InputResult outcome;
+      outcome.set_room(dungeon_.port->full() ? 0 : RoomIn(core.table, core.table.Find(about)));
+      return outcome;
+    }
     case proto::Input::kRebuild:
       return Rebuild(input.rebuild());
     case proto::Input::kReload:

@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "dungeon/save/store_codec.h"
 #include "dungeon/schema/value.h"
 
 namespace realmkeep {
@@ -68,7 +69,6 @@ Json MapToJson(const Message& message, const Field& field) {
 }
 
 Json FieldToJson(const Message& message, const Field& field) {
-  if (IsScriptField(field)) return ToJson(ReadField(message, field));
   if (field.is_map()) return MapToJson(message, field);
   if (!field.is_repeated()) return ElementToJson(message, field, -1);
   Json list = Json::Array();
@@ -78,21 +78,31 @@ Json FieldToJson(const Message& message, const Field& field) {
   return list;
 }
 
-Json MessageToJson(const Message& message) {
+// `show(field)` gives the value of each.
+Json FieldsToJson(const Message& message, absl::FunctionRef<Json(const Field&)> show) {
   const google::protobuf::Descriptor& descriptor = *message.GetDescriptor();
   Json fields = Json::Object();
   for (int i = 0; i < descriptor.field_count(); ++i) {
     const Field& field = *descriptor.field(i);
     if (IsDropped(field) && !message.GetReflection()->HasField(message, &field)) continue;
-    fields.Add(field.name(), FieldToJson(message, field));
+    fields.Add(field.name(), show(field));
   }
   return fields;
 }
 
-Json PropertiesToJson(std::span<const PropertyState> properties) {
+Json MessageToJson(const Message& message) {
+  return FieldsToJson(message, [&](const Field& field) { return FieldToJson(message, field); });
+}
+
+Json PropertiesToJson(const ObjectTable& table, Slot slot) {
   Json all = Json::Object();
-  for (const PropertyState& property : properties) {
-    if (property.state != nullptr) all.Add(property.type->name, MessageToJson(*property.state));
+  for (const PropertyState& property : table.PropertiesOf(slot)) {
+    if (property.state == nullptr) continue;
+    all.Add(property.type->name, FieldsToJson(*property.state, [&](const Field& field) {
+              return IsScriptField(field)
+                         ? ToJson(ReadWholeField(table, slot, *property.type, field))
+                         : FieldToJson(*property.state, field);
+            }));
   }
   return all;
 }
@@ -112,10 +122,10 @@ void ObjectJson::Write(const DungeonCore& core, Slot slot, std::string& out) {
   if (record.is_cell) line.Add("cell", true);
   line.Add("prototype", prototype.name.empty() ? nullptr : Json(prototype.name));
   if (record.own != nullptr) {
-    line.Add("properties", PropertiesToJson(record.own->properties));
+    line.Add("properties", PropertiesToJson(core.table, slot));
   } else {
     const auto [shared, is_new] = by_prototype_.try_emplace(record.prototype, nullptr);
-    if (is_new) shared->second = PropertiesToJson(prototype.properties);
+    if (is_new) shared->second = PropertiesToJson(core.table, slot);
     line.Add("properties", shared->second);
   }
   out += line.text();

@@ -54,6 +54,7 @@ std::string SerializeCommit(proto::Commit& commit, size_t piece_bytes) {
   }
   bytes.reserve(size + piece_bytes);
   AppendEach(commit, [](auto& whole) { return whole.mutable_objects(); }, bytes);
+  AppendEach(commit, [](auto& whole) { return whole.mutable_stores(); }, bytes);
   if (commit.has_post()) {
     AppendEach(commit, [](auto& whole) { return whole.mutable_post()->mutable_sent(); }, bytes);
   }

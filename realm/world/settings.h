@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -55,6 +56,8 @@ struct Settings {
   Milliseconds save_interval{1000};
   Calendar calendar;
   std::optional<Players> players;
+  // The prototype of each, by its name.
+  std::map<std::string, std::string, std::less<>> services;
   Listen listen;
   Limits limits;
   // "host:port", or empty.

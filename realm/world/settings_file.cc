@@ -5,6 +5,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "dungeon/schema/services.h"
 #include "realm/world/source/expect.h"
 #include "realm/world/source/toml.h"
 
@@ -135,6 +136,23 @@ Calendar ReadCalendar(const Element& table, Report& report) {
           read("days_per_season", usual.days_per_season)};
 }
 
+void ReadServices(const Element& table, const Vocabulary& vocabulary, Report& report,
+                  Settings& settings) {
+  if (table.children.size() > limits::kMaxServices) {
+    return report.Error(table.where, "a world may have {} services", limits::kMaxServices);
+  }
+  for (const Element& entry : table.children) {
+    if (entry.key.empty() || entry.key.find('/') != entry.key.npos ||
+        !CheckDungeonName(DungeonOfService(entry.key)).ok()) {
+      report.Error(entry.where, "{} cannot name a service; write plain text with no slash",
+                   Quoted(entry.key));
+    }
+    if (!Expect(entry, Kind::kText, report)) continue;
+    vocabulary.prototypes.Check(entry.text, entry.where, report);
+    settings.services[entry.key] = entry.text;
+  }
+}
+
 void ReadPlayers(const Element& table, const Vocabulary& vocabulary, Report& report,
                  SettingsFile& result) {
   CheckKeys(table, {"prototype", "dungeon", "at", "sight", "step_ms"}, report);
@@ -166,8 +184,8 @@ SettingsFile ReadSettings(const std::filesystem::path& directory, const Vocabula
   const std::optional<Element> root = file ? ParseToml(*file, report) : std::nullopt;
   if (!root) return result;
   CheckKeys(*root,
-            {"name", "threading", "workers", "save_interval_ms", "calendar", "players", "listen",
-             "limits", "bridge", "trace"},
+            {"name", "threading", "workers", "save_interval_ms", "calendar", "players", "services",
+             "listen", "limits", "bridge", "trace"},
             report);
 
   Settings& settings = result.settings;
@@ -190,6 +208,9 @@ SettingsFile ReadSettings(const std::filesystem::path& directory, const Vocabula
   }
   if (const Element* players = Optional(*root, "players", Kind::kTable, report)) {
     ReadPlayers(*players, vocabulary, report, result);
+  }
+  if (const Element* services = Optional(*root, "services", Kind::kTable, report)) {
+    ReadServices(*services, vocabulary, report, settings);
   }
   if (const Element* listen = Optional(*root, "listen", Kind::kTable, report)) {
     settings.listen = ReadListen(*listen, report);

@@ -76,6 +76,7 @@ Logic LogicOf(const WorldTypes& types, const World& world) {
   Logic logic = types.logic;
   logic.interactions = world.interactions;
   logic.phrasebook = world.phrasebook;
+  logic.services = world.settings.services;
   return logic;
 }
 

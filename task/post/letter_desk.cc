@@ -21,7 +21,8 @@ Message& Aim(Message* message, ObjectId target) {
 }
 
 size_t SizeOf(const proto::Letter& letter) {
-  return limits::kLetterOverheadBytes + letter.topic().size() + letter.body().size();
+  return limits::kLetterOverheadBytes + letter.topic().size() + letter.body().size() +
+         letter.question().size();
 }
 
 }  // namespace
@@ -50,6 +51,16 @@ void LetterDesk::Write(ObjectId target, proto::Letter letter) {
   if (is_new) due_.emplace(now_, target);
 }
 
+void LetterDesk::Hold(const proto::LetterBatch& batch) {
+  for (const proto::Letter& letter : batch.letters()) Write(TargetOf(batch), letter);
+}
+
+void LetterDesk::Wake(ObjectId target) {
+  const auto found = bags_.find(target);
+  if (found != bags_.end() && std::exchange(found->second.asleep, false))
+    due_.emplace(now_, target);
+}
+
 void LetterDesk::Work(Time now) {
   RK_CHECK(next_due() <= now);
   now_ = now;
@@ -65,11 +76,11 @@ void LetterDesk::Work(Time now) {
 
 void LetterDesk::Dispatch(ObjectId target, Bag& bag, Time now) {
   const DungeonId where = directory_.WhereToLook(target);
+  if (where == kParked) return GiveUp(target, bag, /*is_gone=*/false);
   if (where == here_) {
     const bool is_gone = recipients_.WhereIs(target) == Whereabouts::kGone;
-    return is_gone ? ReturnAll(target, bag) : Miss(target, bag, now);
+    return is_gone ? GiveUp(target, bag, is_gone) : Miss(target, bag, now);
   }
-  if (where == kParked) return ReturnAll(target, bag);
   const size_t count = std::min(bag.letters.size(), limits::kMaxLettersPerBatch);
   proto::Delivery delivery;
   Aim(delivery.mutable_letters(), target)
@@ -85,7 +96,7 @@ void LetterDesk::Dispatch(ObjectId target, Bag& bag, Time now) {
   } else if (directory_.WhereToLook(target) != where) {
     Miss(target, bag, now);
   } else {
-    ReturnAll(target, bag);
+    GiveUp(target, bag, /*is_gone=*/false);
   }
 }
 
@@ -109,7 +120,8 @@ void LetterDesk::OnAnswer(const proto::LetterAnswer& answer, Time now) {
   Bag& bag = found->second;
   bag.in_flight = 0;
   for (uint32_t i = 0; i < answer.delivered(); ++i) Pop(target, bag);
-  if (answer.gone()) return ReturnAll(target, bag);
+  changed_.try_emplace(target);
+  if (answer.gone() && !bag.letters.empty()) return GiveUp(target, bag, /*is_gone=*/true);
   if (answer.delivered() == 0) return Miss(target, bag, now);
   bag.search.OnFound();
   Reschedule(target, bag, now);
@@ -130,7 +142,12 @@ proto::Letter LetterDesk::Pop(ObjectId target, Bag& bag) {
 
 void LetterDesk::Miss(ObjectId target, Bag& bag, Time now) {
   const std::optional<Duration> pause = bag.search.OnMiss();
-  pause ? Reschedule(target, bag, now + *pause) : ReturnAll(target, bag);
+  pause ? Reschedule(target, bag, now + *pause) : GiveUp(target, bag, /*is_gone=*/false);
+}
+
+void LetterDesk::GiveUp(ObjectId target, Bag& bag, bool is_gone) {
+  bag.asleep = recipients_.WaitsFor(target, is_gone);
+  bag.asleep ? bag.search.OnFound() : ReturnAll(target, bag);
 }
 
 // A writer may have travelled since, so a letter comes back as a letter.
@@ -138,7 +155,12 @@ void LetterDesk::ReturnAll(ObjectId target, Bag& bag) {
   std::vector<proto::Letter> letters;
   while (!bag.letters.empty()) letters.push_back(Pop(target, bag));
   Reschedule(target, bag, now_);
+  proto::Delivery handed_on;
   for (proto::Letter& letter : letters) {
+    if (letter.waits() && here_ != kRegistrar) {
+      *Aim(handed_on.mutable_waiting_letters(), target).add_letters() = std::move(letter);
+      continue;
+    }
     if (letter.returned()) {
       recipients_.Drop(target, letter);
       continue;
@@ -147,8 +169,11 @@ void LetterDesk::ReturnAll(ObjectId target, Bag& bag) {
     letter.set_sender_high(target.high);
     letter.set_sender_low(target.low);
     letter.set_returned(true);
+    // Whoever asks always hears back.
+    if (letter.kind() == proto::Letter::QUESTION) letter.set_waits(true);
     Write(writer, std::move(letter));
   }
+  if (handed_on.has_waiting_letters()) post_.SendOrQueue(kRegistrar, Serialized(handed_on));
 }
 
 // Destroys the bag if it is empty.

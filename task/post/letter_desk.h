@@ -14,11 +14,13 @@
 
 namespace realmkeep {
 
-// One dungeon's letters, out and in. Only that dungeon's thread may touch it.
+// The letters of one dungeon or of the registrar, out and in. Only its owner's thread may touch it.
 //
 // A letter arrives once, in the order sent from this dungeon, or comes back. Forwarding would
 // reorder, so it stays here until its batch is answered, and one batch for each target is in flight
 // at a time.
+//
+// One that `waits` goes on to the registrar's desk where another would come back.
 class LetterDesk {
  public:
   // The dungeon's objects, as far as letters care.
@@ -30,6 +32,9 @@ class LetterDesk {
     virtual void Deliver(ObjectId object, const proto::Letter& letter) = 0;
     // A letter could not come back either.
     virtual void Drop(ObjectId writer, const proto::Letter& letter) = 0;
+    // Whether to keep the letters for a target that could not be reached. If so, they sleep until
+    // Wake.
+    virtual bool WaitsFor(ObjectId /*target*/, bool /*is_gone*/) { return false; }
 
    protected:
     ~Recipients() = default;
@@ -43,6 +48,9 @@ class LetterDesk {
   // Queues a letter behind earlier ones for that target. The caller keeps within the bound.
   void Write(ObjectId target, proto::Letter letter);
 
+  // Takes over those that have been handed on.
+  void Hold(const proto::LetterBatch& batch);
+  void Wake(ObjectId target);
   // Delivers one letter, or sends or returns one batch. Call it between activations, once
   // next_due() has come.
   void Work(Time now);
@@ -58,18 +66,20 @@ class LetterDesk {
   size_t waiting_bytes() const { return waiting_bytes_; }
 
  private:
-  // Never empty. It is due exactly while none of its letters is in flight.
+  // Never empty. It is due exactly while it is awake, and none of its letters is in flight.
   struct Bag {
     std::deque<proto::Letter> letters;
     // These two count from the front.
     size_t saved = 0;
     size_t in_flight = 0;
     Search search;
+    bool asleep = false;
   };
 
   void Dispatch(ObjectId target, Bag& bag, Time now);
   proto::Letter Pop(ObjectId target, Bag& bag);
   void Miss(ObjectId target, Bag& bag, Time now);
+  void GiveUp(ObjectId target, Bag& bag, bool is_gone);
   void ReturnAll(ObjectId target, Bag& bag);
   void Reschedule(ObjectId target, const Bag& bag, Time when);
 

@@ -1,6 +1,6 @@
 realmkeep_test(realm
-  SOURCES letters_test.cc private_dungeons_test.cc realm_test.cc rebuild_test.cc reload_test.cc
-          small_realm.cc storage_test.cc store/commit_bytes_test.cc
+  SOURCES letters_test.cc parcels_test.cc private_dungeons_test.cc realm_test.cc rebuild_test.cc
+          reload_test.cc small_realm.cc storage_test.cc store/commit_bytes_test.cc
           trials_test.cc
   PRIVATE realmkeep::sim)
 

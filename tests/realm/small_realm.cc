@@ -32,6 +32,28 @@ trial::Game SmallRealm::MakeGame() {
                       }),
            On<Undeliverable>(kOwnObject,
                              [note](auto& self, auto& back) { note(self, "back", back.topic); }),
+           On<ParcelDelivered>(
+               kOwnObject,
+               [note](auto& self, auto& parcel) { note(self, "parcel", parcel.item.prototype()); }),
+           On<ParcelReturned>(kOwnObject,
+                              [note](auto& self, auto& parcel) {
+                                note(self, "returned", parcel.item.prototype());
+                              }),
+           On<Answered>(kOwnObject,
+                        [note](auto& self, auto& reply) {
+                          note(self, "answer", fmt::format("{} {}", reply.question, reply.answer));
+                        }),
+           On<Unanswered>(kOwnObject,
+                          [note](auto& self, auto& silence) {
+                            note(self, silence.was_reached ? "ignored" : "unreached",
+                                 silence.question);
+                          }),
+           {EventIdOf<Asked>(), kOwnObject,
+            [](const PropertyRef& /*self*/, const void* event) {
+              const auto& question = *static_cast<const Asked*>(event);
+              if (question.topic != "length") return Verdict::kAllow;
+              return question.Answer(std::to_string(question.body.size()));
+            }},
            On<Broadcast>(kWholeDungeon,
                          [note](auto& self, auto& news) { note(self, "news", news.topic); }),
            On<TransferRefused>(

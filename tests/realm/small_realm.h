@@ -20,7 +20,8 @@ MATCHER_P(Says, words, "") {
 }
 
 // The dungeons "a", "b" and "c" on the simulated executor. An Ear writes down the letters,
-// broadcasts and timers that reach it, and a "hero" is an Ear with a bag with a coin.
+// parcels, answers, broadcasts and timers that reach it, answers the question "length", and a
+// "hero" is an Ear with a bag with a coin.
 class SmallRealm : public testing::Test {
  protected:
   SmallRealm();

@@ -20,9 +20,10 @@ TEST_F(SimulatorTest, FixedSeedsLoseAndDoubleNothingUnderEveryFault) {
   SimulationCounts counts;
   for (uint64_t seed = 1; seed <= 30; ++seed) ASSERT_THAT(Simulate(seed, counts), IsOk());
   for (const uint64_t count :
-       {counts.crashes, counts.transfers, counts.letters, counts.chain_steps, counts.stops,
-        counts.deletes, counts.unparks, counts.logins, counts.reloads, counts.rebuilds,
-        counts.retirements, counts.compactions, counts.failed_writes, counts.full_mailboxes}) {
+       {counts.crashes, counts.transfers, counts.letters, counts.parcels, counts.returned_parcels,
+        counts.chain_steps, counts.stops, counts.deletes, counts.unparks, counts.logins,
+        counts.reloads, counts.rebuilds, counts.retirements, counts.compactions,
+        counts.failed_writes, counts.full_mailboxes}) {
     EXPECT_GT(count, 0);
   }
 }

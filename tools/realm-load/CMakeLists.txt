@@ -1,6 +1,6 @@
 realmkeep_program(realm-load HOT
-  SOURCES bot.cc bridge.cc child.cc crash.cc hop.cc main.cc players.cc report.cc simulate.cc travel.cc
-          wander.cc world.cc
+  SOURCES bot.cc bridge.cc child.cc crash.cc hop.cc main.cc players.cc report.cc simulate.cc stores.cc
+          travel.cc wander.cc world.cc
   PRIVATE realmkeep::client realmkeep::daemon realmkeep::script realmkeep::sim realmkeep::trial
           CLI11::CLI11 nlohmann_json::nlohmann_json)
 add_dependencies(realm-load realm-sidecar realmctl realmd)

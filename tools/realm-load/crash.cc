@@ -26,11 +26,13 @@ constexpr const char* kMap =
 // Floor, portals, and runners of six objects each.
 constexpr size_t kObjectsPerDungeon = 60 + 12 + 12 * 6;
 
-// A ring of dungeons with portals at both ends, and runners with nested inventories.
+// A ring of dungeons with portals at both ends, and runners with nested inventories, which they
+// send each other as parcels.
 void WriteCrashWorld(const fs::path& world) {
   fs::remove_all(world);
   fs::create_directories(world / "prototypes");
   fs::create_directories(world / "dungeons");
+  fs::create_directories(world / "scripts");
   std::ofstream(world / "realm.toml") << "name = \"Crash\"\nsave_interval_ms = 20\n";
   std::ofstream(world / "prototypes/all.toml") << R"(
 [floor]
@@ -39,7 +41,18 @@ void WriteCrashWorld(const fs::path& world) {
 contents = ["coin", "coin"]
 [runner]
 Wander = { every_ms = 5 }
+Container = { capacity = 3 }
+Giver = {}
 contents = ["coin", { prototype = "bag", contents = ["bag"] }]
+)";
+  std::ofstream(world / "scripts/giver.lua") << R"(
+local Giver = realm.property("Giver", { friend = false })
+function Giver:on_added() self:every(40) end
+function Giver:on_timer()
+  local gift, others = self.object:children()[1], realm.objects("Giver")
+  if gift and self.friend then gift:deliver(self.friend) end
+  if math.random(20) == 1 or not self.friend then self.friend = others[math.random(#others)] end
+end
 )";
   for (int i = 0; i < kCrashDungeons; ++i) {
     std::ofstream file(world / fmt::format("dungeons/d{}.toml", i));
@@ -78,6 +91,7 @@ class Trial {
     report.Add("during_restart", during_restart_);
     report.Add("during_compaction", during_compaction_);
     report.Add("with_travellers_in_flight", with_travellers_);
+    report.Add("with_parcels_waiting", with_parcels_);
     report.Add("objects", kCrashDungeons * kObjectsPerDungeon);
     return absl::OkStatus();
   }
@@ -161,6 +175,12 @@ class Trial {
       return Damaged("{} dungeons have {} objects", dungeons, found.size());
     }
     ids_ = std::move(found);
+    bool has_parcels = false;
+    RK_RETURN_IF_ERROR(saved.VisitParked([&](const proto::Blueprint& parked) {
+      has_parcels |= parked.has_label();
+      return absl::OkStatus();
+    }));
+    with_parcels_ += killed && has_parcels ? 1 : 0;
 
     for (const proto::DungeonRecord* record : saved.Dungeons()) {
       RK_ASSIGN_OR_RETURN(const SavedDungeon commit, saved.Read(IdOf(*record)));
@@ -185,6 +205,7 @@ class Trial {
   int during_restart_ = 0;
   int during_compaction_ = 0;
   int with_travellers_ = 0;
+  int with_parcels_ = 0;
 };
 
 }  // namespace

@@ -65,6 +65,9 @@ int Main(int argc, char** argv) {
   add("transfer", "Travellers with the journal on, beside the bare round trip",
       [&] { return Transfer(report); });
 
+  add("store", "One entry of a store of 100,000, beside one of 1,000",
+      [&] { return Stores(report); });
+
   SoakOptions soak;
   CLI::App& soak_app =
       add("soak", "Travellers with nested inventories; fails if an id is lost or doubled",

@@ -38,6 +38,8 @@ absl::Status Soak(const SoakOptions& options, Report& report);
 
 absl::Status Transfer(Report& report);
 
+absl::Status Stores(Report& report);
+
 struct WorldOptions {
   std::string directory;
   // For each spell of measuring.

@@ -61,6 +61,8 @@ absl::Status Simulate(const SimulateOptions& options, Report& report) {
   report.Add("crashes", total.crashes);
   report.Add("transfers", total.transfers);
   report.Add("letters_settled", total.letters);
+  report.Add("parcels_delivered", total.parcels);
+  report.Add("parcels_returned", total.returned_parcels);
   report.Add("chain_steps", total.chain_steps);
   report.Add("stops", total.stops);
   report.Add("deletes", total.deletes);

@@ -27,6 +27,15 @@ absl::Status Auditor::Check(const SavedRealm& saved,
   }
   RK_ASSIGN_OR_RETURN(const SavedDungeon registrar, saved.Read(kRegistrar));
   next_.under_way += registrar->post().sent_size();
+  for (const proto::Mailbag& bag : registrar->post().mailbags()) {
+    const auto target = next_.objects.find({bag.target_high(), bag.target_low()});
+    const bool is_in_play =
+        target != next_.objects.end() &&
+        saved.Find(target->second.dungeon)->state() == proto::DungeonRecord::RUNNING;
+    next_.under_way += is_in_play ? 1 : 0;
+    for (const proto::Letter& letter : bag.letters())
+      next_.held.insert(letter.topic() + " " + letter.body());
+  }
   RK_ASSIGN_OR_RETURN(const std::vector<InFlight> in_flight, FindInFlight(saved, std::move(posts)));
   for (const InFlight& envelope : in_flight) {
     const proto::DungeonRecord* const to = saved.Find(envelope.receiver);
@@ -172,7 +181,12 @@ absl::Status Auditor::CheckDrained(const RealmCore& realm) const {
                    last_.under_way, realm.node.telemetry.in_transit.load());
   }
   for (const std::string& letter : written_) {
-    if (!settled_.contains(letter)) return Damaged("the letter {} vanished", letter);
+    if (settled_.contains(letter) || last_.held.contains(letter)) continue;
+    // Unlike any other, one that waits can outlast the dungeon of its clerk.
+    const bool is_orphan =
+        letter.starts_with(kWaitingTopic) &&
+        gone_.contains(*ObjectId::Parse(letter.substr(kWaitingTopic.size(), 36)));
+    if (!is_orphan) return Damaged("the letter {} vanished", letter);
   }
   if (realm.node.telemetry.objects != std::ssize(last_.objects)) {
     return Damaged("the realm counts {} objects but has {}", realm.node.telemetry.objects.load(),

@@ -28,8 +28,8 @@ class Auditor {
   // twice, every timer has kept its phase, and the saved catalog knows every object's prototype.
   absl::Status Check(const SavedRealm& saved, const std::shared_ptr<const Catalog>& catalog);
 
-  // For a realm that has been calm and saved: nothing is under way, every letter has settled, and
-  // the directory and the counts agree with the last prefix.
+  // For a realm that has been calm and saved: nothing is under way, every letter has settled or
+  // waits, and the directory and the counts agree with the last prefix.
   absl::Status CheckDrained(const RealmCore& realm) const;
 
   // As of the last prefix.
@@ -48,6 +48,8 @@ class Auditor {
     Phases phases;
     // Envelopes in outboxes, and bags of letters.
     size_t under_way = 0;
+    // The letters that the registrar holds.
+    std::set<std::string> held;
   };
 
   // How far a clerk's lists have been read.

@@ -7,6 +7,7 @@
 #include "dungeon/interaction/manager.h"
 #include "dungeon/objects/character.h"
 #include "dungeon/properties/appearance.h"
+#include "dungeon/properties/carrying.h"
 #include "dungeon/property.h"
 #include "proto/trial.pb.h"
 
@@ -49,10 +50,15 @@ void WriteLetters(const Weather& weather, GameObject writer) {
   if (weather.addresses.empty()) return;
   const ObjectId target = Pick(random, weather.addresses);
   const Ref<Clerk> clerk = ClerkOf(writer.dungeon());
+  const bool waits = random.Below(3) == 0;
+  const std::string from =
+      fmt::format("{}{}", waits ? kWaitingTopic : "", clerk.object().id().ToString());
   for (uint64_t more = 1 + random.Below(3); more > 0; --more) {
     const std::string number = std::to_string(clerk->letters_numbered() + 1);
-    const std::string from = clerk.object().id().ToString();
-    if (!writer.SendLetter(target, from, number).ok()) return;
+    if (!(waits ? writer.LeaveLetter(target, from, number)
+                : writer.SendLetter(target, from, number))
+             .ok())
+      return;
     clerk.Edit().set_letters_numbered(clerk->letters_numbered() + 1);
     if (writer == clerk.object())
       clerk.Edit().add_letters_written(fmt::format("{} {}", from, number));
@@ -66,7 +72,7 @@ void Settle(Dungeon& dungeon, std::string_view clerk, std::string_view number) {
 void Read(Weather& weather, Ref<Pilgrim> self, const Letter& letter) {
   const auto number = static_cast<uint32_t>(std::stoul(std::string(letter.body)));
   uint32_t& last = (*self.Edit().mutable_last_letter())[std::string(letter.topic)];
-  if (number <= last) {
+  if (number <= last && !letter.topic.starts_with(kWaitingTopic)) {
     weather.fault.Update(Damaged("{} got letter {} from the clerk {} after letter {}",
                                  self.object().id().ToString(), number, letter.topic, last));
   }
@@ -83,6 +89,21 @@ void SpawnBag(GameObject holder) {
   Dungeon& dungeon = holder.dungeon();
   ForEachWithin(dungeon.Spawn("bag", Place::Inside(holder)).value(),
                 [&](GameObject made) { ClerkOf(dungeon).Edit().add_born(made.id().ToString()); });
+}
+
+void SendParcel(const Weather& weather, GameObject item) {
+  Random& random = item.dungeon().random();
+  const bool is_for_pilgrim = !weather.addresses.empty() && random.Below(4) != 0;
+  const ObjectId addressee =
+      is_for_pilgrim ? Pick(random, weather.addresses) : AnyCharacter(random);
+  if (random.Below(4) != 0) return item.Deliver(addressee).IgnoreError();
+  item.Transfer({.dungeon = Pick(random, kDungeonNames), .inside = addressee});
+}
+
+void Unwrap(Weather& weather, GameObject holder, GameObject item) {
+  if (item.parent() == holder) return;
+  weather.fault.Update(
+      Damaged("{} was told of a parcel that is not in it", holder.id().ToString()));
 }
 
 void AskForDungeon(GameObject pilgrim) {
@@ -142,7 +163,7 @@ void Act(const Weather& weather, GameObject pilgrim) {
   const GameObject mine = Pick(random, own);
   const GameObject nearby = Pick(random, dungeon.ObjectsAt(pilgrim.position()));
 
-  switch (random.Below(12)) {
+  switch (random.Below(15)) {
     case 0:
     case 1:
       nearby.Move(Place::Inside(mine));
@@ -166,6 +187,10 @@ void Act(const Weather& weather, GameObject pilgrim) {
       return;
     case 8:
       return random.Below(2) == 0 ? AskForDungeon(pilgrim) : Travel(pilgrim);
+    case 9:
+    case 10:
+    case 11:
+      return SendParcel(weather, mine);
     default:
       return Travel(pilgrim);
   }
@@ -177,7 +202,9 @@ void Author(uint64_t seed, int edits, Content& content) {
   // A dungeon whose catalog is behind a traveller's cannot read the newest.
   for (int edit = 0; edit <= edits; ++edit) content.Define(fmt::format("coin {}", edit), {});
   content.Define("bag", {}, {{fmt::format("coin {}", edits)}});
-  content.Define("pilgrim", {content.With(Pilgrim())}, {{"bag"}});
+  proto::Container pockets;
+  pockets.set_capacity(2);
+  content.Define("pilgrim", {content.With(Pilgrim()), content.With(pockets)}, {{"bag"}});
   if (edits % 2 == 1)
     MergePatch(content.prototypes.back().patches, {content.types.Find("Blessing")});
   content.Define("clerk", {content.With(Clerk())});
@@ -234,6 +261,12 @@ Game MakePilgrimGame(Weather& weather, uint64_t seed) {
     may_leave(self);
   };
 
+  const auto pilgrim_unwraps = [&weather, may_leave](auto& self, auto& parcel) {
+    Unwrap(weather, self.object(), parcel.item);
+    ++(std::same_as<decltype(parcel), const ParcelReturned&> ? weather.returns
+                                                             : weather.deliveries);
+    may_leave(self);
+  };
   Game game{.properties = {},
             .author = [seed, &weather](Content& content) { Author(seed, weather.edits, content); }};
   // Some leave with the newest coin in the very activation that brought their dungeon a reload.
@@ -253,8 +286,11 @@ Game MakePilgrimGame(Weather& weather, uint64_t seed) {
        .handlers = {on_return, On<Added>(kOwnObject, pilgrim_starts),
                     On<TimerFired>(kOwnObject, pilgrim_acts), On<Arrived>(0, pilgrim_arrives),
                     On<Letter>(kOwnObject, pilgrim_reads),
+                    On<ParcelDelivered>(kOwnObject, pilgrim_unwraps),
+                    On<ParcelReturned>(kOwnObject, pilgrim_unwraps),
                     On<interaction::Called>(kOwnObject, pilgrim_recites)}});
   game.properties.Add<interaction::Chains>();
+  game.properties.Add<Container>();
   game.properties.Add<Name>();
   return game;
 }

@@ -1,13 +1,15 @@
 #pragma once
 
 // The game that the simulator plays. Pilgrims travel, pick things up, drop, make and burn them,
-// write letters and run interactions. A Clerk in each dungeon keeps the books. A few characters
-// stand about, to be carried off and parked inside pilgrims.
+// write letters, send parcels and run interactions. A Clerk in each dungeon keeps the books. A few
+// characters stand about, to be carried off and parked inside pilgrims.
 
 #include <string>
 #include <vector>
 
+#include "base/random.h"
 #include "base/time.h"
+#include "dungeon/objects/character.h"
 #include "realm/trial/rig.h"
 
 namespace realmkeep::trial {
@@ -20,6 +22,13 @@ inline constexpr Duration kBeat = Milliseconds(97);
 inline constexpr const char* kDungeonNames[] = {"a", "b", "c", "d", "e", "f"};
 inline constexpr int kAuthoredDungeons = 4;
 
+// How the topic of a letter begins that waits for its target. The id of a clerk follows.
+inline constexpr std::string_view kWaitingTopic = "waiting ";
+
+inline ObjectId AnyCharacter(Random& random) {
+  return ObjectId::Mint(kBirthplaceOfCharacters, 1, random.Below(3));
+}
+
 // What the handlers know beyond the world. Nothing in it is undone by a crash.
 struct Weather {
   // Nobody starts anything, so that all that is under way can end.
@@ -30,6 +39,9 @@ struct Weather {
   int edits = 0;
   // Steps of interactions that have been checked.
   uint64_t verses = 0;
+  // Parcels that have come to their addressees, and back to their senders.
+  uint64_t deliveries = 0;
+  uint64_t returns = 0;
   // The first wrong thing that a handler saw.
   absl::Status fault;
 };

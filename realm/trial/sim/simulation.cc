@@ -4,6 +4,7 @@
 #include <iterator>
 
 #include "dungeon/objects/character.h"
+#include "dungeon/objects/traits.h"
 #include "dungeon/rebuild/rebuild.h"
 #include "realm/control/registrar.h"
 #include "realm/report/dump.h"
@@ -43,6 +44,8 @@ class Simulation {
     counts_.transfers += realm_->node.telemetry.transfers;
     counts_.letters += auditor_.letters_settled();
     counts_.chain_steps += weather_.verses;
+    counts_.parcels += weather_.deliveries;
+    counts_.returned_parcels += weather_.returns;
     counts_.retirements += auditor_.retirements();
     counts_.compactions += store_->compactions;
     counts_.failed_writes += store_->failed_writes;
@@ -138,7 +141,8 @@ class Simulation {
       case 22:
       case 23:
         // Twice, as two gateways might.
-        for (const ObjectId character : {AnyCharacter(), AnyCharacter()}) LogIn(character, name);
+        for (const ObjectId character : {AnyCharacter(random_), AnyCharacter(random_)})
+          LogIn(character, name);
         break;
       default:
         for (const auto& [id, is] : auditor_.objects()) {
@@ -147,8 +151,6 @@ class Simulation {
     }
     return absl::OkStatus();
   }
-
-  ObjectId AnyCharacter() { return ObjectId::Mint(kBirthplaceOfCharacters, 1, random_.Below(3)); }
 
   void LogIn(ObjectId character, const std::string& start) {
     const bool is_new = realm_->state.directory->EntryOf(character) == DungeonId::kNone;
@@ -212,9 +214,10 @@ class Simulation {
     absl::Status drained;
     for (int round = 0; round < 100; ++round) {
       const uint64_t verses = weather_.verses;
+      drained = CheckWaitingParcels();
       RK_RETURN_IF_ERROR(realm_.Save());
       RK_RETURN_IF_ERROR(Verdict());
-      drained = auditor_.CheckDrained(*realm_);
+      if (drained.ok()) drained = auditor_.CheckDrained(*realm_);
       if (drained.ok()) {
         drained = CompareLiveWithSaved();
         if (drained.ok() || weather_.verses == verses) return drained;
@@ -222,6 +225,34 @@ class Simulation {
       realm_.executor().RunFor(Milliseconds(limits::kMaxLetterRetryMs));
     }
     return drained;
+  }
+
+  // A parcel may go on waiting only for a reason that holds.
+  absl::Status CheckWaitingParcels() {
+    std::vector<std::pair<ObjectId, ObjectId>> goals;
+    RK_RETURN_IF_ERROR(realm_.Await([&](Realm::Done done) {
+      Registrar::Request(realm_->state, std::move(done),
+                         [&](Registrar& registrar, const Done& done) {
+                           for (const auto& [id, parcel] : registrar.depot().parcels())
+                             goals.emplace_back(id, parcel.label.goal());
+                           done(absl::OkStatus());
+                           return absl::OkStatus();
+                         });
+    }));
+    for (const auto& [parcel, goal] : goals) {
+      const DungeonId where = realm_->state.directory->WhereToLook(goal);
+      const std::optional<Roster::Entry> dungeon = realm_->state.roster.Find(where);
+      bool has_reason = !goal || where == kParked || where == kBirthplaceOfCharacters ||
+                        (dungeon && dungeon->port == nullptr);
+      if (dungeon && dungeon->port != nullptr) {
+        RK_RETURN_IF_ERROR(realm_.In(dungeon->name, [&, goal = goal](Dungeon& here) {
+          const ObjectTable& table = DungeonCore::Of(here).table;
+          has_reason = here.Find(goal) && RoomIn(table, table.Find(goal)) == 0;
+        }));
+      }
+      if (!has_reason) return Damaged("the parcel {} waits for no reason", parcel.ToString());
+    }
+    return absl::OkStatus();
   }
 
   // Catches a change that never reached a commit.
@@ -266,10 +297,11 @@ class Simulation {
 SimulationCounts& SimulationCounts::operator+=(const SimulationCounts& other) {
   using Counts = SimulationCounts;
   for (const auto count :
-       {&Counts::prefixes, &Counts::crashes, &Counts::transfers, &Counts::letters,
-        &Counts::chain_steps, &Counts::stops, &Counts::deletes, &Counts::unparks, &Counts::logins,
-        &Counts::reloads, &Counts::rebuilds, &Counts::retirements, &Counts::compactions,
-        &Counts::failed_writes, &Counts::full_mailboxes}) {
+       {&Counts::prefixes, &Counts::crashes, &Counts::transfers, &Counts::letters, &Counts::parcels,
+        &Counts::returned_parcels, &Counts::chain_steps, &Counts::stops, &Counts::deletes,
+        &Counts::unparks, &Counts::logins, &Counts::reloads, &Counts::rebuilds,
+        &Counts::retirements, &Counts::compactions, &Counts::failed_writes,
+        &Counts::full_mailboxes}) {
     this->*count += other.*count;
   }
   return *this;

@@ -15,6 +15,9 @@ struct SimulationCounts {
   uint64_t crashes = 0;
   uint64_t transfers = 0;
   uint64_t letters = 0;
+  // Those that came to their addressees, and back to their senders.
+  uint64_t parcels = 0;
+  uint64_t returned_parcels = 0;
   uint64_t chain_steps = 0;
   uint64_t stops = 0;
   uint64_t deletes = 0;
