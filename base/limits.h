@@ -85,6 +85,13 @@ inline constexpr size_t kMaxMenuBytes = size_t{32} << 10;
 inline constexpr size_t kMaxPanelRows = 64;  // And entries of one log.
 inline constexpr size_t kMaxDeclaredCommands = 512;
 inline constexpr size_t kMaxCommandArguments = 8;
+inline constexpr int64_t kMenuReadingMs = 1500;
+
+// Cues. All but the first are for one player.
+inline constexpr size_t kMaxCueBytes = 2048;
+inline constexpr int64_t kMaxCuesPerSecond = 200;
+inline constexpr int64_t kMaxOnlookerSentences = 4;  // At once.
+inline constexpr int64_t kOnlookerSentenceGapMs = 1000;
 
 // The bridge, and traces.
 inline constexpr size_t kMaxFeedRecords = 32'768;

@@ -13,7 +13,7 @@ script_api() {
   captured '(On|Telling|OfInjury)<[^>]*>\(\s*"\K[a-z_]+' dungeon/script/{events,*_api}.cc |
     sed 's/^/on_/'
   captured '(\{"(?=[a-z_]+", [A-Z])|\nfunction (world\.|methods:)?)\K[a-z_]+' \
-    realm/content_test/*_api.cc
+    realm/content_test/{world_api.cc,prelude.h}
   captured 'lua_register\([^"]*"\K[a-z_]+' realm/content_test/*.cc
 }
 

@@ -46,7 +46,7 @@ struct Mail {
 struct Output {
   enum Kind : uint8_t {
     kTell,     // For the player of `object`.
-    kDisplay,  // For players to be shown; `text` is a serialized protocol::ServerMessage.
+    kDisplay,  // For players to be shown; `text` is a serialized proto::Display.
     kListen,   // The player of `object` hears the channels that are the lines of `text`.
     kChannel,  // For all players who hear the channel `topic`.
     kEmit,     // An event of the kind `topic` for the world outside; `text` is JSON.

@@ -3,6 +3,7 @@
 #include <absl/status/status.h>
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -31,6 +32,8 @@ struct Command {
   // From a client that predicts interactions: see chains::Input. Otherwise the serial is 0.
   uint32_t serial = 0;
   uint32_t held_ms = 0;
+  // If not null, a step leaves its outcome here.
+  std::optional<MoveResult>* step = nullptr;
 };
 
 // Offers it to the handlers of kit::Commanded. Failing those it carries out the declared command of

@@ -9,6 +9,7 @@
 #include "dungeon/command/picture.h"
 #include "dungeon/core.h"
 #include "dungeon/display/panel.h"
+#include "dungeon/kit/channels.h"
 #include "dungeon/kit/common.h"
 #include "dungeon/kit/doors.h"
 #include "dungeon/kit/equipment.h"
@@ -64,6 +65,7 @@ absl::Status Handle(GameObject me, const Command& command, std::string_view done
 absl::Status Step(GameObject me, const Command& command) {
   RK_RETURN_IF_ERROR(kit::CheckCanAct(me));
   const MoveResult moved = me.Move(me.position() + *StepOf(command.words.verb), Cause::kPlayer, me);
+  if (command.step != nullptr) *command.step = moved;
   if (moved) return absl::OkStatus();
   if (!me || DungeonCore::Of(me.dungeon()).out_tray.Tells(me.id())) return Refused("");
   const GameObject blocker = moved.veto().object;
@@ -212,6 +214,21 @@ absl::Status Whisper(GameObject me, const Command& command) {
                  [&] { return kit::Whisper(me, command.addressee, text); });
 }
 
+absl::Status Chat(GameObject me, const Command& command) {
+  const auto channels = me.Get<kit::Channels>();
+  if (!channels || channels->joined().empty()) return PhrasesOf(me).Refusal("channel.none");
+  const auto [name, text] = Words::Of(command.words.text);
+  if (name.empty()) {
+    me.Tell(PhrasesOf(me).Text(
+        "channel.list", {{"channels", fmt::to_string(fmt::join(channels->joined(), ", "))}}));
+    return absl::OkStatus();
+  }
+  for (const std::string& channel : channels->joined()) {
+    if (Lower(channel) == name) return kit::SayOn(me, std::string(channel), text);
+  }
+  return PhrasesOf(me).Refusal("channel.not_joined", {{"channel", name}});
+}
+
 absl::Status Party(GameObject me, const Command& command) {
   const Phrasebook& phrases = PhrasesOf(me);
   const auto [verb, text] = Words::Of(command.words.text);
@@ -273,6 +290,7 @@ constexpr Verb kVerbs[] = {
     {"say", Say, "help.verbs.say.usage", "help.verbs.say.does"},
     {"whisper", Whisper, "help.verbs.whisper.usage", "help.verbs.whisper.does"},
     {"party", Party, "help.verbs.party.usage", "help.verbs.party.does"},
+    {"chat", Chat, "channel.usage", "channel.does"},
     {"menu", Menu, "help.verbs.menu.usage", "help.verbs.menu.does"},
     {"who", nullptr, "help.verbs.who.usage", "help.verbs.who.does"},
     {"help", nullptr, "help.verbs.help.usage", "help.verbs.help.does"},

@@ -2,6 +2,3 @@ realmkeep_library(display HOT
   SOURCES panel.cc panel_text.cc panel_watch.cc spectator.cc text.cc
   PUBLIC realmkeep::dungeon realmkeep::input_proto realmkeep::protocol absl::function_ref
   PRIVATE realmkeep::kit absl::strings)
-
-# For kit/cues.h.
-target_link_libraries(realmkeep_kit PUBLIC realmkeep::input_proto)

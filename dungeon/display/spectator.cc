@@ -14,9 +14,6 @@ namespace {
 using protocol::Cue;
 
 // For one player, of cues that are not about it.
-constexpr int64_t kMaxCuesPerSecond = 200;
-constexpr int64_t kMaxOnlookerSentencesAtOnce = 4;
-constexpr Milliseconds kOnlookerSentenceGap{1000};
 
 bool Allows(Pace& pace, Time now) {
   if (pace.next() > now) return false;
@@ -39,8 +36,8 @@ Spectator::Spectator(ObjectId character, int sight)
     : character_(character),
       id_(IdToBytes(character)),
       sight_(sight),
-      cues_(Pace::PerSecond(kMaxCuesPerSecond)),
-      sentences_(kOnlookerSentenceGap, kMaxOnlookerSentencesAtOnce) {}
+      cues_(Pace::PerSecond(limits::kMaxCuesPerSecond)),
+      sentences_(Milliseconds(limits::kOnlookerSentenceGapMs), limits::kMaxOnlookerSentences) {}
 
 std::optional<Cue> Spectator::Watch(DungeonCore& core, const Cue& cue) {
   const Position at = kit::PositionOf(cue.at()), from = kit::PositionOf(cue.from());

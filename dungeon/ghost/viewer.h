@@ -13,7 +13,7 @@ namespace realmkeep::ghost {
 // What all viewers of one dungeon share.
 struct SharedView {
   explicit SharedView(DungeonCore& dungeon)
-      : core(dungeon), field_filter(core.catalog->types()), scenery(core, field_filter) {}
+      : core(dungeon), field_filter(*core.catalog), scenery(core, field_filter) {}
 
   DungeonCore& core;
   const FieldFilter field_filter;

@@ -11,7 +11,6 @@ namespace {
 using Action = proto::Display::Action;
 using protocol::Cue;
 
-constexpr size_t kMaxCueBytes = 2048;
 constexpr int64_t kMostPixels = 1 << 16;
 
 protocol::Picture PictureOf(const Prototype& prototype) {
@@ -181,7 +180,7 @@ int UpdateMenu(Engine& engine) {
 }
 
 absl::Status CheckSound(std::string_view path) {
-  if (path.starts_with("assets/") && path.size() <= kMaxCueBytes &&
+  if (path.starts_with("assets/") && path.size() <= limits::kMaxCueBytes &&
       path.find("/../") == path.npos) {
     return absl::OkStatus();
   }
@@ -220,7 +219,8 @@ std::vector<proto::Display> CuesIn(Engine& engine, Position at) {
   effect.set_sound(options.Text("sound"));
   if (options.Find("sound") != nullptr) options.Check(CheckSound(effect.sound()));
   cue.set_told(options.Lines("told"));
-  if (table.ByteSizeLong() > kMaxCueBytes) options.Refuse("it may have {} bytes", kMaxCueBytes);
+  if (table.ByteSizeLong() > limits::kMaxCueBytes)
+    options.Refuse("it may have {} bytes", limits::kMaxCueBytes);
   if (effect.has_picture() || effect.burst() || !effect.text().empty() || !effect.sound().empty() ||
       !cue.told().empty()) {
     *cues.emplace_back().mutable_cue() = std::move(cue);

@@ -84,7 +84,7 @@ absl::Status EditAccount(RealmCore& realm, const api::AccountRequest& request,
   const auto edit = [&realm, request, changes, result](Lobby& lobby,
                                                        const Realm::Done& done) -> absl::Status {
     RK_ASSIGN_OR_RETURN(const Account* const account, Find(lobby, request.name()));
-    if (request.kick() && !lobby.Kick(*account, "an admin has sent you away")) {
+    if (request.kick() && !lobby.Kick(*account, lobby.phrases()->Text("goodbye.kicked"))) {
       return Refused("{} is not playing", account->name());
     }
     Account changed = *account;

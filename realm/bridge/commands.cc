@@ -55,7 +55,7 @@ Result Kick(players::Lobby& lobby, const std::string& name, const std::string& r
   const players::Account* const account = lobby.accounts().Find(name);
   if (account == nullptr) return NotFound("there is no account \"{}\"", name);
   const std::string why = reason.substr(0, limits::kMaxSpeechBytes);
-  if (!lobby.Kick(*account, why.empty() ? "an admin has sent you away" : why)) {
+  if (!lobby.Kick(*account, why.empty() ? lobby.phrases()->Text("goodbye.kicked") : why)) {
     return Refused("{} is not playing", account->name());
   }
   return "{}";

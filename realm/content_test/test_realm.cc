@@ -5,16 +5,6 @@
 #include "realm/world/world.h"
 
 namespace realmkeep::content_test {
-namespace {
-
-// Six hours of a talkative world must not fill the memory.
-void KeepLatest(auto& lines, auto line) {
-  constexpr size_t kMost = 2000;
-  if (lines.size() == kMost) lines.erase(lines.begin(), lines.begin() + kMost / 2);
-  lines.push_back(std::move(line));
-}
-
-}  // namespace
 
 absl::StatusOr<std::unique_ptr<TestRealm>> TestRealm::Open(const std::filesystem::path& directory,
                                                            const PropertyRegistry& native,
@@ -35,6 +25,7 @@ absl::StatusOr<std::unique_ptr<TestRealm>> TestRealm::Open(const std::filesystem
 }
 
 void TestRealm::Reset() {
+  players_.reset();
   realm_.reset();
   random_ = Random(seed_);
   told_.clear();
@@ -57,6 +48,8 @@ absl::Status TestRealm::Boot() {
                      }});
   RK_RETURN_IF_ERROR(realm->Boot());
   realm_ = std::move(realm);
+  players_ = std::make_unique<FakePlayers>(*realm_, settings_);
+  RK_RETURN_IF_ERROR(players_->Open());
   RunFor({});
   // As in a daemon, nobody sees a boot that is not durable.
   return realm_->Save();
@@ -88,17 +81,42 @@ absl::Status TestRealm::Wait(Duration duration) {
 
 absl::Status TestRealm::Restart(Duration downtime, bool save) {
   RK_RETURN_IF_ERROR(Boot());
-  if (save)
+  players_->RememberWhoPlays();
+  if (save) {
+    players_->Close();
     RK_RETURN_IF_ERROR(
         realm_->Await([&](Realm::Done done) { (*realm_)->Shutdown(std::move(done)); }));
+  }
   realm_->Crash();
   realm_->clock().AdvanceTo(realm_->clock().Now() + downtime);
   if (absl::Status booted = realm_->Boot(); !booted.ok()) {
-    realm_.reset();
+    Reset();
     return booted;
   }
   RunFor({});
-  return absl::OkStatus();
+  return players_->Open();
+}
+
+absl::StatusOr<FakePlayers*> TestRealm::Players() {
+  RK_RETURN_IF_ERROR(Boot());
+  return players_.get();
+}
+
+absl::Status TestRealm::With(ObjectId id, const std::function<void(GameObject)>& task) {
+  RK_ASSIGN_OR_RETURN(const std::string dungeon, DungeonToAsk(id));
+  absl::Status found = NotFound("the object is gone, or out of play");
+  RK_RETURN_IF_ERROR(realm_->In(dungeon, [&](Dungeon& here) {
+    if (!here.Find(id)) return;
+    found = absl::OkStatus();
+    task(here.Find(id));
+  }));
+  RunFor({});
+  return found;
+}
+
+std::vector<std::string> TestRealm::TakeTold(ObjectId object) {
+  FakePlayer* const player = players_ != nullptr ? players_->Find(object) : nullptr;
+  return std::exchange(player != nullptr ? player->told : told_[object], {});
 }
 
 absl::StatusOr<std::vector<std::string>> TestRealm::DungeonNames() {

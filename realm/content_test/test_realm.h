@@ -10,6 +10,7 @@
 
 #include "dungeon/script/remote.h"
 #include "dungeon/script/vm/vm.h"
+#include "realm/content_test/fake_players.h"
 #include "realm/trial/rig.h"
 #include "realm/world/settings.h"
 
@@ -39,6 +40,10 @@ class TestRealm {
   // Without `save`, it is a crash.
   absl::Status Restart(Duration downtime, bool save);
 
+  absl::StatusOr<FakePlayers*> Players();
+  // Runs `task` on an object that is in play.
+  absl::Status With(ObjectId id, const std::function<void(GameObject)>& task);
+
   absl::StatusOr<std::vector<std::string>> DungeonNames();
   // Where the object is; or if it is gone, any dungeon that runs.
   absl::StatusOr<std::string> DungeonToAsk(ObjectId id);
@@ -47,7 +52,7 @@ class TestRealm {
   void Fail(script::Failure failure);
 
   // Each gives what has come since it was last called.
-  std::vector<std::string> TakeTold(ObjectId player) { return std::exchange(told_[player], {}); }
+  std::vector<std::string> TakeTold(ObjectId object);
   std::vector<Output> TakeEmitted() { return std::exchange(emitted_, {}); }
   std::vector<std::string> TakePrinted() { return std::exchange(printed_, {}); }
   std::vector<script::Failure> TakeFailures() { return std::exchange(failures_, {}); }
@@ -73,6 +78,7 @@ class TestRealm {
   std::vector<std::string> printed_;
   std::vector<script::Failure> failures_;
   std::unique_ptr<trial::SimulatedRealm> realm_;
+  std::unique_ptr<FakePlayers> players_;
 };
 
 }  // namespace realmkeep::content_test

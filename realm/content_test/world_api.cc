@@ -4,6 +4,8 @@
 
 #include <cmath>
 
+#include "realm/content_test/player_api.h"
+#include "realm/content_test/prelude.h"
 #include "realm/content_test/proxies.h"
 
 namespace realmkeep::content_test {
@@ -12,70 +14,6 @@ namespace {
 using script::CheckText;
 using script::Fail;
 using script::PushText;
-
-// What is easier said in Lua. It gets the rest of `world`, and returns the methods that only tests
-// have. It is stripped as it loads, so that errors name the test's line and not one of these.
-constexpr std::string_view kPrelude = R"lua(
-local world, dungeon_of, players, show = ...
-
-function world.spawn(prototype, place)
-  return world.realm(dungeon_of(place)).spawn(prototype, place)
-end
-
-function world.player(name, place)
-  if not place and not players then error("name a place, or add [players] to realm.toml", 0) end
-  place = place or world.place(players.dungeon, players.x, players.y, players.z)
-  local player = world.spawn(players and players.prototype or "", place)
-  player:add("Name", { text = name or "Player" })
-  return player
-end
-
-function world.all(dungeon, prototype)
-  return world.realm(dungeon).instances(prototype)
-end
-
-function world.find(dungeon, prototype)
-  return world.all(dungeon, prototype)[1] or error(("there is no %s in %s"):format(prototype, dungeon), 0)
-end
-
-local function equal(a, b)
-  if type(a) ~= "table" or type(b) ~= "table" then return a == b end
-  for key, value in pairs(a) do if not equal(value, b[key]) then return false end end
-  for key in pairs(b) do if a[key] == nil then return false end end
-  return true
-end
-
-function expect(actual, expected)
-  if not equal(actual, expected) then error(("expected %s, got %s"):format(show(expected), show(actual)), 0) end
-end
-
-local methods = {}
-local steps = { n = { 0, -1 }, s = { 0, 1 }, e = { 1, 0 }, w = { -1, 0 } }
-
-function methods:dungeon() return self.exists and dungeon_of(self) or nil end
-
-function methods:walk(directions)
-  for letter in directions:gmatch("%S") do
-    local step = steps[letter] or error(("%q is none of n, s, e and w"):format(letter), 0)
-    local moved, why, property, object = self:move(self:cell():offset(step[1], step[2]), self)
-    if not moved then return false, why, property, object end
-  end
-  return true
-end
-
-function methods:walk_to(place)
-  local path, why = self:path_to(place)
-  if not path then return false, why end
-  for _, cell in ipairs(path) do
-    if self:dungeon() ~= cell.dungeon then return false, "a portal was in the way" end
-    local moved, why, property, object = self:move(cell, self)
-    if not moved then return false, why, property, object end
-  end
-  return true
-end
-
-return methods
-)lua";
 
 Duration DurationAt(lua_State* lua, double ms) {
   luaL_argcheck(lua, ms >= 0 && ms <= limits::kMaxTimerDelayMs, 1,
@@ -169,6 +107,14 @@ int DungeonOf(lua_State* lua) {
   return 1;
 }
 
+// Takes an object, the name of a method that scripts have, and its arguments.
+int CallAsScript(lua_State* lua) {
+  Bench& bench = Bench::Of(lua);
+  std::string method(CheckText(lua, 2));
+  lua_remove(lua, 2);
+  return bench.Perform(bench.ProxyAt(1), script::Operation::kCall, std::move(method), 1);
+}
+
 int Show(lua_State* lua) {
   if (!lua_istable(lua, 1) && lua_type(lua, 1) != LUA_TSTRING) {
     luaL_tolstring(lua, 1, nullptr);
@@ -216,7 +162,9 @@ void OpenWorldApi(lua_State* lua) {
   lua_pushcfunction(lua, DungeonOf);
   PushPlayers(lua, Bench::Of(lua).test_realm().settings().players);
   lua_pushcfunction(lua, Show);
-  lua_call(lua, 4, 1);
+  PushPlayerFunctions(lua);
+  lua_pushcfunction(lua, CallAsScript);
+  lua_call(lua, 6, 1);
   OpenProxies(lua);
 }
 

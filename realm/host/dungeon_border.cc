@@ -305,10 +305,12 @@ void DungeonBorder::Submit(const PrivateDungeonRequest& request) {
 
 void DungeonBorder::Show(const Output& output) {
   if (output.kind == Output::kDisplay) return seats_.Display(output);
-  if (node_.on_output) return node_.on_output(dungeon_.core, output);
+  if (output.kind == Output::kListen || output.kind == Output::kChannel)
+    return seats_.Relay(output);
   if (output.kind == Output::kTell && IsCharacter(output.object)) {
     return seats_.Tell(output.object, output.text, output.voice);
   }
+  if (node_.on_output) return node_.on_output(dungeon_.core, output);
   if (output.kind == Output::kEmit) {
     return node_.telemetry.Emit({output.topic, output.text, /*is_scripts=*/true},
                                 dungeon_.core.name());

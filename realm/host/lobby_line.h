@@ -21,6 +21,8 @@ struct News {
     kPanel,    // A serialized protocol::Panel.
     kCue,      // A serialized protocol::Cue. It needs no seat.
     kMenu,     // A serialized Display::Menu: the `number`th for its seat, if it has one.
+    kListen,   // Its player hears the channels that are the lines of `bytes`. It needs no seat.
+    kChannel,  // Text for all who hear `channel`, and about no character.
     kTaken,    // An answer to a menu is about to be obeyed.
     kOutrun,   // It was not, as a menu had changed meanwhile. The errand is over.
     kVacated,  // The seat is no more.
@@ -30,7 +32,9 @@ struct News {
   };
 
   // Whether nothing but LobbyLine::ReserveText bounds how many there are.
-  bool is_text() const { return kind == kText || kind == kCue || kind == kMenu; }
+  bool is_text() const {
+    return kind == kText || kind == kCue || kind == kMenu || kind == kChannel;
+  }
 
   Kind kind = kText;
   ObjectId character;
@@ -43,6 +47,7 @@ struct News {
   std::string told;
   // For a menu: the player's own command has brought it.
   bool is_asked_for = false;
+  std::string channel;
 };
 
 // The actor that hears it.

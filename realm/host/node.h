@@ -36,7 +36,7 @@ struct Node {
   const TimeBase time;
   const Duration save_interval;
   const PostOffice::Room post_room;
-  // Either may be null. The first takes the place of the log, the bridge and the lobby.
+  // Either may be null. The first takes the place of the log and the bridge.
   const OutputSink on_output;
   const AdminVerbs admin_verbs;
 

@@ -132,7 +132,9 @@ Time DungeonRunner::SendVisitorsAway() {
     }
   }
   // So no character is ever in a stopped dungeon, or in one that is deleted.
-  if (border_.TakeHasArrivals()) dungeon_.Activate([this] { ParkCharacters(dungeon_.core); });
+  if (border_.TakeHasArrivals())
+    dungeon_.Activate(
+        [this] { ParkCharacters(dungeon_.core, dungeon_.phase == Phase::kQuitting); });
   return kNever;
 }
 

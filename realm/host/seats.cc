@@ -19,8 +19,16 @@ std::optional<command::Screen> ScreenOf(const proto::PlayerInput& input) {
   return command::Screen{input.screen().columns(), input.screen().rows(), input.screen().colored()};
 }
 
+// Handlers may remove it, but no transfer that they start wins over its parking.
+void RaiseLoggedOut(DungeonCore& core, Slot slot) {
+  if (core.table.live(slot))
+    core.dispatcher.Tell(LoggedOut{core.Handle(slot)}, core.table.at(slot));
+}
+
 // One that holds another must not take it out of play.
 void ParkAlone(DungeonCore& core, Slot slot) {
+  RaiseLoggedOut(core, slot);
+  if (!core.table.live(slot)) return;
   for (const Slot inner : core.tree.Subtree(slot)) {
     if (inner != slot && IsCharacter(core.table[inner].id)) {
       core.funnel.Move(inner, {.at = core.table.at(inner)});
@@ -31,10 +39,14 @@ void ParkAlone(DungeonCore& core, Slot slot) {
 
 }  // namespace
 
-void ParkCharacters(DungeonCore& core) {
+void ParkCharacters(DungeonCore& core, bool are_logging_out) {
   std::vector<Slot> characters;
   for (Slot slot = 0; slot < core.table.slot_count(); ++slot) {
     if (IsCharacter(core.table[slot].id) && core.table.live(slot)) characters.push_back(slot);
+  }
+  if (are_logging_out) {
+    for (const Slot slot : characters) RaiseLoggedOut(core, slot);
+    std::erase_if(characters, [&](Slot slot) { return !core.table.live(slot); });
   }
   for (const Slot slot : characters) core.funnel.Move(slot, {.at = core.table.at(slot)});
   for (const Slot slot : characters) core.travel.Expel(core.Handle(slot), std::nullopt, nullptr);
@@ -82,6 +94,12 @@ void Seats::Take(ObjectId character, const proto::PlayerInput& input) {
     replicator_->Add({character, seat.scene, seat.sight, request.answered()});
   } else if (request.is_newcomer()) {
     dungeon_.Activate([&] { Draw(core.Find(character), seat); });
+  }
+  if (request.is_login()) {
+    dungeon_.Activate([&] {
+      if (const GameObject player = core.Find(character))
+        core.dispatcher.Tell(LoggedIn{player}, player.position());
+    });
   }
   Report(News::kDone, character);
 }
@@ -177,6 +195,14 @@ void Seats::Display(const Output& output) {
     if (news != nullptr) news->told = cue.told();
   } else if (const auto seat = seats_.find(output.object); seat != seats_.end()) {
     ShowCue(seat->second, cue);
+  }
+}
+
+void Seats::Relay(const Output& output) {
+  if (output.kind == Output::kListen) return Report(News::kListen, output.object, output.text);
+  if (News* const news = ReportText(News::kChannel, {}, output.text)) {
+    news->voice = output.voice;
+    news->channel = output.topic;
   }
 }
 

@@ -49,6 +49,8 @@ class Seats {
   void Tell(ObjectId character, std::string text, const Voice& voice);
   // For an Output::kDisplay, as its activation ends.
   void Display(const Output& output);
+  // Likewise, for kListen and kChannel.
+  void Relay(const Output& output);
 
   // A character has left, or has been destroyed.
   void OnDeparture() { someone_left_ = true; }
@@ -93,6 +95,6 @@ class Seats {
 };
 
 // Parks every character in the dungeon, each on its own. Needs an activation.
-void ParkCharacters(DungeonCore& core);
+void ParkCharacters(DungeonCore& core, bool are_logging_out);
 
 }  // namespace realmkeep

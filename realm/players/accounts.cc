@@ -8,26 +8,22 @@
 #include "dungeon/command/words.h"
 #include "dungeon/objects/character.h"
 #include "proto/serialized.h"
+#include "realm/directory/realm_directory.h"
 #include "realm/host/node.h"
 #include "realm/store/saved_realm.h"
 
 namespace realmkeep::players {
 
-absl::Status CheckName(std::string_view name) {
-  const bool sound = !name.empty() && name.size() <= limits::kMaxAccountNameBytes &&
-                     absl::ascii_isalpha(name.front()) &&
-                     std::ranges::all_of(name, [](char letter) {
-                       return absl::ascii_isalnum(letter) || letter == '_' || letter == '-';
-                     });
-  if (sound) return absl::OkStatus();
-  return Invalid(
-      "a name begins with a letter from A to Z, and has up to {} of those, digits, \"-\" and \"_\"",
-      limits::kMaxAccountNameBytes);
+bool IsAccountName(std::string_view name) {
+  return !name.empty() && name.size() <= limits::kMaxAccountNameBytes &&
+         absl::ascii_isalpha(name.front()) && std::ranges::all_of(name, [](char letter) {
+           return absl::ascii_isalnum(letter) || letter == '_' || letter == '-';
+         });
 }
 
-absl::StatusOr<Accounts> Accounts::Load(Node& node) {
+absl::StatusOr<Accounts> Accounts::Load(Node& node, RealmDirectory& directory) {
   RK_ASSIGN_OR_RETURN(const SavedRealm saved, SavedRealm::Open(*node.store));
-  Accounts accounts(node);
+  Accounts accounts(node, directory);
   RK_RETURN_IF_ERROR(saved.VisitRecords(proto::Record::ACCOUNT, [&](const proto::Record& record) {
     const bool parses = accounts.by_name_[record.key()].ParseFromString(record.value());
     return parses ? absl::OkStatus() : Damaged("an account is unreadable");
@@ -47,6 +43,7 @@ const Account& Accounts::Add(const std::string& name, std::string password_hash)
   account.set_password_hash(std::move(password_hash));
   account.set_character_high(character.high);
   account.set_character_low(character.low);
+  account.set_is_new(true);
   Replace(account);
   return *Find(name);
 }
@@ -58,6 +55,13 @@ void Accounts::Replace(const Account& account) {
   record.set_value(Serialized(account));
   by_name_[record.key()] = account;
   node_.journal.Append({.records = {std::move(record)}});
+  const std::optional<AccountEntry> before = directory_.AccountOf(CharacterOf(account));
+  SetOnline(account, before && before->online);
+}
+
+void Accounts::SetOnline(const Account& account, bool online) {
+  directory_.PutAccount(
+      {account.name(), CharacterOf(account), static_cast<uint8_t>(account.role()), online});
 }
 
 }  // namespace realmkeep::players

@@ -10,8 +10,9 @@
 #include "proto/account.pb.h"
 
 namespace realmkeep {
+class RealmDirectory;
 struct Node;
-}
+}  // namespace realmkeep
 
 namespace realmkeep::players {
 
@@ -22,14 +23,14 @@ inline ObjectId CharacterOf(const Account& account) {
 }
 
 // ASCII only, so that no name can pass for another, or for anything but a name.
-absl::Status CheckName(std::string_view name);
+bool IsAccountName(std::string_view name);
 
 // Every account of a realm, kept as records of its journal. Names are told apart without regard to
 // case. It belongs to the lobby's thread. An account stays at its address for good.
 class Accounts {
  public:
   // It waits for the disk.
-  static absl::StatusOr<Accounts> Load(Node& node);
+  static absl::StatusOr<Accounts> Load(Node& node, RealmDirectory& directory);
 
   // Null if there is none.
   const Account* Find(std::string_view name) const;
@@ -40,11 +41,14 @@ class Accounts {
   // With both, the record has its place in the journal on return.
   const Account& Add(const std::string& name, std::string password_hash);
   void Replace(const Account& account);
+  // Only for the copy in the directory, which dungeons read.
+  void SetOnline(const Account& account, bool online);
 
  private:
-  explicit Accounts(Node& node) : node_(node) {}
+  Accounts(Node& node, RealmDirectory& directory) : node_(node), directory_(directory) {}
 
   Node& node_;
+  RealmDirectory& directory_;
   std::map<std::string, Account> by_name_;
 };
 

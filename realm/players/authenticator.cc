@@ -75,7 +75,7 @@ absl::Status Authenticator::CheckIsFree(const std::string& name) const {
 }
 
 absl::Status Authenticator::Create(const Credentials& credentials, const Verdict& verdict) {
-  if (!CheckName(credentials.name).ok()) {
+  if (!IsAccountName(credentials.name)) {
     return Refusal("login.bad_name", {{"most", limits::kMaxAccountNameBytes}},
                    Code::kInvalidArgument);
   }

@@ -28,6 +28,8 @@ class Client {
   // The only control character in the text is the line feed.
   virtual void Tell(std::string text, uint32_t refused) = 0;
   virtual void Quote(std::string text, const Voice& /*voice*/) { Tell(std::move(text), 0); }
+  // The reason is a phrase, as a status has it, and may be empty.
+  virtual void Decline(std::string_view why, uint32_t command);
   virtual void Show(std::string view) = 0;
 
   // Each comes to every client, with a screen or without. A menu comes only once it has a seat.

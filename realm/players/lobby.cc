@@ -38,10 +38,6 @@ bool Declares(const Catalog& catalog, std::string_view verb) {
                              [&](const auto& command) { return command->verb == verb; });
 }
 
-void Refuse(Client& client, std::string_view why, uint32_t command) {
-  client.Tell(display::SentenceOf(why), command);
-}
-
 proto::Input InputFor(const Account& account) {
   proto::Input input;
   SetId(CharacterOf(account), *input.mutable_player()->mutable_character());
@@ -79,7 +75,7 @@ void AddOrder(Order order, proto::PlayerInput& input) {
 
 absl::StatusOr<Lobby*> Lobby::Start(Node& node, RealmState& realm, std::shared_ptr<Strand> strand,
                                     const Settings& settings, HashCost cost) {
-  RK_ASSIGN_OR_RETURN(Accounts accounts, Accounts::Load(node));
+  RK_ASSIGN_OR_RETURN(Accounts accounts, Accounts::Load(node, *realm.directory));
   std::unique_ptr<Lobby> owned(
       new Lobby(node, realm, std::move(strand), settings, std::move(accounts), cost));
   Lobby* const lobby = owned.get();
@@ -116,7 +112,7 @@ std::shared_ptr<const std::string> Lobby::Schema() {
   const std::shared_ptr<const Catalog> catalog = realm_.catalog();
   if (std::exchange(schema_of_, catalog).lock() != catalog) {
     protocol::ServerMessage message;
-    *message.mutable_schema() = ghost::FieldFilter(catalog->types()).Describe();
+    *message.mutable_schema() = ghost::FieldFilter(*catalog).Describe();
     for (const auto& [name, root] : interaction::LibraryOf(*catalog).roots()) {
       *message.mutable_schema()->add_interactions() = root;
     }
@@ -126,11 +122,14 @@ std::shared_ptr<const std::string> Lobby::Schema() {
   return schema_;
 }
 
-void Lobby::Enter(const Account& account, std::shared_ptr<Client> client) {
+void Lobby::Enter(const Account& account, std::shared_ptr<Client> client,
+                  std::optional<Destination> start) {
   if (!settings_.players) return client->Dismiss(Printable(phrases()->Text("goodbye.no_players")));
   Session& session = SessionOf(account);
   Dismiss(session, phrases()->Text("goodbye.taken_over"));
   session.client = std::move(client);
+  session.start = std::move(start);
+  accounts_.SetOnline(account, true);
   ++node_.telemetry.players;
   Emit("login", account);
   Advance(session);
@@ -239,9 +238,16 @@ Time Lobby::RunTurn() {
 
 void Lobby::Hear(std::vector<News> news) {
   for (News& item : news) {
+    if (item.kind == News::kChannel) TellChannel(item);
     if (const auto found = sessions_.find(item.character); found != sessions_.end())
       Hear(item, found->second);
   }
+}
+
+void Lobby::TellChannel(const News& news) {
+  const std::string text = PrintableLines(news.bytes);
+  for (const ObjectId member : channels_.Of(news.channel))
+    sessions_.at(member).client->Quote(text, news.voice);
 }
 
 void Lobby::Hear(News& news, Session& session) {
@@ -253,7 +259,7 @@ void Lobby::Hear(News& news, Session& session) {
       if (news.voice) return session.client->Quote(PrintableLines(news.bytes), news.voice);
       return session.client->Tell(PrintableLines(news.bytes), 0);
     case News::kRefusal:
-      if (session.errand == Errand::kOrder) Refuse(*session.client, news.bytes, news.number);
+      if (session.errand == Errand::kOrder) session.client->Decline(news.bytes, news.number);
       return;
     case News::kView:
       if (is_current) session.client->Show(std::move(news.bytes));
@@ -262,6 +268,11 @@ void Lobby::Hear(News& news, Session& session) {
     case News::kCue:
     case News::kMenu:
       if (session.client != nullptr) HearDisplay(news, session, is_current);
+      return;
+    case News::kListen:
+      if (session.client != nullptr) channels_.Listen(news.character, news.bytes);
+      return;
+    case News::kChannel:
       return;
     case News::kTaken:
       if (session.errand == Errand::kOrder) session.menu.OnGiven();
@@ -309,7 +320,13 @@ void Lobby::ShowMenu(Session& session) {
 void Lobby::OnErrandDone(Session& session) {
   const Errand errand = std::exchange(session.errand, Errand::kNone);
   session.search.OnFound();
+  if (session.account->is_new() && (errand == Errand::kFetch || errand == Errand::kSeat)) {
+    Account played = *session.account;
+    played.clear_is_new();
+    accounts_.Replace(played);
+  }
   if (errand == Errand::kSeat) {
+    session.is_greeted = true;
     session.last_seat = session.seat;
     session.client->OnSeated();
     // A reload may have taken it away.
@@ -351,6 +368,9 @@ void Lobby::Emit(const char* kind, const Account& account) {
 void Lobby::Detach(Session& session) {
   --node_.telemetry.players;
   Emit("logout", *session.account);
+  accounts_.SetOnline(*session.account, false);
+  channels_.Listen(CharacterOf(*session.account), "");
+  session.is_greeted = false;
   session.client = nullptr;
   session.orders.clear();
   session.answered = 0;
@@ -394,14 +414,18 @@ void Lobby::Advance(Session& session) {
   request.set_answered(session.answered);
   request.set_is_first(session.last_seat == DungeonId::kNone);
   request.set_is_newcomer(session.last_seat != where);
+  request.set_is_login(!session.is_greeted);
   Send(session, Errand::kSeat, where, std::move(input));
 }
 
 void Lobby::Fetch(Session& session, DungeonId where) {
   const ObjectId character = CharacterOf(*session.account);
-  const Settings::Players& start = *settings_.players;
+  const Settings::Players& players = *settings_.players;
+  const Destination start =
+      std::exchange(session.start, std::nullopt).value_or(Destination{players.dungeon, players.at});
   const bool was_seated = std::exchange(session.last_seat, DungeonId::kNone) != DungeonId::kNone;
   const bool is_new = where == DungeonId::kNone;
+  if (is_new) session.is_greeted = false;
   if (is_new && was_seated) {
     session.client->Tell(PrintableLines(phrases()->Text("lobby.begin_anew")), 0);
   }
@@ -416,11 +440,12 @@ void Lobby::Fetch(Session& session, DungeonId where) {
     line.Send({{.kind = kind, .character = character, .bytes = std::string(MessageOf(status))}});
   };
   Registrar::Request(
-      realm_, done, [=, name = session.account->name()](Registrar& registrar, const Done& done) {
-        const Destination at{start.dungeon, start.at};
-        return is_new
-                   ? registrar.entrance().MakeCharacter(character, name, start.prototype, at, done)
-                   : registrar.entrance().Recall(character, at, done);
+      realm_, done,
+      [=, name = session.account->name(), prototype = players.prototype,
+       is_first = session.account->is_new()](Registrar& registrar, const Done& done) {
+        return is_new ? registrar.entrance().MakeCharacter(character, name, prototype, start, done,
+                                                           is_first)
+                      : registrar.entrance().Recall(character, start, done);
       });
 }
 
@@ -437,7 +462,7 @@ void Lobby::Dispatch(Session& session) {
   if (const auto said = Intercept(*this, *session.account, order.command)) {
     if (session.client == nullptr) return;
     said->ok() ? session.client->Tell(PrintableLines(**said), 0)
-               : Refuse(*session.client, MessageOf(said->status()), order.number);
+               : session.client->Decline(MessageOf(said->status()), order.number);
     if (is_answer) session.menu.OnGiven();
     // Its answer still comes from the dungeon, in its place among the others.
     order = session.orders.front() = {.number = order.number};
@@ -468,7 +493,7 @@ bool Lobby::Answer(Session& session, Order& order) {
       order.command = {command::ReadCommand(*line)};
       return true;
     }
-    if (!line.ok()) Refuse(*session.client, MessageOf(line.status()), order.number);
+    if (!line.ok()) session.client->Decline(MessageOf(line.status()), order.number);
     if (was_open && !menu.is_open() && !order.typed.empty()) {
       session.client->Tell(PrintableLines(book->Text("menu.closed")), 0);
     }

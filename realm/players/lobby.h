@@ -7,10 +7,12 @@
 #include <memory>
 #include <string>
 
+#include "dungeon/destination.h"
 #include "dungeon/schema/catalog.h"
 #include "realm/control/realm_state.h"
 #include "realm/host/node.h"
 #include "realm/players/authenticator.h"
+#include "realm/players/channel_members.h"
 #include "realm/players/client.h"
 #include "realm/players/online_players.h"
 #include "realm/players/open_menu.h"
@@ -34,6 +36,7 @@ class Lobby final : public NewsHearer, public OnlinePlayers {
 
   const Settings& settings() const { return settings_; }
   const Accounts& accounts() const override { return accounts_; }
+  Accounts& accounts() { return accounts_; }
   std::shared_ptr<const Phrasebook> phrases() const override;
   Authenticator& authenticator() { return authenticator_; }
 
@@ -43,8 +46,10 @@ class Lobby final : public NewsHearer, public OnlinePlayers {
   // A serialized ServerMessage, which is another object after each change of the catalog.
   std::shared_ptr<const std::string> Schema();
 
-  // Gives the account's character to `client`, and dismisses any that had it.
-  void Enter(const Account& account, std::shared_ptr<Client> client);
+  // Gives the account's character to `client`, and dismisses any that had it. If a first character
+  // must be made, that is at `start`, or else where the settings say.
+  void Enter(const Account& account, std::shared_ptr<Client> client,
+             std::optional<Destination> start = std::nullopt);
 
   // These do nothing unless `client` has the character. Leave drops the commands that wait.
   void Submit(const Account& account, const Client& client, Order order);
@@ -85,6 +90,9 @@ class Lobby final : public NewsHearer, public OnlinePlayers {
     uint32_t menus_heard = 0;
     // The client shows one.
     bool has_panel = false;
+    // Its character has been told of this login.
+    bool is_greeted = false;
+    std::optional<Destination> start;
 
     Errand errand = Errand::kNone;
     uint32_t scene = 0;
@@ -104,6 +112,7 @@ class Lobby final : public NewsHearer, public OnlinePlayers {
   void Emit(const char* kind, const Account& account);
   void Dismiss(Session& session, const std::string& reason);
   void Hear(News& news, Session& session);
+  void TellChannel(const News& news);
   void HearDisplay(const News& news, Session& session, bool is_current);
   void OnErrandDone(Session& session);
   void ShowMenu(Session& session);
@@ -125,6 +134,7 @@ class Lobby final : public NewsHearer, public OnlinePlayers {
   const Settings settings_;
   Accounts accounts_;
   Authenticator authenticator_;
+  ChannelMembers channels_;
   bool closed_ = false;
   absl::node_hash_map<ObjectId, Session> sessions_;
   absl::btree_set<std::pair<Time, ObjectId>> schedule_;

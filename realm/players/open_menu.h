@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/limits.h"
 #include "base/phrasebook.h"
 #include "base/time.h"
 #include "proto/input.pb.h"
@@ -14,7 +15,7 @@ namespace realmkeep::players {
 
 // A person who types a number cannot say which menu it is for. So for this long after one was
 // changed under them, a number is taken to be for the old one.
-inline constexpr Milliseconds kMenuReadingTime{1500};
+inline constexpr Milliseconds kMenuReadingTime{limits::kMenuReadingMs};
 
 // The menu that one player has open, if any, and the question that a choice of it has led to. It
 // turns answers into commands. It belongs to the lobby's thread.

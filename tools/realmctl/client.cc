@@ -172,6 +172,14 @@ absl::StatusOr<api::ObjectReply> Client::Set(const api::SetRequest& request) con
   return line_->Change(&Stub::Set, request, "setting");
 }
 
+absl::StatusOr<api::ParcelsReply> Client::Parcels() const {
+  return line_->Look(&Stub::Parcels, api::Nothing(), kLookPatience);
+}
+
+absl::Status Client::Release(const api::MoveRequest& request) const {
+  return line_->Change(&Stub::Release, request, "releasing").status();
+}
+
 absl::StatusOr<api::AccountsReply> Client::Accounts() const {
   return line_->Look(&Stub::Accounts, api::Nothing(), kLookPatience);
 }

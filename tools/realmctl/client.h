@@ -21,6 +21,7 @@ class Client {
   absl::StatusOr<api::StatusReply> Status() const;
   absl::StatusOr<api::ListReply> List() const;
   absl::StatusOr<api::AccountsReply> Accounts() const;
+  absl::StatusOr<api::ParcelsReply> Parcels() const;
   absl::StatusOr<api::MapReply> Map(const api::MapRequest& request) const;
   absl::StatusOr<api::ObjectReply> Inspect(const api::ObjectRequest& request) const;
 
@@ -36,6 +37,7 @@ class Client {
   absl::StatusOr<api::ObjectReply> Set(const api::SetRequest& request) const;
   absl::StatusOr<api::AccountReply> EditAccount(const api::AccountRequest& request) const;
   absl::StatusOr<api::InteractReply> Interact(const api::InteractRequest& request) const;
+  absl::Status Release(const api::MoveRequest& request) const;
   absl::Status FlushTrace() const;
   absl::Status Save() const;
   absl::Status Shutdown() const;

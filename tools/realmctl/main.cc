@@ -151,6 +151,8 @@ class CommandLine {
       return syntax.Takes("NAME", arguments_.dungeon, ParseName, "The dungeon");
     };
     Add("list", List, "List the dungeons", {"list", "list --json | jq -r '.[].name'"});
+    Add("services", ListServices, "List the services, whose dungeons `list` leaves out",
+        {"services", "inspect \"$(realmctl services --json | jq -r '.[0].id')\""});
     named(
         Add("map", Map, "Draw a dungeon",
             {"map town --watch", "map caves/deep --z -1", "map town --at 20,5 --color | less -R"}))
@@ -201,6 +203,11 @@ class CommandLine {
                "Its name; or primary, secondary or use")
         .MayTake("TARGET", arguments_.target, ParseId, "An object in the same dungeon")
         .MayTake("--hold", arguments_.hold_ms, ParseCount, "Hold the input for so long", "MS");
+    Add("parcels", ListParcels, "List the parcels that wait, and why",
+        {"parcels", "parcels --json | jq '.[] | select(.state == \"unclaimed\")'"});
+    identified(Add("release", Release, "Send a parcel that waits elsewhere, or back to its sender",
+                   {"release \"$id\"", "release \"$id\" town:20,8"}))
+        .MayTake("PLACE", arguments_.place, ParsePlace, place);
     identified(Add("trace", Trace, "Show where an object has been, who held it and what removed it",
                    {"trace \"$sword\"", "trace \"$sword\" --json | jq '.entries[-1]'"}));
   }

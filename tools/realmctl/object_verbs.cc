@@ -118,6 +118,39 @@ absl::Status Move(const Arguments& arguments) {
   return AnswerWith(arguments, client.Move(request), Whereabouts);
 }
 
+absl::Status ListParcels(const Arguments& arguments) {
+  RK_ASSIGN_OR_RETURN(const Client client, Client::Connect(arguments.world));
+  RK_ASSIGN_OR_RETURN(const api::ParcelsReply list, client.Parcels());
+  std::vector<Json> items;
+  Table table("<<<<><");
+  table.Add({"PARCEL", "PROTOTYPE", "FOR", "STATE", "WAITED", ""});
+  for (const api::ParcelsReply::Parcel& parcel : list.parcels()) {
+    items.push_back(
+        Json::Object({{"id", parcel.id()},
+                      {"prototype", parcel.prototype()},
+                      {"addressee", parcel.addressee()},
+                      {"sender", parcel.sender().empty() ? Json(nullptr) : parcel.sender()},
+                      {"returning", parcel.returning()},
+                      {"state", parcel.state()},
+                      {"waited_ms", parcel.waited_ms()}}));
+    table.Add({parcel.id(), parcel.prototype(),
+               parcel.returning() ? parcel.sender() : parcel.addressee(), parcel.state(),
+               fmt::format("{} s", parcel.waited_ms() / 1000),
+               parcel.returning() ? "returning" : ""});
+  }
+  return Answer(arguments, Json::Array(items), table.ToString());
+}
+
+absl::Status Release(const Arguments& arguments) {
+  RK_ASSIGN_OR_RETURN(const Client client, Client::Connect(arguments.world));
+  auto request = About<api::MoveRequest>(arguments);
+  const PlaceName& place = arguments.place;
+  if (!place.dungeon.empty() || !place.inside.empty()) *request.mutable_place() = ToProto(place);
+  RK_RETURN_IF_ERROR(client.Release(request));
+  return Answer(arguments, Json::Object({{"released", arguments.id}}),
+                fmt::format("released {}\n", arguments.id));
+}
+
 absl::Status Remove(const Arguments& arguments) {
   RK_ASSIGN_OR_RETURN(const Client client, Client::Connect(arguments.world));
   RK_ASSIGN_OR_RETURN(const auto reply, client.Remove(About<api::ObjectRequest>(arguments)));

@@ -128,9 +128,30 @@ absl::Status List(const Arguments& arguments) {
   Table table("<<><");
   table.Add({"DUNGEON", "STATE", "OBJECTS", ""});
   for (const api::DungeonReply& dungeon : list.dungeons()) {
+    if (!dungeon.service().empty()) continue;
     items.push_back(ToJson(dungeon));
     table.Add({dungeon.name(), StateOf(dungeon), std::to_string(dungeon.objects()),
                dungeon.is_private() ? "private" : ""});
+  }
+  return Answer(arguments, Json::Array(items), table.ToString());
+}
+
+absl::Status ListServices(const Arguments& arguments) {
+  RK_ASSIGN_OR_RETURN(const Client client, Client::Connect(arguments.world));
+  RK_ASSIGN_OR_RETURN(const api::ListReply list, client.List());
+  std::vector<Json> items;
+  Table table("<<<<>");
+  table.Add({"SERVICE", "ID", "DUNGEON", "STATE", "OBJECTS"});
+  for (const api::DungeonReply& dungeon : list.dungeons()) {
+    if (dungeon.service().empty()) continue;
+    const std::string name = dungeon.name().substr(1);
+    items.push_back(Json::Object({{"name", name},
+                                  {"id", dungeon.service()},
+                                  {"dungeon", dungeon.name()},
+                                  {"state", StateOf(dungeon)},
+                                  {"objects", dungeon.objects()}}));
+    table.Add({name, dungeon.service(), dungeon.name(), StateOf(dungeon),
+               std::to_string(dungeon.objects())});
   }
   return Answer(arguments, Json::Array(items), table.ToString());
 }

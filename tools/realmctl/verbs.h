@@ -24,6 +24,7 @@ absl::StatusOr<World> ReadSoundWorld(const Arguments& arguments);
 // On the running realm and its dungeons.
 absl::Status ShowStatus(const Arguments& arguments);
 absl::Status List(const Arguments& arguments);
+absl::Status ListServices(const Arguments& arguments);
 absl::Status Start(const Arguments& arguments);
 absl::Status Stop(const Arguments& arguments);
 absl::Status Create(const Arguments& arguments);
@@ -45,6 +46,8 @@ absl::Status Set(const Arguments& arguments);
 absl::Status Inspect(const Arguments& arguments);
 absl::Status Locate(const Arguments& arguments);
 absl::Status Interact(const Arguments& arguments);
+absl::Status ListParcels(const Arguments& arguments);
+absl::Status Release(const Arguments& arguments);
 
 // On its accounts.
 absl::Status ListAccounts(const Arguments& arguments);

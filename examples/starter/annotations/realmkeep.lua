@@ -17,6 +17,8 @@
 
 ---@alias Cause "rule"|"player"|"admin"|"portal"
 
+---@alias StoreKey number|string|Object
+
 ---An object's looks, or a prototype's by its name.
 ---@alias Picture Object|string|Drawing
 
@@ -31,6 +33,7 @@
 ---@field range table<string, integer|"dungeon"> # by handler, how far it hears: up to 64 cells on its level
 ---@field migrate table<string, string|fun(self: any, old: any)> # by old field, its new name or a conversion
 ---@field visibility table<string, "everyone"|"owner"|"server"> # by field, who is sent it; by default only the server
+---@field failure_cancels table<string, boolean> # by handler, whether it cancels its event when it fails
 local Property = {}
 
 ---@class TimerOptions
@@ -63,6 +66,23 @@ realm = {}
 ---@field night boolean
 ---@field moon "new"|"waxing"|"full"|"waning"
 ---@field season "spring"|"summer"|"autumn"|"winter"
+
+---A field with many keyed entries, of which a handler pays only for those that it touches.
+---@class Store
+local Store = {}
+
+---@class StoreEntry
+---@field key number|string
+---@field value any
+
+---@class Account
+---@field name string
+---@field character Id
+---@field role "player"|"builder"|"admin"
+---@field online boolean
+
+---@class Channels: Property
+---@field joined string[]
 
 ---Its list holds the choices, each a `Choice`. Without any, it may be a question itself.
 ---@class Menu: Question
@@ -355,7 +375,7 @@ function Property:on_bumped(mover, obstacle) end
 ---@param traveller Object
 function Property:on_arrived(traveller) end
 
----It has left for another dungeon.
+---It has left for another dungeon; or, with an empty `dungeon`, to be parked or as a parcel.
 ---@param id Id
 ---@param from Place
 ---@param dungeon string
@@ -429,7 +449,8 @@ function Object:remove(name) end
 function Object:move(place, actor) end
 
 ---Sends it to a cell, to the `Marker` that a string names, or into an object. It leaves when the
----activation ends, and takes the nearest free cell. To its own dungeon, this is a `move`.
+---activation ends, and takes the nearest free cell. To its own dungeon, this is a `move`. If the object
+---to go into is not there, it follows that as a parcel.
 ---@param dungeon string
 ---@param where Where|string
 ---@param actor? Object
@@ -525,11 +546,13 @@ function Place:ground() end
 ---@return Object? object
 function Place:announce(event, ...) end
 
----Makes an object, with no `on_moving`.
+---Makes an object, with no `on_moving`. Overrides are by property, as in a world's files, such as
+---`{ Stack = { count = 5 }, Wander = false }`, and are in place before `on_added`.
 ---@param prototype string
 ---@param place Where
+---@param overrides? table<string, table|boolean>
 ---@return Object
-function realm.spawn(prototype, place) end
+function realm.spawn(prototype, place, overrides) end
 
 ---The object, if it is in this dungeon.
 ---@param id Id|Object|false|nil
@@ -612,6 +635,131 @@ function realm.sweep(name, dungeon, every_ms, read) end
 ---@param dungeon string
 ---@param run fun(args: table): any
 function realm.bridge_command(name, dungeon, run) end
+
+---Sends it as a parcel into that object, wherever that is. It waits for one that is away or full.
+---@param to Object|Id
+---@param sender? Object|Id
+---@return boolean ok
+---@return string? why
+function Object:deliver(to, sender) end
+
+---A parcel has come into its object.
+---@param item Object
+---@param sender_id Id?
+function Property:on_delivered(item, sender_id) end
+
+---A parcel has come back into its object, as the addressee is gone.
+---@param item Object
+---@param target_id Id
+function Property:on_returned(item, target_id) end
+
+---Sends a letter that waits while its target is logged out, parked or in a stopped dungeon.
+---@param to Object|Id
+---@param topic string
+---@param value? any
+function Object:leave_letter(to, topic, value) end
+
+---Asks a question. It then gets `on_answer` or `on_unanswered`, once.
+---@param to Object|Id
+---@param topic string
+---@param value? any
+function Object:ask(to, topic, value) end
+
+---Its object is asked a question. Any result but nil is the answer.
+---@param topic string
+---@param value any
+---@param asker_id Id
+---@return any answer
+function Property:on_question(topic, value, asker_id) end
+
+---Its object's question has been answered.
+---@param topic string
+---@param answer any
+---@param question any
+---@param target_id Id
+function Property:on_answer(topic, answer, question, target_id) end
+
+---Its object's question got no answer. If the target was `reached`, no handler there gave one.
+---@param topic string
+---@param question any
+---@param target_id Id
+---@param reached boolean
+function Property:on_unanswered(topic, question, target_id, reached) end
+
+---The id of a service that `realm.toml` names.
+---@param name string
+---@return Id
+function realm.service(name) end
+
+---As the default of a field, makes that a store.
+---@return Store
+function realm.store() end
+
+---A copy of the value, or nil.
+---@param key StoreKey
+---@return any value
+function Store:get(key) end
+
+---Writes an entry, or with nil erases it.
+---@param key StoreKey
+---@param value any
+function Store:set(key, value) end
+
+---@return integer count
+function Store:count() end
+
+---In the order of the keys, from the first that is not below `from`.
+---@param from? StoreKey
+---@param most? integer
+---@return StoreEntry[]
+function Store:range(from, most) end
+
+---Those whose values are numbers, the highest first.
+---@param most? integer
+---@return StoreEntry[]
+function Store:top(most) end
+
+---By its name in any case, or by its character or that one's id.
+---@param who string|Object
+---@return Account?
+function realm.account(who) end
+
+---Heard nearby, once for each account, when its first character has been made.
+---@param player Object
+function Property:on_first_entry(player) end
+
+---Heard nearby when a connection has taken the character.
+---@param player Object
+function Property:on_login(player) end
+
+---Heard nearby just before the character is parked for want of a player.
+---@param player Object
+function Property:on_logout(player) end
+
+---Its player hears that channel from now on.
+---@param channel string
+---@return boolean ok
+---@return string? why
+function Object:join_channel(channel) end
+
+---@param channel string
+---@return boolean ok
+---@return string? why
+function Object:leave_channel(channel) end
+
+---Speaks to all members who are playing. It need be no member itself.
+---@param channel string
+---@param text string
+---@return boolean ok
+---@return string? why
+function Object:say_on(channel, text) end
+
+---Heard near the speaker, before the channel hears it.
+---@param speaker Object
+---@param channel string
+---@param text string
+---@return boolean? cancel
+function Property:on_saying_on(speaker, channel, text) end
 
 ---@param place Where
 ---@param radius? integer
@@ -1038,6 +1186,28 @@ function Object:walk_to(place) end
 ---@return string? name
 function Object:dungeon() end
 
+---Only in tests. Its player leaves, and it is parked.
+function Object:log_out() end
+
+---Only in tests. Its player comes back.
+function Object:log_in() end
+
+---Only in tests.
+---@param role "player"|"builder"|"admin"
+function Object:set_role(role) end
+
+---Only in tests. Picks from its player's menu, by label or number.
+---@param choice string|integer
+---@return boolean ok
+---@return string? why
+function Object:choose(choice) end
+
+---Only in tests. Gives the amount or the line that its player's menu asks for. With nothing, it cancels.
+---@param entry? string|integer
+---@return boolean ok
+---@return string? why
+function Object:answer(entry) end
+
 ---Makes a fake player, as `[players]` in `realm.toml` says.
 ---@param name? string
 ---@param place? Place
@@ -1055,8 +1225,13 @@ function world.place(dungeon, x, y, z) end
 
 ---@param prototype string
 ---@param place Place|Object
+---@param overrides? table<string, table|boolean>
 ---@return Object
-function world.spawn(prototype, place) end
+function world.spawn(prototype, place, overrides) end
+
+---@param name string
+---@return Object
+function world.service(name) end
 
 ---The first instance, which must be there.
 ---@param dungeon string
@@ -1097,6 +1272,21 @@ function world.crash(downtime_ms) end
 ---@param object Object
 ---@return string
 function world.told(object) end
+
+---Its open menu: `title`, `text`, `id`, `amount`, `line`, and as a list the choices.
+---@param player Object
+---@return table? menu
+function world.menu(player) end
+
+---The rows of its panel by their labels, and `hotbar`.
+---@param player Object
+---@return table rows
+function world.panel(player) end
+
+---The cues that it has been shown since the last call.
+---@param player Object
+---@return table[] cues
+function world.cues(player) end
 
 ---What `realm.emit` and sweeps have sent since the last call.
 ---@return { kind: string, json: string }[]

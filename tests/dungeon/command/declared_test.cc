@@ -1,5 +1,6 @@
 #include "dungeon/command/schema.h"
 #include "dungeon/ghost/field_filter.h"
+#include "dungeon/ghost/replicator.h"
 #include "dungeon/kit/health.h"
 #include "tests/dungeon/command/command_test.h"
 
@@ -183,6 +184,18 @@ TEST_F(DeclaredTest, ClientsLearnThemAndSeeThePropertiesThatTheyNameButNoHiddenF
   EXPECT_FALSE(filter.Shows(mage, /*owned=*/false));
   EXPECT_EQ(filter.ShownFields(shop, /*owned=*/true), 0);
   EXPECT_EQ(filter.Describe().types().at(mage.number).name(), "Mage");
+}
+
+TEST_F(DeclaredTest, AGhostShowsThePropertyThatAnArgumentMustHave) {
+  Arrange([&] { Spawn("trader", At(1)); });
+  std::string sent;
+  Do([&] {
+    ghost::Replicator replicator(core());
+    replicator.Add({hero_.id(), /*scene=*/1, kUsualSightCells});
+    replicator.Flush([&](ObjectId, protocol::Packet& packet) { sent = packet.ShortDebugString(); });
+  });
+  const uint32_t shop = core().catalog->types().Find("Shop")->number;
+  EXPECT_THAT(sent, HasSubstr(fmt::format("{{ type: {} }}", shop)));
 }
 
 class DeclaredOutcomeTest : public CommandTest {
