@@ -13,6 +13,7 @@
 #include "dungeon/objects/character.h"
 #include "dungeon/properties/obstacle.h"
 #include "dungeon/rules/lifetime.h"
+#include "dungeon/save/store_codec.h"
 #include "dungeon/schema/value.h"
 
 namespace realmkeep::command {
@@ -57,13 +58,14 @@ absl::StatusOr<GameObject> Subject(GameObject me, const Command& command, size_t
 }
 
 // As in `Health: points=3, max=8`.
-std::string DescribeProperty(const PropertyType& type, const Message& state) {
+std::string DescribeProperty(const ObjectTable& table, Slot slot, const PropertyType& type) {
+  const Message& state = *table.StateOf(slot, type);
   const google::protobuf::Descriptor& descriptor = *state.GetDescriptor();
   std::vector<std::string> fields;
   for (int i = 0; i < descriptor.field_count(); ++i) {
     const FieldDescriptor& field = *descriptor.field(i);
     if (IsDropped(field)) continue;
-    std::string value = ToJson(ReadField(state, field)).text();
+    std::string value = ToJson(ReadWholeField(table, slot, type, field)).text();
     if (value.size() > kMaxInspectedFieldBytes) {
       value = MendUtf8(value.substr(0, kMaxInspectedFieldBytes)) + "...";
     }
@@ -154,7 +156,7 @@ absl::Status Inspect(GameObject me, const Command& command) {
   const DungeonCore& core = DungeonCore::Of(me.dungeon());
   for (const PropertyState& property : core.table.PropertiesOf(core.Resolve(thing))) {
     if (property.state != nullptr)
-      lines.push_back(DescribeProperty(*property.type, *property.state));
+      lines.push_back(DescribeProperty(core.table, core.Resolve(thing), *property.type));
   }
   const Objects contents = thing.children();
   for (const GameObject item : contents | std::views::take(limits::kMaxGhostsPerPlace)) {

@@ -74,7 +74,7 @@ absl::Status FakePlayers::SetRole(ObjectId character, std::string_view role) {
   return absl::OkStatus();
 }
 
-absl::Status FakePlayers::Submit(ObjectId character, players::Order order) {
+absl::Status FakePlayers::Submit(ObjectId character, Order order) {
   RK_ASSIGN_OR_RETURN(FakePlayer* const player, FindPlaying(character));
   player->refusal.reset();
   lobby_->Submit(AccountOf(*player), *player, std::move(order));

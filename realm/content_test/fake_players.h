@@ -29,7 +29,7 @@ class FakePlayers {
   absl::Status LogOut(ObjectId character);
   absl::Status SetRole(ObjectId character, std::string_view role);
   // Returns once it has been carried out. A refusal is in the player.
-  absl::Status Submit(ObjectId character, players::Order order);
+  absl::Status Submit(ObjectId character, Order order);
 
   // Null unless it is a fake player's character.
   FakePlayer* Find(ObjectId character) const;

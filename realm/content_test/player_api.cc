@@ -91,7 +91,7 @@ int SetRole(lua_State* lua) {
   return 0;
 }
 
-int SubmitOrder(lua_State* lua, players::Order order) {
+int SubmitOrder(lua_State* lua, Order order) {
   const FakePlayer& player = PlayingAt(lua);
   Bench::Of(lua).Check(PlayersOf(lua).Submit(ObjectAt(lua, 1), std::move(order)));
   return ReturnOutcome(lua, player.refusal);

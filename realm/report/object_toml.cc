@@ -7,6 +7,7 @@
 
 #include "dungeon/events.h"
 #include "dungeon/objects/character.h"
+#include "dungeon/save/store_codec.h"
 #include "dungeon/schema/value.h"
 #include "proto/serialized.h"
 #include "realm/report/kit_fields.h"
@@ -147,7 +148,7 @@ std::vector<std::string> ObjectToml::FieldOverrides(Slot slot, const PropertySta
   std::map<std::string, Value> fields;
   for (int i = 0; property.state != &base && i < schema.field_count(); ++i) {
     const FieldDescriptor& field = *schema.field(i);
-    Value value = ReadField(*property.state, field);
+    Value value = ReadWholeField(core_.table, slot, *property.type, field);
     if (Serialized(value) != Serialized(ReadField(base, field))) {
       fields.emplace(field.name(), std::move(value));
     }

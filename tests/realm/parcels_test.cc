@@ -291,7 +291,7 @@ TEST_F(ParcelsTest, ServiceComesWithAReloadTakesOnlyParcelsAndIsMadeOnce) {
 }
 
 TEST(Services, IdFollowsFromTheNameInEveryRelease) {
-  EXPECT_EQ(ServiceId("bank").ToString(), "BANKID");
+  EXPECT_EQ(ServiceId("bank").ToString(), "fb442dba-97f3-84e2-b5e1-624f5482bc5a");
 }
 
 }  // namespace

@@ -2,33 +2,14 @@
 # People who play the starter world over telnet, and the verbs for their accounts.
 # shellcheck source=tests/tools/harness.sh
 source "$(dirname "$0")/harness.sh"
-
-declare -A lines
+# shellcheck source=tests/tools/telnet.sh
+source "$(dirname "$0")/telnet.sh"
 
 run_starter() {
   init_starter
   sed -i 's/^\[players\]/&\nstep_ms = 0/' world/realm.toml
   printf '[limits]\ncommands_per_second = 1000\n' >>world/realm.toml
   start_daemon
-}
-
-# dial WHO
-dial() {
-  local address line
-  address=$(ask .listen.telnet status)
-  exec {line}<>"/dev/tcp/${address%:*}/${address#*:}"
-  lines[$1]=$line
-}
-
-# types WHO LINE...
-types() { printf '%s\r\n' "${@:2}" >&"${lines[$1]}"; }
-
-# reads WHO PART skips to the next line that has it, and leaves that in $line.
-reads() {
-  while LC_ALL=C read -r -t 60 -u "${lines[$1]}" line; do
-    [[ $line != *"$2"* ]] || return 0
-  done
-  fail "$1 never read '$2'"
 }
 
 # walks WHO STEPS

@@ -15,7 +15,7 @@ TEST(SpawnOverrides, AreInPlaceBeforeTheObjectIsToldOfItsBirth) {
           R"(local crate = realm.spawn("crate", { 1, 1 }, { Tag = { n = 5 }, Portable = true, Obstacle = false })
   print(crate:get("Portable") ~= nil, crate:get("Obstacle")))",
           "local Tag = realm.property('Tag', { n = 0 }) function Tag:on_added() print(self.n) end"),
-      "5\ntrue\tnil");
+      "5\ntrue nil");
 }
 
 TEST(SpawnOverrides, MistakesAreNamed) {

@@ -47,7 +47,7 @@ TEST_F(StoreTest, EntriesGoByKeyWithNumbersFirst) {
 end)");
   EXPECT_EQ(Use("go"),
             "-3=true 2=true 2.5=true 10=true 9223372036854775806=true 9223372036854775807=true "
-            "=true a=true b=true\n2=true 2.5=true\nb=true\n9\ttrue\tnil");
+            "=true a=true b=true\n2=true 2.5=true\nb=true\n9 true nil");
 }
 
 TEST_F(StoreTest, TopFollowsEveryWriteAndEveryUndo) {
@@ -108,11 +108,11 @@ TEST_F(StoreTest, EntriesOutlastAReloadAndGoWithTheirProperty) {
   function Book:renew() self.object:remove("Book") self.object:add("Book") end)");
   Use("fill");
   SwapCatalog(core(), core().catalog);
-  EXPECT_EQ(Use("look"), "1\t1");
+  EXPECT_EQ(Use("look"), "1 1");
   Commit();
   Use("renew");
   Restart();
-  EXPECT_EQ(Use("look"), "0\tnil");
+  EXPECT_EQ(Use("look"), "0 nil");
 }
 
 TEST_F(StoreTest, TableFieldBecomesAStoreThatCanThenBeRenamed) {

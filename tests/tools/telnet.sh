@@ -1,0 +1,23 @@
+# shellcheck shell=bash
+# Plays a running daemon over telnet. Source it after harness.sh.
+
+declare -A lines
+
+# dial WHO
+dial() {
+  local address line
+  address=$(ask .listen.telnet status)
+  exec {line}<>"/dev/tcp/${address%:*}/${address#*:}"
+  lines[$1]=$line
+}
+
+# types WHO LINE...
+types() { printf '%s\r\n' "${@:2}" >&"${lines[$1]}"; }
+
+# reads WHO PART skips to the next line that has it, and leaves that in $line.
+reads() {
+  while LC_ALL=C read -r -t 60 -u "${lines[$1]}" line; do
+    [[ $line != *"$2"* ]] || return 0
+  done
+  fail "$1 never read '$2'"
+}
