@@ -85,6 +85,10 @@ inline constexpr size_t kMaxMenuBytes = size_t{32} << 10;
 inline constexpr size_t kMaxPanelRows = 64;  // And entries of one log.
 inline constexpr size_t kMaxDeclaredCommands = 512;
 inline constexpr size_t kMaxCommandArguments = 8;
+inline constexpr size_t kMaxCommandNameBytes = 64;
+inline constexpr size_t kMaxCommandHelpBytes = 512;
+inline constexpr size_t kMaxNameWords = 12;
+inline constexpr size_t kMaxInspectedFieldBytes = 400;
 inline constexpr int64_t kMenuReadingMs = 1500;
 
 // Cues. All but the first are for one player.

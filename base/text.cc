@@ -93,7 +93,7 @@ std::string Printable(std::string_view text) {
   return printable;
 }
 
-std::string DidYouMean(std::string_view word, std::span<const std::string_view> candidates) {
+std::string_view Nearest(std::string_view word, std::span<const std::string_view> candidates) {
   constexpr size_t kMostEdits = 4;
   const size_t allowed = std::min(kMostEdits, (word.size() + 2) / 3);
   // Ties go to the first in the alphabet, since candidates may come from a hash table.
@@ -104,7 +104,12 @@ std::string DidYouMean(std::string_view word, std::span<const std::string_view> 
     best = std::min(best, {EditDistance(word, candidate), candidate});
   }
   const auto [distance, nearest] = best;
-  return distance <= allowed ? fmt::format("; did you mean \"{}\"?", nearest) : "";
+  return distance <= allowed ? nearest : "";
+}
+
+std::string DidYouMean(std::string_view word, std::span<const std::string_view> candidates) {
+  const std::string_view nearest = Nearest(word, candidates);
+  return nearest.empty() ? "" : fmt::format("; did you mean \"{}\"?", nearest);
 }
 
 absl::Status CheckDungeonName(std::string_view name) {

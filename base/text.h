@@ -20,7 +20,9 @@ std::string MendUtf8(std::string_view text);
 // forge a log line nor steer a terminal.
 std::string Printable(std::string_view text);
 
-// `; did you mean "x"?` for the candidate nearest to `word`, or "" if none is near.
+// The candidate that `word` is most likely a slip for; empty if none is near.
+std::string_view Nearest(std::string_view word, std::span<const std::string_view> candidates);
+// `; did you mean "x"?` for that, or "".
 std::string DidYouMean(std::string_view word, std::span<const std::string_view> candidates);
 
 // A dungeon's name is a relative path that stays inside the world: `town`, `caves/Level 2.b`.

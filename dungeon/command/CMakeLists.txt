@@ -1,5 +1,5 @@
 realmkeep_library(command HOT
-  SOURCES actions.cc arguments.cc assignment.cc builder.cc command.cc declared.cc help.cc
+  SOURCES actions.cc arguments.cc builder.cc command.cc declared.cc help.cc
           newcomer.cc nouns.cc picture.cc schema.cc verbs.cc words.cc
   PUBLIC realmkeep::dungeon realmkeep::protocol
   PRIVATE realmkeep::display realmkeep::interaction realmkeep::kit absl::strings

@@ -16,9 +16,6 @@ namespace {
 
 using Argument = DeclaredCommand::Argument;
 
-// The most words that are tried as the name of one thing.
-constexpr size_t kMaxNameWords = 12;
-
 // They point into the text.
 std::vector<std::string_view> SplitIntoWords(std::string_view text) {
   std::vector<std::string_view> words;
@@ -103,7 +100,7 @@ class ArgumentReader {
       return CheckPointed(argument, among, command_.objects[pointed_++]);
     }
     const auto fits = [&](GameObject object) { return Fits(object, argument); };
-    for (size_t count = std::min(left(), kMaxNameWords); count > 0; --count) {
+    for (size_t count = std::min(left(), limits::kMaxNameWords); count > 0; --count) {
       if (IsAtEndOfPhrase() || IsLaterPreposition(words_[next_ + count - 1])) continue;
       const GameObject named = Pick(among, Peek(count), fits);
       if (!named) continue;

@@ -7,7 +7,6 @@
 #include <ranges>
 
 #include "base/text.h"
-#include "dungeon/command/assignment.h"
 #include "dungeon/command/narration.h"
 #include "dungeon/command/nouns.h"
 #include "dungeon/objects/character.h"
@@ -18,9 +17,6 @@
 
 namespace realmkeep::command {
 namespace {
-
-// How much of one field `inspect` shows.
-constexpr size_t kMaxInspectedFieldBytes = 400;
 
 // All that stands in view, even without a name, the nearest first; and then all that those hold.
 Objects AllInView(GameObject me, int sight) {
@@ -66,8 +62,8 @@ std::string DescribeProperty(const ObjectTable& table, Slot slot, const Property
     const FieldDescriptor& field = *descriptor.field(i);
     if (IsDropped(field)) continue;
     std::string value = ToJson(ReadWholeField(table, slot, type, field)).text();
-    if (value.size() > kMaxInspectedFieldBytes) {
-      value = MendUtf8(value.substr(0, kMaxInspectedFieldBytes)) + "...";
+    if (value.size() > limits::kMaxInspectedFieldBytes) {
+      value = MendUtf8(value.substr(0, limits::kMaxInspectedFieldBytes)) + "...";
     }
     fields.push_back(field.name() + "=" + Printable(value));
   }
@@ -178,7 +174,10 @@ absl::Status Set(GameObject me, const Command& command) {
   const std::string value = Trimmed(text.substr(equals + 1));
   RK_ASSIGN_OR_RETURN(const GameObject thing, Subject(me, command, 0, words, kIncomplete));
   DungeonCore& core = DungeonCore::Of(me.dungeon());
-  RK_ASSIGN_OR_RETURN(const Patch patch, ReadAssignment(target, value, core.catalog->types()));
+  const auto parse = core.catalog->logic().parse_assignment;
+  if (parse == nullptr) return Refused("this realm has no reader of values");
+  RK_ASSIGN_OR_RETURN(const Patch patch,
+                      parse(fmt::format("{}={}", target, value), core.catalog->types()));
   return Narrate(me, Told("builder.changed", thing),
                  [&] { return ApplyPatch(core, core.Resolve(thing), patch); });
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include "base/text.h"
 #include "dungeon/command/arguments.h"
 #include "dungeon/command/declared.h"
 #include "dungeon/command/verbs.h"

@@ -77,14 +77,6 @@ std::optional<Position> ReadCell(std::string_view text) {
   return cell.ok() ? std::optional(*cell) : std::nullopt;
 }
 
-std::string_view Nearest(std::string_view word, std::span<const std::string_view> candidates) {
-  const std::string hint = DidYouMean(word, candidates);
-  const auto nearest = std::ranges::find_if(candidates, [&](std::string_view candidate) {
-    return hint.ends_with(fmt::format(" \"{}\"?", candidate));
-  });
-  return nearest != candidates.end() ? *nearest : "";
-}
-
 bool IsAmong(std::string_view word, std::string_view list) {
   return !word.empty() && fmt::format(" {} ", list).find(fmt::format(" {} ", word)) != list.npos;
 }

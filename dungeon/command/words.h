@@ -41,9 +41,6 @@ std::pair<std::string, std::string> Part(const std::string& text,
 std::string WriteCell(Position cell);
 std::optional<Position> ReadCell(std::string_view text);
 
-// The candidate that `word` is most likely a slip for; empty if none is near.
-std::string_view Nearest(std::string_view word, std::span<const std::string_view> candidates);
-
 // Whether `word` is one of those in `list`, which has spaces between them.
 bool IsAmong(std::string_view word, std::string_view list);
 

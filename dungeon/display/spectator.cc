@@ -13,8 +13,6 @@ namespace {
 
 using protocol::Cue;
 
-// For one player, of cues that are not about it.
-
 bool Allows(Pace& pace, Time now) {
   if (pace.next() > now) return false;
   pace.Take(now);

@@ -254,7 +254,7 @@ void ReviewItems(GameObject actor) {
 absl::StatusOr<std::string> Launch(GameObject actor, Request plan, double patience_ms,
                                    uint32_t serial) {
   if (!actor.Get<Chains>()) RK_RETURN_IF_ERROR(actor.Add<Chains>());
-  absl::Status status = kit::Gone();
+  absl::Status status = kit::Gone(actor);
   Manage(actor.Get<Chains>(), [&](Machine& machine, chains::State& state) {
     // Catching up may have been the death of it.
     status = kit::CheckCanAct(actor);

@@ -58,9 +58,9 @@ absl::Status LeaveChannel(GameObject member, std::string_view channel) {
 }
 
 absl::Status SayOn(GameObject speaker, std::string_view channel, std::string_view text) {
-  if (!speaker) return Gone();
+  if (!speaker) return Gone(speaker);
   RK_RETURN_IF_ERROR(CheckChannelName(channel));
-  RK_RETURN_IF_ERROR(CheckSpeech(text));
+  RK_RETURN_IF_ERROR(CheckSpeech(text, speaker));
   const std::string words = Printable(text), name = NameOf(speaker);
   const ObjectId id = speaker.id();
   if (AnnounceAt(speaker, SayingOn{speaker, channel, words}))

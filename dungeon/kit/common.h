@@ -67,10 +67,10 @@ void TellSpeech(GameObject player, Channel channel, ObjectId speaker, std::strin
 absl::Status Refusal(GameObject thing, std::string_view key);
 
 // The refusal for an object that resolves to nothing, in the words of the world of `near`.
-absl::Status Gone(GameObject near = {});
+absl::Status Gone(GameObject near);
 
 // Refuses text that is empty or too long to say.
-absl::Status CheckSpeech(std::string_view text, GameObject speaker = {});
+absl::Status CheckSpeech(std::string_view text, GameObject speaker);
 
 absl::Status CheckAtMost(std::string_view field, uint64_t value, uint64_t most);
 absl::Status CheckPositive(std::string_view field, int64_t value);

@@ -79,7 +79,7 @@ void Effects::OnTimer(Self self, const TimerFired& timer) {
 
 absl::Status ApplyEffect(GameObject object, std::string_view effect, int64_t duration_ms,
                          std::string_view attribute, int64_t bonus) {
-  if (!object) return Gone();
+  if (!object) return Gone(object);
   if (duration_ms < 0) return Invalid("duration_ms must not be negative");
   if (!std::in_range<int32_t>(bonus)) return Invalid("a bonus must fit in 32 bits");
   proto::Effects::Effect terms;
@@ -98,7 +98,7 @@ absl::Status ApplyEffect(GameObject object, std::string_view effect, int64_t dur
 }
 
 absl::Status EndEffect(GameObject object, std::string_view effect) {
-  if (!object) return Gone();
+  if (!object) return Gone(object);
   if (!HasEffect(object, effect)) {
     return PhrasesOf(object).Refusal("health.no_such_effect", {{"thing", The(object)}},
                                      absl::StatusCode::kNotFound);

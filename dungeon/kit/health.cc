@@ -67,7 +67,7 @@ absl::Status RefusalAbout(GameObject thing, std::string_view key) {
 }
 
 absl::Status CheckAlive(GameObject object) {
-  if (!object) return Gone();
+  if (!object) return Gone(object);
   if (!object.Get<Health>()) return RefusalAbout(object, "health.not_alive");
   return IsDead(object) ? RefusalAbout(object, "health.dead") : absl::OkStatus();
 }
@@ -126,7 +126,7 @@ absl::Status Heal(GameObject object, int64_t amount) {
 }
 
 absl::Status Revive(GameObject object) {
-  if (!object) return Gone();
+  if (!object) return Gone(object);
   if (!IsDead(object)) return RefusalAbout(object, "health.not_dead");
   const auto health = object.Get<Health>();
   AddToGauge(health, health->max());

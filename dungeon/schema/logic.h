@@ -8,6 +8,7 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/time.h"
@@ -25,7 +26,9 @@ class Value;
 }
 class DungeonCore;
 class Phrasebook;
+class PropertyTypes;
 struct DeclaredCommand;
+struct Patch;
 
 // A function that one dungeon runs for the bridge. Any thread may read it.
 struct BridgeFunction {
@@ -63,6 +66,9 @@ struct Logic {
   std::shared_ptr<const display::Layout> panel;
   // Null for the built-in one.
   std::shared_ptr<const Phrasebook> phrasebook;
+  // Reads the change of a builder's `set`, with the readers of world files. Null where there are
+  // none.
+  absl::StatusOr<Patch> (*parse_assignment)(std::string_view, const PropertyTypes&) = nullptr;
   // The prototype of each service, by its name.
   std::map<std::string, std::string, std::less<>> services;
 };

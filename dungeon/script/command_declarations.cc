@@ -13,10 +13,6 @@
 namespace realmkeep::script {
 namespace {
 
-// Of a verb, a preposition, a label or an argument's name; and of a line of help or an icon's path.
-constexpr size_t kMaxCommandNameBytes = 64;
-constexpr size_t kMaxCommandHelpBytes = 512;
-
 // Where they are among the arguments of `realm.command`.
 constexpr int kVerbArgument = 1, kOptionsArgument = 2, kBodyArgument = 3;
 
@@ -79,9 +75,9 @@ class CommandReader {
     } else if (key == "gesture") {
       declared.gesture = static_cast<DeclaredCommand::Gesture>(1 + Choice(key, kGestures));
     } else if (key == "help") {
-      declared.help = Text(key, kMaxCommandHelpBytes);
+      declared.help = Text(key, limits::kMaxCommandHelpBytes);
     } else if (key == "icon") {
-      declared.icon = Text(key, kMaxCommandHelpBytes);
+      declared.icon = Text(key, limits::kMaxCommandHelpBytes);
       if (!IsGlyph(declared.icon) && !declared.icon.starts_with("assets/")) {
         Wrong("icon must be one character, or the path of an image under assets/");
       }
@@ -196,7 +192,7 @@ class CommandReader {
 
   // The rest read the value on top, which is called `what`.
 
-  std::string Text(std::string_view what, size_t most_bytes = kMaxCommandNameBytes) const {
+  std::string Text(std::string_view what, size_t most_bytes = limits::kMaxCommandNameBytes) const {
     if (lua_type(lua_, -1) != LUA_TSTRING) {
       Wrong("{} must be a string, not {}", what, luaL_typename(lua_, -1));
     }
@@ -223,7 +219,7 @@ class CommandReader {
   }
 
   std::string PropertyName(std::string_view what) const {
-    std::string name = Text(what, kMaxCommandHelpBytes);
+    std::string name = Text(what, limits::kMaxCommandHelpBytes);
     if (std::ranges::find(properties_, name) != properties_.end()) return name;
     Wrong("{}: there is no property \"{}\"{}", what, name, DidYouMean(name, properties_));
   }
@@ -261,9 +257,9 @@ struct CommandBody {
     Engine& engine = Engine::For(core, program);
     lua_State* const lua = engine.lua();
     const Slot slot = core.table.Find(player);
-    ++core.script_calls;
     absl::Status outcome;
-    const std::optional<Failure> failure = engine.Attempt({}, [&] {
+    // Hooks count up from 0, and commands down from the top.
+    const std::optional<Failure> failure = engine.AttemptFor(SIZE_MAX - number, slot, [&] {
       engine.PushDeclaration(number);
       lua_geti(lua, -1, kBodyArgument);
       engine.stack().PushSlot(slot);

@@ -32,26 +32,21 @@ Engine& Engine::Start(DungeonCore& core, const std::shared_ptr<const Program>& p
 }
 
 Verdict Engine::Call(const Hook& hook, GameObject object, const void* event) {
-  ++core_.script_calls;
   if (hook.number >= bindings_.size()) bindings_.resize(hook.number + 1);
   const Slot slot = core_.Resolve(object);
-  const char* const why_short =
-      budget_policy_.WhyShort(hook.number, core_.table[slot].id, core_.activations, core_.now);
   bool cancels = false;
-  const std::optional<Failure> failure =
-      Attempt(why_short != nullptr ? BudgetPolicy::kLeast : Budget(), [&] {
-        if (bindings_[hook.number].type == nullptr) Bind(hook);
-        const Held self{slot, *bindings_[hook.number].type};
-        lua_rawgeti(lua_, LUA_REGISTRYINDEX, bindings_[hook.number].value);
-        if (hook.tell == nullptr) return Migrate(*this, self);
-        stack_.Push(self);
-        const int told = hook.tell(*this, event);
-        if (told == Hook::kUnheard) return;
-        lua_call(lua_, 1 + told, 1);
-        cancels = hook.judge != nullptr && hook.judge(*this, event);
-      });
-  if (depth_ == 0) budget_policy_.NoteSpent(vm().spent());
-  if (failure) Report(hook, slot, *failure, why_short);
+  const std::optional<Failure> failure = AttemptFor(hook.number, slot, [&] {
+    if (bindings_[hook.number].type == nullptr) Bind(hook);
+    const Held self{slot, *bindings_[hook.number].type};
+    lua_rawgeti(lua_, LUA_REGISTRYINDEX, bindings_[hook.number].value);
+    if (hook.tell == nullptr) return Migrate(*this, self);
+    stack_.Push(self);
+    const int told = hook.tell(*this, event);
+    if (told == Hook::kUnheard) return;
+    lua_call(lua_, 1 + told, 1);
+    cancels = hook.judge != nullptr && hook.judge(*this, event);
+  });
+  if (failure) Report(hook, slot, *failure);
   return (failure ? hook.failure_cancels : cancels) ? Verdict::kCancel : Verdict::kAllow;
 }
 
@@ -70,13 +65,14 @@ void Engine::RestoreUpvalues(std::optional<Failure>& failure) {
   failure = {changed->where, fmt::format("{}: {}", changed->what, kWhereStateBelongs)};
 }
 
+void Engine::NoteOverrun(size_t function, Slot slot, const char* why_short, Failure& failure) {
+  if (why_short == nullptr)
+    return budget_policy_.NoteOverrun(function, core_.table[slot].id, core_.now);
+  failure.what += fmt::format(", which is short because {}", why_short);
+}
+
 // This goes round the out tray: a failure is news even if all around it is undone too.
-void Engine::Report(const Hook& hook, Slot slot, Failure failure, const char* why_short) {
-  if (failure.overran && why_short != nullptr) {
-    failure.what += fmt::format(", which is short because {}", why_short);
-  } else if (failure.overran) {
-    budget_policy_.NoteOverrun(hook.number, core_.table[slot].id, core_.now);
-  }
+void Engine::Report(const Hook& hook, Slot slot, const Failure& failure) {
   core_.border.Show({Output::kFailure, core_.table[slot].id,
                      failure.where.value_or(hook.where).ToString(),
                      fmt::format("{} ({}:{} of {} was undone)", failure.what, hook.property,

@@ -72,6 +72,20 @@ class Engine final : public ScriptState {
     return failure;
   }
 
+  // The same, within the budget that the policy grants that function for that object. `function` is
+  // the number of a hook, or else any number that none has.
+  template <class Work>
+  std::optional<Failure> AttemptFor(size_t function, Slot slot, Work work) {
+    ++core_.script_calls;
+    const char* const why_short =
+        budget_policy_.WhyShort(function, core_.table[slot].id, core_.activations, core_.now);
+    std::optional<Failure> failure =
+        Attempt(why_short != nullptr ? BudgetPolicy::kLeast : Budget(), work);
+    if (depth_ == 0) budget_policy_.NoteSpent(vm().spent());
+    if (failure && failure->overran) NoteOverrun(function, slot, why_short, *failure);
+    return failure;
+  }
+
   DungeonCore& core() const { return core_; }
   lua_State* lua() const { return lua_; }
   Stack& stack() { return stack_; }
@@ -114,7 +128,8 @@ class Engine final : public ScriptState {
   const Interpreter::Property* DeclarationOf(const PropertyType& type) const;
   void Bind(const Hook& hook);
   void RestoreUpvalues(std::optional<Failure>& failure);
-  void Report(const Hook& hook, Slot slot, Failure failure, const char* why_short);
+  void NoteOverrun(size_t function, Slot slot, const char* why_short, Failure& failure);
+  void Report(const Hook& hook, Slot slot, const Failure& failure);
 
   DungeonCore& core_;
   const std::shared_ptr<const Catalog> catalog_;

@@ -19,6 +19,7 @@ void KeepLatest(std::vector<Item>& items, Item item) {
 // A test's connection to the real lobby. It has a screen, so that it need acknowledge nothing.
 struct FakePlayer final : players::Client {
   std::optional<command::Screen> screen() const override { return command::Screen(); }
+  bool carries_on() const override { return is_back_from_restart; }
   void OnSeated() override { is_seated = true; }
   void OnRoom() override {}
   void Tell(std::string text, uint32_t /*refused*/) override {
@@ -37,6 +38,7 @@ struct FakePlayer final : players::Client {
   // Of its account.
   std::string name;
   bool is_seated = false;
+  bool is_back_from_restart = false;
   // Why it is not playing, if it is not.
   std::optional<std::string> goodbye;
   // Of its last command.

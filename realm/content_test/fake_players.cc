@@ -18,14 +18,14 @@ absl::Status FakePlayers::Open() {
                       players::Lobby::Start(realm_->node, realm_->state,
                                             realm_->node.services->MakeStrand("lobby"), settings_));
   realm_.executor().RunFor({});
-  for (const ObjectId character : std::exchange(returning_, {}))
-    RK_RETURN_IF_ERROR(LogIn(character));
+  for (const ObjectId character : returning_) RK_RETURN_IF_ERROR(LogIn(character));
+  returning_.clear();
   return absl::OkStatus();
 }
 
 void FakePlayers::RememberWhoPlays() {
   for (const auto& [character, player] : players_) {
-    if (player->is_playing()) returning_.push_back(character);
+    if (player->is_playing()) returning_.insert(character);
   }
 }
 
@@ -49,6 +49,7 @@ absl::Status FakePlayers::LogIn(ObjectId character, std::optional<Destination> s
   const auto last = std::exchange(players_[character], player);
   player->name = last->name;
   player->told = std::move(last->told);
+  player->is_back_from_restart = returning_.contains(character);
   if (AccountOf(*player).banned()) player->Dismiss("It is banned.");
   if (player->is_playing()) lobby_->Enter(AccountOf(*player), player, std::move(start));
   RK_RETURN_IF_ERROR(RunUntil([&] { return player->is_seated || !player->is_playing(); }));

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <set>
 
 #include "realm/content_test/fake_player.h"
 #include "realm/players/lobby.h"
@@ -47,7 +48,7 @@ class FakePlayers {
   Settings settings_;
   players::Lobby* lobby_ = nullptr;
   std::map<ObjectId, std::shared_ptr<FakePlayer>> players_;
-  std::vector<ObjectId> returning_;
+  std::set<ObjectId> returning_;
 };
 
 }  // namespace realmkeep::content_test

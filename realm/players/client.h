@@ -19,6 +19,8 @@ class Client {
   // Nothing for a client that wants ghosts.
   virtual std::optional<command::Screen> screen() const = 0;
 
+  // Whether an input that its character holds down, such as a drawn bow, is still its own.
+  virtual bool carries_on() const { return false; }
   // Its character has a seat, from which views will come.
   virtual void OnSeated() = 0;
 

@@ -412,7 +412,7 @@ void Lobby::Advance(Session& session) {
   request.set_sight(settings_.players->sight);
   request.set_role(static_cast<uint32_t>(RoleOf(*session.account)));
   request.set_answered(session.answered);
-  request.set_is_first(session.last_seat == DungeonId::kNone);
+  request.set_is_first(session.last_seat == DungeonId::kNone && !session.client->carries_on());
   request.set_is_newcomer(session.last_seat != where);
   request.set_is_login(!session.is_greeted);
   Send(session, Errand::kSeat, where, std::move(input));

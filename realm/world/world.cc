@@ -8,6 +8,7 @@
 
 #include "base/status.h"
 #include "base/text.h"
+#include "realm/world/assignment.h"
 #include "realm/world/cross_checks.h"
 #include "realm/world/dungeon_file.h"
 #include "realm/world/interactions.h"
@@ -77,6 +78,7 @@ Logic LogicOf(const WorldTypes& types, const World& world) {
   logic.interactions = world.interactions;
   logic.phrasebook = world.phrasebook;
   logic.services = world.settings.services;
+  logic.parse_assignment = ParseAssignment;
   return logic;
 }
 

@@ -225,4 +225,15 @@ expect(select(2, pcall(ann.command, ann, "look")):match("Ann is logged out"), "A
 END
 }
 
+test_command_that_overruns_gets_a_short_budget_next_time() {
+  make_post_world
+  echo 'realm.command("spin", {}, function() while true do end end)' >world/scripts/spin.lua
+  cat >world/tests/it.lua <<'END'
+local ann = world.player("Ann")
+for _ = 1, 2 do expect(ann:command("spin"), false) end
+assert(world.failures()[2]:find("overran a moment ago"))
+END
+  has "$(realmctl test)" '1 passed'
+}
+
 run_test "$@"

@@ -1,4 +1,3 @@
-#include "dungeon/command/assignment.h"
 #include "dungeon/events.h"
 #include "realm/world/assignment.h"
 #include "tests/dungeon/command/command_test.h"
@@ -15,6 +14,7 @@ class BuilderTest : public CommandTest {
   BuilderTest() {
     Script("realm.property('Mind', { n = 1, rate = 0.5, mood = 'calm', on = false, likes = {} })");
     prototypes["trigger"] = {{"Mind", ""}};
+    logic.parse_assignment = ParseAssignment;
   }
 
   std::string Build(std::string_view line, std::vector<GameObject> objects = {}) {
@@ -65,58 +65,6 @@ TEST_F(BuilderTest, FieldsAndPropertiesAreSet) {
     EXPECT_THAT(Build(line), HasSubstr("no: say what to change")) << line;
   }
   EXPECT_EQ(Snapshot(), before);
-}
-
-TEST_F(BuilderTest, AChangeMeansWhatItDoesToRealmctl) {
-  const PropertyTypes& types = core().catalog->types();
-  for (const std::string& change :
-       Names{"Name.text=old sword",
-             "Name.text=12",
-             "Name.text=",
-             "Name.txet=a",
-             "Name=3",
-             "Name=[1]",
-             "Health.max=20",
-             "Health.max=-1",
-             "Health.max=2.5",
-             "Health.max=lots",
-             "Health.max=",
-             "Door.open=true",
-             "Door.open=1",
-             "Door.open_glyph=ab",
-             "Obstacle={}",
-             "Obstacle=true",
-             "Obstacle=false",
-             "Wander={every_ms=200}",
-             "Wander={evry_ms=200}",
-             "Portal.at=[3, 4]",
-             "Portal.at=3",
-             "Equipment.slots=['a', 'b']",
-             "Equipment.slots=['a', 'a']",
-             "Attributes.base={b=1, a=2}",
-             "Attributes.base.a=1",
-             "Party.id=x",
-             "Nothing.x=1",
-             "Effects.active={haste={duration_ms=5}}",
-             "Mind.n=2",
-             "Mind.n=2.5",
-             "Mind.n=x",
-             "Mind.n=2020-01-01",
-             "Mind.rate=2",
-             "Mind.mood=7",
-             "Mind.on=true",
-             "Mind.on=0",
-             "Mind.likes=[1, 'a']",
-             "Mind.likes={b={c=true}, a=1}",
-             "Mind.likes=5",
-             "Mind={mood=5}",
-             "Mind.likes=" + std::string(900, '[') + std::string(900, ']')}) {
-    const size_t equals = change.find('=');
-    const auto ours = ReadAssignment(change.substr(0, equals), change.substr(equals + 1), types);
-    const auto theirs = ParseAssignment(change, types);
-    ASSERT_EQ(ours.ok(), theirs.ok()) << change << ": " << ours.status() << theirs.status();
-    EXPECT_TRUE(!ours.ok() || *ours == *theirs) << change;
-  }
 }
 
 TEST_F(BuilderTest, ThingsAreMovedAsByAnAdmin) {
