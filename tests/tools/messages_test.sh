@@ -53,6 +53,23 @@ test_an_edit_reaches_players_at_boot_at_a_reload_and_when_watched() {
   eventually is_refused_with 'too many connections'
 }
 
+test_the_page_is_served_its_texts_as_they_stand() {
+  make_world
+  echo 'listen.http = "127.0.0.1:0"' >>world/realm.toml
+  start_daemon
+  same "$(fetch /messages.json) $(header Content-Type)" '200 application/json'
+  same "$(jq -c . body)" "$(ask 'with_entries(select(.key | startswith("page.")))' messages)"
+  local tag key
+  tag=$(header ETag)
+  key=$(jq -r 'map_values(objects) | keys[0]' body)
+  same "$(fetch /messages.json --header "If-None-Match: $tag")" 304
+
+  echo "$key = { zero = 'none', other = '{count} «é»' }" >world/messages.toml
+  realmctl reload
+  same "$(fetch /messages.json --header "If-None-Match: $tag")" 200
+  same "$(jq -c ".[\"$key\"]" body)" '{"other":"{count} «é»","zero":"none"}'
+}
+
 test_the_built_in_texts_need_no_world_and_pass_check() {
   realmctl messages >all.toml
   make_world
