@@ -32,6 +32,8 @@ inline constexpr size_t kMaxTiledCells = 256'000'000;       // Over all layers a
 inline constexpr size_t kMaxListedErrors = 1000;            // For a dungeon, or all prototypes.
 inline constexpr size_t kMaxListedRepeats = 10;             // Of one message in one file.
 inline constexpr int kMaxWorkers = 1024;
+inline constexpr size_t kMaxAssetBytes = size_t{32} << 20;
+inline constexpr size_t kMaxTitleBytes = 200;
 
 // Events and timers.
 inline constexpr int kMaxEventRangeCells = 64;

@@ -35,6 +35,8 @@ class DungeonCore final : public Dungeon {
     std::string name;
     // Makes ids unique even where a crash has rewound the serial.
     uint32_t boot = 0;
+    // The game's own code has made it up, so its name is nothing to show players.
+    bool is_private = false;
   };
 
   DungeonCore(Identity identity, std::shared_ptr<const Catalog> catalog, Border& border);

@@ -53,11 +53,11 @@ void RealmCore::Reload(std::shared_ptr<ReloadReport> report, Done done) {
 }
 
 void RealmCore::Rebuild(std::string name, bool dry_run, std::shared_ptr<RebuildSummary> summary,
-                        Done done) {
+                        Done done, bool adopt) {
   Registrar::Request(state, std::move(done),
-                     [name = std::move(name), dry_run, summary = std::move(summary)](
+                     [name = std::move(name), dry_run, adopt, summary = std::move(summary)](
                          Registrar& self, const Done& done) {
-                       return self.rebuilder().Request({name, dry_run, summary, done});
+                       return self.rebuilder().Request({name, dry_run, summary, done, adopt});
                      });
 }
 

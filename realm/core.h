@@ -61,8 +61,9 @@ class RealmCore final : public Realm {
   void Reload(std::shared_ptr<ReloadReport> report, Done done);
 
   // Applies its edited file to a running dungeon, or with `dry_run` only fills in `summary`.
-  // Invalid is as for Reload.
-  void Rebuild(std::string name, bool dry_run, std::shared_ptr<RebuildSummary> summary, Done done);
+  // Invalid is as for Reload. For `adopt`, see Revision.
+  void Rebuild(std::string name, bool dry_run, std::shared_ptr<RebuildSummary> summary, Done done,
+               bool adopt = false);
 
   // Ends play in every dungeon and saves. They are running again at the next boot.
   void Shutdown(Done done);

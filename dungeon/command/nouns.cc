@@ -87,6 +87,10 @@ Objects InView(GameObject character, int sight) {
 GameObject Pick(std::span<const GameObject> among, std::string_view words,
                 absl::FunctionRef<bool(GameObject)> suits) {
   if (among.empty()) return {};
+  if (const std::optional<ObjectId> id = ObjectId::Parse(words)) {
+    const auto named = std::ranges::find(among, *id, &GameObject::id);
+    return named != among.end() ? *named : GameObject();
+  }
   const std::string wanted = WithoutArticle(kit::PhrasesOf(among.front()), words);
   GameObject best;
   int best_score = words.empty() ? 2 : 0;

@@ -93,13 +93,19 @@ std::string Bearing(const Phrasebook& phrases, Position from, Position to) {
   return parts.empty() ? phrases.Text("look.bearing.here") : fmt::to_string(fmt::join(parts, ", "));
 }
 
+// The part in brackets is what `teleport` takes, and what people's clients look for.
 std::string Caption(GameObject character) {
-  const GameObject ground = GroundOf(character.dungeon(), character.position());
-  return kit::PhrasesOf(character).Text(
-      ground.Get<Name>() ? "look.caption_with_ground" : "look.caption",
-      {{"dungeon", Printable(character.dungeon().title())},
-       {"at", WriteCell(character.position())},
-       {"ground", kit::NameOf(ground)}});
+  const DungeonCore& core = DungeonCore::Of(character.dungeon());
+  const std::string& name = core.identity.is_private ? core.title() : core.name();
+  std::vector<std::string> places;
+  if (const GameObject ground = GroundOf(character.dungeon(), character.position());
+      ground.Get<Name>())
+    places.push_back(kit::NameOf(ground));
+  if (core.title() != name) places.push_back(Printable(core.title()));
+  return kit::PhrasesOf(character).Text(places.empty() ? "look.caption" : "look.caption_with_place",
+                                        {{"dungeon", Printable(name)},
+                                         {"at", WriteCell(character.position())},
+                                         {"place", fmt::to_string(fmt::join(places, ", "))}});
 }
 
 }  // namespace

@@ -13,28 +13,48 @@
 namespace realmkeep::kit {
 namespace {
 
-std::string Singular(const Phrasebook& phrases, const proto::Name& name,
-                     std::string_view prototype) {
-  if (!name.text().empty()) return Printable(name.text());
-  return prototype.empty() ? phrases.Text("name.unknown") : Printable(prototype);
+// What an object or a prototype is called. Any of the three may be empty.
+struct Noun {
+  std::string One() const {
+    if (!name.empty()) return Printable(name);
+    return prototype.empty() ? phrases.Text("name.unknown") : Printable(prototype);
+  }
+
+  std::string Several() const {
+    if (!plural.empty()) return Printable(plural);
+    const std::string one = One();
+    return phrases.Text(one.ends_with('s') ? "name.plural_after_s" : "name.plural",
+                        {{"name", one}});
+  }
+
+  std::string WithCount(int64_t count) const {
+    return phrases.Text("name.counted", {{"count", count}, {"name", One()}, {"plural", Several()}});
+  }
+
+  const Phrasebook& phrases;
+  std::string_view name;
+  std::string_view plural;
+  std::string_view prototype;
+};
+
+template <class State>
+std::string_view TextOf(GameObject object) {
+  const auto property = object.Get<Property<State>>();
+  return property ? property->text() : std::string_view();
 }
 
-std::string Plural(const Phrasebook& phrases, const proto::Name& name, std::string_view prototype) {
-  if (!name.plural().empty()) return Printable(name.plural());
-  const std::string one = Singular(phrases, name, prototype);
-  return phrases.Text(one.ends_with('s') ? "name.plural_after_s" : "name.plural", {{"name", one}});
+template <class State>
+std::string_view TextOf(const Prototype& prototype) {
+  for (const PropertyState& property : prototype.properties) {
+    if (property.type->defaults == &State::default_instance())
+      return static_cast<const State*>(property.state)->text();
+  }
+  return {};
 }
 
-std::string WithCount(const Phrasebook& phrases, const proto::Name& name,
-                      std::string_view prototype, int64_t count) {
-  return phrases.Text("name.counted", {{"count", count},
-                                       {"name", Singular(phrases, name, prototype)},
-                                       {"plural", Plural(phrases, name, prototype)}});
-}
-
-const proto::Name& NameStateOf(GameObject object) {
-  const auto name = object.Get<Name>();
-  return name ? *name : proto::Name::default_instance();
+Noun NounOf(GameObject object) {
+  return {PhrasesOf(object), TextOf<proto::Name>(object), TextOf<proto::Plural>(object),
+          object.prototype()};
 }
 
 // It knows the plain letters of Latin, Greek and Cyrillic, and leaves any other as it is.
@@ -87,9 +107,7 @@ const Phrasebook& PhrasesOf(GameObject object) {
   return DungeonCore::Of(object.dungeon()).catalog->phrases();
 }
 
-std::string NameOf(GameObject object) {
-  return Singular(PhrasesOf(object), NameStateOf(object), object.prototype());
-}
+std::string NameOf(GameObject object) { return NounOf(object).One(); }
 
 std::string The(GameObject object) {
   const std::string name = NameOf(object);
@@ -98,27 +116,21 @@ std::string The(GameObject object) {
   return needs_none ? name : PhrasesOf(object).Text("name.the", {{"name", name}});
 }
 
-std::string PluralOf(GameObject object) {
-  return Plural(PhrasesOf(object), NameStateOf(object), object.prototype());
-}
+std::string PluralOf(GameObject object) { return NounOf(object).Several(); }
 
 int64_t CountOf(GameObject object) {
   const auto stack = object.Get<Property<proto::Stack>>();
   return stack ? stack->count() : 1;
 }
 
-std::string Counted(GameObject object, int64_t count) {
-  return WithCount(PhrasesOf(object), NameStateOf(object), object.prototype(), count);
-}
+std::string Counted(GameObject object, int64_t count) { return NounOf(object).WithCount(count); }
 
 std::string CountedInstances(Dungeon& dungeon, std::string_view prototype, int64_t count) {
   const Catalog& catalog = *DungeonCore::Of(dungeon).catalog;
-  const proto::Name* name = &proto::Name::default_instance();
-  if (const auto found = catalog.Find(prototype); found.ok()) {
-    const Prototype::Inherited* given = (*found)->Find(*catalog.types().FindByState(*name));
-    if (given != nullptr) name = static_cast<const proto::Name*>(given->state.get());
-  }
-  return WithCount(catalog.phrases(), *name, prototype, count);
+  const Prototype& found = *catalog.Find(prototype).value_or(&catalog[0]);
+  return Noun{catalog.phrases(), TextOf<proto::Name>(found), TextOf<proto::Plural>(found),
+              prototype}
+      .WithCount(count);
 }
 
 std::string TheWhole(GameObject object) {

@@ -32,6 +32,7 @@ void Register(PropertyRegistry& registry) {
   registry.AddReplaceable<Lock>();
   registry.AddReplaceable<Offspring>();
   registry.AddReplaceable<Party>();
+  registry.AddReplaceable<Property<proto::Plural>>();
   registry.AddReplaceable<Quality>();
   registry.AddReplaceable<Spawner>();
   registry.AddReplaceable<Stack>();

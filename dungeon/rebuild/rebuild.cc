@@ -10,6 +10,7 @@
 
 #include "base/limits.h"
 #include "dungeon/kit/stacks.h"
+#include "dungeon/objects/character.h"
 #include "dungeon/rebuild/origins.h"
 #include "dungeon/rebuild/overrides.h"
 #include "dungeon/rebuild/pairing.h"
@@ -46,6 +47,7 @@ class Merge {
   Merge(DungeonCore& core, const Revision& revision, absl::FunctionRef<bool(ObjectId)> claim)
       : core_(core),
         bounds_(revision.bounds),
+        adopts_(revision.adopts),
         claim_(claim),
         built_(core.identity.id, revision.built, wordings_),
         wanted_(core.identity.id, revision.wanted, wordings_) {}
@@ -60,6 +62,9 @@ class Merge {
     }
     summary_.bounds_changed = std::exchange(core_.saved_bounds, bounds_) != bounds_;
     FindThoseInKeeping();
+    for (const Origin* now : wanted_.All()) {
+      if (adopts_ && now->twin != nullptr) spoken_for_.insert(now->twin->id);
+    }
     for (Origin* root : wanted_.roots()) Apply(*root, /*holder_is_new=*/false);
     RemoveWhatTheFileLacks();
     Restack();
@@ -107,13 +112,32 @@ class Merge {
     const std::optional<Location> location = LocationOf(now, 0);
     if (!location) {
       ++(now.holder->id ? summary_.gone : summary_.skipped);
+    } else if (const ObjectId alike =
+                   adopts_ && !authored ? ClaimAlike(now, *location) : ObjectId()) {
+      // A build can remember only what was born here, so a visitor stays one.
+      if (alike.birthplace() == core_.identity.id) now.id = alike;
+      ++(now.id ? summary_.unchanged : summary_.skipped);
     } else if (authored && !claim_(authored)) {
       ++summary_.skipped;
     } else {
       now.id = authored ? authored : core_.Mint();
       Create(now, *location);
+      if (adopts_) spoken_for_.insert(now.id);
       ++summary_.added;
     }
+  }
+
+  // Nil unless that place has an object of its prototype which stands for nothing else in the file.
+  ObjectId ClaimAlike(const Origin& now, const Location& location) {
+    const bool is_inside = location.parent != kNoSlot;
+    for (const GameObject object :
+         is_inside ? core_.Handle(location.parent).children() : core_.ObjectsAt(location.at)) {
+      const bool is_alike =
+          core_.table[core_.Resolve(object)].prototype == now.authored->prototype();
+      if (is_alike && !IsCharacter(object.id()) && spoken_for_.insert(object.id()).second)
+        return object.id();
+    }
+    return {};
   }
 
   Slot Create(const Origin& origin, const Location& location) {
@@ -199,7 +223,7 @@ class Merge {
   void RemoveWhatTheFileLacks() {
     std::vector<ObjectId> doomed;
     for (const Origin* was : built_.All()) {
-      if (was->twin != nullptr) continue;
+      if (was->twin != nullptr || (was->id && spoken_for_.contains(was->id))) continue;
       if (was->authored->cell()) {
         EditCell(was->at, was, nullptr);
       } else if (in_keeping_.contains(was->id)) {
@@ -284,6 +308,7 @@ class Merge {
 
   DungeonCore& core_;
   const std::optional<Bounds> bounds_;
+  const bool adopts_;
   const absl::FunctionRef<bool(ObjectId)> claim_;
   Wordings wordings_;
   Origins built_;
@@ -291,6 +316,8 @@ class Merge {
 
   // Those that nobody has taken, so that the file may still move and remove them.
   absl::flat_hash_set<ObjectId> in_keeping_;
+  // Only if it adopts: those that stand for something in the file.
+  absl::flat_hash_set<ObjectId> spoken_for_;
   std::vector<Slot> made_;
   // Those that may block a cell which they did not block before.
   std::vector<GameObject> newcomers_;

@@ -21,6 +21,9 @@ struct Revision {
   // From DescribePlan.
   const proto::Build& wanted;
   std::optional<Bounds> bounds;
+  // An object that is new to the file is not made if one of its prototype is there already, and
+  // stands for nothing else in the file. That one is the file's from now on.
+  bool adopts = false;
 };
 
 // Counts of objects, contents included.

@@ -33,7 +33,7 @@ absl::Status Rebuild(RealmCore& realm, const api::RebuildRequest& request,
                      api::RebuildReply& reply) {
   const auto summary = std::make_shared<RebuildSummary>();
   const absl::Status status = AwaitChange(realm, [&](Realm::Done done) {
-    realm.Rebuild(request.name(), request.dry_run(), summary, std::move(done));
+    realm.Rebuild(request.name(), request.dry_run(), summary, std::move(done), request.adopt());
   });
   if (!status.ok()) return Refuse(status, reply);
   reply = ToReply(*summary);

@@ -68,7 +68,7 @@ absl::Status LifeCycle::Create(const std::string& name, const std::string& from,
     return Refused("the realm is at its limit of {} dungeons", limits::kMaxDungeons);
   }
   RK_RETURN_IF_ERROR(parts_.journal.Health());
-  absl::StatusOr<DungeonPlan> read = ReadPlan(from.empty() ? name : from);
+  absl::StatusOr<DungeonPlan> read = ReadPlan(from.empty() ? name : from, is_private);
   if (from.empty() && absl::IsNotFound(read.status())) read = DungeonPlan();
   RK_ASSIGN_OR_RETURN(const DungeonPlan plan, std::move(read));
 
@@ -101,13 +101,14 @@ absl::Status LifeCycle::Build(const std::string& name, const DungeonPlan& plan, 
   return absl::OkStatus();
 }
 
-absl::StatusOr<DungeonPlan> LifeCycle::ReadPlan(const std::string& file) const {
+absl::StatusOr<DungeonPlan> LifeCycle::ReadPlan(const std::string& file, bool is_private) const {
   if (!parts_.read_plan) return NotFound("this realm has no dungeon files");
   RK_ASSIGN_OR_RETURN(DungeonPlan plan, parts_.read_plan(parts_.realm, file));
   // Not as it is, or a missing prototype would pass for a missing file.
   if (const absl::Status sound = CheckPlan(*parts_.realm.catalog(), plan); !sound.ok()) {
     return Refused("{}", MessageOf(sound));
   }
+  if (is_private && plan.title.empty()) plan.title = file;
   return plan;
 }
 

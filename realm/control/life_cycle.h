@@ -50,7 +50,7 @@ class LifeCycle {
   // Changes a member's record, and journals it.
   void Amend(const std::string& name, const std::function<void(proto::DungeonRecord&)>& change);
   // Reads a dungeon file, and checks it against the latest catalog.
-  absl::StatusOr<DungeonPlan> ReadPlan(const std::string& file) const;
+  absl::StatusOr<DungeonPlan> ReadPlan(const std::string& file, bool is_private) const;
   // What a member has built, as far as that is durable.
   absl::StatusOr<proto::Build> BuildOf(const Member& member) const;
 

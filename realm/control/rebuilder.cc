@@ -28,12 +28,13 @@ absl::Status Rebuilder::Begin(const Job& job) {
   const proto::DungeonRecord& record = member->record;
   if (record.has_exit()) return Refused("{} is being retired", job.name);
   if (!member->in_play()) return Refused("{} is stopped; start it first", job.name);
-  RK_ASSIGN_OR_RETURN(
-      DungeonPlan plan,
-      life_cycle_.ReadPlan(record.has_source() ? record.source().name() : job.name));
+  RK_ASSIGN_OR_RETURN(DungeonPlan plan,
+                      life_cycle_.ReadPlan(record.has_source() ? record.source().name() : job.name,
+                                           record.is_private()));
   proto::Input input;
   proto::Input::Rebuild& rebuild = *input.mutable_rebuild();
   rebuild.set_dry_run(job.dry_run);
+  rebuild.set_adopt(job.adopt);
   rebuild.set_title(plan.title);
   SetBounds(plan.bounds, *rebuild.mutable_bounds());
   RK_ASSIGN_OR_RETURN(*rebuild.mutable_built(), life_cycle_.BuildOf(*member));

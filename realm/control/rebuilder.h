@@ -20,6 +20,7 @@ class Rebuilder {
     bool dry_run;
     std::shared_ptr<RebuildSummary> summary;
     Done done;
+    bool adopt = false;
   };
 
   Rebuilder(const RegistrarParts& parts, Agenda& agenda, LifeCycle& life_cycle)

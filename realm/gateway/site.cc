@@ -87,7 +87,7 @@ WebReply Site::ServeMessages() const {
 
 WebReply Site::ServeAsset(const std::string& path) const {
   const absl::StatusOr<std::filesystem::path> file = source::FindAsset(world_, path);
-  if (file.ok()) return ServeFile(path, *file, source::kMaxAssetBytes);
+  if (file.ok()) return ServeFile(path, *file, limits::kMaxAssetBytes);
   // A map may name an image through a link, and the page asks here for all that is in assets/.
   return realm_.roster.HasImage(path) ? ServeImage(path) : Unreadable(file.status());
 }

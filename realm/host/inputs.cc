@@ -117,7 +117,8 @@ Reply::Result Inputs::CallBridgeFunction(const proto::Input::BridgeCall& call) {
 }
 
 Reply::Result Inputs::Rebuild(const proto::Input::Rebuild& rebuild) {
-  const Revision revision{rebuild.built(), rebuild.wanted(), BoundsOf(rebuild.bounds())};
+  const Revision revision{rebuild.built(), rebuild.wanted(), BoundsOf(rebuild.bounds()),
+                          rebuild.adopt()};
   const auto is_free = [this](ObjectId id) { return directory_.EntryOf(id) == DungeonId::kNone; };
   absl::StatusOr<RebuildSummary> summary = absl::InternalError("it failed; the log says why");
   proto::Build built;

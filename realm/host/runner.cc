@@ -14,12 +14,12 @@ DungeonRunner::DungeonRunner(Node& node, RealmState& realm, const proto::Dungeon
                              std::shared_ptr<const Edition> edition)
     : node_(node),
       seed_(realm.seed + record.id()),
-      dungeon_{
-          .port =
-              std::make_shared<Port>(IdOf(record), node.dungeons->MakeStrand("d:" + record.name())),
-          .time = {node.time.zero + Duration(record.clock_lag_us()), node.time.unix_epoch},
-          .clock = TurnClock(*node.clock),
-          .core = DungeonCore({IdOf(record), record.name(), node.boot}, edition->catalog, border_)},
+      dungeon_{.port = std::make_shared<Port>(IdOf(record),
+                                              node.dungeons->MakeStrand("d:" + record.name())),
+               .time = {node.time.zero + Duration(record.clock_lag_us()), node.time.unix_epoch},
+               .clock = TurnClock(*node.clock),
+               .core = DungeonCore({IdOf(record), record.name(), node.boot, record.is_private()},
+                                   edition->catalog, border_)},
       post_(dungeon_.port, *realm.directory, node.post_room),
       letters_(IdOf(record), post_, *realm.directory, border_),
       committer_(dungeon_, node, realm, post_, letters_),

@@ -81,8 +81,8 @@ class Exporter {
     if (IsCharacter(object.id)) return;
     if (object.id.minted() && !built_.contains(object.id)) {
       return words_.Note(slot,
-                         "a `rebuild` of this dungeon from the export would double: what was "
-                         "made or brought in play");
+                         "a `rebuild` of this dungeon from the export needs --adopt, or it would "
+                         "double: what was made or brought in play");
     }
     for (Slot item = object.first_child; item != kNoSlot; item = core_.table[item].next) {
       NoteIfNotBuilt(item);

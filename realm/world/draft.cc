@@ -11,8 +11,6 @@
 namespace realmkeep::world {
 namespace {
 
-constexpr size_t kMaxTitleBytes = 200;
-
 const Patch* FindPatch(const std::vector<Patch>& patches, const PropertyType* type) {
   const auto found = std::ranges::find(patches, type, &Patch::type);
   return found == patches.end() ? nullptr : &*found;
@@ -67,9 +65,9 @@ absl::Status Drafter::Entitle(const source::Element& title) {
   if (!title.is(source::Element::Kind::kText) || Printable(title.text) != title.text) {
     return Invalid("a title must be one line of text");
   }
-  if (title.text.size() > kMaxTitleBytes) {
+  if (title.text.size() > limits::kMaxTitleBytes) {
     return Invalid("a title of {} bytes is past the limit of {}", title.text.size(),
-                   kMaxTitleBytes);
+                   limits::kMaxTitleBytes);
   }
   draft_.plan.title = title.text;
   return absl::OkStatus();

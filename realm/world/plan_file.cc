@@ -85,7 +85,7 @@ absl::StatusOr<DungeonPlan> ReadPlanFile(const std::filesystem::path& directory,
     return Invalid("the file of {} has mistakes, or uses what has not been reloaded yet:{}", name,
                    lines);
   }
-  if (plan.title.empty()) plan.title = name;
+
   return plan;
 }
 

@@ -101,4 +101,11 @@ test_boot_and_reload_warn_of_a_missing_image() {
   has "$(realmctl reload 2>&1)" "$warning"
 }
 
+test_the_socket_turns_away_pages_of_other_sites() {
+  init_starter
+  start_daemon
+  same "$(curl -s -o /dev/null -w '%{http_code}' -H 'Connection: Upgrade' -H 'Upgrade: websocket' \
+    -H 'Origin: https://elsewhere.example' "http://$(ask .listen.http status)/play")" 403
+}
+
 run_test "$@"

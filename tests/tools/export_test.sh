@@ -158,6 +158,24 @@ END
   has "$(<notes)" "left out: players' characters"
 }
 
+test_a_rebuild_that_adopts_doubles_nothing_and_later_edits_apply() {
+  run_world
+  local wall
+  wall=$(realmctl spawn wall hall:2,2)
+  realmctl spawn coin "$(realmctl spawn bag hall:3,2)" --count 2
+  realmctl move "$(realmctl spawn coin under/cellar:1,0)" hall:2,1
+  saved_ids >before
+  realmctl export hall world/dungeons/hall.toml --force 2>notes
+  has "$(<notes)" 'needs --adopt'
+  same "$(ask '[.added, .removed, .skipped]' rebuild hall --adopt)" '[0,0,1]'
+  same "$(ask .added rebuild hall)" 0
+  saved_ids | diff before -
+  echo '' >world/dungeons/hall.toml
+  realmctl rebuild hall
+  fails 1 'there is no object' realmctl locate "$wall"
+  same "$(ask .prototype dump hall)" coin
+}
+
 test_a_rebuild_from_the_export_keeps_what_the_file_had_built() {
   run_world
   realmctl set "$chest" Name.text=sack

@@ -236,4 +236,24 @@ END
   has "$(realmctl test)" '1 passed'
 }
 
+test_private_dungeon_goes_by_its_file_and_a_choice_can_name_one_thing() {
+  make_post_world
+  cat >world/scripts/delve.lua <<'END'
+realm.command("dig", {}, function(player) player:create_dungeon("delve/" .. player.id, "under/cellar") end)
+realm.command("delve", {}, function(player) return player:transfer("delve/" .. player.id, { 1, 0 }) end)
+END
+  start_daemon
+  enters ann create
+  types ann dig
+  eventually holds 'length == 3' list
+  types ann delve
+  reads ann '[under/cellar 1,0]'
+  local ann second
+  ann=$(ask '.[0].character' accounts)
+  second=$(realmctl spawn coin "$ann")
+  types ann "post $second bank"
+  reads ann posted
+  eventually fails 1 'there is no object' realmctl locate "$second"
+}
+
 run_test "$@"

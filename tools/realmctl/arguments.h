@@ -44,6 +44,7 @@ struct Arguments {
   std::filesystem::path path;
   bool force = false;
   bool dry_run = false;
+  bool adopt = false;
   std::string filter;
   uint64_t seed = 1;
   std::string account;

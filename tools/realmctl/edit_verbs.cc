@@ -49,6 +49,7 @@ absl::Status Rebuild(const Arguments& arguments) {
   api::RebuildRequest request;
   request.set_name(*arguments.dungeon);
   request.set_dry_run(arguments.dry_run);
+  request.set_adopt(arguments.adopt);
   RK_ASSIGN_OR_RETURN(const api::RebuildReply reply, client.Rebuild(request));
   if (!reply.mistakes().empty()) return Invalid("{}", reply.mistakes());
   return Answer(arguments,

@@ -167,7 +167,9 @@ class CommandLine {
         .MayTake("--from", arguments_.from, ParseName, "Build it from this dungeon's file", "NAME");
     named(Add("rebuild", Rebuild, "Apply a dungeon's edited file, and keep what play has brought",
               {"rebuild town --dry-run", "rebuild town --json | jq .added"}))
-        .Flag("--dry-run", arguments_.dry_run, "Only say what it would do");
+        .Flag("--dry-run", arguments_.dry_run, "Only say what it would do")
+        .Flag("--adopt", arguments_.adopt,
+              "The file is an export: make nothing that is there already");
     named(Add("delete", Delete, "Destroy a stopped dungeon and all in it",
               {"stop arena && realmctl delete arena"}))
         .Flag("--force", arguments_.force, "Even if it holds objects born elsewhere");

@@ -159,7 +159,6 @@ local Store = {}
 
 ---@class Name: Property
 ---@field text string
----@field plural string
 
 ---@class Graphic: Property
 ---@field glyph string
@@ -217,6 +216,9 @@ local Store = {}
 ---@field count integer
 ---@field max integer
 ---@field mixed boolean # kept: it was split off or merged into
+
+---@class Plural: Property
+---@field text string
 
 ---@class Quality: Property
 ---@field percent integer

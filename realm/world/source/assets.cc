@@ -47,8 +47,8 @@ absl::StatusOr<fs::path> FindAsset(const fs::path& world, std::string_view path)
   if (HasHiddenPart(file.lexically_relative(folder))) {
     return Invalid("a link leads it out of assets/, or to a hidden file");
   }
-  if (const uintmax_t size = fs::file_size(file, error); size > kMaxAssetBytes) {
-    return Invalid("its size of {} bytes is past the limit of {}", size, kMaxAssetBytes);
+  if (const uintmax_t size = fs::file_size(file, error); size > limits::kMaxAssetBytes) {
+    return Invalid("its size of {} bytes is past the limit of {}", size, limits::kMaxAssetBytes);
   }
   return file;
 }

@@ -14,7 +14,6 @@
 namespace realmkeep::source {
 
 inline constexpr std::string_view kAssets = "assets/";
-inline constexpr size_t kMaxAssetBytes = size_t{32} << 20;
 
 // Where the asset really is, or else why it is not served.
 absl::StatusOr<std::filesystem::path> FindAsset(const std::filesystem::path& world,

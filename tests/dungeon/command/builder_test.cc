@@ -60,7 +60,7 @@ TEST_F(BuilderTest, FieldsAndPropertiesAreSet) {
   const std::string before = Snapshot();
   EXPECT_EQ(Build("set key Stack.count=0"), "no: Stack.count: count must be at least 1");
   EXPECT_EQ(Build("set key Helth.max=1"),
-            "no: there is no property \"Helth\"; did you mean \"Health\"?");
+            "no: unknown property \"Helth\"; did you mean \"Health\"?");
   for (const char* line : {"set", "set key", "set Name.text=x", "set ="}) {
     EXPECT_THAT(Build(line), HasSubstr("no: say what to change")) << line;
   }

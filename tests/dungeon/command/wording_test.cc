@@ -27,8 +27,10 @@ TEST_F(WordingTest, AStackIsCounted) {
 }
 
 TEST_F(WordingTest, ANamesOwnPluralIsShownAndUnderstood) {
-  prototypes["bread"] = {
-      {"Name", "text: 'loaf' plural: 'loaves'"}, {"Portable", ""}, {"Stack", "count: 2"}};
+  prototypes["bread"] = {{"Name", "text: 'loaf'"},
+                         {"Plural", "text: 'loaves'"},
+                         {"Portable", ""},
+                         {"Stack", "count: 2"}};
   prototypes["darts"] = {{"Portable", ""}};
   Arrange([&] { Spawn("bread"); });
   EXPECT_EQ(Type("take loaves"), "You take 2 loaves.");
@@ -73,7 +75,7 @@ TEST_F(WordingTest, AWorldRewordsArticlesPluralsRefusalsAndHelp) {
 
 TEST_F(WordingTest, TheMapBearsTheTitleAndABuilderStillLearnsTheName) {
   Arrange([&] { core().saved_title = "Sweet Home"; });
-  Do([&] { EXPECT_EQ(DrawView(hero_, 0, {.colored = false}), "[Sweet Home 0,0]\n@\n"); });
+  Do([&] { EXPECT_EQ(DrawView(hero_, 0, {.colored = false}), "[home 0,0] Sweet Home\n@\n"); });
   EXPECT_THAT(Type("inspect", {.role = Role::kBuilder}), testing::HasSubstr("at home:0,0"));
 }
 

@@ -6,7 +6,7 @@
 
 #include "base/net/wire.h"
 #include "client/connection.h"
-#include "realm/gateway/site.h"
+#include "realm/gateway/origin.h"
 #include "realm/store/memory_store.h"
 #include "tests/base/captured_log.h"
 #include "tests/realm/players/small_game.h"
@@ -290,22 +290,19 @@ TEST_F(GatewayTest, TlsNeedsAFittingKeyAndAClientThatTrustsIt) {
 
 TEST(Origin, OnlyOwnAndListedPagesMayConnect) {
   Settings::Listen listen{.origins = {"https://Play.example"}};
-  const auto status = [&](std::string_view host, std::string_view origin) {
-    return gateway::Site(Roster(), listen, "")
-        .Answer({"/play?x", host, origin, /*is_upgrade=*/true})
-        .value_or(net::WebReply{101})
-        .status;
+  const auto admits = [&](std::string_view host, std::string_view origin) {
+    return gateway::HasFriendlyOrigin({"/play", host, origin, /*is_upgrade=*/true}, listen);
   };
-  EXPECT_EQ(status("realm.example:8080", ""), 101);
-  EXPECT_EQ(status("127.0.0.1:8080", "http://127.0.0.1:8080"), 101);
-  EXPECT_EQ(status("localhost:8080", "http://localhost:8080"), 101);
-  EXPECT_EQ(status("realm.example", "https://play.example"), 101);
-  EXPECT_EQ(status("127.0.0.1:8080", "http://127.0.0.1:3000"), 403);
-  EXPECT_EQ(status("127.0.0.1:8080", "null"), 403);
-  EXPECT_EQ(status("rebound.example:8080", "http://rebound.example:8080"), 403);
+  EXPECT_TRUE(admits("realm.example:8080", ""));
+  EXPECT_TRUE(admits("127.0.0.1:8080", "http://127.0.0.1:8080"));
+  EXPECT_TRUE(admits("localhost:8080", "http://localhost:8080"));
+  EXPECT_TRUE(admits("realm.example", "https://play.example"));
+  EXPECT_FALSE(admits("127.0.0.1:8080", "http://127.0.0.1:3000"));
+  EXPECT_FALSE(admits("127.0.0.1:8080", "null"));
+  EXPECT_FALSE(admits("rebound.example:8080", "http://rebound.example:8080"));
   listen.certificate = "realm.pem";
-  EXPECT_EQ(status("realm.example", "https://realm.example"), 101);
-  EXPECT_EQ(status("realm.example", "http://realm.example"), 403);
+  EXPECT_TRUE(admits("realm.example", "https://realm.example"));
+  EXPECT_FALSE(admits("realm.example", "http://realm.example"));
 }
 
 }  // namespace

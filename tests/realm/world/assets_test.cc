@@ -40,7 +40,7 @@ TEST_F(AssetsTest, AnImageThatIsThereButWouldNotBeServedIsNamed) {
     Write(path, "bytes");
   }
   create_symlink("../art/a.png", directory_ / "assets/link.png");
-  resize_file(directory_ / "assets/big.png", source::kMaxAssetBytes + 1);
+  resize_file(directory_ / "assets/big.png", limits::kMaxAssetBytes + 1);
 
   EXPECT_EQ(FaultOfSprite("art/a.png"), "it is not under assets/, and no Tiled map names it");
   EXPECT_EQ(FaultOfSprite("assets/.a.png"), "no part of a path may start with a dot");

@@ -1,6 +1,3 @@
-#include "dungeon/properties/standard.h"
-#include "dungeon/schema/catalog.h"
-#include "realm/world/plan_file.h"
 #include "tests/realm/world/scratch_world.h"
 
 namespace realmkeep {
@@ -29,12 +26,6 @@ TEST_F(TitleTest, MustBeOneShortLine) {
             (Lines{"dungeons/a.toml:1:9: a title must be one line of text",
                    "dungeons/b.toml:1:9: a title must be one line of text",
                    "dungeons/c.toml:1:9: a title of 201 bytes is past the limit of 200"}));
-}
-
-TEST_F(TitleTest, ACopyOfAnUntitledFileIsCalledAfterTheFile) {
-  Write("dungeons/delve.toml", "");
-  const auto catalog = Catalog::Create(*PropertyTypes::Create(StandardProperties()), {});
-  EXPECT_EQ(ReadPlanFile(directory_, "delve", **catalog, {})->title, "delve");
 }
 
 }  // namespace
