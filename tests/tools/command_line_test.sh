@@ -9,11 +9,11 @@ test_the_starter_world_comes_alive() {
   objects=$(ask .objects check)
   same "$(ask '[.dungeons, .warnings]' check)" '[5,0]'
   start_daemon
-  # The dens add three monsters, with seven things between them.
-  eventually holds ".healthy and .objects == $objects + 10" status
+  # The dens add three monsters, with seven things between them, and there are three services.
+  eventually holds ".healthy and .objects == $objects + 13" status
   same "$(ask 'map(.name)' list)" '["barrow","caves/deep","caves/grotto","caves/upper","town"]'
   same "$(ask .levels map caves/deep)" '[-1,0]'
-  eventually holds 'all((.moves_per_s > 0) == (.name != "barrow"))' top
+  eventually holds 'all((.moves_per_s > 0) == (.name | test("^(town|caves)")))' top
 }
 
 test_all_stairs_of_the_starter_world_lead_somewhere() {

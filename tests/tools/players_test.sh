@@ -18,15 +18,6 @@ walks() {
   for ((i = 0; i < ${#2}; ++i)); do types "$1" "${2:i:1}"; done
 }
 
-# joins WHO
-joins() {
-  dial "$1"
-  types "$1" "create $1 secret"
-  reads "$1" '[town '
-}
-
-character_of() { ask ".[] | select(.name == \"$1\").character" accounts; }
-
 is_idle() { [[ $(realmctl inspect "$(character_of "$1")") != *'(primary)'* ]]; }
 
 test_a_person_tries_the_lever_the_sword_the_bow_and_the_potion() {

@@ -21,3 +21,12 @@ reads() {
   done
   fail "$1 never read '$2'"
 }
+
+# joins WHO signs up in the starter world.
+joins() {
+  dial "$1"
+  types "$1" "create $1 secret"
+  reads "$1" '[town '
+}
+
+character_of() { ask ".[] | select(.name == \"$1\").character" accounts; }

@@ -37,6 +37,7 @@ test("steps, the lever, a sword, a bow and a potion answer before the realm can"
   const ann = await Person.open(browser, way.url);
   const { keyboard } = ann.page;
   await ann.enter("Sign up", "ann");
+  await ann.closesMenu();
   await ann.standsAt("town 22,10");
   const id = daemon.characterOf("ann");
   for (const item of ["sword", "bow", "arrow", "potion"]) daemon.run("spawn", item, id);

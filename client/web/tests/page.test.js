@@ -7,7 +7,12 @@ import { test } from "node:test";
 import { daemonFor, until } from "./daemon.js";
 import { browserFor, centreOf, Person, phone } from "./page.js";
 
-const { signUp } = Person;
+/** The menu of classes would cover a part of the map. */
+async function signUp(...details) {
+  const person = await Person.signUp(...details);
+  await person.closesMenu();
+  return person;
+}
 
 test("two friends play together, and carry on after the daemon is killed", async (t) => {
   const [browser, daemon] = [await browserFor(t), await daemonFor(t).calm().start()];
@@ -46,7 +51,7 @@ test("two friends play together, and carry on after the daemon is killed", async
   await bob.clicks(45, 3);
   await bob.standsAt("caves/upper 4,2");
 
-  await ann.sees("section.party", "seen in town");
+  await ann.sees("section.party", "seen in Lantern Hollow");
   await bob.says("/p Come down");
   await ann.sees(".log .party", "Come down");
 
@@ -67,7 +72,7 @@ test("two friends play together, and carry on after the daemon is killed", async
   await bob.clicks(45, 3);
   await bob.standsAt("caves/upper 4,2");
   await ann.clicks(45, 3);
-  await ann.sees(".place", "caves/upper");
+  await ann.sees(".place", "Goblin Caves");
   await ann.finds("bob", 4, 2);
 
   daemon.run("save");
@@ -116,7 +121,7 @@ test("items are equipped, bagged and dropped by dragging, and have tooltips", as
   daemon.run("move", daemon.characterOf("ann"), "town:44,3");
   await ann.standsAt("town 44,3");
   await ann.clicks(44, 2);
-  await ann.sees(".place", /^barrow \d+,\d+$/);
+  await ann.sees(".place", /^The Barrow \d+,\d+$/);
   assert.deepEqual(ann.errors, []);
 });
 
@@ -132,6 +137,7 @@ test("a phone logs in, taps its way, and is drawn a Tiled map's own tiles", asyn
   await ann.enter("Log in", "ann", "not it");
   await ann.sees(".problem", /password/i);
   await ann.enter("Log in", "ann");
+  await ann.closesMenu();
 
   await ann.standsAt("town 22,10");
   await ann.page.touchscreen.tap(...(await ann.pointOf(20, 9)));

@@ -11,19 +11,27 @@ function Food:on_hurt(victim)
   if victim:holds(self.object) and health.points * 2 <= health.max then self:feed(victim) end
 end
 
--- Returning true says that the command has been dealt with.
-function Food:on_command(player, verb, text)
-  if not player:holds(self.object) then return end
-  local name = things.name(self.object)
-  if verb == "help" then player:tell(("  %-28sheal %d"):format("eat " .. name, self.heals)) end
-  if verb ~= "eat" or not name:find(text:lower(), 1, true) then return end
-  self:feed(player)
-  return true
-end
-
 ---@param eater Object
 function Food:feed(eater)
   assert(eater:heal(self.heals))
   eater:tell("You eat your " .. things.name(self.object) .. ", and feel better.")
   self.object:remove()
 end
+
+---@param eater Object
+---@return Object?
+local function any_food(eater)
+  for _, food in ipairs(realm.objects("Food")) do
+    if eater:holds(food) then return food end
+  end
+end
+
+-- The label puts Eat on the menu of all that has Food.
+realm.command("eat", {
+  help = "eat something that you carry, to heal", label = "Eat",
+  arguments = { { "carried", having = "Food", optional = true, name = "food" } },
+}, function(player, food)
+  food = food or any_food(player)
+  if not food then return false, "you have nothing to eat" end
+  food:get("Food"):feed(player)
+end)

@@ -1,4 +1,4 @@
--- Fights what it walks into, keeps its coins in one stack, and wakes at home when it dies.
+-- Fights what it walks into, keeps its coins in one stack, reads its notices, and wakes at home when it dies.
 local things = require("lib.things")
 
 ---@class Player: Property
@@ -15,6 +15,16 @@ end
 
 function Player:on_moved(mover, _, to)
   if to.holder == self.object and mover:get("Stack") then things.gather(mover) end
+end
+
+function Player:on_delivered(item)
+  self.object:tell("You receive " .. item:counted() .. ".")
+  if item:get("Stack") then things.gather(item) end
+end
+
+-- `tell` reaches only this dungeon. From elsewhere, scripts leave a letter with the topic "notice".
+function Player:on_message(topic, text)
+  if topic == "notice" then self.object:tell(text) end
 end
 
 function Player:on_hurt(victim, amount, attacker, kind)

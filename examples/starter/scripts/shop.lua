@@ -1,62 +1,56 @@
--- A keeper who answers "buy bread" and "sell bread", and pays half of what it asks.
+-- A keeper who shows its wares, and sells them at "buy 5 arrows", whether that is said aloud or given as a command.
 local things = require("lib.things")
+local wares = require("lib.wares")
 
----@class Shop: Property
----@field prices table<string, integer> in coins, by prototype
-local Shop = realm.property("Shop", { prices = {} })
+local Shop = realm.property("Shop", { prices = {} }) -- in coins, by prototype
 Shop.range = { on_said = 4, on_moved = 1 }
 
-function Shop:on_moved(mover, from)
-  if mover:get("Player") and from:distance(self.object) > 1 then self:offer() end
+function Shop:list(customer)
+  local purse = customer:count("coin")
+  local menu = { id = "shop", title = "Shop", picture = self.object, text = "You have " .. things.coins(purse) .. "." }
+  for ware, price in pairs(self.prices) do
+    menu[#menu + 1] = {
+      (ware:gsub("^%l", string.upper)), detail = things.coins(price), picture = ware, command = "buy " .. ware,
+      amount = { most = math.max(1, math.min(purse // price, 99)) }, disabled = purse < price, keep = true,
+    }
+  end
+  return menu
 end
 
-function Shop:on_bumped(mover)
-  if mover:get("Player") then self:offer() end
+function Shop:on_talk(customer) customer:menu(self:list(customer)) end
+
+function Shop:on_moved(mover, from)
+  if mover:get("Player") and from:distance(self.object) > 1 then self.object:say(wares.cry(self.prices)) end
 end
 
 function Shop:on_said(speaker, text)
-  if not speaker:get("Player") then return end
-  local verb, ware = text:lower():match("^%s*(%a+)%s*(%a*)")
-  if verb ~= "buy" and verb ~= "sell" then return end
-  local price = self.prices[ware]
-  if not price then return self:offer() end
-  -- A trade is all or nothing: at an assert that fails, realm.try undoes the steps before it.
-  local _, answer = realm.try(verb == "buy" and self.sell or self.buy, speaker, ware, price)
+  local order = text:lower():match("^%s*buy%f[%A]%s*(.*)")
+  if order and speaker:get("Player") then self:serve(speaker, order) end
+end
+
+function Shop:serve(customer, order)
+  local ware, count = wares.read(self.prices, order)
+  if not ware then return self.object:say(wares.cry(self.prices)) end
+  -- A sale is all or nothing: at an assert that fails, realm.try undoes the steps before it.
+  local _, answer = realm.try(self.sell, customer, ware, count, self.prices[ware])
+  customer:update_menu(self:list(customer))
   self.object:say(answer)
 end
 
-function Shop:offer()
-  local wares = {}
-  for ware, price in pairs(self.prices) do wares[#wares + 1] = ware .. " " .. price end
-  self.object:say("My prices: " .. table.concat(wares, ", ") .. ". Say buy or sell, and what.")
+function Shop.sell(customer, ware, count, price)
+  assert(count >= 1 and count <= 99, "I sell from 1 to 99 at a time.")
+  local cost = things.coins(count * price)
+  assert(customer:spend("coin", count * price), "That is " .. cost .. ", and you are short.")
+  local sold = wares.hand_over(customer, ware, count, price)
+  customer:cue { sound = "assets/sounds/coins.wav" }
+  return (count == 1 and "One " .. ware or sold) .. " for " .. cost .. ". Thank you!"
 end
 
----@param customer Object
----@param ware string
----@param price integer
----@return string answer
-function Shop.sell(customer, ware, price)
-  assert(customer:spend("coin", price), "That is " .. price .. " coins, and you are short.")
-  assert(#customer:children() < customer:get("Container").capacity, "Your pack is full.")
-  local item = realm.spawn(ware, customer:cell())
-  assert(customer:pick_up(item))
-  realm.emit("trade", { customer = things.name(customer), bought = ware, id = item.id, coins = price })
-  return "One " .. ware .. " for " .. price .. " coins. Thank you!"
-end
-
----@param customer Object
----@param ware string
----@param asking integer
----@return string answer
-function Shop.buy(customer, ware, asking)
-  local price = asking // 2
-  assert(price > 0, "That is worth nothing to me.")
-  local wares = realm.instances(ware)
-  assert(customer:spend(ware, 1), "You have no " .. ware .. " to sell.")
-  local id = things.id_of_gone(wares) -- for `realmctl trace`
-  local coins = realm.spawn("coin", customer)
-  coins:get("Stack").count = price
-  things.gather(coins)
-  realm.emit("trade", { customer = things.name(customer), sold = ware, id = id, coins = price })
-  return "I give you " .. price .. " for the " .. ware .. "."
-end
+realm.command("buy", {
+  help = 'buy in a shop, as in "buy 5 arrows"', arguments = { { "text", optional = true, name = "ware" } },
+}, function(player, order)
+  local keeper = player:cell():near(4, "Shop")[1]
+  if not keeper then return false, "there is no shop here" end
+  if not order then return keeper:get("Shop"):on_talk(player) end
+  keeper:get("Shop"):serve(player, order)
+end)

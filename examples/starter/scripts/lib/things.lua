@@ -8,6 +8,13 @@ function things.name(object)
   return name and name.text or "something"
 end
 
+---@param item Object
+---@return integer count of its stack, or 1
+function things.count(item)
+  local stack = item:get("Stack")
+  return stack and stack.count or 1
+end
+
 ---Merges a stack into its like in the same holder, if there is one.
 ---@param stack Object
 function things.gather(stack)
@@ -16,12 +23,25 @@ function things.gather(stack)
   end
 end
 
----@param objects Object[]
----@return string? id of the first that exists no more
-function things.id_of_gone(objects)
-  for _, object in ipairs(objects) do
-    if not object.exists then return object.id end
-  end
+---@param count integer
+---@return string
+function things.coins(count)
+  return count == 1 and "1 coin" or count .. " coins"
+end
+
+---Makes coins, and sends them as a parcel, which waits for one who is away or has no room.
+---@param payer Object
+---@param count integer
+---@param payee Object|Id
+function things.pay(payer, count, payee)
+  local coins = realm.spawn("coin", payer:cell(), { Stack = { count = count } })
+  assert(coins:deliver(payee, payer))
+end
+
+---@param players Object[]
+---@param text string
+function things.tell(players, text)
+  for _, player in ipairs(players) do player:tell(text) end
 end
 
 return things
