@@ -39,9 +39,8 @@ std::string TagOf(std::string_view bytes) {
 
 std::optional<uint64_t> ParseOffset(std::string_view digits) {
   uint64_t offset = 0;
-  const char* const end = digits.data() + digits.size();
-  const auto [stop, error] = std::from_chars(digits.data(), end, offset);
-  return stop == end && error == std::errc() ? std::optional(offset) : std::nullopt;
+  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), offset);
+  return end == digits.end() && error == std::errc() ? std::optional(offset) : std::nullopt;
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "dungeon/kit/channels.h"
 
+#include <fmt/format.h>
+
 #include "base/status.h"
 #include "base/text.h"
 #include "dungeon/core.h"

@@ -26,6 +26,36 @@ MoveResult::Outcome CheckDestination(const DungeonCore& core, Slot slot, const P
   return core.PlaceOf(slot) == moving.from ? MoveResult::kMoved : MoveResult::kOvertaken;
 }
 
+// `on_placed` comes before Moved, and says whether there is still a mover to tell of.
+[[gnu::always_inline]] inline MoveResult Move(DungeonCore& core, GameObject mover, const Place& to,
+                                              Cause cause, GameObject actor, auto on_placed) {
+  const Slot slot = core.Resolve(mover);
+  if (const auto why = CheckMovable(core, slot)) return why;
+  Location location;
+  if (const auto why = CheckDestination(core, slot, to, location)) return why;
+
+  // In a large dungeon a move is mostly cache misses. These overlap with those of asking.
+  core.tree.Prefetch(location.at);
+  core.subscribers.Prefetch(EventIdOf<Moved>(), location.at);
+
+  // The holder may have moved since `to` was made.
+  Moving movement{
+      {mover, core.PlaceOf(slot), to.is_cell() ? to : Place::Inside(to.holder()), cause, actor}};
+  if (const MoveResult asked = Ask(core, movement); !asked) return asked;
+  if (!to.is_cell()) {
+    if (const auto why = CheckDestination(core, slot, to, location)) return why;
+    movement.to = Place::Inside(to.holder());
+  }
+
+  core.funnel.Move(slot, location);
+  ++core.moves;
+  if (movement.from.holder() != movement.to.holder()) [[unlikely]] {
+    Chronicle(TraceEvent::kMoved, mover, {cause, actor});
+  }
+  if (on_placed()) core.dispatcher.Tell(Moved{movement}, location.at);
+  return MoveResult::kMoved;
+}
+
 }  // namespace
 
 MoveResult::Outcome Locate(const DungeonCore& core, const Place& place, int height,
@@ -50,31 +80,14 @@ MoveResult AskToMove(DungeonCore& core, const Moving& moving) { return Ask(core,
 
 MoveResult MoveObject(DungeonCore& core, GameObject mover, const Place& to, Cause cause,
                       GameObject actor) {
-  const Slot slot = core.Resolve(mover);
-  if (const auto why = CheckMovable(core, slot)) return why;
-  Location location;
-  if (const auto why = CheckDestination(core, slot, to, location)) return why;
+  return Move(core, mover, to, cause, actor, [] { return true; });
+}
 
-  // In a large dungeon a move is mostly cache misses. These overlap with those of asking.
-  core.tree.Prefetch(location.at);
-  core.subscribers.Prefetch(EventIdOf<Moved>(), location.at);
-
-  // The holder may have moved since `to` was made.
-  Moving movement{
-      {mover, core.PlaceOf(slot), to.is_cell() ? to : Place::Inside(to.holder()), cause, actor}};
-  if (const MoveResult asked = Ask(core, movement); !asked) return asked;
-  if (!to.is_cell()) {
-    if (const auto why = CheckDestination(core, slot, to, location)) return why;
-    movement.to = Place::Inside(to.holder());
-  }
-
-  core.funnel.Move(slot, location);
-  ++core.moves;
-  if (movement.from.holder() != movement.to.holder()) [[unlikely]] {
-    Chronicle(TraceEvent::kMoved, mover, {cause, actor});
-  }
-  core.dispatcher.Tell(Moved{movement}, location.at);
-  return MoveResult::kMoved;
+MoveResult MoveParcel(DungeonCore& core, GameObject parcel, GameObject holder, ObjectId sender) {
+  return Move(core, parcel, Place::Inside(holder), Cause::kRule, {}, [&] {
+    holder.Send(ParcelDelivered{parcel, sender});
+    return static_cast<bool>(parcel);
+  });
 }
 
 absl::Status MoveResult::ToStatus() const {

@@ -21,4 +21,7 @@ MoveResult AskToMove(DungeonCore& core, const Moving& moving);
 MoveResult MoveObject(DungeonCore& core, GameObject mover, const Place& to, Cause cause,
                       GameObject actor);
 
+// A move that raises ParcelDelivered before Moved, whose handlers could merge the parcel away.
+MoveResult MoveParcel(DungeonCore& core, GameObject parcel, GameObject holder, ObjectId sender);
+
 }  // namespace realmkeep

@@ -8,6 +8,7 @@
 #include "dungeon/events.h"
 #include "dungeon/objects/character.h"
 #include "dungeon/objects/traits.h"
+#include "dungeon/rules/movement.h"
 #include "dungeon/save/object_codec.h"
 
 namespace realmkeep {
@@ -41,9 +42,7 @@ absl::Status DeliverParcel(DungeonCore& core, GameObject item, ObjectId addresse
     RK_RETURN_IF_ERROR(core.border.CheckRoomToWait());
     return core.travel.Ship(item, addressee, sender).ToStatus();
   }
-  RK_RETURN_IF_ERROR(item.Move(Place::Inside(holder)).ToStatus());
-  if (item) holder.Send(ParcelDelivered{item, sender});
-  return absl::OkStatus();
+  return MoveParcel(core, item, holder, sender).ToStatus();
 }
 
 ObjectId SenderOf(GameObject item) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <map>
 #include <tuple>
 #include <utility>
 
@@ -114,11 +115,13 @@ void Travel::SettleRound() {
 
   // Parcels go first, from the inside out, or one could be carried off by its holder.
   if (std::ranges::any_of(intents, &Intent::is_parcel)) {
-    std::ranges::stable_sort(intents, std::greater(), [&](const Intent& intent) {
-      return intent.is_parcel() && intent.traveller
-                 ? core_.tree.DepthOf(core_.Resolve(intent.traveller))
-                 : -1;
-    });
+    std::multimap<int, Intent, std::greater<>> by_depth;
+    for (Intent& intent : std::exchange(intents, {})) {
+      const bool is_parcel = intent.is_parcel() && intent.traveller;
+      const int depth = is_parcel ? core_.tree.DepthOf(core_.Resolve(intent.traveller)) : -1;
+      by_depth.emplace(depth, std::move(intent));
+    }
+    for (auto& [depth, intent] : by_depth) intents.push_back(std::move(intent));
   }
 
   // All leave before any handler hears of it, or a handler could move one that is due to go.

@@ -55,8 +55,10 @@ absl::Status Parcels(RealmCore& realm, const api::Nothing& /*request*/, api::Par
       Await([&](Done done) { Registrar::Request(realm.state, std::move(done), describe); }));
   reply.Swap(list.get());
   auto& parcels = *reply.mutable_parcels();
-  std::stable_sort(parcels.pointer_begin(), parcels.pointer_end(),
-                   [](const auto* a, const auto* b) { return a->waited_ms() > b->waited_ms(); });
+  std::sort(parcels.pointer_begin(), parcels.pointer_end(), [](const auto* a, const auto* b) {
+    return std::pair(b->waited_ms(), std::string_view(a->id())) <
+           std::pair(a->waited_ms(), std::string_view(b->id()));
+  });
   return absl::OkStatus();
 }
 

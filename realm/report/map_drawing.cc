@@ -109,8 +109,9 @@ std::string MapDrawing::ToToml() const {
   std::vector<Entry> legend;
   for (const auto& [value, stack] : stacks_) legend.push_back({&value, &stack});
   // The commonest have the first claim to a glyph.
-  std::ranges::stable_sort(legend, std::greater(),
-                           [](const Entry& entry) { return entry.stack->cells.size(); });
+  std::ranges::sort(legend, {}, [](const Entry& entry) {
+    return std::pair(-std::ssize(entry.stack->cells), std::string_view(*entry.value));
+  });
   std::set<std::string_view> taken;
   for (auto& [value, stack, symbol] : legend) {
     if (CanBeSymbol(stack->glyph) && taken.insert(stack->glyph).second) symbol = stack->glyph;

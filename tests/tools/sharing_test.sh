@@ -183,6 +183,19 @@ expect({ world.told(ann), world.told(bob) }, { "[Owls] vault: closing", "" })
 END
 }
 
+test_a_neighbour_hears_of_a_parcel_that_a_move_would_merge_away() {
+  make_post_world
+  cat >>world/scripts/post.lua <<'END'
+function Hero:on_moved(mover, _, to) if to.holder == self.object then mover:remove() end end
+END
+  cat >world/tests/it.lua <<'END'
+local ann, bob = world.player("Ann"), world.player("Bob")
+assert(ann:children()[1]:deliver(bob))
+expect({ world.told(bob), #bob:children() }, { "parcel: coin", 1 })
+END
+  has "$(realmctl test)" ' passed, 0 failed'
+}
+
 test_asker_hears_the_answer_or_that_there_is_none() {
   passes <<'END'
 local ann, bank = world.player("Ann"), world.service("bank")

@@ -21,7 +21,7 @@ picks() {
   types "$1" "$(grep -oaP '\d+(?=\. )' <<<"$line" | head -n 1)"
 }
 
-# Telnet refuses numbers for 1.5 s after a menu that the player's own command did not show.
+# Telnet refuses numbers for 1.5 s after a menu is replaced by anything but the player's command.
 let_menu_settle() { sleep 1.6; }
 
 # slays WHO PROTOTYPE PLACE

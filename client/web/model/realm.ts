@@ -69,6 +69,8 @@ export class Realm {
   readonly cues: Cues;
 
   readonly told: Signal<[message: Message]>;
+  /** What was told during the login, before anybody could subscribe. */
+  readonly toldAtLogin: Message[] = [];
   /** A packet has been applied, and all the signals that it raised have been heard. */
   readonly updated: Signal;
   /** The reason is for "closed". */
@@ -262,7 +264,10 @@ export class Realm {
       const readingMs = Math.min(3000 + 60 * words.length, 10_000);
       this.overlays.show(speaker, { kind: "speech", channel, words }, readingMs);
     }
-    if (text !== "") this.told.emit({ text, isRefusal: refused !== 0, speech });
+    if (text === "") return;
+    const message = { text, isRefusal: refused !== 0, speech };
+    if (this.#status === "connecting") this.toldAtLogin.push(message);
+    this.told.emit(message);
   }
 
   #showHit(object: GameObject, before: State): void {

@@ -1,4 +1,4 @@
-import type { GameObject } from "../model/index.js";
+import type { GameObject, Message } from "../model/index.js";
 import { find, make } from "./dom.js";
 import { isModelsOwn, phrase } from "./phrases.js";
 import { onKey, touchScreen, type Visit } from "./visit.js";
@@ -63,9 +63,9 @@ export function showChat(visit: Visit): Chat {
     if (log.clientHeight < height) log.scrollTop += height - log.clientHeight;
     height = log.clientHeight;
   }).observe(log);
-  realm.told.on(({ text, isRefusal, speech }) =>
-    add(text, isRefusal ? "refusal" : (speech?.channel ?? "")),
-  );
+  const hear = ({ text, isRefusal, speech }: Message): void =>
+    add(text, isRefusal ? "refusal" : (speech?.channel ?? ""));
+  realm.told.on(hear);
   find(root, ".chat form", HTMLElement).addEventListener("submit", (event) => {
     event.preventDefault();
     const line = input.value.trim();
@@ -97,5 +97,6 @@ export function showChat(visit: Visit): Chat {
 
   const welcome = touchScreen.matches ? "page.chat.welcome_by_touch" : "page.chat.welcome";
   add(phrase(welcome, { realm: realm.name }), "");
+  realm.toldAtLogin.forEach(hear);
   return { note: (text) => add(text, ""), begin };
 }

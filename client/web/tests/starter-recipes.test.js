@@ -176,6 +176,7 @@ const recipes = {
     await ann.answers("For the dark");
     await ann.sees(".log", "The courier takes 1 lantern for bob.");
     await bob.enter("Log in", "bob");
+    await bob.sees(".log", "You receive 1 lantern.");
     await bob.shows("sheet");
     await bob.sees(".sheet", "For the dark");
     await bob.shows("pack");
