@@ -1,5 +1,7 @@
 #include "dungeon/command/verbs.h"
 
+#include <fmt/format.h>
+
 #include "base/status.h"
 #include "dungeon/command/actions.h"
 #include "dungeon/command/builder.h"

@@ -1,5 +1,7 @@
 #include "dungeon/script/command_declarations.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "base/status.h"

@@ -1,6 +1,7 @@
 #include "dungeon/script/panel_declarations.h"
 
 #include <absl/strings/ascii.h>
+#include <fmt/format.h>
 
 #include <ranges>
 

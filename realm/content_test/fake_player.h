@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "realm/players/client.h"
@@ -28,8 +29,8 @@ struct FakePlayer final : players::Client {
   void Decline(std::string_view why, uint32_t /*command*/) override { refusal = why; }
   void Show(std::string /*view*/) override {}
   void ShowMenu(const protocol::Menu& shown) override { menu = shown; }
-  void ShowCue(const protocol::Cue& cue, const std::string& /*told*/) override {
-    KeepLatest(cues, cue);
+  void ShowCue(const protocol::Cue& cue, const std::string& words) override {
+    KeepLatest(cues, {cue, words});
   }
   void Dismiss(std::string reason) override { goodbye = std::move(reason); }
 
@@ -45,7 +46,8 @@ struct FakePlayer final : players::Client {
   std::optional<std::string> refusal;
   protocol::Menu menu;
   std::vector<std::string> told;
-  std::vector<protocol::Cue> cues;
+  // Each with what telnet says of it.
+  std::vector<std::pair<protocol::Cue, std::string>> cues;
 };
 
 }  // namespace realmkeep::content_test

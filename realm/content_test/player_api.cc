@@ -158,13 +158,15 @@ int ReadPanel(lua_State* lua) {
 }
 
 int TakeCues(lua_State* lua) {
-  const std::vector<protocol::Cue> cues = std::exchange(PlayingAt(lua).cues, {});
+  auto cues = std::exchange(PlayingAt(lua).cues, {});
   lua_newtable(lua);
-  for (lua_Integer index = 0; protocol::Cue cue : cues) {
+  for (lua_Integer index = 0; auto& [cue, told] : cues) {
     for (std::string* id : {cue.mutable_actor(), cue.mutable_subject()}) {
       if (!id->empty()) *id = IdFromBytes(*id).ToString();
     }
     PushMessage(lua, cue);
+    script::PushText(lua, told);
+    lua_setfield(lua, -2, "told");
     lua_rawseti(lua, -2, ++index);
   }
   return 1;

@@ -81,6 +81,12 @@ std::string Bench::DungeonOf(const Proxy& proxy) const {
 }
 
 int Bench::Perform(const Proxy& subject, Operation::Kind kind, std::string member, int first) {
+  // A parked character would answer as one that is gone, and a test would believe it.
+  if (subject.operand.value.has_object() && member != "id" && member != "exists") {
+    const FakePlayers& players = *Check(test_realm_.Players());
+    const ObjectId id = IdOf(subject.operand.value.object());
+    if (players.Find(id) != nullptr) Check(players.FindPlaying(id).status());
+  }
   const std::string dungeon = DungeonOf(subject);
   const bool leads_away =
       kind == Operation::kWrite || member == "transfer" || member == "retire_dungeon";

@@ -196,6 +196,17 @@ END
   has "$(realmctl test)" ' passed, 0 failed'
 }
 
+test_a_test_cannot_read_a_player_who_is_out_and_can_read_what_a_cue_tells() {
+  passes <<'END'
+local ann = world.player("Ann")
+ann:cell():cue { text = "Splash", told = "Something splashes." }
+expect(world.cues(ann)[1].told, "Something splashes.")
+ann:log_out()
+expect(ann.exists, false)
+assert(select(2, pcall(function() return ann:count("coin") end)):find("Ann is logged out"))
+END
+}
+
 test_asker_hears_the_answer_or_that_there_is_none() {
   passes <<'END'
 local ann, bank = world.player("Ann"), world.service("bank")

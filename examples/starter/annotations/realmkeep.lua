@@ -951,7 +951,7 @@ function Object:attribute(name) end
 ---@return string? why
 function Object:set_attribute(name, base) end
 
----Starts an effect, which adds `bonus` to `attribute`. With 0 for `ms` it has no end.
+---Starts an effect, which adds `bonus` to `attribute` if the object has `Attributes`. With 0 for `ms` it has no end.
 ---@param effect string
 ---@param ms integer
 ---@param attribute? string

@@ -155,8 +155,9 @@ TEST_F(DeclaredTest, PlayersFindThemByHelpByLookingAndByASlip) {
     Spawn("coin");
   });
   EXPECT_EQ(Type("help sell"), "  sell THING to SHOP          sell a thing to a shop");
-  EXPECT_EQ(Type("help zap"),
-            "  zap at THING\n  Its key is 1.\n  It can be used once in 1.5 seconds.");
+  EXPECT_EQ(
+      Type("help zap"),
+      "  zap at THING\n  On the game page its key is 1.\n  It can be used once in 1.5 seconds.");
   EXPECT_EQ(Type("help wear"), "  equip, unequip THING        wear or wield it");
   EXPECT_EQ(Type("help nonsense"), Type("help"));
   EXPECT_EQ(

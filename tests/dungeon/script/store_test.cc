@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "dungeon/save/blueprint.h"
 #include "dungeon/save/commit.h"
 #include "dungeon/save/swap_catalog.h"
