@@ -71,7 +71,9 @@ std::string Spectator::Narrate(const DungeonCore& core, const proto::Display::Cu
     if (!(is_death && of_a_player) && !Allows(sentences_, core.now)) return "";
   }
   narrated_in_ = core.activations;
-  narrated_of_ = seen.subject() == id_ ? "" : SpacedWords(cue.subject_name());
+  // A text that only names the dead, as a quest's may, does not tell of the death.
+  const std::string& gist = seen.kind() == Cue::DEATH ? phrase : cue.subject_name();
+  narrated_of_ = seen.subject() == id_ ? "" : SpacedWords(gist);
   return kit::Sentence(phrase);
 }
 

@@ -8,7 +8,7 @@ namespace realmkeep::content_test {
 
 FakePlayers::FakePlayers(trial::SimulatedRealm& realm, Settings settings)
     : realm_(realm), settings_(std::move(settings)) {
-  if (!settings_.players) settings_.players.emplace();
+  if (!settings_.players) settings_.players = Settings::Players();
   settings_.players->step = {};
   settings_.limits.commands_per_second = 1'000'000'000;
 }

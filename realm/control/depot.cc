@@ -2,6 +2,7 @@
 
 #include "base/status.h"
 #include "base/text.h"
+#include "dungeon/game_object.h"
 #include "dungeon/objects/character.h"
 #include "dungeon/save/blueprint.h"
 #include "dungeon/save/object_codec.h"

@@ -30,7 +30,6 @@ local Teller = realm.property("Teller")
 function Teller:on_talk(customer) customer:ask(realm.service("bank"), "balance") end
 
 local Customer = realm.property("Customer")
-
 function Customer:on_answer(topic, answer)
   if topic == "withdraw" then self.object:tell(answer) end
   if topic ~= "balance" then return end
@@ -52,6 +51,7 @@ realm.command("deposit", { help = "put coins in the bank", arguments = AT_A_TELL
   local paid, why = player:spend("coin", count)
   if not paid then return false, why end
   things.pay(player, count, realm.service("bank"))
+  player:tell("The teller takes " .. things.coins(count) .. ".")
 end)
 
 realm.command("withdraw", { help = "take coins out of the bank", arguments = AT_A_TELLER }, function(player, count)

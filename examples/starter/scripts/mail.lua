@@ -1,5 +1,6 @@
 -- Sends a thing and a few words to any player. Both wait for one who is away. Menus ask for what the line lacks.
 local goods = require("lib.goods")
+local things = require("lib.things")
 
 local Mailbox = realm.property("Mailbox", { letters = {} })
 
@@ -41,6 +42,7 @@ realm.command("mail", {
   if not addressee then return false, ('nobody is called "%s"'):format(name) end
   if addressee.character == player.id then return false, "that is you" end
   if words and not item then return false, 'name a thing that you carry, as in "mail bob bread saying hello"' end
+  if item and (count or 1) > things.count(item) then return false, "you have only " .. item:counted() end
   local title, command = "Mail to " .. addressee.name, "mail " .. addressee.name
   if not item then
     player:menu(goods.add_choices({ title = title, text = "What will you send?" }, player, command))

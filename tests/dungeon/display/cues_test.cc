@@ -71,10 +71,10 @@ TEST_F(CueTest, AnAttackerThatCannotBeSeenIsNotGivenAway) {
 TEST_F(CueTest, AWorldsOwnWordsTakeThePlaceOfTheBuiltInOnes) {
   Open(R"(Player.range = { on_hurt = 1, on_died = 1 }
           function Player:on_hurt() self.object:tell("The Rat squeaks!") end
-          function Player:on_died() self.object:tell("Congratulations.") end)");
+          function Player:on_died() self.object:tell("One more rat!") end)");
   const Player ann = JoinAt("Ann", {0, 0});
   With(ann, [](GameObject self) { kit::Damage(Rat(self, {1, 0}), 3, self).IgnoreError(); });
-  EXPECT_THAT(ann->read, ElementsAre("The Rat squeaks!", "The rat dies.", "Congratulations."));
+  EXPECT_THAT(ann->read, ElementsAre("The Rat squeaks!", "The rat dies.", "One more rat!"));
   EXPECT_THAT(KindsOf(ann), ElementsAre(Cue::HURT, Cue::DEATH));
 }
 
