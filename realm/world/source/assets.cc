@@ -61,10 +61,11 @@ std::string AssetChecker::FaultOf(const std::string& path) {
 std::string AssetChecker::Suggest(const std::string& path) {
   if (!assets_) assets_ = ListAssets(world_);
   // Before a typing mistake: the wrong case, then the wrong extension, then the wrong folder.
-  using Trait = fs::path (*)(fs::path);
-  constexpr Trait kTraits[] = {[](fs::path whole) { return whole; },
-                               [](fs::path whole) { return whole.replace_extension(); },
-                               [](fs::path whole) { return whole.filename(); }};
+  using Trait = fs::path (*)(const fs::path&);
+  constexpr Trait kTraits[] = {
+      [](const fs::path& whole) { return whole; },
+      [](const fs::path& whole) { return whole.parent_path() / whole.stem(); },
+      [](const fs::path& whole) { return whole.filename(); }};
   for (const Trait trait : kTraits) {
     const fs::path wanted = trait(absl::AsciiStrToLower(path));
     for (const std::string& asset : *assets_) {

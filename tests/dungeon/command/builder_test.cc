@@ -31,7 +31,7 @@ TEST_F(BuilderTest, PlayersHaveNoneOfTheirCommands) {
 }
 
 TEST_F(BuilderTest, AThingIsInspectedByNameByPointingOrById) {
-  GameObject trigger, far;
+  GameObject trigger;
   std::string id, far_id;
   Arrange([&] {
     trigger = Give(Spawn("chest", At(5)), "trigger");

@@ -1,5 +1,6 @@
 #include "dungeon/kit/cues.h"
 
+#include "dungeon/core.h"
 #include "dungeon/kit/health.h"
 #include "tests/realm/players/stage.h"
 

@@ -151,7 +151,8 @@ TEST_F(PanelTest, AReloadThatTakesItAwayClearsIt) {
   const Player ann = Join("Ann");
   amend_ = [](Logic& logic) { logic.panel = nullptr; };
   const auto report = std::make_shared<ReloadReport>();
-  ASSERT_THAT(realm_->Await([&](auto done) { (*realm_)->Reload(report, done); }), IsOk());
+  ASSERT_THAT(realm_->Await([&](auto done) { (*realm_)->Reload(report, std::move(done)); }),
+              IsOk());
   RunFor();
   EXPECT_THAT(ann->panels.back().rows(), IsEmpty());
 }

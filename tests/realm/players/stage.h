@@ -65,9 +65,10 @@ class Stage : public testing::Test {
       content.logic = LogicOf(types, world);
       if (amend_) amend_(content.logic);
     };
-    realm_.emplace(trial::Game{types.properties, author},
-                   RealmSetup{.store = std::make_shared<trial::FaultyStore>()},
-                   [this](auto executor) { return stalls_.Wrap(executor, realm_->clock()); });
+    realm_.emplace(
+        trial::Game{types.properties, author},
+        RealmSetup{.store = std::make_shared<trial::FaultyStore>()},
+        [this](auto executor) { return stalls_.Wrap(std::move(executor), realm_->clock()); });
     ASSERT_THAT(realm_->Boot(), IsOk());
     Settings settings = SmallSettings();
     settings.players->dungeon = "hall";

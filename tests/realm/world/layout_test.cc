@@ -35,8 +35,8 @@ TEST_F(LayoutTest, MistakesAreNamed) {
           R"(dungeons/a.toml:1:10: "bounds" must be [[west, north], [east, south]])",
           R"(dungeons/b.toml:1:10: "bounds" must be [[west, north], [east, south]])",
           R"(dungeons/c.toml:1:1: "bounds" and "bounded = false" exclude each other)",
-          "dungeons/d.toml:1:42: this map reaches 60000001,0, which is past the limit of 60000000 "
-          "either way",
+          ("dungeons/d.toml:1:42: this map reaches 60000001,0, which is past the limit of 60000000 "
+           "either way"),
           R"(dungeons/e.toml:1:11: warning: there is no image "art/none.png")"}));
 }
 
