@@ -220,6 +220,8 @@ export class Person {
       this.#touch("touchMove", { x: left + 30, y: top }),
     ]);
     await this.#touch("touchMove", { x, y });
+    // A finger that leaves in motion starts a fling, and the next tap would only stop that.
+    await this.pointOf(0, 0);
     await this.#touch("touchEnd");
   }
 
