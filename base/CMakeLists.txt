@@ -1,7 +1,9 @@
 realmkeep_library(base HOT
-  SOURCES check.cc ids.cc json.cc log.cc phrasebook.cc position.cc status.cc text.cc version.cc
+  SOURCES check.cc ids.cc json.cc log.cc phrasebook.cc position.cc status.cc subnet.cc text.cc
+          version.cc
   PUBLIC absl::status absl::statusor fmt::fmt
-  PRIVATE absl::strings Boost::headers spdlog::spdlog Threads::Threads tomlplusplus::tomlplusplus)
+  PRIVATE absl::strings Boost::headers spdlog::spdlog Threads::Threads tomlplusplus::tomlplusplus
+          PkgConfig::utf8proc)
 target_compile_definitions(realmkeep_base PRIVATE REALMKEEP_VERSION="${PROJECT_VERSION}")
 
 # The built-in texts, as one string literal.

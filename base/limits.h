@@ -146,6 +146,11 @@ inline constexpr size_t kMinPasswordBytes = 6;
 inline constexpr size_t kMaxPasswordBytes = 256;
 inline constexpr size_t kMaxWaitingLogins = 128;
 inline constexpr int64_t kTicketLifeMs = 30'000;
+inline constexpr size_t kMaxTokens = 8;  // Of one account.
+inline constexpr int64_t kMaxLingerMs = 600'000;
+inline constexpr size_t kMaxRetoldTexts = 40;
+inline constexpr int64_t kShortLifeMs = 10'000;
+inline constexpr int kMaxShortLives = 3;
 
 // Connections.
 inline constexpr size_t kMaxClientMessageBytes = 2048;  // And one line of telnet.

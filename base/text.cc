@@ -1,8 +1,11 @@
 #include "base/text.h"
 
 #include <absl/strings/ascii.h>
+#include <utf8proc.h>
 
 #include <algorithm>
+#include <cstdlib>
+#include <memory>
 #include <numeric>
 #include <tuple>
 #include <vector>
@@ -91,6 +94,16 @@ std::string Printable(std::string_view text) {
     text.remove_prefix(size);
   }
   return printable;
+}
+
+std::string FoldCase(std::string_view text) {
+  utf8proc_uint8_t* folded = nullptr;
+  const utf8proc_ssize_t size = utf8proc_map(
+      reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &folded,
+      static_cast<utf8proc_option_t>(UTF8PROC_CASEFOLD | UTF8PROC_COMPAT | UTF8PROC_COMPOSE |
+                                     UTF8PROC_IGNORE));
+  const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner(folded, std::free);
+  return size < 0 ? std::string(text) : std::string(folded, folded + size);
 }
 
 std::string_view Nearest(std::string_view word, std::span<const std::string_view> candidates) {

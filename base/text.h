@@ -20,6 +20,10 @@ std::string MendUtf8(std::string_view text);
 // forge a log line nor steer a terminal.
 std::string Printable(std::string_view text);
 
+// The same for all ways to write a text that differ only in case or in how letters are composed.
+// What is not UTF-8 stays as it is.
+std::string FoldCase(std::string_view text);
+
 // The candidate that `word` is most likely a slip for; empty if none is near.
 std::string_view Nearest(std::string_view word, std::span<const std::string_view> candidates);
 // `; did you mean "x"?` for that, or "".

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "base/ids.h"
 
@@ -14,6 +15,10 @@ struct AccountEntry {
   // A command::Role.
   uint8_t role = 0;
   bool online = false;
+  // In milliseconds since 1970.
+  int64_t muted_until_ms = 0;
+  // The characters whom it does not want to hear from.
+  std::vector<ObjectId> ignored;
 };
 
 }  // namespace realmkeep

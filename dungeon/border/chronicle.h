@@ -11,6 +11,9 @@ struct Circumstances {
   Cause cause = Cause::kRule;
   GameObject actor;
   std::string_view destination;
+  // As in TraceEvent.
+  GameObject other;
+  int64_t count = 0;
 };
 
 // Tells the border when the activation ends, unless that is undone or of interest to nobody.

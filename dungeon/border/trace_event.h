@@ -27,6 +27,8 @@ struct TraceEvent {
     kDeleted,  // With its dungeon.
     kTraded,
     kDied,
+    kSplit,   // Off another stack.
+    kMerged,  // Into another stack.
   };
 
   // Those are for the bridge, and all others for traces.
@@ -39,6 +41,10 @@ struct TraceEvent {
   // Nobody, on a cell.
   Mention holder;
   Mention actor;
+  // The other stack, or the addressee of a parcel.
+  Mention other;
+  // How many things changed hands or stacks.
+  int64_t count = 0;
   Cause cause = Cause::kRule;
   // The property whose handler was running, if any was.
   std::string property;

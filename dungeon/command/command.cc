@@ -25,9 +25,8 @@ absl::Status Obey(GameObject character, const Command& command) {
     return ObeyDeclared(character, command, *declared);
   }
   for (const Verb& verb : StandardVerbs()) {
-    if (verb.name == name && verb.role <= command.role && verb.obey != nullptr) {
-      return verb.obey(character, command);
-    }
+    if (verb.name != name || verb.role > command.role) continue;
+    return verb.obey != nullptr ? verb.obey(character, command) : absl::UnimplementedError("");
   }
   const Phrasebook& phrases = kit::PhrasesOf(character);
   if (core.script_failures != failures) return phrases.Refusal("command.failed", {{"verb", name}});

@@ -38,7 +38,8 @@ struct Command {
 
 // Offers it to the handlers of kit::Commanded. Failing those it carries out the declared command of
 // that name, or else the standard one, if the character is in a position to. A refusal is fit to
-// show, or empty if the player has been told enough.
+// show, or empty if the player has been told enough. The code is `Unimplemented` if it is left to
+// the realm.
 absl::Status Obey(GameObject character, const Command& command);
 
 // The word of a command that should be an account's name; empty if there is none.

@@ -295,6 +295,11 @@ constexpr Verb kVerbs[] = {
     {"chat", Chat, "channel.usage", "channel.does"},
     {"menu", Menu, "help.verbs.menu.usage", "help.verbs.menu.does"},
     {"who", nullptr, "help.verbs.who.usage", "help.verbs.who.does"},
+    {"ignore", nullptr, "moderation.ignore.usage", "moderation.ignore.does"},
+    {"unignore", nullptr, "moderation.ignore.usage", "moderation.ignore.does"},
+    {"report", nullptr, "moderation.report.usage", "moderation.report.does"},
+    {"password", nullptr, "account.password.usage", "account.password.does"},
+    {"account", nullptr, "account.usage", "account.does"},
     {"help", nullptr, "help.verbs.help.usage", "help.verbs.help.does"},
     {"quit", nullptr, "help.verbs.quit.usage", "help.verbs.quit.does"},
     {"spawn", Spawn, "help.verbs.spawn.usage", "help.verbs.spawn.does", Role::kBuilder},
@@ -305,6 +310,10 @@ constexpr Verb kVerbs[] = {
     {"remove", Remove, "help.verbs.remove.usage", "help.verbs.remove.does", Role::kBuilder},
     {"kick", nullptr, "help.verbs.kick.usage", "help.verbs.kick.does", Role::kAdmin},
     {"ban", nullptr, "help.verbs.kick.usage", "help.verbs.kick.does", Role::kAdmin},
+    {"unban", nullptr, "moderation.unban.usage", "moderation.unban.does", Role::kAdmin},
+    {"mute", nullptr, "moderation.mute.usage", "moderation.mute.does", Role::kAdmin},
+    {"unmute", nullptr, "moderation.mute.usage", "moderation.mute.does", Role::kAdmin},
+    {"reports", nullptr, "moderation.reports.usage", "moderation.reports.does", Role::kAdmin},
 };
 
 }  // namespace

@@ -1,6 +1,6 @@
 add_subdirectory(machine)
 
 realmkeep_library(interaction HOT
-  SOURCES deeds.cc interactions.cc manager.cc offers.cc
+  SOURCES deeds.cc fights.cc interactions.cc manager.cc offers.cc
   PUBLIC realmkeep::chains realmkeep::kit
   PRIVATE absl::cleanup)

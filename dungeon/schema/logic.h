@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "base/time.h"
+#include "dungeon/schema/manners.h"
 
 namespace realmkeep {
 
@@ -71,6 +72,7 @@ struct Logic {
   absl::StatusOr<Patch> (*parse_assignment)(std::string_view, const PropertyTypes&) = nullptr;
   // The prototype of each service, by its name.
   std::map<std::string, std::string, std::less<>> services;
+  Manners manners;
 };
 
 }  // namespace realmkeep

@@ -61,6 +61,7 @@ class GrpcServer final : public AdminServer, private api::Admin::Service {
     reply->set_telnet(options_.telnet);
     reply->set_udp(options_.udp);
     reply->set_metrics(options_.metrics);
+    reply->set_telnet_tls(options_.telnet_tls);
     reply->mutable_bridge()->set_address(options_.bridge);
     reply->set_pid(getpid());
     reply->set_uptime_ms(
@@ -107,6 +108,7 @@ class GrpcServer final : public AdminServer, private api::Admin::Service {
   RK_VERB(Inspect, ObjectRequest, ObjectReply)
   RK_VERB(Interact, InteractRequest, InteractReply)
   RK_VERB(Map, MapRequest, MapReply)
+  RK_VERB(Resume, DungeonRequest, ResumeReply)
   RK_VERB(Parcels, Nothing, ParcelsReply)
   RK_VERB(Release, MoveRequest, Nothing)
   RK_VERB(Accounts, Nothing, AccountsReply)

@@ -25,6 +25,7 @@ class AdminServer {
     std::string telnet;
     std::string udp;
     std::string metrics;
+    std::string telnet_tls;
     std::string bridge;
     // Asks the daemon to exit. The call then waits for the realm's shutdown.
     std::function<void()> on_shutdown;

@@ -21,6 +21,7 @@ absl::Status Reload(RealmCore& realm, const api::Nothing& request, api::ReloadRe
 absl::Status Rebuild(RealmCore& realm, const api::RebuildRequest& request,
                      api::RebuildReply& reply);
 absl::Status Map(RealmCore& realm, const api::MapRequest& request, api::MapReply& reply);
+absl::Status Resume(RealmCore& realm, const api::DungeonRequest& request, api::ResumeReply& reply);
 absl::Status Save(RealmCore& realm, const api::Nothing& request, api::Nothing& reply);
 
 absl::Status Spawn(RealmCore& realm, const api::SpawnRequest& request, api::SpawnReply& reply);

@@ -36,10 +36,18 @@ AdminServer::Options AdminOptions(const std::string& directory, const OpenedWorl
   const auto flush_traces = [traces = world.traces.get()] {
     return traces != nullptr ? traces->Flush() : absl::OkStatus();
   };
-  return {directory,     world.settings.name, std::string(Version()),
-          threading,     addresses.http,      addresses.telnet,
-          addresses.udp, addresses.metrics,   world.settings.bridge_connect,
-          RequestStop,   flush_traces};
+  return {directory,
+          world.settings.name,
+          std::string(Version()),
+          threading,
+          addresses.http,
+          addresses.telnet,
+          addresses.udp,
+          addresses.metrics,
+          addresses.telnet_tls,
+          world.settings.bridge_connect,
+          RequestStop,
+          flush_traces};
 }
 
 absl::Status Serve(const std::string& directory, std::optional<Threading> threading, bool watch,

@@ -28,6 +28,7 @@ class Conversation : public net::Party,
   void OnClosed(std::string_view why) final;
   void OnRoom() final { Resume(); }
   void Dismiss(std::string reason) final;
+  std::string_view host() const final { return setting_.caller.host; }
 
  protected:
   explicit Conversation(Setting setting);

@@ -22,6 +22,7 @@ class Gateway {
     std::string telnet;
     std::string udp;
     std::string metrics;
+    std::string telnet_tls;
   };
 
   // The files that the settings name are relative to `world`.

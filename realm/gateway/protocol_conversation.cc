@@ -145,7 +145,7 @@ class ProtocolConversation final : public Conversation {
     Write(Serialized(message));
   }
 
-  void Quote(std::string text, const Voice& voice) override {
+  void Quote(std::string text, const Voice& voice, std::string_view /*channel*/) override {
     protocol::ServerMessage message;
     protocol::Speech& speech = *message.mutable_text()->mutable_speech();
     speech.set_channel(static_cast<protocol::Speech::Channel>(voice.channel));

@@ -15,20 +15,23 @@ namespace realmkeep {
 // What a dungeon has to say about one character.
 struct News {
   enum Kind : uint8_t {
-    kText,     // For the player to read. It needs no seat.
-    kRefusal,  // Likewise, of the command `number`.
-    kView,     // A packet or a map, ready to send.
-    kPanel,    // A serialized protocol::Panel.
-    kCue,      // A serialized protocol::Cue. It needs no seat.
-    kMenu,     // A serialized Display::Menu: the `number`th for its seat, if it has one.
-    kListen,   // Its player hears the channels that are the lines of `bytes`. It needs no seat.
-    kChannel,  // Text for all who hear `channel`, and about no character.
-    kTaken,    // An answer to a menu is about to be obeyed.
-    kOutrun,   // It was not, as a menu had changed meanwhile. The errand is over.
-    kVacated,  // The seat is no more.
-    kDone,     // An errand has been run.
-    kMissed,   // It could not be, as the character is not in play there.
-    kFailed,   // It never can be, for the reason in `bytes`.
+    kText,        // For the player to read. It needs no seat.
+    kRefusal,     // Likewise, of the command `number`.
+    kView,        // A packet or a map, ready to send.
+    kPanel,       // A serialized protocol::Panel.
+    kCue,         // A serialized protocol::Cue. It needs no seat.
+    kMenu,        // A serialized Display::Menu: the `number`th for its seat, if it has one.
+    kListen,      // Its player hears the channels that are the lines of `bytes`. It needs no seat.
+    kChannel,     // Text for all who hear `channel`, and about no character.
+    kSituation,   // A serialized proto::Situation.
+    kHandedBack,  // The command is one of the realm's, and nothing in the dungeon has claimed it.
+    kFighting,    // It has not been parked, as it is in a fight. The errand is over.
+    kTaken,       // An answer to a menu is about to be obeyed.
+    kOutrun,      // It was not, as a menu had changed meanwhile. The errand is over.
+    kVacated,     // The seat is no more.
+    kDone,        // An errand has been run.
+    kMissed,      // It could not be, as the character is not in play there.
+    kFailed,      // It never can be, for the reason in `bytes`.
   };
 
   // Whether nothing but LobbyLine::ReserveText bounds how many there are.

@@ -6,6 +6,7 @@
 #include "dungeon/display/panel.h"
 #include "dungeon/display/panel_watch.h"
 #include "dungeon/ghost/replicator.h"
+#include "dungeon/interaction/fights.h"
 #include "dungeon/interaction/manager.h"
 #include "dungeon/objects/character.h"
 #include "proto/fields.h"
@@ -63,7 +64,7 @@ void Seats::Apply(const proto::PlayerInput& input) {
     case proto::PlayerInput::kCommand:
       return Perform(character, input);
     case proto::PlayerInput::kPark:
-      return Park(character);
+      return Park(character, input.park());
     case proto::PlayerInput::kAck:
       if (replicator_ != nullptr) replicator_->Acknowledge(character, input.ack());
       return;
@@ -141,7 +142,11 @@ void Seats::Perform(ObjectId id, const proto::PlayerInput& input) {
   });
   commander_ = {};
   CheckGuesses(id, input);
-  if (!status.ok()) Report(News::kRefusal, id, std::string(MessageOf(status)), order.number());
+  if (absl::IsUnimplemented(status)) {
+    Report(News::kHandedBack, id, order.verb() + ' ' + order.text(), order.number());
+  } else if (!status.ok()) {
+    Report(News::kRefusal, id, std::string(MessageOf(status)), order.number());
+  }
   if (Find(id) != nullptr && moved && seat->screen) {
     // The map goes first, or it would push what the step led to off the screen.
     const auto said = std::ssize(news_);
@@ -157,11 +162,15 @@ void Seats::Perform(ObjectId id, const proto::PlayerInput& input) {
   Report(News::kDone, id);
 }
 
-void Seats::Park(ObjectId character) {
+void Seats::Park(ObjectId character, const proto::PlayerInput::Park& request) {
   DungeonCore& core = dungeon_.core;
   Vacate(character);
   const Slot slot = core.table.Find(character);
   if (slot == kNoSlot) return Report(News::kMissed, character);
+  bool is_fighting = false;
+  if (request.unless_fighting())
+    dungeon_.Activate([&] { is_fighting = interaction::IsFighting(core.Handle(slot)); });
+  if (is_fighting) return Report(News::kFighting, character);
   dungeon_.Activate([&] { ParkAlone(core, slot); });
   // One that is too large to leave is still here, and a miss has the lobby pause before it asks
   // again.

@@ -65,7 +65,7 @@ class Seats {
  private:
   void Take(ObjectId character, const proto::PlayerInput& input);
   void Perform(ObjectId character, const proto::PlayerInput& input);
-  void Park(ObjectId character);
+  void Park(ObjectId character, const proto::PlayerInput::Park& request);
   void CheckGuesses(ObjectId character, const proto::PlayerInput& input);
 
   void ShowMenu(ObjectId character, const proto::Display::Menu& menu);

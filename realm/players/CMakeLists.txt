@@ -5,3 +5,5 @@ realmkeep_library(players HOT
          realmkeep::protocol
   PRIVATE realmkeep::ghost realmkeep::interaction realmkeep::kit absl::strings
           PkgConfig::sodium)
+
+add_subdirectory(moderation)

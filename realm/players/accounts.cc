@@ -7,6 +7,7 @@
 #include "base/status.h"
 #include "dungeon/command/words.h"
 #include "dungeon/objects/character.h"
+#include "proto/id_bytes.h"
 #include "proto/serialized.h"
 #include "realm/directory/realm_directory.h"
 #include "realm/host/node.h"
@@ -60,8 +61,10 @@ void Accounts::Replace(const Account& account) {
 }
 
 void Accounts::SetOnline(const Account& account, bool online) {
-  directory_.PutAccount(
-      {account.name(), CharacterOf(account), static_cast<uint8_t>(account.role()), online});
+  AccountEntry entry{account.name(), CharacterOf(account), static_cast<uint8_t>(account.role()),
+                     online, account.muted_until_ms()};
+  for (const std::string& id : account.ignored()) entry.ignored.push_back(IdFromBytes(id));
+  directory_.PutAccount(std::move(entry));
 }
 
 }  // namespace realmkeep::players

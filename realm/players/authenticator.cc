@@ -49,7 +49,8 @@ Authenticator::Authenticator(Node& node, const RealmState& realm, std::shared_pt
       failures_by_host_(TimesIn(minutes(1), limits.failed_logins)),
       failures_by_account_(TimesIn(minutes(10), limits.failed_logins)) {}
 
-absl::Status Authenticator::Start() {
+absl::Status Authenticator::Start(const Moderator& moderator) {
+  moderator_ = &moderator;
   return hasher_->strand().Start(std::make_unique<Hasher>(hasher_, *node_.clock));
 }
 
@@ -85,6 +86,8 @@ absl::Status Authenticator::Create(const Credentials& credentials, const Verdict
                    Code::kInvalidArgument);
   }
   RK_RETURN_IF_ERROR(CheckIsFree(credentials.name));
+  RK_RETURN_IF_ERROR(moderator_->CheckMayEnter(nullptr, credentials.host));
+  RK_RETURN_IF_ERROR(moderator_->CheckNewName(credentials.name));
   if (!creations_by_host_.Allows(credentials.host, now())) {
     return Refusal("login.too_many_accounts");
   }
@@ -107,6 +110,7 @@ absl::Status Authenticator::Create(const Credentials& credentials, const Verdict
 absl::Status Authenticator::LogIn(const Credentials& credentials, const Verdict& verdict) {
   const std::string& host = credentials.host;
   const Account* const account = accounts_.Find(credentials.name);
+  RK_RETURN_IF_ERROR(moderator_->CheckMayEnter(nullptr, host));
   RK_RETURN_IF_ERROR(CheckMayTry(account, host));
   if (account == nullptr) return Fail(account, host);
   Hash([=, this, hash = account->password_hash()] {
@@ -115,7 +119,8 @@ absl::Status Authenticator::LogIn(const Credentials& credentials, const Verdict&
       if (const absl::Status may = CheckMayTry(account, host); !may.ok()) return verdict(may);
       if (!fits || hash != account->password_hash()) return verdict(Fail(account, host));
       homes_[account] = host;
-      if (account->banned()) return verdict(Refusal("login.banned"));
+      if (const absl::Status may = moderator_->CheckMayEnter(account, host); !may.ok())
+        return verdict(may);
       verdict(account);
     };
   });

@@ -9,6 +9,7 @@
 
 #include "realm/control/realm_state.h"
 #include "realm/players/accounts.h"
+#include "realm/players/moderation/moderator.h"
 #include "realm/players/passwords.h"
 #include "realm/players/throttle.h"
 #include "realm/world/settings.h"
@@ -34,7 +35,7 @@ class Authenticator {
   Authenticator(Node& node, const RealmState& realm, std::shared_ptr<Port> home, Accounts& accounts,
                 const Settings::Limits& limits, HashCost cost);
 
-  absl::Status Start();
+  absl::Status Start(const Moderator& moderator);
 
   // It calls `verdict` once, on this thread, and never before it returns. A new account is durable
   // by then.
@@ -72,6 +73,7 @@ class Authenticator {
   const std::shared_ptr<Port> home_;
   const std::shared_ptr<Port> hasher_;
   Accounts& accounts_;
+  const Moderator* moderator_ = nullptr;
   const HashCost cost_;
   size_t hashing_ = 0;
 

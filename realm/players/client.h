@@ -8,6 +8,7 @@
 #include "dungeon/border/voice.h"
 #include "dungeon/command/picture.h"
 #include "proto/display.pb.h"
+#include "proto/input.pb.h"
 
 namespace realmkeep::players {
 
@@ -19,6 +20,9 @@ class Client {
   // Nothing for a client that wants ghosts.
   virtual std::optional<command::Screen> screen() const = 0;
 
+  // Where it calls from, as net::Caller has it. Empty for one inside this process.
+  virtual std::string_view host() const { return {}; }
+
   // Whether an input that its character holds down, such as a drawn bow, is still its own.
   virtual bool carries_on() const { return false; }
   // Its character has a seat, from which views will come.
@@ -29,7 +33,10 @@ class Client {
 
   // The only control character in the text is the line feed.
   virtual void Tell(std::string text, uint32_t refused) = 0;
-  virtual void Quote(std::string text, const Voice& /*voice*/) { Tell(std::move(text), 0); }
+  // `channel` is empty but for one that the world has named.
+  virtual void Quote(std::string text, const Voice& /*voice*/, std::string_view /*channel*/) {
+    Tell(std::move(text), 0);
+  }
   // The reason is a phrase, as a status has it, and may be empty.
   virtual void Decline(std::string_view why, uint32_t command);
   virtual void Show(std::string view) = 0;
@@ -39,6 +46,9 @@ class Client {
   virtual void ShowPanel(const protocol::Panel& /*panel*/) {}
   // `told` is for a person at a terminal to read in its place, and is often empty.
   virtual void ShowCue(const protocol::Cue& /*cue*/, const std::string& /*told*/) {}
+
+  // Only to one with a screen.
+  virtual void ShowSituation(const proto::Situation& /*situation*/) {}
 
   // The lobby has done with it.
   virtual void Dismiss(std::string reason) = 0;

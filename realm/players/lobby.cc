@@ -79,7 +79,9 @@ absl::StatusOr<Lobby*> Lobby::Start(Node& node, RealmState& realm, std::shared_p
   std::unique_ptr<Lobby> owned(
       new Lobby(node, realm, std::move(strand), settings, std::move(accounts), cost));
   Lobby* const lobby = owned.get();
-  RK_RETURN_IF_ERROR(lobby->authenticator_.Start());
+
+  RK_ASSIGN_OR_RETURN(lobby->moderator_, Moderator::Load(node, realm, *lobby, lobby->settings_));
+  RK_RETURN_IF_ERROR(lobby->authenticator_.Start(*lobby->moderator_));
   for (const auto& [name, account] : lobby->accounts_.all()) {
     const DungeonId where = realm.directory->EntryOf(CharacterOf(account));
     if (where != kParked && where != DungeonId::kNone)
@@ -179,6 +181,14 @@ bool Lobby::IsPlaying(const Account& account) const {
   return found != sessions_.end() && found->second.client != nullptr;
 }
 
+std::string_view Lobby::HostOf(const Account& account) const {
+  return IsPlaying(account) ? sessions_.at(CharacterOf(account)).client->host() : "";
+}
+
+void Lobby::Tell(const Account& account, std::string_view text) {
+  if (IsPlaying(account)) SessionOf(account).client->Tell(PrintableLines(text), 0);
+}
+
 std::vector<std::string_view> Lobby::NamesOfPlayers() const {
   std::vector<std::string_view> names;
   for (const auto& [character, session] : sessions_) {
@@ -213,7 +223,8 @@ void Lobby::Close() {
 
 void Lobby::Change(const Account& changed) {
   const Account& account = *accounts_.Find(changed.name());
-  if (changed.banned()) Kick(account, phrases()->Text("login.banned"));
+  if (const absl::Status may = moderator_->CheckMayEnter(&changed, ""); !may.ok())
+    Kick(account, std::string(MessageOf(may)));
   const bool has_new_password = changed.password_hash() != account.password_hash();
   if (has_new_password) Kick(account, phrases()->Text("goodbye.password_changed"));
   Log(Severity::kInfo, "{}: account changed: {}{}{}", account.name(),
@@ -246,8 +257,18 @@ void Lobby::Hear(std::vector<News> news) {
 
 void Lobby::TellChannel(const News& news) {
   const std::string text = PrintableLines(news.bytes);
-  for (const ObjectId member : channels_.Of(news.channel))
-    sessions_.at(member).client->Quote(text, news.voice);
+  for (const ObjectId member : channels_.Of(news.channel)) Quote(sessions_.at(member), text, news);
+}
+
+void Lobby::Quote(Session& session, const std::string& text, const News& news) {
+  if (moderator_->Hears(*session.account, news.voice))
+    session.client->Quote(text, news.voice, news.channel);
+}
+
+void Lobby::Respond(Session& session, const absl::StatusOr<std::string>& outcome, uint32_t number) {
+  if (session.client == nullptr) return;
+  outcome.ok() ? session.client->Tell(PrintableLines(*outcome), 0)
+               : session.client->Decline(MessageOf(outcome.status()), number);
 }
 
 void Lobby::Hear(News& news, Session& session) {
@@ -256,7 +277,7 @@ void Lobby::Hear(News& news, Session& session) {
   switch (news.kind) {
     case News::kText:
       if (session.client == nullptr) return;
-      if (news.voice) return session.client->Quote(PrintableLines(news.bytes), news.voice);
+      if (news.voice) return Quote(session, PrintableLines(news.bytes), news);
       return session.client->Tell(PrintableLines(news.bytes), 0);
     case News::kRefusal:
       if (session.errand == Errand::kOrder) session.client->Decline(news.bytes, news.number);
@@ -274,6 +295,15 @@ void Lobby::Hear(News& news, Session& session) {
       return;
     case News::kChannel:
       return;
+    case News::kSituation:
+      if (is_current) session.client->ShowSituation(Parsed<proto::Situation>(news.bytes));
+      return;
+    case News::kHandedBack:
+      if (session.errand != Errand::kOrder) return;
+      return Respond(session, moderator_->Obey(*session.account, command::ReadCommand(news.bytes)),
+                     news.number);
+    case News::kFighting:
+      return Miss(session);
     case News::kTaken:
       if (session.errand == Errand::kOrder) session.menu.OnGiven();
       return;
@@ -459,10 +489,9 @@ void Lobby::Dispatch(Session& session) {
   session.commands.Take(now());
   if (is_step) session.steps.Take(now());
 
-  if (const auto said = Intercept(*this, *session.account, order.command)) {
+  if (const auto said = Intercept(*this, *moderator_, *session.account, order.command)) {
     if (session.client == nullptr) return;
-    said->ok() ? session.client->Tell(PrintableLines(**said), 0)
-               : session.client->Decline(MessageOf(said->status()), order.number);
+    Respond(session, *said, order.number);
     if (is_answer) session.menu.OnGiven();
     // Its answer still comes from the dungeon, in its place among the others.
     order = session.orders.front() = {.number = order.number};

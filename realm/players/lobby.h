@@ -14,6 +14,7 @@
 #include "realm/players/authenticator.h"
 #include "realm/players/channel_members.h"
 #include "realm/players/client.h"
+#include "realm/players/moderation/moderator.h"
 #include "realm/players/online_players.h"
 #include "realm/players/open_menu.h"
 #include "realm/players/order.h"
@@ -39,6 +40,7 @@ class Lobby final : public NewsHearer, public OnlinePlayers {
   Accounts& accounts() { return accounts_; }
   std::shared_ptr<const Phrasebook> phrases() const override;
   Authenticator& authenticator() { return authenticator_; }
+  Moderator& moderator() { return *moderator_; }
 
   // As Calendar::Elapsed counts it.
   Duration GameTime() const;
@@ -60,8 +62,11 @@ class Lobby final : public NewsHearer, public OnlinePlayers {
   size_t WaitingCommands(const Account& account) const;
   bool IsPlaying(const Account& account) const override;
   std::vector<std::string_view> NamesOfPlayers() const override;
+  std::string_view HostOf(const Account& account) const override;
+  void Tell(const Account& account, std::string_view text) override;
   bool Kick(const Account& account, const std::string& reason) override;
   void Change(const Account& changed) override;
+  void Save(const Account& changed) override { accounts_.Replace(changed); }
 
   // Tells all who are playing, and returns how many they are.
   size_t Announce(std::string_view text);
@@ -113,6 +118,8 @@ class Lobby final : public NewsHearer, public OnlinePlayers {
   void Dismiss(Session& session, const std::string& reason);
   void Hear(News& news, Session& session);
   void TellChannel(const News& news);
+  void Quote(Session& session, const std::string& text, const News& news);
+  void Respond(Session& session, const absl::StatusOr<std::string>& outcome, uint32_t number);
   void HearDisplay(const News& news, Session& session, bool is_current);
   void OnErrandDone(Session& session);
   void ShowMenu(Session& session);
@@ -134,6 +141,7 @@ class Lobby final : public NewsHearer, public OnlinePlayers {
   const Settings settings_;
   Accounts accounts_;
   Authenticator authenticator_;
+  std::unique_ptr<Moderator> moderator_;
   ChannelMembers channels_;
   bool closed_ = false;
   absl::node_hash_map<ObjectId, Session> sessions_;

@@ -8,7 +8,7 @@
 
 #include "dungeon/command/command.h"
 #include "proto/chains.pb.h"
-#include "proto/display.pb.h"
+#include "proto/protocol.pb.h"
 
 namespace realmkeep {
 
@@ -31,6 +31,8 @@ struct Order {
   // The line, if a person typed it. It is an answer if the menu that is open by its turn can take
   // it as one, and otherwise the command counts.
   std::string typed;
+  // In place of the command.
+  std::optional<protocol::AccountChange> account_change;
   // The lobby sets this.
   Time submitted;
 };

@@ -38,7 +38,9 @@ absl::StatusOr<std::string> Expel(OnlinePlayers& online, const Account& admin,
 
 }  // namespace
 
-std::optional<absl::StatusOr<std::string>> Intercept(OnlinePlayers& online, const Account& sender,
+std::optional<absl::StatusOr<std::string>> Intercept(OnlinePlayers& online,
+                                                     Moderator& /*moderator*/,
+                                                     const Account& sender,
                                                      command::Command& command) {
   const std::string& verb = command.words.verb;
   command.role = RoleOf(sender);

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "dungeon/command/command.h"
+#include "realm/players/moderation/moderator.h"
 #include "realm/players/online_players.h"
 
 namespace realmkeep::players {
@@ -18,7 +19,8 @@ inline command::Role RoleOf(const Account& account) {
 
 // Carries the command out and returns what to say, or else readies it for a dungeon and returns
 // nothing. It may kick anyone, the sender too.
-std::optional<absl::StatusOr<std::string>> Intercept(OnlinePlayers& online, const Account& sender,
+std::optional<absl::StatusOr<std::string>> Intercept(OnlinePlayers& online, Moderator& moderator,
+                                                     const Account& sender,
                                                      command::Command& command);
 
 }  // namespace realmkeep::players

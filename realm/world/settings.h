@@ -1,14 +1,17 @@
 #pragma once
 
+#include <chrono>
 #include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "base/position.h"
+#include "base/subnet.h"
 #include "base/time.h"
 #include "dungeon/calendar.h"
 #include "dungeon/command/command.h"
+#include "dungeon/schema/manners.h"
 
 namespace realmkeep {
 
@@ -24,6 +27,11 @@ struct Settings {
     int sight = command::kUsualSightCells;
     // From one step to the next.
     Milliseconds step{100};
+    // How long a character may be held in a fight after its player has gone.
+    Milliseconds linger{0};
+    // How long a token lasts unused. With 0 there are none.
+    std::chrono::days token_life{30};
+    Manners manners;
   };
 
   struct Listen {
@@ -36,6 +44,10 @@ struct Settings {
     std::string private_key;
     std::vector<std::string> origins;
     std::string metrics;
+    // Needs the certificate.
+    std::string telnet_tls;
+    // Those whose X-Forwarded-For is believed.
+    std::vector<Subnet> proxies;
   };
 
   struct Limits {
@@ -49,6 +61,13 @@ struct Settings {
     int64_t commands_per_second = 20;
   };
 
+  struct Moderation {
+    // With 0, speech is not kept.
+    int64_t chat_days = 30;
+    // No new account may have one of these names, or one that passes for it.
+    std::vector<std::string> reserved_names;
+  };
+
   std::string name;
   Threading threading = Threading::kDedicated;
   // Threads of the pool; 0 for one for each core.
@@ -60,9 +79,14 @@ struct Settings {
   std::map<std::string, std::string, std::less<>> services;
   Listen listen;
   Limits limits;
+  Moderation moderation;
+  // What the realm tells MUD listings about itself, by the names that MSSP gives them.
+  std::map<std::string, std::string> mssp;
   // "host:port", or empty.
   std::string bridge_connect;
   std::string bridge_secret;
+  // In its place. Relative to the world.
+  std::string bridge_secret_file;
   // With either at 0, nothing is traced.
   int64_t trace_days = 30;
   int64_t trace_entries = 500'000;

@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "base/limits.h"
+#include "base/status.h"
 #include "base/text.h"
 #include "dungeon/schema/services.h"
 #include "realm/world/source/expect.h"
@@ -16,6 +17,8 @@ using source::Element;
 using source::Quoted;
 using source::Report;
 using Kind = Element::Kind;
+
+constexpr int64_t kMostDays = 36'500;
 
 std::string NameOf(const std::filesystem::path& directory) {
   std::error_code ignored;
@@ -67,6 +70,22 @@ int64_t ReadNumber(const Element& table, std::string_view key, int64_t usual, Re
   return number != nullptr ? ReadInteger(*number, least, most, report).value_or(usual) : usual;
 }
 
+bool ReadFlag(const Element& table, std::string_view key, Report& report) {
+  const Element* flag = Optional(table, key, Kind::kBool, report);
+  return flag != nullptr && flag->truth;
+}
+
+std::vector<Subnet> ReadProxies(const Element& list, Report& report) {
+  std::vector<Subnet> proxies;
+  for (const Element& proxy : list.children) {
+    if (!Expect(proxy, Kind::kText, report)) continue;
+    const absl::StatusOr<Subnet> subnet = Subnet::Parse(proxy.text);
+    subnet.ok() ? proxies.push_back(*subnet)
+                : report.Error(proxy.where, "{}", MessageOf(subnet.status()));
+  }
+  return proxies;
+}
+
 std::vector<std::string> ReadOrigins(const Element& list, Report& report) {
   std::vector<std::string> origins;
   for (const Element& origin : list.children) {
@@ -85,7 +104,9 @@ std::vector<std::string> ReadOrigins(const Element& list, Report& report) {
 }
 
 Settings::Listen ReadListen(const Element& table, Report& report) {
-  CheckKeys(table, {"http", "telnet", "udp", "metrics", "certificate", "private_key", "origins"},
+  CheckKeys(table,
+            {"http", "telnet", "udp", "metrics", "certificate", "private_key", "origins",
+             "telnet_tls", "proxies"},
             report);
   Settings::Listen listen{ReadAddress(table, "http", /*lowest_port=*/0, report),
                           ReadAddress(table, "telnet", /*lowest_port=*/0, report),
@@ -102,6 +123,13 @@ Settings::Listen ReadListen(const Element& table, Report& report) {
   }
   if (const Element* origins = Optional(table, "origins", Kind::kList, report))
     listen.origins = ReadOrigins(*origins, report);
+  if (const Element* proxies = Optional(table, "proxies", Kind::kList, report))
+    listen.proxies = ReadProxies(*proxies, report);
+  listen.telnet_tls = ReadAddress(table, "telnet_tls", /*lowest_port=*/0, report);
+  if (!listen.telnet_tls.empty() && table.Find("certificate") == nullptr) {
+    report.Error(table.Find("telnet_tls")->where,
+                 "telnet_tls needs a certificate and a private_key");
+  }
   if (!listen.udp.empty() && table.Find("http") == nullptr) {
     report.Error(table.Find("udp")->where, "udp needs http too, where its clients log in");
   }
@@ -123,6 +151,32 @@ Settings::Limits ReadLimits(const Element& table, Report& report) {
           read("failed_logins", usual.failed_logins),
           Milliseconds(read("login_ms", usual.login_time.count())),
           read("commands_per_second", usual.commands_per_second)};
+}
+
+Settings::Moderation ReadModeration(const Element& table, Report& report) {
+  CheckKeys(table, {"chat_days", "reserved_names"}, report);
+  Settings::Moderation moderation;
+  moderation.chat_days = ReadNumber(table, "chat_days", moderation.chat_days, report, 0, kMostDays);
+  if (const Element* names = Optional(table, "reserved_names", Kind::kList, report)) {
+    for (const Element& name : names->children) {
+      if (Expect(name, Kind::kText, report)) moderation.reserved_names.push_back(name.text);
+    }
+  }
+  return moderation;
+}
+
+void ReadBridge(const Element& table, Report& report, Settings& settings) {
+  CheckKeys(table, {"connect", "secret", "secret_file"}, report);
+  if (Required(table, "connect", Kind::kText, report) != nullptr) {
+    settings.bridge_connect = ReadAddress(table, "connect", /*lowest_port=*/1, report);
+  }
+  const Element* secret = Optional(table, "secret", Kind::kText, report);
+  if (secret != nullptr) settings.bridge_secret = secret->text;
+  if (const Element* file = Optional(table, "secret_file", Kind::kText, report)) {
+    settings.bridge_secret_file = file->text;
+    if (secret != nullptr) report.Error(file->where, "write secret or secret_file, not both");
+    if (file->text.empty()) report.Error(file->where, "secret_file must name a file");
+  }
 }
 
 Calendar ReadCalendar(const Element& table, Report& report) {
@@ -155,7 +209,10 @@ void ReadServices(const Element& table, const Vocabulary& vocabulary, Report& re
 
 void ReadPlayers(const Element& table, const Vocabulary& vocabulary, Report& report,
                  SettingsFile& result) {
-  CheckKeys(table, {"prototype", "dungeon", "at", "sight", "step_ms"}, report);
+  CheckKeys(table,
+            {"prototype", "dungeon", "at", "sight", "step_ms", "linger_ms", "token_days",
+             "consent_to_gifts", "swap_places", "clear_doorways"},
+            report);
   const auto read_name = [&](std::string_view key, const Names& names) {
     const Element* name = Required(table, key, Kind::kText, report);
     if (name == nullptr) return std::string();
@@ -172,6 +229,12 @@ void ReadPlayers(const Element& table, const Vocabulary& vocabulary, Report& rep
   players.sight = static_cast<int>(
       ReadNumber(table, "sight", players.sight, report, 1, limits::kMaxSightCells));
   players.step = Milliseconds(ReadNumber(table, "step_ms", players.step.count(), report, 0));
+  players.linger = Milliseconds(ReadNumber(table, "linger_ms", 0, report, 0, limits::kMaxLingerMs));
+  players.token_life = std::chrono::days(
+      ReadNumber(table, "token_days", players.token_life.count(), report, 0, kMostDays));
+  players.manners = {ReadFlag(table, "consent_to_gifts", report),
+                     ReadFlag(table, "swap_places", report),
+                     ReadFlag(table, "clear_doorways", report)};
   result.settings.players = std::move(players);
 }
 
@@ -185,7 +248,7 @@ SettingsFile ReadSettings(const std::filesystem::path& directory, const Vocabula
   if (!root) return result;
   CheckKeys(*root,
             {"name", "threading", "workers", "save_interval_ms", "calendar", "players", "services",
-             "listen", "limits", "bridge", "trace"},
+             "listen", "limits", "moderation", "mssp", "bridge", "trace"},
             report);
 
   Settings& settings = result.settings;
@@ -218,18 +281,21 @@ SettingsFile ReadSettings(const std::filesystem::path& directory, const Vocabula
   if (const Element* limits = Optional(*root, "limits", Kind::kTable, report)) {
     settings.limits = ReadLimits(*limits, report);
   }
+  if (const Element* moderation = Optional(*root, "moderation", Kind::kTable, report)) {
+    settings.moderation = ReadModeration(*moderation, report);
+  }
+  if (const Element* mssp = Optional(*root, "mssp", Kind::kTable, report)) {
+    for (const Element& entry : mssp->children) {
+      if (Expect(entry, Kind::kText, report)) settings.mssp[entry.key] = entry.text;
+    }
+  }
   if (const Element* bridge = Optional(*root, "bridge", Kind::kTable, report)) {
-    CheckKeys(*bridge, {"connect", "secret"}, report);
-    if (Required(*bridge, "connect", Kind::kText, report) != nullptr) {
-      settings.bridge_connect = ReadAddress(*bridge, "connect", /*lowest_port=*/1, report);
-    }
-    if (const Element* secret = Optional(*bridge, "secret", Kind::kText, report)) {
-      settings.bridge_secret = secret->text;
-    }
+    ReadBridge(*bridge, report, settings);
   }
   if (const Element* trace = Optional(*root, "trace", Kind::kTable, report)) {
     CheckKeys(*trace, {"keep_days", "keep_entries"}, report);
-    settings.trace_days = ReadNumber(*trace, "keep_days", settings.trace_days, report, 0, 36'500);
+    settings.trace_days =
+        ReadNumber(*trace, "keep_days", settings.trace_days, report, 0, kMostDays);
     settings.trace_entries = ReadNumber(*trace, "keep_entries", settings.trace_entries, report, 0);
   }
   return result;

@@ -78,6 +78,7 @@ Logic LogicOf(const WorldTypes& types, const World& world) {
   logic.interactions = world.interactions;
   logic.phrasebook = world.phrasebook;
   logic.services = world.settings.services;
+  if (world.settings.players) logic.manners = world.settings.players->manners;
   logic.parse_assignment = ParseAssignment;
   return logic;
 }

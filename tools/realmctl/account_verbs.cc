@@ -67,6 +67,18 @@ absl::Status Kick(const Arguments& arguments) {
 absl::Status Ban(const Arguments& arguments) { return SetBanned(arguments, true); }
 absl::Status Unban(const Arguments& arguments) { return SetBanned(arguments, false); }
 
+absl::Status Revoke(const Arguments& arguments) {
+  api::AccountRequest request;
+  request.set_revoke(true);
+  return EditAndAnswer(arguments, request, "needs the password to log in");
+}
+
+absl::Status DeleteAccount(const Arguments& arguments) {
+  api::AccountRequest request;
+  request.set_erase(true);
+  return EditAndAnswer(arguments, request, "has been deleted");
+}
+
 absl::Status SetRole(const Arguments& arguments) {
   api::AccountRequest request;
   request.set_role(arguments.role);
@@ -78,9 +90,8 @@ absl::Status ResetPassword(const Arguments& arguments) {
   if (arguments.from_input) {
     std::string line;
     std::getline(std::cin, line);
-    // Telnet drops these from around a password, so one that had them could not be typed.
-    line.erase(line.find_last_not_of(" \t\r") + 1);
-    request.set_password(line.erase(0, line.find_first_not_of(" \t")));
+    if (line.ends_with('\r')) line.pop_back();
+    request.set_password(line);
     return EditAndAnswer(arguments, request, "has a new password");
   }
   request.set_password(players::RandomPassword());

@@ -192,6 +192,10 @@ absl::StatusOr<api::InteractReply> Client::Interact(const api::InteractRequest& 
   return line_->Change(&Stub::Interact, request, "starting");
 }
 
+absl::StatusOr<api::ResumeReply> Client::Resume(const api::DungeonRequest& request) const {
+  return line_->Change(&Stub::Resume, request, "resuming");
+}
+
 absl::Status Client::FlushTrace() const {
   return line_->Look(&Stub::FlushTrace, api::Nothing(), kLookPatience).status();
 }

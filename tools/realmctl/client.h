@@ -37,6 +37,7 @@ class Client {
   absl::StatusOr<api::ObjectReply> Set(const api::SetRequest& request) const;
   absl::StatusOr<api::AccountReply> EditAccount(const api::AccountRequest& request) const;
   absl::StatusOr<api::InteractReply> Interact(const api::InteractRequest& request) const;
+  absl::StatusOr<api::ResumeReply> Resume(const api::DungeonRequest& request) const;
   absl::Status Release(const api::MoveRequest& request) const;
   absl::Status FlushTrace() const;
   absl::Status Save() const;

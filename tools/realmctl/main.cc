@@ -170,6 +170,9 @@ class CommandLine {
         .Flag("--dry-run", arguments_.dry_run, "Only say what it would do")
         .Flag("--adopt", arguments_.adopt,
               "The file is an export: make nothing that is there already");
+    Add("resume", Resume, "Start the timers again that a failed handler has stalled",
+        {"resume", "resume town"})
+        .MayTake("NAME", arguments_.dungeon, ParseName, "Only in this dungeon");
     named(Add("delete", Delete, "Destroy a stopped dungeon and all in it",
               {"stop arena && realmctl delete arena"}))
         .Flag("--force", arguments_.force, "Even if it holds objects born elsewhere");
@@ -229,6 +232,9 @@ class CommandLine {
     named(Add("password", ResetPassword, "Give an account a new password, and print it",
               {"password ann", "password ann --stdin < secret.txt"}))
         .Flag("--stdin", arguments_.from_input, "Read it from standard input, and do not print it");
+    named(Add("revoke", Revoke, "Log an account out of every browser", {"revoke ann"}));
+    named(Add("delete-account", DeleteAccount,
+              "Destroy an account, its character and all that it carries", {"delete-account ann"}));
   }
 
   void AddStateVerbs() {
@@ -248,7 +254,8 @@ class CommandLine {
         .Takes("FILE", arguments_.path, ParseName, "A new file");
     Add("restore", Restore, "Go back to a backup, and keep the state that it replaces",
         {"shutdown && realmctl restore monday.db"})
-        .Takes("FILE", arguments_.path, ParseName, "A backup, or a state that was replaced");
+        .Takes("FILE", arguments_.path, ParseName, "A backup, or a state that was replaced")
+        .Flag("--force", arguments_.force, "Even if it is of another world");
   }
 
   ExitCode Misused(const CLI::ParseError& error) const {

@@ -47,6 +47,7 @@ Json ToJson(const api::StatusReply& status) {
   const Json listen = Json::Object({{"http", address(status.http())},
                                     {"telnet", address(status.telnet())},
                                     {"udp", address(status.udp())},
+                                    {"telnet_tls", address(status.telnet_tls())},
                                     {"metrics", address(status.metrics())}});
   const api::StatusReply::Bridge& counts = status.bridge();
   const Json bridge = Json::Object({{"address", address(counts.address())},
@@ -96,6 +97,7 @@ Table ToTable(const api::StatusReply& status) {
   for (const auto& [kind, address] : {std::pair("http", status.http()),
                                       {"telnet", status.telnet()},
                                       {"udp", status.udp()},
+                                      {"telnet_tls", status.telnet_tls()},
                                       {"metrics", status.metrics()}}) {
     if (!address.empty()) table.Add({kind, address});
   }

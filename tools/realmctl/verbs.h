@@ -33,6 +33,7 @@ absl::Status Save(const Arguments& arguments);
 absl::Status Shutdown(const Arguments& arguments);
 absl::Status Map(const Arguments& arguments);
 absl::Status Top(const Arguments& arguments);
+absl::Status Resume(const Arguments& arguments);
 
 // From the files to the running realm.
 absl::Status Reload(const Arguments& arguments);
@@ -56,6 +57,8 @@ absl::Status Ban(const Arguments& arguments);
 absl::Status Unban(const Arguments& arguments);
 absl::Status SetRole(const Arguments& arguments);
 absl::Status ResetPassword(const Arguments& arguments);
+absl::Status Revoke(const Arguments& arguments);
+absl::Status DeleteAccount(const Arguments& arguments);
 
 // On the saved state, with or without a daemon.
 absl::Status DumpState(const Arguments& arguments);

@@ -1,0 +1,15 @@
+#pragma once
+
+namespace realmkeep {
+
+// How a world wants its players to treat each other, from [players] in realm.toml.
+struct Manners {
+  // A gift that would take room in a player's pack waits for that player's answer.
+  bool consent_to_gifts = false;
+  // A player who walks into another changes places with it.
+  bool swap_places = false;
+  // Nothing that a player leaves in a doorway keeps the door open or others out.
+  bool clear_doorways = false;
+};
+
+}  // namespace realmkeep

@@ -1,0 +1,1 @@
+target_sources(realmkeep_players PRIVATE moderator.cc)
