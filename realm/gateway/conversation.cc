@@ -11,8 +11,9 @@ Conversation::Conversation(Setting setting)
       deadline_(setting_.loop),
       rest_(setting_.loop),
       messages_(Pace::PerSecond(limits::kMaxClientMessagesPerSecond)) {
+  // One that is waiting for its verdict is not to blame.
   deadline_.After(lobby().settings().limits.login_time,
-                  [this] { Dismiss(Phrase("login.too_slow")); });
+                  [this] { Part(Phrase("login.too_slow"), /*will_pass=*/identifying_); });
 }
 
 void Conversation::OnMessage(std::string_view bytes) {
@@ -31,9 +32,9 @@ void Conversation::OnClosed(std::string_view why) {
 }
 
 // If the lobby still has this client, OnClosed ends that.
-void Conversation::Dismiss(std::string reason) {
+void Conversation::Part(const std::string& reason, bool will_pass) {
   if (!End(reason)) return;
-  WriteGoodbye(reason);
+  WriteGoodbye(reason, will_pass);
   if (const auto wire = setting_.caller.wire.lock()) wire->Close();
 }
 

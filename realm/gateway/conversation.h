@@ -27,14 +27,16 @@ class Conversation : public net::Party,
   void OnMessage(std::string_view bytes) final;
   void OnClosed(std::string_view why) final;
   void OnRoom() final { Resume(); }
-  void Dismiss(std::string reason) final;
+  void Dismiss(std::string reason) final { Part(reason, /*will_pass=*/false); }
+  // Likewise, for a cause that will pass, so that the client may try again.
+  void SendAway(const std::string& reason) { Part(reason, /*will_pass=*/true); }
   std::string_view host() const final { return setting_.caller.host; }
 
  protected:
   explicit Conversation(Setting setting);
 
   virtual void Read(std::string_view bytes) = 0;
-  virtual void WriteGoodbye(const std::string& reason) = 0;
+  virtual void WriteGoodbye(const std::string& reason, bool will_pass) = 0;
   // Goes on with input that has been held back.
   virtual void ReadHeld() {}
 
@@ -56,6 +58,7 @@ class Conversation : public net::Party,
   bool is_over() const { return over_; }
 
  private:
+  void Part(const std::string& reason, bool will_pass);
   // False if it was over already.
   bool End(std::string_view why);
   void Resume();

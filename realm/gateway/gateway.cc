@@ -172,7 +172,7 @@ class AsioGateway final : public Gateway {
           };
           const auto conversation = talk({loop_, *lobby_, caller, on_over, on_closed});
           if (room == Headcount::Room::kToBeTurnedAway)
-            conversation->Dismiss(realm_->state.catalog()->phrases().Text("connections.too_many"));
+            conversation->SendAway(realm_->state.catalog()->phrases().Text("connections.too_many"));
           return conversation;
         };
   }

@@ -176,10 +176,10 @@ class ProtocolConversation final : public Conversation {
     Write(Serialized(message));
   }
 
-  void WriteGoodbye(const std::string& reason) override {
+  void WriteGoodbye(const std::string& reason, bool will_pass) override {
     protocol::ServerMessage message;
     message.mutable_goodbye()->set_reason(reason);
-    message.mutable_goodbye()->set_come_back(lobby().is_closed());
+    message.mutable_goodbye()->set_come_back(will_pass || lobby().is_closed());
     Write(Serialized(message));
   }
 

@@ -139,7 +139,7 @@ class TelnetConversation final : public Conversation {
 
   void SayGoodbye() { Dismiss(display::SentenceOf(Phrase("goodbye.quit"))); }
 
-  void WriteGoodbye(const std::string& reason) override {
+  void WriteGoodbye(const std::string& reason, bool /*will_pass*/) override {
     telnet_.HideTyping(false);
     Say(reason);
   }

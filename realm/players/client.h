@@ -9,6 +9,7 @@
 #include "dungeon/command/picture.h"
 #include "proto/display.pb.h"
 #include "proto/input.pb.h"
+#include "proto/protocol.pb.h"
 
 namespace realmkeep::players {
 
@@ -49,6 +50,10 @@ class Client {
 
   // Only to one with a screen.
   virtual void ShowSituation(const proto::Situation& /*situation*/) {}
+
+  // Its player has named such a change, and left out the passwords. True if the client will ask for
+  // them unseen, and then submit an Order with the change.
+  virtual bool AskForAccountChange(protocol::AccountChange::KindCase /*kind*/) { return false; }
 
   // The lobby has done with it.
   virtual void Dismiss(std::string reason) = 0;
