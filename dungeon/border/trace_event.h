@@ -27,8 +27,13 @@ struct TraceEvent {
     kDeleted,  // With its dungeon.
     kTraded,
     kDied,
-    kSplit,   // Off another stack.
-    kMerged,  // Into another stack.
+    kSplit,     // Off another stack.
+    kMerged,    // Into another stack.
+    kPerished,  // What a trace has of kDied.
+    kSent,      // As a parcel.
+    kWaiting,
+    kDelivered,
+    kReturned,
   };
 
   // Those are for the bridge, and all others for traces.
@@ -41,10 +46,12 @@ struct TraceEvent {
   // Nobody, on a cell.
   Mention holder;
   Mention actor;
-  // The other stack, or the addressee of a parcel.
+  // The other stack; or a parcel's sender once it is delivered, and else whom it is or was for.
   Mention other;
   // How many things changed hands or stacks.
   int64_t count = 0;
+  // For a trade: all that changed hands, as in "3 coins".
+  std::string goods;
   Cause cause = Cause::kRule;
   // The property whose handler was running, if any was.
   std::string property;

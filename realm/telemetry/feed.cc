@@ -69,10 +69,10 @@ void VisitFields(Feed::Item& item, auto& visit) {
     return all(kind, json, is_scripts);
   }
   if (!std::holds_alternative<TraceEvent>(item.what)) item.what = TraceEvent();
-  auto& [kind, object, at, holder, actor, other, count, cause, property, destination, traced] =
-      std::get<TraceEvent>(item.what);
+  auto& [kind, object, at, holder, actor, other, count, goods, cause, property, destination,
+         traced] = std::get<TraceEvent>(item.what);
   all(kind, object.id, object.label, at, holder.id, holder.label, actor.id, actor.label, other.id,
-      other.label, count, cause, property, destination, traced);
+      other.label, count, goods, cause, property, destination, traced);
 }
 
 }  // namespace

@@ -69,7 +69,10 @@ struct Telemetry {
   std::atomic<int64_t> connections = 0;
   std::atomic<int64_t> players = 0;
 
-  // And the bridge these.
+  // When the watchdog asked for a sign of life that the gateway has yet to give, or kNever.
+  std::atomic<Time> gateway_asked = kNever;
+
+  // The bridge writes these.
   std::atomic<uint64_t> sent = 0;
   std::atomic<uint64_t> received = 0;
   std::atomic<uint64_t> connects = 0;
