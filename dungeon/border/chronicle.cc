@@ -1,8 +1,11 @@
 #include "dungeon/border/chronicle.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "dungeon/objects/traits.h"
+#include "dungeon/save/label.h"
+#include "dungeon/save/object_codec.h"
 
 namespace realmkeep {
 namespace {
@@ -29,11 +32,22 @@ TraceEvent DescribeTraceEvent(DungeonCore& core, TraceEvent::Kind kind, Slot slo
                    .at = table.at(slot),
                    .holder = MentionOf(table, table[slot].parent),
                    .actor = MentionOf(table, core.Resolve(how.actor)),
+                   .count = how.count,
                    .cause = how.cause,
                    .property = running != nullptr ? running->name : "",
                    .destination = std::string(how.destination)};
 
   if (!TraceEvent::IsEvent(kind)) AddTraced(core, slot, event);
+
+  // A split or a merge is in the traces of both stacks, and happens where the things end up.
+  if (const Slot other = core.Resolve(how.other); other != kNoSlot) {
+    event.other = MentionOf(table, other);
+    AddTraced(core, other, event);
+    if (kind == TraceEvent::kMerged) {
+      event.at = table.at(other);
+      event.holder = MentionOf(table, table[other].parent);
+    }
+  }
   return event;
 }
 
@@ -63,10 +77,42 @@ void ChronicleTrade(Dungeon& dungeon, TraceEvent trade) {
 
 void Chronicle(TraceEvent::Kind kind, GameObject object, const Circumstances& how) {
   if (!object) return;
+  if (kind == TraceEvent::kDied) Chronicle(TraceEvent::kPerished, object, how);
   DungeonCore& core = DungeonCore::Of(object.dungeon());
   if (!(TraceEvent::IsEvent(kind) ? core.reports_events : core.keeps_traces)) return;
   TraceEvent event = DescribeTraceEvent(core, kind, core.Resolve(object), how);
   if (TraceEvent::IsEvent(kind) || !event.traced.empty()) core.out_tray.Add(std::move(event));
+}
+
+void ChronicleParcel(TraceEvent::Kind kind, GameObject parcel, ObjectId other) {
+  if (!parcel) return;
+  DungeonCore& core = DungeonCore::Of(parcel.dungeon());
+  if (!core.keeps_traces) return;
+  TraceEvent event = DescribeTraceEvent(core, kind, core.Resolve(parcel));
+  event.other = {other, MentionOf(core.table, core.Resolve(core.Find(other))).label};
+  if (!event.traced.empty()) core.out_tray.Add(std::move(event));
+}
+
+TraceEvent DescribeWaiting(const Catalog& catalog, const proto::Blueprint& parcel) {
+  const proto::Object& root = parcel.objects(0);
+  return {.kind = TraceEvent::kWaiting,
+          .object = {IdOf(root), catalog[root.prototype()].name},
+          .other = {Label::Of(parcel.label()).goal()},
+          .traced = TracedAmong(catalog, parcel.objects())};
+}
+
+std::vector<ObjectId> TracedAmong(
+    const Catalog& catalog, const google::protobuf::RepeatedPtrField<proto::Object>& objects) {
+  std::vector<ObjectId> traced;
+  for (const proto::Object& saved : objects) {
+    const absl::StatusOr<NewObject> object = DecodeObject(catalog, saved, {});
+    if (!object.ok()) continue;
+    const bool is_traced = object->own != nullptr
+                               ? IsTraced(object->id, object->own->properties)
+                               : IsTraced(object->id, catalog[object->prototype].properties);
+    if (is_traced) traced.push_back(object->id);
+  }
+  return traced;
 }
 
 }  // namespace realmkeep

@@ -2,8 +2,10 @@
 
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "dungeon/core.h"
+#include "proto/object.pb.h"
 
 namespace realmkeep {
 
@@ -19,11 +21,22 @@ struct Circumstances {
 // Tells the border when the activation ends, unless that is undone or of interest to nobody.
 void Chronicle(TraceEvent::Kind kind, GameObject object, const Circumstances& how = {});
 
-// The same for a gift. A stack may not outlast its move, so it is described beforehand.
+// The same for kSent, kDelivered and kReturned, whose `other` may be anywhere.
+void ChronicleParcel(TraceEvent::Kind kind, GameObject parcel, ObjectId other);
+
+// The same for a gift. A stack may not outlast its move, so it is described beforehand. Its `count`
+// and `goods` are left to the caller.
 TraceEvent DescribeTrade(GameObject item, GameObject giver, GameObject taker);
 void ChronicleTrade(Dungeon& dungeon, TraceEvent trade);
 
 // The same for objects that were made together in one place. Many make one TraceEvent.
 void ChronicleBirths(DungeonCore& core, std::span<const Slot> roots);
+
+// For a parcel that is in no dungeon, but with the registrar.
+TraceEvent DescribeWaiting(const Catalog& catalog, const proto::Blueprint& parcel);
+
+// The ids of those that have traces.
+std::vector<ObjectId> TracedAmong(const Catalog& catalog,
+                                  const google::protobuf::RepeatedPtrField<proto::Object>& objects);
 
 }  // namespace realmkeep

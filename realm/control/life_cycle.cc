@@ -5,7 +5,7 @@
 
 #include "base/log.h"
 #include "base/text.h"
-#include "dungeon/objects/traits.h"
+#include "dungeon/border/chronicle.h"
 #include "dungeon/rules/spawn.h"
 #include "dungeon/save/build_record.h"
 #include "dungeon/save/object_codec.h"
@@ -35,16 +35,9 @@ absl::StatusOr<std::vector<ObjectId>> VisitorsOf(const Catalog& catalog, Dungeon
 
 void TraceDeletion(const RegistrarParts& parts, const std::string& dungeon,
                    const proto::Commit& contents) {
-  const std::shared_ptr<const Catalog> catalog = parts.realm.catalog();
-  TraceEvent end{.kind = TraceEvent::kDeleted, .cause = Cause::kAdmin};
-  for (const proto::Object& saved : contents.objects()) {
-    const absl::StatusOr<NewObject> object = DecodeObject(*catalog, saved, {});
-    if (!object.ok()) continue;
-    const bool is_traced = object->own != nullptr
-                               ? IsTraced(object->id, object->own->properties)
-                               : IsTraced(object->id, (*catalog)[object->prototype].properties);
-    if (is_traced) end.traced.push_back(object->id);
-  }
+  TraceEvent end{.kind = TraceEvent::kDeleted,
+                 .cause = Cause::kAdmin,
+                 .traced = TracedAmong(*parts.realm.catalog(), contents.objects())};
   parts.telemetry.traces.Push({parts.telemetry.UnixMs(parts.clock.Now()), dungeon, std::move(end)});
 }
 

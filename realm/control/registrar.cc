@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "dungeon/border/chronicle.h"
 #include "proto/serialized.h"
 #include "realm/store/commit_bytes.h"
 
@@ -98,6 +99,10 @@ void Registrar::Receive(std::string_view payload) {
     return depot_.letters().OnAnswer(delivery.answer(), parts_.clock.Now());
   RK_CHECK(delivery.has_parking());
   proto::Parking& parking = *delivery.mutable_parking();
+  if (parking.blueprint().has_label() && parts_.telemetry.keeps_traces) {
+    parts_.telemetry.traces.Push({parts_.telemetry.UnixMs(parts_.clock.Now()), "",
+                                  DescribeWaiting(*parts_.realm.catalog(), parking.blueprint())});
+  }
   depot_.OnParked(parking.blueprint());
   parked_.Keep({std::move(*parking.mutable_blueprint()),
                 {parking.dungeon(), {parking.x(), parking.y(), parking.z()}}});

@@ -1,5 +1,7 @@
 #include "realm/report/trace_event_json.h"
 
+#include <iterator>
+
 namespace realmkeep {
 namespace {
 
@@ -13,8 +15,10 @@ Json OrNull(const std::string& text) { return text.empty() ? Json(nullptr) : tex
 }  // namespace
 
 std::string_view NameOf(TraceEvent::Kind kind) {
-  constexpr std::string_view kNames[] = {"made",    "moved",   "transfer", "arrived", "parked",
-                                         "removed", "deleted", "trade",    "death"};
+  constexpr std::string_view kNames[] = {
+      "made",  "moved", "transfer", "arrived", "parked", "removed", "deleted",   "trade",
+      "death", "split", "merged",   "died",    "sent",   "waiting", "delivered", "returned"};
+  static_assert(std::size(kNames) == TraceEvent::kReturned + 1);
   return kNames[kind];
 }
 
@@ -26,12 +30,16 @@ Json ToJson(const TraceEvent& event) {
                          {"at", Json::Array(at)},
                          {"to", event.destination}});
   }
-  return Json::Object({{"object", MentionToJson(event.object)},
-                       {"at", Json::Array(at)},
-                       {"holder", MentionToJson(event.holder)},
-                       {"actor", MentionToJson(event.actor)},
-                       {"cause", kCauses[static_cast<size_t>(event.cause)]},
-                       {"property", OrNull(event.property)}});
+  Json json = Json::Object({{"object", MentionToJson(event.object)},
+                            {"at", Json::Array(at)},
+                            {"holder", MentionToJson(event.holder)},
+                            {"actor", MentionToJson(event.actor)},
+                            {"cause", kCauses[static_cast<size_t>(event.cause)]},
+                            {"property", OrNull(event.property)}});
+  if (event.other.id) json.Add("other", MentionToJson(event.other));
+  if (event.count != 0) json.Add("count", event.count);
+  if (!event.goods.empty()) json.Add("goods", event.goods);
+  return json;
 }
 
 }  // namespace realmkeep

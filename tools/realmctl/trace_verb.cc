@@ -16,20 +16,55 @@ namespace {
 using Document = nlohmann::json;
 
 std::string Describe(const Document& mention) {
-  return fmt::format("{} ({})", mention.value("name", ""), mention.value("id", ""));
+  const std::string name = mention.value("name", ""), id = mention.value("id", "");
+  return name.empty() ? id : fmt::format("{} ({})", name, id);
+}
+
+// A split or a merge, as the stack `id` saw it. The `object` is the new stack of a split, and the
+// one that gives in a merge.
+std::string NarrateExchange(const std::string& kind, Document& data, const std::string& id) {
+  const Document &object = data["object"], &other = data["other"], &holder = data["holder"];
+  if (object.is_null() || other.is_null()) return kind;
+  const bool is_object = object["id"] == id;
+  const char* const how = kind == "split" ? (is_object ? "split off from" : "split off as")
+                                          : (is_object ? "merged into" : "merged in from");
+  std::string text =
+      fmt::format("{} {} {}", data["count"].dump(), how, Describe(is_object ? other : object));
+  if (kind == "merged" && is_object && !holder.is_null()) text += " inside " + Describe(holder);
+  return text;
+}
+
+// What befell the entry's `object`, which is the traced one or holds it.
+std::string NarrateFate(const std::string& kind, Document& data) {
+  const Document &holder = data["holder"], &other = data["other"];
+  if (kind == "moved") return holder.is_null() ? "put down" : "put into " + Describe(holder);
+  if (kind == "sent") return "sent as a parcel" + (other.is_null() ? "" : " to " + Describe(other));
+  if (kind == "waiting") {
+    return "waiting as a parcel for " + (other.is_null() ? "an admin" : Describe(other));
+  }
+  if (kind == "delivered" || kind == "returned") {
+    const char* const whence = kind == "delivered" ? ", from " : ", having missed ";
+    return kind + (holder.is_null() ? "" : " to " + Describe(holder)) +
+           (other.is_null() ? "" : whence + Describe(other));
+  }
+  return (kind == "removed" ? "destroyed" : kind) +
+         (holder.is_null() ? "" : " inside " + Describe(holder));
 }
 
 std::string Narrate(const trace::Entry& entry, Document data, const std::string& id) {
   if (entry.kind == "gap") return "entries may be missing here: some could not be written";
   if (entry.kind == "deleted") return "destroyed, as its dungeon was deleted";
   const Document &holder = data["holder"], &actor = data["actor"], &object = data["object"];
-  std::string text = entry.kind == "removed" ? "destroyed" : entry.kind;
-  if (entry.kind == "moved") {
-    text = holder.is_null() ? "put down" : "put into " + Describe(holder);
-  } else if (!holder.is_null()) {
-    text += " inside " + Describe(holder);
+  std::string text;
+  if (entry.kind == "split" || entry.kind == "merged") {
+    text = NarrateExchange(entry.kind, data, id);
+  } else if (object.is_null() || object["id"] == id) {
+    text = NarrateFate(entry.kind, data);
+  } else if (entry.kind == "died") {
+    text = fmt::format("carried by {}, who died", Describe(object));
+  } else {
+    text = NarrateFate(entry.kind, data) + ", as part of " + Describe(object);
   }
-  if (!object.is_null() && object["id"] != id) text += ", as part of " + Describe(object);
   if (data["cause"] == "admin") text += ", by an admin";
   if (!actor.is_null())
     text += ", by " + (actor == holder ? actor.value("name", "") : Describe(actor));
@@ -41,6 +76,7 @@ std::string Narrate(const trace::Entry& entry, Document data, const std::string&
 
 std::string PlaceOf(const trace::Entry& entry, const Document& data) {
   if (entry.kind == "gap" || entry.kind == "deleted") return entry.dungeon;
+  if (entry.kind == "waiting") return "parked";
   const Document& at = data.at("at");
   return fmt::format("{}:{},{},{}", entry.dungeon, at[0].dump(), at[1].dump(), at[2].dump());
 }
