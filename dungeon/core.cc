@@ -4,6 +4,7 @@
 #include <exception>
 
 #include "dungeon/events.h"
+#include "dungeon/rules/stalled_timers.h"
 
 namespace realmkeep {
 
@@ -53,7 +54,11 @@ void DungeonCore::FireTimer(Time time) {
         all[index].due += ((now - fired.due) / fired.period + 1) * fired.period;
       }
     });
+    const uint64_t failures = dispatcher.outermost_failures();
     dispatcher.TellProperty(TimerFired{fired.name, now - fired.due}, slot, *fired.type);
+    if (dispatcher.outermost_failures() != failures) [[unlikely]] {
+      StallIfLost(*this, slot, fired);
+    }
   });
 }
 

@@ -58,7 +58,8 @@ class DungeonCore final : public Dungeon {
     End();
   }
 
-  // Fires the earliest timer, as one activation. It must be due by `time`.
+  // Fires the earliest timer, as one activation. It must be due by `time`. A one-shot timer whose
+  // handler fails is kept, as stalled.
   void FireTimer(Time time);
 
   GameObject Handle(Slot slot) { return {&table.presences(), slot, table.generation(slot)}; }

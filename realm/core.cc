@@ -69,6 +69,12 @@ std::vector<std::string> RealmCore::Problems() const {
     problems.emplace_back(MessageOf(storage));
   }
   for (const Roster::Entry& entry : state.roster.All()) {
+    if (entry.port != nullptr && entry.gauges->stalled_timers > 0) {
+      problems.push_back(fmt::format(
+          "the dungeon {} has stalled timers, whose handlers failed: {}; mend the cause, and then "
+          "`realmctl reload` or `realmctl resume`",
+          entry.name, entry.gauges->stalled.Read()));
+    }
     const Time began = entry.gauges->turn_began;
     if (began == kNever) continue;
     const auto taken = std::chrono::duration_cast<Milliseconds>(node.clock->Now() - began).count();
@@ -77,6 +83,12 @@ std::vector<std::string> RealmCore::Problems() const {
       problems.push_back(
           fmt::format("the dungeon {} is stuck in {}: one turn has taken {} ms so far", entry.name,
                       handler ? "a handler of " + *handler : "a Task", taken));
+    }
+  }
+  if (const Time asked = node.telemetry.gateway_asked; asked != kNever) {
+    const auto taken = std::chrono::duration_cast<Milliseconds>(node.clock->Now() - asked).count();
+    if (taken > limits::kStuckTurnMs) {
+      problems.push_back(fmt::format("the gateway is stuck: it has not answered for {} ms", taken));
     }
   }
   return problems;

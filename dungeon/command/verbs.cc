@@ -17,6 +17,7 @@
 #include "dungeon/kit/equipment.h"
 #include "dungeon/kit/health.h"
 #include "dungeon/kit/inventory.h"
+#include "dungeon/kit/manners.h"
 #include "dungeon/kit/party.h"
 #include "dungeon/kit/queries.h"
 #include "dungeon/kit/speech.h"
@@ -66,7 +67,7 @@ absl::Status Handle(GameObject me, const Command& command, std::string_view done
 
 absl::Status Step(GameObject me, const Command& command) {
   RK_RETURN_IF_ERROR(kit::CheckCanAct(me));
-  const MoveResult moved = me.Move(me.position() + *StepOf(command.words.verb), Cause::kPlayer, me);
+  const MoveResult moved = kit::TakeStep(me, me.position() + *StepOf(command.words.verb));
   if (command.step != nullptr) *command.step = moved;
   if (moved) return absl::OkStatus();
   if (!me || DungeonCore::Of(me.dungeon()).out_tray.Tells(me.id())) return Refused("");

@@ -72,6 +72,7 @@ class Dispatcher::Frame {
       return roll_.CallRun([&](const PropertyRef& self) { return handler.call(self, event); });
     } catch (...) {
       dispatcher_.core_.ComplainOfException(Describe());
+      dispatcher_.NoteFailure();
       return Verdict::kAllow;
     }
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <cstdint>
 
 #include "dungeon/dispatch/subscribers.h"
 #include "dungeon/game_object.h"
@@ -43,6 +44,10 @@ class Dispatcher {
   void ShowRunningIn(std::atomic<const PropertyType*>& gauge) { running_ = &gauge; }
   const PropertyType* running() const { return running_->load(std::memory_order_relaxed); }
 
+  // The running handler has failed. Only those that no other handler set off are counted.
+  void NoteFailure() { outermost_failures_ += depth_ == 1 ? 1 : 0; }
+  uint64_t outermost_failures() const { return outermost_failures_; }
+
  private:
   // One event of a chain, while its handlers are called.
   class Frame;
@@ -54,6 +59,7 @@ class Dispatcher {
   Frame* innermost_ = nullptr;
   int depth_ = 0;
   bool stopped_ = false;
+  uint64_t outermost_failures_ = 0;
   std::atomic<const PropertyType*> unwatched_;
   std::atomic<const PropertyType*>* running_ = &unwatched_;
 };

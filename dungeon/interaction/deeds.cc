@@ -12,8 +12,8 @@
 #include "dungeon/kit/effects.h"
 #include "dungeon/kit/health.h"
 #include "dungeon/kit/inventory.h"
-#include "dungeon/kit/sight.h"
 #include "dungeon/kit/stacks.h"
+#include "dungeon/kit/walls.h"
 #include "dungeon/kit/wear.h"
 
 namespace realmkeep::interaction {
@@ -84,7 +84,7 @@ class Deed {
   bool IsEligible(GameObject other) const {
     return other != actor_ && other.Get(step_.name()) && !other.Get(step_.other()) &&
            !kit::IsDead(other) &&
-           kit::CanSee(actor_.dungeon(), actor_.position(), other.position(), step_.reach());
+           kit::IsWayClear(actor_.dungeon(), actor_.position(), other.position());
   }
 
   Outcome Select() const {

@@ -38,6 +38,25 @@ void StartPassive(GameObject item, std::string_view kind) {
   Launch(actor, std::move(plan), limits::kMaxTimerDelayMs).IgnoreError();
 }
 
+// Or a quick bare-handed swing could be made to land with a slow weapon's force. The chain is given
+// an item that it does not have, so that it ends as one does whose weapon was put away.
+void EndBareHandedBlows(GameObject actor, GameObject weapon) {
+  const auto chains = actor.Get<Chains>();
+  const auto is_outdone = [&](const Chain& chain) {
+    const bool is_blow = chain.type() == "primary" || chain.type() == "secondary";
+    if (!is_blow || !IsLive(chain) || !chain.frames(0).item().empty()) return false;
+    const Root* const own = Offered(actor, chain.type());
+    return own != nullptr && own->name() == NameOf(chain) &&
+           Offered(weapon, chain.type()) != nullptr;
+  };
+  if (!chains || std::ranges::none_of(chains->state().chains(), is_outdone)) return;
+  Manage(chains, [&](Machine& /*machine*/, chains::State& state) {
+    for (Chain& chain : *state.mutable_chains()) {
+      if (is_outdone(chain)) chain.mutable_frames(0)->set_item(ObjectId().ToString());
+    }
+  });
+}
+
 absl::StatusOr<Request> PlanToWield(GameObject actor, std::string_view type) {
   for (const GameObject item : kit::EquippedItems(actor)) {
     if (const Root* const root = Offered(item, type)) {
@@ -106,7 +125,9 @@ void Interactions::OnArrived(Self self, const Arrived& arrival) {
 }
 
 void Interactions::OnEquipped(Self self, const kit::Equipped& event) {
-  if (event.item == self.object()) StartPassive(self.object(), "equipped");
+  if (event.item != self.object()) return;
+  EndBareHandedBlows(event.wearer, event.item);
+  StartPassive(self.object(), "equipped");
 }
 
 void Interactions::OnUnequipped(Self self, const kit::Unequipped& event) {

@@ -1,10 +1,14 @@
 #include "dungeon/kit/doors.h"
 
 #include <algorithm>
+#include <optional>
 
+#include "dungeon/core.h"
 #include "dungeon/kit/common.h"
 #include "dungeon/kit/queries.h"
+#include "dungeon/objects/character.h"
 #include "dungeon/properties/appearance.h"
+#include "dungeon/rules/landing.h"
 
 namespace realmkeep::kit {
 
@@ -22,11 +26,28 @@ bool HasAnyOf(GameObject object) {
   return (... || !!StateOf<States>(object));
 }
 
+bool IsSweptOut(GameObject object) {
+  return DungeonCore::Of(object.dungeon()).catalog->logic().manners.clear_doorways &&
+         StateOf<proto::Portable>(object) && !IsCharacter(object.id());
+}
+
+// For a door that has just closed: to the feet of whoever closed it, or else to its roomier side.
+void SweepDoorway(GameObject door, GameObject actor) {
+  if (!door.place().is_cell()) return;
+  DungeonCore& core = DungeonCore::Of(door.dungeon());
+  std::optional<Position> side;
+  for (const GameObject thing : core.ObjectsAt(door.position())) {
+    if (thing == door || !IsSweptOut(thing)) continue;
+    if (!side) side = actor ? actor.position() : FindLanding(core, {thing, door.position()});
+    if (side) core.funnel.Move(core.Resolve(thing), {.at = *side});
+  }
+}
+
 // Floors and other scenery share the door's cell, and are not in its way.
 GameObject FindInDoorway(GameObject door, GameObject actor) {
   if (!door.place().is_cell()) return {};
   for (const GameObject object : door.dungeon().ObjectsAt(door.position())) {
-    if (object == door) continue;
+    if (object == door || (object != actor && IsSweptOut(object))) continue;
     if (object == actor ||
         HasAnyOf<proto::Health, proto::Equipment, proto::Wander, proto::Chase, proto::Flee,
                  proto::Obstacle, proto::Container, proto::Portable>(object)) {
@@ -67,6 +88,7 @@ void Swing(const Door::Self& door, bool open, GameObject actor) {
   if (open) {
     AnnounceAt(door.object(), Opened{door.object(), actor});
   } else {
+    SweepDoorway(door.object(), actor);
     AnnounceAt(door.object(), Closed{door.object(), actor});
   }
 }

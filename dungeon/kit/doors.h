@@ -20,6 +20,8 @@ struct Closed {
 // into it tries to Open it, and is told why if that fails.
 class Door : public Property<proto::Door> {
  public:
+  static constexpr internal::Traits kInternalTraits{.walls_off = true};
+
   static absl::Status Validate(const State& state);
   static void Subscribe(Subscriptions& on) { on.Hear<&OnBumped>(0); }
   static void OnAdded(Self self);
@@ -36,7 +38,8 @@ class Key : public Property<proto::Key> {};
 // Unlocks the door too, if `actor` has the key.
 absl::Status Open(GameObject actor, GameObject door);
 
-// Refused while a creature, an Obstacle, a Container or a Portable is in the doorway.
+// Refused while a creature, an Obstacle, a Container or a Portable is in the doorway. In a world
+// that has clear_doorways, a Portable is swept out instead.
 absl::Status Close(GameObject actor, GameObject door);
 
 // Both need the key. An open door cannot be locked.

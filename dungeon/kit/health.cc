@@ -8,6 +8,7 @@
 #include "dungeon/kit/cues.h"
 #include "dungeon/kit/derived.h"
 #include "dungeon/kit/equipment.h"
+#include "dungeon/kit/manners.h"
 #include "dungeon/kit/queries.h"
 #include "dungeon/kit/wear.h"
 #include "dungeon/objects/character.h"
@@ -111,6 +112,8 @@ absl::Status Damage(GameObject victim, int64_t amount, GameObject attacker, std:
   RK_RETURN_IF_ERROR(CheckAlive(victim));
   const auto health = victim.Get<Health>();
   const int64_t lost = std::min<int64_t>(amount, health->points());
+  NoteBlow(victim);
+  NoteBlow(attacker);
   AddToGauge(health, -lost);
   CueHurt(attacker, victim, lost);
   AnnounceAt(victim, Hurt{{victim, attacker, lost, kind}});

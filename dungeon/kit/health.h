@@ -36,6 +36,8 @@ struct Died {
 // Dies when its points reach zero, by Damage or by an edit. The dead neither act nor wander.
 class Health : public Property<proto::Health> {
  public:
+  static constexpr internal::Traits kInternalTraits{.gives_way = true};
+
   static absl::Status Validate(const State& state);
   static void Subscribe(Subscriptions& on) { on.Hear<&OnStartingToWander>(kOwnObject); }
   static void OnAdded(Self self);

@@ -20,6 +20,8 @@ struct Caught {
 // Walks up to the nearest target, and keeps to that one while it is in sight.
 class Chase : public Property<proto::Chase> {
  public:
+  static constexpr internal::Traits kInternalTraits{.gives_way = true};
+
   static absl::Status Validate(const State& state);
   static void Subscribe(Subscriptions& on);
 };
@@ -27,6 +29,8 @@ class Chase : public Property<proto::Chase> {
 // Steps away from the nearest target. While it has one, a Chase on the same object waits.
 class Flee : public Property<proto::Flee> {
  public:
+  static constexpr internal::Traits kInternalTraits{.gives_way = true};
+
   static absl::Status Validate(const State& state);
   static void Subscribe(Subscriptions& on);
 };

@@ -1,6 +1,7 @@
 #include "dungeon/kit/queries.h"
 
 #include "dungeon/kit/common.h"
+#include "dungeon/kit/walls.h"
 #include "dungeon/objects/character.h"
 #include "proto/properties.pb.h"
 
@@ -21,7 +22,10 @@ bool IsDead(GameObject object) {
 }
 
 bool CanReach(GameObject actor, GameObject object) {
-  if (!actor || !object || !IsNear(actor.position(), object.position(), 1)) return false;
+  if (!actor || !object || !IsNear(actor.position(), object.position(), 1) ||
+      !IsWayClear(actor.dungeon(), actor.position(), object.position())) {
+    return false;
+  }
   for (GameObject holder = object.parent(); holder && holder != actor; holder = holder.parent()) {
     if (!IsOpenToAll(holder)) return false;
   }

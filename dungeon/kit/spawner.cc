@@ -1,13 +1,15 @@
 #include "dungeon/kit/spawner.h"
 
+#include <algorithm>
 #include <optional>
-#include <stdexcept>
 #include <string>
 
+#include "dungeon/core.h"
 #include "dungeon/kit/common.h"
 #include "dungeon/kit/derived.h"
 #include "dungeon/kit/queries.h"
 #include "dungeon/kit/sight.h"
+#include "dungeon/kit/walls.h"
 #include "dungeon/properties/obstacle.h"
 
 namespace realmkeep::kit {
@@ -40,6 +42,8 @@ std::optional<Position> ChooseCell(const Spawner::Self& spawner) {
   const GameObject object = spawner.object();
   std::vector<Position> cells =
       FieldOfView(spawner.dungeon(), object.position(), spawner->radius());
+  const auto radius = std::min<uint32_t>(spawner->radius(), limits::kMaxSightCells);
+  KeepThoseOnThisSide(spawner.dungeon(), object.position(), static_cast<int>(radius), cells);
   // An Obstacle does not block itself, and it is the spawner that asks.
   if (object.Get<Obstacle>()) std::erase(cells, object.position());
   while (!cells.empty()) {
@@ -110,8 +114,10 @@ void Spawner::OnTimer(Self self, const TimerFired& timer) {
   ForgetTheLost(self);
   const absl::Status made = Make(self, first ? self->count() : 1);
   if (Shortfall(self) > 0) Wake(self);
-  // The dungeon logs it, with the spawner's name.
-  if (!made.ok()) throw std::runtime_error(std::string(MessageOf(made)));
+  if (made.ok() || !self) return;
+  DungeonCore& core = DungeonCore::Of(self.dungeon());
+  core.Complain(fmt::format("Spawner of {} made nothing: {}",
+                            core.Describe(core.Resolve(self.object())), MessageOf(made)));
 }
 
 void Offspring::Subscribe(Subscriptions& on) { on.Hear<&OnMoving>(kDestinationCell); }

@@ -35,6 +35,8 @@ struct Timer {
   // Zero for a one-shot timer.
   Duration period{};
   bool counts_downtime = false;
+  // It has fired and its handler failed, so it waits to be resumed.
+  bool stalled = false;
 };
 
 // The property that results from laying `patch` over what `prototype` has.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <absl/container/btree_map.h>
 #include <absl/container/btree_set.h>
 
 #include <utility>
@@ -8,7 +9,8 @@
 
 namespace realmkeep {
 
-// The index of the object's timer that fires next, or -1. Timers of inert properties never fire.
+// The index of the object's timer that fires next, or -1. Stalled timers do not fire, nor do
+// those of inert properties.
 int NextTimerOf(const ObjectRecord& record);
 
 // Which object's timer is due next. The timers themselves are data in their objects; this holds
@@ -22,8 +24,20 @@ class TimerQueue {
   Time next_due() const { return queue_.empty() ? kNever : queue_.begin()->first; }
   Slot next_slot() const { return queue_.begin()->second; }
 
+  // How many stalled timers each object has that has any, and how many that makes.
+  const absl::btree_map<Slot, int>& stalled() const { return stalled_; }
+  size_t stalled_count() const { return stalled_count_; }
+  // Whether those may have changed since the last call.
+  bool TakeStalledChanged() { return std::exchange(stalled_changed_, false); }
+
  private:
+  void AddStalled(Slot slot, int count);
+  void RemoveStalled(Slot slot);
+
   absl::btree_set<std::pair<Time, Slot>> queue_;
+  absl::btree_map<Slot, int> stalled_;
+  size_t stalled_count_ = 0;
+  bool stalled_changed_ = true;
 };
 
 }  // namespace realmkeep

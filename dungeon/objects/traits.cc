@@ -21,6 +21,17 @@ std::string_view LabelOf(const ObjectTable& table, Slot slot) {
   return table.PrototypeOf(slot).name;
 }
 
+bool StandsFirm(const ObjectTable& table, Slot slot) {
+  if (IsCharacter(table[slot].id)) return false;
+  bool gives_way = false;
+  for (const PropertyState& property : table.ShapeOf(slot)) {
+    if (property.state == nullptr) continue;
+    if (property.type->traits.walls_off) return true;
+    gives_way |= property.type->traits.gives_way;
+  }
+  return !gives_way;
+}
+
 size_t RoomIn(const ObjectTable& table, Slot slot) {
   size_t room = limits::kMaxParcelsPerBatch;
   for (const PropertyState& property : table.PropertiesOf(slot)) {

@@ -17,6 +17,9 @@ std::string_view LabelOf(const ObjectTable& table, Slot slot);
 
 bool IsMixed(const ObjectTable& table, Slot slot);
 
+// Whether it is a wall if it keeps others out of its cell, rather than one of a crowd.
+bool StandsFirm(const ObjectTable& table, Slot slot);
+
 // How many more parcels it would take, up to limits::kMaxParcelsPerBatch.
 size_t RoomIn(const ObjectTable& table, Slot slot);
 

@@ -1,5 +1,5 @@
 realmkeep_library(basic_properties HOT
-  SOURCES appearance.cc carrying.cc portal.cc wander.cc
+  SOURCES appearance.cc carrying.cc obstacle.cc portal.cc wander.cc
   PUBLIC realmkeep::dungeon
   PRIVATE absl::strings)
 

@@ -30,6 +30,9 @@ class Graphic : public Property<proto::Graphic> {
 class Sprite : public Property<proto::Sprite> {};
 
 // Cannot be seen through.
-class Opaque : public Property<proto::Opaque> {};
+class Opaque : public Property<proto::Opaque> {
+ public:
+  static constexpr internal::Traits kInternalTraits{.walls_off = true};
+};
 
 }  // namespace realmkeep

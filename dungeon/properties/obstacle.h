@@ -11,13 +11,14 @@ struct Bumped {
   GameObject obstacle;
 };
 
-// Keeps other objects out of its cell.
+// Keeps other objects out of its cell, but for players whom the world's manners let past.
 class Obstacle : public Property<proto::Obstacle> {
  public:
   static void Subscribe(Subscriptions& on) { on.Hear<&OnMoving>(kDestinationCell); }
 
   static Verdict OnMoving(Self self, const Moving& move) {
     if (!move.Enters(self.place())) return Verdict::kAllow;
+    if (move.cause != Cause::kRule && LetsPast(self.object(), move)) return Verdict::kAllow;
     self.dungeon().Announce(move.to.position(), Bumped{move.mover, self.object()});
     return Verdict::kCancel;
   }
@@ -26,6 +27,9 @@ class Obstacle : public Property<proto::Obstacle> {
     const bool blocks = self.place() == question.cell && self.object() != question.mover;
     return blocks ? Verdict::kCancel : Verdict::kAllow;
   }
+
+ private:
+  static bool LetsPast(GameObject obstacle, const Moving& move);
 };
 
 }  // namespace realmkeep

@@ -2,6 +2,7 @@
 
 #include "dungeon/interaction/manager.h"
 #include "dungeon/kit/kit.h"
+#include "dungeon/kit/manners.h"
 #include "dungeon/properties/appearance.h"
 #include "dungeon/properties/carrying.h"
 #include "dungeon/properties/obstacle.h"
@@ -23,6 +24,7 @@ PropertyRegistry StandardProperties() {
   registry.AddReplaceable<Sprite>();
   registry.Add<Wander>();
   kit::Register(registry);
+  registry.AddReplaceable<kit::Conduct>();
   registry.AddReplaceable<interaction::Chains>();
   registry.AddReplaceable<interaction::Interactions>();
   return registry;

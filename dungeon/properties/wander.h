@@ -12,6 +12,8 @@ struct StartingToWander {};
 // Takes a step to a random side, again and again, while it stands on a cell.
 class Wander : public Property<proto::Wander> {
  public:
+  static constexpr internal::Traits kInternalTraits{.gives_way = true};
+
   static absl::Status Validate(const State& state);
   static void OnAdded(Self self);
   static void OnEdited(Self self) { OnAdded(self); }

@@ -11,10 +11,13 @@
 #include "base/limits.h"
 #include "dungeon/kit/stacks.h"
 #include "dungeon/objects/character.h"
+#include "dungeon/objects/traits.h"
+#include "dungeon/rebuild/broods.h"
 #include "dungeon/rebuild/origins.h"
 #include "dungeon/rebuild/overrides.h"
 #include "dungeon/rebuild/pairing.h"
 #include "dungeon/rebuild/refuge.h"
+#include "dungeon/rules/landing.h"
 #include "dungeon/rules/lifetime.h"
 #include "dungeon/rules/movement.h"
 #include "dungeon/rules/spawn.h"
@@ -62,6 +65,7 @@ class Merge {
     }
     summary_.bounds_changed = std::exchange(core_.saved_bounds, bounds_) != bounds_;
     FindThoseInKeeping();
+    const Broods broods(core_);
     for (const Origin* now : wanted_.All()) {
       if (adopts_ && now->twin != nullptr) spoken_for_.insert(now->twin->id);
     }
@@ -69,6 +73,7 @@ class Merge {
     RemoveWhatTheFileLacks();
     Restack();
     RaiseAdded(core_, made_);
+    broods.PassOn();
     RescueTheStranded();
     return summary_;
   }
@@ -157,6 +162,12 @@ class Merge {
     touched_.insert(core_.table.at(slot));
   }
 
+  void NoteLeaving(GameObject object) {
+    if (KeepsOut(core_, object, {}) && StandsFirm(core_.table, core_.Resolve(object))) {
+      masonry_.razed.insert(object.position());
+    }
+  }
+
   void Update(const Origin& was, Origin& now) {
     now.id = was.id;
     const bool recast = was.authored->prototype() != now.authored->prototype();
@@ -194,6 +205,7 @@ class Merge {
     const Slot slot = core_.Resolve(object);
     const std::optional<Location> location = LocationOf(now, core_.tree.HeightOf(slot));
     if (!location || core_.tree.IsWithin(location->parent, slot)) return void(++summary_.gone);
+    NoteLeaving(object);
     core_.funnel.Move(slot, *location);
     NotePlaced(slot);
     ++summary_.moved;
@@ -236,6 +248,7 @@ class Merge {
     const absl::flat_hash_set<ObjectId> all(doomed.begin(), doomed.end());
     for (const ObjectId id : doomed) {
       const GameObject object = core_.Find(id);
+      NoteLeaving(object);
       Spill(object, all);
       object.Remove(Cause::kAdmin);
     }
@@ -286,11 +299,9 @@ class Merge {
     for (const Origin* root : wanted_.roots()) settled.insert(InItsPlace(*root).id());
     const auto rescue = [&](GameObject object) {
       settled.insert(object.id());
-      const Position refuge = RefugeFor(core_, object);
-      if (refuge == object.position()) return;
-      core_.funnel.Move(core_.Resolve(object), {.at = refuge});
-      ++summary_.displaced;
+      if (Rescue(core_, masonry_, object)) ++summary_.displaced;
     };
+    for (const GameObject wall : newcomers_) masonry_.raised.insert(wall.id());
     for (const GameObject wall : newcomers_) {
       if (!KeepsOut(core_, wall, {})) continue;
       for (const GameObject object : core_.ObjectsAt(wall.position())) {
@@ -323,6 +334,7 @@ class Merge {
   std::vector<GameObject> newcomers_;
   // The cells that objects were put on.
   absl::flat_hash_set<Position> touched_;
+  Masonry masonry_;
   RebuildSummary summary_;
 };
 

@@ -5,19 +5,14 @@
 #include <optional>
 
 #include "base/limits.h"
-#include "dungeon/events.h"
+#include "dungeon/objects/traits.h"
+#include "dungeon/rules/landing.h"
 
 namespace realmkeep::rebuild {
+namespace {
 
-bool KeepsOut(DungeonCore& core, GameObject wall, GameObject mover) {
-  if (!wall || wall.parent()) return false;
-  const Savepoint read_only(core);
-  return static_cast<bool>(wall.Send(Blocks{mover, wall.position()}));
-}
-
-Position RefugeFor(DungeonCore& core, GameObject object) {
+Position NearestFreeCell(DungeonCore& core, GameObject object, Position start) {
   const std::optional<Bounds>& bounds = core.saved_bounds;
-  const Position start = bounds ? bounds->Clamp(object.position()) : object.position();
   Position best = start;
   int best_square = INT_MAX;
   for (int ring = 0; ring <= limits::kMaxEventRangeCells && ring * ring < best_square; ++ring) {
@@ -32,6 +27,25 @@ Position RefugeFor(DungeonCore& core, GameObject object) {
     }
   }
   return best;
+}
+
+}  // namespace
+
+bool Rescue(DungeonCore& core, const Masonry& masonry, GameObject object) {
+  const Position was = object.position();
+  const Position named = core.saved_bounds ? core.saved_bounds->Clamp(was) : was;
+  // It has had no chance to walk past a creature, so those do not hold it back.
+  const auto is_new = [&](GameObject other) {
+    return masonry.raised.contains(other.id()) ||
+           (other && !StandsFirm(core.table, core.Resolve(other)));
+  };
+  const std::optional<Position> landing =
+      FindLanding(core, {object, named, limits::kMaxEventRangeCells, is_new,
+                         [&](Position cell) { return masonry.razed.contains(cell); }});
+  if (!landing && SendToStart(core, object)) return true;
+  const Position refuge = landing ? *landing : NearestFreeCell(core, object, named);
+  if (refuge != was) core.funnel.Move(core.Resolve(object), {.at = refuge});
+  return refuge != was;
 }
 
 }  // namespace realmkeep::rebuild

@@ -1,14 +1,22 @@
 #pragma once
 
+#include <absl/container/flat_hash_set.h>
+
 #include "dungeon/core.h"
 
 namespace realmkeep::rebuild {
 
-// Whether `wall` by itself would keep `mover` out of the cell that it stands on.
-bool KeepsOut(DungeonCore& core, GameObject wall, GameObject mover);
+// What a rebuild has done to the walls.
+struct Masonry {
+  // Those that stand on a cell which they did not block before.
+  absl::flat_hash_set<ObjectId> raised;
+  // The cells from which one was moved or removed.
+  absl::flat_hash_set<Position> razed;
+};
 
-// The nearest cell within the bounds that nothing keeps `object` out of. If there is none within
-// limits::kMaxEventRangeCells, the nearest within the bounds.
-Position RefugeFor(DungeonCore& core, GameObject object);
+// Gets an object out of a new wall, or back within the bounds: to the nearest free cell that no
+// earlier wall kept it from. Failing that, a character goes to the start, and anything else to the
+// nearest free cell within limits::kMaxEventRangeCells. False if it stays where it is.
+bool Rescue(DungeonCore& core, const Masonry& masonry, GameObject object);
 
 }  // namespace realmkeep::rebuild

@@ -85,6 +85,7 @@ MoveResult MoveObject(DungeonCore& core, GameObject mover, const Place& to, Caus
 
 MoveResult MoveParcel(DungeonCore& core, GameObject parcel, GameObject holder, ObjectId sender) {
   return Move(core, parcel, Place::Inside(holder), Cause::kRule, {}, [&] {
+    ChronicleParcel(TraceEvent::kDelivered, parcel, sender);
     holder.Send(ParcelDelivered{parcel, sender});
     return static_cast<bool>(parcel);
   });

@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <functional>
 #include <map>
-#include <tuple>
 #include <utility>
 
 #include "base/limits.h"
 #include "dungeon/border/chronicle.h"
 #include "dungeon/objects/character.h"
+#include "dungeon/rules/landing.h"
 #include "dungeon/rules/lifetime.h"
 #include "dungeon/rules/movement.h"
 #include "dungeon/rules/parcels.h"
@@ -20,20 +20,21 @@
 namespace realmkeep {
 namespace {
 
-// Every step within the arrival radius, nearest first.
-const std::vector<Position>& StepsByDistance() {
-  static const auto* const steps = [] {
-    constexpr int kRadius = limits::kMaxArrivalRadiusCells;
-    auto* all = new std::vector<Position>;
-    for (int y = -kRadius; y <= kRadius; ++y) {
-      for (int x = -kRadius; x <= kRadius; ++x) all->push_back({x, y});
-    }
-    std::ranges::sort(*all, {}, [](Position step) {
-      return std::tuple(step.x * step.x + step.y * step.y, step.y, step.x);
-    });
-    return all;
-  }();
-  return *steps;
+// Null unless the traveller was parked from this very dungeon.
+std::function<bool(GameObject)> IsNewSinceParking(DungeonId here,
+                                                  const proto::Blueprint& traveller) {
+  const proto::Blueprint::Moment& parked = traveller.parked();
+  if (DungeonId{parked.dungeon()} != here) return nullptr;
+  return [here, first = ObjectId::Mint(here, parked.boot(), parked.serial())](GameObject object) {
+    return object.id().birthplace() == here && object.id() >= first;
+  };
+}
+
+void ChronicleArrival(GameObject traveller, const proto::Blueprint& blueprint) {
+  if (!blueprint.has_label()) return Chronicle(TraceEvent::kArrived, traveller);
+  const Label label = Label::Of(blueprint.label());
+  if (label.returning) return ChronicleParcel(TraceEvent::kReturned, traveller, label.addressee);
+  ChronicleParcel(TraceEvent::kDelivered, traveller, label.sender);
 }
 
 }  // namespace
@@ -164,6 +165,12 @@ absl::Status Travel::Leave(Slot slot, const Intent& intent) {
   TimeBase time = core_.border.realm_time();
   if (!to) time.zero = core_.now;
   TakeBlueprint(core_.table, core_.tree, slot, time, blueprint);
+  if (!to && IsCharacter(ids.front())) {
+    proto::Blueprint::Moment& parked = *blueprint.mutable_parked();
+    parked.set_dungeon(static_cast<uint32_t>(core_.identity.id));
+    parked.set_boot(core_.identity.boot);
+    parked.set_serial(core_.next_serial);
+  }
   if (to) Address(*to, *delivery.mutable_traveller(), intent.sender);
   if (intent.is_parcel()) {
     if (!CanBeParcel(core_, intent.traveller)) return Refused("a character cannot go in a parcel");
@@ -173,7 +180,9 @@ absl::Status Travel::Leave(Slot slot, const Intent& intent) {
     RK_RETURN_IF_ERROR(to ? core_.border.Send(to->dungeon, ids, delivery)
                           : core_.border.Park(ids, blueprint));
   }
-  if (to && !intent.is_parcel()) {
+  if (intent.is_parcel()) {
+    ChronicleParcel(TraceEvent::kSent, core_.Handle(slot), to->inside);
+  } else if (to) {
     Chronicle(TraceEvent::kLeft, core_.Handle(slot), {.destination = to->dungeon});
   } else {
     Chronicle(TraceEvent::kParked, core_.Handle(slot));
@@ -204,14 +213,13 @@ absl::StatusOr<size_t> Travel::Arrive(const proto::Blueprint& blueprint, const T
   Location location;
   const bool fits = holder && Locate(core_, Place::Inside(holder), core_.tree.HeightOf(root),
                                      location) == MoveResult::kMoved;
-  if (!fits) location = {.at = FreeCellNear(traveller, wanted)};
-  if (location.parent != kNoSlot || location.at != wanted) core_.funnel.Move(root, location);
+  fits ? core_.funnel.Move(root, location) : Land(traveller, blueprint);
 
   for (const Slot slot : slots) {
     const ObjectId id = core_.table[slot].id;
     if (id.birthplace() == core_.identity.id) core_.border.Forget(id);
   }
-  Chronicle(TraceEvent::kArrived, traveller);
+  ChronicleArrival(traveller, blueprint);
   if (core_.catalog->types().has_dropped_fields()) RaiseOutdated(core_, slots);
   if (blueprint.catalog_revision() != core_.catalog_revision) {
     RaisePrototypeEdits(core_, slots, blueprint.catalog_revision());
@@ -223,7 +231,9 @@ absl::StatusOr<size_t> Travel::Arrive(const proto::Blueprint& blueprint, const T
 
 void Travel::Usher(GameObject newcomer) {
   if (!newcomer) return;
-  core_.funnel.Move(core_.Resolve(newcomer), {.at = FreeCellNear(newcomer, newcomer.position())});
+  const Position named = newcomer.position();
+  core_.funnel.Move(core_.Resolve(newcomer),
+                    {.at = FindLanding(core_, {newcomer, named}).value_or(named)});
   core_.dispatcher.Tell(Arrived{newcomer}, newcomer.position());
 }
 
@@ -244,41 +254,16 @@ Position Travel::CellFor(const Destination& destination) {
   return cell;
 }
 
-bool Travel::IsInBounds(Position cell) const {
-  return core_.saved_bounds ? core_.saved_bounds->Contains(cell) : cell.WithinLimits();
-}
-
-Position Travel::FreeCellNear(GameObject traveller, Position wanted) {
-  if (IsCharacter(traveller.id())) {
-    if (const std::optional<Position> cell = FreeCellOnFoot(traveller, wanted)) return *cell;
+void Travel::Land(GameObject traveller, const proto::Blueprint& blueprint) {
+  const Position named = traveller.position();
+  const std::optional<Position> cell =
+      FindLanding(core_, {traveller, named, limits::kMaxArrivalRadiusCells,
+                          IsNewSinceParking(core_.identity.id, blueprint)});
+  if (!cell) {
+    if (blueprint.has_parked()) SendToStart(core_, traveller);
+  } else if (*cell != named) {
+    core_.funnel.Move(core_.Resolve(traveller), {.at = *cell});
   }
-  for (const Position step : StepsByDistance()) {
-    const Position cell = wanted + step;
-    if (IsInBounds(cell) && !core_.FindBlocker(traveller, cell)) return cell;
-  }
-  return wanted;
-}
-
-// Players could otherwise crowd a cell so as to push one of them through a wall.
-std::optional<Position> Travel::FreeCellOnFoot(GameObject character, Position wanted) {
-  constexpr int kRadius = limits::kMaxArrivalRadiusCells;
-  const Bounds reach{wanted.x - kRadius, wanted.y - kRadius, wanted.x + kRadius,
-                     wanted.y + kRadius};
-  std::vector<Position> cells{wanted};
-  bool crowded = false;
-  for (size_t i = 0; i < cells.size(); ++i) {
-    const Veto blocker = core_.FindBlocker(character, cells[i]);
-    if (!blocker) return cells[i];
-    const bool is_player = IsCharacter(blocker.object.id());
-    crowded |= is_player;
-    if (!is_player && i > 0) continue;
-    for (const Position step : {Position{0, -1}, {-1, 0}, {1, 0}, {0, 1}}) {
-      const Position next = cells[i] + step;
-      if (reach.Contains(next) && IsInBounds(next) && std::ranges::count(cells, next) == 0)
-        cells.push_back(next);
-    }
-  }
-  return crowded ? std::optional(wanted) : std::nullopt;
 }
 
 }  // namespace realmkeep

@@ -31,8 +31,8 @@ class Travel {
   // Sends an object that is not leaving already to another dungeon, and asks no handler.
   void Expel(GameObject traveller, std::optional<Destination> to, OnSettled outcome);
 
-  // Never fails for want of room: it takes the nearest free cell, or else the one named. Returns
-  // the number of objects.
+  // Never fails for want of room: it takes the cell that FindLanding gives, or else the one named.
+  // Returns the number of objects.
   absl::StatusOr<size_t> Arrive(const proto::Blueprint& blueprint, const TimeBase& time,
                                 const Destination& at);
   absl::StatusOr<size_t> Arrive(const proto::Delivery& delivery);
@@ -65,11 +65,8 @@ class Travel {
   void SettleRound();
   absl::Status Leave(Slot slot, const Intent& intent);
   Position CellFor(const Destination& destination);
-  bool IsInBounds(Position cell) const;
-  Position FreeCellNear(GameObject traveller, Position wanted);
-  // The nearest that is reached past nothing but other characters; failing that, `wanted` if they
-  // are what is in the way.
-  std::optional<Position> FreeCellOnFoot(GameObject character, Position wanted);
+  // For one that stands on the cell that was named.
+  void Land(GameObject traveller, const proto::Blueprint& blueprint);
 
   DungeonCore& core_;
   std::vector<Intent> intents_;

@@ -46,6 +46,7 @@ void EncodeObject(const ObjectTable& table, Slot slot, const TimeBase& time, pro
     saved.set_due_us((timer.due - ZeroOf(time, timer.counts_downtime)).count());
     if (timer.period != Duration::zero()) saved.set_period_us(timer.period.count());
     if (timer.counts_downtime) saved.set_counts_downtime(true);
+    if (timer.stalled) saved.set_stalled(true);
   }
 }
 
@@ -77,9 +78,9 @@ absl::StatusOr<NewObject> DecodeObject(const Catalog& catalog, const proto::Obje
     // The prototype may have lost the property since.
     const PropertyState* property = decoded.own->Find(*type);
     if (property == nullptr || property->state == nullptr) continue;
-    decoded.own->timers.push_back({type, saved.name(),
-                                   ZeroOf(time, saved.counts_downtime()) + Duration(saved.due_us()),
-                                   Duration(saved.period_us()), saved.counts_downtime()});
+    decoded.own->timers.push_back(
+        {type, saved.name(), ZeroOf(time, saved.counts_downtime()) + Duration(saved.due_us()),
+         Duration(saved.period_us()), saved.counts_downtime(), saved.stalled()});
   }
   return decoded;
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "dungeon/destination.h"
+
 namespace realmkeep {
 
 // How a world wants its players to treat each other, from [players] in realm.toml.
@@ -10,6 +12,8 @@ struct Manners {
   bool swap_places = false;
   // Nothing that a player leaves in a doorway keeps the door open or others out.
   bool clear_doorways = false;
+  // Where new characters begin, and so where any could have been. Its dungeon may be empty.
+  Destination start;
 };
 
 }  // namespace realmkeep

@@ -36,6 +36,10 @@ struct Traits {
   bool (*is_mixed)(const Message& state) = nullptr;
   // How many objects it holds before parcels have to wait.
   uint32_t (*capacity)(const Message& state) = nullptr;
+  // What keeps others out of its cell is a wall, unless it can walk off, be killed or be carried
+  // away. One that also walls off is a wall all the same.
+  bool gives_way = false;
+  bool walls_off = false;
 };
 }  // namespace internal
 

@@ -73,6 +73,7 @@ void Engine::NoteOverrun(size_t function, Slot slot, const char* why_short, Fail
 
 // This goes round the out tray: a failure is news even if all around it is undone too.
 void Engine::Report(const Hook& hook, Slot slot, const Failure& failure) {
+  core_.dispatcher.NoteFailure();
   core_.border.Show({Output::kFailure, core_.table[slot].id,
                      failure.where.value_or(hook.where).ToString(),
                      fmt::format("{} ({}:{} of {} was undone)", failure.what, hook.property,

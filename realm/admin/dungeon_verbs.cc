@@ -4,6 +4,7 @@
 #include "dungeon/interaction/manager.h"
 #include "dungeon/rules/lifetime.h"
 #include "dungeon/rules/spawn.h"
+#include "dungeon/rules/stalled_timers.h"
 #include "proto/fields.h"
 #include "realm/admin/views.h"
 #include "realm/store/saved_realm.h"
@@ -139,6 +140,9 @@ absl::Status Perform(DungeonCore& core, GameObject object, const proto::AdminVer
                               *outcome.mutable_interaction());
     case proto::AdminVerb::kMap:
       return ViewMap(core, verb.map(), *outcome.mutable_map());
+    case proto::AdminVerb::kResume:
+      outcome.mutable_resumed()->set_timers(ResumeTimers(core));
+      return absl::OkStatus();
     case proto::AdminVerb::KIND_NOT_SET:
       break;
   }

@@ -88,6 +88,7 @@ void ViewObject(DungeonCore& core, Slot slot, admin::ObjectReply& reply) {
     admin::ObjectReply::Timer& view = *reply.add_timers();
     view.set_property(timer.type->name);
     view.set_name(timer.name);
+    view.set_stalled(timer.stalled);
     view.set_due_in_ms(std::chrono::duration_cast<Milliseconds>(timer.due - core.now).count());
     view.set_period_ms(std::chrono::duration_cast<Milliseconds>(timer.period).count());
   }

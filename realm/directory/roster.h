@@ -10,6 +10,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "base/time.h"
@@ -21,6 +22,25 @@ namespace proto {
 class DungeonRecord;
 }
 struct PropertyType;
+
+// A text that one thread writes without ever waiting, and that any other may read.
+class Bulletin {
+ public:
+  ~Bulletin() { delete unread_.load(); }
+
+  void Write(std::string text) { delete unread_.exchange(new std::string(std::move(text))); }
+
+  std::string Read() {
+    const std::lock_guard lock(readers_);
+    if (const std::unique_ptr<std::string> news{unread_.exchange(nullptr)}) text_ = *news;
+    return text_;
+  }
+
+ private:
+  std::atomic<std::string*> unread_ = nullptr;
+  std::mutex readers_;
+  std::string text_;
+};
 
 // What a running dungeon publishes at the end of each turn. Any thread may read it. The counts run
 // from the moment that the dungeon started.
@@ -38,6 +58,9 @@ struct Gauges {
   std::atomic<Time> turn_began = kNever;
   // The property whose handler is running, or null. A reload may free it: see Editions::NameOf.
   std::atomic<const PropertyType*> handler = nullptr;
+  // How many timers a failed handler has stalled, and some of them in words.
+  std::atomic<uint64_t> stalled_timers = 0;
+  Bulletin stalled;
 };
 
 // The realm's dungeons, for those who list them. The registrar writes it, and any thread but a

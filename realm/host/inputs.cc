@@ -4,6 +4,7 @@
 
 #include "dungeon/events.h"
 #include "dungeon/objects/traits.h"
+#include "dungeon/rules/stalled_timers.h"
 #include "dungeon/save/commit.h"
 #include "dungeon/save/swap_catalog.h"
 #include "proto/fields.h"
@@ -87,6 +88,9 @@ void Inputs::FollowReloads() {
   seats_.Clear();
   SwapCatalog(dungeon_.core, edition_->catalog);
   CatchUp();
+  if (dungeon_.core.timers.stalled_count() > 0) {
+    dungeon_.Activate([this] { ResumeTimers(dungeon_.core); });
+  }
 }
 
 void Inputs::CatchUp() {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "dungeon/rules/spawn.h"
+#include "dungeon/rules/stalled_timers.h"
 #include "dungeon/save/commit.h"
 #include "proto/fields.h"
 #include "realm/store/saved_realm.h"
@@ -155,6 +156,10 @@ void DungeonRunner::Publish() {
   gauges.objects.store(dungeon_.core.object_count(), std::memory_order_relaxed);
   gauges.moves.store(dungeon_.core.moves, std::memory_order_relaxed);
   gauges.outbox_envelopes.store(post_.outbox_size(), std::memory_order_relaxed);
+  if (dungeon_.core.timers.TakeStalledChanged()) {
+    gauges.stalled.Write(DescribeStalledTimers(dungeon_.core));
+    gauges.stalled_timers = dungeon_.core.timers.stalled_count();
+  }
   if (const bool has_timers = NextTimer() != kNever; has_timers != keeps_clock_) {
     keeps_clock_ = has_timers;
     node_.journal.KeepClock(has_timers ? 1 : -1);

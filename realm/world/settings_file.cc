@@ -234,7 +234,8 @@ void ReadPlayers(const Element& table, const Vocabulary& vocabulary, Report& rep
       ReadNumber(table, "token_days", players.token_life.count(), report, 0, kMostDays));
   players.manners = {ReadFlag(table, "consent_to_gifts", report),
                      ReadFlag(table, "swap_places", report),
-                     ReadFlag(table, "clear_doorways", report)};
+                     ReadFlag(table, "clear_doorways", report),
+                     {players.dungeon, players.at}};
   result.settings.players = std::move(players);
 }
 

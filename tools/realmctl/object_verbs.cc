@@ -64,8 +64,9 @@ void AddFields(const nlohmann::json& properties, Table& table) {
 }
 
 std::string Describe(const api::ObjectReply::Timer& timer) {
-  return fmt::format("{}{}{}, due in {} ms{}", timer.property(), timer.name().empty() ? "" : " ",
-                     timer.name(), timer.due_in_ms(),
+  const std::string whose = timer.property() + (timer.name().empty() ? "" : " ") + timer.name();
+  if (timer.stalled()) return whose + ", stalled: its handler failed";
+  return fmt::format("{}, due in {} ms{}", whose, timer.due_in_ms(),
                      timer.period_ms() > 0 ? fmt::format(", every {} ms", timer.period_ms()) : "");
 }
 
