@@ -102,7 +102,8 @@ absl::Status Commands::Begin(std::string_view line, Order& order, const Inbox::T
   if (!command.is_object()) return Invalid("a line must be one JSON object");
   if (command["id"].is_primitive()) order.id = Json::Verbatim(command["id"].dump());
   if (TextIn(command, "type") != "command") return Invalid(R"(its "type" must be "command")");
-  if (secret_.empty()) return Refused("realm.toml has no bridge.secret, so commands are off");
+  if (secret_.empty())
+    return Refused("realm.toml has no bridge.secret or secret_file, so commands are off");
   if (!IsSecret(TextIn(command, "secret"), secret_)) return Refused("the secret is wrong");
   order.name = TextIn(command, "name").substr(0, limits::kMaxSpeechBytes);
   if (unanswered_ > limits::kMaxBridgeCommands) {

@@ -4,6 +4,8 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <cstdlib>
+#include <future>
+#include <thread>
 
 #include "base/log.h"
 #include "base/version.h"
@@ -16,7 +18,9 @@
 #include "realm/daemon/stop_signal.h"
 #include "realm/daemon/watchdog.h"
 #include "realm/gateway/gateway.h"
+#include "realm/world/secret.h"
 #include "realm/world/world.h"
+#include "task/thread.h"
 
 namespace realmkeep {
 namespace {
@@ -50,6 +54,55 @@ AdminServer::Options AdminOptions(const std::string& directory, const OpenedWorl
           flush_traces};
 }
 
+// Empty if there is none.
+absl::StatusOr<std::string> BridgeSecretOf(const std::filesystem::path& directory,
+                                           const Settings& settings) {
+  if (!settings.bridge_secret.empty()) return settings.bridge_secret;
+  if (!settings.bridge_secret_file.empty()) {
+    return ReadSecret(directory / settings.bridge_secret_file);
+  }
+  const std::optional<std::filesystem::path> credential = FindCredential(kBridgeSecretCredential);
+  return credential ? ReadSecret(*credential) : std::string();
+}
+
+// Whatever is stuck would hang the destructors too. What is saved is a whole world.
+[[noreturn]] void GiveUp(const RealmCore& realm, std::string_view consequence) {
+  for (const std::string& problem : realm.Problems()) Log(Severity::kError, "{}", problem);
+  Log(Severity::kError, "gave up waiting: {}", consequence);
+  FlushLog();
+  std::_Exit(1);
+}
+
+// A gateway that is stuck must not keep the dungeons from being saved.
+void CloseAndSave(RealmCore& realm, Gateway* gateway) {
+  constexpr Milliseconds kPatience{limits::kStuckTurnMs};
+  std::promise<void> closing;
+  const std::future<void> closed = closing.get_future();
+  const auto close = [&] {
+    if (gateway != nullptr) gateway->Close();
+    closing.set_value();
+  };
+  absl::StatusOr<std::thread> closer = StartThread("closer", close);
+  if (!closer.ok()) close();
+  closed.wait_for(kPatience);
+
+  Log(Severity::kInfo, "saving");
+  if (!Await([&](Realm::Done done) { realm.Shutdown(std::move(done)); }).ok()) {
+    GiveUp(realm, "the latest changes are not saved");
+  }
+  Log(Severity::kInfo, "saved");
+  if (closed.wait_for(kPatience) != std::future_status::ready) {
+    GiveUp(realm, "the gateway has not closed");
+  }
+  if (closer.ok()) closer->join();
+}
+
+absl::StatusOr<std::unique_ptr<Bridge>> StartBridge(RealmCore& realm, const std::string& directory,
+                                                    const Settings& settings) {
+  RK_ASSIGN_OR_RETURN(std::string secret, BridgeSecretOf(directory, settings));
+  return Bridge::Start(realm, {settings.bridge_connect, std::move(secret), settings.name});
+}
+
 absl::Status Serve(const std::string& directory, std::optional<Threading> threading, bool watch,
                    const DaemonOptions& options) {
   CatchStopSignals();
@@ -71,8 +124,7 @@ absl::Status Serve(const std::string& directory, std::optional<Threading> thread
   absl::Status status = gateway.ok() ? server.status() : gateway.status();
   absl::StatusOr<std::unique_ptr<Bridge>> bridge = nullptr;
   if (status.ok() && realm.node.telemetry.reports_events) {
-    const Settings& settings = world.settings;
-    bridge = Bridge::Start(realm, {settings.bridge_connect, settings.bridge_secret, settings.name});
+    bridge = StartBridge(realm, directory, world.settings);
     status = bridge.status();
   }
   std::unique_ptr<AutoReload> auto_reload;
@@ -87,21 +139,12 @@ absl::Status Serve(const std::string& directory, std::optional<Threading> thread
     AnnounceReady(fmt::format("{}, with {} dungeons and {} objects, {}", world.settings.name,
                               realm.DungeonNames().size(), realm.node.telemetry.objects.load(),
                               mode));
-    for (Watchdog watchdog(realm); !WaitForStopRequest(Watchdog::kPeriod);) watchdog.Look();
+    for (Watchdog watchdog(realm); !WaitForStopRequest(watchdog.period());) watchdog.Look();
     auto_reload.reset();
     if (options.on_shutdown) options.on_shutdown(realm);
   }
 
-  if (gateway.ok()) (*gateway)->Close();
-  Log(Severity::kInfo, "saving");
-  if (!Await([&](Realm::Done done) { realm.Shutdown(std::move(done)); }).ok()) {
-    // Whatever is stuck would hang the destructors too. What is saved is a whole world.
-    for (const std::string& problem : realm.Problems()) Log(Severity::kError, "{}", problem);
-    Log(Severity::kError, "gave up waiting: the latest changes are not saved");
-    FlushLog();
-    std::_Exit(1);
-  }
-  Log(Severity::kInfo, "saved");
+  CloseAndSave(realm, gateway.ok() ? gateway->get() : nullptr);
   return status;
 }
 

@@ -1,21 +1,33 @@
 #pragma once
 
+#include <optional>
+#include <string>
+#include <vector>
+
 #include "realm/core.h"
+#include "realm/daemon/readiness.h"
 
 namespace realmkeep {
 
-// Logs why a realm is unhealthy, again now and then, and when it has recovered. A stuck dungeon
-// cannot speak for itself, so one other thread calls Look every kPeriod.
+// Logs why a realm is unhealthy, again now and then, and when it has recovered; and keeps a service
+// manager's watchdog fed unless a restart would help. What is stuck cannot speak for itself, so one
+// other thread calls Look in every period.
 class Watchdog {
  public:
-  static constexpr Duration kPeriod = Milliseconds(limits::kStuckTurnMs / 2);
+  explicit Watchdog(RealmCore& realm) : realm_(realm) {}
 
-  explicit Watchdog(const RealmCore& realm) : realm_(realm) {}
+  Duration period() const;
 
   void Look();
 
  private:
-  const RealmCore& realm_;
+  bool WantsRestart(Time now) const;
+  void ProbeGateway(Time now);
+  void Report(const std::vector<std::string>& problems, Time now);
+
+  RealmCore& realm_;
+  const std::optional<Duration> timeout_ = WatchdogTimeout();
+  bool is_probe_posted_ = false;
   size_t problems_ = 0;
   Time next_reminder_;
 };

@@ -70,7 +70,7 @@ class Census {
 absl::StatusOr<Audit> AuditRealm(const SavedRealm& saved, const AuditProgress& progress) {
   if (saved.catalog() == nullptr) return Audit();
   RK_RETURN_IF_ERROR(CheckDeletedStreams(saved));
-  RK_RETURN_IF_ERROR(saved.CheckAccounts());
+  RK_RETURN_IF_ERROR(saved.CheckAccountsAndBans());
   Audit audit{.dungeons = saved.Dungeons().size()};
   Census census;
   size_t visits = 0;

@@ -5,6 +5,14 @@
 #include "proto/serialized.h"
 
 namespace realmkeep {
+namespace {
+
+std::string_view NounFor(uint32_t kind) {
+  if (kind == proto::Record::ACCOUNT) return "account";
+  return kind == proto::Record::ADDRESS_BAN ? "ban of" : "parked object";
+}
+
+}  // namespace
 
 std::optional<Blob> PackRecord(const proto::Record& record) {
   RK_CHECK(record.kind() != proto::Record::UNKNOWN && !record.key().empty());
@@ -20,8 +28,7 @@ absl::StatusOr<proto::Record> UnpackRecord(const RecordKey& key, const Blob& blo
     if (record.ParseFromString(bytes) && KeyOf(record) == key) return record;
     status = Damaged("its row holds something else");
   }
-  const char* kind = key.kind == proto::Record::ACCOUNT ? "account" : "parked object";
-  return Within(fmt::format("the {} {}", kind, Printable(key.name)), status);
+  return Within(fmt::format("the {} {}", NounFor(key.kind), Printable(key.name)), status);
 }
 
 absl::StatusOr<proto::Blueprint> BlueprintOf(const proto::Record& parked) {

@@ -159,8 +159,10 @@ absl::Status SavedRealm::VisitRecords(
   });
 }
 
-absl::Status SavedRealm::CheckAccounts() const {
-  return VisitRecords(proto::Record::ACCOUNT, [](const auto&) { return absl::OkStatus(); });
+absl::Status SavedRealm::CheckAccountsAndBans() const {
+  const auto pass = [](const proto::Record& /*record*/) { return absl::OkStatus(); };
+  RK_RETURN_IF_ERROR(VisitRecords(proto::Record::ACCOUNT, pass));
+  return VisitRecords(proto::Record::ADDRESS_BAN, pass);
 }
 
 absl::Status SavedRealm::VisitParked(

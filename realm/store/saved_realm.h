@@ -69,8 +69,8 @@ class SavedRealm {
   // Shows `visit` each record of that kind, until it fails. It must not read from this cut.
   absl::Status VisitRecords(proto::Record::Kind kind,
                             absl::FunctionRef<absl::Status(const proto::Record&)> visit) const;
-  // Reads every account, only to check it.
-  absl::Status CheckAccounts() const;
+  // Reads every account and every ban of an address, only to check it.
+  absl::Status CheckAccountsAndBans() const;
   // Shows `visit` each parked object, with all that it holds.
   absl::Status VisitParked(absl::FunctionRef<absl::Status(const proto::Blueprint&)> visit) const;
 

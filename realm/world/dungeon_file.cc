@@ -98,7 +98,7 @@ class DungeonReader {
 
   // Like a Sprite's, its path is from the world directory.
   void ReadImage(const Element& path) {
-    if (Expect(path, Kind::kText, report_) && files_.FindImage({}, path.text).empty()) {
+    if (Expect(path, Kind::kText, report_) && files_.FindImage({}, path.text, path.where).empty()) {
       report_.Warn(path.where, "there is no image {}", Quoted(path.text));
     }
   }

@@ -14,7 +14,9 @@
 #include "realm/world/interactions.h"
 #include "realm/world/messages.h"
 #include "realm/world/scripts.h"
+#include "realm/world/secret.h"
 #include "realm/world/settings_file.h"
+#include "realm/world/source/assets.h"
 
 namespace realmkeep {
 namespace {
@@ -46,6 +48,37 @@ std::set<std::string> ImagesOfMaps(const world::Drafts& drafts, const WorldReadO
     images.insert(draft.plan.source.images.begin(), draft.plan.source.images.end());
   }
   return images;
+}
+
+// A file that is missing is only a warning, as a world is also checked away from where it runs.
+void CheckSecret(const Settings& settings, source::Files& files) {
+  const source::Location where = files.StartOf(world::kSettingsPath);
+  if (!settings.bridge_secret.empty()) {
+    if (const auto exposure = ExposureOf(files.directory() / world::kSettingsPath)) {
+      files.report().Warn(where, "{}, or use bridge.secret_file", *exposure);
+    }
+  }
+  if (settings.bridge_secret_file.empty()) return;
+  const std::filesystem::path file = files.directory() / settings.bridge_secret_file;
+  if (const absl::Status read = ReadSecret(file).status(); !read.ok()) {
+    files.report().Warn(where, "bridge.secret_file: {}", MessageOf(read));
+  } else if (files.LiesWithin(settings.bridge_secret_file, source::kAssets)) {
+    files.report().Error(where, "bridge.secret_file is under assets/, which anyone may fetch");
+  } else if (const auto exposure = ExposureOf(file)) {
+    files.report().Warn(where, "{}", *exposure);
+  }
+}
+
+// No link inside assets/ is followed out of it, but the folder itself may be one.
+void CheckAssetsAreWithin(source::Files& files) {
+  const std::string assets(source::kAssets);
+  std::error_code error;
+  const std::filesystem::path real = canonical(files.directory() / assets, error);
+  if (error || files.LiesWithin(assets, ".")) return;
+  files.report().Warn(files.StartOf("assets"),
+                      "anyone may fetch all that is in this folder, though it is outside the "
+                      "world, at {}",
+                      real.string());
 }
 
 void AddDiagnostics(const source::Report& report, std::vector<Diagnostic>& diagnostics) {
@@ -111,6 +144,8 @@ World ReadWorld(const std::filesystem::path& directory, const PropertyTypes& typ
   world::Prototypes prototypes(files, vocabulary);
   result.interactions = interactions.Define(vocabulary);
   auto [settings, start] = ReadSettings(directory, vocabulary, report);
+  CheckSecret(settings, files);
+  CheckAssetsAreWithin(files);
   world::Drafts drafts = ReadDungeons(directory, dungeons, vocabulary, prototypes, options);
   CheckAcrossDungeons(drafts);
   if (start && drafts.contains(start->dungeon))
@@ -152,6 +187,16 @@ absl::StatusOr<World> CheckWorld(const std::filesystem::path& directory,
   world.prototypes.clear();
   for (auto& [name, plan] : world.plans) plan = {};
   return world;
+}
+
+std::vector<std::string> DungeonNamesIn(const std::filesystem::path& directory) {
+  source::Report report;
+  source::Files files(directory, report);
+  std::vector<std::string> names;
+  for (world::DungeonFile& file : world::ListDungeonFiles(files)) {
+    names.push_back(std::move(file.name));
+  }
+  return names;
 }
 
 bool HasChanged(const std::filesystem::path& directory, const PlanSource& source) {

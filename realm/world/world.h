@@ -85,6 +85,9 @@ absl::StatusOr<World> CheckWorld(const std::filesystem::path& directory,
                                  const PropertyRegistry& native,
                                  const WorldReadOptions& options = {});
 
+// Those of its dungeon files. It reads none of them.
+std::vector<std::string> DungeonNamesIn(const std::filesystem::path& directory);
+
 // Whether reading the dungeon file again would read other text than it did for `source`. Parses
 // nothing, so it costs far less than reading.
 bool HasChanged(const std::filesystem::path& directory, const PlanSource& source);

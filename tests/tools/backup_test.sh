@@ -2,6 +2,7 @@
 # verify, backup and restore.
 # shellcheck source=tests/tools/harness.sh
 source "$(dirname "$0")/harness.sh"
+formats=$(cd "$(dirname "$0")/formats" && pwd)
 
 # Leaves saved.db with the 15 objects of a new world, and the daemon running with one more.
 back_up_and_go_on() {
@@ -108,6 +109,66 @@ test_restore_mends_a_damaged_or_missing_state() {
   same "$(ask .kept restore saved.db)" null
   start_daemon
   same "$(ask .objects status)" 15
+}
+
+test_restore_refuses_the_backup_of_another_world_with_the_same_files() {
+  back_up_and_go_on
+  stop_daemon
+  mv world first
+  run_world
+  realmctl remove "$chest"
+  stop_daemon
+  fails 1 'it is of another world' realmctl restore saved.db
+  same "$(ask .objects verify) $(find world/state -name 'replaced-*' -o -name '.realm-*')" '12 '
+  same "$(ask .objects restore saved.db --force)" 15
+  realmctl restore saved.db
+}
+
+test_restore_knows_a_world_that_was_played_renamed_moved_and_rebuilt() {
+  back_up_and_go_on
+  realmctl stop hall
+  realmctl delete hall --force
+  realmctl create hall
+  release_mice
+  realmctl rebuild under/cellar
+  stop_daemon
+  mv world moved
+  echo 'name = "Another name"' >moved/realm.toml
+  mv moved/dungeons/{hall,lobby}.toml
+  mv moved/dungeons/{under,below}
+  same "$(ask .objects -w moved restore saved.db)" 15
+}
+
+test_restore_knows_a_world_whose_dungeons_were_all_made_anew() {
+  local name
+  back_up_and_go_on
+  for name in hall under/cellar; do
+    realmctl stop $name
+    realmctl delete $name --force
+    realmctl create $name
+  done
+  stop_daemon
+  same "$(ask .objects restore saved.db)" 15
+}
+
+test_restore_tells_released_backups_apart() {
+  cp -r "$formats/1/world" "$formats/1/backup.db" .
+  realmctl restore backup.db
+  start_daemon
+  eventually holds '.transfers > 20' status
+  stop_daemon
+  fails 1 'it is of another world' realmctl restore "$formats/1/players/backup.db"
+  realmctl restore backup.db
+}
+
+test_with_no_state_restore_goes_by_the_names_of_the_dungeons() {
+  back_up_and_go_on
+  realmctl init other
+  fails 1 'most of its dungeons have no file here' realmctl -w other restore saved.db
+  [[ ! -e other/state/realm.db ]]
+  echo garbage >other/state/realm.db
+  fails 1 'most of its dungeons have no file here' realmctl -w other restore saved.db
+  realmctl -w other restore saved.db --force
 }
 
 test_what_root_restores_belongs_to_the_owner_of_the_world() {

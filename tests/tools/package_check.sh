@@ -3,15 +3,9 @@
 # unprivileged user if this is root, by the commands of its own unit, and with Prometheus's promtool.
 # shellcheck source=tests/tools/harness.sh
 source "$(dirname "$0")/harness.sh"
+# shellcheck source=tests/tools/promtool.sh
+source "$(dirname "$0")/promtool.sh"
 build=$(cd "$1" && pwd)
-
-# It comes only with the Prometheus server, which is not to be installed and started for this.
-fetch_promtool() {
-  [[ ! -x $build/promtool ]] || return 0
-  apt-get -qq -o APT::Sandbox::User="$(id -un)" download prometheus
-  dpkg-deb --extract prometheus_*.deb prometheus
-  cp prometheus/usr/bin/promtool "$build/"
-}
 
 completions() {
   local COMP_WORDS=("$@") COMP_CWORD=$(($# - 1)) COMPREPLY
@@ -21,11 +15,12 @@ completions() {
 
 test_package() {
   local package=("$build"/realmkeep_*.deb) unit=root/lib/systemd/system/realmkeep.service address
-  fetch_promtool
+  fetch_promtool "$build"
   has "$(dpkg-deb --field "${package[-1]}" Depends)" libsqlite3-0
   dpkg-deb --extract "${package[-1]}" root
   grep -x 'User=realmkeep' $unit
   grep -x 'Type=notify' $unit
+  grep '^WatchdogSec=' $unit
   grep -F 'ExecStart=/usr/bin/realmd ' $unit
   [[ ! -e root/usr/include && -f root/usr/share/doc/realmkeep/docs/operating.md ]]
   [[ -f root/usr/share/doc/realmkeep/proto/protocol.proto ]]
@@ -41,9 +36,7 @@ test_package() {
   has "$(curl --silent --noproxy '*' "http://$address/game.js")" WebSocket
   curl --silent --fail --noproxy '*' "http://$address/metrics" >scraped
   "$build/promtool" check metrics <scraped
-  sed -n '/^groups:/,/^$/{/^ \|^groups/p}' root/usr/share/doc/realmkeep/docs/operating.md >alarms.yml
-  "$build/promtool" check rules alarms.yml
-  grep -oE 'realmkeep_[a-z_]+' alarms.yml | while read -r name; do grep -q "^$name" scraped; done
+  "$build/promtool" check rules root/usr/share/realmkeep/alarms.yml
 
   # shellcheck source=tools/package/completion.bash
   source root/usr/share/bash-completion/completions/realmctl

@@ -2,9 +2,9 @@ set(page ${CMAKE_CURRENT_BINARY_DIR}/page.cc)
 realmkeep_embed_page(status realmkeep::sidecar::StatusPageFiles ${page})
 
 realmkeep_program(realm-sidecar WARM
-  SOURCES archive.cc hub.cc main.cc send.cc site.cc ${page}
-  PRIVATE realmkeep::bridge realmkeep::daemon realmkeep::net realmkeep::report absl::strings
-          CLI11::CLI11 nlohmann_json::nlohmann_json)
+  SOURCES archive.cc hub.cc login.cc main.cc send.cc site.cc ${page}
+  PRIVATE realmkeep::bridge realmkeep::daemon realmkeep::net realmkeep::report realmkeep::world
+          absl::strings CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::sodium)
 if(REALMKEEP_WEB)
   add_dependencies(realm-sidecar realmkeep_web)
 endif()

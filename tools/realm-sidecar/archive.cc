@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/status.h"
+#include "base/text.h"
 #include "base/time.h"
 
 namespace realmkeep::sidecar {
@@ -41,6 +42,21 @@ absl::Status CheckIsOurs(Connection& file) {
   return format <= kFormat ? absl::OkStatus() : Refused("it is from a later release");
 }
 
+// An earlier release stored each kind as it was written.
+absl::Status FoldKinds(Connection& file) {
+  std::vector<std::string> kinds;
+  RK_RETURN_IF_ERROR(file.Query("SELECT DISTINCT kind FROM events", {},
+                                [&](const sqlite::Row& row) { kinds.emplace_back(row.Bytes(0)); }));
+  return file.Transact([&] {
+    for (const std::string& kind : kinds) {
+      const std::string folded = FoldCase(kind);
+      if (folded == kind) continue;
+      RK_RETURN_IF_ERROR(file.Run("UPDATE events SET kind = ? WHERE kind = ?", {folded, kind}));
+    }
+    return absl::OkStatus();
+  });
+}
+
 }  // namespace
 
 uint64_t UnixMs() {
@@ -53,6 +69,7 @@ absl::StatusOr<std::unique_ptr<Archive>> Archive::Open(const std::filesystem::pa
   RK_ASSIGN_OR_RETURN(auto file, Connection::Open(path, Connection::Mode::kCreate));
   RK_RETURN_IF_ERROR(CheckIsOurs(*file));
   RK_RETURN_IF_ERROR(file->Execute(kSchema));
+  RK_RETURN_IF_ERROR(FoldKinds(*file));
   file->CheckpointOnClose();
   std::unique_ptr<Archive> archive(new Archive(std::move(file), retention));
   RK_RETURN_IF_ERROR(archive->ReadMark());
@@ -68,7 +85,7 @@ absl::Status Archive::ReadMark() {
 
 absl::Status Archive::AddEvent(std::string_view kind, std::string_view json) {
   return Write("INSERT INTO events (received_ms, kind, json) VALUES (?, ?, ?)",
-               {UnixMs(), kind, json});
+               {UnixMs(), FoldCase(kind), json});
 }
 
 void Archive::PutSnapshot(const std::string& board, std::string_view json) {
@@ -152,7 +169,7 @@ absl::StatusOr<std::vector<Archive::Row>> Archive::Events(const EventQuery& quer
                             "ORDER BY id LIMIT ?"
                           : "SELECT id, json FROM events WHERE kind = ? AND id > ? AND id < ? "
                             "ORDER BY id DESC LIMIT ?",
-              {query.kind, after, before, query.limit});
+              {FoldCase(query.kind), after, before, query.limit});
 }
 
 absl::StatusOr<std::vector<Archive::Row>> Archive::Loads(uint64_t after, uint64_t limit) {

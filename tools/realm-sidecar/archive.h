@@ -33,7 +33,7 @@ class Archive {
   struct EventQuery {
     std::optional<uint64_t> before;
     std::optional<uint64_t> after;
-    // Empty for any.
+    // In any case of letters; empty for any kind.
     std::string kind;
     uint64_t limit = 0;
   };

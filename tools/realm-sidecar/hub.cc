@@ -14,6 +14,7 @@ constexpr size_t kMostPeers = 128;
 constexpr size_t kMostLineBytes = size_t{32} << 20;
 constexpr size_t kMostChartedDungeons = 12;
 constexpr Milliseconds kCommitPause{100};
+constexpr Milliseconds kLongestSilence{5000};
 
 Document Refusal(std::string why) { return {{"ok", false}, {"error", std::move(why)}}; }
 
@@ -90,6 +91,15 @@ std::shared_ptr<net::Party> Hub::Greet(const net::Caller& caller) {
   return std::make_shared<Peer>(*this, epochs_);
 }
 
+Hub::Contact Hub::contact() const {
+  if (has_realm()) return silence() > kLongestSilence ? Contact::kSilent : Contact::kLive;
+  return archive_.mark.started_ms == 0 ? Contact::kStopped : Contact::kLost;
+}
+
+std::optional<Duration> Hub::silence() const {
+  return heard_ ? std::optional<Duration>(net::Loop::Now() - *heard_) : std::nullopt;
+}
+
 void Hub::OnClosed(uint64_t peer, std::string_view why) {
   wires_.erase(peer);
   leaving_.erase(peer);
@@ -137,6 +147,7 @@ void Hub::Welcome(uint64_t peer, const Document& hello) {
   if (const uint64_t old = std::exchange(realm_, peer); old != peer) Close(old);
   FailAskers();
   Log(Severity::kInfo, "{} has connected", Printable(TextIn(hello, "realm")));
+  heard_ = net::Loop::Now();
   started_ms_ = NumberIn(hello, "started_ms");
   AfterWrite(MarkLosses(NumberIn(hello, "sent")));
 }
@@ -145,6 +156,7 @@ absl::Status Hub::KeepSnapshot(const Document& snapshot, std::string_view line) 
   const std::string board = TextIn(snapshot, "board");
   if (board.empty()) return absl::OkStatus();
   archive_.PutSnapshot(board, line);
+  if (board == "realm") heard_ = net::Loop::Now();
   if (board == "dungeons") return archive_.AddLoad(SampleOf(snapshot).text());
   const Document& listed = MemberOf(MemberOf(snapshot, "data"), "boards");
   if (board != "realm" || !listed.is_array()) return absl::OkStatus();

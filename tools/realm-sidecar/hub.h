@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <set>
 #include <string>
 
@@ -17,11 +18,22 @@ namespace realmkeep::sidecar {
 // the loop's thread.
 class Hub {
  public:
+  // What has become of the realm, as far as the sidecar can tell.
+  enum class Contact : uint8_t {
+    kLive,
+    kSilent,   // It is connected, and its snapshots are overdue.
+    kStopped,  // It said so.
+    kLost,     // It went without a word.
+  };
+
   Hub(net::Loop& loop, Archive& archive) : archive_(archive), commit_(loop) {}
 
   std::shared_ptr<net::Party> Greet(const net::Caller& caller);
 
   bool has_realm() const { return realm_ != 0; }
+  Contact contact() const;
+  // Since the realm last gave a sign of life. Nothing if this process has had none.
+  std::optional<Duration> silence() const;
   // Why the latest write to the archive failed; or OK.
   const absl::Status& storage() const { return storage_; }
 
@@ -64,6 +76,8 @@ class Hub {
   uint64_t realm_ = 0;
   // Names the realm's run.
   uint64_t started_ms_ = 0;
+  // Of the latest hello, or snapshot of the board `realm`, which changes every second.
+  std::optional<Time> heard_;
   // By the id under which the command was passed on.
   std::map<uint64_t, Asker> askers_;
   uint64_t commands_ = 0;

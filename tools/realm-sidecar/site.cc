@@ -26,6 +26,27 @@ net::WebReply ErrorReply(unsigned status, std::string_view why) {
   return Reply(status, Json::Object({{"error", why}}));
 }
 
+net::WebReply RefusalOf(Login::Verdict verdict) {
+  if (verdict == Login::Verdict::kMustWait) {
+    net::WebReply reply = ErrorReply(429, "too many wrong passwords; try again in a minute");
+    reply.headers = fmt::format("Retry-After: {}\r\n", Login::kWindow.count());
+    return reply;
+  }
+  net::WebReply reply = ErrorReply(401, "this needs the sidecar's password, with any user name");
+  reply.headers = "WWW-Authenticate: Basic realm=\"Realm status\", charset=\"UTF-8\"\r\n";
+  return reply;
+}
+
+// Takes back what the realm last said of itself, where that cannot be so any more.
+void Amend(std::string_view board, Hub::Contact contact, Document& data) {
+  if (contact == Hub::Contact::kLive) return;
+  const bool is_gone = contact != Hub::Contact::kSilent;
+  if (board == "online" && is_gone) data = Document::array();
+  if (board != "realm" || !data.is_object()) return;
+  data["healthy"] = false;
+  if (is_gone) data["players"] = 0;
+}
+
 // `rows` has one more than `limit` if there is a next page.
 Json PageOf(const char* key, const std::vector<Archive::Row>& rows, uint64_t limit) {
   Json items = Json::Array();
@@ -80,8 +101,8 @@ class Site::Query {
   std::map<std::string, std::string> values_;
 };
 
-Site::Site(Archive& archive, const Hub& hub, std::vector<std::string> names)
-    : archive_(archive), hub_(hub), names_(std::move(names)) {
+Site::Site(Archive& archive, const Hub& hub, std::vector<std::string> names, Login* login)
+    : archive_(archive), hub_(hub), names_(std::move(names)), login_(login) {
   for (auto& [name, bytes] : StatusPageFiles()) {
     page_["/" + name] = std::make_shared<std::string>(std::move(bytes));
   }
@@ -99,6 +120,11 @@ net::WebReply Site::Answer(const net::WebRequest& request) {
     return ErrorReply(403,
                       fmt::format("to be reached by this name, realm-sidecar needs --http-name {}",
                                   net::HostOf(request.host)));
+  }
+  if (login_ != nullptr) {
+    const Login::Verdict verdict =
+        login_->Judge(request.authorization, request.caller, net::Loop::Now());
+    if (verdict != Login::Verdict::kAdmitted) return RefusalOf(verdict);
   }
   if (!request.only_reads) return net::WebReply::Text(501, "This server knows only GET and HEAD.");
   const size_t mark = std::min(request.target.find('?'), request.target.size());
@@ -124,14 +150,28 @@ absl::StatusOr<Json> Site::Ask(std::string_view path, const Query& query) {
   if (path.starts_with(kSnapshots)) {
     return Snapshot(net::Unescape(path.substr(kSnapshots.size())), query);
   }
-  if (path != "/api/status") {
-    return NotFound("there are /api/status, /api/events, /api/load and /api/snapshots/BOARD");
+  if (path == "/api/status") return Status();
+  return NotFound("there are /api/status, /api/events, /api/load and /api/snapshots/BOARD");
+}
+
+absl::StatusOr<Json> Site::Status() {
+  constexpr const char* kContacts[] = {"live", "silent", "stopped", "lost"};
+  Json contact = kContacts[static_cast<size_t>(hub_.contact())], age_ms = nullptr;
+  if (const std::optional<Duration> silence = hub_.silence()) {
+    age_ms = std::chrono::floor<Milliseconds>(*silence).count();
+  } else if (const absl::StatusOr<std::string> kept = archive_.Snapshot("realm"); kept.ok()) {
+    const uint64_t now = UnixMs();
+    age_ms = now - std::min(now, NumberIn(ParseObject(*kept), "time_ms"));
+  } else {
+    contact = "awaited";
   }
   RK_ASSIGN_OR_RETURN(const std::vector<std::string> boards, archive_.Boards());
   const absl::Status& storage = hub_.storage();
   Json names = Json::Array();
   for (const std::string& board : boards) names.Add(board);
   return Json::Object({{"connected", hub_.has_realm()},
+                       {"realm", contact},
+                       {"age_ms", age_ms},
                        {"boards", names},
                        {"storage_error", storage.ok() ? nullptr : Json(MessageOf(storage))}});
 }
@@ -158,6 +198,7 @@ absl::StatusOr<Json> Site::Snapshot(const std::string& board, const Query& query
   RK_ASSIGN_OR_RETURN(const uint64_t limit, query.Limit());
   RK_ASSIGN_OR_RETURN(const std::string json, archive_.Snapshot(board));
   Document snapshot = ParseObject(json);
+  Amend(board, hub_.contact(), snapshot["data"]);
   if (!snapshot["data"].is_array()) return JsonOf(snapshot);
 
   auto& rows = snapshot["data"].get_ref<Document::array_t&>();

@@ -7,6 +7,7 @@
 
 #include "base/net/wire.h"
 #include "tools/realm-sidecar/hub.h"
+#include "tools/realm-sidecar/login.h"
 
 namespace realmkeep::sidecar {
 
@@ -16,8 +17,9 @@ std::map<std::string, std::string> StatusPageFiles();
 // The status page, and the JSON under /api/ that docs/bridge.md describes. It only reads.
 class Site {
  public:
-  // It answers to `names`, `localhost` and any address in numbers.
-  Site(Archive& archive, const Hub& hub, std::vector<std::string> names);
+  // It answers to `names`, `localhost` and any address in numbers. With no `login`, anyone may
+  // read.
+  Site(Archive& archive, const Hub& hub, std::vector<std::string> names, Login* login);
 
   net::WebReply Answer(const net::WebRequest& request);
 
@@ -26,6 +28,7 @@ class Site {
 
   bool AnswersTo(std::string_view address) const;
   absl::StatusOr<Json> Ask(std::string_view path, const Query& query);
+  absl::StatusOr<Json> Status();
   absl::StatusOr<Json> Events(const Query& query);
   absl::StatusOr<Json> Loads(const Query& query);
   absl::StatusOr<Json> Snapshot(const std::string& board, const Query& query);
@@ -33,6 +36,7 @@ class Site {
   Archive& archive_;
   const Hub& hub_;
   const std::vector<std::string> names_;
+  Login* const login_;
   std::map<std::string, std::shared_ptr<const std::string>, std::less<>> page_;
 };
 

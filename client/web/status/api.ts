@@ -2,6 +2,9 @@
 
 export interface Status {
   readonly connected: boolean;
+  readonly realm: "awaited" | "live" | "silent" | "stopped" | "lost";
+  /** Since the realm's last sign of life. */
+  readonly age_ms: number | null;
   readonly boards: string[];
   readonly storage_error: string | null;
 }
@@ -23,6 +26,11 @@ export interface RealmBoard {
   readonly transfers: number;
   readonly players: number;
   readonly sweeps: { name: string; dungeon: string; runs: number; busy_us: number }[];
+}
+
+export interface Player {
+  readonly name: string;
+  readonly dungeon: string | null;
 }
 
 export interface Dungeon {
@@ -52,8 +60,17 @@ export interface Page {
   readonly next: number | null;
 }
 
+/** The sidecar has answered, and has said no. */
+export class Refusal extends Error {
+  constructor(readonly status: number) {
+    super(`the sidecar says ${status}`);
+  }
+}
+
 export async function ask<Answer>(path: string): Promise<Answer> {
-  const response = await fetch(`api/${path}`, { signal: AbortSignal.timeout(10_000) });
-  if (!response.ok) throw new Error(`${path}: ${response.status}`);
+  // The page's address may hold a password, and fetch refuses one that does.
+  const url = new URL(`api/${path}`, location.origin + location.pathname);
+  const response = await fetch(url, { signal: AbortSignal.timeout(10_000) });
+  if (!response.ok) throw new Refusal(response.status);
   return (await response.json()) as Answer;
 }

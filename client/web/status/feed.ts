@@ -12,7 +12,11 @@ function narrate({ kind, source, data }: RealmEvent): string {
   };
   if (kind === "login" || kind === "logout") return textOf(data.account);
   if (kind === "transfer") return `${name("object")} left for ${textOf(data.to)}`;
-  if (kind === "trade") return `${name("actor")} gave ${name("object")} to ${name("holder")}`;
+  if (kind === "trade") {
+    // An earlier release told only the name.
+    const goods = textOf(data.goods) || name("object");
+    return `${name("actor")} gave ${goods} to ${name("holder")}`;
+  }
   if (kind === "death") return `${name("object")} died${data.actor ? `, by ${name("actor")}` : ""}`;
   if (kind === "shutdown") return "The realm stopped";
   if (kind !== "gap") return textOf(data);

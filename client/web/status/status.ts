@@ -5,18 +5,25 @@ import {
   ask,
   type Dungeon,
   type Page,
+  type Player,
   type RealmBoard,
+  Refusal,
   type Sample,
   type Snapshot,
   type Status,
 } from "./api.js";
 import { Feed } from "./feed.js";
+import { judge, type Knowledge, span, type Verdict } from "./verdict.js";
 import { chart, table, update, viewOf } from "./views.js";
 
 const builtIn = ["realm", "dungeons", "online"];
 const mostRows = 50;
 const mostSamples = 3600;
 const samplesInRow = 120;
+const troubles: Record<number, string> = {
+  401: "The sidecar wants its password: reload this page",
+  429: "Too many wrong passwords have come from this address: wait a minute",
+};
 
 const part = (id: string): HTMLElement => find(document, `#${id}`, HTMLElement);
 const percent = (share: number): string => `${(100 * share).toFixed(2)}%`;
@@ -29,27 +36,35 @@ function rest({ total = 0 }: Snapshot): HTMLElement | false {
   return total > mostRows && make("p", "faint", `And ${total - mostRows} more.`);
 }
 
-function showState(text: string, isGood: boolean): void {
+let known: Knowledge | null = null;
+let trouble: string | null = null;
+let realm: RealmBoard | null = null;
+let online: Snapshot<Player[]> | null = null;
+
+/** All that goes out of date. It runs by the clock, so that it needs no answer to turn red. */
+function showPresent(): void {
+  const { headline, isGood, tense, problems, age } = judge(known, trouble, Date.now());
+  document.body.dataset.tense = tense;
   part("state").className = isGood ? "good" : "bad";
-  if (part("state").textContent !== text) part("state").textContent = text;
+  update(part("state"), new Text(headline));
+  update(part("age"), new Text(age));
+  update(part("problems"), ...problems.map((problem) => make("li", "", problem)));
+  if (!realm || !online) return;
+
+  showRealm(realm, tense);
+  const players = (online.data ?? []).map(({ name, dungeon }) => [name, dungeon ?? ""]);
+  if (tense === "unknown") update(part("online"), make("p", "faint", "Not known."));
+  else update(part("online"), table(["Name", "Dungeon"], players), rest(online));
 }
 
-function showRealm({ connected, storage_error }: Status, { data }: Snapshot<RealmBoard>): void {
-  if (!data) return;
+function showRealm(data: RealmBoard, tense: Verdict["tense"]): void {
   document.title = `${data.name}: status`;
   update(find(document, "h1", HTMLElement), new Text(data.name));
-  const problems = connected ? [...data.problems] : [];
-  if (storage_error !== null) problems.push(`the sidecar cannot save: ${storage_error}`);
-  if (!connected) showState("Not connected: this is the last that the realm said", false);
-  else showState(problems.length === 0 ? "Healthy" : "Unhealthy", problems.length === 0);
-  update(part("problems"), ...problems.map((problem) => make("li", "", problem)));
-
-  const minutes = Math.floor(data.uptime_ms / 60_000);
   const totals = {
-    Players: data.players.toLocaleString(),
+    Players: tense === "unknown" ? "?" : data.players.toLocaleString(),
     Objects: data.objects.toLocaleString(),
     Transfers: data.transfers.toLocaleString(),
-    Up: `${Math.floor(minutes / 60)} h ${minutes % 60} min`,
+    [tense === "present" ? "Up" : "Was up"]: span(data.uptime_ms),
     Version: data.version,
   };
   const tiles = Object.entries(totals).map(([name, value]) =>
@@ -85,7 +100,7 @@ function showLoad(samples: readonly Sample[], dungeons: Snapshot<Dungeon[]>): vo
   update(part("dungeons"), table(headings, rows), rest(dungeons));
 }
 
-async function showBoards(names: readonly string[], realm: RealmBoard | null): Promise<void> {
+async function showBoards(names: readonly string[]): Promise<void> {
   const section = (name: string, ...content: (HTMLElement | false)[]): HTMLElement =>
     make("section", "", make("h2", "", name), ...content);
   const sections = [];
@@ -107,35 +122,52 @@ async function showBoards(names: readonly string[], realm: RealmBoard | null): P
 const feed = new Feed();
 let samples: Sample[] = [];
 
-async function refresh(): Promise<void> {
-  const status = await ask<Status>("status");
-  await feed.refresh();
-  if (!builtIn.every((name) => status.boards.includes(name)))
-    return showState("Waiting for a realm to connect", false);
+async function refreshPresent(): Promise<void> {
+  const askedAt = Date.now();
+  let status = await ask<Status>("status");
+  if (builtIn.every((name) => status.boards.includes(name))) {
+    online = await board<Player[]>("online");
+    realm = (await board<RealmBoard>("realm")).data;
+  } else {
+    status = { ...status, realm: "awaited" };
+  }
+  known = { status, problems: realm?.problems ?? [], askedAt };
+  trouble = null;
+  showPresent();
+}
 
+async function refreshDetails(): Promise<void> {
+  if (!known || trouble !== null) return;
+  const { status } = known;
+  await feed.refresh();
+  if (status.realm === "awaited") return;
   for (let isMore = true; isMore; ) {
     const after = samples.at(-1)?.id ?? 0;
     const page = await ask<Page & { samples: Sample[] }>(`load?after=${after}&limit=1000`);
     samples = [...samples, ...page.samples].slice(-mostSamples);
     isMore = page.next !== null;
   }
-  const realm = await board<RealmBoard>("realm");
-  showRealm(status, realm);
   showLoad(samples, await board<Dungeon[]>("dungeons", "&most=load"));
-  const online = await board<{ name: string; dungeon: string | null }[]>("online");
-  const players = (online.data ?? []).map(({ name, dungeon }) => [name, dungeon ?? ""]);
-  update(part("online"), table(["Name", "Dungeon"], players), rest(online));
-  await showBoards(
-    status.boards.filter((name) => !builtIn.includes(name)),
-    realm.data,
-  );
+  await showBoards(status.boards.filter((name) => !builtIn.includes(name)));
 }
 
-for (;;) {
-  await refresh().catch(() => {
-    showState("The sidecar does not answer", false);
-    // It may come back with another database.
-    samples = [];
-  });
-  await new Promise((resolve) => setTimeout(resolve, 1000));
+/** It ends at a password that no longer holds, since each question would count as a guess. */
+async function poll(refresh: () => Promise<void>): Promise<void> {
+  for (let status = 0; status !== 401; ) {
+    try {
+      await refresh();
+    } catch (error) {
+      status = error instanceof Refusal ? error.status : 0;
+      trouble = troubles[status] ?? "The sidecar does not answer";
+      // It may come back with another database.
+      samples = [];
+      showPresent();
+    }
+    await new Promise((resolve) => setTimeout(resolve, 1000));
+  }
 }
+
+setInterval(showPresent, 500);
+document.addEventListener("visibilitychange", showPresent);
+// Apart, so that slow details do not age the verdict.
+await Promise.all([poll(refreshPresent), poll(refreshDetails)]);

@@ -2,6 +2,7 @@
 
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
+import { chmodSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { programs } from "./daemon.js";
@@ -19,6 +20,7 @@ export class Sidecar {
     t.after(() => sidecar.kill());
     await sidecar.start(join(daemon.world, "sidecar.db"), ...options);
     daemon.edit("realm.toml", /$/, `[bridge]\nconnect = "${sidecar.bridge}"\nsecret = "sesame"\n`);
+    chmodSync(join(daemon.world, "realm.toml"), 0o600);
     return sidecar;
   }
 
@@ -37,6 +39,10 @@ export class Sidecar {
 
   async kill(signal = "SIGKILL") {
     if (this.#process.kill(signal)) await once(this.#process, "exit");
+  }
+
+  signal(name) {
+    this.#process.kill(name);
   }
 
   /** With 0, its writes fail as they would on a full disk. */

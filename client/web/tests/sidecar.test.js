@@ -42,8 +42,8 @@ test("the page shows a live realm, keeps text as text, and outlasts either side'
   daemon.run("move", ann.character.id, "caves/upper:2,2");
   daemon.run("set", daemon.run("spawn", "rat", "town:1,1").trim(), "Health.points=0");
   for (const news of [
-    `ann gave loaf of bread to ${markup}`,
-    `ann gave coin to ${markup}`,
+    `ann gave 1 loaf of bread to ${markup}`,
+    `ann gave 10 coins to ${markup}`,
     "ann left for caves/upper",
     "rat died",
   ])

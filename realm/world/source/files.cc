@@ -31,7 +31,8 @@ bool Encloses(const fs::path& outer, const fs::path& inner) {
   return std::ranges::mismatch(outer, inner).in1 == outer.end();
 }
 
-// Of a regular file of up to `most` bytes.
+}  // namespace
+
 absl::StatusOr<std::string> ReadBytes(const fs::path& path, size_t most) {
   std::error_code error;
   const fs::file_status status = fs::status(path, error);
@@ -50,8 +51,6 @@ absl::StatusOr<std::string> ReadBytes(const fs::path& path, size_t most) {
   bytes.resize(stream.gcount());
   return bytes;
 }
-
-}  // namespace
 
 Files::Files(fs::path directory, Report& report)
     : directory_(std::move(directory)), report_(report) {}
@@ -89,12 +88,18 @@ std::string Files::Resolve(const File& from, std::string reference) const {
   return (only_as_written ? written : tidy).string();
 }
 
-std::string Files::FindImage(const File& from, const std::string& reference) {
+std::string Files::FindImage(const File& from, const std::string& reference, Location mention) {
   std::string path = Resolve(from, reference);
   std::error_code ignored;
   if (!MediaTypeOf(path).starts_with("image/") || Printable(path) != path ||
       !fs::is_regular_file(directory_ / path, ignored)) {
     return "";
+  }
+  if (!LiesWithin(path, ".")) {
+    report_.Warn(mention,
+                 "anyone may fetch the image {}, though it is outside the world, at {}; copy it "
+                 "into the world",
+                 Quoted(reference), fs::canonical(directory_ / path, ignored).string());
   }
   images_.insert(path);
   return path;
@@ -144,6 +149,12 @@ bool Files::Exists(const std::string& path) const {
 bool Files::AreSame(const std::string& a, const std::string& b) const {
   std::error_code ignored;
   return fs::equivalent(directory_ / a, directory_ / b, ignored);
+}
+
+bool Files::LiesWithin(const std::string& path, std::string_view folder) const {
+  std::error_code ignored;
+  const fs::path outer = fs::canonical(directory_ / folder, ignored);
+  return !outer.empty() && Encloses(outer, fs::canonical(directory_ / path, ignored));
 }
 
 Location Files::StartOf(const std::string& path) {

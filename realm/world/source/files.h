@@ -1,5 +1,7 @@
 #pragma once
 
+#include <absl/status/statusor.h>
+
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -31,8 +33,9 @@ class Files {
   // The path that `reference` means when the file `from` says it.
   std::string Resolve(const File& from, std::string reference) const;
 
-  // Likewise, if there is a file of a kind that browsers draw; else empty.
-  std::string FindImage(const File& from, const std::string& reference);
+  // Likewise, if there is a file of a kind that browsers draw; else empty. It will be served, so
+  // one that is outside the world gets a warning at `mention`.
+  std::string FindImage(const File& from, const std::string& reference, Location mention);
 
   // The paths of the files below `folder` with one of these lower-case extensions, in any case;
   // sorted. It follows links that do not loop, and passes over hidden names.
@@ -43,6 +46,9 @@ class Files {
   bool Exists(const std::string& path) const;
 
   bool AreSame(const std::string& a, const std::string& b) const;
+
+  // Whether `path` is below `folder`, once all links in both are followed.
+  bool LiesWithin(const std::string& path, std::string_view folder) const;
 
   Location StartOf(const std::string& path);
   const std::filesystem::path& directory() const { return directory_; }
@@ -62,6 +68,9 @@ class Files {
   uint64_t digest_ = 0;
   std::set<std::string> images_;
 };
+
+// Of a regular file of up to `most` bytes.
+absl::StatusOr<std::string> ReadBytes(const std::filesystem::path& path, size_t most);
 
 // In lower case, with the dot.
 std::string ExtensionOf(const std::string& path);

@@ -89,7 +89,7 @@ const Template* Library::FindTemplate(const source::File& file, const Fields& ob
 Tileset Library::ReadTileset(const source::File& file, const Fields& tileset) {
   const auto image_of = [&](const Fields& owner) {
     const Element* image = owner.Find("image");
-    return image != nullptr ? files_.FindImage(file, image->text) : "";
+    return image != nullptr ? files_.FindImage(file, image->text, image->where) : "";
   };
   Tileset result{.alignment = AlignmentNamed(tileset.Text("objectalignment")),
                  .sheet = Sheet(image_of(tileset), tileset)};
