@@ -3,9 +3,11 @@
 #include <future>
 #include <thread>
 
+#include "dungeon/objects/character.h"
 #include "proto/fields.h"
 #include "realm/admin/dungeon_verbs.h"
 #include "realm/control/registrar.h"
+#include "realm/players/lobby.h"
 #include "realm/report/still_dungeon.h"
 #include "task/post/search.h"
 
@@ -107,13 +109,48 @@ Reply::Result InParked(RealmCore& realm, const proto::Input& input) {
   return InStill(nowhere, input);
 }
 
+// Empty in a realm that takes no players.
+Destination StartOfPlayers(RealmCore& realm) {
+  const auto start = std::make_shared<Destination>();
+  const absl::Status asked = Await([&](const Done& done) {
+    const absl::Status posted =
+        realm.node.lobby.Post(MakeTask<players::Lobby>([start, done](players::Lobby& lobby) {
+          *start = lobby.start();
+          done(absl::OkStatus());
+        }));
+    if (!posted.ok()) done(posted);
+  });
+  return asked.ok() ? *start : Destination();
+}
+
+Reply::Result ChangeParked(RealmCore& realm, const SharedInput& input) {
+  const ObjectId id = IdOf(input->about());
+  const proto::AdminVerb& verb = input->admin_verb();
+  if (verb.has_interact()) return Refused("{} is parked", id.ToString());
+  const auto outcome = std::make_shared<proto::InputResult>();
+  const auto change = [=, start = StartOfPlayers(realm)](Registrar& registrar,
+                                                         const Done& done) -> absl::Status {
+    if (input->admin_verb().has_move() &&
+        (IsCharacter(id) || registrar.parked().RootOf(id) == id)) {
+      return registrar.entrance().Relocate(id, DestinationOf(input->admin_verb().move().to()),
+                                           done);
+    }
+    return registrar.entrance().Edit(*input, start, [outcome, done](const Reply::Result& result) {
+      if (result.ok()) *outcome = *result;
+      done(result.status());
+    });
+  };
+  RK_RETURN_IF_ERROR(AwaitChange(
+      realm, [&](Done done) { Registrar::Request(realm.state, std::move(done), change); }));
+  return std::move(*outcome);
+}
+
 Reply::Result LookOnce(RealmCore& realm, Access access, const SharedInput& input) {
   const ObjectId id = IdOf(input->about());
   const Directory& directory = *realm.state.directory;
   const DungeonId where = directory.WhereToLook(id);
   if (directory.EntryOf(id) == kParked) {
-    if (access == Access::kChange) return Refused("{} is parked", id.ToString());
-    return InParked(realm, *input);
+    return access == Access::kChange ? ChangeParked(realm, input) : InParked(realm, *input);
   }
   const std::optional<Roster::Entry> dungeon = realm.state.roster.Find(where);
   if (dungeon && dungeon->port != nullptr) return InRunning(realm, *dungeon, access, input);

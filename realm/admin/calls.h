@@ -19,7 +19,8 @@ enum class Access : uint8_t {
   kLook,
   // The same, and returns once what was seen is durable.
   kLookAndSave,
-  // Needs a running dungeon and healthy storage, and returns once the change is durable.
+  // Needs a running dungeon, also for a parked object, and healthy storage. It returns once the
+  // change is durable.
   kChange,
 };
 

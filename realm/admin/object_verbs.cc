@@ -1,6 +1,8 @@
+#include "proto/fields.h"
 #include "realm/admin/calls.h"
 #include "realm/admin/dungeon_verbs.h"
 #include "realm/admin/verbs.h"
+#include "realm/store/saved_realm.h"
 
 namespace realmkeep::verbs {
 namespace {
@@ -16,6 +18,21 @@ Reply::Result AskAt(RealmCore& realm, const api::Place& place, Access access,
                     proto::AdminVerb verb) {
   return place.has_cell() ? AskDungeon(realm, place.cell().dungeon(), access, std::move(verb))
                           : AskAboutNamed(realm, place.inside(), access, std::move(verb));
+}
+
+// With no dungeon named, what goes into a parked object goes as a parcel.
+absl::StatusOr<proto::AdminVerb::Target> FindTarget(RealmCore& realm, const api::Place& place) {
+  const std::optional<ObjectId> holder = ObjectId::Parse(place.inside());
+  if (holder && realm.state.directory->EntryOf(*holder) == kParked) {
+    proto::AdminVerb::Target target;
+    *target.mutable_to() = ExitTo({.inside = *holder});
+    return target;
+  }
+  proto::AdminVerb verb;
+  *verb.mutable_find_target() = place;
+  RK_ASSIGN_OR_RETURN(const proto::InputResult found,
+                      AskAt(realm, place, Access::kLook, std::move(verb)));
+  return found.target();
 }
 
 absl::Status Show(RealmCore& realm, std::string_view id, Access access, api::ObjectReply& reply) {
@@ -53,10 +70,7 @@ absl::Status Spawn(RealmCore& realm, const api::SpawnRequest& request, api::Spaw
 absl::Status Move(RealmCore& realm, const api::MoveRequest& request, api::ObjectReply& reply) {
   RK_RETURN_IF_ERROR(ParseId(request.id()).status());
   proto::AdminVerb verb;
-  *verb.mutable_find_target() = request.place();
-  RK_ASSIGN_OR_RETURN(const proto::InputResult found,
-                      AskAt(realm, request.place(), Access::kLook, verb));
-  *verb.mutable_move() = found.target();
+  RK_ASSIGN_OR_RETURN(*verb.mutable_move(), FindTarget(realm, request.place()));
   return ChangeAndShow(realm, request.id(), std::move(verb), reply);
 }
 

@@ -73,12 +73,13 @@ bool Depot::WaitsFor(ObjectId target, bool is_gone) {
   return true;
 }
 
-// Only this thread deletes dungeons, and nothing comes out of one that is deleted.
+// Only this thread deletes dungeons, and nothing comes out of one that is deleted. A character can
+// be made anew for as long as it has an account.
 bool Depot::IsGone(ObjectId object) const {
-  const Directory& directory = *parts_.realm.directory;
+  const RealmDirectory& directory = *parts_.realm.directory;
   const DungeonId where = directory.WhereToLook(object);
-  return !IsCharacter(object) && directory.PortOf(where) == nullptr &&
-         !parts_.realm.roster.Find(where);
+  if (IsCharacter(object)) return where == kBirthplaceOfCharacters && !directory.AccountOf(object);
+  return directory.PortOf(where) == nullptr && !parts_.realm.roster.Find(where);
 }
 
 bool Depot::IsAway(ObjectId object) const {

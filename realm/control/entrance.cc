@@ -7,8 +7,23 @@
 #include "proto/fields.h"
 #include "proto/serialized.h"
 #include "realm/store/saved_realm.h"
+#include "task/post/search.h"
 
 namespace realmkeep {
+namespace {
+
+Entrance::OnResult Telling(const Done& done) {
+  return [done](const Reply::Result& result) { done(result.status()); };
+}
+
+Reply::Result ResultIn(const proto::Receipt& receipt) {
+  RK_RETURN_IF_ERROR(StatusOf(receipt.failure()));
+  proto::InputResult result;
+  RK_CHECK(result.ParseFromString(receipt.result()));
+  return result;
+}
+
+}  // namespace
 
 absl::Status Entrance::Unpark(ObjectId object, const Destination& to, const Done& done) {
   RK_RETURN_IF_ERROR(life_cycle_.Subject(to.dungeon).status());
@@ -19,7 +34,7 @@ absl::Status Entrance::Unpark(ObjectId object, const Destination& to, const Done
                     root.ToString());
   }
   RK_ASSIGN_OR_RETURN(ParkedObjects::Parked parked, parked_.Read(root));
-  return SendParked(object, std::move(parked), to, done);
+  return SendParked(object, std::move(parked), to, Telling(done));
 }
 
 absl::Status Entrance::Recall(ObjectId character, const Destination& fallback, const Done& done) {
@@ -29,11 +44,50 @@ absl::Status Entrance::Recall(ObjectId character, const Destination& fallback, c
   const auto member = life_cycle_.members().find(parked.from.dungeon);
   const bool is_open = member != life_cycle_.members().end() && member->second.in_play();
   const Destination to = is_open ? parked.from : fallback;
-  return SendParked(character, std::move(parked), to, done);
+  return SendParked(character, std::move(parked), to, Telling(done));
+}
+
+absl::Status Entrance::Edit(const proto::Input& verb, const Destination& fallback,
+                            OnResult on_result) {
+  const ObjectId object = IdOf(verb.about()), root = parked_.RootOf(object);
+  if (!root) return Missed();
+  if (depot_.parcels().contains(root))
+    return Refused("{} is in a parcel that waits; release that first", object.ToString());
+  RK_ASSIGN_OR_RETURN(ParkedObjects::Parked parked, parked_.Read(root));
+  const auto member = life_cycle_.members().find(parked.from.dungeon);
+  // A stopped dungeon may start again, so only what is about to be destroyed gives up its place
+  // there.
+  const bool is_doomed = object == root && verb.admin_verb().has_remove();
+  const bool keeps_place =
+      member != life_cycle_.members().end() && (member->second.in_play() || !is_doomed);
+  const Destination host = keeps_place ? parked.from : fallback;
+  if (host.dungeon.empty())
+    return Refused("{} is parked, and its dungeon is gone", object.ToString());
+  return SendParked(root, std::move(parked), host, std::move(on_result), &verb);
+}
+
+absl::Status Entrance::Relocate(ObjectId character, const Destination& to, const Done& done) {
+  const ObjectId root = parked_.RootOf(character);
+  if (!root) return Missed();
+  if (!IsCharacter(character)) return Refused("{} is parked", character.ToString());
+  if (to.inside)
+    return Refused("{} is parked, so it can only be moved to a cell", character.ToString());
+  RK_ASSIGN_OR_RETURN(ParkedObjects::Parked parked, parked_.Read(root));
+  if (root != character) {
+    proto::Blueprint own = DetachFrom(parked.blueprint, character);
+    parked_.Keep(parked);
+    parked.blueprint = std::move(own);
+  }
+  parked.from = to;
+  parked_.Keep(parked);
+  parts_.journal.Append({.records = parked_.TakeWrites()});
+  parts_.journal.WhenDurable([done] { done(absl::OkStatus()); });
+  return absl::OkStatus();
 }
 
 absl::Status Entrance::SendParked(ObjectId object, ParkedObjects::Parked parked,
-                                  const Destination& to, const Done& done) {
+                                  const Destination& to, OnResult on_result,
+                                  const proto::Input* verb) {
   const bool is_whole = IdOf(parked.blueprint.objects(0)) == object;
   proto::Delivery delivery;
   proto::Traveller& traveller = *delivery.mutable_traveller();
@@ -41,6 +95,7 @@ absl::Status Entrance::SendParked(ObjectId object, ParkedObjects::Parked parked,
       is_whole ? std::move(parked.blueprint) : DetachFrom(parked.blueprint, object);
   traveller.mutable_blueprint()->clear_label();
   traveller.set_unparked(true);
+  if (verb != nullptr) traveller.set_edit(Serialized(*verb));
   Address(to, traveller);
   RK_ASSIGN_OR_RETURN(const DungeonId receiver, Send(to.dungeon, delivery));
 
@@ -50,7 +105,7 @@ absl::Status Entrance::SendParked(ObjectId object, ParkedObjects::Parked parked,
     parts_.realm.directory->Point(IdOf(member), receiver);
   }
   depot_.OnSent(traveller.blueprint());
-  awaited_.emplace(object, done);
+  awaited_.emplace(object, std::move(on_result));
   return absl::OkStatus();
 }
 
@@ -74,7 +129,7 @@ absl::Status Entrance::MakeCharacter(ObjectId character, const std::string& name
   RK_ASSIGN_OR_RETURN(const DungeonId receiver, Send(at.dungeon, delivery));
   parts_.realm.directory->Point(character, receiver);
   depot_.OnSent(character);
-  awaited_.emplace(character, done);
+  awaited_.emplace(character, Telling(done));
   return absl::OkStatus();
 }
 
@@ -91,12 +146,12 @@ void Entrance::OnReceipt(const proto::Receipt& receipt) {
   const auto first = awaited_.lower_bound(id);
   // Nobody awaits one for what was sent before a crash.
   if (first == awaited_.end() || first->first != id) return;
-  parts_.journal.WhenDurable([done = std::move(awaited_.extract(first).mapped()),
-                              status = StatusOf(receipt.failure())] { done(status); });
+  parts_.journal.WhenDurable([on_result = std::move(awaited_.extract(first).mapped()),
+                              result = ResultIn(receipt)] { on_result(result); });
 }
 
 void Entrance::OnShutdown() {
-  for (const auto& [id, done] : std::exchange(awaited_, {})) done(absl::OkStatus());
+  for (const auto& [id, on_result] : std::exchange(awaited_, {})) on_result(proto::InputResult());
 }
 
 }  // namespace realmkeep

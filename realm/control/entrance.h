@@ -1,11 +1,13 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 
 #include "realm/control/depot.h"
 #include "realm/control/life_cycle.h"
 #include "realm/control/parked_objects.h"
+#include "task/post/input.h"
 
 namespace realmkeep {
 
@@ -16,6 +18,8 @@ namespace realmkeep {
 // A request that returns success has undertaken to call `done`.
 class Entrance {
  public:
+  using OnResult = std::function<void(const Reply::Result&)>;
+
   Entrance(const RegistrarParts& parts, LifeCycle& life_cycle, ParkedObjects& parked, Depot& depot,
            PostOffice& post)
       : parts_(parts), life_cycle_(life_cycle), parked_(parked), depot_(depot), post_(post) {}
@@ -31,6 +35,14 @@ class Entrance {
                              const std::string& prototype, const Destination& at, const Done& done,
                              bool is_first = false);
 
+  // Carries out an admin's verb that is about a parked object. All that is parked with it goes to
+  // the dungeon where it was, for one activation that raises no arrival, and is parked again. If
+  // that dungeon is gone, `fallback` stands in. A miss if the object is not here.
+  absl::Status Edit(const proto::Input& verb, const Destination& fallback, OnResult on_result);
+
+  // Changes where a parked character will come back.
+  absl::Status Relocate(ObjectId character, const Destination& to, const Done& done);
+
   void OnReceipt(const proto::Receipt& receipt);
 
   // No more receipts will come before the next boot, which delivers what is still on its way.
@@ -39,7 +51,7 @@ class Entrance {
  private:
   // Takes `object` out of `parked`, or is all of it.
   absl::Status SendParked(ObjectId object, ParkedObjects::Parked parked, const Destination& to,
-                          const Done& done);
+                          OnResult on_result, const proto::Input* verb = nullptr);
   absl::StatusOr<DungeonId> Send(const std::string& dungeon, const proto::Delivery& delivery);
 
   const RegistrarParts& parts_;
@@ -48,7 +60,7 @@ class Entrance {
   Depot& depot_;
   PostOffice& post_;
   // Equal ids stand in the order of their requests.
-  std::multimap<ObjectId, Done> awaited_;
+  std::multimap<ObjectId, OnResult> awaited_;
 };
 
 }  // namespace realmkeep

@@ -63,6 +63,11 @@ class TbbDirectory final : public RealmDirectory {
     entry->second = account;
     characters_.emplace(absl::AsciiStrToLower(account.name), account.character);
   }
+  void RemoveAccount(ObjectId character) override {
+    if (const auto account = AccountOf(character))
+      characters_.erase(absl::AsciiStrToLower(account->name));
+    accounts_.erase(character);
+  }
   std::optional<AccountEntry> FindAccount(std::string_view name) const override {
     return AccountOf(ValueOf(characters_, absl::AsciiStrToLower(std::string(name))));
   }

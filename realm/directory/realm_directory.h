@@ -23,6 +23,7 @@ class RealmDirectory : public Directory {
 
   // A copy of what the lobby knows, for dungeons. A name counts in any case.
   virtual void PutAccount(const AccountEntry& account) = 0;
+  virtual void RemoveAccount(ObjectId character) = 0;
   virtual std::optional<AccountEntry> FindAccount(std::string_view name) const = 0;
   virtual std::optional<AccountEntry> AccountOf(ObjectId character) const = 0;
 };

@@ -14,6 +14,9 @@ namespace {
 
 constexpr int kMostObjectsPerCommand = 8;
 constexpr std::chrono::seconds kClockPeriod{10};
+constexpr Milliseconds kLeastSilence{1000};
+// What was sent this long before a client last spoke is taken to have reached it.
+constexpr Milliseconds kRoundTrip{500};
 
 static_assert(static_cast<int>(kit::Channel::kWhisper) == protocol::Speech::WHISPER &&
               static_cast<int>(kit::Channel::kParty) == protocol::Speech::PARTY);
@@ -24,10 +27,13 @@ class ProtocolConversation final : public Conversation {
       : Conversation(std::move(setting)),
         transport_(transport),
         udp_port_(udp_port),
-        chime_(loop()) {}
+        chime_(loop()),
+        watch_(loop()) {}
 
  private:
   void Read(std::string_view bytes) override {
+    heard_at_ = net::Loop::Now();
+    unconfirmed_.DropBefore(heard_at_ - kRoundTrip);
     if (const absl::Status heard = Hear(bytes); !heard.ok()) Refuse(heard);
   }
 
@@ -41,6 +47,11 @@ class ProtocolConversation final : public Conversation {
       return Invalid("a Login must come first, and once");
     }
     if (message.has_login()) return LogIn(message.login());
+    if (message.ping() != 0) {
+      protocol::ServerMessage answer;
+      answer.set_pong(message.ping());
+      Write(Serialized(answer));
+    }
     if (message.has_ack()) lobby().Acknowledge(*account(), *this, message.ack());
     Guesses guesses;
     if (!message.guesses().empty()) {
@@ -67,6 +78,7 @@ class ProtocolConversation final : public Conversation {
     order.command.serial = command.input().serial();
     order.command.held_ms = command.input().held_ms();
     if (command.has_answer()) order.answer = command.answer();
+    if (command.has_account_change()) order.account_change = command.account_change();
     Submit(std::move(order));
     return absl::OkStatus();
   }
@@ -76,20 +88,26 @@ class ProtocolConversation final : public Conversation {
       return Invalid("this realm speaks version {} of the protocol, not {}", int{protocol::VERSION},
                      login.version());
     }
+    if (login.max_silence_ms() != 0)
+      max_silence_ = std::max(Milliseconds(login.max_silence_ms()), kLeastSilence);
+    wants_token_ = login.want_token();
+    token_ = login.token();
+    login_ = login.resumes();
     if (transport_ == Transport::kUdp) {
       RK_ASSIGN_OR_RETURN(const players::Account* const admitted,
                           lobby().authenticator().Redeem(login.ticket()));
-      Welcome(*admitted);
+      Admit(*admitted);
       return absl::OkStatus();
     }
     if (login.want_ticket() && udp_port_ == 0) {
       return lobby().phrases()->Refusal("login.no_udp");
     }
-    Identify({login.name(), login.password(), login.create()},
+    Identify({login.name(), login.password(), login.create(), /*host=*/"", token_},
              [this, wants_ticket = login.want_ticket()](
                  const absl::StatusOr<const players::Account*>& verdict) {
+               is_token_refused_ = !token_.empty() && absl::IsPermissionDenied(verdict.status());
                if (!verdict.ok()) return Refuse(verdict.status());
-               wants_ticket ? GiveTicket(**verdict) : Welcome(**verdict);
+               wants_ticket ? GiveTicket(**verdict) : Admit(**verdict);
              });
     return absl::OkStatus();
   }
@@ -102,7 +120,19 @@ class ProtocolConversation final : public Conversation {
     Dismiss("Go on over UDP.");
   }
 
+  void Admit(const players::Account& admitted) {
+    const absl::StatusOr<uint64_t> login = lobby().NumberLogin(admitted, login_);
+    if (!login.ok()) return Refuse(login.status());
+    login_ = *login;
+    Welcome(admitted);
+    TellTime();
+    heard_at_ = net::Loop::Now();
+    if (max_silence_) Watch();
+    Enter(admitted);
+  }
+
   void Welcome(const players::Account& admitted) {
+    if (wants_token_ && token_.empty()) token_ = tokens().Issue(admitted);
     protocol::ServerMessage message;
     protocol::Welcome& welcome = *message.mutable_welcome();
     welcome.set_version(protocol::VERSION);
@@ -110,9 +140,40 @@ class ProtocolConversation final : public Conversation {
     welcome.set_account(admitted.name());
     welcome.set_role(std::string(command::NameOf(players::RoleOf(admitted))));
     welcome.set_character(IdToBytes(players::CharacterOf(admitted)));
+    welcome.set_token(token_);
+    welcome.set_login(login_);
     Write(Serialized(message));
-    TellTime();
-    Enter(admitted);
+  }
+
+  // A hidden page's timers may all but stand still, but it still hears. So it is given something to
+  // answer before its time is up.
+  void Watch() {
+    if (is_over()) return;
+    const Duration third = *max_silence_ / 3;
+    if (Silence() >= *max_silence_) return SendAway(display::SentenceOf(Phrase("goodbye.silent")));
+    if (Silence() >= third) TellTime();
+    watch_.At(heard_at_ + (Silence() / third + 1) * third + Milliseconds(1), [this] { Watch(); });
+  }
+
+  Duration Silence() const { return net::Loop::Now() - heard_at_; }
+
+  players::MissedTexts TakeMissedTexts() override {
+    if (!max_silence_ || Silence() < *max_silence_ / 2) return {};
+    return std::exchange(unconfirmed_, {});
+  }
+
+  void Remember(const std::string& text) {
+    if (max_silence_ && !text.empty()) unconfirmed_.Add(net::Loop::Now(), text);
+  }
+
+  players::Tokens& tokens() const { return lobby().authenticator().tokens(); }
+  std::string_view token() const override { return token_; }
+  uint64_t login() const override { return login_; }
+
+  void OnPasswordChanged() override {
+    const bool had_token = !std::exchange(token_, "").empty();
+    wants_token_ |= had_token;
+    if (wants_token_) Welcome(*account());
   }
 
   void TellTime() {
@@ -128,7 +189,10 @@ class ProtocolConversation final : public Conversation {
     chime_.After(kClockPeriod, [this] { TellTime(); });
   }
 
-  void Refuse(const absl::Status& why) { Dismiss(display::SentenceOf(MessageOf(why))); }
+  void Refuse(const absl::Status& why) {
+    std::string reason = display::SentenceOf(MessageOf(why));
+    absl::IsUnavailable(why) ? SendAway(std::move(reason)) : Dismiss(std::move(reason));
+  }
 
   std::optional<command::Screen> screen() const override { return std::nullopt; }
 
@@ -139,6 +203,7 @@ class ProtocolConversation final : public Conversation {
   }
 
   void Tell(std::string text, uint32_t refused) override {
+    Remember(text);
     protocol::ServerMessage message;
     message.mutable_text()->set_text(std::move(text));
     message.mutable_text()->set_refused(refused);
@@ -146,6 +211,7 @@ class ProtocolConversation final : public Conversation {
   }
 
   void Quote(std::string text, const Voice& voice, std::string_view /*channel*/) override {
+    Remember(text);
     protocol::ServerMessage message;
     protocol::Speech& speech = *message.mutable_text()->mutable_speech();
     speech.set_channel(static_cast<protocol::Speech::Channel>(voice.channel));
@@ -180,6 +246,9 @@ class ProtocolConversation final : public Conversation {
     protocol::ServerMessage message;
     message.mutable_goodbye()->set_reason(reason);
     message.mutable_goodbye()->set_come_back(will_pass || lobby().is_closed());
+    message.mutable_goodbye()->set_token_void(
+        is_token_refused_ ||
+        (account() != nullptr && !token_.empty() && !tokens().IsValid(*account(), token_)));
     Write(Serialized(message));
   }
 
@@ -188,6 +257,17 @@ class ProtocolConversation final : public Conversation {
   net::Timer chime_;
   uint32_t last_command_ = 0;
   std::shared_ptr<const std::string> schema_;
+
+  bool wants_token_ = false;
+  std::string token_;
+  bool is_token_refused_ = false;
+  uint64_t login_ = 0;
+
+  // The longest that the client has promised to be silent.
+  std::optional<Duration> max_silence_;
+  net::Timer watch_;
+  Time heard_at_;
+  players::MissedTexts unconfirmed_;
 };
 
 }  // namespace

@@ -17,6 +17,7 @@
 #include "dungeon/schema/services.h"
 #include "proto/fields.h"
 #include "proto/serialized.h"
+#include "realm/host/parked_edit.h"
 #include "realm/store/saved_realm.h"
 
 namespace realmkeep {
@@ -195,6 +196,10 @@ void DungeonBorder::ReceiveTraveller(DungeonId sender, proto::Delivery& delivery
   RK_CHECK(delivery.has_traveller() && delivery.traveller().unparked() == (sender == kRegistrar));
   proto::Traveller& traveller = *delivery.mutable_traveller();
   const ObjectId id = IdOf(traveller.blueprint().objects(0));
+  if (traveller.has_edit()) {
+    counted_ += traveller.blueprint().objects_size();
+    return SendReceipt(id, EditInPassing(dungeon_, traveller, node_.admin_verbs));
+  }
   const bool was_parcel = traveller.blueprint().has_label();
   if (MustWait(dungeon_.core, dungeon_.now(), traveller)) {
     HandOver(traveller);
@@ -203,7 +208,7 @@ void DungeonBorder::ReceiveTraveller(DungeonId sender, proto::Delivery& delivery
     Weigh(bytes);
   }
   if (sender == kRegistrar) {
-    if (!was_parcel) SendReceipt(id, absl::OkStatus());
+    if (!was_parcel) SendReceipt(id, proto::InputResult());
     return;
   }
   --node_.telemetry.in_transit;
@@ -237,15 +242,19 @@ void DungeonBorder::MakeCharacter(const proto::NewCharacter& wanted) {
     if (wanted.is_first() && *made)
       dungeon_.core.dispatcher.Tell(FirstEntered{*made}, made->position());
   });
-  SendReceipt(id, status);
+  SendReceipt(id, status.ok() ? Reply::Result(proto::InputResult()) : status);
 }
 
-void DungeonBorder::SendReceipt(ObjectId id, const absl::Status& status) {
+void DungeonBorder::SendReceipt(ObjectId id, const Reply::Result& result) {
   proto::Delivery delivery;
   proto::Receipt& receipt = *delivery.mutable_receipt();
   receipt.set_id_high(id.high);
   receipt.set_id_low(id.low);
-  if (!status.ok()) SetFailure(status, *receipt.mutable_failure());
+  if (!result.ok()) {
+    SetFailure(result.status(), *receipt.mutable_failure());
+  } else if (result->kind_case() != proto::InputResult::KIND_NOT_SET) {
+    receipt.set_result(Serialized(*result));
+  }
   post_.SendOrQueue(kRegistrar, Serialized(delivery));
 }
 

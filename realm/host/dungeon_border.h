@@ -78,7 +78,7 @@ class DungeonBorder final : public Border, public LetterDesk::Recipients {
 
   void Admit(const proto::Delivery& delivery);
   void MakeCharacter(const proto::NewCharacter& wanted);
-  void SendReceipt(ObjectId id, const absl::Status& status);
+  void SendReceipt(ObjectId id, const Reply::Result& result);
   void Weigh(size_t arrived_bytes);
 
   HostedDungeon& dungeon_;

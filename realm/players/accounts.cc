@@ -38,7 +38,7 @@ const Account* Accounts::Find(std::string_view name) const {
 }
 
 const Account& Accounts::Add(const std::string& name, std::string password_hash) {
-  const ObjectId character = ObjectId::Mint(kBirthplaceOfCharacters, node_.boot, by_name_.size());
+  const ObjectId character = ObjectId::Mint(kBirthplaceOfCharacters, node_.boot, minted_++);
   Account account;
   account.set_name(name);
   account.set_password_hash(std::move(password_hash));
@@ -50,14 +50,26 @@ const Account& Accounts::Add(const std::string& name, std::string password_hash)
 }
 
 void Accounts::Replace(const Account& account) {
-  proto::Record record;
-  record.set_kind(proto::Record::ACCOUNT);
-  record.set_key(command::Lower(account.name()));
-  record.set_value(Serialized(account));
-  by_name_[record.key()] = account;
-  node_.journal.Append({.records = {std::move(record)}});
+  const std::string key = command::Lower(account.name());
+  by_name_[key] = account;
+  Write(key, &account);
   const std::optional<AccountEntry> before = directory_.AccountOf(CharacterOf(account));
   SetOnline(account, before && before->online);
+}
+
+void Accounts::Remove(const Account& account) {
+  const std::string key = command::Lower(account.name());
+  removed_.push_back(by_name_.extract(key));
+  Write(key, nullptr);
+  directory_.RemoveAccount(CharacterOf(account));
+}
+
+void Accounts::Write(const std::string& key, const Account* account) {
+  proto::Record record;
+  record.set_kind(proto::Record::ACCOUNT);
+  record.set_key(key);
+  if (account != nullptr) record.set_value(Serialized(*account));
+  node_.journal.Append({.records = {std::move(record)}});
 }
 
 void Accounts::SetOnline(const Account& account, bool online) {

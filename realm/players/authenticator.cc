@@ -38,16 +38,18 @@ Pace TimesIn(Duration span, int64_t times) { return {span / times, times}; }
 }  // namespace
 
 Authenticator::Authenticator(Node& node, const RealmState& realm, std::shared_ptr<Port> home,
-                             Accounts& accounts, const Settings::Limits& limits, HashCost cost)
+                             Accounts& accounts, const Settings& settings, HashCost cost)
     : node_(node),
       realm_(realm),
       home_(std::move(home)),
       hasher_(std::make_shared<Port>(DungeonId::kNone, node.services->MakeStrand("passwords"))),
       accounts_(accounts),
       cost_(cost),
-      creations_by_host_(TimesIn(hours(1), limits.new_accounts)),
-      failures_by_host_(TimesIn(minutes(1), limits.failed_logins)),
-      failures_by_account_(TimesIn(minutes(10), limits.failed_logins)) {}
+      tokens_(accounts, node.telemetry,
+              settings.players ? settings.players->token_life : std::chrono::days()),
+      creations_by_host_(TimesIn(hours(1), settings.limits.new_accounts)),
+      failures_by_host_(TimesIn(minutes(1), settings.limits.failed_logins)),
+      failures_by_account_(TimesIn(minutes(10), settings.limits.failed_logins)) {}
 
 absl::Status Authenticator::Start(const Moderator& moderator) {
   moderator_ = &moderator;
@@ -62,11 +64,47 @@ absl::Status Authenticator::Refusal(std::string_view key, Phrasebook::Values val
 }
 
 void Authenticator::Admit(const Credentials& credentials, Verdict verdict) {
-  const absl::Status begun = hashing_ >= limits::kMaxWaitingLogins
-                                 ? Refusal("login.busy", {}, Code::kUnavailable)
-                             : credentials.create ? Create(credentials, verdict)
-                                                  : LogIn(credentials, verdict);
-  if (!begun.ok()) Post(*home_, [verdict = std::move(verdict), begun] { verdict(begun); });
+  if (!credentials.token.empty() && !credentials.create)
+    return Answer(std::move(verdict), LogInByToken(credentials));
+  absl::Status begun = CheckIsReady();
+  if (begun.ok())
+    begun = credentials.create ? Create(credentials, verdict) : LogIn(credentials, verdict);
+  if (!begun.ok()) Answer(std::move(verdict), begun);
+}
+
+void Authenticator::Authorize(const Account& account, const std::string& host,
+                              const protocol::AccountChange& change, Verdict verdict) {
+  absl::Status may = CheckIsReady();
+  may.Update(CheckMayTry(&account, host));
+  if (!change.erase()) may.Update(CheckIsFit(change.new_password()));
+  if (!node_.journal.Health().ok()) may.Update(Refusal("account.cannot_save"));
+  if (!may.ok()) return Answer(std::move(verdict), may);
+
+  Hash([=, this, &account, cost = cost_, hash = account.password_hash()] {
+    const absl::StatusOr<bool> fits = PasswordFits(hash, change.password());
+    absl::StatusOr<std::string> new_hash = "";
+    if (fits.value_or(false) && !change.erase())
+      new_hash = HashPassword(change.new_password(), cost);
+    return [=, this, &account] {
+      const absl::Status judged =
+          Judge(account, host, hash, new_hash.ok() ? fits : new_hash.status());
+      if (absl::IsPermissionDenied(judged)) return verdict(Refusal("account.wrong_password"));
+      if (!judged.ok()) return verdict(judged);
+      if (change.erase()) return verdict(&account);
+      Log(Severity::kInfo, "{}: password changed from {}", account.name(), host);
+      Account changed = account;
+      changed.set_password_hash(*new_hash);
+      changed.clear_tokens();
+      OnChanged(account);
+      accounts_.Replace(changed);
+      AnswerWhenDurable(verdict, account);
+    };
+  });
+}
+
+absl::Status Authenticator::CheckIsReady() const {
+  return hashing_ < limits::kMaxWaitingLogins ? absl::OkStatus()
+                                              : Refusal("login.busy", {}, Code::kUnavailable);
 }
 
 absl::Status Authenticator::CheckIsFree(const std::string& name) const {
@@ -75,16 +113,19 @@ absl::Status Authenticator::CheckIsFree(const std::string& name) const {
                                      : Refusal("login.cannot_save", {}, Code::kUnavailable);
 }
 
+absl::Status Authenticator::CheckIsFit(const std::string& password) const {
+  if (CheckPassword(password).ok()) return absl::OkStatus();
+  return Refusal("login.bad_password",
+                 {{"least", limits::kMinPasswordBytes}, {"most", limits::kMaxPasswordBytes}},
+                 Code::kInvalidArgument);
+}
+
 absl::Status Authenticator::Create(const Credentials& credentials, const Verdict& verdict) {
   if (!IsAccountName(credentials.name)) {
     return Refusal("login.bad_name", {{"most", limits::kMaxAccountNameBytes}},
                    Code::kInvalidArgument);
   }
-  if (!CheckPassword(credentials.password).ok()) {
-    return Refusal("login.bad_password",
-                   {{"least", limits::kMinPasswordBytes}, {"most", limits::kMaxPasswordBytes}},
-                   Code::kInvalidArgument);
-  }
+  RK_RETURN_IF_ERROR(CheckIsFit(credentials.password));
   RK_RETURN_IF_ERROR(CheckIsFree(credentials.name));
   RK_RETURN_IF_ERROR(moderator_->CheckMayEnter(nullptr, credentials.host));
   RK_RETURN_IF_ERROR(moderator_->CheckNewName(credentials.name));
@@ -95,13 +136,14 @@ absl::Status Authenticator::Create(const Credentials& credentials, const Verdict
   Hash([this, credentials, verdict, cost = cost_] {
     return [=, this, hash = HashPassword(credentials.password, cost)] {
       const std::string& name = credentials.name;
-      const absl::Status sound =
+      absl::Status sound =
           hash.ok() ? CheckIsFree(name) : Refusal("login.busy", {}, Code::kUnavailable);
+      if (sound.ok()) sound = moderator_->CheckNewName(name);
       if (!sound.ok()) return verdict(sound);
       Log(Severity::kInfo, "{}: account created from {}", name, credentials.host);
-      const Account* const account = &accounts_.Add(name, *hash);
-      homes_[account] = credentials.host;
-      node_.journal.WhenDurable([=, home = home_] { Post(*home, [=] { verdict(account); }); });
+      const Account& account = accounts_.Add(name, *hash);
+      homes_[&account] = credentials.host;
+      AnswerWhenDurable(verdict, account);
     };
   });
   return absl::OkStatus();
@@ -115,15 +157,38 @@ absl::Status Authenticator::LogIn(const Credentials& credentials, const Verdict&
   if (account == nullptr) return Fail(account, host);
   Hash([=, this, hash = account->password_hash()] {
     return [=, this, fits = PasswordFits(hash, credentials.password)] {
-      // Again, so that many guesses at once gain nothing.
-      if (const absl::Status may = CheckMayTry(account, host); !may.ok()) return verdict(may);
-      if (!fits || hash != account->password_hash()) return verdict(Fail(account, host));
-      homes_[account] = host;
-      if (const absl::Status may = moderator_->CheckMayEnter(account, host); !may.ok())
-        return verdict(may);
-      verdict(account);
+      absl::Status may = Judge(*account, host, hash, fits);
+      if (may.ok()) may = moderator_->CheckMayEnter(account, host);
+      may.ok() ? verdict(account) : verdict(may);
     };
   });
+  return absl::OkStatus();
+}
+
+// A token cannot be guessed, so no throttle applies, and others' failures lock out none who has
+// one.
+absl::StatusOr<const Account*> Authenticator::LogInByToken(const Credentials& credentials) {
+  const Account* const account = accounts_.Find(credentials.name);
+  if (account == nullptr || !tokens_.IsValid(*account, credentials.token)) {
+    return Refusal("login.bad_token", {}, Code::kPermissionDenied);
+  }
+  RK_RETURN_IF_ERROR(moderator_->CheckMayEnter(account, credentials.host));
+  tokens_.Renew(*account, credentials.token);
+  homes_[account] = credentials.host;
+  return account;
+}
+
+absl::Status Authenticator::Judge(const Account& account, const std::string& host,
+                                  const std::string& hash, const absl::StatusOr<bool>& fits) {
+  // Again, so that many guesses at once gain nothing.
+  RK_RETURN_IF_ERROR(CheckMayTry(&account, host));
+  if (!fits.ok()) {
+    Log(Severity::kWarning, "{}: cannot check a password: {}", account.name(),
+        MessageOf(fits.status()));
+    return Refusal("login.busy", {}, Code::kUnavailable);
+  }
+  if (!*fits || hash != account.password_hash()) return Fail(&account, host);
+  homes_[&account] = host;
   return absl::OkStatus();
 }
 
@@ -145,6 +210,16 @@ absl::Status Authenticator::Fail(const Account* account, const std::string& host
     Log(Severity::kInfo, "{}: wrong password from {}", account->name(), host);
   }
   return Refusal("login.wrong", {}, Code::kPermissionDenied);
+}
+
+void Authenticator::Answer(Verdict verdict, absl::StatusOr<const Account*> outcome) {
+  Post(*home_, [verdict = std::move(verdict), outcome = std::move(outcome)] { verdict(outcome); });
+}
+
+void Authenticator::AnswerWhenDurable(Verdict verdict, const Account& account) {
+  node_.journal.WhenDurable([home = home_, verdict = std::move(verdict), &account] {
+    Post(*home, [verdict, &account] { verdict(&account); });
+  });
 }
 
 void Authenticator::Hash(std::function<std::function<void()>()> work) {

@@ -10,6 +10,7 @@
 #include "proto/display.pb.h"
 #include "proto/input.pb.h"
 #include "proto/protocol.pb.h"
+#include "realm/players/missed_texts.h"
 
 namespace realmkeep::players {
 
@@ -23,6 +24,11 @@ class Client {
 
   // Where it calls from, as net::Caller has it. Empty for one inside this process.
   virtual std::string_view host() const { return {}; }
+
+  // The token that stands for its login, if it has one.
+  virtual std::string_view token() const { return {}; }
+  // From Lobby::NumberLogin; or 0, and the lobby numbers it.
+  virtual uint64_t login() const { return 0; }
 
   // Whether an input that its character holds down, such as a drawn bow, is still its own.
   virtual bool carries_on() const { return false; }
@@ -54,6 +60,12 @@ class Client {
   // Its player has named such a change, and left out the passwords. True if the client will ask for
   // them unseen, and then submit an Order with the change.
   virtual bool AskForAccountChange(protocol::AccountChange::KindCase /*kind*/) { return false; }
+
+  // Its player has changed the password, which has voided all tokens.
+  virtual void OnPasswordChanged() {}
+
+  // What it was sent since its connection fell silent, if that has.
+  virtual MissedTexts TakeMissedTexts() { return {}; }
 
   // The lobby has done with it.
   virtual void Dismiss(std::string reason) = 0;

@@ -10,10 +10,9 @@
 #include "dungeon/display/text.h"
 #include "dungeon/ghost/field_filter.h"
 #include "dungeon/interaction/manager.h"
-#include "dungeon/schema/declared_command.h"
-#include "proto/fields.h"
 #include "proto/serialized.h"
 #include "realm/control/registrar.h"
+#include "realm/players/player_input.h"
 #include "realm/players/realm_commands.h"
 
 namespace realmkeep::players {
@@ -26,50 +25,7 @@ constexpr int kStepBurst = 2;
 
 using display::PrintableLines;
 
-template <class Message>
-Message Parsed(const std::string& bytes) {
-  Message message;
-  RK_CHECK(message.ParseFromString(bytes));
-  return message;
-}
-
-bool Declares(const Catalog& catalog, std::string_view verb) {
-  return std::ranges::any_of(catalog.logic().commands,
-                             [&](const auto& command) { return command->verb == verb; });
-}
-
-proto::Input InputFor(const Account& account) {
-  proto::Input input;
-  SetId(CharacterOf(account), *input.mutable_player()->mutable_character());
-  return input;
-}
-
-void AddScreen(const Client& client, proto::PlayerInput& input) {
-  const std::optional<command::Screen> screen = client.screen();
-  if (!screen) return;
-  input.mutable_screen()->set_columns(screen->columns);
-  input.mutable_screen()->set_rows(screen->rows);
-  input.mutable_screen()->set_colored(screen->colored);
-}
-
-void AddGuesses(const Guesses& guesses, proto::PlayerInput& input) {
-  if (guesses != nullptr) input.mutable_guesses()->Add(guesses->begin(), guesses->end());
-}
-
-void AddOrder(Order order, proto::PlayerInput& input) {
-  proto::PlayerInput::Command& command = *input.mutable_command();
-  command.set_number(order.number);
-  command.set_verb(std::move(order.command.words.verb));
-  command.set_text(std::move(order.command.words.text));
-  command.set_role(static_cast<uint32_t>(order.command.role));
-  if (order.command.addressee) SetId(order.command.addressee, *command.mutable_addressee());
-  command.set_serial(order.command.serial);
-  command.set_held_ms(order.command.held_ms);
-  command.mutable_ghosts()->Add(order.ghosts.begin(), order.ghosts.end());
-  command.set_scene(order.scene);
-  command.set_seen(order.seen);
-  AddGuesses(order.guesses, input);
-}
+bool IsInPlay(DungeonId where) { return where != kParked && where != DungeonId::kNone; }
 
 }  // namespace
 
@@ -84,7 +40,7 @@ absl::StatusOr<Lobby*> Lobby::Start(Node& node, RealmState& realm, std::shared_p
   RK_RETURN_IF_ERROR(lobby->authenticator_.Start(*lobby->moderator_));
   for (const auto& [name, account] : lobby->accounts_.all()) {
     const DungeonId where = realm.directory->EntryOf(CharacterOf(account));
-    if (where != kParked && where != DungeonId::kNone)
+    if (account.is_erased() || IsInPlay(where))
       lobby->Postpone(lobby->SessionOf(account), lobby->now());
   }
   node.lobby.Open(lobby->port_);
@@ -99,7 +55,7 @@ Lobby::Lobby(Node& node, RealmState& realm, std::shared_ptr<Strand> strand, Sett
       port_(std::make_shared<Port>(DungeonId::kNone, std::move(strand))),
       settings_(std::move(settings)),
       accounts_(std::move(accounts)),
-      authenticator_(node, realm, port_, accounts_, settings_.limits, cost) {}
+      authenticator_(node, realm, port_, accounts_, settings_, cost) {}
 
 std::shared_ptr<const Phrasebook> Lobby::phrases() const {
   const std::shared_ptr<const Catalog> catalog = realm_.catalog();
@@ -127,41 +83,20 @@ std::shared_ptr<const std::string> Lobby::Schema() {
 void Lobby::Enter(const Account& account, std::shared_ptr<Client> client,
                   std::optional<Destination> start) {
   if (!settings_.players) return client->Dismiss(Printable(phrases()->Text("goodbye.no_players")));
+  if (account.is_erased())
+    return client->Dismiss(display::SentenceOf(phrases()->Text("goodbye.erased")));
   Session& session = SessionOf(account);
   Dismiss(session, phrases()->Text("goodbye.taken_over"));
+  session.login = client->login() != 0 ? client->login() : *NumberLogin(account);
   session.client = std::move(client);
+  session.is_lingering = false;
+  session.unplayed_lives = 0;
   session.start = std::move(start);
   accounts_.SetOnline(account, true);
   ++node_.telemetry.players;
   Emit("login", account);
+  Retell(session);
   Advance(session);
-}
-
-void Lobby::Submit(const Account& account, const Client& client, Order order) {
-  Session* const session = Find(account, client);
-  if (session == nullptr) return;
-  order.submitted = now();
-  session->orders.push_back(std::move(order));
-  if (session->due == kNever) Advance(*session);
-}
-
-// One that finds the mailbox full is dropped, and a probe asks again.
-void Lobby::Acknowledge(const Account& account, const Client& client, const protocol::Ack& ack) {
-  const Session* const session = Find(account, client);
-  if (session == nullptr || session->seat == DungeonId::kNone || ack.scene() != session->scene)
-    return;
-  proto::Input input = InputFor(account);
-  *input.mutable_player()->mutable_ack() = ack;
-  realm_.Post(session->seat, Share(std::move(input))).IgnoreError();
-}
-
-// These may be dropped too: they only save the server from believing a client that has gone astray.
-void Lobby::Check(const Account& account, const Client& client, const Guesses& guesses) {
-  Session* const session = Find(account, client);
-  if (session == nullptr || session->seat == DungeonId::kNone) return;
-  proto::Input input = InputFor(account);
-  AddGuesses(guesses, *input.mutable_player());
-  realm_.Post(session->seat, Share(std::move(input))).IgnoreError();
 }
 
 void Lobby::Leave(const Account& account, const Client& client) {
@@ -171,11 +106,6 @@ void Lobby::Leave(const Account& account, const Client& client) {
   Advance(*session);
 }
 
-size_t Lobby::WaitingCommands(const Account& account) const {
-  const auto found = sessions_.find(CharacterOf(account));
-  return found != sessions_.end() ? found->second.orders.size() : 0;
-}
-
 bool Lobby::IsPlaying(const Account& account) const {
   const auto found = sessions_.find(CharacterOf(account));
   return found != sessions_.end() && found->second.client != nullptr;
@@ -183,10 +113,6 @@ bool Lobby::IsPlaying(const Account& account) const {
 
 std::string_view Lobby::HostOf(const Account& account) const {
   return IsPlaying(account) ? sessions_.at(CharacterOf(account)).client->host() : "";
-}
-
-void Lobby::Tell(const Account& account, std::string_view text) {
-  if (IsPlaying(account)) SessionOf(account).client->Tell(PrintableLines(text), 0);
 }
 
 std::vector<std::string_view> Lobby::NamesOfPlayers() const {
@@ -204,34 +130,10 @@ bool Lobby::Kick(const Account& account, const std::string& reason) {
   return true;
 }
 
-size_t Lobby::Announce(std::string_view text) {
-  const std::string words = Printable(phrases()->Text("lobby.announcement", {{"text", text}}));
-  size_t told = 0;
-  for (const auto& [character, session] : sessions_) {
-    if (session.client == nullptr) continue;
-    session.client->Tell(words, 0);
-    ++told;
-  }
-  return told;
-}
-
 void Lobby::Close() {
   closed_ = true;
   const std::string reason = phrases()->Text("goodbye.shutting_down");
   for (auto& [character, session] : sessions_) Dismiss(session, reason);
-}
-
-void Lobby::Change(const Account& changed) {
-  const Account& account = *accounts_.Find(changed.name());
-  if (const absl::Status may = moderator_->CheckMayEnter(&changed, ""); !may.ok())
-    Kick(account, std::string(MessageOf(may)));
-  const bool has_new_password = changed.password_hash() != account.password_hash();
-  if (has_new_password) Kick(account, phrases()->Text("goodbye.password_changed"));
-  Log(Severity::kInfo, "{}: account changed: {}{}{}", account.name(),
-      command::NameOf(RoleOf(changed)), changed.banned() ? ", banned" : "",
-      has_new_password ? ", with a new password" : "");
-  authenticator_.OnChanged(account);
-  accounts_.Replace(changed);
 }
 
 Time Lobby::RunTurn() {
@@ -245,106 +147,6 @@ Time Lobby::RunTurn() {
     }
   }
   return now();
-}
-
-void Lobby::Hear(std::vector<News> news) {
-  for (News& item : news) {
-    if (item.kind == News::kChannel) TellChannel(item);
-    if (const auto found = sessions_.find(item.character); found != sessions_.end())
-      Hear(item, found->second);
-  }
-}
-
-void Lobby::TellChannel(const News& news) {
-  const std::string text = PrintableLines(news.bytes);
-  for (const ObjectId member : channels_.Of(news.channel)) Quote(sessions_.at(member), text, news);
-}
-
-void Lobby::Quote(Session& session, const std::string& text, const News& news) {
-  if (moderator_->Hears(*session.account, news.voice))
-    session.client->Quote(text, news.voice, news.channel);
-}
-
-void Lobby::Respond(Session& session, const absl::StatusOr<std::string>& outcome, uint32_t number) {
-  if (session.client == nullptr) return;
-  outcome.ok() ? session.client->Tell(PrintableLines(*outcome), 0)
-               : session.client->Decline(MessageOf(outcome.status()), number);
-}
-
-void Lobby::Hear(News& news, Session& session) {
-  // A seat's news is for the client that asked for that seat.
-  const bool is_current = session.seat != DungeonId::kNone && news.scene == session.scene;
-  switch (news.kind) {
-    case News::kText:
-      if (session.client == nullptr) return;
-      if (news.voice) return Quote(session, PrintableLines(news.bytes), news);
-      return session.client->Tell(PrintableLines(news.bytes), 0);
-    case News::kRefusal:
-      if (session.errand == Errand::kOrder) session.client->Decline(news.bytes, news.number);
-      return;
-    case News::kView:
-      if (is_current) session.client->Show(std::move(news.bytes));
-      return;
-    case News::kPanel:
-    case News::kCue:
-    case News::kMenu:
-      if (session.client != nullptr) HearDisplay(news, session, is_current);
-      return;
-    case News::kListen:
-      if (session.client != nullptr) channels_.Listen(news.character, news.bytes);
-      return;
-    case News::kChannel:
-      return;
-    case News::kSituation:
-      if (is_current) session.client->ShowSituation(Parsed<proto::Situation>(news.bytes));
-      return;
-    case News::kHandedBack:
-      if (session.errand != Errand::kOrder) return;
-      return Respond(session, moderator_->Obey(*session.account, command::ReadCommand(news.bytes)),
-                     news.number);
-    case News::kFighting:
-      return Miss(session);
-    case News::kTaken:
-      if (session.errand == Errand::kOrder) session.menu.OnGiven();
-      return;
-    case News::kOutrun:
-      session.errand = Errand::kNone;
-      ShowMenu(session);
-      return Advance(session);
-    case News::kVacated:
-      if (!is_current) return;
-      session.seat = DungeonId::kNone;
-      return Advance(session);
-    case News::kMissed:
-      return Miss(session);
-    case News::kFailed:
-      if (std::exchange(session.errand, Errand::kNone) != Errand::kForsaken) {
-        Dismiss(session, phrases()->Text("goodbye.cannot_enter", {{"why", news.bytes}}));
-      }
-      return Advance(session);
-    case News::kDone:
-      return OnErrandDone(session);
-  }
-}
-
-void Lobby::HearDisplay(const News& news, Session& session, bool is_current) {
-  if (news.kind == News::kCue) {
-    session.client->ShowCue(Parsed<protocol::Cue>(news.bytes), PrintableLines(news.told));
-  } else if (news.kind == News::kMenu) {
-    if (is_current) session.menus_heard = news.number;
-    session.menu.Apply(Parsed<proto::Display::Menu>(news.bytes), news.is_asked_for, now());
-    ShowMenu(session);
-  } else if (is_current) {
-    session.has_panel = true;
-    session.client->ShowPanel(Parsed<protocol::Panel>(news.bytes));
-  }
-}
-
-// Only between errands, so that a menu follows the map and all else that a command has to say.
-void Lobby::ShowMenu(Session& session) {
-  if (session.errand != Errand::kNone || session.seat == DungeonId::kNone) return;
-  if (!session.menu.has_changed()) return;
-  session.client->ShowMenu(session.menu.Show(*phrases()));
 }
 
 void Lobby::OnErrandDone(Session& session) {
@@ -364,6 +166,7 @@ void Lobby::OnErrandDone(Session& session) {
       session.client->ShowPanel({});
     }
   } else if (errand == Errand::kOrder) {
+    session.unplayed_lives = 0;
     session.answered = session.orders.front().number;
     session.orders.pop_front();
   }
@@ -400,6 +203,10 @@ void Lobby::Detach(Session& session) {
   Emit("logout", *session.account);
   accounts_.SetOnline(*session.account, false);
   channels_.Listen(CharacterOf(*session.account), "");
+  if (MissedTexts missed = session.client->TakeMissedTexts(); !missed.entries().empty()) {
+    missed_[CharacterOf(*session.account)] = std::move(missed);
+  }
+  session.linger_until = closed_ ? Time() : now() + settings_.players->linger;
   session.is_greeted = false;
   session.client = nullptr;
   session.orders.clear();
@@ -420,20 +227,14 @@ void Lobby::Dismiss(Session& session, const std::string& reason) {
 }
 
 void Lobby::Advance(Session& session) {
-  const ObjectId character = CharacterOf(*session.account);
   Postpone(session, kNever);
   if (session.errand != Errand::kNone) return;
   if (session.seat != DungeonId::kNone) return Dispatch(session);
 
-  const DungeonId where = realm_.directory->EntryOf(character);
-  const bool in_play = where != kParked && where != DungeonId::kNone;
+  const DungeonId where = realm_.directory->EntryOf(CharacterOf(*session.account));
+  if (session.client == nullptr) return Withdraw(session, where);
+  if (!IsInPlay(where)) return Fetch(session, where);
   proto::Input input = InputFor(*session.account);
-  if (session.client == nullptr) {
-    if (!in_play) return void(sessions_.erase(character));
-    input.mutable_player()->mutable_park();
-    return Send(session, Errand::kPark, where, std::move(input));
-  }
-  if (!in_play) return Fetch(session, where);
   session.seat = where;
   session.menus_heard = 0;
   AddScreen(*session.client, *input.mutable_player());
@@ -448,92 +249,75 @@ void Lobby::Advance(Session& session) {
   Send(session, Errand::kSeat, where, std::move(input));
 }
 
+void Lobby::Withdraw(Session& session, DungeonId where) {
+  if (IsInPlay(where)) {
+    proto::Input input = InputFor(*session.account);
+    input.mutable_player()->mutable_park()->set_unless_fighting(now() < session.linger_until);
+    return Send(session, Errand::kPark, where, std::move(input));
+  }
+  if (session.account->is_erased()) {
+    if (where == kParked) return DestroyCharacter(session);
+    RemoveAccount(session);
+  }
+  sessions_.erase(CharacterOf(*session.account));
+}
+
 void Lobby::Fetch(Session& session, DungeonId where) {
   const ObjectId character = CharacterOf(*session.account);
-  const Settings::Players& players = *settings_.players;
-  const Destination start =
-      std::exchange(session.start, std::nullopt).value_or(Destination{players.dungeon, players.at});
-  const bool was_seated = std::exchange(session.last_seat, DungeonId::kNone) != DungeonId::kNone;
   const bool is_new = where == DungeonId::kNone;
-  if (is_new) session.is_greeted = false;
-  if (is_new && was_seated) {
-    session.client->Tell(PrintableLines(phrases()->Text("lobby.begin_anew")), 0);
-  }
-  if (is_new && realm_.directory->PortOf(realm_.directory->Find(start.dungeon)) == nullptr) {
-    return Dismiss(session, phrases()->Text("goodbye.not_running", {{"dungeon", start.dungeon}}));
+  if (is_new && !BeginLife(session)) return;
+  const Destination at = std::exchange(session.start, std::nullopt).value_or(start());
+  session.last_seat = DungeonId::kNone;
+  if (is_new && realm_.directory->PortOf(realm_.directory->Find(at.dungeon)) == nullptr) {
+    return Dismiss(session, phrases()->Text("goodbye.not_running", {{"dungeon", at.dungeon}}));
   }
   session.errand = Errand::kFetch;
-  const auto done = [&line = node_.lobby, character](const absl::Status& status) {
+  Registrar::Request(
+      realm_, ReportBack(character),
+      [=, name = session.account->name(), prototype = settings_.players->prototype,
+       is_first = session.account->is_new()](Registrar& registrar, const Done& done) {
+        return is_new ? registrar.entrance().MakeCharacter(character, name, prototype, at, done,
+                                                           is_first)
+                      : registrar.entrance().Recall(character, at, done);
+      });
+}
+
+// Each life brings what a new character carries, and may leave that on the ground.
+bool Lobby::BeginLife(Session& session) {
+  const std::string& name = session.account->name();
+  if (session.unplayed_lives >= limits::kMaxShortLives) {
+    Log(Severity::kWarning,
+        "{}: {} characters in a row were destroyed before they got a command; is the start cell "
+        "deadly?",
+        name, session.unplayed_lives);
+    Dismiss(session, phrases()->Text("goodbye.keeps_dying"));
+    return false;
+  }
+  if (!births_.Allows(name, now())) {
+    Postpone(session, births_.next(name));
+    session.client->Tell(PrintableLines(phrases()->Text("lobby.wait_to_begin")), 0);
+    return false;
+  }
+  births_.Take(name, now());
+  ++session.unplayed_lives;
+  session.is_greeted = false;
+  if (!session.account->is_new())
+    session.client->Tell(PrintableLines(phrases()->Text("lobby.begin_anew")), 0);
+  return true;
+}
+
+Destination Lobby::start() const {
+  return settings_.players ? Destination{settings_.players->dungeon, settings_.players->at}
+                           : Destination();
+}
+
+Done Lobby::ReportBack(ObjectId character) const {
+  return [&line = node_.lobby, character](const absl::Status& status) {
     const News::Kind kind = status.ok()                   ? News::kDone
                             : absl::IsUnavailable(status) ? News::kMissed
                                                           : News::kFailed;
     line.Send({{.kind = kind, .character = character, .bytes = std::string(MessageOf(status))}});
   };
-  Registrar::Request(
-      realm_, done,
-      [=, name = session.account->name(), prototype = players.prototype,
-       is_first = session.account->is_new()](Registrar& registrar, const Done& done) {
-        return is_new ? registrar.entrance().MakeCharacter(character, name, prototype, start, done,
-                                                           is_first)
-                      : registrar.entrance().Recall(character, start, done);
-      });
-}
-
-void Lobby::Dispatch(Session& session) {
-  if (session.orders.empty()) return;
-  Order order = session.orders.front();
-  const bool is_answer = Answer(session, order);
-  const bool is_step = command::StepOf(order.command.words.verb).has_value();
-  const Time allowed = std::max(session.commands.next(), is_step ? session.steps.next() : Time());
-  if (allowed > now()) return Postpone(session, allowed);
-  session.commands.Take(now());
-  if (is_step) session.steps.Take(now());
-
-  if (const auto said = Intercept(*this, *moderator_, *session.account, order.command)) {
-    if (session.client == nullptr) return;
-    Respond(session, *said, order.number);
-    if (is_answer) session.menu.OnGiven();
-    // Its answer still comes from the dungeon, in its place among the others.
-    order = session.orders.front() = {.number = order.number};
-    order.command.role = RoleOf(*session.account);
-  }
-  proto::Input input = InputFor(*session.account);
-  AddScreen(*session.client, *input.mutable_player());
-  if (is_answer && !order.command.words.verb.empty()) {
-    input.mutable_player()->mutable_command()->set_menus_heard(session.menus_heard);
-  }
-  AddOrder(std::move(order), *input.mutable_player());
-  Send(session, Errand::kOrder, session.seat, std::move(input));
-}
-
-// An answer that gives a command stays in the queue as it came, since it may have to be judged
-// again. Any other is dealt with here, once.
-bool Lobby::Answer(Session& session, Order& order) {
-  OpenMenu& menu = session.menu;
-  const command::Words& words = order.command.words;
-  if (!order.answer && !order.typed.empty()) {
-    order.answer = menu.Interpret(order.typed, order.submitted);
-  }
-  if (order.answer) {
-    const std::shared_ptr<const Phrasebook> book = phrases();
-    const bool was_open = menu.is_open();
-    const absl::StatusOr<std::string> line = menu.Resolve(*order.answer, *book);
-    if (line.ok() && !line->empty()) {
-      order.command = {command::ReadCommand(*line)};
-      return true;
-    }
-    if (!line.ok()) session.client->Decline(MessageOf(line.status()), order.number);
-    if (was_open && !menu.is_open() && !order.typed.empty()) {
-      session.client->Tell(PrintableLines(book->Text("menu.closed")), 0);
-    }
-  } else if (menu.is_open() && words.verb == "menu" && words.text.empty() &&
-             !Declares(*realm_.catalog(), words.verb)) {
-    menu.ShowAgain();
-  } else {
-    return false;
-  }
-  order = session.orders.front() = {.number = order.number};
-  return false;
 }
 
 void Lobby::Send(Session& session, Errand errand, DungeonId dungeon, proto::Input input) {

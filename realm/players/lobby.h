@@ -6,14 +6,17 @@
 #include <deque>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "dungeon/destination.h"
 #include "dungeon/schema/catalog.h"
+#include "realm/control/agenda.h"
 #include "realm/control/realm_state.h"
 #include "realm/host/node.h"
 #include "realm/players/authenticator.h"
 #include "realm/players/channel_members.h"
 #include "realm/players/client.h"
+#include "realm/players/missed_texts.h"
 #include "realm/players/moderation/moderator.h"
 #include "realm/players/online_players.h"
 #include "realm/players/open_menu.h"
@@ -26,9 +29,9 @@ namespace realmkeep::players {
 // post to it.
 //
 // A character has one session at most, and a session one errand under way: to make the character,
-// unpark it, seat it, give it a command, or park it. Each errand goes where the directory points,
-// and one that misses is tried again. So whatever the character is doing, no command is lost or
-// overtaken, and nothing is made or unparked twice.
+// unpark it, seat it, give it a command, park it, or destroy it with its account. Each errand goes
+// where the directory points, and one that misses is tried again. So whatever the character is
+// doing, no command is lost or overtaken, and nothing is made or unparked twice.
 class Lobby final : public NewsHearer, public OnlinePlayers {
  public:
   // Starts one on `strand`, which then owns it. It parks the characters that a crash left in play.
@@ -47,6 +50,10 @@ class Lobby final : public NewsHearer, public OnlinePlayers {
 
   // A serialized ServerMessage, which is another object after each change of the catalog.
   std::shared_ptr<const std::string> Schema();
+
+  // A number that is greater than that of any earlier login. With `resumes`, which is such a
+  // number, it is that one again, unless a later login has the character.
+  absl::StatusOr<uint64_t> NumberLogin(const Account& account, uint64_t resumes = 0);
 
   // Gives the account's character to `client`, and dismisses any that had it. If a first character
   // must be made, that is at `start`, or else where the settings say.
@@ -68,6 +75,15 @@ class Lobby final : public NewsHearer, public OnlinePlayers {
   void Change(const Account& changed) override;
   void Save(const Account& changed) override { accounts_.Replace(changed); }
 
+  // Voids its tokens, and kicks.
+  void Revoke(const Account& account);
+  // Deletes it, and destroys its character. `done` is told once that is durable. A crash only
+  // delays it.
+  void Erase(const Account& account, Done done = nullptr);
+
+  // Where a character goes that cannot go back to where it was.
+  Destination start() const;
+
   // Tells all who are playing, and returns how many they are.
   size_t Announce(std::string_view text);
 
@@ -79,7 +95,7 @@ class Lobby final : public NewsHearer, public OnlinePlayers {
   void Hear(std::vector<News> news) override;
 
  private:
-  enum class Errand : uint8_t { kNone, kFetch, kSeat, kOrder, kPark, kForsaken };
+  enum class Errand : uint8_t { kNone, kFetch, kSeat, kOrder, kPark, kAccount, kErase, kForsaken };
 
   struct Session {
     const Account* account = nullptr;
@@ -97,6 +113,13 @@ class Lobby final : public NewsHearer, public OnlinePlayers {
     bool has_panel = false;
     // Its character has been told of this login.
     bool is_greeted = false;
+    uint64_t login = 0;
+    // How many characters have been made since one last got a command.
+    int unplayed_lives = 0;
+    // Until then a fight keeps the character from being parked.
+    Time linger_until;
+    bool is_lingering = false;
+    std::vector<Done> on_erased;
     std::optional<Destination> start;
 
     Errand errand = Errand::kNone;
@@ -111,29 +134,46 @@ class Lobby final : public NewsHearer, public OnlinePlayers {
   Lobby(Node& node, RealmState& realm, std::shared_ptr<Strand> strand, Settings settings,
         Accounts accounts, HashCost cost);
 
+  // Sessions and errands, in lobby.cc.
   Session& SessionOf(const Account& account);
   Session* Find(const Account& account, const Client& client);
   void Detach(Session& session);
   void Emit(const char* kind, const Account& account);
   void Dismiss(Session& session, const std::string& reason);
-  void Hear(News& news, Session& session);
-  void TellChannel(const News& news);
-  void Quote(Session& session, const std::string& text, const News& news);
-  void Respond(Session& session, const absl::StatusOr<std::string>& outcome, uint32_t number);
-  void HearDisplay(const News& news, Session& session, bool is_current);
-  void OnErrandDone(Session& session);
-  void ShowMenu(Session& session);
-
   // Begins the session's next errand, if it has one and may. It may end the session.
   void Advance(Session& session);
+  void Withdraw(Session& session, DungeonId where);
   void Fetch(Session& session, DungeonId where);
-  void Dispatch(Session& session);
-  // True if the order answers the menu, and now has the command that the answer gives.
-  bool Answer(Session& session, Order& order);
+  // Whether a character may be made now. If not, the session is postponed or dismissed.
+  bool BeginLife(Session& session);
   void Send(Session& session, Errand errand, DungeonId dungeon, proto::Input input);
+  // Turns the outcome of an errand that the registrar runs into News.
+  Done ReportBack(ObjectId character) const;
+  void OnErrandDone(Session& session);
   void Miss(Session& session);
   void Postpone(Session& session, Time until);
   Time now() const;
+
+  // What players ask, in lobby_orders.cc.
+  void Dispatch(Session& session);
+  // True if the order answers the menu, and now has the command that the answer gives.
+  bool Answer(Session& session, Order& order);
+  void TakeBack(Session& session, const command::Words& words, uint32_t number);
+  void Respond(Session& session, const absl::StatusOr<std::string>& outcome, uint32_t number);
+
+  // What they are told, in lobby_news.cc.
+  void Hear(News& news, Session& session);
+  void HearText(Session& session, std::string text, const News& news);
+  void HearDisplay(const News& news, Session& session, bool is_current);
+  void Linger(Session& session);
+  void Retell(Session& session);
+  void ShowMenu(Session& session);
+
+  // Their accounts, in lobby_accounts.cc.
+  absl::StatusOr<std::string> ObeyAccountCommand(Session& session, const command::Words& words);
+  void ChangeAccount(Session& session, const protocol::AccountChange& change);
+  void DestroyCharacter(Session& session);
+  void RemoveAccount(Session& session);
 
   Node& node_;
   RealmState& realm_;
@@ -143,6 +183,11 @@ class Lobby final : public NewsHearer, public OnlinePlayers {
   Authenticator authenticator_;
   std::unique_ptr<Moderator> moderator_;
   ChannelMembers channels_;
+  // By the account's name, so that logging in again gains nothing.
+  Throttle births_{Pace(Milliseconds(limits::kShortLifeMs), limits::kMaxShortLives)};
+  // For the next login to each character.
+  absl::flat_hash_map<ObjectId, MissedTexts> missed_;
+  uint64_t last_login_ = 0;
   bool closed_ = false;
   absl::node_hash_map<ObjectId, Session> sessions_;
   absl::btree_set<std::pair<Time, ObjectId>> schedule_;

@@ -1,6 +1,10 @@
 #include "realm/players/passwords.h"
 
+#include <absl/strings/numbers.h>
+#include <absl/strings/str_split.h>
 #include <sodium.h>
+
+#include <vector>
 
 #include "base/check.h"
 #include "base/limits.h"
@@ -11,6 +15,19 @@ namespace {
 
 void Prepare() { RK_CHECK(sodium_init() >= 0); }
 
+absl::Status ShortOfMemory() { return Unavailable("the realm is short of memory"); }
+
+// Empty if it is malformed.
+std::vector<uint8_t> FromBase64(const std::string& text) {
+  std::vector<uint8_t> bytes(text.size() + 1);
+  size_t size = 0;
+  const bool is_sound =
+      sodium_base642bin(bytes.data(), bytes.size(), text.data(), text.size(), nullptr, &size,
+                        nullptr, sodium_base64_VARIANT_ORIGINAL_NO_PADDING) == 0;
+  bytes.resize(is_sound ? size : 0);
+  return bytes;
+}
+
 }  // namespace
 
 absl::StatusOr<std::string> HashPassword(std::string_view password, HashCost cost) {
@@ -18,14 +35,30 @@ absl::StatusOr<std::string> HashPassword(std::string_view password, HashCost cos
   char hash[crypto_pwhash_argon2id_STRBYTES];
   if (crypto_pwhash_argon2id_str(hash, password.data(), password.size(), cost.passes,
                                  cost.memory_bytes) != 0) {
-    return Unavailable("the realm is short of memory");
+    return ShortOfMemory();
   }
   return hash;
 }
 
-bool PasswordFits(const std::string& hash, std::string_view password) {
+// libsodium's own crypto_pwhash_str_verify reports a lack of memory as a mismatch.
+absl::StatusOr<bool> PasswordFits(const std::string& hash, std::string_view password) {
   Prepare();
-  return crypto_pwhash_argon2id_str_verify(hash.c_str(), password.data(), password.size()) == 0;
+  // $argon2id$v=19$m=KIB,t=PASSES,p=1$SALT$DIGEST
+  const std::vector<std::string> parts = absl::StrSplit(hash, absl::ByAnyChar("$=,"));
+  size_t kib = 0;
+  unsigned passes = 0;
+  if (parts.size() != 12 || !absl::SimpleAtoi(parts[5], &kib) ||
+      !absl::SimpleAtoi(parts[7], &passes))
+    return false;
+  const std::vector<uint8_t> salt = FromBase64(parts[10]), wanted = FromBase64(parts[11]);
+  if (salt.size() != crypto_pwhash_argon2id_SALTBYTES || wanted.empty()) return false;
+
+  std::vector<uint8_t> got(wanted.size());
+  if (crypto_pwhash_argon2id(got.data(), got.size(), password.data(), password.size(), salt.data(),
+                             passes, kib << 10, crypto_pwhash_argon2id_ALG_ARGON2ID13) != 0) {
+    return ShortOfMemory();
+  }
+  return sodium_memcmp(got.data(), wanted.data(), got.size()) == 0;
 }
 
 absl::Status CheckPassword(std::string_view password) {
@@ -42,6 +75,14 @@ std::string RandomBytes(size_t count) {
   std::string bytes(count, '\0');
   randombytes_buf(bytes.data(), bytes.size());
   return bytes;
+}
+
+std::string Digest(std::string_view secret) {
+  Prepare();
+  uint8_t digest[crypto_generichash_BYTES];
+  crypto_generichash(digest, sizeof digest, reinterpret_cast<const uint8_t*>(secret.data()),
+                     secret.size(), nullptr, 0);
+  return {std::begin(digest), std::end(digest)};
 }
 
 std::string RandomPassword() {

@@ -17,11 +17,14 @@ struct HashCost {
 };
 
 absl::StatusOr<std::string> HashPassword(std::string_view password, HashCost cost = {});
-bool PasswordFits(const std::string& hash, std::string_view password);
+// It fails, and does not say no, if there is too little memory to tell.
+absl::StatusOr<bool> PasswordFits(const std::string& hash, std::string_view password);
 
 // These are quick.
 absl::Status CheckPassword(std::string_view password);
 std::string RandomBytes(size_t count);
 std::string RandomPassword();
+// For a secret that is too long to guess, and so needs neither salt nor cost.
+std::string Digest(std::string_view secret);
 
 }  // namespace realmkeep::players

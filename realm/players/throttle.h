@@ -13,10 +13,13 @@ class Throttle {
  public:
   explicit Throttle(Pace fresh) : fresh_(fresh) {}
 
-  bool Allows(const std::string& key, Time now) const {
+  // When it is next allowed.
+  Time next(const std::string& key) const {
     const auto found = paces_.find(key);
-    return found == paces_.end() || found->second.next() <= now;
+    return (found != paces_.end() ? found->second : fresh_).next();
   }
+
+  bool Allows(const std::string& key, Time now) const { return next(key) <= now; }
 
   void Take(const std::string& key, Time now) {
     if (paces_.size() >= sweep_at_) {

@@ -9,6 +9,7 @@
 #include "base/json.h"
 #include "base/position.h"
 #include "base/status.h"
+#include "base/subnet.h"
 #include "base/text.h"
 #include "base/throttled_log.h"
 #include "tests/base/captured_log.h"
@@ -138,6 +139,26 @@ TEST(Json, IsWrittenOnOneLineWhateverItHolds) {
   object.Add("far", Json::Exact(std::numeric_limits<double>::infinity()));
   object.Add("tenth", Json::Exact(0.1F));
   EXPECT_EQ(object.text(), R"({"list":[1,null,{}],"5":"a\n\"b\"\ufffd","far":"inf","tenth":0.1})");
+}
+
+TEST(Subnet, HoldsTheAddressesThatShareItsPrefix) {
+  const auto contains = [](const char* outer, const char* inner) {
+    return Subnet::Parse(outer)->Contains(*Subnet::Parse(inner));
+  };
+  EXPECT_TRUE(contains("192.0.2.0/25", "192.0.2.127"));
+  EXPECT_FALSE(contains("192.0.2.0/25", "192.0.2.128"));
+  EXPECT_FALSE(contains("192.0.2.0", "192.0.2.0/24"));
+  EXPECT_TRUE(contains("192.0.2.7", "::ffff:192.0.2.7"));
+  EXPECT_TRUE(contains("2001:db8::/32", "2001:db8:1::/64"));
+  EXPECT_FALSE(contains("0.0.0.0/0", "::1"));
+}
+
+TEST(Subnet, HasOneSpellingAndRefusesWhatIsNoAddress) {
+  EXPECT_EQ(Subnet::Parse("192.0.2.77/24")->ToString(), "192.0.2.0/24");
+  EXPECT_EQ(Subnet::Parse("2001:DB8:0::1/128")->ToString(), "2001:db8::1");
+  for (const char* text : {"", "localhost", "192.0.2", "192.0.2.1/33", "192.0.2.1/", "::1/-1"}) {
+    EXPECT_FALSE(Subnet::Parse(text).ok()) << text;
+  }
 }
 
 TEST(ThrottledLog, CountsWhatItLeavesOut) {

@@ -209,6 +209,7 @@ TEST_F(ParcelsTest, TimersOfAParcelStandStillWhileItWaits) {
 
 TEST_F(ParcelsTest, ParcelWaitsForACharacterThatIsYetToBeMade) {
   const ObjectId character = ObjectId::Mint(kBirthplaceOfCharacters, 1, 0);
+  realm_->state.directory->PutAccount({"Cy", character});
   Post(character);
   EXPECT_THAT(Waiting(), ElementsAre(Depot::State::kAway));
   ASSERT_THAT(AskRegistrar([&](Registrar& registrar, const Done& done) {

@@ -22,7 +22,7 @@ TEST_F(SimulatorTest, FixedSeedsLoseAndDoubleNothingUnderEveryFault) {
   for (const uint64_t count :
        {counts.crashes, counts.transfers, counts.letters, counts.parcels, counts.returned_parcels,
         counts.chain_steps, counts.stops, counts.deletes, counts.unparks, counts.logins,
-        counts.reloads, counts.rebuilds, counts.retirements, counts.compactions,
+        counts.edits, counts.reloads, counts.rebuilds, counts.retirements, counts.compactions,
         counts.failed_writes, counts.full_mailboxes}) {
     EXPECT_GT(count, 0);
   }

@@ -68,6 +68,7 @@ absl::Status Simulate(const SimulateOptions& options, Report& report) {
   report.Add("deletes", total.deletes);
   report.Add("unparks", total.unparks);
   report.Add("logins", total.logins);
+  report.Add("parked_edits", total.edits);
   report.Add("reloads", total.reloads);
   report.Add("rebuilds", total.rebuilds);
   report.Add("retirements", total.retirements);

@@ -222,6 +222,10 @@ void Author(uint64_t seed, int edits, Content& content) {
 
 }  // namespace
 
+void Meddle(const Weather& weather, GameObject object) {
+  if (!weather.calm) Act(weather, object);
+}
+
 Game MakePilgrimGame(Weather& weather, uint64_t seed) {
   const auto on_return = On<Undeliverable>(kOwnObject, [](auto& self, auto& letter) {
     Settle(self.dungeon(), letter.topic, letter.body);

@@ -25,8 +25,13 @@ inline constexpr int kAuthoredDungeons = 4;
 // How the topic of a letter begins that waits for its target. The id of a clerk follows.
 inline constexpr std::string_view kWaitingTopic = "waiting ";
 
+inline constexpr uint64_t kCharacters = 3;
+
+inline ObjectId CharacterNumbered(uint64_t number) {
+  return ObjectId::Mint(kBirthplaceOfCharacters, 1, number);
+}
 inline ObjectId AnyCharacter(Random& random) {
-  return ObjectId::Mint(kBirthplaceOfCharacters, 1, random.Below(3));
+  return CharacterNumbered(random.Below(kCharacters));
 }
 
 // What the handlers know beyond the world. Nothing in it is undone by a crash.
@@ -45,6 +50,9 @@ struct Weather {
   // The first wrong thing that a handler saw.
   absl::Status fault;
 };
+
+// What an admin does to a parked object: anything that a pilgrim might.
+void Meddle(const Weather& weather, GameObject object);
 
 // `weather` must outlive the game.
 Game MakePilgrimGame(Weather& weather, uint64_t seed);

@@ -6,6 +6,7 @@
 #include "dungeon/objects/character.h"
 #include "dungeon/objects/traits.h"
 #include "dungeon/rebuild/rebuild.h"
+#include "proto/fields.h"
 #include "realm/control/registrar.h"
 #include "realm/report/dump.h"
 #include "realm/report/object_json.h"
@@ -30,7 +31,7 @@ class Simulation {
   }
 
   absl::Status Run() {
-    RK_RETURN_IF_ERROR(realm_.Boot());
+    RK_RETURN_IF_ERROR(Boot());
     for (int episode = 0; episode < kEpisodes; ++episode) {
       RK_RETURN_IF_ERROR(Disturb());
       // A count of turns, not a span of time, so that the next blow may fall between any two.
@@ -61,14 +62,19 @@ class Simulation {
   // Bounds are small, so that they are reached; and a batch is one entry, so that the store passes
   // through every prefix of the journal.
   RealmSetup ChooseSetup() {
-    return {.store = store_,
-            .seed = random_.Next(),
-            .save_interval = Milliseconds(Choose({10, 200, 5000})),
-            .journal_room = {.queued_bytes = Choose<size_t>({2000, 20'000, 1 << 20}),
-                             .batch_bytes = 1,
-                             .min_compaction_bytes = 0},
-            .post_room = {.posted = Choose<size_t>({1, 2, 256}),
-                          .outbox = Choose<size_t>({2, 8, 1000})}};
+    return {
+        .store = store_,
+        .seed = random_.Next(),
+        .save_interval = Milliseconds(Choose({10, 200, 5000})),
+        .journal_room = {.queued_bytes = Choose<size_t>({2000, 20'000, 1 << 20}),
+                         .batch_bytes = 1,
+                         .min_compaction_bytes = 0},
+        .post_room = {.posted = Choose<size_t>({1, 2, 256}),
+                      .outbox = Choose<size_t>({2, 8, 1000})},
+        .admin_verbs = [this](DungeonCore& core, const proto::Input& verb, Reply::Result& result) {
+          Meddle(weather_, core.Find(IdOf(verb.about())));
+          result = proto::InputResult();
+        }};
   }
 
   Time Now() const { return realm_.clock().Now(); }
@@ -88,7 +94,7 @@ class Simulation {
   absl::Status Disturb() {
     const std::string name = AnyName();
     const Duration a_while = Milliseconds(random_.Below(2000));
-    switch (random_.Below(26)) {
+    switch (random_.Below(28)) {
       case 0:
       case 1:
         return CrashAndBoot(a_while);
@@ -144,6 +150,12 @@ class Simulation {
         for (const ObjectId character : {AnyCharacter(random_), AnyCharacter(random_)})
           LogIn(character, name);
         break;
+      case 24:
+      case 25:
+        for (const auto& [id, is] : auditor_.objects()) {
+          if (is.dungeon == kParked && random_.Below(4) == 0) Edit(id, name);
+        }
+        break;
       default:
         for (const auto& [id, is] : auditor_.objects()) {
           if (is.dungeon == kParked) realm_->Unpark(id, {name}, Counting(&counts_.unparks));
@@ -160,6 +172,27 @@ class Simulation {
                      ? registrar.entrance().MakeCharacter(character, "Ann", "coin", {start}, done)
                      : registrar.entrance().Recall(character, {start}, done);
         });
+  }
+
+  void Edit(ObjectId parked, const std::string& elsewhere) {
+    proto::Input verb;
+    SetId(parked, *verb.mutable_about());
+    const bool relocates = IsCharacter(parked) && random_.Below(2) == 0;
+    Registrar::Request(
+        realm_->state, Counting(&counts_.edits), [=](Registrar& registrar, const Done& done) {
+          if (relocates) return registrar.entrance().Relocate(parked, {elsewhere}, done);
+          return registrar.entrance().Edit(
+              verb, {elsewhere}, [done](const Reply::Result& result) { done(result.status()); });
+        });
+  }
+
+  // The last character has no account, so what is sent to it goes back unless it exists.
+  absl::Status Boot() {
+    RK_RETURN_IF_ERROR(realm_.Boot());
+    for (uint64_t i = 0; i + 1 < kCharacters; ++i)
+      realm_->state.directory->PutAccount(
+          {.name = std::to_string(i), .character = CharacterNumbered(i)});
+    return absl::OkStatus();
   }
 
   void Flood(const std::string& name) {
@@ -180,7 +213,7 @@ class Simulation {
     realm_.Crash();
     unanswered_ = 0;
     realm_.clock().AdvanceTo(Now() + downtime);
-    return realm_.Boot();
+    return Boot();
   }
 
   absl::Status Audit() {
@@ -299,7 +332,7 @@ SimulationCounts& SimulationCounts::operator+=(const SimulationCounts& other) {
   for (const auto count :
        {&Counts::prefixes, &Counts::crashes, &Counts::transfers, &Counts::letters, &Counts::parcels,
         &Counts::returned_parcels, &Counts::chain_steps, &Counts::stops, &Counts::deletes,
-        &Counts::unparks, &Counts::logins, &Counts::reloads, &Counts::rebuilds,
+        &Counts::unparks, &Counts::logins, &Counts::edits, &Counts::reloads, &Counts::rebuilds,
         &Counts::retirements, &Counts::compactions, &Counts::failed_writes,
         &Counts::full_mailboxes}) {
     this->*count += other.*count;

@@ -24,6 +24,8 @@ struct SimulationCounts {
   uint64_t unparks = 0;
   // Characters that were made or recalled.
   uint64_t logins = 0;
+  // Of parked objects.
+  uint64_t edits = 0;
   uint64_t reloads = 0;
   uint64_t rebuilds = 0;
   uint64_t retirements = 0;

@@ -3,9 +3,9 @@ target_link_libraries(small_game PUBLIC realmkeep::gateway realmkeep::trial)
 realmkeep_compile(small_game COLD)
 
 realmkeep_test(players
-  SOURCES lobby_test.cc ../gateway/headcount_test.cc ../gateway/telnet_test.cc
+  SOURCES accounts_test.cc lobby_test.cc ../gateway/headcount_test.cc ../gateway/telnet_test.cc
           ../trace/trace_file_test.cc
-  PRIVATE small_game realmkeep::sim realmkeep::trace)
+  PRIVATE small_game realmkeep::dungeon_verbs realmkeep::kit realmkeep::sim realmkeep::trace)
 
 realmkeep_test(display
   SOURCES menus_test.cc ../../dungeon/display/cues_test.cc ../../dungeon/display/mistakes_test.cc
@@ -13,5 +13,5 @@ realmkeep_test(display
   PRIVATE sandbox small_game realmkeep::kit realmkeep::script realmkeep::sim realmkeep::world)
 
 realmkeep_test(connection THREADED
-  SOURCES connection_test.cc
+  SOURCES connection_test.cc presence_test.cc
   PRIVATE small_game realmkeep::client realmkeep::kit)
