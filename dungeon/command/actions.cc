@@ -3,9 +3,10 @@
 #include <fmt/format.h>
 
 #include "base/status.h"
-#include "dungeon/command/nouns.h"
+#include "dungeon/command/resolver.h"
 #include "dungeon/interaction/manager.h"
 #include "dungeon/kit/common.h"
+#include "dungeon/objects/character.h"
 
 namespace realmkeep::command {
 namespace {
@@ -25,17 +26,21 @@ absl::StatusOr<GameObject> Target(GameObject me, const Command& command, const W
   if (!command.objects.empty()) return command.objects.front();
   if (words.verb != "use") {
     if (words.text.empty()) return GameObject();
-    const GameObject foe = Pick(InView(me, command.sight), words.text,
-                                [](GameObject it) { return !!it.Get<kit::Health>(); });
-    if (!foe) return NoSuch(me, "command.thing.not_seen", words.text);
-    return foe;
+    return Resolver(me, {.among = InView(me, command.sight),
+                         .if_absent = "command.thing.not_seen",
+                         .is_of_kind = Has<kit::Health>,
+                         .is_preferred = [](GameObject it) { return !IsCharacter(it.id()); }})
+        .ResolveOne(words.text);
   }
   // What one carries is used only when it is named, and then before what lies about.
   Objects among = words.text.empty() ? Objects() : WithinReach(me, me);
   std::ranges::copy(WithinReach(me), std::back_inserter(among));
-  const GameObject thing =
-      Pick(among, words.text, [](GameObject it) { return interaction::Offered(it, "use"); });
-  if (!thing && !words.text.empty()) return NoSuch(me, "command.thing.not_near", words.text);
+  absl::StatusOr<GameObject> thing =
+      Resolver(me, {.among = std::move(among),
+                    .is_of_kind = [](GameObject it) { return interaction::Offered(it, "use"); },
+                    .is_preferred = [me](GameObject it) { return me.Holds(it); }})
+          .ResolveOne(words.text);
+  if (words.text.empty()) return thing.value_or(GameObject());
   return thing;
 }
 

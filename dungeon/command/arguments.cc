@@ -4,9 +4,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
+#include <optional>
+#include <span>
+#include <utility>
 
-#include "dungeon/command/nouns.h"
+#include "base/text.h"
+#include "dungeon/command/numerals.h"
+#include "dungeon/command/resolver.h"
 #include "dungeon/kit/common.h"
 #include "dungeon/kit/queries.h"
 #include "dungeon/objects/character.h"
@@ -16,19 +20,8 @@ namespace {
 
 using Argument = DeclaredCommand::Argument;
 
-// They point into the text.
-std::vector<std::string_view> SplitIntoWords(std::string_view text) {
-  std::vector<std::string_view> words;
-  for (size_t end = 0, start = 0; (start = text.find_first_not_of(' ', end)) != text.npos;) {
-    end = text.find(' ', start);
-    words.push_back(text.substr(start, end - start));
-  }
-  return words;
-}
-
-bool IsNumeral(std::string_view word) {
-  if (word.starts_with('-')) word.remove_prefix(1);
-  return !word.empty() && std::ranges::all_of(word, absl::ascii_isdigit);
+bool IsPrepositionOf(const Argument& argument, std::string_view word) {
+  return !argument.after.empty() && FoldCase(word) == FoldCase(argument.after);
 }
 
 // Goes once from left to right. Each argument takes as many words as it can, and gives none back.
@@ -48,7 +41,7 @@ class ArgumentReader {
     std::vector<Value> values;
     for (const Argument& argument : declared_.arguments) {
       later_ = later_.subspan(1);
-      if (left() > 0 && Lower(words_[next_]) == argument.after) Take(1);
+      if (left() > 0 && IsPrepositionOf(argument, words_[next_])) Take(1);
       RK_ASSIGN_OR_RETURN(values.emplace_back(), Read(argument));
     }
     if (left() > 0) return Misspoken();
@@ -58,17 +51,27 @@ class ArgumentReader {
  private:
   absl::StatusOr<Value> Read(const Argument& argument) {
     if (argument.is_object()) {
-      RK_ASSIGN_OR_RETURN(const GameObject object, ReadObject(argument));
-      if (!object) return Value();
-      return Value(chosen_.emplace_back(object).id());
+      RK_ASSIGN_OR_RETURN(const kit::Lots lots, ReadObjects(argument));
+      if (lots.empty()) return Value();
+      std::vector<DeclaredCommand::Amount> amounts;
+      for (const auto& [thing, count] : lots) {
+        amounts.push_back({chosen_.emplace_back(thing).id(), count});
+      }
+      return argument.several ? Value(std::move(amounts)) : Value(amounts.front().thing);
     }
     if (!IsAtEndOfPhrase()) {
+      // These would swallow a slip in the name before them. Their own preposition gives it away.
+      if (argument.kind != Argument::kNumber && !miss_.ok() && !argument.after.empty())
+        return miss_;
       if (argument.kind == Argument::kText) return Value(Take(left()));
       if (argument.kind == Argument::kWord) return Value(ReadWord());
-      if (IsNumeral(words_[next_])) return CheckNumber(argument, Take(1));
+      if (const std::optional<Numeral> numeral = NextNumeral()) {
+        Take(numeral->length);
+        return CheckNumber(argument, numeral->value);
+      }
       if (left() > 1 && IsNext("command.words_for_one")) {
         Take(1);
-        return CheckNumber(argument, "1");
+        return CheckNumber(argument, 1);
       }
     }
     if (argument.optional) return Value();
@@ -83,42 +86,63 @@ class ArgumentReader {
     return Take(1);
   }
 
-  absl::StatusOr<Value> CheckNumber(const Argument& argument, std::string_view numeral) const {
-    int64_t number = 0;
-    const std::errc error = std::from_chars(numeral.begin(), numeral.end(), number).ec;
-    if (error == std::errc() && number >= argument.least && number <= argument.most) {
+  absl::StatusOr<Value> CheckNumber(const Argument& argument, int64_t number) const {
+    const bool has_overflowed = number == INT64_MIN || number == INT64_MAX;
+    if (!has_overflowed && number >= argument.least && number <= argument.most)
       return Value(number);
-    }
     return phrases_.Refusal("command.declared.number",
                             {{"least", argument.least}, {"most", argument.most}});
   }
 
-  // Nothing, for an optional one that is left out.
-  absl::StatusOr<GameObject> ReadObject(const Argument& argument) {
+  // None, for an optional one that is left out.
+  absl::StatusOr<kit::Lots> ReadObjects(const Argument& argument) {
     const Objects among = Candidates(argument);
-    if (pointed_ < command_.objects.size()) {
-      return CheckPointed(argument, among, command_.objects[pointed_++]);
-    }
-    const auto fits = [&](GameObject object) { return Fits(object, argument); };
+    if (pointed_ < command_.objects.size()) return ReadPointed(argument, among);
+    const Resolver resolver(me_, WantedFor(argument, among));
     for (size_t count = std::min(left(), limits::kMaxNameWords); count > 0; --count) {
       if (IsAtEndOfPhrase() || IsLaterPreposition(words_[next_ + count - 1])) continue;
-      const GameObject named = Pick(among, Peek(count), fits);
-      if (!named) continue;
-      if (fits(named)) {
+      // In "all the best" it is not all that one has.
+      const bool ends_phrase = count == left() || IsLaterPreposition(words_[next_ + count]);
+      if (count == 1 && !ends_phrase && IsNext("command.words_for_all")) continue;
+      absl::StatusOr<kit::Lots> lots = resolver.Resolve(Peek(count));
+      if (absl::IsNotFound(lots.status())) continue;
+      if (!lots.ok()) return lots;
+      if (Fits(lots->front().thing, argument)) {
         Take(count);
-        return named;
+        return lots;
       }
-      miss_ = kit::Refusal(named, "command.declared.unfit");
+      miss_ = kit::Refusal(lots->front().thing, "command.declared.unfit");
       break;
     }
     if (!IsAtEndOfPhrase()) {
       if (miss_.ok()) miss_ = Missing(argument);
       const bool is_for_next =
-          !later_.empty() && later_.front().kind == Argument::kNumber && IsNumeral(words_[next_]);
+          !later_.empty() && later_.front().kind == Argument::kNumber && NextNumeral();
       if (!argument.optional && !is_for_next) return miss_;
     }
-    if (argument.optional) return GameObject();
+    if (argument.optional) return kit::Lots();
     return Guess(argument, among);
+  }
+
+  absl::StatusOr<kit::Lots> ReadPointed(const Argument& argument, const Objects& among) {
+    RK_ASSIGN_OR_RETURN(const GameObject thing,
+                        CheckPointed(argument, among, command_.objects[pointed_++]));
+    const std::optional<Numeral> amount = argument.several ? NextNumeral() : std::nullopt;
+    if (!amount) return kit::Lots{kit::WholeOf(thing)};
+    Take(amount->length);
+    RK_RETURN_IF_ERROR(CheckAmount(thing, amount->value, kit::CountOf(thing)));
+    return kit::Lots{{thing, amount->value}};
+  }
+
+  // A command may do anything with what it is given, so only a foe in view is guessed at.
+  Wanted WantedFor(const Argument& argument, Objects among) const {
+    return {.among = std::move(among),
+            .is_of_kind = [&argument](GameObject object) { return Fits(object, argument); },
+            .in_doubt = argument.kind == Argument::kSeen      ? Wanted::kTakeFirst
+                        : argument.kind == Argument::kCarried ? Wanted::kAskUnlessAlike
+                                                              : Wanted::kAskIfNamesDiffer,
+            .several = argument.several,
+            .holder = me_};
   }
 
   // The nearest first. No object serves for two arguments.
@@ -150,7 +174,7 @@ class ArgumentReader {
   }
 
   // For one that is left out: the only sort that fits, or of what is seen the nearest.
-  absl::StatusOr<GameObject> Guess(const Argument& argument, Objects among) const {
+  absl::StatusOr<kit::Lots> Guess(const Argument& argument, Objects among) const {
     const bool is_seen = argument.kind == Argument::kSeen;
     // Any wall would do.
     if (argument.having.empty() && (is_seen || argument.kind == Argument::kThing)) return Usage();
@@ -159,12 +183,14 @@ class ArgumentReader {
              (is_seen && (IsCharacter(object.id()) || kit::IsDead(object)));
     });
     if (among.empty()) return NoneFits(argument);
-    const GameObject first = among.front();
-    const auto other = std::ranges::find_if(
-        among, [&](GameObject object) { return kit::NameOf(object) != kit::NameOf(first); });
-    if (is_seen || other == among.end()) return first;
-    return phrases_.Refusal("command.declared.which",
-                            {{"first", kit::The(first)}, {"second", kit::The(*other)}});
+    Wanted wanted = WantedFor(argument, std::move(among));
+    // Nothing was named, so the wielded sword is no less likely to be meant than the spare bread.
+    if (!is_seen && std::ranges::any_of(wanted.among, [&](GameObject object) {
+          return kit::NameOf(object) != kit::NameOf(wanted.among.front());
+        })) {
+      wanted.is_preferred = Anything;
+    }
+    return Resolver(me_, std::move(wanted)).Resolve("");
   }
 
   absl::Status NoneFits(const Argument& argument) const {
@@ -184,9 +210,10 @@ class ArgumentReader {
       ++count;
     const std::string_view words = Peek(count);
     if (argument.kind == Argument::kCarried) return NoSuch(me_, "command.thing.not_carried", words);
-    const auto fits = [&](GameObject object) { return Fits(object, argument); };
-    const GameObject seen = Pick(InView(me_, command_.sight), words, fits);
-    if (seen && fits(seen) && !kit::Contains(chosen_, seen)) {
+    const GameObject seen = Resolver(me_, WantedFor(argument, InView(me_, command_.sight)))
+                                .ResolveOne(words)
+                                .value_or(GameObject());
+    if (seen && Fits(seen, argument) && !kit::Contains(chosen_, seen)) {
       return kit::Refusal(seen, "command.declared.too_far");
     }
     return NoSuch(me_,
@@ -213,11 +240,13 @@ class ArgumentReader {
   }
 
   // Whether the next word is one of those that the text with this key lists.
-  bool IsNext(std::string_view key) const {
-    return IsAmong(Lower(words_[next_]), phrases_.Text(key));
+  bool IsNext(std::string_view key) const { return PlaceInList(words_[next_], phrases_, key) != 0; }
+  std::optional<Numeral> NextNumeral() const {
+    return ReadNumeral(std::span(words_).subspan(next_), phrases_);
   }
   bool IsLaterPreposition(std::string_view word) const {
-    return std::ranges::find(later_, Lower(word), &Argument::after) != later_.end();
+    return std::ranges::any_of(later_,
+                               [&](const Argument& later) { return IsPrepositionOf(later, word); });
   }
   bool IsAtEndOfPhrase() const { return left() == 0 || IsLaterPreposition(words_[next_]); }
 

@@ -8,7 +8,8 @@
 
 #include "base/text.h"
 #include "dungeon/command/narration.h"
-#include "dungeon/command/nouns.h"
+#include "dungeon/command/resolver.h"
+#include "dungeon/kit/gathering.h"
 #include "dungeon/objects/character.h"
 #include "dungeon/properties/obstacle.h"
 #include "dungeon/rules/lifetime.h"
@@ -36,7 +37,8 @@ Objects AllInView(GameObject me, int sight) {
 // The command's `nth` thing: pointed at, or else named as "me", by its id, or by its name. With no
 // words, the refusal is the text `if_unnamed`.
 absl::StatusOr<GameObject> Subject(GameObject me, const Command& command, size_t nth,
-                                   std::string_view words, std::string_view if_unnamed) {
+                                   std::string_view words, std::string_view if_unnamed,
+                                   Wanted wanted = {}) {
   if (nth < command.objects.size()) {
     if (!command.objects[nth]) return kit::Gone(me);
     return command.objects[nth];
@@ -47,10 +49,9 @@ absl::StatusOr<GameObject> Subject(GameObject me, const Command& command, size_t
     if (const GameObject found = me.dungeon().Find(*id)) return found;
     return kit::PhrasesOf(me).Refusal("builder.no_such_id", {{"id", words}});
   }
-  const GameObject found =
-      Pick(AllInView(me, command.sight), words, [](GameObject) { return true; });
-  if (!found) return NoSuch(me, "command.thing.not_seen", words);
-  return found;
+  wanted.among = AllInView(me, command.sight);
+  wanted.if_absent = "command.thing.not_seen";
+  return Resolver(me, std::move(wanted)).ResolveOne(words);
 }
 
 // As in `Health: points=3, max=8`.
@@ -116,8 +117,9 @@ MoveOrder ReadMoveOrder(std::string_view words, Position here) {
     const std::optional<Position> cell = ReadCell(text.substr(to + kTo.size()));
     if (cell) return {Trimmed(text.substr(0, to)), cell};
   }
-  const auto [thing, holder] = Part(text, {" into "});
-  return {.thing = Trimmed(thing), .holder = Trimmed(holder)};
+  const std::vector<Parting> partings = PartingsOf(text, {"into"});
+  if (partings.empty()) return {.thing = Trimmed(text)};
+  return {.thing = partings.back().before, .holder = partings.back().after};
 }
 
 }  // namespace
@@ -125,8 +127,12 @@ MoveOrder ReadMoveOrder(std::string_view words, Position here) {
 absl::Status Spawn(GameObject me, const Command& command) {
   const Phrasebook& phrases = kit::PhrasesOf(me);
   if (command.words.text.empty()) return phrases.Refusal("builder.incomplete.spawn");
-  return Narrate(me, phrases.Text("builder.spawned"),
-                 [&] { return me.dungeon().Spawn(command.words.text, me.position()).status(); });
+  return Narrate(me, phrases.Text("builder.spawned"), [&]() -> absl::Status {
+    RK_ASSIGN_OR_RETURN(const GameObject made,
+                        me.dungeon().Spawn(command.words.text, me.position()));
+    kit::Gather(made);
+    return absl::OkStatus();
+  });
 }
 
 absl::Status Teleport(GameObject me, const Command& command) {
@@ -191,15 +197,18 @@ absl::Status Move(GameObject me, const Command& command) {
   RK_ASSIGN_OR_RETURN(const GameObject thing, Subject(me, command, 0, order.thing, kIncomplete));
   return Narrate(me, Told("builder.moved", thing), [&]() -> absl::Status {
     if (order.cell) return MoveToCell(me, thing, *order.cell);
-    RK_ASSIGN_OR_RETURN(const GameObject holder,
-                        Subject(me, command, 1, order.holder, kIncomplete));
+    RK_ASSIGN_OR_RETURN(
+        const GameObject holder,
+        Subject(me, command, 1, order.holder, kIncomplete,
+                {.is_preferred = [](GameObject it) { return !IsCharacter(it.id()); }}));
     return thing.Move(Place::Inside(holder), Cause::kAdmin, me).ToStatus();
   });
 }
 
 absl::Status Remove(GameObject me, const Command& command) {
   RK_ASSIGN_OR_RETURN(const GameObject thing,
-                      Subject(me, command, 0, command.words.text, "builder.incomplete.remove"));
+                      Subject(me, command, 0, command.words.text, "builder.incomplete.remove",
+                              {.in_doubt = Wanted::kAskIfNamesDiffer}));
   if (IsCharacter(thing.id())) return kit::Refusal(thing, "builder.is_player");
   const DungeonCore& core = DungeonCore::Of(me.dungeon());
   if (std::ranges::any_of(core.tree.Subtree(core.Resolve(thing)),

@@ -6,11 +6,12 @@
 #include "dungeon/core.h"
 #include "dungeon/kit/commands.h"
 #include "dungeon/kit/common.h"
+#include "dungeon/kit/gathering.h"
 
 namespace realmkeep::command {
+namespace {
 
-absl::Status Obey(GameObject character, const Command& command) {
-  if (!character) return kit::Gone(character);
+absl::Status Dispatch(GameObject character, const Command& command) {
   const auto& [name, text] = command.words;
   // First, so that handlers can add their own lines below.
   if (name == "help") TellHelp(character, command.role, ReadCommand(text).verb);
@@ -32,6 +33,18 @@ absl::Status Obey(GameObject character, const Command& command) {
   if (core.script_failures != failures) return phrases.Refusal("command.failed", {{"verb", name}});
   if (declared != nullptr) return phrases.Refusal("command.declared.unable", {{"verb", name}});
   return RefuseUnknown(character, command.role, name);
+}
+
+}  // namespace
+
+// A stack that an admin makes in a pack stays apart at first, so that its id can be used. It joins
+// its like once the player has to do with the pack.
+absl::Status Obey(GameObject character, const Command& command) {
+  if (!character) return kit::Gone(character);
+  if (command.words.verb == "inventory") kit::GatherPack(character);
+  absl::Status done = Dispatch(character, command);
+  if (done.ok() && !StepOf(command.words.verb)) kit::GatherPack(character);
+  return done;
 }
 
 std::string AddresseeIn(const Words& words) {

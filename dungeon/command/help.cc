@@ -15,7 +15,7 @@ namespace realmkeep::command {
 namespace {
 
 std::string HelpLine(std::string_view usage, std::string_view help) {
-  return help.empty() ? fmt::format("  {}", usage) : fmt::format("  {:<27} {}", usage, help);
+  return help.empty() ? fmt::format("  {}", usage) : fmt::format("  {:<26}  {}", usage, help);
 }
 
 std::string HelpLine(const Verb& verb, const Phrasebook& phrases) {

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <ranges>
 
-#include "dungeon/command/words.h"
 #include "dungeon/kit/common.h"
 #include "dungeon/kit/doors.h"
 #include "dungeon/kit/equipment.h"
@@ -17,11 +16,13 @@
 namespace realmkeep::command {
 namespace {
 
-// In lower case, and with a space before it, as each word of a name then has.
-std::string WithoutArticle(const Phrasebook& phrases, std::string_view words) {
-  const auto [first, rest] = Words::Of(words);
-  const bool has_article = !rest.empty() && IsAmong(first, phrases.Text("command.articles"));
-  return " " + Lower(has_article ? rest : words);
+void AppendWithinReach(GameObject character, GameObject holder, Objects& found) {
+  for (const GameObject item : holder.children()) {
+    if (found.size() == limits::kMaxSearchedContents) return;
+    if (!kit::CanReach(character, item)) continue;
+    if (IsNoticeable(item)) found.push_back(item);
+    AppendWithinReach(character, item, found);
+  }
 }
 
 void AppendContents(GameObject character, GameObject holder, int depth, size_t& room,
@@ -41,10 +42,8 @@ void AppendContents(GameObject character, GameObject holder, int depth, size_t& 
 bool IsNoticeable(GameObject object) { return object.Get<Name>() || object.Get<Graphic>(); }
 
 Objects WithinReach(GameObject character, GameObject holder) {
-  Objects contents = kit::ContentsOf(holder);
-  std::erase_if(contents, [&](GameObject item) {
-    return !IsNoticeable(item) || !kit::CanReach(character, item);
-  });
+  Objects contents;
+  AppendWithinReach(character, holder, contents);
   return contents;
 }
 
@@ -84,31 +83,13 @@ Objects InView(GameObject character, int sight) {
   return found;
 }
 
-GameObject Pick(std::span<const GameObject> among, std::string_view words,
-                absl::FunctionRef<bool(GameObject)> suits) {
-  if (among.empty()) return {};
-  if (const std::optional<ObjectId> id = ObjectId::Parse(words)) {
-    const auto named = std::ranges::find(among, *id, &GameObject::id);
-    return named != among.end() ? *named : GameObject();
-  }
-  const std::string wanted = WithoutArticle(kit::PhrasesOf(among.front()), words);
-  GameObject best;
-  int best_score = words.empty() ? 2 : 0;
-  for (const GameObject object : among) {
-    const std::string name = " " + Lower(kit::NameOf(object));
-    const std::string plural = " " + Lower(kit::PluralOf(object));
-    // People add an "s" or an "es" whatever the plural is.
-    const bool whole =
-        name == wanted || plural == wanted || name + "s" == wanted || name + "es" == wanted;
-    if (!whole && name.find(wanted) == name.npos && plural.find(wanted) == name.npos) continue;
-    const int score = 1 + (suits(object) ? 2 : 0) + (whole ? 1 : 0);
-    if (score > best_score) std::tie(best, best_score) = std::pair(object, score);
-  }
-  return best;
-}
-
 absl::Status NoSuch(GameObject character, std::string_view key, std::string_view words) {
   return kit::PhrasesOf(character).Refusal(key, {{"words", words}}, absl::StatusCode::kNotFound);
+}
+
+absl::Status NothingTo(GameObject character, std::string_view verb) {
+  return kit::PhrasesOf(character).Refusal("command.thing.none", {{"verb", verb}},
+                                           absl::StatusCode::kNotFound);
 }
 
 std::string LabelOf(GameObject object) {

@@ -5,12 +5,15 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <set>
+#include <utility>
 
 #include "base/text.h"
 #include "dungeon/command/nouns.h"
 #include "dungeon/command/words.h"
 #include "dungeon/core.h"
 #include "dungeon/kit/common.h"
+#include "dungeon/kit/health.h"
 #include "dungeon/kit/sight.h"
 #include "dungeon/objects/character.h"
 #include "dungeon/properties/appearance.h"
@@ -72,12 +75,24 @@ CellLook LookOf(GameObject character, Position cell) {
 }
 
 bool IsScenery(GameObject object) {
-  static constexpr std::array<std::string_view, 4> kOfScenery{"Graphic", "Name", "Obstacle",
-                                                              "Opaque"};
+  static constexpr std::array<std::string_view, 6> kOfScenery{"Graphic",  "Marker", "Name",
+                                                              "Obstacle", "Opaque", "Sprite"};
   const DungeonCore& core = DungeonCore::Of(object.dungeon());
   return std::ranges::all_of(core.table.ShapeOf(core.Resolve(object)), [&](const auto& property) {
     return property.state == nullptr || kit::Contains(kOfScenery, property.type->name);
   });
+}
+
+// A floor that does something, such as lava, is no scenery, but must not crowd out all else. So of
+// what can be neither carried nor fought, this keeps the nearest of each name.
+void DropRepeatedFixtures(Objects& things) {
+  std::set<std::string> seen;
+  Objects kept;
+  for (const GameObject thing : things) {
+    const bool is_fixture = !thing.Get<Portable>() && !thing.Get<kit::Health>();
+    if (!is_fixture || seen.insert(kit::NameOf(thing)).second) kept.push_back(thing);
+  }
+  things = std::move(kept);
 }
 
 std::string Bearing(const Phrasebook& phrases, Position from, Position to) {
@@ -143,6 +158,7 @@ std::string DrawView(GameObject character, int sight, const Screen& screen) {
 std::string DescribeView(GameObject character, int sight) {
   Objects things = InView(character, sight);
   std::erase_if(things, IsScenery);
+  if (things.size() > kMostListed) DropRepeatedFixtures(things);
   const Phrasebook& phrases = kit::PhrasesOf(character);
   if (things.empty()) return phrases.Text("look.nothing");
   std::string text = phrases.Text("look.heading");

@@ -2,13 +2,18 @@
 
 #include <fmt/format.h>
 
+#include <functional>
+#include <utility>
+
 #include "base/status.h"
 #include "dungeon/command/actions.h"
 #include "dungeon/command/builder.h"
+#include "dungeon/command/handling.h"
 #include "dungeon/command/help.h"
 #include "dungeon/command/narration.h"
 #include "dungeon/command/nouns.h"
 #include "dungeon/command/picture.h"
+#include "dungeon/command/resolver.h"
 #include "dungeon/core.h"
 #include "dungeon/display/panel.h"
 #include "dungeon/kit/channels.h"
@@ -30,38 +35,22 @@ namespace {
 using kit::PhrasesOf;
 using kit::The;
 
-// Where a verb looks for the thing that it is about.
-enum Where : uint8_t { kCarried, kAround, kEither };
-
-template <class P>
-bool Has(GameObject object) {
-  return static_cast<bool>(object.Get<P>());
-}
-
-// The command's `nth` thing: the one that the client pointed at, or else the one that `words` name.
-absl::StatusOr<GameObject> Thing(GameObject me, const Command& command, size_t nth,
-                                 std::string_view words, Where where,
-                                 absl::FunctionRef<bool(GameObject)> suits) {
-  if (nth < command.objects.size()) {
-    if (!command.objects[nth]) return kit::Gone(me);
-    return command.objects[nth];
+// The one that the client pointed at, or else the one that the command names.
+absl::StatusOr<GameObject> Thing(GameObject me, const Command& command, Wanted wanted) {
+  if (!command.objects.empty()) {
+    if (!command.objects.front()) return kit::Gone(me);
+    return command.objects.front();
   }
-  const Objects among = where == kEither   ? AtHand(me)
-                        : where == kAround ? WithinReach(me)
-                                           : WithinReach(me, me);
-  if (const GameObject found = Pick(among, words, suits)) return found;
-  if (words.empty())
-    return PhrasesOf(me).Refusal("command.thing.none", {{"verb", command.words.verb}});
-  return NoSuch(me, where == kCarried ? "command.thing.not_carried" : "command.thing.not_near",
-                words);
+  const auto& [verb, words] = command.words;
+  absl::StatusOr<GameObject> thing = Resolver(me, std::move(wanted)).ResolveOne(words);
+  if (words.empty() && absl::IsNotFound(thing.status())) return NothingTo(me, verb);
+  return thing;
 }
 
 // For a verb of the kit that takes one thing. `done` is the key of what the player is told.
 absl::Status Handle(GameObject me, const Command& command, std::string_view done,
-                    absl::Status (*deed)(GameObject, GameObject), Where where,
-                    bool (*suits)(GameObject)) {
-  RK_ASSIGN_OR_RETURN(const GameObject thing,
-                      Thing(me, command, 0, command.words.text, where, suits));
+                    absl::Status (*deed)(GameObject, GameObject), Wanted wanted) {
+  RK_ASSIGN_OR_RETURN(const GameObject thing, Thing(me, command, std::move(wanted)));
   return Narrate(me, Told(done, thing), [&] { return deed(me, thing); });
 }
 
@@ -103,17 +92,31 @@ absl::Status Status(GameObject me, const Command& command) {
   return absl::OkStatus();
 }
 
+// A name may begin with "in" or "at", so the words are tried whole as well.
+absl::StatusOr<GameObject> LookedAt(GameObject me, const Command& command) {
+  Objects among = AtHand(me);
+  for (const GameObject thing : InView(me, command.sight)) {
+    if (!kit::IsNear(me.position(), thing.position(), 1)) among.push_back(thing);
+  }
+  if (!command.objects.empty()) {
+    const GameObject pointed = command.objects.front();
+    if (!pointed || (pointed != me && !kit::Contains(among, pointed))) return kit::Gone(me);
+    return pointed;
+  }
+  const Resolver resolver(me, {.among = std::move(among)});
+  const auto [first, rest] = Words::Of(command.words.text);
+  if ((first == "at" || first == "in") && !rest.empty()) {
+    if (absl::StatusOr<GameObject> thing = resolver.ResolveOne(rest); thing.ok()) return thing;
+  }
+  return resolver.ResolveOne(command.words.text);
+}
+
 absl::Status Look(GameObject me, const Command& command) {
   if (command.words.text.empty() && command.objects.empty()) {
     me.Tell(DescribeView(me, command.sight));
     return absl::OkStatus();
   }
-  const std::string words = Part(" " + command.words.text, {" at ", " in ", " "}).second;
-  const auto any = [](GameObject) { return true; };
-  const GameObject thing =
-      Thing(me, command, 0, words, kEither, any)
-          .value_or(command.objects.empty() ? Pick(InView(me, command.sight), words, any)
-                                            : GameObject());
+  const GameObject thing = LookedAt(me, command).value_or(GameObject());
   if (!thing) return PhrasesOf(me).Refusal("look.no_such_thing");
   TellContents(me, thing, LabelOf(thing), "look.holder", "look.thing");
   TellActions(me, thing);
@@ -121,87 +124,58 @@ absl::Status Look(GameObject me, const Command& command) {
   return absl::OkStatus();
 }
 
-absl::Status Take(GameObject me, const Command& command) {
-  const auto [what, source] = Part(command.words.text, {" from "});
-  Command narrowed = command;
-  if (!source.empty()) {
-    RK_ASSIGN_OR_RETURN(const GameObject holder,
-                        Thing(me, command, 1, source, kEither, Has<Container>));
-    narrowed.objects = {Pick(WithinReach(me, holder), what, Has<Portable>)};
-    if (!narrowed.objects.front()) {
-      return PhrasesOf(me).Refusal("command.thing.not_inside",
-                                   {{"words", what}, {"holder", The(holder)}});
-    }
-  }
-  return Handle(me, narrowed, "command.done.take", kit::PickUp, kAround, Has<Portable>);
-}
-
-absl::Status Put(GameObject me, const Command& command) {
-  const Phrasebook& phrases = PhrasesOf(me);
-  const auto [what, target] = Part(command.words.text, {" in ", " into ", " to "});
-  const bool gives = command.words.verb == "give";
-  if (target.empty() && command.objects.size() < 2) {
-    return phrases.Refusal(gives ? "command.incomplete.give" : "command.incomplete.put");
-  }
-  RK_ASSIGN_OR_RETURN(const GameObject item, Thing(me, command, 0, what, kCarried, Has<Portable>));
-  RK_ASSIGN_OR_RETURN(const GameObject holder,
-                      Thing(me, command, 1, target, kEither, Has<Container>));
-  const std::string thing = kit::TheWhole(item);
-  const std::string done = phrases.Text(gives ? "command.done.give" : "command.done.put",
-                                        {{"thing", thing}, {"holder", The(holder)}});
-  return Narrate(me, kit::Sentence(done), [&] {
-    if (holder != me && IsCharacter(holder.id())) {
-      kit::TellSentence(holder,
-                        phrases.Text("command.done.given", {{"giver", The(me)}, {"thing", thing}}));
-    }
-    return kit::Put(me, item, holder);
-  });
-}
-
-absl::Status Drop(GameObject me, const Command& command) {
-  return Handle(me, command, "command.done.drop", kit::Drop, kCarried, Has<Portable>);
+bool CanOpen(GameObject object) {
+  return Has<kit::Door>(object) || (Has<Container>(object) && !Has<kit::Equipment>(object));
 }
 
 bool IsShut(GameObject object) {
   const auto door = object.Get<kit::Door>();
-  return door ? !door->open() : Has<Container>(object) && !Has<kit::Equipment>(object);
+  return door ? !door->open() : CanOpen(object);
 }
 
-bool IsAjar(GameObject object) { return Has<kit::Door>(object) && !IsShut(object); }
-
-bool IsWorn(GameObject item) { return kit::Contains(kit::EquippedItems(item.parent()), item); }
-
-bool IsWearable(GameObject item) { return Has<kit::Equippable>(item) && !IsWorn(item); }
+Wanted ToWear(GameObject me, Wanted::Test is_ready) {
+  return {.among = WithinReach(me, me),
+          .if_absent = "command.thing.not_carried",
+          .is_of_kind = Has<kit::Equippable>,
+          .is_ready = std::move(is_ready)};
+}
 
 absl::Status Equip(GameObject me, const Command& command) {
-  return Handle(me, command, "command.done.equip", kit::Equip, kCarried, IsWearable);
+  return Handle(me, command, "command.done.equip", kit::Equip, ToWear(me, IsSpare));
 }
 
 absl::Status Unequip(GameObject me, const Command& command) {
-  return Handle(me, command, "command.done.unequip", kit::Unequip, kCarried, IsWorn);
+  return Handle(me, command, "command.done.unequip", kit::Unequip,
+                ToWear(me, std::not_fn(IsSpare)));
 }
 
 absl::Status LockUp(GameObject me, const Command& command) {
-  return Handle(me, command, "command.done.lock", kit::LockUp, kEither, Has<kit::Lock>);
+  return Handle(me, command, "command.done.lock", kit::LockUp,
+                {.among = AtHand(me),
+                 .is_of_kind = Has<kit::Lock>,
+                 .is_preferred = std::not_fn(kit::IsLocked)});
 }
 
 absl::Status Unlock(GameObject me, const Command& command) {
-  return Handle(me, command, "command.done.unlock", kit::Unlock, kEither, Has<kit::Lock>);
+  return Handle(me, command, "command.done.unlock", kit::Unlock,
+                {.among = AtHand(me), .is_of_kind = Has<kit::Lock>, .is_preferred = kit::IsLocked});
 }
 
 absl::Status Close(GameObject me, const Command& command) {
-  return Handle(me, command, "command.done.close", kit::Close, kAround, IsAjar);
+  return Handle(
+      me, command, "command.done.close", kit::Close,
+      {.among = WithinReach(me), .is_of_kind = Has<kit::Door>, .is_ready = std::not_fn(IsShut)});
 }
 
 absl::Status Open(GameObject me, const Command& command) {
-  RK_ASSIGN_OR_RETURN(const GameObject thing,
-                      Thing(me, command, 0, command.words.text, kEither, IsShut));
+  RK_ASSIGN_OR_RETURN(
+      const GameObject thing,
+      Thing(me, command, {.among = AtHand(me), .is_of_kind = CanOpen, .is_ready = IsShut}));
   if (Has<kit::Door>(thing) || !IsShut(thing) || Has<kit::Health>(thing)) {
     return Narrate(me, Told("command.done.open", thing), [&] { return kit::Open(me, thing); });
   }
   RK_RETURN_IF_ERROR(kit::CheckReach(me, thing));
-  if (const auto lock = thing.Get<kit::Lock>();
-      lock && lock->locked() && !kit::Unlock(me, thing).ok()) {
+  if (kit::IsLocked(thing) && !kit::Unlock(me, thing).ok()) {
     return kit::Refusal(thing, "kit.lock.locked");
   }
   TellContents(me, thing, The(thing), "look.opened", "look.opened_empty");
@@ -277,7 +251,9 @@ constexpr Verb kVerbs[] = {
     {"take", Take, "help.verbs.take.usage", "help.verbs.take.does"},
     {"drop", Drop, "help.verbs.drop.usage", "help.verbs.drop.does"},
     {"put", Put, "help.verbs.put.usage", "help.verbs.put.does"},
-    {"give", Put, "help.verbs.give.usage", "help.verbs.give.does"},
+    {"give", Give, "help.verbs.give.usage", "help.verbs.give.does"},
+    {"gift", Gift, "help.verbs.gift.usage", "help.verbs.gift.does"},
+    {"split", Split, "help.verbs.split.usage", "help.verbs.split.does"},
     {"equip", Equip, "help.verbs.equip.usage", "help.verbs.equip.does"},
     {"unequip", Unequip, "help.verbs.equip.usage", "help.verbs.equip.does"},
     {"open", Open, "help.verbs.open.usage", "help.verbs.open.does"},

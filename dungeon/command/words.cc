@@ -7,6 +7,7 @@
 #include <sstream>
 #include <utility>
 
+#include "base/limits.h"
 #include "base/text.h"
 
 namespace realmkeep::command {
@@ -52,14 +53,25 @@ std::optional<Position> StepOf(std::string_view verb) {
   return std::nullopt;
 }
 
-std::pair<std::string, std::string> Part(const std::string& text,
-                                         std::initializer_list<std::string_view> prepositions) {
-  for (const std::string_view preposition : prepositions) {
-    if (const size_t at = Lower(text).find(preposition); at != text.npos) {
-      return {text.substr(0, at), text.substr(at + preposition.size())};
-    }
+std::vector<std::string_view> SplitIntoWords(std::string_view text) {
+  std::vector<std::string_view> words;
+  for (size_t end = 0, start = 0; (start = text.find_first_not_of(' ', end)) != text.npos;) {
+    end = text.find(' ', start);
+    words.push_back(text.substr(start, end - start));
   }
-  return {text, ""};
+  return words;
+}
+
+std::vector<Parting> PartingsOf(std::string_view text,
+                                std::initializer_list<std::string_view> prepositions) {
+  const std::vector<std::string_view> words = SplitIntoWords(text);
+  std::vector<Parting> partings;
+  for (size_t i = 0; i + 1 < words.size() && partings.size() < limits::kMaxNameWords; ++i) {
+    if (std::ranges::find(prepositions, Lower(words[i])) == prepositions.end()) continue;
+    partings.push_back({std::string(Trim({text.begin(), words[i].begin()})),
+                        std::string(words[i + 1].begin(), text.end())});
+  }
+  return partings;
 }
 
 std::string WriteCell(Position cell) {

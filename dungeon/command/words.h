@@ -7,7 +7,7 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <utility>
+#include <vector>
 
 #include "base/position.h"
 
@@ -32,9 +32,18 @@ bool IsTakenByRealm(std::string_view verb);
 // The step that a verb asks for, if it does.
 std::optional<Position> StepOf(std::string_view verb);
 
-// The text before and after the first of the prepositions that it has, each with its spaces.
-std::pair<std::string, std::string> Part(const std::string& text,
-                                         std::initializer_list<std::string_view> prepositions);
+// They point into the text.
+std::vector<std::string_view> SplitIntoWords(std::string_view text);
+
+// What stands before and after a preposition.
+struct Parting {
+  std::string before;
+  std::string after;
+};
+
+// Each way to part the text at one of the prepositions, from the left, with some words after it.
+std::vector<Parting> PartingsOf(std::string_view text,
+                                std::initializer_list<std::string_view> prepositions);
 
 // A cell as "X,Y", or off level 0 as "X,Y,Z". Reading gives nothing for any other text, and for a
 // cell past the limits.

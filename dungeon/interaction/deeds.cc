@@ -10,6 +10,7 @@
 #include "dungeon/kit/common.h"
 #include "dungeon/kit/cues.h"
 #include "dungeon/kit/effects.h"
+#include "dungeon/kit/gathering.h"
 #include "dungeon/kit/health.h"
 #include "dungeon/kit/inventory.h"
 #include "dungeon/kit/stacks.h"
@@ -148,7 +149,8 @@ class Deed {
             kit::ApplyEffect(subject, step_.name(), step_.ms(), step_.other(), step_.amount()));
       case Operation::SPAWN: {
         const Place place = step_.flag() ? Place::Inside(subject) : subject.position();
-        return Warn(actor_.dungeon().Spawn(step_.name(), place).status());
+        const absl::StatusOr<GameObject> made = actor_.dungeon().Spawn(step_.name(), place);
+        return made.ok() ? kit::Stow(*made) : Warn(made.status());
       }
       default:
         return subject.Tell(step_.name());

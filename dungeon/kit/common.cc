@@ -96,6 +96,8 @@ GameObject FindById(GameObject near, std::string_view id) {
 std::vector<GameObject> ContentsOf(GameObject holder) {
   std::vector<GameObject> contents = holder.children();
   for (size_t i = 0; i < contents.size() && contents.size() < limits::kMaxSearchedContents; ++i) {
+    const auto lock = contents[i].Get<Property<proto::Lock>>();
+    if ((lock && lock->locked()) || IsCharacter(contents[i].id())) continue;
     for (const GameObject child : contents[i].children()) contents.push_back(child);
   }
   contents.resize(std::min(contents.size(), limits::kMaxSearchedContents));

@@ -31,7 +31,8 @@ bool IsFreeFor(GameObject mover, Position cell);
 // The object in the dungeon of `near` that has this id, as state stores it.
 GameObject FindById(GameObject near, std::string_view id);
 
-// What `holder` holds at any depth, the outermost first, up to limits::kMaxSearchedContents.
+// What `holder` holds at any depth, the outermost first, up to limits::kMaxSearchedContents. It
+// does not look into anything there that is locked, or is a player.
 std::vector<GameObject> ContentsOf(GameObject holder);
 
 // The texts of the world that the object is or was in.

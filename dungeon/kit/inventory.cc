@@ -2,6 +2,8 @@
 
 #include "dungeon/border/chronicle.h"
 #include "dungeon/kit/common.h"
+#include "dungeon/kit/gifts.h"
+#include "dungeon/kit/lots.h"
 #include "dungeon/kit/queries.h"
 #include "dungeon/objects/character.h"
 #include "dungeon/properties/carrying.h"
@@ -35,6 +37,12 @@ absl::Status Drop(GameObject actor, GameObject item) {
 }
 
 absl::Status Put(GameObject actor, GameObject item, GameObject container) {
+  const Lot lot = WholeOf(item);
+  if (NeedsConsent(actor, lot, container)) return OfferGift(actor, {&lot, 1}, container);
+  return PutUnasked(actor, item, container);
+}
+
+absl::Status PutUnasked(GameObject actor, GameObject item, GameObject container) {
   RK_RETURN_IF_ERROR(CheckReach(actor, item));
   RK_RETURN_IF_ERROR(CheckReach(actor, container));
   if (!container.Get<Container>()) return Refusal(container, "kit.carry.no_container");
@@ -47,6 +55,8 @@ absl::Status Put(GameObject actor, GameObject item, GameObject container) {
     return Handle(actor, item, Place::Inside(container));
   }
   TraceEvent trade = DescribeTrade(item, actor, container);
+  trade.count = CountOf(item);
+  trade.goods = Counted(item, trade.count);
   RK_RETURN_IF_ERROR(Handle(actor, item, Place::Inside(container)));
   ChronicleTrade(actor.dungeon(), std::move(trade));
   return absl::OkStatus();

@@ -20,7 +20,8 @@ absl::Status PickUp(GameObject actor, GameObject item);
 // Onto the actor's cell, from any depth of its inventory.
 absl::Status Drop(GameObject actor, GameObject item);
 
-// The container may be another creature: that is how to give.
+// The container may be another creature: that is how to give. Where players must consent to gifts,
+// success may mean only that the item has been offered.
 absl::Status Put(GameObject actor, GameObject item, GameObject container);
 
 }  // namespace realmkeep::kit

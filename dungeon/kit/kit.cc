@@ -6,6 +6,7 @@
 #include "dungeon/kit/doors.h"
 #include "dungeon/kit/effects.h"
 #include "dungeon/kit/equipment.h"
+#include "dungeon/kit/gifts.h"
 #include "dungeon/kit/health.h"
 #include "dungeon/kit/party.h"
 #include "dungeon/kit/pursuit.h"
@@ -26,6 +27,7 @@ void Register(PropertyRegistry& registry) {
   registry.AddReplaceable<Equipment>();
   registry.AddReplaceable<Equippable>();
   registry.AddReplaceable<Flee>();
+  registry.AddReplaceable<GiftOffers>();
   registry.AddReplaceable<Health>();
   registry.AddReplaceable<Key>();
   registry.AddReplaceable<Listener>();

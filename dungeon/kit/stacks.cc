@@ -1,53 +1,17 @@
 #include "dungeon/kit/stacks.h"
 
-#include <google/protobuf/util/message_differencer.h>
-
 #include <algorithm>
+#include <vector>
 
-#include "dungeon/core.h"
+#include "dungeon/border/chronicle.h"
 #include "dungeon/kit/common.h"
+#include "dungeon/kit/likeness.h"
+#include "dungeon/kit/lots.h"
 #include "dungeon/properties/carrying.h"
 
 namespace realmkeep::kit {
 
 namespace {
-
-// The types of all its properties but Stack, by name.
-std::vector<const PropertyType*> TraitsOf(GameObject object) {
-  const DungeonCore& core = DungeonCore::Of(object.dungeon());
-  std::vector<const PropertyType*> traits;
-  if (!object) return traits;
-  for (const PropertyState& property : core.table.PropertiesOf(core.Resolve(object))) {
-    const bool is_stack = property.type->defaults == &proto::Stack::default_instance();
-    if (property.state != nullptr && !is_stack) traits.push_back(property.type);
-  }
-  return traits;
-}
-
-bool AgreeIn(const PropertyType* trait, GameObject a, GameObject b) {
-  const PropertyRef of_a(a, trait), of_b(b, trait);
-  return of_a && of_b &&
-         google::protobuf::util::MessageDifferencer::Equivalent(of_a.state(), of_b.state());
-}
-
-void CopyTraits(GameObject from, GameObject to) {
-  for (const PropertyType* trait : TraitsOf(to)) {
-    if (!PropertyRef(from, trait)) PropertyRef(to, trait).Remove();
-  }
-  for (const PropertyType* trait : TraitsOf(from)) {
-    if (!PropertyRef(to, trait)) to.Add(trait->name).IgnoreError();
-    if (AgreeIn(trait, from, to)) continue;
-    PropertyRef(to, trait).EditFields(0).CopyFrom(PropertyRef(from, trait).state());
-  }
-}
-
-bool AreAlike(GameObject a, GameObject b) {
-  if (!a.Get<Stack>() || !b.Get<Stack>() || a.prototype().empty()) return false;
-  const std::vector<const PropertyType*> traits = TraitsOf(a);
-  return a.prototype() == b.prototype() && a.children().empty() && b.children().empty() &&
-         traits == TraitsOf(b) &&
-         std::ranges::all_of(traits, [&](const auto* trait) { return AgreeIn(trait, a, b); });
-}
 
 std::vector<GameObject> InstancesIn(GameObject holder, std::string_view prototype) {
   std::vector<GameObject> items = ContentsOf(holder);
@@ -74,6 +38,12 @@ absl::Status Stack::Validate(const State& state) {
 }
 
 absl::StatusOr<GameObject> Split(GameObject stack, int64_t count) {
+  const bool divides = count > 0 && count < CountOf(stack);
+  if (divides && IsFull(stack.parent())) return Refusal(stack, "kit.stack.no_room");
+  return SplitOff(stack, count);
+}
+
+absl::StatusOr<GameObject> SplitOff(GameObject stack, int64_t count) {
   if (!stack) return Gone(stack);
   RK_RETURN_IF_ERROR(CheckPositive("the count", count));
   const auto whole = stack.Get<Stack>();
@@ -81,7 +51,6 @@ absl::StatusOr<GameObject> Split(GameObject stack, int64_t count) {
   if (!whole) return indivisible;
   if (count >= whole->count())
     return PhrasesOf(stack).Refusal("kit.stack.too_few", {{"count", whole->count()}});
-  if (IsFull(stack.parent())) return Refusal(stack, "kit.stack.no_room");
 
   Savepoint savepoint(stack.dungeon());
   whole.Edit().set_count(whole->count() - count);
@@ -92,14 +61,17 @@ absl::StatusOr<GameObject> Split(GameObject stack, int64_t count) {
                       stack.dungeon().Spawn(stack.prototype(), stack.place()));
   CopyTraits(stack, made);
   if (!made.Add<Stack>(part).ok() || !AreAlike(stack, made)) return indivisible;
+  Chronicle(TraceEvent::kSplit, made, {.other = stack, .count = count});
   savepoint.Keep();
   return made;
 }
 
 absl::Status Merge(GameObject from, GameObject into) {
   if (!from || !into) return Gone(from ? from : into);
-  if (from == into || !AreAlike(from, into)) return Refusal(into, "kit.stack.unlike");
   const auto source = from.Get<Stack>(), target = into.Get<Stack>();
+  if (from == into || !source || !target || !AreAlike(from, into)) {
+    return Refusal(into, "kit.stack.unlike");
+  }
   // An empty stack is on its way out, and would take along whatever it was given.
   if (target->count() == 0) return Gone(into);
   if (target->count() >= target->max()) return Refusal(into, "kit.stack.full");
@@ -107,6 +79,7 @@ absl::Status Merge(GameObject from, GameObject into) {
   target.Edit().set_count(target->count() + moved);
   target.Edit().set_mixed(true);
   source.Edit().set_count(source->count() - moved);
+  Chronicle(TraceEvent::kMerged, from, {.other = into, .count = moved});
   if (source->count() == 0) from.Remove(Cause::kRule, into);
   return absl::OkStatus();
 }

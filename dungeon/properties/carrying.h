@@ -1,6 +1,7 @@
 #pragma once
 
-// What players may pick up and put where. Builders, admins and the game's own code are not bound.
+// What players may pick up and put where. Builders and admins are not bound, and the game's own
+// code only by the capacity of a player's character and of the containers that one carries.
 
 #include "dungeon/property.h"
 #include "proto/properties.pb.h"
@@ -13,7 +14,7 @@ class Portable : public Property<proto::Portable> {
   static constexpr internal::Traits kInternalTraits{.traced = true};
 };
 
-// Players may put things into it, up to its capacity.
+// Players may put things into it, up to its capacity. What joins a stack there needs no room.
 class Container : public Property<proto::Container> {
  public:
   static constexpr internal::Traits kInternalTraits{

@@ -9,6 +9,8 @@
 #include "dungeon/objects/character.h"
 #include "dungeon/objects/traits.h"
 #include "dungeon/rules/movement.h"
+#include "dungeon/rules/packs.h"
+#include "dungeon/save/blueprint.h"
 #include "dungeon/save/object_codec.h"
 
 namespace realmkeep {
@@ -26,6 +28,26 @@ bool CanEverHold(const DungeonCore& core, Slot holder, const proto::Blueprint& p
          core.tree.DepthOf(holder) + 1 + HeightOf(parcel) <= limits::kMaxContainmentDepth;
 }
 
+// As CarrierOf, outside an activation.
+bool IsInCharacter(const DungeonCore& core, Slot slot) {
+  return slot != kNoSlot &&
+         (IsCharacter(core.table[slot].id) || IsInCharacter(core, core.table[slot].parent));
+}
+
+// A traveller must be an object to be asked whether it needs room, so it is made and then undone.
+bool HasRoomFor(DungeonCore& core, Time now, Slot holder, const proto::Blueprint& traveller) {
+  if (RoomIn(core.table, holder) > 0) return true;
+  if (traveller.objects_size() > 1) return false;
+  bool joins = false;
+  core.Activate(now, [&] {
+    const Savepoint trial(core);
+    const absl::StatusOr<std::vector<Slot>> made = Materialize(
+        core.table, core.funnel, traveller, core.border.realm_time(), core.table.at(holder));
+    joins = made.ok() && core.Handle(made->front()).Send(Joins{core.Handle(holder)});
+  });
+  return joins;
+}
+
 }  // namespace
 
 absl::Status DeliverParcel(DungeonCore& core, GameObject item, ObjectId addressee,
@@ -38,7 +60,8 @@ absl::Status DeliverParcel(DungeonCore& core, GameObject item, ObjectId addresse
   if (holder.is_cell()) return Refused("a parcel goes into an object, and not onto a cell");
   if (!sender || is_inside(core.Find(sender))) sender = SenderOf(item);
 
-  if (!holder || (item.parent() != holder && RoomIn(core.table, core.Resolve(holder)) == 0)) {
+  if (!holder || (item.parent() != holder && RoomIn(core.table, core.Resolve(holder)) == 0 &&
+                  !item.Send(Joins{holder}))) {
     RK_RETURN_IF_ERROR(core.border.CheckRoomToWait());
     return core.travel.Ship(item, addressee, sender).ToStatus();
   }
@@ -62,20 +85,22 @@ Label MakeLabel(const DungeonCore& core, Time now, ObjectId addressee, ObjectId 
   return {addressee, sender, false, (now - core.border.realm_time().unix_epoch).count()};
 }
 
-bool MustWait(const DungeonCore& core, Time now, proto::Traveller& traveller) {
+bool MustWait(DungeonCore& core, Time now, proto::Traveller& traveller) {
   const ObjectId wanted{traveller.inside_high(), traveller.inside_low()};
   if (!wanted) return false;
   const Slot holder = core.table.Find(wanted);
   proto::Blueprint& blueprint = *traveller.mutable_blueprint();
   if (!blueprint.has_label()) {
     const auto is_character = [](const proto::Object& object) { return IsCharacter(IdOf(object)); };
-    if (holder != kNoSlot || std::ranges::any_of(blueprint.objects(), is_character)) return false;
+    if (std::ranges::any_of(blueprint.objects(), is_character)) return false;
+    const bool is_pack = IsInCharacter(core, holder);
+    if (is_pack ? HasRoomFor(core, now, holder, blueprint) : holder != kNoSlot) return false;
     MakeLabel(core, now, wanted, {traveller.sender_high(), traveller.sender_low()})
         .WriteTo(*blueprint.mutable_label());
     return true;
   }
   if (holder == kNoSlot) return true;
-  if (CanEverHold(core, holder, blueprint)) return RoomIn(core.table, holder) == 0;
+  if (CanEverHold(core, holder, blueprint)) return !HasRoomFor(core, now, holder, blueprint);
   Label label = Label::Of(blueprint.label());
   label.TurnBack();
   label.WriteTo(*blueprint.mutable_label());

@@ -22,8 +22,9 @@ bool CanBeParcel(const DungeonCore& core, GameObject item);
 Label MakeLabel(const DungeonCore& core, Time now, ObjectId addressee, ObjectId sender);
 
 // Whether a traveller that has come to this dungeon must go on to the registrar, since the object
-// that it is for is not here to take it. If so, it is left with the label that it needs.
-bool MustWait(const DungeonCore& core, Time now, proto::Traveller& traveller);
+// that it is for is not here to take it, or has no room. If so, it is left with the label that
+// it needs. Call it between activations.
+bool MustWait(DungeonCore& core, Time now, proto::Traveller& traveller);
 
 // Tells the holder of a parcel that has just come into it.
 void RaiseDelivered(GameObject item, const Label& label);

@@ -32,14 +32,22 @@ struct DeclaredCommand {
     int64_t least = 1;
     int64_t most = INT32_MAX;
     bool optional = false;
+    // For what is carried: it may be part of a stack, or many things.
+    bool several = false;
     // For the help; empty for the usual one of its kind.
     std::string name;
     // The preposition that may be typed before it, in lower case.
     std::string after;
   };
 
+  // So many of a thing.
+  struct Amount {
+    ObjectId thing;
+    int64_t count = 1;
+  };
+
   // What was given for an argument. Nothing, if an optional one was left out.
-  using Value = std::variant<std::monostate, ObjectId, int64_t, std::string>;
+  using Value = std::variant<std::monostate, ObjectId, int64_t, std::string, std::vector<Amount>>;
 
   // As protocol::DeclaredCommand numbers them.
   enum Gesture : uint8_t { kNoGesture, kClick, kDrag };

@@ -141,7 +141,7 @@ class CommandReader {
 
   void ReadOption(const std::string& key, Argument& argument) const {
     constexpr std::string_view kKeys[] = {"after", "having",   "least", "most",
-                                          "name",  "optional", "range"};
+                                          "name",  "optional", "range", "several"};
     if (key == "after") {
       argument.after = Word(key);
     } else if (key == "having") {
@@ -159,6 +159,9 @@ class CommandReader {
         Wrong(R"(only "seen" and "player" take a range)");
       }
       argument.range = static_cast<int>(Whole(key, 1, limits::kMaxSightCells));
+    } else if (key == "several") {
+      if (argument.kind != Argument::kCarried) Wrong("only a \"carried\" takes several");
+      argument.several = Truth(key);
     } else {
       Unknown("option", key, kKeys);
     }
@@ -288,6 +291,13 @@ struct CommandBody {
       engine.stack().Push(*whole);
     } else if (const auto* text = std::get_if<std::string>(&value)) {
       PushText(engine.lua(), *text);
+    } else if (const auto* amounts = std::get_if<std::vector<DeclaredCommand::Amount>>(&value)) {
+      lua_newtable(engine.lua());
+      for (const auto& [thing, count] : *amounts) {
+        engine.stack().Push(engine.core().Find(thing));
+        engine.stack().Push(count);
+        lua_rawset(engine.lua(), -3);
+      }
     } else {
       lua_pushnil(engine.lua());
     }

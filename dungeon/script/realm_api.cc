@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "dungeon/command/command.h"
 #include "dungeon/events.h"
+#include "dungeon/kit/gathering.h"
 #include "dungeon/rules/spawn.h"
 #include "dungeon/script/api.h"
 #include "dungeon/script/vm/keys.h"
@@ -63,6 +64,7 @@ int Spawn(Engine& engine) {
   const absl::StatusOr<GameObject> made =
       SpawnPatched(core, prototype, OverridesAt(engine, 3), place);
   if (!made.ok()) Fail(engine.lua(), "{}", MessageOf(made.status()));
+  kit::Stow(*made);
   engine.vm().Charge(kStepsPerObject *
                      std::max<int64_t>(static_cast<int64_t>(core.object_count()) - before, 1));
   return engine.stack().Return(*made);

@@ -154,6 +154,7 @@ local Store = {}
 ---@field least? integer
 ---@field most? integer
 ---@field optional? boolean
+---@field several? boolean # for "carried": the function gets a table of counts by item
 ---@field after? string # a preposition that may be typed before it
 ---@field name? string # what the help calls it
 
@@ -819,13 +820,14 @@ function Object:pick_up(item) end
 ---@return string? why
 function Object:drop(item) end
 
+---From one player to another, this may only make an offer.
 ---@param item Object
 ---@param container Object
 ---@return boolean ok
 ---@return string? why
 function Object:put(item, container) end
 
----How many it holds, at any depth, with stacks counted out.
+---How many it holds, at any depth, with stacks counted out; but not what is inside something locked.
 ---@param prototype string
 ---@return integer
 function Object:count(prototype) end

@@ -5,10 +5,13 @@ local things = require("lib.things")
 ---@field heals integer
 local Food = realm.property("Food", { heals = 1 })
 
+-- What is in a locked box is carried, but out of reach.
+local function has(eater, food) return eater:holds(food) and eater:can_reach(food) end
+
 -- What is carried hears all that happens on its holder's cell.
 function Food:on_hurt(victim)
   local health = victim:get("Health")
-  if victim:holds(self.object) and health.points * 2 <= health.max then self:feed(victim) end
+  if has(victim, self.object) and health.points * 2 <= health.max then self:feed(victim) end
 end
 
 ---@param eater Object
@@ -22,7 +25,7 @@ end
 ---@return Object?
 local function any_food(eater)
   for _, food in ipairs(realm.objects("Food")) do
-    if eater:holds(food) then return food end
+    if has(eater, food) then return food end
   end
 end
 

@@ -1,6 +1,5 @@
--- Sends a thing and a few words to any player. Both wait for one who is away. Menus ask for what the line lacks.
+-- Sends things and a few words to any player, here or away. Menus ask for what the line lacks.
 local goods = require("lib.goods")
-local things = require("lib.things")
 
 local Mailbox = realm.property("Mailbox", { letters = {} })
 
@@ -16,40 +15,40 @@ function Courier:on_talk(player)
   player:menu {
     title = "Mail", picture = self.object, text = "I carry things to any player, here or away.",
     { "Send something", command = "mail", line = "Whom is it for?" },
+    { "Collect", command = "collect" },
   }
 end
 
-local function post(sender, addressee, item, count, words)
+local function post(sender, courier, addressee, item, count, words)
   local parcel = goods.set_down(item, count)
-  local contents = parcel:counted()
-  assert(parcel:deliver(addressee.character, sender))
-  local letter = { title = ("Mail from %s, with %s"):format(sender:name(), contents), text = words }
+  local letter = { title = ("Mail from %s, with %s"):format(sender:name(), parcel:counted()), text = words }
+  sender:tell(("The courier takes %s for %s."):format(parcel:counted(), addressee.name))
   sender:leave_letter(addressee.character, "mail", letter)
-  sender:tell(("The courier takes %s for %s."):format(contents, addressee.name))
+  if parcel.prototype == "coin" then return assert(parcel:deliver(addressee.character, sender)) end
+  parcel:add("Postmark", { from = sender.id, to = addressee.character, sender = sender:name() })
+  assert(parcel:move(courier))
+  sender:leave_letter(addressee.character, "notice", "The courier keeps it until you collect it.")
 end
 
 realm.command("mail", {
   help = "have a courier take a thing to any player",
   arguments = {
     { "word", name = "name" },
-    { "carried", optional = true },
-    { "number", optional = true },
+    { "carried", optional = true, several = true },
     { "text", optional = true, after = "saying" },
   },
-}, function(player, name, item, count, words)
-  local addressee = realm.account(name)
-  if #player:cell():near(1, "Courier") == 0 then return false, "there is no courier within reach" end
+}, function(player, name, lots, words)
+  local addressee, courier = realm.account(name), player:cell():near(1, "Courier")[1]
+  if not courier then return false, "there is no courier within reach" end
   if not addressee then return false, ('nobody is called "%s"'):format(name) end
   if addressee.character == player.id then return false, "that is you" end
-  if words and not item then return false, 'name a thing that you carry, as in "mail bob bread saying hello"' end
-  if item and (count or 1) > things.count(item) then return false, "you have only " .. item:counted() end
-  local title, command = "Mail to " .. addressee.name, "mail " .. addressee.name
-  if not item then
-    player:menu(goods.add_choices({ title = title, text = "What will you send?" }, player, command))
-  elseif not words then
-    command = ("%s %s %d saying"):format(command, item.id, count or 1)
-    player:menu { title = title, text = "Add a few words.", line = true, command = command }
-  else
-    post(player, addressee, item, count or 1, words)
+  if words and not lots then return false, 'name a thing that you carry, as in "mail bob bread saying hello"' end
+  local menu = { title = "Mail to " .. addressee.name, text = "What will you send?" }
+  if not lots then return player:menu(goods.add_choices(menu, player, "mail " .. addressee.name)) end
+  local first, amount = next(lots)
+  if not words and not next(lots, first) then
+    local command = ("mail %s %s %d saying"):format(addressee.name, first.id, amount)
+    return player:menu { title = menu.title, text = "Add a few words.", line = true, command = command }
   end
+  for item, count in pairs(lots) do post(player, courier, addressee, item, count, words or "(no words)") end
 end)

@@ -1,4 +1,4 @@
--- Fights what it walks into, keeps its coins in one stack, reads its notices, and wakes at home when it dies.
+-- Fights what it walks into, reads its notices, and wakes at home when it dies.
 local things = require("lib.things")
 
 ---@class Player: Property
@@ -9,17 +9,12 @@ Player.range = { on_bumped = 1, on_hurt = 1, on_died = 1 }
 
 function Player:on_bumped(mover, obstacle)
   if mover == self.object and obstacle:get("Health") and not obstacle:get("Player") then
-    mover:strike(obstacle)
+    mover:interact("primary", obstacle)
   end
-end
-
-function Player:on_moved(mover, _, to)
-  if to.holder == self.object and mover:get("Stack") then things.gather(mover) end
 end
 
 function Player:on_delivered(item)
   self.object:tell("You receive " .. item:counted() .. ".")
-  if item:get("Stack") then things.gather(item) end
 end
 
 -- `tell` reaches only this dungeon. From elsewhere, scripts leave a letter with the topic "notice".

@@ -5,35 +5,28 @@ local wares = require("lib.wares")
 local Dealer = realm.property("Dealer")
 Dealer.range = { on_said = 4 }
 
-function Dealer:buy(customer, item)
+function Dealer:buy(customer, item, count)
   local shop = self.object:get("Shop")
-  local price = (shop.prices[item.prototype] or 0) // 2 * things.count(item)
+  local price = (shop.prices[item.prototype] or 0) // 2 * count
   if price == 0 then return self.object:say("That is worth nothing to me.") end
   if #item:children() > 0 then return self.object:say("Empty it first.") end
   realm.emit("trade", { customer = customer:name(), sold = item.prototype, id = item.id, coins = price })
-  local answer = "I give you " .. price .. " for the " .. item.prototype .. "."
-  item:remove()
-  things.gather(realm.spawn("coin", customer, { Stack = { count = price } }))
+  local answer = "I give you " .. price .. " for " .. (count > 1 and item:counted(count) or "the " .. item.prototype)
+  if count < things.count(item) then item:get("Stack").count = things.count(item) - count else item:remove() end
+  things.pay(self.object, price, customer)
   customer:cue { sound = "assets/sounds/coins.wav" }
   customer:update_menu(shop:list(customer))
-  self.object:say(answer)
+  self.object:say(answer .. ".")
 end
 
-function Dealer:on_said(speaker, text)
-  local order = text:lower():match("^%s*sell%f[%A]%s*(.*)")
-  if not order or not speaker:get("Player") then return end
-  local prices = self.object:get("Shop").prices
-  local ware = wares.read(prices, order)
-  if not ware then return self.object:say(wares.cry(prices)) end
-  for _, item in ipairs(realm.instances(ware)) do
-    if speaker:holds(item) and speaker:can_reach(item) then return self:buy(speaker, item) end
-  end
-  self.object:say("You have no " .. ware .. " to sell.")
-end
+function Dealer:on_said(speaker, text) wares.hear(self.object, "Dealer", "sell", speaker, text) end
 
 realm.command("sell", {
   help = "sell in a shop, for half the price", label = "Sell", gesture = "drag",
-  arguments = { "carried", { "seen", having = "Dealer", range = 4, after = "to", name = "keeper" } },
-}, function(player, item, keeper)
-  keeper:get("Dealer"):buy(player, item)
+  arguments = {
+    { "carried", several = true },
+    { "seen", having = "Dealer", range = 4, after = "to", name = "keeper" },
+  },
+}, function(player, lots, keeper)
+  for item, count in pairs(lots) do keeper:get("Dealer"):buy(player, item, count) end
 end)

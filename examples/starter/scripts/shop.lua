@@ -23,16 +23,13 @@ function Shop:on_moved(mover, from)
   if mover:get("Player") and from:distance(self.object) > 1 then self.object:say(wares.cry(self.prices)) end
 end
 
-function Shop:on_said(speaker, text)
-  local order = text:lower():match("^%s*buy%f[%A]%s*(.*)")
-  if order and speaker:get("Player") then self:serve(speaker, order) end
-end
+function Shop:on_said(speaker, text) wares.hear(self.object, "Shop", "buy", speaker, text) end
 
-function Shop:serve(customer, order)
-  local ware, count = wares.read(self.prices, order)
+function Shop:serve(customer, order, count)
+  local ware, digits = wares.read(self.prices, order)
   if not ware then return self.object:say(wares.cry(self.prices)) end
   -- A sale is all or nothing: at an assert that fails, realm.try undoes the steps before it.
-  local _, answer = realm.try(self.sell, customer, ware, count, self.prices[ware])
+  local _, answer = realm.try(self.sell, customer, ware, count or digits or 1, self.prices[ware])
   customer:update_menu(self:list(customer))
   self.object:say(answer)
 end
@@ -47,10 +44,11 @@ function Shop.sell(customer, ware, count, price)
 end
 
 realm.command("buy", {
-  help = 'buy in a shop, as in "buy 5 arrows"', arguments = { { "text", optional = true, name = "ware" } },
-}, function(player, order)
+  help = 'buy in a shop, as in "buy 5 arrows"',
+  arguments = { { "number", optional = true, most = 99 }, { "text", optional = true, name = "ware" } },
+}, function(player, count, order)
   local keeper = player:cell():near(4, "Shop")[1]
   if not keeper then return false, "there is no shop here" end
   if not order then return keeper:get("Shop"):on_talk(player) end
-  keeper:get("Shop"):serve(player, order)
+  keeper:get("Shop"):serve(player, order, count)
 end)

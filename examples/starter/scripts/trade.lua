@@ -1,6 +1,5 @@
 -- Two players swap things. All stays in their packs until both have accepted the same round of offers.
 local offers = require("lib.offers")
-local things = require("lib.things")
 
 local Trader = realm.property("Trader", { partner = false, offer = {}, round = 0, accepted = false })
 
@@ -27,7 +26,6 @@ end
 
 function Trader:on_moving(mover) if mover == self.object then self:stop() end end
 function Trader:on_logout(player) if player == self.object then self:stop() end end
-realm.command("decline", { help = "call a trade off" }, function(player) player:get("Trader"):stop() end)
 
 realm.command("trade", {
   help = "swap things with a player", label = "Trade", arguments = { { "player", range = 3, after = "with" } },
@@ -41,19 +39,10 @@ realm.command("trade", {
 end)
 
 realm.command("offer", {
-  help = "add to your side of a trade", arguments = { "carried", { "number", optional = true } },
-}, function(player, item, count)
+  help = "add to your side of a trade", arguments = { { "carried", several = true } },
+}, function(player, lots)
   local own = player:get("Trader")
   if not own:other() then return false, "you are not trading" end
-  own.offer[item] = math.min(count or 1, things.count(item))
+  for item, count in pairs(lots) do own.offer[item] = count end
   own:new_round()
-end)
-
-realm.command("accept", { help = "is given by a trade's menu", arguments = { "number" } }, function(player, round)
-  local own = player:get("Trader")
-  if not own:other() or round ~= own.round then return false, "those offers no longer stand" end
-  own.accepted = true
-  if not own:other().accepted then return things.tell({ player, own.partner }, player:name() .. " accepts.") end
-  local done, why = realm.try(offers.swap, own, own:other())
-  own:stop(done and "The trade is done." or "The trade is off: " .. why .. ".")
 end)

@@ -43,7 +43,7 @@ test("the shop buys at half price, and only what one has", function()
   ann:say("sell bread")
   ann:say("sell bread")
   expect({ ann:count("coin"), ann:count("bread") }, { 11, 0 })
-  expect_told(ann, "You have no bread")
+  expect_told(ann, 'You carry no "bread"')
 end)
 
 test("the shop tells the bridge which item it has sold or bought", function()

@@ -26,14 +26,15 @@ function offers.swap(one, other)
   local takers = {}
   for _, side in ipairs { one, other } do
     for item, count in pairs(side.offer) do
-      assert(item.exists and side.object:holds(item) and things.count(item) >= count, "something offered is gone")
+      local is_at_hand = side.object:holds(item) and side.object:can_reach(item)
+      assert(is_at_hand and things.count(item) >= count, "something offered is gone")
       assert(#item:children() == 0, "a bag must be empty") -- What is in it could have changed unseen.
       takers[goods.set_down(item, count)] = side.partner
     end
   end
   for item, taker in pairs(takers) do
-    assert(item:move(taker)) -- A script's move heeds no capacity.
-    assert(#taker:children() <= taker:get("Container").capacity, taker:name() .. " has no room")
+    assert(item:move(taker), taker:name() .. " has no room")
+    if item:get("Stack") then things.gather(item) end -- That frees its place for the next.
   end
 end
 

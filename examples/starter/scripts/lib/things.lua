@@ -15,7 +15,19 @@ function things.count(item)
   return stack and stack.count or 1
 end
 
----Merges a stack into its like in the same holder, if there is one.
+---How many of a prototype there are in a table of counts by item, such as a command gets for `several`.
+---@param lots table<Object, integer>
+---@param prototype string
+---@return integer
+function things.total(lots, prototype)
+  local total = 0
+  for item, count in pairs(lots) do
+    if item.prototype == prototype then total = total + count end
+  end
+  return total
+end
+
+---Merges a stack into its like in the same holder now. The kit would do that once the handler is over.
 ---@param stack Object
 function things.gather(stack)
   for _, other in ipairs(stack:place():objects("Stack")) do

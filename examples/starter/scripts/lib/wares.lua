@@ -2,16 +2,26 @@
 local things = require("lib.things")
 local wares = {}
 
-local NUMBERS = { two = 2, three = 3, four = 4, five = 5, six = 6, seven = 7, eight = 8, nine = 9, ten = 10 }
+-- Any other word before a ware may be a number, such as "dozen", so it is not passed over.
+local FILLERS = " a an the me some more of loaf loaves iron "
 
----Finds the ware and the count in "a key", "two arrows, please" or "arrow 5".
+---Finds the ware, and any number in digits, in "the iron key", "arrows, please" or "arrow 5".
 function wares.read(prices, order)
-  local count = tonumber(order:match("%-?%d+") or "1")
   for word in order:lower():gmatch("%a+") do
-    count = NUMBERS[word] or count
     local ware = prices[word] and word or word:match("(.+)s$")
-    if prices[ware] then return ware, count end
+    if prices[ware] then return ware, tonumber(order:match("%-?%d+") or "") end
+    if not FILLERS:find(" " .. word .. " ", 1, true) then return end
   end
+end
+
+---Takes words that begin with the verb for that command. Of the keepers with the property, the nearest answers.
+function wares.hear(keeper, property, verb, speaker, text)
+  local first, order = text:match("^%s*(%a+)%s*(.-)[%s.!?]*$")
+  if not first or first:lower() ~= verb or not speaker:get("Player") then return end
+  if speaker:cell():near(4, property)[1] ~= keeper then return end
+  if order == "" then return keeper:say(wares.cry(keeper:get("Shop").prices)) end
+  local done, why = speaker:command(verb .. " " .. order:gsub(",? please$", ""))
+  if not done then keeper:say(why:gsub("^%l", string.upper) .. ".") end
 end
 
 ---What a keeper calls out.
@@ -23,12 +33,12 @@ end
 
 ---Makes so many of a ware in the customer's pack, or raises an error. It returns their name, as in "5 arrows".
 function wares.hand_over(customer, ware, count, price)
-  assert(#customer:children() < customer:get("Container").capacity, "Your pack is full.")
   local item = realm.spawn(ware, customer:cell())
   if item:get("Stack") then item:get("Stack").count = count end
   local name, made = item:counted(count), things.count(item)
   realm.emit("trade", { customer = customer:name(), bought = ware, id = item.id, coins = made * price })
-  assert(customer:pick_up(item))
+  assert(item:get("Portable"), "That cannot be carried.")
+  assert(customer:pick_up(item), "Your pack is full.")
   if made < count then wares.hand_over(customer, ware, count - made, price) end
   return name
 end
