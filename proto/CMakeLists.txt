@@ -5,8 +5,11 @@ realmkeep_protos(realmkeep_proto options.proto properties.proto catalog.proto ob
 realmkeep_library(admin_proto COLD PUBLIC protobuf::libprotobuf)
 realmkeep_protos(realmkeep_admin_proto admin.proto)
 
-realmkeep_library(admin_rpc COLD PUBLIC realmkeep::admin_proto gRPC::grpc++)
-realmkeep_protos(realmkeep_admin_rpc GRPC admin.proto)
+realmkeep_library(moderation_proto WARM PUBLIC realmkeep::admin_proto)
+realmkeep_protos(realmkeep_moderation_proto moderation.proto)
+
+realmkeep_library(admin_rpc COLD PUBLIC realmkeep::moderation_proto gRPC::grpc++)
+realmkeep_protos(realmkeep_admin_rpc GRPC admin.proto moderation.proto)
 
 realmkeep_library(trial_proto HOT PUBLIC protobuf::libprotobuf)
 realmkeep_protos(realmkeep_trial_proto trial.proto)

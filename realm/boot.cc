@@ -8,6 +8,7 @@
 #include "dungeon/save/object_codec.h"
 #include "dungeon/schema/services.h"
 #include "proto/account.pb.h"
+#include "proto/id_bytes.h"
 #include "proto/serialized.h"
 #include "realm/control/registrar.h"
 #include "realm/host/runner.h"
@@ -167,9 +168,12 @@ class Boot {
   absl::Status ListAccount(const proto::Record& record) {
     proto::Account account;
     if (!account.ParseFromString(record.value())) return Damaged("an account is unreadable");
-    realm_.directory->PutAccount({account.name(),
-                                  {account.character_high(), account.character_low()},
-                                  static_cast<uint8_t>(account.role())});
+    AccountEntry entry{.name = account.name(),
+                       .character = {account.character_high(), account.character_low()},
+                       .role = static_cast<uint8_t>(account.role()),
+                       .muted_until_ms = account.muted_until_ms()};
+    for (const std::string& id : account.ignored()) entry.ignored.push_back(IdFromBytes(id));
+    realm_.directory->PutAccount(entry);
     return absl::OkStatus();
   }
 

@@ -50,7 +50,7 @@ absl::Status Obey(GameObject character, const Command& command) {
 std::string AddresseeIn(const Words& words) {
   const Words rest = Words::Of(words.text);
   if (words.verb == "whisper") return rest.verb;
-  const bool names_one = words.verb == "party" && (rest.verb == "invite" || rest.verb == "join");
+  const bool names_one = words.verb == "party" && IsAmong(rest.verb, "decline invite join");
   return names_one ? Words::Of(rest.text).verb : "";
 }
 

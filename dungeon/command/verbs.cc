@@ -187,8 +187,10 @@ absl::Status Say(GameObject me, const Command& command) { return kit::Say(me, co
 absl::Status Whisper(GameObject me, const Command& command) {
   if (!command.addressee) return PhrasesOf(me).Refusal("command.incomplete.whisper");
   const std::string text = Words::Of(command.words.text).text;
-  return Narrate(me, PhrasesOf(me).Text("command.done.whisper", {{"text", text}}),
-                 [&] { return kit::Whisper(me, command.addressee, text); });
+  // Not narrated, as a refusal would then undo what the handler that cancelled it has done.
+  RK_RETURN_IF_ERROR(kit::Whisper(me, command.addressee, text));
+  me.Tell(PhrasesOf(me).Text("command.done.whisper", {{"text", text}}));
+  return absl::OkStatus();
 }
 
 absl::Status Chat(GameObject me, const Command& command) {
@@ -214,6 +216,7 @@ absl::Status Party(GameObject me, const Command& command) {
                    [&] { return kit::InviteToParty(me, command.addressee); });
   }
   if (verb == "join") return kit::JoinParty(me, command.addressee);
+  if (verb == "decline") return kit::DeclineParty(me, command.addressee);
   if (verb == "leave") return kit::LeaveParty(me);
   if (verb == "say") return kit::SayToParty(me, text);
   if (!verb.empty()) return phrases.Refusal("command.incomplete.party");
@@ -288,6 +291,7 @@ constexpr Verb kVerbs[] = {
     {"kick", nullptr, "help.verbs.kick.usage", "help.verbs.kick.does", Role::kAdmin},
     {"ban", nullptr, "help.verbs.kick.usage", "help.verbs.kick.does", Role::kAdmin},
     {"unban", nullptr, "moderation.unban.usage", "moderation.unban.does", Role::kAdmin},
+    {"bans", nullptr, "moderation.bans.usage", "moderation.bans.does", Role::kAdmin},
     {"mute", nullptr, "moderation.mute.usage", "moderation.mute.does", Role::kAdmin},
     {"unmute", nullptr, "moderation.mute.usage", "moderation.mute.does", Role::kAdmin},
     {"reports", nullptr, "moderation.reports.usage", "moderation.reports.does", Role::kAdmin},

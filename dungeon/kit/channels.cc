@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "dungeon/core.h"
 #include "dungeon/kit/common.h"
+#include "dungeon/kit/utterance.h"
 #include "dungeon/objects/character.h"
 
 namespace realmkeep::kit {
@@ -60,16 +61,11 @@ absl::Status LeaveChannel(GameObject member, std::string_view channel) {
 }
 
 absl::Status SayOn(GameObject speaker, std::string_view channel, std::string_view text) {
-  if (!speaker) return Gone(speaker);
   RK_RETURN_IF_ERROR(CheckChannelName(channel));
-  RK_RETURN_IF_ERROR(CheckSpeech(text, speaker));
-  const std::string words = Printable(text), name = NameOf(speaker);
+  RK_ASSIGN_OR_RETURN(const std::string words, Admit({speaker, text, Speaking::kChannel, channel}));
   const ObjectId id = speaker.id();
-  if (AnnounceAt(speaker, SayingOn{speaker, channel, words}))
-    return PhrasesOf(speaker).Refusal("channel.silenced");
-
-  const std::string introduction =
-      PhrasesOf(speaker).Text("channel.says", {{"channel", channel}, {"speaker", name}});
+  const std::string introduction = PhrasesOf(speaker).Text(
+      "channel.says", {{"channel", channel}, {"speaker", Byline(speaker, id, NameOf(speaker))}});
   DungeonCore::Of(speaker.dungeon())
       .out_tray.Add(Output{.kind = Output::kChannel,
                            .topic = std::string(channel),

@@ -10,13 +10,6 @@
 
 namespace realmkeep::kit {
 
-// Heard near the speaker, before anybody else hears the words. Any handler may cancel it.
-struct SayingOn {
-  GameObject speaker;
-  std::string_view channel;
-  std::string_view text;
-};
-
 // The channels that its player hears. The list is saved with the object, and the lobby is told of
 // it, so words reach each member who is playing once, wherever the character is or is going.
 class Channels : public Property<proto::Channels> {

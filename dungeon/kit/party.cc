@@ -4,9 +4,9 @@
 #include <optional>
 #include <string>
 
-#include "base/text.h"
 #include "dungeon/kit/common.h"
 #include "dungeon/kit/member_list.h"
+#include "dungeon/kit/utterance.h"
 #include "proto/serialized.h"
 
 namespace realmkeep::kit {
@@ -20,6 +20,8 @@ constexpr std::string_view kPartyTopic = "kit.party";
 // Why a leader turns a guest away, as a letter gives it.
 constexpr const char* kLapsed = "the invitation has lapsed";
 constexpr const char* kFull = "the party is full";
+// And why a guest turns a leader away.
+constexpr const char* kDeclined = "declined";
 
 constexpr Duration kCheckInPeriod = std::chrono::seconds(30);
 
@@ -68,15 +70,18 @@ class Delegate {
   }
 
   absl::Status Join(ObjectId inviter) const {
-    const auto& all = self_->invitations();
-    const auto chosen = std::find_if(all.rbegin(), all.rend(), [&](const auto& invitation) {
-      return !inviter || invitation.from().id() == inviter.ToString();
-    });
-    if (chosen == all.rend()) return Refusal(object_, "kit.party.not_invited");
-    const std::string leader = chosen->from().id();
-    RK_RETURN_IF_ERROR(Write(leader, Brief(Note::JOIN, chosen->party())));
-    self_.Edit().set_joining(chosen->party());
-    ForgetInvitation(leader);
+    RK_ASSIGN_OR_RETURN(const auto invitation, InvitationFrom(inviter));
+    RK_RETURN_IF_ERROR(Write(invitation.from().id(), Brief(Note::JOIN, invitation.party())));
+    self_.Edit().set_joining(invitation.party());
+    ForgetInvitation(invitation.from().id());
+    return absl::OkStatus();
+  }
+
+  absl::Status Decline(ObjectId inviter) const {
+    RK_ASSIGN_OR_RETURN(const auto invitation, InvitationFrom(inviter));
+    Post(invitation.from().id(), Brief(Note::REFUSE, invitation.party(), kDeclined));
+    ForgetInvitation(invitation.from().id());
+    Tell("invitation.you_decline", {{"name", invitation.from().name()}});
     return absl::OkStatus();
   }
 
@@ -85,9 +90,9 @@ class Delegate {
     Store({});
   }
 
-  absl::Status Talk(std::string_view text) const {
+  absl::Status Talk(const std::string& words) const {
     const MemberList now = roster();
-    const Note note = Brief(Note::TALK, now.party(), Printable(text));
+    const Note note = Brief(Note::TALK, now.party(), words);
     for (const auto& member : now.members()) RK_RETURN_IF_ERROR(Write(member.id, note));
     return absl::OkStatus();
   }
@@ -109,6 +114,7 @@ class Delegate {
       case Note::JOIN:
         return OnJoin(from, note);
       case Note::REFUSE:
+        if (note.text() == kDeclined) return OnDeclined(from, note);
         return OnRefusal(note.roster().id(),
                          note.text() == kFull ? "kit.party.join_full" : "kit.party.join_lapsed");
       case Note::ROSTER:
@@ -226,18 +232,32 @@ class Delegate {
     }
   }
 
+  absl::StatusOr<proto::Party::Invitation> InvitationFrom(ObjectId inviter) const {
+    const auto& all = self_->invitations();
+    const auto chosen = std::find_if(all.rbegin(), all.rend(), [&](const auto& invitation) {
+      return !inviter || invitation.from().id() == inviter.ToString();
+    });
+    if (chosen == all.rend()) return Refusal(object_, "kit.party.not_invited");
+    return *chosen;
+  }
+
+  void ForgetGuest(const std::string& guest) const {
+    EraseIf(*self_.Edit().mutable_invited(), [&](const std::string& id) { return id == guest; });
+  }
+
   void ForgetInvitation(const std::string& inviter) const {
     EraseIf(*self_.Edit().mutable_invitations(),
             [&](const auto& invitation) { return invitation.from().id() == inviter; });
   }
 
   void OnInvite(ObjectId inviter, const Note& note) const {
+    if (IsIgnoring(object_, inviter)) return;
     ForgetInvitation(inviter.ToString());
     proto::Party::Invitation& invitation = Append(*self_.Edit().mutable_invitations());
     invitation.set_party(note.roster().id());
     invitation.mutable_from()->set_id(inviter.ToString());
     invitation.mutable_from()->set_name(note.sender_name());
-    Tell("kit.party.invites", {{"name", note.sender_name()}});
+    Tell("kit.party.invites", {{"name", Byline(object_, inviter, note.sender_name())}});
     object_.Send(PartyInvited{object_, inviter, note.sender_name()});
   }
 
@@ -246,11 +266,17 @@ class Delegate {
     if (!leads() || party != self_->id() || !Contains(self_->invited(), guest)) {
       return Post(guest, Brief(Note::REFUSE, party, kLapsed));
     }
-    EraseIf(*self_.Edit().mutable_invited(), [&](const std::string& id) { return id == guest; });
+    ForgetGuest(guest);
     MemberList next = roster();
     if (next.IsFull()) return Post(guest, Brief(Note::REFUSE, party, kFull));
     next.Admit({guest, note.sender_name()});
     Publish(next);
+  }
+
+  void OnDeclined(const std::string& guest, const Note& note) const {
+    if (note.roster().id() != self_->id() || !Contains(self_->invited(), guest)) return;
+    ForgetGuest(guest);
+    Tell("invitation.declined", {{"name", note.sender_name()}});
   }
 
   void OnRefusal(const std::string& party, std::string_view key) const {
@@ -317,9 +343,10 @@ class Delegate {
   }
 
   void OnTalk(ObjectId sender, const Note& note) const {
+    if (IsIgnoring(object_, sender)) return;
+    const std::string byline = Byline(object_, sender, note.sender_name());
     TellSpeech(object_, Channel::kParty, sender,
-               PhrasesOf(object_).Text("kit.speech.tells_party", {{"name", note.sender_name()}}),
-               note.text());
+               PhrasesOf(object_).Text("kit.speech.tells_party", {{"name", byline}}), note.text());
     object_.Send(PartySaid{object_, sender, note.sender_name(), note.text()});
   }
 
@@ -388,6 +415,11 @@ absl::Status JoinParty(GameObject guest, ObjectId inviter) {
   return delegate.Join(inviter);
 }
 
+absl::Status DeclineParty(GameObject guest, ObjectId inviter) {
+  RK_ASSIGN_OR_RETURN(const Delegate delegate, DelegateFor(guest));
+  return delegate.Decline(inviter);
+}
+
 absl::Status LeaveParty(GameObject member) {
   RK_ASSIGN_OR_RETURN(const Delegate delegate, DelegateFor(member));
   if (!delegate.in_party()) return Refusal(member, "kit.party.in_none");
@@ -396,11 +428,14 @@ absl::Status LeaveParty(GameObject member) {
 }
 
 absl::Status SayToParty(GameObject member, std::string_view text) {
+  RK_ASSIGN_OR_RETURN(const Delegate before, DelegateFor(member));
+  if (!before.in_party()) return Refusal(member, "kit.party.in_none");
+  RK_ASSIGN_OR_RETURN(const std::string words,
+                      Admit({member, text, Speaking::kParty, before.roster().party()}));
+  // A handler may have taken the property away.
   RK_ASSIGN_OR_RETURN(const Delegate delegate, DelegateFor(member));
-  if (!delegate.in_party()) return Refusal(member, "kit.party.in_none");
-  RK_RETURN_IF_ERROR(CheckSpeech(text, member));
   Savepoint savepoint(member.dungeon());
-  RK_RETURN_IF_ERROR(delegate.Talk(text));
+  RK_RETURN_IF_ERROR(delegate.Talk(words));
   savepoint.Keep();
   return absl::OkStatus();
 }

@@ -61,6 +61,9 @@ absl::Status InviteToParty(GameObject leader, ObjectId guest);
 // guest leaves any party that it was in.
 absl::Status JoinParty(GameObject guest, ObjectId inviter = {});
 
+// Turns down the invitation from `inviter`, or with none named the latest. The inviter is told.
+absl::Status DeclineParty(GameObject guest, ObjectId inviter = {});
+
 // A leader hands over to the next in line.
 absl::Status LeaveParty(GameObject member);
 

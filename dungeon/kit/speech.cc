@@ -3,8 +3,9 @@
 #include <optional>
 #include <string>
 
-#include "base/text.h"
+#include "dungeon/core.h"
 #include "dungeon/kit/common.h"
+#include "dungeon/kit/utterance.h"
 #include "proto/serialized.h"
 
 namespace realmkeep::kit {
@@ -22,7 +23,9 @@ std::optional<proto::WhisperLetter> ReadWhisper(std::string_view topic, std::str
 
 // Reaches every Listener before Said is raised, or players would read an answer before its
 // question.
-struct Sound : Said {};
+struct Sound : Said {
+  std::string_view byline;
+};
 
 void OnSound(Listener::Self self, const Sound& speech) {
   const GameObject listener = self.object();
@@ -32,8 +35,7 @@ void OnSound(Listener::Self self, const Sound& speech) {
   } else if (speech.speaker &&
              IsNear(listener.position(), speech.speaker.position(), self->range())) {
     TellSpeech(listener, Channel::kAloud, speech.speaker.id(),
-               PhrasesOf(listener).Text("kit.speech.says", {{"name", NameOf(speech.speaker)}}),
-               speech.text);
+               PhrasesOf(listener).Text("kit.speech.says", {{"name", speech.byline}}), speech.text);
   }
 }
 
@@ -47,11 +49,11 @@ void Listener::Subscribe(Subscriptions& on) { on.Hear<&OnSound>(limits::kMaxNoti
 
 void Listener::OnLetter(Self self, const Letter& letter) {
   const auto whisper = ReadWhisper(letter.topic, letter.body);
-  if (!whisper) return;
   const GameObject listener = self.object();
+  if (!whisper || IsIgnoring(listener, letter.sender)) return;
+  const std::string byline = Byline(listener, letter.sender, whisper->sender_name());
   TellSpeech(listener, Channel::kWhisper, letter.sender,
-             PhrasesOf(listener).Text("kit.speech.whispers", {{"name", whisper->sender_name()}}),
-             whisper->text());
+             PhrasesOf(listener).Text("kit.speech.whispers", {{"name", byline}}), whisper->text());
   listener.Send(Whispered{listener, letter.sender, whisper->sender_name(), whisper->text()});
 }
 
@@ -64,21 +66,26 @@ void Listener::OnUndeliverable(Self self, const Undeliverable& letter) {
 }
 
 absl::Status Say(GameObject speaker, std::string_view text) {
-  if (!speaker) return Gone(speaker);
-  RK_RETURN_IF_ERROR(CheckSpeech(text, speaker));
-  const std::string printable = Printable(text);
-  AnnounceAt(speaker, Sound{{speaker, printable}});
-  AnnounceAt(speaker, Said{speaker, printable});
+  RK_ASSIGN_OR_RETURN(const std::string words, Admit({speaker, text}));
+  AnnounceAt(speaker, Sound{{speaker, words}, Byline(speaker, speaker.id(), NameOf(speaker))});
+  AnnounceAt(speaker, Said{speaker, words});
   return absl::OkStatus();
 }
 
 absl::Status Whisper(GameObject sender, ObjectId to, std::string_view text) {
-  if (!sender) return Gone(sender);
-  RK_RETURN_IF_ERROR(CheckSpeech(text, sender));
   proto::WhisperLetter whisper;
+  RK_ASSIGN_OR_RETURN(*whisper.mutable_text(),
+                      Admit({sender, text, Speaking::kWhisper, to.ToString()}));
   whisper.set_sender_name(NameOf(sender));
-  whisper.set_text(Printable(text));
   return sender.SendLetter(to, kWhisperTopic, Serialized(whisper));
+}
+
+absl::StatusOr<std::string> Utter(GameObject speaker, std::string_view text, ObjectId to) {
+  if (!speaker) return Gone(speaker);
+  const auto addressee = DungeonCore::Of(speaker.dungeon()).border.AccountOf(to);
+  if (addressee && Contains(addressee->ignored, speaker.id()))
+    return PhrasesOf(speaker).Refusal("speech.ignored", {{"name", addressee->name}});
+  return Admit({speaker, text, Speaking::kOther, to ? to.ToString() : ""});
 }
 
 }  // namespace realmkeep::kit

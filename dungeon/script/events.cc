@@ -4,6 +4,7 @@
 #include <array>
 
 #include "dungeon/events.h"
+#include "dungeon/kit/speech.h"
 #include "dungeon/properties/obstacle.h"
 
 namespace realmkeep::script {
@@ -16,6 +17,11 @@ constexpr auto kNothing = [](Engine& /*engine*/, const auto& /*event*/) { return
 
 constexpr auto kMovement = [](Engine& engine, const Movement& move) {
   return engine.stack().Return(move.mover, move.from, move.to, move.cause, move.actor);
+};
+
+constexpr auto kSpeech = [](Engine& engine, const kit::Speaking& speech) {
+  return engine.stack().Return(speech.speaker, speech.text, kit::Speaking::kKindNames[speech.kind],
+                               speech.to.empty() ? std::nullopt : std::optional(speech.to));
 };
 
 std::optional<std::string_view> ReasonOf(const absl::Status& status) {
@@ -43,6 +49,7 @@ std::vector<EventKind> CoreEvents() {
       Telling<FirstEntered, &FirstEntered::player>("first_entry", kNear),
       Telling<LoggedIn, &LoggedIn::player>("login", kNear),
       Telling<LoggedOut, &LoggedOut::player>("logout", kNear),
+      On<kit::Speaking>("speaking", kNear, kCancels, kSpeech),
       Telling<FindLandmark, &FindLandmark::name>("find_landmark", kEverywhere, kCancels),
       On<TransferRefused>("transfer_refused", kNear, kIgnored,
                           [](Engine& engine, const TransferRefused& refusal) {

@@ -81,6 +81,7 @@ constexpr Function kKitObjectMethods[] = {
     Verb<&InviteToParty>("invite"),
     Verb<&IsDead>("is_dead"),
     Verb<&JoinParty, 1>("join_party"),
+    Verb<&DeclineParty, 1>("decline_party"),
     Verb<&LeaveParty>("leave_party"),
     Verb<&LockUp>("lock"),
     Verb<&Merge, 0, Fields::Which::kAll>("merge"),
@@ -100,6 +101,7 @@ constexpr Function kKitObjectMethods[] = {
     Verb<&TheWhole>("the"),
     Verb<&Unequip>("unequip"),
     Verb<&Unlock>("unlock"),
+    Verb<&Utter, 1>("utter"),
     Verb<&WearDown>("wear_down"),
     Verb<&Whisper>("whisper"),
 };

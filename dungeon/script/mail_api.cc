@@ -109,8 +109,6 @@ std::vector<EventKind> MailEvents() {
                           [](Engine& engine, const ParcelDelivered& parcel) {
                             return engine.stack().Return(parcel.item, UnlessNil(parcel.sender));
                           }),
-      Telling<kit::SayingOn, &kit::SayingOn::speaker, &kit::SayingOn::channel,
-              &kit::SayingOn::text>("saying_on", kNear, kCancels),
       Telling<ParcelReturned, &ParcelReturned::item, &ParcelReturned::addressee>("returned", kOwn),
   };
 }

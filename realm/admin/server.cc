@@ -6,10 +6,13 @@
 #include <unistd.h>
 
 #include "proto/admin.grpc.pb.h"
+#include "proto/moderation.grpc.pb.h"
 #include "realm/admin/acceptor.h"
 #include "realm/admin/calls.h"
 #include "realm/admin/endpoint.h"
+#include "realm/admin/moderation_verbs.h"
 #include "realm/admin/verbs.h"
+#include "realm/admin/wording.h"
 
 namespace realmkeep {
 namespace {
@@ -27,10 +30,76 @@ grpc::Status ToGrpc(const absl::Status& status) {
           message};
 }
 
+// Puts each call that would change the realm on record.
+class Recorder {
+ public:
+  explicit Recorder(std::shared_ptr<players::Logbook> logbook) : logbook_(std::move(logbook)) {}
+
+  // The entry is written first, so that no crash leaves a change without one. If that fails the
+  // call goes on, as it may be the remedy, and the logbook says so in the log.
+  grpc::Status Run(const grpc::ServerContext& context, const std::string& command,
+                   absl::FunctionRef<absl::Status()> call) const {
+    if (command.empty()) return ToGrpc(call());
+    api::Deed deed;
+    const auto user = context.client_metadata().find(kUserHeader);
+    if (user != context.client_metadata().end())
+      deed.set_who(user->second.data(), user->second.size());
+    deed.set_role("operator");
+    deed.set_command(command);
+    logbook_->Add(deed);
+    logbook_->Flush().IgnoreError();
+    grpc::Status status = ToGrpc(call());
+    if (!status.ok()) {
+      deed.set_refusal(status.error_message());
+      logbook_->Add(deed);
+    }
+    return status;
+  }
+
+ private:
+  const std::shared_ptr<players::Logbook> logbook_;
+};
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names.
+#define RK_VERB(Verb, Request, Reply)                                                     \
+  grpc::Status Verb(grpc::ServerContext*, const api::Request* request, api::Reply* reply) \
+      override {                                                                          \
+    return ToGrpc(verbs::Verb(realm_, *request, *reply));                                 \
+  }
+#define RK_CHANGE(Verb, word, Request, Reply)                                                     \
+  grpc::Status Verb(grpc::ServerContext* context, const api::Request* request, api::Reply* reply) \
+      override {                                                                                  \
+    return recorder_.Run(*context, verbs::Wording(word, *request),                                \
+                         [&] { return verbs::Verb(realm_, *request, *reply); });                  \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+
+class ModerationService final : public api::Moderation::Service {
+ public:
+  ModerationService(RealmCore& realm, const Recorder& recorder)
+      : realm_(realm), recorder_(recorder) {}
+
+ private:
+  RK_CHANGE(Mute, "mute", SanctionRequest, SanctionReply)
+  RK_CHANGE(Ban, "ban", SanctionRequest, SanctionReply)
+  RK_CHANGE(Ignore, "ignore", IgnoreRequest, IgnoreReply)
+  RK_CHANGE(FileReport, "report", Report, Report)
+  RK_CHANGE(CloseReport, "close-report", Report, Report)
+
+  RK_VERB(Sanctions, Nothing, SanctionsReply)
+  RK_VERB(FlushLogbook, Nothing, Nothing)
+
+  RealmCore& realm_;
+  const Recorder& recorder_;
+};
+
 class GrpcServer final : public AdminServer, private api::Admin::Service {
  public:
-  GrpcServer(RealmCore& realm, Options options, AdminAddress address)
-      : realm_(realm), options_(std::move(options)), address_(std::move(address)) {}
+  GrpcServer(RealmCore& realm, Options options, AdminAddress address, Recorder recorder)
+      : realm_(realm),
+        options_(std::move(options)),
+        address_(std::move(address)),
+        recorder_(std::move(recorder)) {}
 
   ~GrpcServer() override {
     acceptor_.reset();
@@ -40,7 +109,8 @@ class GrpcServer final : public AdminServer, private api::Admin::Service {
   }
 
   absl::Status Listen() {
-    server_ = grpc::ServerBuilder().RegisterService(this).BuildAndStart();
+    server_ =
+        grpc::ServerBuilder().RegisterService(this).RegisterService(&moderation_).BuildAndStart();
     if (server_ == nullptr) return Unavailable("cannot start the admin API");
     auto acceptor = Acceptor::Start(address_.path(), [this](int connection) {
       grpc::AddInsecureChannelFromFd(server_.get(), connection);
@@ -69,17 +139,21 @@ class GrpcServer final : public AdminServer, private api::Admin::Service {
     return ToGrpc(verbs::Status(realm_, *request, *reply));
   }
 
-  grpc::Status Shutdown(grpc::ServerContext* /*context*/, const api::Nothing* /*request*/,
+  grpc::Status Shutdown(grpc::ServerContext* context, const api::Nothing* /*request*/,
                         api::Nothing* /*reply*/) override {
+    return recorder_.Run(*context, "shutdown", [this] { return SaveAndEnd(); });
+  }
+
+  absl::Status SaveAndEnd() {
     const absl::Status saved =
         AwaitChange(realm_, [&](Realm::Done done) { realm_.Save(std::move(done)); });
     if (absl::IsUnavailable(saved) || !realm_.node.journal.Failure().ok()) {
       const std::vector<std::string> problems = realm_.Problems();
-      return ToGrpc(Refused("the daemon stays up, as it cannot save: {}; SIGTERM ends it anyway",
-                            problems.empty() ? MessageOf(saved) : problems.front()));
+      return Refused("the daemon stays up, as it cannot save: {}; SIGTERM ends it anyway",
+                     problems.empty() ? MessageOf(saved) : problems.front());
     }
     options_.on_shutdown();
-    return ToGrpc(Await([&](Realm::Done done) { realm_.Shutdown(std::move(done)); }));
+    return Await([&](Realm::Done done) { realm_.Shutdown(std::move(done)); });
   }
 
   grpc::Status FlushTrace(grpc::ServerContext* /*context*/, const api::Nothing* /*request*/,
@@ -87,48 +161,48 @@ class GrpcServer final : public AdminServer, private api::Admin::Service {
     return ToGrpc(options_.flush_traces());
   }
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names.
-#define RK_VERB(Verb, Request, Reply)                                                     \
-  grpc::Status Verb(grpc::ServerContext*, const api::Request* request, api::Reply* reply) \
-      override {                                                                          \
-    return ToGrpc(verbs::Verb(realm_, *request, *reply));                                 \
-  }
-  // NOLINTEND(bugprone-macro-parentheses)
   RK_VERB(List, Nothing, ListReply)
-  RK_VERB(Create, CreateRequest, DungeonReply)
-  RK_VERB(Start, DungeonRequest, DungeonReply)
-  RK_VERB(Stop, DungeonRequest, DungeonReply)
-  RK_VERB(Delete, DeleteRequest, Nothing)
-  RK_VERB(Reload, Nothing, ReloadReply)
-  RK_VERB(Rebuild, RebuildRequest, RebuildReply)
-  RK_VERB(Spawn, SpawnRequest, SpawnReply)
-  RK_VERB(Move, MoveRequest, ObjectReply)
-  RK_VERB(Remove, ObjectRequest, RemoveReply)
-  RK_VERB(Set, SetRequest, ObjectReply)
   RK_VERB(Inspect, ObjectRequest, ObjectReply)
-  RK_VERB(Interact, InteractRequest, InteractReply)
   RK_VERB(Map, MapRequest, MapReply)
-  RK_VERB(Resume, DungeonRequest, ResumeReply)
   RK_VERB(Parcels, Nothing, ParcelsReply)
-  RK_VERB(Release, MoveRequest, Nothing)
   RK_VERB(Accounts, Nothing, AccountsReply)
-  RK_VERB(EditAccount, AccountRequest, AccountReply)
   RK_VERB(Save, Nothing, Nothing)
-#undef RK_VERB
+
+  RK_CHANGE(Create, "create", CreateRequest, DungeonReply)
+  RK_CHANGE(Start, "start", DungeonRequest, DungeonReply)
+  RK_CHANGE(Stop, "stop", DungeonRequest, DungeonReply)
+  RK_CHANGE(Delete, "delete", DeleteRequest, Nothing)
+  RK_CHANGE(Reload, "reload", Nothing, ReloadReply)
+  RK_CHANGE(Rebuild, "rebuild", RebuildRequest, RebuildReply)
+  RK_CHANGE(Spawn, "spawn", SpawnRequest, SpawnReply)
+  RK_CHANGE(Move, "move", MoveRequest, ObjectReply)
+  RK_CHANGE(Remove, "remove", ObjectRequest, RemoveReply)
+  RK_CHANGE(Set, "set", SetRequest, ObjectReply)
+  RK_CHANGE(Interact, "interact", InteractRequest, InteractReply)
+  RK_CHANGE(Resume, "resume", DungeonRequest, ResumeReply)
+  RK_CHANGE(Release, "release", MoveRequest, Nothing)
+  RK_CHANGE(EditAccount, "account", AccountRequest, AccountReply)
 
   RealmCore& realm_;
   const Options options_;
   const AdminAddress address_;
+  const Recorder recorder_;
+  ModerationService moderation_{realm_, recorder_};
   const Time started_ = realm_.node.clock->Now();
   std::unique_ptr<grpc::Server> server_;
   std::unique_ptr<Acceptor> acceptor_;
 };
 
+#undef RK_CHANGE
+#undef RK_VERB
+
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<AdminServer>> AdminServer::Start(RealmCore& realm, Options options) {
   RK_ASSIGN_OR_RETURN(AdminAddress address, AdminAddress::Of(options.world));
-  auto server = std::make_unique<GrpcServer>(realm, std::move(options), std::move(address));
+  RK_ASSIGN_OR_RETURN(auto logbook, verbs::LogbookOf(realm));
+  auto server = std::make_unique<GrpcServer>(realm, std::move(options), std::move(address),
+                                             Recorder(std::move(logbook)));
   RK_RETURN_IF_ERROR(server->Listen());
   return server;
 }

@@ -12,6 +12,7 @@
 #include "base/log.h"
 #include "realm/admin/dungeon_verbs.h"
 #include "realm/boot.h"
+#include "realm/players/moderation/logbook_file.h"
 #include "realm/store/sqlite_store.h"
 #include "realm/world/plan_file.h"
 #include "realm/world/world.h"
@@ -202,6 +203,7 @@ absl::StatusOr<OpenedWorld> OpenWorld(const fs::path& directory, const PropertyR
     RK_ASSIGN_OR_RETURN(opened.realm, std::move(realm));
   }
   RK_RETURN_IF_ERROR(AboutState(directory, AwaitDurable(*opened.realm)));
+  opened.realm->node.logbook_file = players::LogbookFileOf(directory);
   if (opened.realm->node.telemetry.keeps_traces) {
     const trace::Retention retention{opened.settings.trace_days, opened.settings.trace_entries};
     RK_ASSIGN_OR_RETURN(opened.traces,

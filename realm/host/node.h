@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <string>
 
 #include "dungeon/border/border.h"
 #include "realm/host/lobby_line.h"
@@ -44,6 +45,9 @@ struct Node {
   Telemetry telemetry;
   OutputLog output_log;
   LobbyLine lobby;
+  // The file for the chat log, reports and what admins did. It is set before the lobby starts, and
+  // with none those are not kept.
+  std::string logbook_file;
 };
 
 }  // namespace realmkeep

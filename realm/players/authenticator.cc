@@ -51,7 +51,7 @@ Authenticator::Authenticator(Node& node, const RealmState& realm, std::shared_pt
       failures_by_host_(TimesIn(minutes(1), settings.limits.failed_logins)),
       failures_by_account_(TimesIn(minutes(10), settings.limits.failed_logins)) {}
 
-absl::Status Authenticator::Start(const Moderator& moderator) {
+absl::Status Authenticator::Start(Moderator& moderator) {
   moderator_ = &moderator;
   return hasher_->strand().Start(std::make_unique<Hasher>(hasher_, *node_.clock));
 }
@@ -142,6 +142,7 @@ absl::Status Authenticator::Create(const Credentials& credentials, const Verdict
       if (!sound.ok()) return verdict(sound);
       Log(Severity::kInfo, "{}: account created from {}", name, credentials.host);
       const Account& account = accounts_.Add(name, *hash);
+      moderator_->OnCreated(account);
       homes_[&account] = credentials.host;
       AnswerWhenDurable(verdict, account);
     };

@@ -39,7 +39,7 @@ class Authenticator {
   Authenticator(Node& node, const RealmState& realm, std::shared_ptr<Port> home, Accounts& accounts,
                 const Settings& settings, HashCost cost);
 
-  absl::Status Start(const Moderator& moderator);
+  absl::Status Start(Moderator& moderator);
 
   // It calls `verdict` once, on this thread, and never before it returns. A new account is durable
   // by then.
@@ -92,7 +92,7 @@ class Authenticator {
   const std::shared_ptr<Port> home_;
   const std::shared_ptr<Port> hasher_;
   Accounts& accounts_;
-  const Moderator* moderator_ = nullptr;
+  Moderator* moderator_ = nullptr;
   const HashCost cost_;
   Tokens tokens_;
   size_t hashing_ = 0;

@@ -43,6 +43,7 @@ size_t Lobby::Announce(std::string_view text) {
 void Lobby::Hear(std::vector<News> news) {
   for (News& item : news) {
     if (item.kind == News::kChannel) {
+      moderator_->OnChannel(item);
       const std::string text = PrintableLines(item.bytes);
       for (const ObjectId member : channels_.Of(item.channel))
         HearText(sessions_.at(member), text, item);
@@ -59,8 +60,9 @@ void Lobby::Hear(News& news, Session& session) {
     case News::kText:
       return HearText(session, PrintableLines(news.bytes), news);
     case News::kRefusal:
-      if (session.errand == Errand::kOrder) session.client->Decline(news.bytes, news.number);
-      return;
+      if (session.errand != Errand::kOrder) return;
+      moderator_->OnRefusal(*session.account, news.bytes);
+      return session.client->Decline(news.bytes, news.number);
     case News::kView:
       if (is_current) session.client->Show(std::move(news.bytes));
       return;

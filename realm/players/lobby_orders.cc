@@ -92,6 +92,8 @@ void Lobby::Dispatch(Session& session) {
   if (words.verb == "quit")
     authenticator_.tokens().Revoke(*session.account, session.client->token());
 
+  if (!std::exchange(session.orders.front().is_on_record, true))
+    moderator_->OnCommand(*session.account, words);
   if (const auto said = Intercept(*this, *moderator_, *session.account, order.command)) {
     if (session.client == nullptr) return;
     Respond(session, *said, order.number);
@@ -148,6 +150,7 @@ void Lobby::TakeBack(Session& session, const command::Words& words, uint32_t num
 }
 
 void Lobby::Respond(Session& session, const absl::StatusOr<std::string>& outcome, uint32_t number) {
+  if (!outcome.ok()) moderator_->OnRefusal(*session.account, MessageOf(outcome.status()));
   if (session.client == nullptr) return;
   if (!outcome.ok()) return session.client->Decline(MessageOf(outcome.status()), number);
   if (!outcome->empty()) session.client->Tell(PrintableLines(*outcome), 0);

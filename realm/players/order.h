@@ -35,6 +35,7 @@ struct Order {
   std::optional<protocol::AccountChange> account_change;
   // The lobby sets this.
   Time submitted;
+  bool is_on_record = false;
 };
 
 }  // namespace realmkeep

@@ -38,7 +38,7 @@ function Hero:on_message(topic) self.object:tell("letter: " .. topic) end
 function Hero:on_delivered(item) self.object:tell("parcel: " .. item.prototype) end
 function Hero:on_answer(_, answer, name) self.object:tell(name .. " has " .. tostring(answer)) end
 function Hero:on_unanswered(topic, _, _, reached) self.object:tell(topic .. " unanswered " .. tostring(reached)) end
-function Hero:on_saying_on(_, _, text) return text == "rude" end
+function Hero:on_speaking(_, text) return text == "rude" end
 
 realm.command("post", { arguments = { "carried", "word" } }, function(player, item, name)
   local account = realm.account(name)

@@ -2,7 +2,7 @@
 # Completion for Realmkeep's programs. It reads their --help, so it cannot fall behind them.
 
 # _realmkeep_verbs PROGRAM
-_realmkeep_verbs() { "$1" --help 2>/dev/null | sed -n '/^Examples/q; s/^  \([a-z][a-z]*\)  .*/\1/p'; }
+_realmkeep_verbs() { "$1" --help 2>/dev/null | sed -n '/^Examples/q; s/^  \([a-z][a-z-]*\)  .*/\1/p'; }
 
 _realmkeep() {
   local program=$1 word=$2 previous=$3 verb='' verbs choices='' each index world=()
@@ -20,10 +20,13 @@ _realmkeep() {
     choices=$("$program" ${verb:+"$verb"} --help | grep '^  -' | grep -oE -- '--[a-z-]+')
   elif [[ $previous =~ ^--(threading|sidecar)$ ]]; then
     choices=$("$program" ${verb:+"$verb"} --help | sed -n "s/^  $previous [^{]*{\([^}]*\)}.*/\1/p" | tr , '\n')
-  elif [[ $previous =~ ^(start|stop|delete|rebuild|map|dump|export|--from)$ ]]; then
+  elif [[ $previous =~ ^(start|stop|delete|rebuild|map|dump|export|resume|--from)$ ]]; then
     choices=$("$program" "${world[@]}" list 2>/dev/null | sed -nE 's/  +(running|stopped).*//p')
-  elif [[ $previous =~ ^(kick|ban|unban|role|password)$ ]]; then
+  elif [[ $previous =~ ^(kick|ban|unban|role|password|revoke|delete-account|(un)?mute|(un)?ignore|report|chat|audit)$ ||
+    $verb =~ ^(un)?ignore$ ]]; then
     choices=$("$program" "${world[@]}" accounts 2>/dev/null | sed '1d; s/ .*//')
+  elif [[ $previous =~ ^(reports|close-report)$ ]]; then
+    choices=$("$program" "${world[@]}" reports 2>/dev/null | sed -nE 's/^ *([0-9]+) .*/\1/p')
   elif [[ -z $verb && ! $previous =~ ^(-w|--world|--database)$ ]]; then
     choices=$verbs
   fi

@@ -7,18 +7,10 @@
 #include "tools/realmctl/output.h"
 #include "tools/realmctl/table.h"
 #include "tools/realmctl/verbs.h"
+#include "tools/realmctl/views.h"
 
 namespace realmkeep::ctl {
 namespace {
-
-Json ToJson(const api::AccountReply& account) {
-  return Json::Object({{"name", account.name()},
-                       {"role", account.role()},
-                       {"banned", account.banned()},
-                       {"playing", account.playing()},
-                       {"character", account.character()},
-                       {"dungeon", account.dungeon().empty() ? Json(nullptr) : account.dungeon()}});
-}
 
 absl::StatusOr<api::AccountReply> Edit(const Arguments& arguments, api::AccountRequest request) {
   RK_ASSIGN_OR_RETURN(const Client client, Client::Connect(arguments.world));
@@ -30,13 +22,7 @@ absl::StatusOr<api::AccountReply> Edit(const Arguments& arguments, api::AccountR
 absl::Status EditAndAnswer(const Arguments& arguments, const api::AccountRequest& request,
                            std::string_view outcome) {
   RK_ASSIGN_OR_RETURN(const api::AccountReply account, Edit(arguments, request));
-  return Answer(arguments, ToJson(account), fmt::format("{} {}\n", account.name(), outcome));
-}
-
-absl::Status SetBanned(const Arguments& arguments, bool banned) {
-  api::AccountRequest request;
-  request.set_banned(banned);
-  return EditAndAnswer(arguments, request, banned ? "is banned" : "is not banned");
+  return Answer(arguments, AccountJson(account), fmt::format("{} {}\n", account.name(), outcome));
 }
 
 }  // namespace
@@ -48,7 +34,7 @@ absl::Status ListAccounts(const Arguments& arguments) {
   Table table("<<<<<");
   table.Add({"ACCOUNT", "ROLE", "STATE", "CHARACTER", "DUNGEON"});
   for (const api::AccountReply& account : list.accounts()) {
-    items.push_back(ToJson(account));
+    items.push_back(AccountJson(account));
     table.Add({account.name(), account.role(),
                account.banned()    ? "banned"
                : account.playing() ? "playing"
@@ -63,9 +49,6 @@ absl::Status Kick(const Arguments& arguments) {
   request.set_kick(true);
   return EditAndAnswer(arguments, request, "has been sent away");
 }
-
-absl::Status Ban(const Arguments& arguments) { return SetBanned(arguments, true); }
-absl::Status Unban(const Arguments& arguments) { return SetBanned(arguments, false); }
 
 absl::Status Revoke(const Arguments& arguments) {
   api::AccountRequest request;

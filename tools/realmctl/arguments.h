@@ -50,6 +50,11 @@ struct Arguments {
   std::string account;
   std::string role;
   bool from_input = false;
+  std::string span;
+  std::string reason;
+  uint64_t report = 0;
+  uint64_t last = 1000;
+  bool all = false;
 
   std::optional<int64_t> z;
   std::optional<Coordinates> at;

@@ -1,17 +1,21 @@
 #include "tools/realmctl/client.h"
 
 #include <grpcpp/create_channel_posix.h>
+#include <pwd.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstdlib>
 #include <system_error>
 
 #include "base/limits.h"
 #include "base/status.h"
 #include "proto/admin.grpc.pb.h"
+#include "proto/moderation.grpc.pb.h"
 #include "realm/admin/endpoint.h"
+#include "realm/admin/server.h"
 #include "tools/realmctl/output.h"
 #include "tools/realmctl/progress.h"
 
@@ -19,10 +23,11 @@ namespace realmkeep::ctl {
 namespace {
 
 using Stub = api::Admin::Stub;
+using ModerationStub = api::Moderation::Stub;
 using Seconds = std::chrono::seconds;
 
-template <class Request, class Reply>
-using Method = grpc::Status (Stub::*)(grpc::ClientContext*, const Request&, Reply*);
+template <class Service, class Request, class Reply>
+using Method = grpc::Status (Service::*)(grpc::ClientContext*, const Request&, Reply*);
 
 // The daemon gives up on each step by itself, and says why; these are for one that is frozen.
 constexpr Seconds kGlancePatience{10};
@@ -59,37 +64,45 @@ absl::StatusOr<int> Dial(const std::filesystem::path& world) {
 
 }  // namespace
 
+std::string UserName() {
+  if (const char* const name = std::getenv("SUDO_USER"); name != nullptr && *name != '\0')
+    return name;
+  const passwd* const user = getpwuid(getuid());
+  return user != nullptr ? user->pw_name : fmt::format("uid {}", getuid());
+}
+
 class Client::Line {
  public:
   explicit Line(int socket) {
     grpc::ChannelArguments settings;
     // A million ids are past the default, and the daemon's own limits bound every reply.
     settings.SetMaxReceiveMessageSize(-1);
-    stub_ =
-        api::Admin::NewStub(grpc::CreateCustomInsecureChannelFromFd("realmd", socket, settings));
+    channel_ = grpc::CreateCustomInsecureChannelFromFd("realmd", socket, settings);
   }
 
-  template <class Request, class Reply>
-  absl::StatusOr<Reply> Look(Method<Request, Reply> method, const Request& request,
+  template <class Service, class Request, class Reply>
+  absl::StatusOr<Reply> Look(Method<Service, Request, Reply> method, const Request& request,
                              Seconds patience) {
     return Call(method, request, patience, "");
   }
 
-  template <class Request, class Reply>
-  absl::StatusOr<Reply> Change(Method<Request, Reply> method, const Request& request,
+  template <class Service, class Request, class Reply>
+  absl::StatusOr<Reply> Change(Method<Service, Request, Reply> method, const Request& request,
                                std::string_view doing) {
     const Progress progress(doing);
     return Call(method, request, kChangePatience, "; the change may or may not have been made");
   }
 
  private:
-  template <class Request, class Reply>
-  absl::StatusOr<Reply> Call(Method<Request, Reply> method, const Request& request,
+  template <class Service, class Request, class Reply>
+  absl::StatusOr<Reply> Call(Method<Service, Request, Reply> method, const Request& request,
                              Seconds patience, std::string_view doubt) {
     grpc::ClientContext context;
     context.set_deadline(std::chrono::system_clock::now() + patience);
+    context.AddMetadata(kUserHeader, user_);
+    Service stub(channel_);
     Reply reply;
-    RK_RETURN_IF_ERROR(Explain(((*stub_).*method)(&context, request, &reply), patience, doubt));
+    RK_RETURN_IF_ERROR(Explain((stub.*method)(&context, request, &reply), patience, doubt));
     return reply;
   }
 
@@ -106,7 +119,8 @@ class Client::Line {
     }
   }
 
-  std::unique_ptr<Stub> stub_;
+  std::shared_ptr<grpc::Channel> channel_;
+  const std::string user_ = UserName();
 };
 
 absl::StatusOr<Client> Client::Connect(const std::filesystem::path& world) {
@@ -206,6 +220,34 @@ absl::Status Client::Save() const {
 
 absl::Status Client::Shutdown() const {
   return line_->Change(&Stub::Shutdown, api::Nothing(), "saving").status();
+}
+
+absl::StatusOr<api::SanctionReply> Client::Mute(const api::SanctionRequest& request) const {
+  return line_->Change(&ModerationStub::Mute, request, "saving");
+}
+
+absl::StatusOr<api::SanctionReply> Client::Ban(const api::SanctionRequest& request) const {
+  return line_->Change(&ModerationStub::Ban, request, "saving");
+}
+
+absl::StatusOr<api::IgnoreReply> Client::Ignore(const api::IgnoreRequest& request) const {
+  return line_->Change(&ModerationStub::Ignore, request, "saving");
+}
+
+absl::StatusOr<api::Report> Client::FileReport(const api::Report& request) const {
+  return line_->Change(&ModerationStub::FileReport, request, "saving");
+}
+
+absl::StatusOr<api::Report> Client::CloseReport(const api::Report& request) const {
+  return line_->Change(&ModerationStub::CloseReport, request, "saving");
+}
+
+absl::StatusOr<api::SanctionsReply> Client::Sanctions() const {
+  return line_->Look(&ModerationStub::Sanctions, api::Nothing(), kLookPatience);
+}
+
+absl::Status Client::FlushLogbook() const {
+  return line_->Look(&ModerationStub::FlushLogbook, api::Nothing(), kLookPatience).status();
 }
 
 }  // namespace realmkeep::ctl

@@ -4,15 +4,19 @@
 
 #include <filesystem>
 #include <memory>
+#include <string>
 
-#include "proto/admin.pb.h"
+#include "proto/moderation.pb.h"
 
 namespace realmkeep::ctl {
 
 namespace api = proto::admin;
 
+// Who is running this program, or has had sudo run it.
+std::string UserName();
+
 // A connection to a world's daemon. Each call waits for its answer, and one that changes the realm
-// shows its progress meanwhile. proto/admin.proto has the contracts.
+// shows its progress meanwhile. proto/admin.proto and moderation.proto have the contracts.
 class Client {
  public:
   // Never waits. A failure says whether no daemon runs, or one is not serving yet.
@@ -42,6 +46,14 @@ class Client {
   absl::Status FlushTrace() const;
   absl::Status Save() const;
   absl::Status Shutdown() const;
+
+  absl::StatusOr<api::SanctionReply> Mute(const api::SanctionRequest& request) const;
+  absl::StatusOr<api::SanctionReply> Ban(const api::SanctionRequest& request) const;
+  absl::StatusOr<api::SanctionsReply> Sanctions() const;
+  absl::StatusOr<api::IgnoreReply> Ignore(const api::IgnoreRequest& request) const;
+  absl::StatusOr<api::Report> FileReport(const api::Report& request) const;
+  absl::StatusOr<api::Report> CloseReport(const api::Report& request) const;
+  absl::Status FlushLogbook() const;
 
  private:
   // Keeps gRPC's headers out of this one.

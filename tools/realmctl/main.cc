@@ -80,6 +80,7 @@ class CommandLine {
     AddDungeonVerbs();
     AddObjectVerbs();
     AddAccountVerbs();
+    AddModerationVerbs();
     AddStateVerbs();
   }
 
@@ -225,8 +226,6 @@ class CommandLine {
     Add("accounts", ListAccounts, "List the accounts, and who is playing where",
         {"accounts", "accounts --json | jq -r '.[] | select(.playing).name'"});
     named(Add("kick", Kick, "End a player's connection", {"kick ann"}));
-    named(Add("ban", Ban, "Kick a player, and refuse its logins", {"ban ann"}));
-    named(Add("unban", Unban, "Let a banned player in again", {"unban ann"}));
     named(Add("role", SetRole, "Say what a player may do", {"role ann builder"}))
         .Takes("ROLE", arguments_.role, ParseName, "player, builder or admin");
     named(Add("password", ResetPassword, "Give an account a new password, and print it",
@@ -235,6 +234,56 @@ class CommandLine {
     named(Add("revoke", Revoke, "Log an account out of every browser", {"revoke ann"}));
     named(Add("delete-account", DeleteAccount,
               "Destroy an account, its character and all that it carries", {"delete-account ann"}));
+  }
+
+  void AddModerationVerbs() {
+    group_ = "Moderation";
+    const auto named = [this](Syntax syntax) {
+      return syntax.Takes("NAME", arguments_.account, ParseName, "The account");
+    };
+    const auto explained = [this](Syntax syntax) {
+      return syntax.MayTake("--reason", arguments_.reason, ParseName, "The player is told it",
+                            "TEXT");
+    };
+    const auto recent = [this](Syntax syntax) {
+      return syntax.MayTake("--last", arguments_.last, ParseCount, "How many; default: 1000", "N");
+    };
+    const std::string span = "Such as 30s, 10m, 2h or 7d";
+    const std::string target =
+        "An account, an address, a range, or @NAME for where that one is playing from";
+    explained(named(Add("mute", Mute, "Keep a player from speaking for a while",
+                        {"mute ann 10m", "mute ann 1d --reason spam"})))
+        .Takes("TIME", arguments_.span, ParseName, span);
+    named(Add("unmute", Unmute, "Let a muted player speak again", {"unmute ann"}));
+    explained(Add("ban", Ban, "Kick a player or an address, and refuse its logins",
+                  {"ban ann", "ban ann 7d --reason cheating", "ban @ann 1d", "ban 192.0.2.0/24"}))
+        .Takes("NAME", arguments_.account, ParseName, target)
+        .MayTake("TIME", arguments_.span, ParseName, span + "; default: for good");
+    Add("unban", Unban, "Let a banned player or address in again",
+        {"unban ann", "unban 192.0.2.0/24"})
+        .Takes("NAME", arguments_.account, ParseName, "An account, or an address as `bans` has it");
+    Add("bans", ListBans, "List the bans and mutes in force",
+        {"bans", "bans --json | jq -r '.[].target'"});
+    named(Add("ignore", Ignore, "Have a player hear no more from another",
+              {"ignore ann bob", "ignore ann"}))
+        .MayTake("OTHER", arguments_.target, ParseName, "With none, list whom it ignores");
+    named(Add("unignore", Unignore, "Have a player hear another again", {"unignore ann bob"}))
+        .Takes("OTHER", arguments_.target, ParseName, "The one that it ignores");
+    named(Add("report", FileReport, "Tell the admins about a player",
+              {"report bob 'sells gold on the forum'"}))
+        .Takes("WHY", arguments_.reason, ParseName, "What for");
+    Add("reports", ShowReports, "List the open reports, or show one; needs no daemon",
+        {"reports", "reports 3"})
+        .MayTake("NUMBER", arguments_.report, ParseCount, "Only this one, with what had been said")
+        .Flag("--all", arguments_.all, "The closed ones too");
+    Add("close-report", CloseReport, "Take a report off the list", {"close-report 3"})
+        .Takes("NUMBER", arguments_.report, ParseCount, "The report");
+    recent(Add("chat", ShowChat, "Show what players have said; needs no daemon",
+               {"chat", "chat ann --last 20", "chat --json | jq -r '.[].text'"}))
+        .MayTake("NAME", arguments_.account, ParseName, "Only this account's words");
+    recent(Add("audit", ShowAudit, "Show what admins and builders have done; needs no daemon",
+               {"audit", "audit ann --last 20"}))
+        .MayTake("NAME", arguments_.account, ParseName, "Only this account's, or this user's");
   }
 
   void AddStateVerbs() {
@@ -252,7 +301,7 @@ class CommandLine {
     Add("backup", Backup, "Write a checked copy of the realm, while it runs or not",
         {"backup \"realm-$(date +%F).db\""})
         .Takes("FILE", arguments_.path, ParseName, "A new file");
-    Add("restore", Restore, "Go back to a backup, and keep the state that it replaces",
+    Add("restore", RestoreOnRecord, "Go back to a backup, and keep the state that it replaces",
         {"shutdown && realmctl restore monday.db"})
         .Takes("FILE", arguments_.path, ParseName, "A backup, or a state that was replaced")
         .Flag("--force", arguments_.force, "Even if it is of another world");

@@ -53,12 +53,26 @@ absl::Status Release(const Arguments& arguments);
 // On its accounts.
 absl::Status ListAccounts(const Arguments& arguments);
 absl::Status Kick(const Arguments& arguments);
-absl::Status Ban(const Arguments& arguments);
-absl::Status Unban(const Arguments& arguments);
 absl::Status SetRole(const Arguments& arguments);
 absl::Status ResetPassword(const Arguments& arguments);
 absl::Status Revoke(const Arguments& arguments);
 absl::Status DeleteAccount(const Arguments& arguments);
+
+// Moderation.
+absl::Status Mute(const Arguments& arguments);
+absl::Status Unmute(const Arguments& arguments);
+absl::Status Ban(const Arguments& arguments);
+absl::Status Unban(const Arguments& arguments);
+absl::Status ListBans(const Arguments& arguments);
+absl::Status Ignore(const Arguments& arguments);
+absl::Status Unignore(const Arguments& arguments);
+absl::Status FileReport(const Arguments& arguments);
+absl::Status CloseReport(const Arguments& arguments);
+
+// On the logbook, with or without a daemon.
+absl::Status ShowChat(const Arguments& arguments);
+absl::Status ShowReports(const Arguments& arguments);
+absl::Status ShowAudit(const Arguments& arguments);
 
 // On the saved state, with or without a daemon.
 absl::Status DumpState(const Arguments& arguments);
@@ -69,5 +83,7 @@ absl::Status Backup(const Arguments& arguments);
 
 // On the saved state, without a daemon.
 absl::Status Restore(const Arguments& arguments);
+// The same, and adds it to the record of what admins did.
+absl::Status RestoreOnRecord(const Arguments& arguments);
 
 }  // namespace realmkeep::ctl
