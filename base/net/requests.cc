@@ -18,6 +18,7 @@ class Requester final : public Party {
   }
 
   void OnMessage(std::string_view /*bytes*/) override {}
+  void OnReplying() override { deadline_.Cancel(); }
   void OnClosed(std::string_view /*why*/) override { deadline_.Cancel(); }
 
  private:
@@ -40,12 +41,14 @@ std::string Unescape(std::string_view url) {
 }
 
 Listening ListenForRequests(Loop& loop, std::string_view address,
-                            std::function<WebReply(const WebRequest&)> answer) {
+                            std::function<WebReply(const WebRequest&)> answer,
+                            std::vector<Subnet> proxies) {
   const auto greet = [&loop, seats = std::make_shared<int>()](const Caller& caller) {
     const bool has_room = seats.use_count() <= kMostConnections;
     return has_room ? std::make_shared<Requester>(loop, caller, seats) : nullptr;
   };
-  return ListenWeb(loop, address, {.judge = std::move(answer)}, greet);
+  return ListenWeb(loop, address, {.proxies = std::move(proxies), .judge = std::move(answer)},
+                   greet);
 }
 
 }  // namespace realmkeep::net

@@ -69,9 +69,11 @@ absl::StatusOr<WebReply> WebReply::File(std::string_view media_type,
 }
 
 Response::Response(WebReply reply, const Wishes& wishes)
-    : reply_(std::move(reply)), end_(reply_.file ? reply_.file->size : reply_.body->size()) {
+    : reply_(std::move(reply)),
+      headers_(reply_.headers),
+      end_(reply_.file ? reply_.file->size : reply_.body->size()) {
   if (const std::string& etag = reply_.etag; !etag.empty()) {
-    headers_ = fmt::format("ETag: {}\r\nAccept-Ranges: bytes\r\n", etag);
+    headers_ += fmt::format("ETag: {}\r\nAccept-Ranges: bytes\r\n", etag);
     // It is a list, and a proxy may have put W/ before a tag.
     if (wishes.if_none_match == "*" || wishes.if_none_match.find(etag) != std::string_view::npos) {
       reply_.status = 304;

@@ -6,23 +6,11 @@
 namespace realmkeep::net {
 namespace {
 
-constexpr std::chrono::seconds kLinger{2};
-
 // Left to itself, the kernel would keep megabytes for a client that does not read.
 constexpr int kKernelBufferBytes = 32 << 10;
 
 // For when there is no descriptor left to accept with.
 constexpr Milliseconds kAcceptPause{100};
-
-std::string OriginOf(const asio::ip::address& address) {
-  if (address.is_v4()) return address.to_string();
-  if (address.to_v6().is_v4_mapped()) {
-    return asio::ip::make_address_v4(asio::ip::v4_mapped, address.to_v6()).to_string();
-  }
-  auto bytes = address.to_v6().to_bytes();
-  std::fill(bytes.begin() + 8, bytes.end(), 0);
-  return asio::ip::address_v6(bytes).to_string() + "/64";
-}
 
 size_t CostOf(const std::string& message) { return sizeof(std::string) + message.size(); }
 
@@ -33,26 +21,24 @@ struct Door : std::enable_shared_from_this<Door> {
     acceptor.async_accept([self = shared_from_this()](Error error, Socket socket) {
       if (!self->acceptor.is_open()) return;
       if (error) return self->pause.After(kAcceptPause, [door = self.get()] { door->Accept(); });
-      self->Welcome(std::move(socket));
+      self->Admit(std::move(socket));
       self->Accept();
     });
   }
 
-  void Welcome(Socket socket) const {
+  void Admit(Socket socket) const {
     Error error;
     const asio::ip::tcp::endpoint caller = socket.remote_endpoint(error);
     if (error) return;
     std::ignore = socket.set_option(asio::ip::tcp::no_delay(true), error);
     std::ignore = socket.set_option(asio::socket_base::keep_alive(true), error);
     std::ignore = socket.set_option(asio::socket_base::send_buffer_size(kKernelBufferBytes), error);
-    const std::shared_ptr<SocketWire> wire = make(std::move(socket));
-    if (auto party = greet({OriginOf(caller.address()), wire})) wire->Start(std::move(party));
+    welcome(std::move(socket), caller.address().to_string());
   }
 
   asio::basic_socket_acceptor<asio::ip::tcp, asio::io_context::executor_type> acceptor;
   Timer pause;
-  Greeter greet;
-  std::function<std::shared_ptr<SocketWire>(Socket)> make;
+  Welcome welcome;
 };
 
 struct TcpListener final : Listener {
@@ -67,10 +53,13 @@ struct TcpListener final : Listener {
 
 }  // namespace
 
-void SocketWire::Start(std::shared_ptr<Party> party) {
-  party_ = std::move(party);
-  if (!closing_) lifetime_.expires_at(asio::steady_timer::time_point::max());
-  lifetime_.async_wait([self = shared_from_this()](Error) {});
+bool SocketWire::Introduce(const Greeter& greet, std::string host) {
+  party_ = greet({std::move(host), weak_from_this()});
+  return party_ != nullptr;
+}
+
+void SocketWire::Start() {
+  AwaitEnd();
   Shake();
 }
 
@@ -89,16 +78,26 @@ void SocketWire::SetPaused(bool paused) {
 
 void SocketWire::Close() {
   if (std::exchange(closing_, true) || cut_) return;
-  Linger();
+  Expire(kLinger);
   Work();
 }
 
-void SocketWire::Linger() {
-  has_progressed_ = false;
-  lifetime_.expires_after(kLinger);
+void SocketWire::Expire(Duration left) {
+  if (cut_) return;
+  lifetime_.expires_after(closing_ ? std::min<Duration>(left, kLinger) : left);
+  AwaitEnd();
+}
+
+void SocketWire::NeverExpire() {
+  if (closing_ || cut_) return;
+  lifetime_.expires_at(asio::steady_timer::time_point::max());
+  AwaitEnd();
+}
+
+void SocketWire::AwaitEnd() {
   lifetime_.async_wait([self = shared_from_this()](Error) {
-    if (self->has_progressed_ && !self->cut_) return self->Linger();
-    self->Cut("it was closed");
+    if (self->lifetime_.expiry() > asio::steady_timer::clock_type::now()) return;
+    self->Cut(self->closing_ ? "it was closed" : "it has stalled");
   });
 }
 
@@ -155,8 +154,7 @@ void SocketWire::Cut(std::string_view why) {
   });
 }
 
-Listening Listen(Loop& loop, std::string_view address, Greeter greet,
-                 std::function<std::shared_ptr<SocketWire>(Socket)> make) {
+Listening Listen(Loop& loop, std::string_view address, Welcome welcome) {
   RK_ASSIGN_OR_RETURN(const asio::ip::tcp::endpoint wanted, Resolve(loop, address));
   auto listener = std::make_unique<TcpListener>();
   Door& door = *(listener->door = std::make_shared<Door>(loop));
@@ -165,8 +163,7 @@ Listening Listen(Loop& loop, std::string_view address, Greeter greet,
   } catch (const boost::system::system_error& error) {
     return Unavailable("cannot listen on {}: {}", Printable(address), error.code().message());
   }
-  door.greet = std::move(greet);
-  door.make = std::move(make);
+  door.welcome = std::move(welcome);
   door.Accept();
   listener->address = ToString(door.acceptor.local_endpoint());
   listener->port = door.acceptor.local_endpoint().port();

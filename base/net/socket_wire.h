@@ -12,14 +12,20 @@ using Socket = asio::basic_stream_socket<asio::ip::tcp, asio::io_context::execut
 // comes once.
 class SocketWire : public Wire, public std::enable_shared_from_this<SocketWire> {
  public:
-  void Start(std::shared_ptr<Party> party);
+  // It needs a Party by the time that it opens. False if `greet` has none for it.
+  bool Introduce(const Greeter& greet, std::string host);
+  void Start();
 
   void Write(std::string bytes, Delivery delivery) final;
   void SetPaused(bool paused) final;
   void Close() final;
 
  protected:
-  explicit SocketWire(const asio::io_context::executor_type& executor) : lifetime_(executor) {}
+  // How long a wire that is closing waits for the other end.
+  static constexpr std::chrono::seconds kLinger{2};
+
+  explicit SocketWire(const asio::io_context::executor_type& executor)
+      : lifetime_(executor, asio::steady_timer::time_point::max()) {}
 
   // Each begins an operation, and calls the function below it when that is done.
   virtual void Shake() = 0;
@@ -32,9 +38,11 @@ class SocketWire : public Wire, public std::enable_shared_from_this<SocketWire> 
   virtual void SayGoodbye() = 0;
   void Cut(std::string_view why);
 
-  // A download that gets on is not cut short by Close.
-  void OnProgress() { has_progressed_ = true; }
+  // Cuts it after so long, or at the latest as Close would, unless this is called again before.
+  void Expire(Duration left);
+  void NeverExpire();
 
+  Party& party() const { return *party_; }
   virtual Socket& socket() = 0;
 
   // A completion handler that keeps the wire alive, cuts it on an error, and else calls `next()`.
@@ -47,7 +55,7 @@ class SocketWire : public Wire, public std::enable_shared_from_this<SocketWire> 
 
  private:
   void Work();
-  void Linger();
+  void AwaitEnd();
 
   std::shared_ptr<Party> party_;
   // It is always waited for, which keeps a paused wire alive. Close brings it forward.
@@ -61,12 +69,11 @@ class SocketWire : public Wire, public std::enable_shared_from_this<SocketWire> 
   bool input_ended_ = false;
   bool closing_ = false;
   bool said_goodbye_ = false;
-  bool has_progressed_ = false;
   bool cut_ = false;
 };
 
-// Accepts connections, and has `make` turn each into a wire.
-Listening Listen(Loop& loop, std::string_view address, Greeter greet,
-                 std::function<std::shared_ptr<SocketWire>(Socket)> make);
+// Accepts connections. `peer` is the IP address of the other end.
+using Welcome = std::function<void(Socket socket, const std::string& peer)>;
+Listening Listen(Loop& loop, std::string_view address, Welcome welcome);
 
 }  // namespace realmkeep::net

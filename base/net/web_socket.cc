@@ -1,92 +1,36 @@
 // Both ends of a WebSocket, with TLS or without. Beast is slow to compile, so only this file has
 // it.
 
-#include <absl/container/inlined_vector.h>
-#include <absl/functional/any_invocable.h>
+#include <absl/strings/match.h>
 
-#include <boost/asio/ssl.hpp>
-#include <boost/beast/core/buffers_range.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http/empty_body.hpp>
 #include <boost/beast/http/read.hpp>
-#include <boost/beast/websocket/ssl.hpp>
 #include <boost/beast/websocket/stream.hpp>
 
 #include "base/limits.h"
+#include "base/net/proxies.h"
 #include "base/net/response.h"
 #include "base/net/socket_wire.h"
+#include "base/net/tls.h"
 #include "base/pace.h"
 
 namespace realmkeep::net {
-namespace {
 
 namespace beast = boost::beast;
+
+// Beast looks for this beside the stream's type.
+template <class Handler>
+void async_teardown(beast::role_type role, MaybeTls& stream, Handler&& handler) {
+  if (stream.tls() != nullptr) return stream.EndTls(std::forward<Handler>(handler));
+  beast::websocket::async_teardown(role, stream.next_layer(), std::forward<Handler>(handler));
+}
+
+namespace {
+
 namespace http = beast::http;
-namespace ssl = asio::ssl;
 
-using TlsSocket = ssl::stream<Socket&>;
-
-// A socket with TLS or without. As one type, it has Beast compiled once instead of twice. And as it
-// hides the type of each handler from TLS, that is compiled once instead of for each of them.
-class MaybeTls {
- public:
-  using executor_type = Socket::executor_type;
-
-  MaybeTls(Socket socket, std::optional<ssl::context>& context) : socket_(std::move(socket)) {
-    if (context) tls_ = std::make_unique<TlsSocket>(socket_, *context);
-  }
-  MaybeTls(MaybeTls&&) = delete;
-
-  // Null without TLS.
-  TlsSocket* tls() const { return tls_.get(); }
-
-  // What Asio and Beast ask of a stream.
-  executor_type get_executor() noexcept { return socket_.get_executor(); }
-  Socket& next_layer() { return socket_; }
-
-  template <class Handler>
-  void async_read_some(const auto& buffers, Handler&& handler) {
-    if (tls_) return ReadTls(Listed<asio::mutable_buffer>(buffers), std::forward<Handler>(handler));
-    socket_.async_read_some(buffers, std::forward<Handler>(handler));
-  }
-
-  template <class Handler>
-  void async_write_some(const auto& buffers, Handler&& handler) {
-    if (tls_) return WriteTls(Listed<asio::const_buffer>(buffers), std::forward<Handler>(handler));
-    socket_.async_write_some(buffers, std::forward<Handler>(handler));
-  }
-
-  template <class Handler>
-  friend void async_teardown(beast::role_type role, MaybeTls& stream, Handler&& handler) {
-    if (stream.tls_) return stream.EndTls(role, std::forward<Handler>(handler));
-    beast::websocket::async_teardown(role, stream.socket_, std::forward<Handler>(handler));
-  }
-
- private:
-  template <class Buffer>
-  using Buffers = absl::InlinedVector<Buffer, 4>;
-  using OnTransferred = absl::AnyInvocable<void(Error, size_t)>;
-
-  template <class Buffer>
-  static Buffers<Buffer> Listed(const auto& buffers) {
-    Buffers<Buffer> list;
-    for (const Buffer buffer : beast::buffers_range_ref(buffers)) list.push_back(buffer);
-    return list;
-  }
-
-  void ReadTls(const Buffers<asio::mutable_buffer>& into, OnTransferred then) {
-    tls_->async_read_some(into, std::move(then));
-  }
-  void WriteTls(const Buffers<asio::const_buffer>& from, OnTransferred then) {
-    tls_->async_write_some(from, std::move(then));
-  }
-  void EndTls(beast::role_type role, absl::AnyInvocable<void(Error)> then) {
-    beast::async_teardown(role, *tls_, std::move(then));
-  }
-
-  Socket socket_;
-  std::unique_ptr<TlsSocket> tls_;
-};
+using Request = http::request<http::empty_body>;
 
 constexpr uint32_t kMostHeaderBytes = 8192;
 constexpr const char* kHeadersOfProxies[] = {
@@ -103,20 +47,30 @@ constexpr std::string_view kHeadersOfEveryReply =
 
 // What one end needs to make a connection.
 struct Etiquette {
-  std::optional<ssl::context> tls;
   // The server's.
-  decltype(WebOptions::judge) judge;
+  WebOptions options;
+  Greeter greet;
   // The client's.
   asio::ip::tcp::endpoint endpoint;
   WebTarget target;
 };
 
+// Several headers of one name are one list.
+std::string ListIn(const Request& request, const char* name) {
+  std::string list;
+  for (auto [field, end] = request.equal_range(name); field != end; ++field) {
+    if (!list.empty()) list += ',';
+    list += std::string_view(field->value());
+  }
+  return list;
+}
+
 class WebWire final : public SocketWire {
  public:
-  WebWire(Socket socket, std::shared_ptr<Etiquette> etiquette)
+  WebWire(Socket socket, std::shared_ptr<TlsContext> tls, std::shared_ptr<Etiquette> etiquette)
       : SocketWire(socket.get_executor()),
         etiquette_(std::move(etiquette)),
-        stream_(std::move(socket), etiquette_->tls) {
+        stream_(std::move(socket), std::move(tls)) {
     stream_.binary(true);
     stream_.auto_fragment(false);
     stream_.set_option(beast::websocket::stream_base::timeout{Milliseconds(limits::kMaxSilenceMs),
@@ -130,8 +84,20 @@ class WebWire final : public SocketWire {
     });
   }
 
+  void Serve(const std::string& peer) {
+    peer_ = peer;
+    is_proxy_ = IsListed(peer, options().proxies);
+    if (is_proxy_) {
+      Expire(options().patience);
+    } else if (!Introduce(etiquette_->greet, HostAt(peer))) {
+      return;
+    }
+    Start();
+  }
+
  private:
-  bool is_server() const { return etiquette_->judge != nullptr; }
+  const WebOptions& options() const { return etiquette_->options; }
+  bool is_server() const { return options().judge != nullptr; }
 
   Socket& socket() override { return beast::get_lowest_layer(stream_); }
 
@@ -146,7 +112,7 @@ class WebWire final : public SocketWire {
   }
 
   void Secure() {
-    TlsSocket* const tls = stream_.next_layer().tls();
+    MaybeTls::Stream* const tls = stream_.next_layer().tls();
     if (tls == nullptr) return Upgrade();
     if (!is_server()) {
       std::string host(HostOf(etiquette_->target.address));
@@ -154,8 +120,8 @@ class WebWire final : public SocketWire {
                host.data());
       tls->set_verify_callback(ssl::host_name_verification(host));
     }
-    tls->async_handshake(is_server() ? TlsSocket::server : TlsSocket::client,
-                         Then([this] { Upgrade(); }));
+    stream_.next_layer().BeginTls(is_server() ? MaybeTls::Stream::server : MaybeTls::Stream::client,
+                                  Then([this] { Upgrade(); }));
   }
 
   void Upgrade() {
@@ -165,43 +131,101 @@ class WebWire final : public SocketWire {
     }
     request_ = std::make_unique<http::request_parser<http::empty_body>>();
     request_->header_limit(kMostHeaderBytes);
-    http::async_read(stream_.next_layer(), input_, *request_, Then([this] { Judge(); }));
+    request_->body_limit(0);
+    http::async_read(stream_.next_layer(), input_, *request_,
+                     [this, self = shared_from_this()](Error error, size_t) {
+                       if (std::optional<WebReply> refusal = RefusalFor(error))
+                         return Refuse(*std::move(refusal));
+                       Then([this] { Judge(); })(error);
+                     });
+  }
+
+  // Nothing unless the request itself is at fault.
+  std::optional<WebReply> RefusalFor(Error error) const {
+    if (error.category() != make_error_code(http::error::bad_method).category() ||
+        error == http::error::end_of_stream || error == http::error::partial_message) {
+      return std::nullopt;
+    }
+    if (error == http::error::body_limit || error == http::error::unexpected_body)
+      return WebReply::Text(413, "This server takes no request with a body.");
+    if (error != http::error::header_limit) return WebReply::Text(400, "That is not HTTP/1.1.");
+    const bool has_first_line =
+        !request_->get().target().empty() || input().find('\n') < kMostHeaderBytes;
+    return WebReply::Text(has_first_line ? 431 : 414,
+                          fmt::format("The limit for a request's {} is {} bytes.",
+                                      has_first_line ? "headers" : "first line", kMostHeaderBytes));
   }
 
   void Judge() {
-    const auto request = std::exchange(request_, nullptr)->release();
+    const Request request = std::exchange(request_, nullptr)->release();
     input_.clear();
+    const std::string caller =
+        HostBehind(peer_, ListIn(request, "X-Forwarded-For"), options().proxies);
+    if (is_proxy_) {
+      NeverExpire();
+      // To a proxy, a server that hangs up is a broken one.
+      if (!Introduce(etiquette_->greet, caller))
+        return Refuse(WebReply::Text(429, "There are too many connections."));
+    }
     const bool is_head = request.method() == http::verb::head;
-    std::optional<WebReply> reply = etiquette_->judge(
-        {request.target(), request[http::field::host], request[http::field::origin],
-         beast::websocket::is_upgrade(request), is_head || request.method() == http::verb::get,
-         std::ranges::any_of(kHeadersOfProxies,
-                             [&](const char* name) { return request.count(name) > 0; })});
+    const std::string schemes = ListIn(request, "X-Forwarded-Proto");
+    std::optional<WebReply> reply = options().judge(
+        {.target = request.target(),
+         .host = request[http::field::host],
+         .origin = request[http::field::origin],
+         .is_upgrade = beast::websocket::is_upgrade(request),
+         .only_reads = is_head || request.method() == http::verb::get,
+         .is_forwarded = std::ranges::any_of(
+             kHeadersOfProxies, [&](const char* name) { return request.count(name) > 0; }),
+         .has_tls_to_proxy = is_proxy_ && absl::StartsWithIgnoreCase(schemes, "https"),
+         .authorization = request[http::field::authorization],
+         .caller = caller});
     if (!reply) return stream_.async_accept(request, Then([this] { OnOpen(); }));
-    response_.emplace(
-        *std::move(reply),
-        Response::Wishes{is_head, request[http::field::if_none_match], request[http::field::range],
-                         request[http::field::if_range]});
-    const unsigned status = response_->status();
+    party().OnReplying();
+    Reply(*std::move(reply), {is_head, request[http::field::if_none_match],
+                              request[http::field::range], request[http::field::if_range]});
+  }
+
+  void Refuse(WebReply reply) {
+    is_refused_ = true;
+    Reply(std::move(reply), {});
+  }
+
+  void Reply(WebReply reply, const Response::Wishes& wishes) {
+    const unsigned status = response_.emplace(std::move(reply), wishes).status();
     Respond(fmt::format("HTTP/1.1 {} {}\r\n{}{}\r\n{}", status,
                         std::string_view(http::obsolete_reason(http::int_to_status(status))),
                         response_->headers(), kHeadersOfEveryReply, response_->Next()));
   }
 
   void Respond(std::string piece) {
-    if (piece.empty()) return Cut("it was answered");
+    if (piece.empty()) return is_refused_ ? HearOut() : Cut("it was answered");
     piece_ = std::move(piece);
-    asio::async_write(stream_.next_layer(), asio::buffer(piece_), Then([this] {
-                        OnProgress();
-                        Respond(response_->Next());
-                      }));
+    Expire(options().patience);
+    asio::async_write(stream_.next_layer(), asio::buffer(piece_),
+                      Then([this] { Respond(response_->Next()); }));
+  }
+
+  // A socket that is closed with input unread loses what it has written.
+  void HearOut() {
+    Error ignored;
+    std::ignore = socket().shutdown(Socket::shutdown_send, ignored);
+    Expire(kLinger);
+    piece_.resize(kMostHeaderBytes);
+    Discard();
+  }
+
+  void Discard() {
+    socket().async_read_some(asio::buffer(piece_), Then([this] { Discard(); }));
+  }
+
+  std::string_view input() const {
+    return {static_cast<const char*>(input_.data().data()), input_.size()};
   }
 
   void ReadOne() override {
     input_.clear();
-    stream_.async_read(input_, Then([this] {
-                         OnRead({static_cast<const char*>(input_.data().data()), input_.size()});
-                       }));
+    stream_.async_read(input_, Then([this] { OnRead(input()); }));
   }
 
   void WriteOne(const std::string& bytes) override {
@@ -219,49 +243,23 @@ class WebWire final : public SocketWire {
   std::unique_ptr<http::request_parser<http::empty_body>> request_;
   std::optional<Response> response_;
   std::string piece_;
+  // The IP address of a server's other end.
+  std::string peer_;
+  bool is_proxy_ = false;
+  bool is_refused_ = false;
   Pace pings_ = Pace::PerSecond(limits::kMaxClientMessagesPerSecond);
 };
-
-// Has `load(error)` read a PEM file.
-absl::Status Load(std::string_view what, const std::filesystem::path& file, const auto& load) {
-  if (access(file.c_str(), R_OK) != 0) {
-    return NotFound("cannot read the {} {}: {}", what, file.string(),
-                    std::generic_category().message(errno));
-  }
-  Error error;
-  std::ignore = load(error);
-  if (!error) return absl::OkStatus();
-  return Invalid("cannot use {} as the {}: {}", file.string(), what, error.message());
-}
-
-ssl::context& MakeTls(Etiquette& etiquette) {
-  ssl::context& tls = etiquette.tls.emplace(ssl::context::tls);
-  tls.set_options(ssl::context::no_tlsv1 | ssl::context::no_tlsv1_1 | SSL_OP_NO_RENEGOTIATION);
-  // Or OpenSSL would ask at the terminal for the passphrase of a key.
-  tls.set_password_callback([](size_t, ssl::context::password_purpose) { return std::string(); });
-  return tls;
-}
 
 }  // namespace
 
 Listening ListenWeb(Loop& loop, std::string_view address, WebOptions options, Greeter greet) {
-  const auto etiquette = std::make_shared<Etiquette>();
-  etiquette->judge = std::move(options.judge);
-  if (!options.certificate.empty()) {
-    ssl::context& tls = MakeTls(*etiquette);
-    RK_RETURN_IF_ERROR(Load("certificate", options.certificate, [&](Error& error) {
-      return tls.use_certificate_chain_file(options.certificate, error);
-    }));
-    RK_RETURN_IF_ERROR(Load("private key", options.private_key, [&](Error& error) {
-      return tls.use_private_key_file(options.private_key, ssl::context::pem, error);
-    }));
-    if (SSL_CTX_check_private_key(tls.native_handle()) != 1) {
-      return Invalid("{} is not the key of {}", options.private_key.string(),
-                     options.certificate.string());
-    }
-  }
-  return Listen(loop, address, std::move(greet), [etiquette](Socket socket) {
-    return std::make_shared<WebWire>(std::move(socket), etiquette);
+  const auto etiquette =
+      std::make_shared<Etiquette>(Etiquette{std::move(options), std::move(greet)});
+  return Listen(loop, address, [etiquette](Socket socket, const std::string& peer) {
+    const std::shared_ptr<Certificate>& certificate = etiquette->options.certificate;
+    std::make_shared<WebWire>(std::move(socket), certificate ? certificate->Latest() : nullptr,
+                              etiquette)
+        ->Serve(peer);
   });
 }
 
@@ -269,19 +267,14 @@ Dialled DialWeb(Loop& loop, const WebTarget& target, std::shared_ptr<Party> part
   const auto etiquette = std::make_shared<Etiquette>();
   etiquette->target = target;
   RK_ASSIGN_OR_RETURN(etiquette->endpoint, Resolve(loop, target.address));
+  std::shared_ptr<TlsContext> tls;
   if (target.tls) {
-    ssl::context& tls = MakeTls(*etiquette);
-    tls.set_verify_mode(ssl::verify_peer);
-    if (target.authorities.empty()) {
-      tls.set_default_verify_paths();
-    } else {
-      RK_RETURN_IF_ERROR(Load("authorities", target.authorities, [&](Error& error) {
-        return tls.load_verify_file(target.authorities, error);
-      }));
-    }
+    RK_ASSIGN_OR_RETURN(tls, Trusting(target.authorities));
   }
-  std::shared_ptr<SocketWire> wire = std::make_shared<WebWire>(Socket(IoOf(loop)), etiquette);
-  wire->Start(std::move(party));
+  std::shared_ptr<SocketWire> wire =
+      std::make_shared<WebWire>(Socket(IoOf(loop)), std::move(tls), etiquette);
+  wire->Introduce([&](const Caller&) { return std::move(party); }, target.address);
+  wire->Start();
   return wire;
 }
 

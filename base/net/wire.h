@@ -10,8 +10,11 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
+#include "base/net/certificate.h"
 #include "base/net/loop.h"
+#include "base/subnet.h"
 
 namespace realmkeep::net {
 
@@ -44,6 +47,10 @@ class Party {
   // Over bare TCP: the other end will write no more, but may still read.
   virtual void OnEndOfInput() {}
 
+  // Over HTTP: the request gets a reply in place of a WebSocket, so no message will come. The wire
+  // closes when that has been sent, or has stalled.
+  virtual void OnReplying() {}
+
   virtual void OnClosed(std::string_view why) = 0;
 };
 
@@ -53,7 +60,8 @@ struct Caller {
   std::weak_ptr<Wire> wire;
 };
 
-// Called before any handshake. With no Party, the connection is dropped.
+// Called before any handshake; or for a listed proxy, once its request has told who is behind it.
+// With no Party, the connection is dropped.
 using Greeter = std::function<std::shared_ptr<Party>(const Caller&)>;
 
 // Takes connections for as long as it lives.
@@ -76,6 +84,11 @@ struct WebRequest {
   bool only_reads = true;
   // A proxy says that it has passed this on.
   bool is_forwarded = false;
+  // A listed proxy says that it got this over TLS.
+  bool has_tls_to_proxy = false;
+  std::string_view authorization;
+  // As Caller::host.
+  std::string_view caller;
 };
 
 struct OpenFile;
@@ -100,25 +113,32 @@ struct WebReply {
   std::string etag;
   // Instead of `body`.
   std::shared_ptr<const OpenFile> file;
+  // Further ones, each of which ends in CR LF.
+  std::string headers;
 };
 
 struct WebOptions {
-  // PEM files; empty for no TLS.
-  std::filesystem::path certificate;
-  std::filesystem::path private_key;
+  // Null for no TLS.
+  std::shared_ptr<Certificate> certificate;
+  // Those whose X-Forwarded-For and X-Forwarded-Proto are believed.
+  std::vector<Subnet> proxies;
+  // How long a reply may make no headway.
+  Duration patience = std::chrono::seconds(60);
   // With no reply, the request becomes a WebSocket.
   std::function<std::optional<WebReply>(const WebRequest&)> judge;
 };
 
 using Listening = absl::StatusOr<std::unique_ptr<Listener>>;
-Listening ListenTcp(Loop& loop, std::string_view address, Greeter greet,
-                    size_t bytes_per_read = 512);
+// It notices in about half a minute that the other end has vanished. With a certificate it has TLS.
+Listening ListenTcp(Loop& loop, std::string_view address, Greeter greet, size_t bytes_per_read,
+                    std::shared_ptr<Certificate> certificate = nullptr);
 Listening ListenWeb(Loop& loop, std::string_view address, WebOptions options, Greeter greet);
 Listening ListenUdp(Loop& loop, std::string_view address, size_t most_per_host, Greeter greet);
 
 // For a server with no WebSocket. It bounds its own connections, and the time that each may take.
 Listening ListenForRequests(Loop& loop, std::string_view address,
-                            std::function<WebReply(const WebRequest&)> answer);
+                            std::function<WebReply(const WebRequest&)> answer,
+                            std::vector<Subnet> proxies = {});
 
 struct WebTarget {
   std::string address;

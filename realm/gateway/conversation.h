@@ -25,6 +25,8 @@ class Conversation : public net::Party,
   };
 
   void OnMessage(std::string_view bytes) final;
+  // A download has no login to wait for.
+  void OnReplying() final { deadline_.Cancel(); }
   void OnClosed(std::string_view why) final;
   void OnRoom() final { Resume(); }
   void Dismiss(std::string reason) final { Part(reason, /*will_pass=*/false); }

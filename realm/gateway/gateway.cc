@@ -101,6 +101,13 @@ class AsioGateway final : public Gateway {
         return TalkProtocol(std::move(setting), transport, udp_port_);
       });
     };
+    std::shared_ptr<net::Certificate> certificate;
+    if (!listen.certificate.empty() && !(listen.http.empty() && listen.telnet_tls.empty())) {
+      const auto watched =
+          net::Certificate::Watch(world / listen.certificate, world / listen.private_key);
+      RK_RETURN_IF_ERROR(Within("[listen] in realm.toml", watched.status()));
+      certificate = *watched;
+    }
     if (!listen.udp.empty()) {
       const size_t per_host =
           lobby_->settings().limits.connections_per_address + limits::kSpareConnections;
@@ -110,12 +117,10 @@ class AsioGateway final : public Gateway {
       udp_port_ = listeners_.back()->port;
     }
     if (!listen.http.empty()) {
-      net::WebOptions web{
+      const net::WebOptions web{
+          .certificate = certificate,
+          .proxies = listen.proxies,
           .judge = [this](const net::WebRequest& request) { return Answer(request); }};
-      if (!listen.certificate.empty()) {
-        web.certificate = world / listen.certificate;
-        web.private_key = world / listen.private_key;
-      }
       RK_RETURN_IF_ERROR(Keep(
           "http", net::ListenWeb(loop_, listen.http, web, protocol(gateway::Transport::kWebSocket)),
           addresses_.http));
@@ -123,12 +128,23 @@ class AsioGateway final : public Gateway {
       shows_monitor_ = listeners_.back()->is_loopback && listen.metrics.empty();
     }
     if (!listen.telnet.empty()) {
-      RK_RETURN_IF_ERROR(Keep("telnet",
-                              net::ListenTcp(loop_, listen.telnet, Greeter(gateway::TalkTelnet)),
-                              addresses_.telnet));
+      RK_RETURN_IF_ERROR(
+          Keep("telnet", ListenForTelnet(listen.telnet, nullptr), addresses_.telnet));
       WarnIfPublic();
     }
+    if (!listen.telnet_tls.empty()) {
+      RK_RETURN_IF_ERROR(Keep("telnet_tls", ListenForTelnet(listen.telnet_tls, certificate),
+                              addresses_.telnet_tls));
+    }
     return listen.metrics.empty() ? absl::OkStatus() : ListenForMonitors(listen.metrics);
+  }
+
+  net::Listening ListenForTelnet(const std::string& address,
+                                 std::shared_ptr<net::Certificate> certificate) {
+    // Reads are what is paced, so this bounds how fast a client can type.
+    constexpr size_t kBytesPerRead = 512;
+    return net::ListenTcp(loop_, address, Greeter(gateway::TalkTelnet), kBytesPerRead,
+                          std::move(certificate));
   }
 
   absl::Status ListenForMonitors(const std::string& address) {

@@ -20,7 +20,8 @@ bool IsOwnPage(const net::WebRequest& request, bool has_tls) {
 
 bool HasFriendlyOrigin(const net::WebRequest& request, const Settings::Listen& listen) {
   const bool is_listed = std::ranges::count(listen.origins, Lower(request.origin), Lower) != 0;
-  return request.origin.empty() || is_listed || IsOwnPage(request, !listen.certificate.empty());
+  const bool has_tls = !listen.certificate.empty() || request.has_tls_to_proxy;
+  return request.origin.empty() || is_listed || IsOwnPage(request, has_tls);
 }
 
 }  // namespace realmkeep::gateway

@@ -8,6 +8,8 @@ export REALM_WORLD=world
 export state=world/state/realm.db
 export chest=c4e57000-0000-4000-8000-000000000001
 daemon=
+# The ids of other processes that must end with the test.
+helpers=()
 
 run_test() {
   PATH=$(cd "$1" && pwd):$PATH
@@ -21,6 +23,7 @@ run_test() {
 clean_up() {
   local result=$?
   if [[ -n $daemon ]]; then kill_daemon || true; fi
+  if ((${#helpers[@]} > 0)); then kill "${helpers[@]}" 2>/dev/null || true; fi
   if ((result != 0)) && [[ -f $scratch/daemon.log ]]; then cat "$scratch/daemon.log"; fi
   rm -rf "$scratch"
 }

@@ -3,10 +3,10 @@
 
 declare -A lines
 
-# dial WHO
+# dial WHO [LISTENER]
 dial() {
   local address line
-  address=$(ask .listen.telnet status)
+  address=$(ask ".listen.${2:-telnet}" status)
   exec {line}<>"/dev/tcp/${address%:*}/${address#*:}"
   lines[$1]=$line
 }

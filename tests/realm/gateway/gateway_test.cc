@@ -265,12 +265,10 @@ TEST_F(GatewayTest, TlsNeedsAFittingKeyAndAClientThatTrustsIt) {
   MakeCertificate("realm");
   MakeCertificate("other");
   const auto listen = [&](const char* key) {
-    return net::ListenWeb(loop_, "127.0.0.1:0",
-                          {folder_.path() / "realm.pem", folder_.path() / key}, nullptr)
-        .status();
+    return net::Certificate::Watch(folder_.path() / "realm.pem", folder_.path() / key).status();
   };
   EXPECT_THAT(listen("missing.key"), Says("cannot read the private key"));
-  EXPECT_THAT(listen("other.key"), Says("other.key"));
+  EXPECT_THAT(listen("other.key"), Says("other.key is not the key of"));
 
   settings_.listen.certificate = "realm.pem";
   settings_.listen.private_key = "realm.key";
