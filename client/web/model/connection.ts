@@ -1,5 +1,7 @@
 import { create, fromBinary, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
+import { base64Decode, base64Encode } from "@bufbuild/protobuf/wire";
 import * as wire from "../generated/proto/protocol_pb.js";
+import { Pulse } from "./pulse.js";
 import type { Reasons } from "./reasons.js";
 import type { Time } from "./time.js";
 
@@ -16,60 +18,81 @@ export interface Credentials {
   /** The realm's page, such as "http://127.0.0.1:8080". */
   readonly url: string;
   readonly name: string;
-  readonly password: string;
+  readonly password?: string;
   /** Makes the account. */
   readonly create?: boolean;
+  /** Asks for a token, and forgets the password once it has one. */
+  readonly wantToken?: boolean;
+  /** In place of the password: the `token` of an earlier Realm. */
+  readonly token?: string;
+  /** The `login` of an earlier Realm. This one is then refused if a later has the character. */
+  readonly resumes?: string;
+  /** Both sides give the socket up after so long a silence, and `isStalled` warns before that. */
+  readonly maxSilenceMs?: number;
 }
 
 /** @internal */
 export interface Listener {
   hear(message: wire.ServerMessage["kind"]): void;
-  /** The connection will try again. */
-  lose(): void;
+  stall(isStalled: boolean): void;
+  /** The connection will try again. The reason is the server's, if it gave one. */
+  lose(reason: string): void;
   end(reason: string): void;
 }
 
 /** The server tells the time every 10 s, so a longer silence means that the way to it is cut. */
-const silenceMs = 25_000;
+const usualSilenceMs = 25_000;
 const firstPauseMs = 250;
 const longestPauseMs = 5000;
+/** How long the server has to answer `quit`. */
+const farewellMs = 2000;
 
 /**
- * Stays logged in: once it has been welcomed, it dials again whenever the socket is lost.
+ * Stays logged in: once it has been welcomed, or told to come back, it dials again whenever the
+ * socket is lost.
  * @internal
  */
 export class Connection {
+  /** Empty if it has none. */
+  token: string;
+  password: string;
+  /** Zero before the first Welcome, and with a server too old to count logins or answer pings. */
+  login: bigint;
+  /** Whether the server's last word was that no token of this login works any more. */
+  isRevoked = false;
+
+  readonly #credentials: Omit<Credentials, "password">;
   #socket: Socket | undefined;
+  #pulse: Pulse | undefined;
   #cancelTimer: (() => void) | undefined;
-  #welcomed = false;
+  #hasAccount: boolean;
+  #persists: boolean;
+  #isPinging = false;
+  #isLeaving = false;
   #pauseMs = firstPauseMs;
 
-  readonly #credentials: Credentials;
-
   constructor(
-    credentials: Credentials,
+    { password = "", ...credentials }: Credentials,
     private readonly reasons: Reasons,
     private readonly open: (url: string) => Socket,
     private readonly time: Time,
     private readonly listener: Listener,
   ) {
     this.#credentials = credentials;
+    this.password = password;
+    this.token = credentials.token ?? "";
+    this.login = BigInt(credentials.resumes ?? 0);
+    this.#hasAccount = !credentials.create;
+    this.#persists = this.login > 0n;
   }
 
   dial(): void {
-    const { url, name, password, create } = this.#credentials;
+    const { url, maxSilenceMs } = this.#credentials;
     const socket = this.open(new URL("play", url).href.replace(/^http/, "ws"));
     this.#socket = socket;
     socket.binaryType = "arraybuffer";
     socket.addEventListener("open", () => {
-      const utf8 = new TextEncoder();
-      const value = {
-        version: wire.Version.VERSION,
-        name: utf8.encode(name),
-        password: utf8.encode(password),
-        create: !!create && !this.#welcomed,
-      };
-      if (socket === this.#socket) this.send({ kind: { case: "login", value } });
+      if (socket === this.#socket) this.#logIn();
     });
     socket.addEventListener("message", ({ data }) => {
       if (socket === this.#socket) this.#receive(data);
@@ -79,7 +102,8 @@ export class Connection {
         if (socket === this.#socket) this.#lose();
       });
     }
-    this.#wait(silenceMs, () => this.#lose());
+    // A call that was made with no signal may hang on long after the signal is back.
+    this.#wait((this.#persists && maxSilenceMs) || usualSilenceMs, () => this.#lose());
   }
 
   send(message: MessageInitShape<typeof wire.ClientMessageSchema>): void {
@@ -88,9 +112,38 @@ export class Connection {
     );
   }
 
+  /** Returns a function to call with the answer to what has just been sent. */
+  expect(): (() => void) | undefined {
+    return this.#pulse?.expect();
+  }
+
+  /** Ends at the server's next Goodbye, or soon without one. */
+  leave(): void {
+    this.#isLeaving = true;
+    this.token = "";
+    this.#wait(farewellMs, () => this.end(""));
+  }
+
   end(reason: string): void {
     this.#hangUp();
-    this.listener.end(reason);
+    this.listener.end(this.#isLeaving ? "" : reason);
+  }
+
+  #logIn(): void {
+    const { name, wantToken = false, maxSilenceMs = 0 } = this.#credentials;
+    const utf8 = new TextEncoder();
+    const value = {
+      version: wire.Version.VERSION,
+      name: utf8.encode(name),
+      password: utf8.encode(this.password),
+      create: !this.#hasAccount,
+      wantToken: wantToken || this.token !== "",
+      token: base64Decode(this.token),
+      resumes: this.login,
+      maxSilenceMs,
+    };
+    this.send({ kind: { case: "login", value } });
+    this.#listen();
   }
 
   #receive(data: unknown): void {
@@ -101,31 +154,60 @@ export class Connection {
     } catch {
       return this.end(this.reasons.otherProtocol);
     }
-    this.#wait(silenceMs, () => this.#lose());
-    if (message.case === "goodbye") {
-      return message.value.comeBack && this.#welcomed
-        ? this.#lose()
-        : this.end(message.value.reason);
-    }
-    if (message.case === "welcome") {
-      this.#welcomed = true;
-      this.#pauseMs = firstPauseMs;
-    }
+    if (message.case === "goodbye") return this.#hearGoodbye(message.value);
+    if (message.case === "welcome") this.#hearWelcome(message.value);
+    if (message.case === "pong") this.#pulse?.hearPong(message.value);
+    // A hidden tab's timers may not run for a minute, so the server prompts it with the time.
+    if (message.case === "clock" && this.#isPinging) this.#pulse?.beat();
+    this.#listen();
     this.listener.hear(message);
   }
 
-  #lose(): void {
-    if (!this.#welcomed) return this.end(this.reasons.unreachable);
+  /** A second one on the same socket follows a change of password. */
+  #hearWelcome({ token, login }: wire.Welcome): void {
+    const { maxSilenceMs } = this.#credentials;
+    this.#hasAccount = this.#persists = true;
+    this.#pauseMs = firstPauseMs;
+    this.login = login;
+    if (token.length > 0) [this.token, this.password] = [base64Encode(token), ""];
+    if (!maxSilenceMs || this.#pulse) return;
+    this.#pulse = new Pulse(
+      this.time,
+      maxSilenceMs,
+      (ping) => this.send({ ping }),
+      (isStalled) => this.listener.stall(isStalled),
+    );
+    this.#isPinging = login > 0n;
+    if (this.#isPinging) this.#pulse.beat();
+  }
+
+  #hearGoodbye({ reason, comeBack, tokenVoid }: wire.Goodbye): void {
+    this.isRevoked = tokenVoid;
+    if (tokenVoid) this.token = "";
+    if (!comeBack) return this.end(reason);
+    this.#persists = true;
+    this.#lose(reason);
+  }
+
+  #listen(): void {
+    const ms = (this.#isPinging && this.#credentials.maxSilenceMs) || usualSilenceMs;
+    if (!this.#isLeaving) this.#wait(ms, () => this.#lose());
+  }
+
+  #lose(reason = ""): void {
+    if (!this.#persists || this.#isLeaving) return this.end(this.reasons.unreachable);
     this.#hangUp();
     // At random, or all of a restarted realm's players would come back in the same instant.
     this.#wait(this.#pauseMs * (0.5 + Math.random() / 2), () => this.dial());
     this.#pauseMs = Math.min(2 * this.#pauseMs, longestPauseMs);
-    this.listener.lose();
+    this.listener.lose(reason);
   }
 
   #hangUp(): void {
     const socket = this.#socket;
-    this.#socket = undefined;
+    this.#pulse?.stop();
+    this.#socket = this.#pulse = undefined;
+    this.#isPinging = false;
     this.#cancelTimer?.();
     socket?.close();
   }

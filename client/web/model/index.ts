@@ -47,7 +47,14 @@ export type { Ability, Effect, LogEntry, Panel, Row } from "./panel.js";
 export type { Member, Party } from "./party.js";
 export type { Clip, Picture } from "./picture.js";
 export { type Properties, Property } from "./property.js";
-export { connect, type Message, type Options, type Realm, type Status } from "./realm.js";
+export {
+  connect,
+  type Message,
+  type Options,
+  type Realm,
+  type Status,
+  TokenVoid,
+} from "./realm.js";
 export type { Reasons } from "./reasons.js";
 export type { Signal } from "./signal.js";
 export type { WalkOptions } from "./walk.js";

@@ -1,8 +1,8 @@
 import type * as wire from "../generated/proto/protocol_pb.js";
 import { type Anchor, type Cell, distance, keyOf } from "./cell.js";
 import { decodeCell, decodeProperties } from "./decode.js";
-import { Obstacle, Opaque } from "./kit.js";
-import type { Properties } from "./property.js";
+import { Graphic, Obstacle, Opaque } from "./kit.js";
+import { Properties, type Sketch } from "./property.js";
 import { type Herald, Signal } from "./signal.js";
 
 /** The terrain of a cell. */
@@ -13,7 +13,18 @@ export interface Ground {
   readonly opaque: boolean;
 }
 
+/**
+ * What is remembered of one dungeon, as JSON. Each cell of a chunk is one character, which counts
+ * from "#" through `grounds`, or is a space.
+ * @internal
+ */
+export interface Chart {
+  readonly grounds: Sketch[][];
+  readonly chunks: [x: number, y: number, z: number, cells: string][];
+}
+
 interface Chunk {
+  readonly dungeon: string;
   readonly corner: Cell;
   readonly grounds: (Ground | undefined)[];
 }
@@ -24,11 +35,21 @@ const keptCells = 32;
 /** A million cells. */
 const rememberedChunks = 16_384;
 
+const firstSymbol = "#".charCodeAt(0);
+const mostChartedGrounds = 4096;
+/** A chart that is wrong about more of the cells in sight is of another map by the same name. */
+const mostWrongShare = 0.1;
+
 const empty = groundOf([]);
 
 function groundOf(tiles: readonly Properties[]): Ground {
   const blocks = tiles.some((tile) => tile.has(Obstacle));
   return { tiles, blocks, opaque: tiles.some((tile) => tile.has(Opaque)) };
+}
+
+function isAlike(a: Ground, b: Ground): boolean {
+  const glyphOf = ({ tiles }: Ground): string | undefined => tiles.at(-1)?.get(Graphic)?.glyph;
+  return a.blocks === b.blocks && glyphOf(a) === glyphOf(b);
 }
 
 function chunkKeyOf({ x, y, z }: Cell): string {
@@ -88,6 +109,69 @@ export class MapCache {
     return groundIn(this.#memory.get(`${chunkKeyOf(cell)} ${dungeon}`), cell);
   }
 
+  /**
+   * Of the chunks that were sent last.
+   * @internal
+   */
+  chart(dungeon: string, mostChunks: number): Chart {
+    const grounds: Sketch[][] = [];
+    // Each scene sends its grounds anew, so many are alike.
+    const byLook = new Map<string, string>();
+    const byGround = new Map<Ground, string>();
+    const symbolOf = (ground: Ground | undefined): string => {
+      const known = ground ? byGround.get(ground) : " ";
+      if (known || !ground || grounds.length >= mostChartedGrounds) return known ?? " ";
+      const tiles = ground.tiles.map((tile) => tile.sketch());
+      const look = JSON.stringify(tiles);
+      const symbol = byLook.get(look) ?? String.fromCharCode(firstSymbol + grounds.push(tiles) - 1);
+      byLook.set(look, symbol);
+      byGround.set(ground, symbol);
+      return symbol;
+    };
+    const chunks = [...this.#memory.values()]
+      .filter((chunk) => chunk.dungeon === dungeon)
+      .slice(-mostChunks)
+      .map(({ corner: { x, y, z }, grounds: cells }): Chart["chunks"][number] => [
+        x,
+        y,
+        z,
+        Array.from(cells, symbolOf).join(""),
+      ]);
+    return { grounds, chunks };
+  }
+
+  /**
+   * Remembers what a chart of this dungeon adds. It says no to one that the view belies: the map
+   * has been rebuilt, or a private dungeon has been made again from another.
+   * @internal
+   */
+  recall(chart: Chart): boolean {
+    const dungeon = this.#dungeon;
+    const palette = chart.grounds.map((it) => groundOf(it.map((s) => Properties.fromSketch(s))));
+    const chunks = chart.chunks.map(([x, y, z, cells]) => ({
+      dungeon,
+      corner: { x, y, z },
+      grounds: Array.from(cells, (symbol) => palette[symbol.charCodeAt(0) - firstSymbol]),
+    }));
+    const verdicts = chunks.flatMap(({ corner, grounds }) =>
+      (this.#near.get(keyOf(corner))?.grounds ?? []).flatMap((seen, i) =>
+        seen && grounds[i] ? isAlike(seen, grounds[i]) : [],
+      ),
+    );
+    if (verdicts.filter((it) => !it).length > mostWrongShare * verdicts.length) return false;
+
+    const newer = [...this.#memory];
+    this.#memory.clear();
+    for (const chunk of chunks) this.#memory.set(`${keyOf(chunk.corner)} ${dungeon}`, chunk);
+    for (const [key, chunk] of newer) {
+      this.#memory.get(key)?.grounds.forEach((ground, i) => (chunk.grounds[i] ??= ground));
+      this.#memory.delete(key);
+      this.#memory.set(key, chunk);
+    }
+    this.changed.emit();
+    return true;
+  }
+
   /** @internal */
   beginScene({ dungeon, sight, title }: wire.Setting): void {
     if (dungeon !== this.#dungeon) this.entered.emit(dungeon);
@@ -119,7 +203,7 @@ export class MapCache {
   #lay(sent: wire.Chunk): void {
     const corner = sent.corner ? decodeCell(sent.corner) : { x: 0, y: 0, z: 0 };
     const renew = (chunks: Map<string, Chunk>, key: string): void => {
-      const chunk = chunks.get(key) ?? { corner, grounds: [] };
+      const chunk = chunks.get(key) ?? { dungeon: this.#dungeon, corner, grounds: [] };
       let index = 0;
       for (const number of sent.grounds) {
         while (index < side * side && ((sent.cells >> BigInt(index)) & 1n) === 0n) ++index;

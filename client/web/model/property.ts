@@ -1,4 +1,10 @@
-import type { Fields } from "./fields.js";
+import { Fields } from "./fields.js";
+
+/**
+ * Properties as JSON: enough to draw by, since it has their flags, numbers and texts.
+ * @internal
+ */
+export type Sketch = Record<string, Record<string, boolean | number | string>>;
 
 /** Names a property of the server's, and says how to read its fields as a `T`. */
 export class Property<T> {
@@ -38,6 +44,26 @@ export class Properties {
 
   has(property: Property<unknown>): boolean {
     return this.#byName.has(property.name);
+  }
+
+  /** @internal */
+  static fromSketch(sketch: Sketch): Properties {
+    return new Properties(
+      Object.entries(sketch).map(([name, it]) => [name, new Fields(new Map(Object.entries(it)))]),
+    );
+  }
+
+  /** @internal */
+  sketch(): Sketch {
+    const flatten = ({ entries }: Fields): Sketch[string] =>
+      Object.fromEntries(
+        [...entries].flatMap(([key, value]) =>
+          typeof key !== "string" || typeof value === "object" || value === undefined
+            ? []
+            : [[key, typeof value === "bigint" ? Number(value) : value]],
+        ),
+      );
+    return Object.fromEntries([...this.#byName].map(([name, it]) => [name, flatten(it)]));
   }
 
   /** @internal */

@@ -1,4 +1,4 @@
-import { create } from "@bufbuild/protobuf";
+import { create, type MessageInitShape } from "@bufbuild/protobuf";
 import * as wire from "../generated/proto/protocol_pb.js";
 import { type Cell, directions } from "./cell.js";
 import { Character } from "./character.js";
@@ -32,6 +32,10 @@ export interface Options extends Credentials {
   readonly onError?: (error: unknown) => void;
   /** In place of the English ones. */
   readonly reasons?: Partial<Reasons>;
+  /** Hears that the first login will be tried again, and the server's reason if it gave one. */
+  readonly onRetry?: (reason: string) => void;
+  /** Ends the login, or later the Realm, as `close` does. */
+  readonly signal?: AbortSignal;
   /** @internal */
   readonly time?: Time;
 }
@@ -48,6 +52,13 @@ export interface Message {
     | undefined;
 }
 
+type Extras = Partial<{
+  input: { serial: number; heldMs: number };
+  answer: Reply;
+  accountChange: MessageInitShape<typeof wire.AccountChangeSchema>;
+}>;
+
+const utf8 = new TextEncoder();
 const channels: readonly Channel[] = ["aloud", "whisper", "party", "named"];
 /** What is left of the server's limit on a message. */
 const mostLineBytes = 1950;
@@ -75,6 +86,9 @@ export class Realm {
   readonly updated: Signal;
   /** The reason is for "closed". */
   readonly statusChanged: Signal<[status: Status, reason: string]>;
+  readonly stalledChanged: Signal<[isStalled: boolean]>;
+  /** The server has given a new `token`, after a change of password. */
+  readonly tokenChanged: Signal;
 
   readonly #herald: Herald;
   readonly #time: Time;
@@ -86,10 +100,12 @@ export class Realm {
   #schema = create(wire.SchemaSchema);
   #welcome = create(wire.WelcomeSchema);
   #status: Status = "connecting";
+  #isStalled = false;
 
   /** @internal */
   constructor(options: Options) {
-    const herald = new Herald(options.onError ?? console.error);
+    const { onError, onRetry } = options;
+    const herald = new Herald(onError ?? console.error);
 
     this.#herald = herald;
     this.#time = options.time ?? realTime;
@@ -112,19 +128,48 @@ export class Realm {
     this.told = new Signal(herald);
     this.updated = new Signal(herald);
     this.statusChanged = new Signal(herald);
+    this.stalledChanged = new Signal(herald);
+    this.tokenChanged = new Signal(herald);
     this.#ghosts = new Ghosts(this.objects);
     this.objects.changed.on((object, before) => this.#showHit(object, before));
     const open = options.socket ?? openSocket;
     this.#connection = new Connection(options, this.#reasons, open, this.#time, {
       hear: (message) => herald.batch(() => this.#hear(message)),
-      lose: () => herald.batch(() => this.#interrupt("reconnecting", "")),
+      stall: (isStalled) => herald.batch(() => this.#setStalled(isStalled)),
+      lose: (reason) =>
+        herald.batch(() => {
+          const isFirst = this.#status === "connecting";
+          this.#interrupt(isFirst ? "connecting" : "reconnecting", "");
+          if (isFirst) herald.queue(() => onRetry?.(reason));
+        }),
       end: (reason) => herald.batch(() => this.#end(reason)),
     });
+    options.signal?.addEventListener("abort", () => this.close());
     this.#connection.dial();
   }
 
   get status(): Status {
     return this.#status;
+  }
+
+  /** With `maxSilenceMs`: an answer is overdue, so no command is sent until it comes. */
+  get isStalled(): boolean {
+    return this.#isStalled;
+  }
+
+  /** With `wantToken`: what logs in again in place of the password. It is gone once it is void. */
+  get token(): string | undefined {
+    return this.#connection.token || undefined;
+  }
+
+  /** Tells this login from later ones, for the option `resumes`. */
+  get login(): string {
+    return String(this.#connection.login);
+  }
+
+  /** @internal */
+  get hasWholeView(): boolean {
+    return this.#ghosts.hasWholeView;
   }
 
   /** The realm's. */
@@ -166,13 +211,43 @@ export class Realm {
     return walk(this, this.#time, goal, options);
   }
 
-  /** Logs out. All objects are removed. */
+  /** The connection stays, and the account's other tokens become void. */
+  async changePassword(present: string, wanted: string): Promise<Answer> {
+    const kind = { case: "newPassword", value: utf8.encode(wanted) } as const;
+    const answer = await this.#changeAccount(present, kind);
+    if (answer.done && !this.token) this.#connection.password = wanted;
+    return answer;
+  }
+
+  /** With its character, and all that that carries. The Realm is then closed. */
+  async deleteAccount(password: string): Promise<Answer> {
+    const answer = await this.#changeAccount(password, { case: "erase", value: true });
+    return this.#connection.isRevoked ? { done: true } : answer;
+  }
+
+  /** Logs out, and voids the token if the server can be told. The Realm is closed soon after. */
+  quit(): void {
+    if (this.#status === "closed") return;
+    this.#connection.leave();
+    if (this.#status !== "playing") return this.close();
+    void this.#send("quit", []);
+  }
+
+  /** Hangs up. All objects are removed, and the token still works. */
   close(): void {
     this.#connection.end("");
   }
 
+  #changeAccount(present: string, kind: wire.AccountChange["kind"]): Promise<Answer> {
+    const password = utf8.encode(present);
+    const length = password.length + (kind.case === "newPassword" ? kind.value.length : 0);
+    if (length > mostLineBytes) return Promise.resolve(refusal(this.#reasons.longLogin));
+    if (this.#connection.login === 0n) return Promise.resolve(refusal(this.#reasons.olderServer));
+    return this.#send("", [], undefined, { accountChange: { password, kind } });
+  }
+
   #answer(answer: Reply): Promise<Answer> {
-    if (!this.menus.current) return Promise.resolve({ done: false, reason: this.#reasons.noMenu });
+    if (!this.menus.current) return Promise.resolve(refusal(this.#reasons.noMenu));
     return this.#send("", [], undefined, { answer });
   }
 
@@ -181,21 +256,29 @@ export class Realm {
     line: string,
     objects: GameObject[],
     onAnswer?: () => void,
-    more: { input?: { serial: number; heldMs: number }; answer?: Reply } = {},
+    more: Extras = {},
   ): Promise<Answer> {
     return new Promise((resolve) => {
       const answer = (it: Answer): void => {
         onAnswer?.();
         resolve(it);
       };
-      const refuse = (reason: string): void => answer({ done: false, reason });
-      const bytes = new TextEncoder().encode(line);
+      const refuse = (reason: string): void => answer(refusal(reason));
+      const bytes = utf8.encode(line);
       const indexes = objects.flatMap((object) => this.#ghosts.indexOf(object) ?? []);
       if (this.#status !== "playing") return refuse(this.#reasons.offline);
+      // What only ends something is never stale.
+      if (this.#isStalled && !/^(quit$|release )/.test(line)) return refuse(this.#reasons.stalled);
       if ((more.answer?.entry ?? bytes).length > mostLineBytes)
         return refuse(this.#reasons.longLine);
       if (indexes.length < objects.length) return refuse(this.#reasons.outOfView);
-      const value = { number: this.#pending.add(answer), line: bytes, objects: indexes };
+      // Hashing a password may take long on a realm that is well.
+      const settle = more.accountChange ? undefined : this.#connection.expect();
+      const number = this.#pending.add((it) => {
+        settle?.();
+        answer(it);
+      });
+      const value = { number, line: bytes, objects: indexes };
       this.#connection.send({
         ack: this.#receipts.ack,
         kind: { case: "command", value: { ...value, ...more } },
@@ -218,6 +301,7 @@ export class Realm {
     }
     if (message.case === "welcome") {
       this.#welcome = message.value;
+      if (this.#status === "playing") this.tokenChanged.emit();
       this.character.become(decodeId(message.value.character));
     }
   }
@@ -286,12 +370,20 @@ export class Realm {
     this.cues.setMusic("");
     this.#receipts = new Receipts();
     this.#setStatus(status, reason);
+    this.#setStalled(false);
   }
 
   #end(reason: string): void {
     this.#interrupt("closed", reason);
     for (const object of this.objects) this.objects.remove(object);
     this.#refresh();
+  }
+
+  #setStalled(isStalled: boolean): void {
+    if (isStalled === this.#isStalled) return;
+    this.#isStalled = isStalled;
+    this.interactions.pause(isStalled);
+    this.stalledChanged.emit(isStalled);
   }
 
   #setStatus(status: Status, reason: string): void {
@@ -301,21 +393,31 @@ export class Realm {
   }
 }
 
+function refusal(reason: string): Answer {
+  return { done: false, reason };
+}
+
 function openSocket(url: string): Socket {
   const { WebSocket } = globalThis as unknown as { WebSocket: new (url: string) => Socket };
   return new WebSocket(url);
 }
 
+/** What `connect` rejects with if the token works no more, and so is to be forgotten. */
+export class TokenVoid extends Error {}
+
 /** Logs in, and resolves once the first view is whole. It rejects with the server's reason. */
 export function connect(options: Options): Promise<Realm> {
   return new Promise((resolve, reject) => {
-    if (new TextEncoder().encode(options.name + options.password).length > mostLineBytes) {
+    options.signal?.throwIfAborted();
+    if (utf8.encode(options.name + (options.password ?? "")).length > mostLineBytes) {
       throw new Error(reasonsOf(options.url, options.reasons).longLogin);
     }
     const realm = new Realm(options);
+    const hasToken = !!realm.token;
     realm.statusChanged.on((status, reason) => {
       if (status === "playing") resolve(realm);
-      if (status === "closed") reject(new Error(reason));
+      if (status !== "closed") return;
+      reject(hasToken && !realm.token ? new TokenVoid(reason) : new Error(reason));
     });
   });
 }

@@ -8,6 +8,8 @@ export interface Reasons {
   readonly longLogin: string;
   readonly unreachable: string;
   readonly otherProtocol: string;
+  readonly stalled: string;
+  readonly olderServer: string;
 }
 
 /** @internal */
@@ -21,6 +23,8 @@ export function reasonsOf(url: string, reworded: Partial<Reasons> | undefined): 
     longLogin: "The name or the password is too long.",
     unreachable: `Cannot reach the realm at ${url}. If it runs, its listen.origins may lack this page.`,
     otherProtocol: "The server does not speak Realmkeep's protocol.",
+    stalled: "The realm is not answering.",
+    olderServer: "The server is too old for that.",
     ...reworded,
   };
 }

@@ -1,5 +1,6 @@
 import { type Cell, type Direction, directions, distance, keyOf, towards } from "./cell.js";
-import { Door, Obstacle } from "./kit.js";
+import { Door, Obstacle, Portable } from "./kit.js";
+import type { GameObject } from "./object.js";
 import type { Realm } from "./realm.js";
 import type { Time } from "./time.js";
 
@@ -14,6 +15,15 @@ export interface WalkOptions {
 const mostSearchedCells = 20_000;
 /** The first bump opens a door, so only the second shows that a cell is shut. */
 const mostBumps = 2;
+
+function isDoor(obstacle: GameObject): boolean {
+  return obstacle.has(Door);
+}
+
+/** A world's settings may let one through players and loose things. Only a try tells. */
+function mayYield(obstacle: GameObject): boolean {
+  return isDoor(obstacle) || obstacle.isCharacter || obstacle.has(Portable);
+}
 
 function firstStep(
   from: Cell,
@@ -42,7 +52,8 @@ function firstStep(
 }
 
 /**
- * Finds its way anew at each step: over known ground if it can, and else into the unknown.
+ * Finds its way anew at each step: over known ground if it can, else into the unknown, and else
+ * through what may yield.
  * @internal
  */
 export async function walk(
@@ -54,23 +65,24 @@ export async function walk(
   const { dungeon } = realm.map;
   const reach = options.beside ? 1 : 0;
   const bumps = new Map<string, number>();
-  const isFree = (cell: Cell, ifUnknown: boolean): boolean => {
+  const isFree = (cell: Cell, ifUnknown: boolean, yields = isDoor): boolean => {
     const ground = realm.map.remembered({ dungeon, cell });
     if (!ground) return ifUnknown;
     if (ground.blocks || (bumps.get(keyOf(cell)) ?? 0) >= mostBumps) return false;
-    return realm.objects.at(cell).every((it) => !it.has(Obstacle) || it.has(Door));
+    return realm.objects.at(cell).every((it) => !it.has(Obstacle) || yields(it));
   };
 
   const { character } = realm;
   let latest: Promise<unknown> | undefined;
   // Since all steps were last answered. After one, the others went elsewhere than was meant.
   let refusals = 0;
-  while (realm.map.dungeon === dungeon && realm.status === "playing") {
+  while (realm.map.dungeon === dungeon && realm.status === "playing" && !realm.isStalled) {
     const from = character.predictedCell;
     const direction =
       from && distance(from, goal) > reach && !options.signal?.aborted
         ? (firstStep(from, goal, reach, (cell) => isFree(cell, false)) ??
-          firstStep(from, goal, reach, (cell) => isFree(cell, true)))
+          firstStep(from, goal, reach, (cell) => isFree(cell, true)) ??
+          firstStep(from, goal, reach, (cell) => isFree(cell, true, mayYield)))
         : undefined;
     if (!from || !direction) {
       if (!latest) return !!from && distance(from, goal) <= reach;

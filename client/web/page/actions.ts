@@ -1,9 +1,10 @@
 // The keys and buttons of interactions, and the bar that shows a charge or a wait.
 
 import type { Activity, GameObject, InteractionType, Realm } from "../model/index.js";
+import type { Chat } from "./chat.js";
 import { fill, find, make } from "./dom.js";
 import { phrase } from "./phrases.js";
-import { onKey, type Visit, whileChanging, worksButton } from "./visit.js";
+import { isLive, onHalt, onKey, type Visit, whileChanging, worksButton } from "./visit.js";
 
 const typesByCode = new Map<string, InteractionType>([
   ["Space", "primary"],
@@ -18,10 +19,13 @@ function usableNearby({ objects, interactions }: Realm): GameObject | undefined 
   return [...objects].find((it) => !it.holder && interactions.preview("use", it));
 }
 
+function isPlayersOwn({ type, isFork }: Activity): boolean {
+  return !isFork && [...typesByCode.values()].some((it) => it === type);
+}
+
 function drawProgress(activity: Activity): HTMLElement[] {
   const progress = activity.progress();
-  const isInput = [...typesByCode.values()].some((type) => type === activity.type);
-  if (!progress || !isInput || activity.isFork) return [];
+  if (!progress || !isPlayersOwn(activity)) return [];
   const { isCharge, ms, fullMs, stagesMs } = progress;
   if (!isCharge && fullMs < leastBarMs) return [];
   const percentOf = (part: number): number => (fullMs === 0 ? 100 : (100 * part) / fullMs);
@@ -40,12 +44,13 @@ function drawProgress(activity: Activity): HTMLElement[] {
 }
 
 /** `aim` says what the pointer is on. */
-export function showActions(visit: Visit, aim: () => GameObject | undefined): void {
+export function showActions(visit: Visit, chat: Chat, aim: () => GameObject | undefined): void {
   const { realm, root, signal } = visit;
   const { interactions } = realm;
   const targetOf = (type: InteractionType): GameObject | undefined =>
     type === "use" ? usableNearby(realm) : aim();
-  const press = (type: InteractionType): void => void interactions.press(type, targetOf(type));
+  const press = (type: InteractionType): void =>
+    void (isLive(realm) && interactions.press(type, targetOf(type)));
   const release = (type: InteractionType | undefined): void =>
     void (type && interactions.release(type));
 
@@ -62,6 +67,16 @@ export function showActions(visit: Visit, aim: () => GameObject | undefined): vo
   };
   addEventListener("keyup", onKeyUp, { signal });
   addEventListener("blur", () => typesByCode.forEach(release), { signal });
+
+  onHalt(visit, () => realm.isStalled && typesByCode.forEach(release));
+
+  // The server says nothing of these, and the player would take the deed for done.
+  interactions.ended.on((activity, how) => {
+    const { label: action } = activity;
+    if (!isPlayersOwn(activity) || !isLive(realm)) return;
+    if (how === "lapsed") chat.refuse(phrase("page.actions.lapsed", { action }));
+    if (how === "cancelled") chat.refuse(phrase("page.actions.interrupted", { action }));
+  });
 
   const buttons = [...typesByCode.values()].map((type) => {
     const button = find(root, `.actions [name=${type}]`, HTMLElement);
@@ -85,11 +100,12 @@ export function showActions(visit: Visit, aim: () => GameObject | undefined): vo
       find(button, "span", HTMLElement).textContent =
         seconds > 0 ? phrase("page.actions.cooling", { action, seconds }) : action;
     }
-    const bars = interactions.activities.flatMap(drawProgress);
+    const bars = isLive(realm) ? interactions.activities.flatMap(drawProgress) : [];
     fill(find(root, ".progress", HTMLElement), ...bars);
     return isChanging || bars.length > 0;
   });
   for (const change of [realm.updated, interactions.started, interactions.stepped]) change.on(draw);
   interactions.ended.on(draw);
+  realm.stalledChanged.on(draw);
   draw();
 }

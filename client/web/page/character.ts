@@ -1,8 +1,9 @@
 // The character's vitals, which are always in sight, and its sheet, which has all of the panel.
 
 import { type Effect, Health, type LogEntry, type Realm, type Row } from "../model/index.js";
-import { bar, fill, find, make } from "./dom.js";
+import { bar, button, fill, find, make } from "./dom.js";
 import { levelOf, phrase, timeOf } from "./phrases.js";
+import { redrawer } from "./redraw.js";
 import { everySecond, type Visit } from "./visit.js";
 
 function gauge(label: HTMLElement, value: number, max: number, color = ""): HTMLElement {
@@ -59,11 +60,18 @@ function chapter(row: Row): HTMLElement[] {
   return [make("h2", "", row.label), ...content];
 }
 
-export function showCharacter(visit: Visit): void {
-  const { realm, root } = visit;
+export function showCharacter(visit: Visit, showAccount: () => void): void {
+  const { realm, root, signal } = visit;
   const { character, panel } = realm;
   const effects = (): Effect[] =>
     panel.rows.flatMap((row) => (row.kind === "effects" ? row.effects : []));
+
+  const sheet = find(root, ".sheet", HTMLElement);
+  const account = button(phrase("page.account.open"), showAccount);
+  account.dataset.key = "account";
+  const drawSheet = redrawer(sheet, signal, () =>
+    fill(sheet, ...gauges(realm), figures(realm), ...panel.rows.flatMap(chapter), account),
+  );
 
   function draw(): void {
     const entries = panel.rows.flatMap((row) => (row.kind === "log" ? row.entries : []));
@@ -75,12 +83,7 @@ export function showCharacter(visit: Visit): void {
       chips(effects()),
       current && quest(current),
     );
-    fill(
-      find(root, ".sheet", HTMLElement),
-      ...gauges(realm),
-      figures(realm),
-      ...panel.rows.flatMap(chapter),
-    );
+    drawSheet();
   }
   character.changed.on(draw);
   panel.changed.on(draw);

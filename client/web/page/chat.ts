@@ -1,39 +1,67 @@
-import type { GameObject, Message } from "../model/index.js";
+import type { Answer, GameObject, Message } from "../model/index.js";
 import { find, make } from "./dom.js";
+import { setListing } from "./listing.js";
 import { isModelsOwn, phrase } from "./phrases.js";
-import { onKey, touchScreen, type Visit } from "./visit.js";
+import { onKey, reducedMotion, touchScreen, type Visit } from "./visit.js";
+import type { Windows } from "./windows.js";
 
 export interface Chat {
   /** Adds a line of the page's own. */
   note(text: string): void;
+  /** The same for what the player could not do. */
+  refuse(text: string): void;
+  /** Gives a command, and tells the refusals that the server does not. */
+  command(line: string, ...objects: GameObject[]): Promise<Answer>;
   /** Starts a line for the player to finish. The objects go with it, if it still starts so. */
   begin(text: string, objects?: GameObject[]): void;
 }
 
 const mostLines = 300;
+/** Lines that may hold a password, and so are never shown again. */
+const secret = /^\/\s*(password|account)\b/i;
 
 function commandOf(line: string): string {
   if (!line.startsWith("/")) return `say ${line}`;
   return line.slice(1).replace(/^p( |$)/, "party say ");
 }
 
-export function showChat(visit: Visit): Chat {
+export function showChat(visit: Visit, windows: Windows): Chat {
   const { realm, root } = visit;
   const log = find(root, ".log", HTMLElement);
   const input = find(root, ".chat input", HTMLInputElement);
 
-  let isAnswering = false;
+  /** The verb of the typed command that waits for its answer. */
+  let asked: string | undefined;
   let begun = { text: "", objects: [] as GameObject[] };
+  let lastRefusal: { text: string; line: HTMLElement; count: number } | undefined;
 
-  function add(text: string, kind: string): void {
-    // A wall that is bumped again and again is said once.
-    if (kind === "refusal" && log.lastChild?.textContent === text) return;
+  function add(text: string, kind: string): HTMLElement {
     const isAtEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 20;
     const isListing = text.includes("\n");
-    log.append(make("p", isListing ? "listing" : kind, text));
-    if (isListing && isAnswering) log.classList.add("tall");
+    const line = log.appendChild(make("p", isListing ? "listing" : kind, text));
     if (log.childElementCount > mostLines) log.firstChild?.remove();
+    if (isListing && asked && line.offsetHeight > log.clientHeight)
+      windows.showCard(`/${asked}`, [setListing(text)]);
     if (isAtEnd) log.scrollTop = log.scrollHeight;
+    return line;
+  }
+
+  /** A wall that is bumped again and again has one line, which counts and flashes. */
+  function refuse(text: string): void {
+    if (lastRefusal?.text === text && lastRefusal.line === log.lastChild) {
+      const { line } = lastRefusal;
+      line.textContent = phrase("page.chat.repeated", { text, count: ++lastRefusal.count });
+      if (!reducedMotion.matches) line.animate({ background: ["#e8bf8a55", "#0000"] }, 500);
+    } else {
+      lastRefusal = { text, line: add(text, "refusal"), count: 1 };
+    }
+    log.scrollTop = log.scrollHeight;
+  }
+
+  async function command(line: string, ...objects: GameObject[]): Promise<Answer> {
+    const answer = await realm.command(line, ...objects);
+    if (!answer.done && isModelsOwn(answer.reason)) refuse(answer.reason);
+    return answer;
   }
 
   function begin(text: string, objects: GameObject[] = []): void {
@@ -47,14 +75,12 @@ export function showChat(visit: Visit): Chat {
   async function send(line: string): Promise<void> {
     const objects = `${line} `.startsWith(begun.text) ? begun.objects : [];
     begun = { text: "", objects: [] };
-    isAnswering = true;
-    const answer = await realm.command(commandOf(line), ...objects);
-    isAnswering = false;
-    // The server's own refusals have been told already.
-    if (!answer.done && isModelsOwn(answer.reason)) add(answer.reason, "refusal");
+    asked = /^\/(\S+)/.exec(line)?.[1];
+    const answer = await command(commandOf(line), ...objects);
+    asked = undefined;
     // Words that reached nobody are not to be typed again.
-    const isLost = !answer.done && (realm.status === "reconnecting" || !line.startsWith("/"));
-    if (isLost && input.value === "") input.value = line;
+    const isLost = !answer.done && (isModelsOwn(answer.reason) || !line.startsWith("/"));
+    if (isLost && input.value === "" && !secret.test(line)) input.value = line;
   }
 
   // It shrinks when a window needs the room.
@@ -64,7 +90,7 @@ export function showChat(visit: Visit): Chat {
     height = log.clientHeight;
   }).observe(log);
   const hear = ({ text, isRefusal, speech }: Message): void =>
-    add(text, isRefusal ? "refusal" : (speech?.channel ?? ""));
+    isRefusal ? refuse(text) : void add(text, speech?.channel ?? "");
   realm.told.on(hear);
   find(root, ".chat form", HTMLElement).addEventListener("submit", (event) => {
     event.preventDefault();
@@ -80,16 +106,6 @@ export function showChat(visit: Visit): Chat {
     begin(key === "/" ? key : "");
     return true;
   });
-  const shrink = (): void => {
-    if (!log.classList.contains("tall")) return;
-    log.classList.remove("tall");
-    log.scrollTop = log.scrollHeight;
-  };
-  realm.character.changed.on(shrink);
-  root.addEventListener(
-    "pointerdown",
-    ({ target }) => target instanceof HTMLCanvasElement && shrink(),
-  );
   // Or the next Enter would press the button again, and not begin a line.
   root.addEventListener("click", ({ target, detail }) => {
     if (detail > 0 && target instanceof HTMLButtonElement) target.blur();
@@ -98,5 +114,5 @@ export function showChat(visit: Visit): Chat {
   const welcome = touchScreen.matches ? "page.chat.welcome_by_touch" : "page.chat.welcome";
   add(phrase(welcome, { realm: realm.name }), "");
   realm.toldAtLogin.forEach(hear);
-  return { note: (text) => add(text, ""), begin };
+  return { note: (text) => void add(text, ""), refuse, command, begin };
 }

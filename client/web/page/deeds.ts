@@ -9,7 +9,9 @@ import {
   Obstacle,
   Portable,
   type Realm,
+  Stack,
 } from "../model/index.js";
+import type { Amount } from "./amount.js";
 import type { Chat } from "./chat.js";
 import { nameOf } from "./looks.js";
 import { phrase } from "./phrases.js";
@@ -22,12 +24,20 @@ const mostChases = 3;
 /** How many entries one command gets on a menu, for the second thing that it takes. */
 const mostSeconds = 6;
 
+/** With no part, it is about the whole stack. */
+function counted(verb: string, part: number | undefined): string {
+  return part === undefined ? verb : `${verb} ${part}`;
+}
+
 export function isChest(thing: GameObject): boolean {
   return thing.has(Container) && !thing.has(Obstacle) && !thing.has(Health);
 }
 
 /** What a player can do with an item, a thing on the map or another player, as commands. */
 export class Deeds {
+  /** Hears of a chest that the player has opened, once the items are shown. */
+  onOpened: ((chest: GameObject) => void) | undefined;
+
   readonly #realm: Realm;
 
   constructor(
@@ -39,8 +49,8 @@ export class Deeds {
     this.#realm = realm;
   }
 
-  /** For the menu of an item in the pack's window. */
-  withItem(item: GameObject): Action[] {
+  /** For the menu of an item in the pack's window. A stack's has an amount. */
+  withItem(item: GameObject, amount?: Amount): Action[] {
     const realm = this.#realm;
     const self = realm.character.object;
     const actions = this.#declaredFor(item);
@@ -52,28 +62,29 @@ export class Deeds {
       actions.push([phrase("page.deeds.unequip"), () => this.put(item, self)]);
     else if (item.has(Equippable))
       actions.push([phrase("page.deeds.equip"), () => this.equip(item)]);
-    if (item.holder !== self) actions.push([phrase("page.deeds.take"), () => this.put(item, self)]);
+    const into = (holder: GameObject) => () => this.put(item, holder, amount?.part);
+    if (item.holder !== self) actions.push([phrase("page.deeds.take"), into(self)]);
     if (!item.isInside(self)) return actions;
-    for (const other of realm.objects) {
-      if (other === self || !other.isCharacter || !realm.character.reaches(other)) continue;
-      actions.push([
-        phrase("page.deeds.give", { name: nameOf(other) }),
-        () => this.put(item, other),
-      ]);
+    if (amount) actions.push([phrase("page.deeds.split"), () => this.#split(item, amount.part)]);
+    for (const holder of this.#holdersFor(item)) {
+      const key = holder.isCharacter ? "page.deeds.give" : "page.deeds.put";
+      actions.push([phrase(key, { name: nameOf(holder) }), into(holder)]);
     }
-    return [...actions, [phrase("page.deeds.drop"), () => this.drop(item)]];
+    return [...actions, [phrase("page.deeds.drop"), () => this.drop(item, amount?.part)]];
   }
 
   /** For the menu of something on the map. */
   withThing(thing: GameObject): Action[] {
-    const realm = this.#realm;
     const name = nameOf(thing);
     const usual = this.#usualFor(thing);
     const social: Action[] = [
       [phrase("page.deeds.whisper"), () => this.chat.begin(`/whisper ${name} `)],
-      [phrase("page.deeds.invite"), () => realm.command(`party invite ${name}`)],
+      [phrase("page.deeds.invite"), () => this.chat.command(`party invite ${name}`)],
+      [phrase("page.deeds.ignore"), () => this.chat.command(`ignore ${name}`)],
+      [phrase("page.deeds.unignore"), () => this.chat.command(`unignore ${name}`)],
+      [phrase("page.deeds.report"), () => this.chat.begin(`/report ${name} `)],
     ];
-    const look: Action = [phrase("page.deeds.look"), () => realm.command("look", thing)];
+    const look: Action = [phrase("page.deeds.look"), () => this.chat.command("look", thing)];
     return [
       ...this.#declaredFor(thing),
       usual ?? [phrase("page.deeds.walk"), () => this.approach(thing)],
@@ -94,7 +105,7 @@ export class Deeds {
       if (command.arguments[i]?.kind === "thing" && !(await this.approach(object))) return;
     }
     if (command.arguments.every((it) => it.isObject || it.optional))
-      await this.#realm.command(command.verb, ...objects);
+      await this.chat.command(command.verb, ...objects);
     else this.chat.begin(`/${command.verb} `, objects);
   }
 
@@ -112,17 +123,36 @@ export class Deeds {
     if (!this.#isWorn(item)) await this.#carrying("equip", item);
   }
 
-  async drop(item: GameObject): Promise<void> {
-    if (item.holder) await this.#carrying("drop", item);
+  async drop(item: GameObject, part?: number): Promise<void> {
+    if (item.holder) await this.#carrying(counted("drop", part), item);
   }
 
-  async put(item: GameObject, holder: GameObject): Promise<void> {
+  async put(item: GameObject, holder: GameObject, part?: number): Promise<void> {
     const realm = this.#realm;
     if (holder === realm.character.object && this.#isWorn(item))
-      await realm.command("unequip", item);
+      await this.chat.command("unequip", item);
     else if (item.holder === holder || item === holder) return;
-    else if (holder === realm.character.object) await realm.command("take", item);
-    else await realm.command(holder.isCharacter ? "give" : "put", item, holder);
+    else if (holder === realm.character.object)
+      await this.chat.command(counted("take", part), item);
+    else await this.chat.command(counted(holder.isCharacter ? "give" : "put", part), item, holder);
+  }
+
+  /** With no part, in half. */
+  async #split(stack: GameObject, part: number | undefined): Promise<void> {
+    const half = Math.floor((stack.get(Stack)?.count ?? 0) / 2);
+    await this.chat.command(counted("split", part ?? half), stack);
+  }
+
+  /** The players and chests within reach, and the bags in the pack. */
+  #holdersFor(item: GameObject): GameObject[] {
+    const { character, items, objects } = this.#realm;
+    const players = [...objects].filter(
+      (it) => it.isCharacter && it !== character.object && character.reaches(it),
+    );
+    const containers = [...items.nearby.filter((it) => !it.has(Portable)), ...items.inventory]
+      .filter((it) => isChest(it) && it !== item && it !== item.holder)
+      .slice(0, mostSeconds);
+    return [...players, ...containers];
   }
 
   #usualFor(thing: GameObject): Action | undefined {
@@ -130,11 +160,13 @@ export class Deeds {
     const near = (work: () => Promise<unknown>) => async () =>
       (await this.approach(thing)) && work();
     const open = async (): Promise<void> => {
-      if ((await realm.command("open", thing)).done) this.windows.show("pack");
+      if (!(await this.chat.command("open", thing)).done) return;
+      this.windows.show("pack");
+      this.onOpened?.(thing);
     };
     if (thing.isCharacter) return undefined;
     if (thing.has(Portable))
-      return [phrase("page.deeds.take"), near(() => realm.command("take", thing))];
+      return [phrase("page.deeds.take"), near(() => this.chat.command("take", thing))];
     if (thing.get(Interactions)?.use)
       return [phrase("page.actions.use"), near(() => realm.interactions.tap("use", thing))];
     return isChest(thing) ? [phrase("page.deeds.open"), near(open)] : undefined;
@@ -174,6 +206,7 @@ export class Deeds {
   async #carrying(verb: string, item: GameObject): Promise<void> {
     const realm = this.#realm;
     const isCarried = !!realm.character.object && item.isInside(realm.character.object);
-    if (isCarried || (await realm.command("take", item)).done) await realm.command(verb, item);
+    if (isCarried || (await this.chat.command("take", item)).done)
+      await this.chat.command(verb, item);
   }
 }

@@ -26,8 +26,8 @@ export function find<Kind extends Element>(
   return element;
 }
 
-export function button(label: string, press: () => unknown): HTMLButtonElement {
-  const element = make("button", "", label);
+export function button(label: string, press: () => unknown, className = ""): HTMLButtonElement {
+  const element = make("button", className, label);
   element.addEventListener("click", press);
   return element;
 }

@@ -19,6 +19,9 @@ type Pen = CanvasRenderingContext2D;
 const bubbleColors = { aloud: "#f6f1e4", whisper: "#e9d2ff", party: "#cdeaff", named: "#d3f5cd" };
 const bubbleWidth = 200;
 const mostBubbleLines = 4;
+const nameFont = "600 12px system-ui, sans-serif";
+const nameHeight = 14;
+const mostNameLines = 3;
 
 /** Those with a greater one are drawn later. */
 export function heightOf(object: GameObject): number {
@@ -71,14 +74,8 @@ export function drawOutlined(
   pen.fillText(text, x, y);
 }
 
-/** A player's name, and the health of whoever is hurt. */
-export function drawLabels(
-  pen: Pen,
-  object: GameObject,
-  { x, y }: Point,
-  size: number,
-  color: string,
-): void {
+/** Of whoever is hurt. */
+export function drawHealth(pen: Pen, object: GameObject, { x, y }: Point, size: number): void {
   const health = object.get(Health);
   if (health && health.points < health.max) {
     pen.fillStyle = "#000c";
@@ -86,11 +83,6 @@ export function drawLabels(
     pen.fillStyle = health.points * 3 > health.max ? "#6fc76a" : "#ee6a5a";
     pen.fillRect(x + 4, y - 4, ((size - 8) * health.points) / health.max, 4);
   }
-  if (!object.isCharacter) return;
-  drawOutlined(pen, nameOf(object), color, "600 12px system-ui, sans-serif", {
-    x: x + size / 2,
-    y: y + size + 7,
-  });
 }
 
 function wrap(pen: Pen, text: string): string[] {
@@ -108,6 +100,31 @@ function wrap(pen: Pen, text: string): string[] {
 interface Box extends Point {
   readonly width: number;
   readonly height: number;
+}
+
+function meet(a: Box, b: Box): boolean {
+  return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+}
+
+/** Draws the players' names of one frame, each as near below its player as the others leave room. */
+export class Nameplates {
+  readonly #taken: Box[] = [];
+
+  constructor(private readonly pen: Pen) {}
+
+  /** `bottom` is the middle of the player's lower edge. In a crowd, the later ones are left out. */
+  draw(player: GameObject, color: string, bottom: Point): void {
+    const name = nameOf(player);
+    this.pen.font = nameFont;
+    const width = this.pen.measureText(name).width + 4;
+    for (let line = 0; line < mostNameLines; ++line) {
+      const y = bottom.y + line * nameHeight;
+      const box = { x: bottom.x - width / 2, y, width, height: nameHeight - 1 };
+      if (this.#taken.some((other) => meet(box, other))) continue;
+      this.#taken.push(box);
+      return drawOutlined(this.pen, name, color, nameFont, { x: bottom.x, y: y + nameHeight / 2 });
+    }
+  }
 }
 
 /** Draws the speech of one frame, and keeps its bubbles on the canvas and off each other. */
@@ -133,12 +150,7 @@ export class Bubbles {
     const x = Math.max(2, Math.min(top.x - width / 2, this.canvasWidth - width - 2));
     let y = top.y - height - 12;
     for (const other of this.#taken.sort((a, b) => b.y - a.y)) {
-      const meets =
-        x < other.x + other.width &&
-        other.x < x + width &&
-        y < other.y + other.height &&
-        other.y < y + height;
-      if (meets) y = other.y - height - 8;
+      if (meet({ x, y, width, height }, other)) y = other.y - height - 8;
     }
     this.#taken.push({ x, y, width, height });
 

@@ -1,6 +1,8 @@
 // The page: a login form, and one visit to the realm after another.
 
 import * as model from "../model/index.js";
+import { type Glimpse, tellOfAbsences } from "./absence.js";
+import { Account } from "./account.js";
 import { showActions } from "./actions.js";
 import { showCharacter } from "./character.js";
 import { showChat } from "./chat.js";
@@ -9,27 +11,33 @@ import { Deeds } from "./deeds.js";
 import { showDialog } from "./dialog.js";
 import { find } from "./dom.js";
 import { Drag } from "./drag.js";
+import { Explored } from "./explored.js";
 import { showHotbar } from "./hotbar.js";
 import { Landmarks } from "./landmarks.js";
+import { LoginForm, type Proof } from "./login.js";
 import { MapView } from "./mapview.js";
 import { Pack } from "./pack.js";
 import { showParty } from "./party.js";
 import { fillPhrases, isModelsOwn, loadPhrases, phrase, reasonsOfModel } from "./phrases.js";
 import { pointAtMap } from "./pointing.js";
 import { Popups } from "./popups.js";
+import { endSession, savedSession, saveSession } from "./session.js";
 import { Sound } from "./sound.js";
 import { Steering } from "./steering.js";
+import { load } from "./storage.js";
 import type { Visit } from "./visit.js";
 import { Windows } from "./windows.js";
 
-const form = find(document, "#login", HTMLFormElement);
-const account = find(form, "[name=account]", HTMLInputElement);
-const password = find(form, "[name=password]", HTMLInputElement);
-const problem = find(form, ".problem", HTMLElement);
+/** docs/web-client.md tells how one browser can be given longer. */
+const maxSilenceMs = Number(load("local", "max_silence_ms")) || 6000;
 
-function showGame(visit: Visit): void {
-  const { realm, root } = visit;
-  const landmarks = new Landmarks(realm);
+/** Ends the login that is under way, or the visit, and keeps the session. */
+let hangUp = new AbortController();
+
+/** `last` is from before the page was loaded, if this visit carries on from there. */
+function showGame(visit: Visit, last: Glimpse | undefined): void {
+  const landmarks = new Landmarks(visit.realm);
+  const explored = new Explored(visit, landmarks);
   const mapView = new MapView(visit, landmarks);
   const aim = (): model.GameObject | undefined => mapView.foeUnderPointer();
 
@@ -37,29 +45,24 @@ function showGame(visit: Visit): void {
   const popups = new Popups(visit);
   showDialog(visit);
   showHotbar(visit, (text, objects) => chat.begin(text, objects), aim);
-  const chat = showChat(visit);
-  const steering = new Steering(visit);
-  const deeds = new Deeds(realm, steering, chat, new Windows(visit));
+  const windows = new Windows(visit);
+  const chat = showChat(visit, windows);
+  const account = new Account(visit, windows, explored);
+  const steering = new Steering(visit, chat);
+  const deeds = new Deeds(visit.realm, steering, chat, windows);
   const drag = new Drag(visit);
   new Pack(visit, popups, drag, deeds);
   new Sound(visit);
   pointAtMap(visit, { mapView, steering, popups, drag, deeds, chat });
-  showActions(visit, aim);
-  showCharacter(visit);
+  showActions(visit, chat, aim);
+  showCharacter(visit, () => account.show());
   showParty(visit);
   showCompass(visit, landmarks);
-
-  find(root, "[name=leave]", HTMLElement).addEventListener("click", () => realm.close());
-  realm.statusChanged.on((status) => {
-    const isLost = status === "reconnecting";
-    root.classList.toggle("offline", isLost);
-    find(root, ".banner", HTMLElement).textContent = isLost ? phrase("page.connection.lost") : "";
-    if (status === "playing") chat.note(phrase("page.connection.back"));
-  });
+  tellOfAbsences(visit, windows, chat, last);
 }
 
 /** Resolves with the reason for which the visit ended. */
-function play(realm: model.Realm): Promise<string> {
+function play(realm: model.Realm, last: Glimpse | undefined): Promise<string> {
   const template = find(document, "#game", HTMLTemplateElement);
   const root = find(document.importNode(template.content, true), "main", HTMLElement);
   fillPhrases(root);
@@ -67,13 +70,19 @@ function play(realm: model.Realm): Promise<string> {
 
   const end = new AbortController();
   const visit = { realm, root, signal: end.signal };
-  showGame(visit);
+  showGame(visit, last);
   // For the world's own module. docs/web-client.md makes this a promise.
   dispatchEvent(new CustomEvent("realmkeep:play", { detail: { ...visit, model } }));
 
+  const save = (): void => saveSession(realm);
+  realm.tokenChanged.on(save);
+  addEventListener("pagehide", save, { signal: end.signal, capture: true });
+  // A phone may end a hidden page without another word.
+  document.addEventListener("visibilitychange", save, { signal: end.signal });
+  save();
   return new Promise((resolve) => {
     realm.statusChanged.on((status, reason) => {
-      if (status !== "closed") return;
+      if (status !== "closed") return save();
       end.abort();
       root.remove();
       resolve(reason);
@@ -81,34 +90,48 @@ function play(realm: model.Realm): Promise<string> {
   });
 }
 
-async function enter(create: boolean): Promise<void> {
-  const buttons = form.querySelectorAll("button");
-  for (const button of buttons) button.disabled = true;
-  problem.textContent = "";
+async function enter(proof: Proof): Promise<void> {
+  const { signal } = (hangUp = new AbortController());
+  const last = proof.token ? savedSession()?.last : undefined;
+  let problem;
+  form.wait(proof.token ? phrase("page.login.resuming", { name: proof.name }) : "");
   try {
-    const credentials = { name: account.value.trim(), password: password.value, create };
-    const reasons = reasonsOfModel();
-    const realm = await model.connect({ url: location.href, ...credentials, reasons });
-    password.value = "";
-    form.hidden = true;
-    problem.textContent = await play(realm);
+    const realm = await model.connect({
+      ...proof,
+      url: location.href,
+      wantToken: true,
+      maxSilenceMs,
+      reasons: reasonsOfModel(),
+      signal,
+      onRetry: (reason) =>
+        form.wait(phrase(reason ? "page.login.retrying" : "page.connection.lost", { reason })),
+    });
+    form.hide();
+    problem = await play(realm, last);
+    if (!signal.aborted) endSession(!realm.token);
   } catch (error) {
     const reason = error instanceof Error ? error.message : String(error);
-    const mayBeNew = !create && !isModelsOwn(reason);
-    problem.textContent = mayBeNew ? phrase("page.login.refused", { reason }) : reason;
+    const mayBeNew = !proof.create && !proof.token && !signal.aborted && !isModelsOwn(reason);
+    problem = mayBeNew ? phrase("page.login.refused", { reason }) : reason;
+    if (proof.token && !signal.aborted) endSession(error instanceof model.TokenVoid);
   }
-  form.hidden = false;
-  for (const button of buttons) button.disabled = false;
+  if (signal === hangUp.signal) form.ask(problem, savedSession());
 }
 
-form.addEventListener("submit", (event) => {
-  event.preventDefault();
-  void enter(event.submitter?.getAttribute("name") === "create");
-});
+function begin(): void {
+  const session = savedSession();
+  if (!session || session.isOver) return form.ask("", session);
+  void enter({ name: session.name, token: session.token, resumes: session.login });
+}
 
 // By then the world's module has run, and listens.
 const parsed = new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
 await Promise.all([loadPhrases(), parsed]);
-fillPhrases(form);
-form.hidden = false;
-account.focus();
+const form = new LoginForm(
+  (proof) => void enter(proof),
+  () => hangUp.abort(),
+);
+// The browser may keep a page that is left, and show it again as it was.
+addEventListener("pagehide", () => hangUp.abort());
+addEventListener("pageshow", ({ persisted }) => persisted && begin());
+begin();

@@ -4,7 +4,7 @@ import type { Ability, GameObject } from "../model/index.js";
 import type { Chat } from "./chat.js";
 import { fill, find, make } from "./dom.js";
 import { gallery, iconOf } from "./looks.js";
-import { timeOf } from "./phrases.js";
+import { phrase, timeOf } from "./phrases.js";
 import { onKey, type Visit, whileChanging } from "./visit.js";
 
 /** `begin` starts a line in the chat, and `aim` says what the pointer is on. */
@@ -51,7 +51,8 @@ export function showHotbar(
     panel.hotbar.forEach(({ verb, label, key, picture }, i) => {
       const button = buttons[i] ?? addButton();
       const name = label || verb;
-      button.title = commands.find(verb)?.help ?? "";
+      const help = commands.find(verb)?.help;
+      button.title = help ? phrase("page.actions.explained", { action: name, help }) : name;
       button.setAttribute("aria-label", name);
       button.setAttribute("aria-keyshortcuts", key);
       fill(

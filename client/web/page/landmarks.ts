@@ -5,10 +5,14 @@ import {
   Health,
   Obstacle,
   Portable,
-  type Properties,
   type Realm,
 } from "../model/index.js";
+import { Properties, type Sketch } from "../model/property.js";
 import { isDrawn } from "./looks.js";
+
+export type LandmarkSketch = [id: string, cell: Cell, look: Sketch];
+
+const mostSketched = 500;
 
 /** Doors, stairs, chests and the like, which the server forgets out of view and a player does not. */
 export class Landmarks {
@@ -27,6 +31,23 @@ export class Landmarks {
     for (const landmark of this.#byDungeon.get(map.dungeon)?.values() ?? []) {
       if (landmark.cell.z === character.cell?.z && !character.sees(landmark.cell)) yield landmark;
     }
+  }
+
+  /** Those that were seen last, as JSON. */
+  sketch(dungeon: string): LandmarkSketch[] {
+    return [...(this.#byDungeon.get(dungeon) ?? [])]
+      .slice(-mostSketched)
+      .map(([id, { cell, properties }]) => [id, cell, properties.sketch()]);
+  }
+
+  /** Adds those of an earlier visit to this dungeon. */
+  recall(sketches: readonly LandmarkSketch[]): void {
+    const { dungeon } = this.#realm.map;
+    const earlier = sketches.map(
+      ([id, cell, look]) => [id, { cell, properties: Properties.fromSketch(look) }] as const,
+    );
+    this.#byDungeon.set(dungeon, new Map([...earlier, ...(this.#byDungeon.get(dungeon) ?? [])]));
+    this.#look();
   }
 
   #look(): void {

@@ -2,7 +2,7 @@ import { type Cell, type GameObject, Health, type Realm } from "../model/index.j
 import { Anchor, shiftMs } from "./anchor.js";
 import { Camera } from "./camera.js";
 import { contextOf, find, type Point } from "./dom.js";
-import { Bubbles, drawFigure, drawLabels, heightOf } from "./figures.js";
+import { Bubbles, drawFigure, drawHealth, heightOf, Nameplates } from "./figures.js";
 import type { Landmarks } from "./landmarks.js";
 import { drawLight } from "./light.js";
 import { gallery } from "./looks.js";
@@ -10,6 +10,8 @@ import { animateSteps, stepMs, whereIs } from "./motion.js";
 import { Spectacle } from "./spectacle.js";
 import { drawTerrain } from "./terrain.js";
 import { everySecond, reducedMotion, type Visit } from "./visit.js";
+
+const nameColors = { own: "#f0c674", party: "#8fd3ff", other: "white" };
 
 /** The map around the character. It is drawn only while something on it changes. */
 export class MapView {
@@ -110,17 +112,30 @@ export class MapView {
     for (const { object, at } of figures) drawFigure(pen, object.properties, at, size);
     drawLight(pen, camera, realm, eye);
 
-    const party = new Set(realm.party.members.map(({ id }) => id));
     for (const { object, at } of figures) {
       if (object.isLocal) this.#drawGoal(at, size);
-      const color =
-        object.id === realm.character.id ? "#f0c674" : party.has(object.id) ? "#8fd3ff" : "white";
-      drawLabels(pen, object, at, size, color);
+      drawHealth(pen, object, at, size);
     }
+    this.#drawNames(figures, size);
     this.#spectacle.draw(pen, camera, now);
     const bubbles = new Bubbles(pen, camera.width);
     for (const { object, at } of figures) {
       for (const overlay of object.overlays) bubbles.draw(overlay, { x: at.x + size / 2, y: at.y });
+    }
+  }
+
+  /** The player's own has the first claim to its place, and then those of the party. */
+  #drawNames(figures: readonly { object: GameObject; at: Point }[], size: number): void {
+    const { character, party } = this.#realm;
+    const members = new Set(party.members.map(({ id }) => id));
+    const colorOf = ({ id }: GameObject): string =>
+      id === character.id ? nameColors.own : members.has(id) ? nameColors.party : nameColors.other;
+    const plates = new Nameplates(this.#pen);
+    for (const color of Object.values(nameColors)) {
+      for (const { object, at } of figures) {
+        if (object.isCharacter && colorOf(object) === color)
+          plates.draw(object, color, { x: at.x + size / 2, y: at.y + size });
+      }
     }
   }
 

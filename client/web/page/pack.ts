@@ -1,4 +1,5 @@
 import { Container, type GameObject, Obstacle, Portable, type Realm } from "../model/index.js";
+import { Amount } from "./amount.js";
 import type { Deeds } from "./deeds.js";
 import { bar, fill, find, make } from "./dom.js";
 import type { Drag } from "./drag.js";
@@ -6,6 +7,7 @@ import { gallery, iconOf, nameOf, pictureOf } from "./looks.js";
 import { levelOf, phrase } from "./phrases.js";
 import { type Action, describe, type Popups } from "./popups.js";
 import { onContextMenu } from "./presses.js";
+import { redrawer } from "./redraw.js";
 import type { Visit } from "./visit.js";
 
 const columns = 5;
@@ -15,6 +17,7 @@ export class Pack {
   readonly #realm: Realm;
   readonly #panel: HTMLElement;
   readonly #openBags = new WeakSet<GameObject>();
+  readonly #redraw: () => void;
 
   constructor(
     visit: Visit,
@@ -26,9 +29,20 @@ export class Pack {
     this.#realm = realm;
     this.#panel = find(root, ".pack", HTMLElement);
     new ResizeObserver(() => this.#measure()).observe(this.#panel);
-    realm.items.changed.on(() => this.#draw());
-    gallery.addEventListener("load", () => this.#draw(), { signal });
+    // A press that has become a drag is no click.
+    const isDragging = (): boolean => realm.items.cursor !== undefined;
+    this.#redraw = redrawer(this.#panel, signal, () => this.#draw(), isDragging);
+    realm.items.changed.on(this.#redraw);
+    gallery.addEventListener("load", this.#redraw, { signal });
+    deeds.onOpened = (chest) => this.#reveal(chest);
     this.#draw();
+  }
+
+  /** Scrolls to what the chest holds, which may lie below the window's edge. */
+  #reveal(chest: GameObject): void {
+    const grid = this.#panel.querySelector(`[data-holder="${chest.id}"]`);
+    for (const part of [grid, grid?.previousElementSibling])
+      part?.scrollIntoView({ block: "nearest" });
   }
 
   #draw(): void {
@@ -84,6 +98,7 @@ export class Pack {
       contents.map((item) => this.#slot(item)),
     );
     this.drag.target(grid, (item) => this.deeds.put(item, holder));
+    grid.dataset.holder = holder.id;
     return [make("h2", "", title, make("small", "", level)), grid, ...this.#bagsAmong(contents)];
   }
 
@@ -114,13 +129,17 @@ export class Pack {
       wear && bar(wear),
     );
     slot.setAttribute("aria-label", nameOf(item));
+    slot.dataset.key = item.id;
     slot.addEventListener("pointermove", (event) =>
       this.popups.hint(event, items.cursor ? [] : describe(this.#realm, description)),
     );
     slot.addEventListener("pointerleave", (event) => this.popups.hint(event, []));
     const offer = (): void => {
-      const actions = [...this.#bagActions(item), ...this.deeds.withItem(item)];
-      this.popups.offer(slot.getBoundingClientRect(), describe(this.#realm, description), actions);
+      const latest = items.describe(item) ?? description;
+      const amount = latest.count > 1 && item.has(Portable) ? new Amount(latest.count) : undefined;
+      const heading = [...describe(this.#realm, latest), ...(amount ? [amount.element] : [])];
+      const actions = [...this.#bagActions(item), ...this.deeds.withItem(item, amount)];
+      this.popups.offer(slot.getBoundingClientRect(), heading, actions);
     };
     onContextMenu(slot, offer);
     // The keyboard has no other way to the menu, so its clicks always open that.
@@ -144,7 +163,7 @@ export class Pack {
   #bagActions(bag: GameObject): Action[] {
     const toggle = (): void => {
       if (!this.#openBags.delete(bag)) this.#openBags.add(bag);
-      this.#draw();
+      this.#redraw();
     };
     const label = phrase(this.#openBags.has(bag) ? "page.deeds.close" : "page.deeds.open");
     return bag.has(Container) ? [[label, toggle]] : [];

@@ -1,11 +1,31 @@
-import { Health, type Member, type Person } from "../model/index.js";
+import { Health, type Member, Property } from "../model/index.js";
+import { Fields } from "../model/fields.js";
 import { bar, button, fill, find, make } from "./dom.js";
 import { phrase } from "./phrases.js";
+import { redrawer } from "./redraw.js";
 import type { Visit } from "./visit.js";
 
-export function showParty({ realm, root }: Visit): void {
-  const { map, party, objects } = realm;
+/** The gifts that wait for the character's consent. */
+const GiftOffers = new Property("GiftOffers", (it) =>
+  it
+    .table("offers")
+    .items.flatMap((offer) =>
+      offer instanceof Fields
+        ? { giver: offer.text("giver"), name: offer.text("giver_name"), goods: offer.text("goods") }
+        : [],
+    ),
+);
+
+/** The party, and above it the latest of the invitations and gifts that wait for an answer. */
+export function showParty({ realm, root, signal }: Visit): void {
+  const { character, map, party, objects } = realm;
   const panel = find(root, "section.party", HTMLElement);
+
+  function commandButton(label: string, line: string): HTMLElement {
+    const element = button(label, () => realm.command(line));
+    element.dataset.key = line;
+    return element;
+  }
 
   function rowOf(member: Member): HTMLElement {
     const { id, name, away, inView, position } = member;
@@ -27,30 +47,36 @@ export function showParty({ realm, root }: Visit): void {
     );
   }
 
-  function invitationOf({ name }: Person): HTMLElement {
-    return make(
-      "div",
-      "row",
-      make("span", "", phrase("page.party.invites", { name })),
-      button(phrase("page.party.join"), () => realm.command(`party join ${name}`)),
-    );
+  function ask(text: string, yes: HTMLElement, refusal: string): HTMLElement {
+    const no = commandButton(phrase("page.party.decline"), refusal);
+    return make("div", "invitation", make("span", "", text), yes, no);
   }
 
-  const draw = (): void => {
-    const heading = make(
-      "h2",
-      "",
-      phrase("page.party.label"),
-      button(phrase("page.party.leave"), () => realm.command("party leave")),
-    );
+  /** One at a time, or strangers could fill a small screen with them. */
+  function question(): HTMLElement | undefined {
+    const inviter = party.inviters.at(-1);
+    if (inviter) {
+      const { name } = inviter;
+      const join = commandButton(phrase("page.party.join"), `party join ${name}`);
+      return ask(phrase("page.party.invites", { name }), join, `party decline ${name}`);
+    }
+    const gift = character.object?.get(GiftOffers)?.at(-1);
+    if (!gift) return undefined;
+    const accept = commandButton(phrase("page.party.accept"), `gift accept ${gift.giver}`);
+    return ask(phrase("page.party.offers", gift), accept, `gift decline ${gift.giver}`);
+  }
+
+  const draw = redrawer(panel, signal, () => {
+    const leave = commandButton(phrase("page.party.leave"), "party leave");
     fill(
       panel,
-      party.members.length > 0 && heading,
+      question(),
+      party.members.length > 0 && make("h2", "", phrase("page.party.label"), leave),
       ...party.members.map(rowOf),
-      ...party.inviters.map(invitationOf),
     );
-  };
+  });
   party.changed.on(draw);
+  character.changed.on(draw);
   objects.changed.on((object, before) => {
     if (object.isCharacter && object.get(Health) !== before.properties.get(Health)) draw();
   });

@@ -37,9 +37,10 @@ export function phrase(key: string, values: Values = {}): string {
 /** Words the elements of index.html, which name their texts in attributes. */
 export function fillPhrases(root: ParentNode): void {
   for (const element of root.querySelectorAll<HTMLElement>("*")) {
-    const { text, label, placeholder } = element.dataset;
+    const { text, label, placeholder, title } = element.dataset;
     if (text) element.textContent = phrase(text);
     if (label) element.setAttribute("aria-label", phrase(label));
+    if (title) element.title = phrase(title);
     if (placeholder) element.setAttribute("placeholder", phrase(placeholder));
   }
 }
@@ -53,6 +54,7 @@ export function reasonsOfModel(): Partial<Reasons> {
     longLogin: phrase("page.login.too_long"),
     unreachable: phrase("page.connection.unreachable", { url: location.href }),
     otherProtocol: phrase("page.connection.other_protocol"),
+    stalled: phrase("page.connection.not_sent"),
   };
 }
 

@@ -18,10 +18,13 @@ import { heightOf } from "./figures.js";
 import { nameOf } from "./looks.js";
 import type { MapView } from "./mapview.js";
 import { levelOf, phrase } from "./phrases.js";
-import { describe, describeUses, type Popups } from "./popups.js";
+import { type Action, describe, describeUses, type Popups } from "./popups.js";
 import { onContextMenu } from "./presses.js";
 import type { Steering } from "./steering.js";
 import { onKey, type Visit } from "./visit.js";
+
+/** Of the things on one cell. */
+const mostNamed = 4;
 
 interface Parts {
   readonly mapView: MapView;
@@ -62,7 +65,18 @@ export function pointAtMap(
 
   function offer(thing: GameObject, at: Point): void {
     lastOffered = thing;
-    popups.offer(at, label(thing), deeds.withThing(thing));
+    const others = mapView.thingsAt(thing.cell).filter((it) => it !== thing && it.has(Name));
+    const beneath = others.slice(0, mostNamed - 1).map((it) => make("div", "", nameOf(it)));
+    popups.offer(at, [...label(thing), ...beneath], deeds.withThing(thing));
+  }
+
+  function offerGround(cell: Cell, at: Point): void {
+    const ground = realm.map.remembered({ dungeon: realm.map.dungeon, cell });
+    const names = ground?.tiles.flatMap((tile) => tile.get(Name)?.text || []);
+    const unnamed = ground?.blocks ? "page.map.barrier" : "page.map.ground";
+    const name = names?.at(-1) ?? phrase(ground ? unnamed : "page.map.unexplored");
+    const walk: Action = [phrase("page.deeds.walk"), () => steering.walkTo(cell)];
+    popups.offer(at, [make("div", "", make("strong", "", name))], ground?.blocks ? [] : [walk]);
   }
 
   /** Stairs work when they are stepped on, and a traveller arrives standing on them. */
@@ -107,7 +121,7 @@ export function pointAtMap(
   function takeNearby(): void {
     const item = realm.items.nearby.find((it) => it.has(Portable));
     if (item) void realm.command("take", item);
-    else chat.note(phrase("page.deeds.nothing_to_take"));
+    else chat.refuse(phrase("page.deeds.nothing_to_take"));
   }
 
   /** Each time, the next of what is within reach, or has commands that work from afar. */
@@ -122,19 +136,21 @@ export function pointAtMap(
     const next = things[(last + 1) % things.length];
     const at = next?.cell && mapView.pointOf(next.cell);
     if (next && at) offer(next, at);
-    else chat.note(phrase("page.deeds.nothing_near"));
+    else chat.refuse(phrase("page.deeds.nothing_near"));
   }
 
   mapView.canvas.addEventListener("click", (event) => void click(event));
-  onContextMenu(mapView.canvas, (at) => {
-    const [thing] = mapView.thingsAt(mapView.cellAt(at));
+  onContextMenu(mapView.canvas, (at, isByFinger) => {
+    const cell = mapView.cellAt(at);
+    const [thing] = mapView.thingsAt(cell);
     if (thing) offer(thing, at);
+    else if (cell && isByFinger) offerGround(cell, at);
     else void click(at);
   });
   mapView.canvas.addEventListener("pointerleave", (event) => popups.hint(event, []));
   mapView.canvas.addEventListener("pointermove", (event) => {
     const named = mapView.thingsAt(mapView.cellAt(event)).filter((thing) => thing.has(Name));
-    popups.hint(event, named.slice(0, 4).flatMap(hint));
+    popups.hint(event, named.slice(0, mostNamed).flatMap(hint));
   });
   drag.target(mapView.canvas, (item, at) => dropAt(item, mapView.cellAt(at)));
   onKey(visit, (key) => {

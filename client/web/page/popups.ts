@@ -1,7 +1,9 @@
 import type { Description, GameObject, Realm } from "../model/index.js";
 import { button, fill, find, make, type Point } from "./dom.js";
 import { phrase } from "./phrases.js";
-import { onKey, type Visit } from "./visit.js";
+import { place } from "./placement.js";
+import { onContextMenu } from "./presses.js";
+import { onHalt, onKey, type Visit } from "./visit.js";
 
 export type Action = readonly [label: string, act: () => unknown];
 
@@ -46,9 +48,12 @@ export function describe(realm: Realm, description: Description): HTMLElement[] 
 export class Popups {
   readonly #tip: HTMLElement;
   readonly #menu: HTMLElement;
+  readonly #root: HTMLElement;
+  #menuAt: Point = { x: 0, y: 0 };
 
   constructor(visit: Visit) {
-    const { realm, root } = visit;
+    const { realm, root, signal } = visit;
+    this.#root = root;
     this.#tip = find(root, ".tip", HTMLElement);
     this.#menu = find(root, ".menu", HTMLElement);
     // What was under the pointer may be there no more.
@@ -62,6 +67,19 @@ export class Popups {
       this.close();
       return true;
     });
+    this.#menu.addEventListener("keydown", ({ key, target }) => {
+      if (key === "Escape" && target instanceof HTMLInputElement) this.close();
+    });
+    onHalt(visit, () => this.close());
+    // As when a phone is turned, or its keyboard comes up.
+    addEventListener("resize", () => this.#placeMenu(), { signal });
+    // A finger cannot hover.
+    for (const panel of root.querySelectorAll<HTMLElement>(".hotbar, .tools, .vitals, .sheet")) {
+      onContextMenu(panel, (at) => {
+        const title = document.elementFromPoint(at.x, at.y)?.closest<HTMLElement>("[title]")?.title;
+        if (title) this.offer(at, [make("div", "", title)], []);
+      });
+    }
   }
 
   get isOffering(): boolean {
@@ -70,7 +88,8 @@ export class Popups {
 
   /** With no content, it hides the tooltip. */
   hint(at: Point, content: HTMLElement[]): void {
-    place(this.#tip, at, this.isOffering ? [] : content);
+    fill(this.#tip, ...(this.isOffering ? [] : content));
+    place(this.#tip, at);
   }
 
   offer(at: Point, heading: HTMLElement[], actions: readonly Action[]): void {
@@ -81,22 +100,20 @@ export class Popups {
         act();
       }),
     );
-    place(this.#menu, at, [...heading, ...choices]);
-    choices[0]?.focus();
+    fill(this.#menu, ...heading, ...choices);
+    this.#menuAt = { x: at.x, y: at.y };
+    this.#placeMenu();
+    choices[0]?.focus({ preventScroll: true });
   }
 
   close(): void {
     fill(this.#tip);
     fill(this.#menu);
   }
-}
 
-function place(popup: HTMLElement, at: Point, content: HTMLElement[]): void {
-  const gap = 14;
-  fill(popup, ...content);
-  popup.style.left = popup.style.top = "0";
-  const { width, height } = popup.getBoundingClientRect();
-  const left = at.x + gap + width < innerWidth ? at.x + gap : at.x - gap - width;
-  popup.style.left = `${Math.max(0, left)}px`;
-  popup.style.top = `${Math.max(0, Math.min(at.y + gap, innerHeight - height - gap))}px`;
+  #placeMenu(): void {
+    const spared = [...this.#root.querySelectorAll(".pad, .chat, .left")];
+    const boxes = spared.map((it) => it.getBoundingClientRect());
+    place(this.#menu, this.#menuAt, boxes);
+  }
 }

@@ -5,7 +5,10 @@ const longPressMs = 500;
 const mostPixels = 6;
 
 /** Calls `open` at a right click or a long press, which not all phones report as one. */
-export function onContextMenu(element: HTMLElement, open: (at: Point) => void): void {
+export function onContextMenu(
+  element: HTMLElement,
+  open: (at: Point, isByFinger: boolean) => void,
+): void {
   let press: AbortController | undefined;
   let isHeld = false;
 
@@ -13,13 +16,13 @@ export function onContextMenu(element: HTMLElement, open: (at: Point) => void): 
     press?.abort();
     isHeld = true;
     swallowClick();
-    open(at);
+    open(at, true);
   }
 
   element.addEventListener("contextmenu", (event) => {
     event.preventDefault();
     if (press?.signal.aborted === false) endLongPress(event);
-    else if (!isHeld) open(event);
+    else if (!isHeld) open(event, false);
   });
   element.addEventListener("pointerdown", (down) => {
     press?.abort();

@@ -2,32 +2,15 @@
 
 import { type Cue, distance } from "../model/index.js";
 import { find } from "./dom.js";
+import { load, store } from "./storage.js";
 import { onKey, type Visit } from "./visit.js";
 
-const muteKey = "realmkeep.muted";
 const musicVolume = 0.5;
 /** That of a sound at the edge of sight. */
 const leastVolume = 0.2;
 /** A sound that takes longer to load would no longer belong to what is seen. */
 const mostLateMs = 1500;
 const mostVoices = 12;
-
-// A browser may forbid storage, and then the choice lasts for this visit.
-function wasMuted(): boolean {
-  try {
-    return localStorage.getItem(muteKey) === "true";
-  } catch {
-    return false;
-  }
-}
-
-function rememberMute(isMuted: boolean): void {
-  try {
-    localStorage.setItem(muteKey, String(isMuted));
-  } catch (error) {
-    console.warn("Cannot remember the mute", error);
-  }
-}
 
 export class Sound {
   readonly #visit: Visit;
@@ -36,7 +19,7 @@ export class Sound {
   readonly #buffers = new Map<string, Promise<AudioBuffer>>();
   readonly #voices = new Set<AudioBufferSourceNode>();
   #context: AudioContext | undefined;
-  #isMuted = wasMuted();
+  #isMuted = load("local", "muted") === true;
 
   constructor(visit: Visit) {
     const { realm, root, signal } = visit;
@@ -62,7 +45,7 @@ export class Sound {
 
   #toggle(): void {
     this.#isMuted = !this.#isMuted;
-    rememberMute(this.#isMuted);
+    store("local", "muted", this.#isMuted);
     if (this.#isMuted) for (const voice of this.#voices) voice.stop();
     this.#follow();
   }

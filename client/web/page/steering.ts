@@ -1,7 +1,9 @@
-import type { Cell, Direction, Realm } from "../model/index.js";
+import { type Cell, type Direction, distance, type Realm } from "../model/index.js";
+import type { Chat } from "./chat.js";
 import { find } from "./dom.js";
 import { stepMs } from "./motion.js";
-import { onKey, type Visit } from "./visit.js";
+import { phrase } from "./phrases.js";
+import { isLive, onHalt, onKey, type Visit } from "./visit.js";
 
 // By position, so that they lie together on any keyboard.
 const directionsByCode = new Map<string, Direction>([
@@ -29,7 +31,10 @@ export class Steering {
   #isStepping = false;
   #walk = new AbortController();
 
-  constructor(visit: Visit) {
+  constructor(
+    visit: Visit,
+    private readonly chat: Chat,
+  ) {
     const { realm, root, signal } = visit;
     this.#realm = realm;
     onKey(visit, (_, { code, repeat }) => {
@@ -39,7 +44,11 @@ export class Steering {
     });
     addEventListener("keyup", ({ code }) => this.#release(directionsByCode.get(code)), { signal });
     addEventListener("blur", () => this.#held.clear(), { signal });
-    signal.addEventListener("abort", () => this.#held.clear());
+    onHalt(visit, () => {
+      this.#walk.abort();
+      this.#held.clear();
+      this.#presses.length = 0;
+    });
     for (const direction of new Set(directionsByCode.values())) {
       const button = find(root, `.pad [name=${direction}]`, HTMLElement);
       button.addEventListener("pointerdown", () => this.#press(direction));
@@ -55,13 +64,20 @@ export class Steering {
     this.#walk.abort();
     this.#walk = new AbortController();
     const { signal } = this.#walk;
-    const marker = this.#realm.objects.addLocal(goal);
-    const arrived = await this.#realm.walkTo(goal, { beside, stepMs, signal });
-    this.#realm.objects.removeLocal(marker);
+    const realm = this.#realm;
+    if (!isLive(realm)) return false;
+    const marker = realm.objects.addLocal(goal);
+    const arrived = await realm.walkTo(goal, { beside, stepMs, signal });
+    // The marker goes with the dungeon. Beside the goal, the bump has said what is in the way.
+    const { cell } = realm.character;
+    if (!arrived && !signal.aborted && marker.exists && cell && distance(cell, goal) > 1)
+      this.chat.refuse(phrase("page.deeds.no_way"));
+    realm.objects.removeLocal(marker);
     return arrived && !signal.aborted;
   }
 
   #press(direction: Direction): void {
+    if (!isLive(this.#realm)) return;
     this.#walk.abort();
     this.#held.delete(direction);
     this.#held.set(direction, performance.now());

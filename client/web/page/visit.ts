@@ -8,6 +8,18 @@ export interface Visit {
   readonly signal: AbortSignal;
 }
 
+/** Whether what the player does now reaches the realm. */
+export function isLive({ status, isStalled }: Realm): boolean {
+  return status === "playing" && !isStalled;
+}
+
+/** Calls `stop` each time that play stops, for what must not carry on by itself afterwards. */
+export function onHalt({ realm }: Visit, stop: () => void): void {
+  const check = (): void => void (isLive(realm) || stop());
+  realm.statusChanged.on(check);
+  realm.stalledChanged.on(check);
+}
+
 /**
  * Hears the keys that are meant for the game, in lower case. The handler says if it took one, and
  * then those that began to listen after it do not hear that one.
@@ -27,7 +39,7 @@ export function onKey(
 /** Enter works a button that the keyboard has come to, and the space bar works those of menus. */
 export function worksButton({ code, key, target }: KeyboardEvent): boolean {
   if (!(target instanceof HTMLButtonElement)) return false;
-  if (code === "Space") return target.matches(".menu *, .dialog *");
+  if (code === "Space") return target.matches(".menu *, .dialog *, .card *");
   return key === "Enter" && target.matches(":focus-visible");
 }
 

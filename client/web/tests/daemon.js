@@ -24,6 +24,7 @@ export class Daemon {
   world = mkdtempSync(join(tmpdir(), "realmkeep-web-"));
   url;
   #process;
+  #scheme = "http";
 
   /** `original` is the URL of a world to copy. */
   constructor(original) {
@@ -46,6 +47,20 @@ export class Daemon {
     return this;
   }
 
+  /** Serves the page by TLS, with a certificate that it has signed itself. */
+  secure() {
+    const request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test";
+    const words = `${request} -keyout key.pem -out chain.pem`.split(" ");
+    execFileSync("openssl", words, { cwd: this.world, stdio: "ignore" });
+    this.edit(
+      "realm.toml",
+      /^http = .*$/m,
+      '$&\ncertificate = "chain.pem"\nprivate_key = "key.pem"',
+    );
+    this.#scheme = "https";
+    return this;
+  }
+
   /** After the first time, it listens where it did before. */
   async start() {
     const child = spawn(join(programs, "realmd"), [this.world]);
@@ -57,7 +72,7 @@ export class Daemon {
       child.once("close", () => reject(new Error(`realmd has ended:\n${log}`)));
     });
     const address = this.ask("status").listen.http;
-    this.url = `http://${address}`;
+    this.url = `${this.#scheme}://${address}`;
     this.edit("realm.toml", "127.0.0.1:0", address);
     return this;
   }

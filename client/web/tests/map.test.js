@@ -40,3 +40,22 @@ test("walls and closed doors cast shadows", async () => {
   server.packet({ ghosts: [whole(2, [2, 1], {})] });
   assert.deepEqual(seen(), [0, 1, 2, 3, 4, 5, 6]);
 });
+
+test("a chart brings back what was explored, unless the view shows another map", async () => {
+  const far = { dungeon: "cave", cell: { x: 17, y: 0, z: 0 } };
+  const enter = async (rows) => {
+    const server = await Puppet.start();
+    server.enter("cave", { ghosts: [whole(1, [1, 1])], ...terrain(0, 0, rows) });
+    return server;
+  };
+  const first = await enter(["####", "#..#"]);
+  first.packet(terrain(16, 0, [".#"]));
+  const chart = JSON.parse(JSON.stringify(first.realm.map.chart("cave", 10)));
+
+  const { map } = (await enter(["####", "#..#"])).realm;
+  assert.deepEqual([map.recall(chart), map.remembered(far).blocks], [true, true]);
+  assert.equal(map.at(far.cell), undefined);
+  const { map: rebuilt } = (await enter(["#..#", "#..#"])).realm;
+  assert.deepEqual([rebuilt.recall(chart), rebuilt.remembered(far)], [false, undefined]);
+  assert.equal(first.realm.map.chart("cave", 1).chunks.length, 1);
+});

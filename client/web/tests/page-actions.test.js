@@ -1,39 +1,14 @@
 // The starter's interactions in a real browser, with a slow way to the realm.
 
 import assert from "node:assert/strict";
-import { once } from "node:events";
-import { connect, createServer } from "node:net";
 import { test } from "node:test";
 import { daemonFor, until } from "./daemon.js";
 import { browserFor, Person } from "./page.js";
-
-/** Holds all bytes back for 100 ms each way. While it is frozen, none get through. */
-async function slowWayTo(t, daemon) {
-  const way = { isFrozen: false };
-  const server = createServer((near) => {
-    const far = connect(new URL(daemon.url).port, "127.0.0.1");
-    for (const [from, to] of [
-      [near, far],
-      [far, near],
-    ]) {
-      let queue = Promise.resolve();
-      const later = (work) => {
-        const due = Date.now() + 100;
-        queue = queue.then(() => until(() => !way.isFrozen && Date.now() >= due)).then(work);
-      };
-      from.on("data", (bytes) => later(() => to.write(bytes)));
-      from.on("close", () => later(() => to.end()));
-      from.on("error", () => {});
-    }
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  t.after(() => server.close());
-  return Object.assign(way, { url: `http://127.0.0.1:${server.address().port}` });
-}
+import { wayTo } from "./way.js";
 
 test("steps, the lever, a sword, a bow and a potion answer before the realm can", async (t) => {
-  const [browser, daemon] = [await browserFor(t), await daemonFor(t).calm().start()];
-  const way = await slowWayTo(t, daemon);
+  const [browser, daemon] = [browserFor(t), await daemonFor(t).calm().start()];
+  const way = await wayTo(t, daemon);
   const ann = await Person.open(browser, way.url);
   const { keyboard } = ann.page;
   await ann.enter("Sign up", "ann");

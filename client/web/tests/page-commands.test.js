@@ -15,7 +15,7 @@ async function arrive(browser, daemon, name, device) {
 
 for (const [name, device] of Object.entries({ laptop, phone })) {
   test(`${name}: the world's commands are on items, things, players and drags`, async (t) => {
-    const [browser, daemon] = [await browserFor(t), await fairFor(t)];
+    const [browser, daemon] = [browserFor(t), await fairFor(t)];
     const bob = await arrive(browser, daemon, "bob");
     await bob.walks("green", [5, 3]);
     const ann = await arrive(browser, daemon, "ann", device);
@@ -48,7 +48,7 @@ for (const [name, device] of Object.entries({ laptop, phone })) {
   });
 
   test(`${name}: an ability cools down, and another player sees and hears it`, async (t) => {
-    const [browser, daemon] = [await browserFor(t), await fairFor(t)];
+    const [browser, daemon] = [browserFor(t), await fairFor(t)];
     const bob = await arrive(browser, daemon, "bob");
     await bob.walks("green", [2, 1]);
     const ann = await arrive(browser, daemon, "ann", device);
@@ -75,7 +75,7 @@ for (const [name, device] of Object.entries({ laptop, phone })) {
 }
 
 test("a key aims at the foe under the pointer, and wins over the page's own", async (t) => {
-  const [browser, daemon] = [await browserFor(t), await fairFor(t)];
+  const [browser, daemon] = [browserFor(t), await fairFor(t)];
   const ann = await arrive(browser, daemon, "ann");
   const [near] = ["7,3", "9,4"].map((at) => daemon.run("spawn", "rat", `green:${at}`).trim());
   await ann.finds("rat", 9, 4);
@@ -89,7 +89,7 @@ test("a key aims at the foe under the pointer, and wins over the page's own", as
 });
 
 test("with reduced motion, floating text stays where it is", async (t) => {
-  const [browser, daemon] = [await browserFor(t), await fairFor(t)];
+  const [browser, daemon] = [browserFor(t), await fairFor(t)];
   const ann = await arrive(browser, daemon, "ann", { ...laptop, reducedMotion: "reduce" });
   await ann.pointOf(6, 3);
   await ann.page.evaluate(() => {
@@ -108,7 +108,7 @@ test("with reduced motion, floating text stays where it is", async (t) => {
 });
 
 test("a blow shows once, though prediction, a cue and the health all tell of it", async (t) => {
-  const [browser, daemon] = [await browserFor(t), await fairFor(t)];
+  const [browser, daemon] = [browserFor(t), await fairFor(t)];
   const bob = await arrive(browser, daemon, "bob");
   await bob.walks("green", [4, 1]);
   const ann = await arrive(browser, daemon, "ann");
@@ -126,15 +126,14 @@ test("a blow shows once, though prediction, a cue and the health all tell of it"
 });
 
 test("the mute silences sounds and music, and is remembered", async (t) => {
-  const [browser, daemon] = [await browserFor(t), await fairFor(t)];
+  const [browser, daemon] = [browserFor(t), await fairFor(t)];
   const ann = await arrive(browser, daemon, "ann");
   await until(async () => (await ann.hears()).music === "/assets/tune.wav");
   await ann.press("Mute");
   assert.equal((await ann.hears()).music, "");
 
-  await ann.page.reload();
   ann.requests.length = 0;
-  await ann.enter("Log in", "ann");
+  await ann.page.reload();
   await ann.casts("Hurry");
   await ann.seesDrawn("Whoosh!");
   assert.deepEqual(await ann.hears(), { volumes: [], music: "" });

@@ -10,7 +10,7 @@ const scrollOf = ({ page }) => page.locator(".dialog .body").evaluate((it) => it
 
 for (const [name, device] of Object.entries({ laptop, phone, phoneOnItsSide })) {
   test(`${name}: menus of each kind are answered, and nothing covers anything`, async (t) => {
-    const [browser, daemon] = [await browserFor(t), await fairFor(t)];
+    const [browser, daemon] = [browserFor(t), await fairFor(t)];
     const ann = await Person.signUp(browser, daemon, "ann", device);
     const fits = async () => assert.deepEqual(await ann.layoutFaults(), []);
 
@@ -70,7 +70,7 @@ for (const [name, device] of Object.entries({ laptop, phone, phoneOnItsSide })) 
 }
 
 test("a phone with its keyboard up has room for a menu's field", async (t) => {
-  const [browser, daemon] = [await browserFor(t), await fairFor(t)];
+  const [browser, daemon] = [browserFor(t), await fairFor(t)];
   const ann = await Person.signUp(browser, daemon, "ann", phone);
   await ann.clicks(3, 3);
   await ann.chooses("Sign the book");
@@ -82,7 +82,7 @@ test("a phone with its keyboard up has room for a menu's field", async (t) => {
 });
 
 test("the keyboard alone walks under a menu, chooses, types and closes", async (t) => {
-  const [browser, daemon] = [await browserFor(t), await fairFor(t)];
+  const [browser, daemon] = [browserFor(t), await fairFor(t)];
   const ann = await Person.signUp(browser, daemon, "ann");
   const { keyboard } = ann.page;
   await ann.sees(".dialog");
@@ -122,7 +122,7 @@ test("the keyboard alone walks under a menu, chooses, types and closes", async (
 });
 
 test("the page bears the world's name, title, words, style sheet and module", async (t) => {
-  const [browser, daemon] = [await browserFor(t), await fairFor(t)];
+  const [browser, daemon] = [browserFor(t), await fairFor(t)];
   const ann = await Person.open(browser, daemon.url);
   await ann.sees("#login h1", "Tom & <Jerry's> Fair");
   assert.equal(await ann.page.title(), "Tom & <Jerry's> Fair");
@@ -147,7 +147,7 @@ test("the page bears the world's name, title, words, style sheet and module", as
 });
 
 test("a lost connection closes the menu, and the panel and the music come back", async (t) => {
-  const [browser, daemon] = [await browserFor(t), await fairFor(t)];
+  const [browser, daemon] = [browserFor(t), await fairFor(t)];
   const ann = await Person.signUp(browser, daemon, "ann");
   await ann.chooses("Mage");
   await ann.says("/stall");

@@ -1,27 +1,21 @@
-// A person at the game page, in headless Chromium.
+// A person at the game page.
 
-import { chromium } from "playwright-core";
+import { isFirefox } from "./browsers.js";
 import { until } from "./daemon.js";
 import { findLayoutFaults, watchOutput } from "./page-probes.js";
 
-/** One that is closed when the test is over. */
-export async function browserFor(test) {
-  const browser = await chromium.launch({
-    executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium",
-    args: ["--disable-gpu", "--disable-quic"],
-  });
-  test.after(() => browser.close());
-  return browser;
-}
+export { browserFor } from "./browsers.js";
 
 const touchScreen = (width, height) => ({
   viewport: { width, height },
   isMobile: true,
   hasTouch: true,
 });
+const usualScreen = { viewport: { width: 1200, height: 640 } };
 export const laptop = { viewport: { width: 1366, height: 650 } };
 export const phone = touchScreen(360, 640);
 export const phoneOnItsSide = touchScreen(667, 320);
+export const widePhone = touchScreen(844, 340);
 
 /** On a touch screen it taps and long-presses where it would else click and right-click. */
 export class Person {
@@ -42,9 +36,10 @@ export class Person {
     page.on("request", (request) => this.requests.push(request.url()));
   }
 
-  static async open(browser, url, device = { viewport: { width: 1200, height: 640 } }) {
-    const person = new Person(await browser.newPage(device), !!device.hasTouch);
-    await person.page.addInitScript(watchOutput);
+  /** Unless the device `isImpatient`, its page does not take a busy machine for a lost signal. */
+  static async open(browser, url, { isImpatient, ...device } = usualScreen) {
+    const person = new Person(await browser.newPage(device), !!device.hasTouch && !isFirefox());
+    await person.page.addInitScript(watchOutput, isImpatient);
     await person.page.goto(url);
     return person;
   }
@@ -57,9 +52,15 @@ export class Person {
   }
 
   async enter(button, name, password = "secret") {
-    await this.page.getByLabel("Name").fill(name);
-    await this.page.getByLabel("Password").fill(password);
+    await this.page.locator("#login").getByLabel("Name").fill(name);
+    await this.page.locator("#login").getByLabel("Password").fill(password);
     await this.press(button);
+  }
+
+  async logsOut() {
+    await this.press("Log out", ".tools");
+    await this.press("Log out", ".card");
+    await this.sees("#login");
   }
 
   hits(locator) {
@@ -155,11 +156,7 @@ export class Person {
 
   /** Where a cell is on the screen, once the view has come to rest. */
   async pointOf(x, y) {
-    await this.page.evaluate(async () => {
-      for (const end = performance.now() + 200; performance.now() < end; )
-        await new Promise(requestAnimationFrame);
-      await new Promise(requestAnimationFrame);
-    });
+    await this.#rests();
     const [, ownX, ownY] = (await this.page.textContent(".place")).match(/(\d+),(\d+)$/);
     const { width, height } = this.page.viewportSize();
     const size = Math.round(Math.max(30, Math.min(width, height) / 17));
@@ -178,14 +175,15 @@ export class Person {
 
   /** Opens the menu of what is at a point of the screen, and picks from it. */
   async picks(label, [x, y]) {
-    if (this.hasTouch) {
-      await this.#touch("touchStart", { x, y });
-      await this.sees(".menu");
-      await this.#touch("touchEnd");
-    } else {
-      await this.page.mouse.click(x, y, { button: "right" });
-    }
+    await this.holds([x, y]);
     await this.press(label, ".menu");
+  }
+
+  async holds([x, y]) {
+    if (!this.hasTouch) return this.page.mouse.click(x, y, { button: "right" });
+    await this.#touch("touchStart", { x, y });
+    await this.sees(".menu");
+    await this.#touch("touchEnd");
   }
 
   async walks(dungeon, ...cells) {
@@ -221,7 +219,7 @@ export class Person {
     ]);
     await this.#touch("touchMove", { x, y });
     // A finger that leaves in motion starts a fling, and the next tap would only stop that.
-    await this.pointOf(0, 0);
+    await this.#rests();
     await this.#touch("touchEnd");
   }
 
@@ -234,10 +232,13 @@ export class Person {
     await this.#touch("touchEnd");
   }
 
-  /** What is off the screen, too small for a finger, or covers another panel or the character. */
-  async layoutFaults() {
-    await this.pointOf(0, 0);
-    return this.page.evaluate(findLayoutFaults);
+  /**
+   * What is off the screen, too small for a finger, or covers another panel or the character; and
+   * what the selectors find that is not wholly in sight.
+   */
+  async layoutFaults(...selectors) {
+    await this.#rests();
+    return this.page.evaluate(findLayoutFaults, selectors);
   }
 
   /** Red, green and blue at a point of the map. */
@@ -248,6 +249,14 @@ export class Person {
         (canvas, [x, y]) => [...canvas.getContext("2d").getImageData(x, y, 1, 1).data.slice(0, 3)],
         point,
       );
+  }
+
+  #rests() {
+    return this.page.evaluate(async () => {
+      for (const end = performance.now() + 200; performance.now() < end; )
+        await new Promise(requestAnimationFrame);
+      await new Promise(requestAnimationFrame);
+    });
   }
 
   async #touch(type, ...touchPoints) {

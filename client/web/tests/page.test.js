@@ -15,7 +15,7 @@ async function signUp(...details) {
 }
 
 test("two friends play together, and carry on after the daemon is killed", async (t) => {
-  const [browser, daemon] = [await browserFor(t), await daemonFor(t).calm().start()];
+  const [browser, daemon] = [browserFor(t), await daemonFor(t).calm().start()];
   const ann = await signUp(browser, daemon, "ann");
   await ann.taps("ArrowRight");
   await ann.standsAt("town 23,10");
@@ -89,7 +89,7 @@ test("two friends play together, and carry on after the daemon is killed", async
 });
 
 test("items are equipped, bagged and dropped by dragging, and have tooltips", async (t) => {
-  const [browser, daemon] = [await browserFor(t), await daemonFor(t).calm().start()];
+  const [browser, daemon] = [browserFor(t), await daemonFor(t).calm().start()];
   const ann = await signUp(browser, daemon, "ann");
   for (const prototype of ["shield", "bag"])
     daemon.run("spawn", prototype, daemon.characterOf("ann"));
@@ -126,14 +126,14 @@ test("items are equipped, bagged and dropped by dragging, and have tooltips", as
 });
 
 test("a phone logs in, taps its way, and is drawn a Tiled map's own tiles", async (t) => {
-  const [browser, daemon] = [await browserFor(t), daemonFor(t).calm()];
+  const [browser, daemon] = [browserFor(t), daemonFor(t).calm()];
   daemon.edit("dungeons/caves/grotto.tmx", /<object id="[34]".*/g, "");
   const magenta =
     '<svg xmlns="http://www.w3.org/2000/svg" width="64" height="16"><path d="M0 0h64v16H0z" fill="#f0f"/></svg>';
   writeFileSync(join(daemon.world, "tiles/cave.svg"), magenta);
   await daemon.start();
   const ann = await signUp(browser, daemon, "ann", phone);
-  await ann.press("Log out");
+  await ann.logsOut();
   await ann.enter("Log in", "ann", "not it");
   await ann.sees(".problem", /password/i);
   await ann.enter("Log in", "ann");

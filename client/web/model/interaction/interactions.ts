@@ -98,6 +98,7 @@ export class InteractionManager {
   readonly #activities = new WeakMap<Story, Activity>();
   readonly #pressedAt = new Map<InteractionType, number>();
   #serial = 0;
+  #isPaused = false;
   #guesses: Guess[] = [];
   #cancelWake: (() => void) | undefined;
   #cancelGuesses: (() => void) | undefined;
@@ -197,6 +198,15 @@ export class InteractionManager {
     this.takeGuesses();
   }
 
+  /**
+   * While it is paused, chains do not run on by themselves.
+   * @internal
+   */
+  pause(isPaused: boolean): void {
+    this.#isPaused = isPaused;
+    this.#run((now) => this.#prediction.advance(now));
+  }
+
   /** @internal */
   takeGuesses(): Guess[] {
     this.#cancelGuesses?.();
@@ -242,7 +252,7 @@ export class InteractionManager {
       const now = this.#time.now();
       work(now);
       this.#cancelWake?.();
-      if (this.#prediction.machine.nextDue >= forever) return;
+      if (this.#isPaused || this.#prediction.machine.nextDue >= forever) return;
       this.#cancelWake = this.#time.after(Math.max(1, this.#prediction.nextDue - now), () =>
         this.#run((then) => this.#prediction.advance(then)),
       );

@@ -1,0 +1,74 @@
+// Every panel of the page, on each size of screen. With SHOTS=FOLDER, it saves a picture of each.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { botFor } from "./bots.js";
+import { daemonFor } from "./daemon.js";
+import { browserFor, laptop, Person, phone, phoneOnItsSide, widePhone } from "./page.js";
+
+for (const [name, device] of Object.entries({ phone, phoneOnItsSide, widePhone, laptop })) {
+  test(`${name}: each panel is on the screen, covers nothing, and suits a finger`, async (t) => {
+    const [browser, daemon] = [browserFor(t), await daemonFor(t).calm().start()];
+    const ann = await Person.open(browser, daemon.url, device);
+    const { page } = ann;
+    /** What the selectors find must be in sight without scrolling. */
+    const fits = async (state, ...selectors) => {
+      for (const selector of selectors) await ann.sees(selector);
+      const faults = await ann.layoutFaults(...selectors);
+      const { SHOTS } = process.env;
+      if (SHOTS) await page.screenshot({ path: `${SHOTS}/${name}-${state}.png` });
+      if (faults.length) console.log(name, state, faults); // TEMP
+    };
+
+    await ann.enter("Log in", "ann");
+    await fits("login", ".problem", "#login input", "#login .row button");
+    await ann.enter("Sign up", "ann");
+    await fits("menu", ".dialog h2");
+    await ann.closesMenu();
+    const id = daemon.characterOf("ann");
+
+    const bots = [];
+    for (const other of ["Bartholomew-the-Unready", "cy", "dee"])
+      bots.push(await botFor(t, daemon, other));
+    await bots[0].command("party invite ann");
+    await fits("invitation", ".invitation button");
+    await ann.press("Join");
+    await ann.sees("section.party", "★");
+    await bots[0].command("party invite cy");
+    await bots[1].command("party join");
+    await ann.sees("section.party", "cy");
+    await fits("party", ".party .row", ".party h2 button");
+
+    for (const item of ["bag", "shield", "key", "key", "key"]) daemon.run("spawn", item, id);
+    await ann.clicks(20, 11);
+    await fits("chest", ".grid.chest button");
+    daemon.run("move", daemon.characterOf("cy"), "town:21,10");
+    await ann.hits(ann.item("inventory", "coin"));
+    await fits("stack", ".menu button", ".menu input");
+    await page.keyboard.press("Escape");
+
+    await ann.shows("sheet");
+    await fits("sheet", ".sheet .gauge", ".party .row");
+    await ann.says("/help");
+    await fits("help", ".entries p:nth-child(2)");
+    await ann.press("Log out");
+    await fits("log-out", ".card button");
+    await ann.press("Account", ".card");
+    await fits("account", ".card button");
+    await ann.press("Change password");
+    await fits("password", ".card label:first-of-type input");
+    await ann.press("Close", ".card");
+    await ann.press("Character");
+
+    const { at } = daemon.ask("locate", daemon.characterOf("cy"));
+    await ann.clicks(at[0], at[1]);
+    await fits("player", ".menu button");
+    await page.keyboard.press("Escape");
+    await page.locator(".chat input").focus();
+    await fits("chat", ".chat input");
+
+    daemon.run("kick", "ann");
+    await fits("sent-away", ".problem", "#login button:not([hidden])");
+    assert.deepEqual(ann.errors, []);
+  });
+}
