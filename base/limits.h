@@ -151,6 +151,21 @@ inline constexpr int64_t kMaxLingerMs = 600'000;
 inline constexpr size_t kMaxRetoldTexts = 40;
 inline constexpr int64_t kShortLifeMs = 10'000;
 inline constexpr int kMaxShortLives = 3;
+inline constexpr size_t kMaxSecretFileBytes = 4096;
+
+// Gifts and moderation.
+inline constexpr int kMaxGiftOffers = 8;  // To one player, at one time.
+inline constexpr int64_t kGiftOfferMs = 30'000;
+inline constexpr int kMaxIgnored = 100;
+inline constexpr size_t kMaxAddressBans = 10'000;
+inline constexpr size_t kMaxReasonBytes = 500;
+inline constexpr int64_t kMaxSanctionDays = 3660;
+inline constexpr size_t kMaxOpenReports = 1000;
+inline constexpr int64_t kMaxReportsPerPlayer = 5;  // Open at once, and in an hour.
+inline constexpr size_t kMaxContextLines = 20;      // Of a report, from each of the two.
+inline constexpr uint64_t kMaxChatLogLines = 2'000'000;
+// Speech may take only half, so that a flood of it leaves room for the rest.
+inline constexpr size_t kMaxUnwrittenLogbookBytes = 32 << 20;
 
 // Connections.
 inline constexpr size_t kMaxClientMessageBytes = 2048;  // And one line of telnet.

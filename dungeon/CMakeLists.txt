@@ -14,7 +14,6 @@ realmkeep_library(dungeon HOT
 
 add_subdirectory(properties)
 add_subdirectory(kit)
-target_sources(realmkeep_kit PRIVATE kit/manners.cc kit/walls.cc)
 add_subdirectory(interaction)
 add_subdirectory(display)
 add_subdirectory(command)

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "base/limits.h"
 #include "dungeon/core.h"
 #include "dungeon/kit/common.h"
 #include "dungeon/kit/gathering.h"
@@ -77,12 +78,13 @@ absl::Status OfferGift(GameObject giver, std::span<const Lot> lots, GameObject t
   }
   if (const auto waiting = taker.Get<GiftOffers>()) {
     if (waiting.TimeLeft(offer.giver()) > Duration::zero()) return Refusal(taker, "kit.gift.wait");
-    if (waiting->offers_size() >= kMaxGiftOffers) return Refusal(taker, "kit.gift.too_many");
+    if (waiting->offers_size() >= limits::kMaxGiftOffers)
+      return Refusal(taker, "kit.gift.too_many");
   }
   if (!IsIgnoredBy(taker, giver)) {
     RK_RETURN_IF_ERROR(taker.Add<GiftOffers>());
     const auto waiting = taker.Get<GiftOffers>();
-    waiting.After(Milliseconds(kGiftOfferMs), offer.giver());
+    waiting.After(Milliseconds(limits::kGiftOfferMs), offer.giver());
     *waiting.Edit().add_offers() = offer;
     TellSentence(taker, AboutGift("kit.gift.offered", offer, taker));
   }

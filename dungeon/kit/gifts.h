@@ -14,11 +14,6 @@
 
 namespace realmkeep::kit {
 
-// To one player, at one time.
-inline constexpr int kMaxGiftOffers = 8;
-// Until an offer lapses. One who was declined may not offer again before then.
-inline constexpr int64_t kGiftOfferMs = 30'000;
-
 // A player gets it with the first offer.
 class GiftOffers : public Property<proto::GiftOffers> {
  public:

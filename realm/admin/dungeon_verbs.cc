@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "dungeon/interaction/manager.h"
 #include "dungeon/rules/lifetime.h"
+#include "dungeon/rules/parcels.h"
 #include "dungeon/rules/spawn.h"
 #include "dungeon/rules/stalled_timers.h"
 #include "proto/fields.h"
@@ -62,6 +63,8 @@ absl::Status MoveTo(DungeonCore& core, GameObject mover, const proto::AdminVerb:
     return Within(fmt::format("{} cannot go to {}", core.Describe(slot), to.inside.ToString()),
                   MoveResult(MoveResult::kTooDeep).ToStatus());
   }
+  if (to.dungeon.empty() && !CanBeParcel(core, mover))
+    return Refused("a character cannot go into {}, which is parked", to.inside.ToString());
   if (core.name() == to.dungeon) {
     const Place place = to.inside ? Place::Inside(core.Find(to.inside)) : to.at;
     return mover.Move(place, Cause::kAdmin).ToStatus();

@@ -41,9 +41,8 @@ absl::Status Entrance::Recall(ObjectId character, const Destination& fallback, c
   const ObjectId root = parked_.RootOf(character);
   if (!root) return Unavailable("{} is still on its way to be parked", character.ToString());
   RK_ASSIGN_OR_RETURN(ParkedObjects::Parked parked, parked_.Read(root));
-  const auto member = life_cycle_.members().find(parked.from.dungeon);
-  const bool is_open = member != life_cycle_.members().end() && member->second.in_play();
-  const Destination to = is_open ? parked.from : fallback;
+  const LifeCycle::Member* const home = HomeOf(parked);
+  const Destination to = home != nullptr && home->in_play() ? parked.from : fallback;
   return SendParked(character, std::move(parked), to, Telling(done));
 }
 
@@ -54,12 +53,11 @@ absl::Status Entrance::Edit(const proto::Input& verb, const Destination& fallbac
   if (depot_.parcels().contains(root))
     return Refused("{} is in a parcel that waits; release that first", object.ToString());
   RK_ASSIGN_OR_RETURN(ParkedObjects::Parked parked, parked_.Read(root));
-  const auto member = life_cycle_.members().find(parked.from.dungeon);
+  const LifeCycle::Member* const home = HomeOf(parked);
   // A stopped dungeon may start again, so only what is about to be destroyed gives up its place
   // there.
   const bool is_doomed = object == root && verb.admin_verb().has_remove();
-  const bool keeps_place =
-      member != life_cycle_.members().end() && (member->second.in_play() || !is_doomed);
+  const bool keeps_place = home != nullptr && (home->in_play() || !is_doomed);
   const Destination host = keeps_place ? parked.from : fallback;
   if (host.dungeon.empty())
     return Refused("{} is parked, and its dungeon is gone", object.ToString());
@@ -79,10 +77,21 @@ absl::Status Entrance::Relocate(ObjectId character, const Destination& to, const
     parked.blueprint = std::move(own);
   }
   parked.from = to;
+  parked.blueprint.clear_parked();
   parked_.Keep(parked);
   parts_.journal.Append({.records = parked_.TakeWrites()});
   parts_.journal.WhenDurable([done] { done(absl::OkStatus()); });
   return absl::OkStatus();
+}
+
+// A private dungeon that has the name of a retired one may be another party's.
+const LifeCycle::Member* Entrance::HomeOf(const ParkedObjects::Parked& parked) const {
+  const auto found = life_cycle_.members().find(parked.from.dungeon);
+  if (found == life_cycle_.members().end()) return nullptr;
+  const proto::DungeonRecord& record = found->second.record;
+  const bool is_namesake = record.is_private() && parked.blueprint.has_parked() &&
+                           parked.blueprint.parked().dungeon() != record.id();
+  return is_namesake ? nullptr : &found->second;
 }
 
 absl::Status Entrance::SendParked(ObjectId object, ParkedObjects::Parked parked,

@@ -49,6 +49,8 @@ class Entrance {
   void OnShutdown();
 
  private:
+  // The dungeon that it was parked from, or null if that is gone.
+  const LifeCycle::Member* HomeOf(const ParkedObjects::Parked& parked) const;
   // Takes `object` out of `parked`, or is all of it.
   absl::Status SendParked(ObjectId object, ParkedObjects::Parked parked, const Destination& to,
                           OnResult on_result, const proto::Input* verb = nullptr);

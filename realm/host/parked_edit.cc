@@ -25,12 +25,13 @@ void Unpack(DungeonCore& core, const proto::Traveller& traveller, const TimeBase
     RaisePrototypeEdits(core, *slots, blueprint.catalog_revision());
 }
 
-void Repack(DungeonCore& core, Slot root, const TimeBase& time) {
+void Repack(DungeonCore& core, Slot root, const proto::Blueprint& before, const TimeBase& time) {
   std::vector<ObjectId> ids;
   for (const Slot slot : core.tree.Subtree(root)) ids.push_back(core.table[slot].id);
   proto::Blueprint blueprint;
   blueprint.set_catalog_revision(core.catalog_revision);
   TakeBlueprint(core.table, core.tree, root, time, blueprint);
+  if (before.has_parked()) *blueprint.mutable_parked() = before.parked();
   if (const absl::Status parked = core.border.Park(ids, blueprint); !parked.ok()) {
     return core.Warn(
         fmt::format("{} stays in play after an edit: {}", core.Describe(root), MessageOf(parked)));
@@ -63,7 +64,8 @@ Reply::Result EditInPassing(HostedDungeon& dungeon, const proto::Traveller& trav
     if (verbs && core.Find(IdOf(verb.about()))) verbs(core, verb, result);
   });
   activate([&] {
-    if (const Slot slot = core.table.Find(root); slot != kNoSlot) Repack(core, slot, time);
+    if (const Slot slot = core.table.Find(root); slot != kNoSlot)
+      Repack(core, slot, traveller.blueprint(), time);
   });
   return result;
 }

@@ -4,6 +4,7 @@
 #include <system_error>
 #include <utility>
 
+#include "base/limits.h"
 #include "base/status.h"
 #include "realm/world/source/decode.h"
 #include "realm/world/source/files.h"
@@ -13,10 +14,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr size_t kMaxSecretFileBytes = 4096;
-
 absl::StatusOr<std::string> ReadOneLine(const fs::path& file) {
-  RK_ASSIGN_OR_RETURN(std::string bytes, source::ReadBytes(file, kMaxSecretFileBytes));
+  RK_ASSIGN_OR_RETURN(std::string bytes, source::ReadBytes(file, limits::kMaxSecretFileBytes));
   auto [text, fault] = source::Decode(std::move(bytes));
   // The fault could quote a part of the secret.
   if (!fault.empty()) return Invalid("it is not text; save it as UTF-8");

@@ -5,6 +5,7 @@
 #include <span>
 #include <utility>
 
+#include "base/limits.h"
 #include "base/log.h"
 #include "base/status.h"
 #include "base/text.h"
@@ -13,8 +14,6 @@
 namespace realmkeep::players {
 namespace {
 
-// Speech may take only half, so that a flood of it leaves room for the rest.
-constexpr size_t kMaxUnwrittenLogbookBytes = 32 << 20;
 constexpr Milliseconds kLogbookPause{200};
 constexpr std::chrono::minutes kLogbookPruningPeriod{10};
 
@@ -78,7 +77,7 @@ bool Logbook::Reserve(size_t bytes, size_t limit) {
 void Logbook::Add(ChatLine line) {
   if (retention_.count() == 0) return;
   const std::lock_guard lock(mutex_);
-  if (!Reserve(sizeof line + line.ByteSizeLong(), kMaxUnwrittenLogbookBytes / 2)) {
+  if (!Reserve(sizeof line + line.ByteSizeLong(), limits::kMaxUnwrittenLogbookBytes / 2)) {
     return void(++lines_left_out_);
   }
   waiting_.chat.push_back(std::move(line));
@@ -86,7 +85,7 @@ void Logbook::Add(ChatLine line) {
 
 void Logbook::Add(Report report) {
   const std::lock_guard lock(mutex_);
-  if (!Reserve(sizeof report + report.ByteSizeLong(), kMaxUnwrittenLogbookBytes))
+  if (!Reserve(sizeof report + report.ByteSizeLong(), limits::kMaxUnwrittenLogbookBytes))
     return LogInstead(report);
   waiting_.reports.push_back(std::move(report));
 }
@@ -97,7 +96,7 @@ void Logbook::Add(Deed& deed) {
     deed.set_number(++last_deed_);
     deed.set_time_ms(UnixMs());
   }
-  if (!Reserve(sizeof deed + deed.ByteSizeLong(), kMaxUnwrittenLogbookBytes))
+  if (!Reserve(sizeof deed + deed.ByteSizeLong(), limits::kMaxUnwrittenLogbookBytes))
     return LogInstead(deed);
   waiting_.deeds.push_back(deed);
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string>
 
+#include "base/limits.h"
 #include "base/status.h"
 #include "dungeon/command/words.h"
 #include "proto/serialized.h"
@@ -11,7 +12,6 @@ namespace realmkeep::players {
 namespace {
 
 constexpr uint64_t kLogbookFormat = 1;
-constexpr uint64_t kMaxChatLogLines = 2'000'000;
 
 // As with traces, a sync for each write would compete with the journal's.
 constexpr const char* kLogbookSchema = R"sql(
@@ -91,8 +91,9 @@ absl::Status LogbookFile::Prune(int64_t oldest_ms) {
   const auto oldest = static_cast<uint64_t>(oldest_ms);
   const auto erase = [&] {
     RK_RETURN_IF_ERROR(file_->Run("DELETE FROM chat WHERE time_ms < ?", {oldest}));
-    RK_RETURN_IF_ERROR(file_->Run(
-        "DELETE FROM chat WHERE number <= (SELECT max(number) FROM chat) - ?", {kMaxChatLogLines}));
+    RK_RETURN_IF_ERROR(
+        file_->Run("DELETE FROM chat WHERE number <= (SELECT max(number) FROM chat) - ?",
+                   {limits::kMaxChatLogLines}));
     return file_->Run("DELETE FROM reports WHERE is_closed AND time_ms < ?", {oldest});
   };
   return AboutLogbook(path_, file_->Transact(erase));

@@ -5,6 +5,7 @@
 #include <optional>
 #include <utility>
 
+#include "base/limits.h"
 #include "base/status.h"
 #include "dungeon/command/verbs.h"
 #include "dungeon/kit/common.h"
@@ -20,9 +21,6 @@
 
 namespace realmkeep::players {
 namespace {
-
-constexpr int kMaxIgnored = 100;
-constexpr size_t kMaxAddressBans = 10'000;
 
 Sanction SanctionOf(const char* kind, const std::string& target, int64_t until_ms,
                     const std::string& reason) {
@@ -245,8 +243,9 @@ std::vector<const Account*> Moderator::PlayersIn(const Subnet& range) const {
 
 absl::Status Moderator::Ban(const Subnet& range, const Terms& terms) {
   address_bans_.EraseEnded(now_ms());
-  if (address_bans_.all().size() >= kMaxAddressBans && !address_bans_.all().contains(range))
-    return online_.phrases()->Refusal("moderation.ban.too_many", {{"most", kMaxAddressBans}});
+  if (address_bans_.all().size() >= limits::kMaxAddressBans && !address_bans_.all().contains(range))
+    return online_.phrases()->Refusal("moderation.ban.too_many",
+                                      {{"most", limits::kMaxAddressBans}});
   AddressBan ban;
   ban.set_until_ms(EndOf(terms));
   ban.set_reason(terms.reason);
@@ -284,8 +283,9 @@ std::vector<Sanction> Moderator::Sanctions() const {
 absl::Status Moderator::Ignore(const Account& listener, const Account& speaker) {
   if (&listener == &speaker) return online_.phrases()->Refusal("moderation.yourself");
   if (Ignores(listener, CharacterOf(speaker))) return absl::OkStatus();
-  if (listener.ignored_size() >= kMaxIgnored)
-    return online_.phrases()->Refusal("moderation.ignore.too_many", {{"most", kMaxIgnored}});
+  if (listener.ignored_size() >= limits::kMaxIgnored)
+    return online_.phrases()->Refusal("moderation.ignore.too_many",
+                                      {{"most", limits::kMaxIgnored}});
   Account changed = listener;
   changed.add_ignored(IdToBytes(CharacterOf(speaker)));
   online_.Save(changed);

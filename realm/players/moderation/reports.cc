@@ -4,17 +4,13 @@
 #include <chrono>
 #include <utility>
 
+#include "base/limits.h"
 #include "base/status.h"
 #include "dungeon/kit/speech.h"
 
 namespace realmkeep::players {
 namespace {
 
-constexpr size_t kMaxOpenReports = 1000;
-// By one player: open at once, and in an hour.
-constexpr int64_t kMaxReportsPerPlayer = 5;
-// From each of the two.
-constexpr size_t kMaxContextLines = 20;
 constexpr Milliseconds kContextLife = std::chrono::hours(1);
 
 bool IsStale(const ChatLine& line, int64_t now_ms) {
@@ -32,8 +28,8 @@ bool IsBetweenOthers(const ChatLine& line, const Report& report) {
 }  // namespace
 
 Reports::Reports()
-    : filings_(Pace(Duration(std::chrono::hours(1)) / kMaxReportsPerPlayer, kMaxReportsPerPlayer)) {
-}
+    : filings_(Pace(Duration(std::chrono::hours(1)) / limits::kMaxReportsPerPlayer,
+                    limits::kMaxReportsPerPlayer)) {}
 
 absl::Status Reports::Load(LogbookFile& file) {
   RK_ASSIGN_OR_RETURN(last_number_, file.LastReport());
@@ -49,16 +45,16 @@ void Reports::Remember(const ChatLine& line) {
     sweep_at_ = 2 * recent_.size() + 1;
   }
   std::vector<ChatLine>& lines = recent_[line.speaker()];
-  if (lines.size() == kMaxContextLines) lines.erase(lines.begin());
+  if (lines.size() == limits::kMaxContextLines) lines.erase(lines.begin());
   lines.push_back(line);
 }
 
 absl::Status Reports::TakeTurn(const std::string& reporter, Time now, const Phrasebook& phrases) {
   const auto is_theirs = [&](const auto& entry) { return entry.second.reporter() == reporter; };
   if (!filings_.Allows(reporter, now) ||
-      std::ranges::count_if(open_, is_theirs) >= kMaxReportsPerPlayer)
+      std::ranges::count_if(open_, is_theirs) >= limits::kMaxReportsPerPlayer)
     return phrases.Refusal("moderation.report.too_many");
-  if (open_.size() >= kMaxOpenReports) return phrases.Refusal("moderation.report.full");
+  if (open_.size() >= limits::kMaxOpenReports) return phrases.Refusal("moderation.report.full");
   filings_.Take(reporter, now);
   return absl::OkStatus();
 }

@@ -6,14 +6,12 @@
 #include <cstdint>
 #include <utility>
 
+#include "base/limits.h"
 #include "base/text.h"
 #include "dungeon/kit/utterance.h"
 
 namespace realmkeep::players {
 namespace {
-
-constexpr size_t kMaxReasonBytes = 500;
-constexpr std::chrono::days kMaxSanctionSpan{3660};
 
 std::optional<Duration> ReadSpan(std::string_view text) {
   namespace chrono = std::chrono;
@@ -31,7 +29,7 @@ std::optional<Duration> ReadSpan(std::string_view text) {
     const Unit* const unit = std::ranges::find(kUnits, *end, &Unit::first);
     if (unit == std::end(kUnits)) return std::nullopt;
     span += count * unit->second;
-    if (span > kMaxSanctionSpan) return std::nullopt;
+    if (span > std::chrono::days(limits::kMaxSanctionDays)) return std::nullopt;
     text = {end + 1, text.end()};
   }
   return span.count() > 0 ? std::optional<Duration>(span) : std::nullopt;
@@ -42,8 +40,9 @@ std::optional<Duration> ReadSpan(std::string_view text) {
 absl::StatusOr<Terms> Terms::Read(std::string_view span, std::string_view reason,
                                   const Phrasebook& phrases) {
   constexpr auto kInvalid = absl::StatusCode::kInvalidArgument;
-  if (reason.size() > kMaxReasonBytes)
-    return phrases.Refusal("moderation.reason_too_long", {{"most", kMaxReasonBytes}}, kInvalid);
+  if (reason.size() > limits::kMaxReasonBytes)
+    return phrases.Refusal("moderation.reason_too_long", {{"most", limits::kMaxReasonBytes}},
+                           kInvalid);
   Terms terms{ReadSpan(span), kit::PlainWords(reason)};
   if (!span.empty() && !terms.span)
     return phrases.Refusal("moderation.bad_span", {{"text", Printable(span)}}, kInvalid);

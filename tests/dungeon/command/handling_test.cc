@@ -1,5 +1,6 @@
 // Stacks, capacity, locks and gifts, as players and scripts meet them.
 
+#include "base/limits.h"
 #include "dungeon/kit/doors.h"
 #include "dungeon/kit/gathering.h"
 #include "dungeon/kit/gifts.h"
@@ -194,7 +195,7 @@ TEST_F(GiftTest, WhatTakesRoomMovesOnlyOnceAcceptedAndCoinsAtOnce) {
 
 TEST_F(GiftTest, ADragAndAScriptsPutAreOffersToo) {
   EXPECT_THAT(Type("put", {.objects = {key_, bob_}}), HasSubstr("You offer"));
-  RunFor(Milliseconds(kit::kGiftOfferMs));
+  RunFor(Milliseconds(limits::kGiftOfferMs));
   Do([&] { EXPECT_OK(kit::Put(ann_, key_, bob_)); });
   EXPECT_EQ(In(bob_), "coin 10");
 }
@@ -204,9 +205,9 @@ TEST_F(GiftTest, OneWhoIsDeclinedOrUnansweredMustWait) {
   EXPECT_THAT(Type("give key to bob"), StartsWith("no: you have just made Bob an offer"));
   EXPECT_THAT(TypeAs(bob_, "gift decline ann"), HasSubstr("Bob declines the iron key."));
   EXPECT_THAT(TypeAs(ann_, "give key to bob"), StartsWith("no: "));
-  RunFor(Milliseconds(kit::kGiftOfferMs));
+  RunFor(Milliseconds(limits::kGiftOfferMs));
   EXPECT_THAT(Type("give key to bob"), HasSubstr("You offer"));
-  RunFor(Milliseconds(kit::kGiftOfferMs));
+  RunFor(Milliseconds(limits::kGiftOfferMs));
   EXPECT_EQ(TypeAs(bob_, "gift accept"),
             "Bob has not answered, so you keep the iron key.|no: no such gift is on offer");
 }
@@ -226,9 +227,9 @@ TEST_F(GiftTest, AnOfferHoldsNothingAndIsCheckedAgain) {
 
 TEST_F(GiftTest, OffersAreBoundedAndNoneIsAcceptedForAnother) {
   Do([&] {
-    for (int i = 0; i <= kit::kMaxGiftOffers; ++i) {
+    for (int i = 0; i <= limits::kMaxGiftOffers; ++i) {
       const GameObject giver = SpawnPlayer(fmt::format("P{}", i), {1, 1});
-      EXPECT_EQ(kit::Put(giver, Give(giver, "key"), bob_).ok(), i < kit::kMaxGiftOffers);
+      EXPECT_EQ(kit::Put(giver, Give(giver, "key"), bob_).ok(), i < limits::kMaxGiftOffers);
     }
   });
   TakeTold();

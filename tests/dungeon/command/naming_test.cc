@@ -46,8 +46,9 @@ TEST_F(NamingTest, AnyNameWorksAsItIsShownAndInAnyCase) {
     GameObject thing;
     Do([&] { thing = Called(name, Spawn("trinket")); });
     for (const char* line : {"take {}", "put {} in bag", "take {} from bag", "drop {}"}) {
-      EXPECT_THAT(Type(fmt::format(fmt::runtime(line), typed)),
-                  testing::AllOf(testing::StartsWith("You "), HasSubstr(name), Not(HasSubstr("|"))));
+      EXPECT_THAT(
+          Type(fmt::format(fmt::runtime(line), typed)),
+          testing::AllOf(testing::StartsWith("You "), HasSubstr(name), Not(HasSubstr("|"))));
     }
     Do([&] { thing.Remove(); });
   }
