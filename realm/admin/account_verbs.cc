@@ -1,3 +1,7 @@
+#include <algorithm>
+#include <memory>
+#include <string>
+
 #include "base/text.h"
 #include "realm/admin/lobby_calls.h"
 #include "realm/admin/verbs.h"
@@ -32,6 +36,22 @@ absl::StatusOr<Account> ChangesIn(const api::AccountRequest& request) {
   return changes;
 }
 
+// The reply tells of the account as it is left: away, and with no character.
+absl::Status DeleteAccount(RealmCore& realm, const std::string& name, api::AccountReply& reply) {
+  const auto result = std::make_shared<api::AccountReply>();
+  const auto erase = [&realm, name, result](Lobby& lobby, const Realm::Done& done) {
+    const absl::StatusOr<const Account*> account = FindAccount(lobby, name);
+    if (!account.ok()) return done(account.status());
+    DescribeAccount(realm, lobby, **account, *result);
+    lobby.Erase(**account, done);
+  };
+  RK_RETURN_IF_ERROR(AwaitLobby(realm, Access::kChange, erase));
+  reply = *result;
+  reply.clear_playing();
+  reply.clear_dungeon();
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::Status Accounts(RealmCore& realm, const api::Nothing& /*request*/,
@@ -45,16 +65,21 @@ absl::Status Accounts(RealmCore& realm, const api::Nothing& /*request*/,
 
 absl::Status EditAccount(RealmCore& realm, const api::AccountRequest& request,
                          api::AccountReply& reply) {
+  if (request.erase()) return DeleteAccount(realm, request.name(), reply);
   RK_ASSIGN_OR_RETURN(const Account changes, ChangesIn(request));
   const auto edit = [&realm, request, changes](Lobby& lobby,
                                                api::AccountReply& result) -> absl::Status {
     RK_ASSIGN_OR_RETURN(const Account* const account, FindAccount(lobby, request.name()));
-    if (request.kick() && !lobby.Kick(*account, lobby.phrases()->Text("goodbye.kicked"))) {
-      return Refused("{} is not playing", account->name());
+    if (request.kick()) {
+      if (!lobby.Kick(*account, lobby.phrases()->Text("goodbye.kicked")))
+        return Refused("{} is not playing", account->name());
+    } else if (request.revoke()) {
+      lobby.Revoke(*account);
+    } else {
+      Account changed = *account;
+      changed.MergeFrom(changes);
+      lobby.Change(changed);
     }
-    Account changed = *account;
-    changed.MergeFrom(changes);
-    if (!request.kick()) lobby.Change(changed);
     DescribeAccount(realm, lobby, *account, result);
     return absl::OkStatus();
   };

@@ -8,19 +8,25 @@
 
 namespace realmkeep::verbs {
 
-absl::Status InLobby(RealmCore& realm, Access access,
-                     std::function<absl::Status(players::Lobby&)> work) {
+absl::Status AwaitLobby(RealmCore& realm, Access access,
+                        std::function<void(players::Lobby&, const Realm::Done&)> begin) {
   const auto ask = [&](const Realm::Done& done) {
-    const absl::Status posted = realm.node.lobby.Post(
-        MakeTask<players::Lobby>([&journal = realm.node.journal, access, done,
-                                  work = std::move(work)](players::Lobby& lobby) {
-          const absl::Status outcome = work(lobby);
-          if (!outcome.ok() || access == Access::kLook) return done(outcome);
-          journal.WhenDurable([done] { done(absl::OkStatus()); });
-        }));
+    const absl::Status posted = realm.node.lobby.Post(MakeTask<players::Lobby>(
+        [done, begin = std::move(begin)](players::Lobby& lobby) { begin(lobby, done); }));
     if (!posted.ok()) done(posted);
   };
   return access == Access::kLook ? Await(ask) : AwaitChange(realm, ask);
+}
+
+absl::Status InLobby(RealmCore& realm, Access access,
+                     std::function<absl::Status(players::Lobby&)> work) {
+  return AwaitLobby(realm, access,
+                    [&journal = realm.node.journal, access, work = std::move(work)](
+                        players::Lobby& lobby, const Realm::Done& done) {
+                      const absl::Status outcome = work(lobby);
+                      if (!outcome.ok() || access == Access::kLook) return done(outcome);
+                      journal.WhenDurable([done] { done(absl::OkStatus()); });
+                    });
 }
 
 absl::StatusOr<const players::Account*> FindAccount(const players::Lobby& lobby,

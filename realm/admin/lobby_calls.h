@@ -13,6 +13,11 @@
 
 namespace realmkeep::verbs {
 
+// Runs `begin` on the lobby's thread, and waits until the Done that it is given has been called. It
+// may outlive this call, so it must own what it touches.
+absl::Status AwaitLobby(RealmCore& realm, Access access,
+                        std::function<void(players::Lobby&, const Realm::Done&)> begin);
+
 // Runs `work` on the lobby's thread, and waits. Unless the access is only to look, it then waits
 // until the journal is durable. `work` may outlive this call, so it must own what it touches.
 absl::Status InLobby(RealmCore& realm, Access access,
