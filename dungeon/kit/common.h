@@ -86,7 +86,7 @@ Veto AnnounceAt(GameObject subject, const Event& event) {
 }
 
 bool Contains(const auto& range, const auto& value) {
-  return std::find(range.begin(), range.end(), value) != range.end();
+  return std::find(std::begin(range), std::end(range), value) != std::end(range);
 }
 
 // A Protobuf map's order differs from run to run, so it must never decide the order of events.
