@@ -87,7 +87,7 @@ void Conversation::Regulate() {
   const bool is_hasty = messages_.next() > net::Loop::Now();
   if (is_hasty) rest_.At(messages_.next(), [this] { Regulate(); });
   const bool pause =
-      is_hasty || identifying_ ||
+      is_hasty || identifying_ || holds_input() ||
       (account_ != nullptr && lobby().WaitingCommands(*account_) >= limits::kMaxWaitingCommands);
   if (std::exchange(paused_, pause) == pause) return;
   overrun_ = 0;

@@ -41,6 +41,8 @@ class Conversation : public net::Party,
   virtual void WriteGoodbye(const std::string& reason, bool will_pass) = 0;
   // Goes on with input that has been held back.
   virtual void ReadHeld() {}
+  // While there is such input, no more is read.
+  virtual bool holds_input() const { return false; }
 
   void Write(std::string bytes, net::Wire::Delivery delivery = net::Wire::kReliable) const;
 

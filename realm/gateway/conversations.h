@@ -5,12 +5,16 @@
 #include <functional>
 #include <memory>
 
+#include "realm/directory/realm_directory.h"
 #include "realm/gateway/conversation.h"
+#include "realm/gateway/telnet.h"
 
 namespace realmkeep::gateway {
 
-// With a person. It writes its greeting at once.
-std::shared_ptr<Conversation> TalkTelnet(Conversation::Setting setting);
+// With a person. It writes its greeting at once. `describe` is for a client that asks by MSSP.
+std::shared_ptr<Conversation> TalkTelnet(Conversation::Setting setting,
+                                         const RealmDirectory& directory,
+                                         std::function<Listing()> describe);
 
 enum class Transport : uint8_t { kWebSocket, kUdp };
 

@@ -7,6 +7,7 @@
 #include "realm/core.h"
 #include "realm/gateway/conversations.h"
 #include "realm/gateway/headcount.h"
+#include "realm/gateway/listing.h"
 #include "realm/gateway/monitor.h"
 #include "realm/gateway/site.h"
 #include "task/thread.h"
@@ -72,6 +73,7 @@ class AsioGateway final : public Gateway {
                     players::HashCost cost) {
     net::RaiseFileLimit();
     realm_ = &realm;
+    facts_.booted_unix_seconds = realm.node.telemetry.UnixMs(realm.node.clock->Now()) / 1000;
     RK_RETURN_IF_ERROR(strand_->Open(loop_));
     RK_ASSIGN_OR_RETURN(lobby_,
                         players::Lobby::Start(realm.node, realm.state, strand_, settings, cost));
@@ -130,11 +132,13 @@ class AsioGateway final : public Gateway {
     if (!listen.telnet.empty()) {
       RK_RETURN_IF_ERROR(
           Keep("telnet", ListenForTelnet(listen.telnet, nullptr), addresses_.telnet));
+      facts_.port = listeners_.back()->port;
       WarnIfPublic();
     }
     if (!listen.telnet_tls.empty()) {
       RK_RETURN_IF_ERROR(Keep("telnet_tls", ListenForTelnet(listen.telnet_tls, certificate),
                               addresses_.telnet_tls));
+      facts_.tls_port = listeners_.back()->port;
     }
     return listen.metrics.empty() ? absl::OkStatus() : ListenForMonitors(listen.metrics);
   }
@@ -143,8 +147,13 @@ class AsioGateway final : public Gateway {
                                  std::shared_ptr<net::Certificate> certificate) {
     // Reads are what is paced, so this bounds how fast a client can type.
     constexpr size_t kBytesPerRead = 512;
-    return net::ListenTcp(loop_, address, Greeter(gateway::TalkTelnet), kBytesPerRead,
-                          std::move(certificate));
+    const auto talk = [this](Conversation::Setting setting) {
+      return TalkTelnet(std::move(setting), *realm_->state.directory, [this] {
+        facts_.players = realm_->node.telemetry.players;
+        return ListingOf(lobby_->settings(), facts_);
+      });
+    };
+    return net::ListenTcp(loop_, address, Greeter(talk), kBytesPerRead, std::move(certificate));
   }
 
   absl::Status ListenForMonitors(const std::string& address) {
@@ -200,6 +209,7 @@ class AsioGateway final : public Gateway {
   std::optional<gateway::Site> site_;
   std::vector<std::unique_ptr<net::Listener>> listeners_;
   Addresses addresses_;
+  gateway::ListingFacts facts_;
   uint16_t udp_port_ = 0;
   bool shows_monitor_ = false;
   std::optional<Headcount> headcount_;

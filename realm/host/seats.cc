@@ -5,6 +5,7 @@
 #include "dungeon/command/command.h"
 #include "dungeon/display/panel.h"
 #include "dungeon/display/panel_watch.h"
+#include "dungeon/display/situation.h"
 #include "dungeon/ghost/replicator.h"
 #include "dungeon/interaction/fights.h"
 #include "dungeon/interaction/manager.h"
@@ -80,8 +81,9 @@ void Seats::Take(ObjectId character, const proto::PlayerInput& input) {
   }
   Vacate(character);
   const proto::PlayerInput::SeatRequest& request = input.seat_request();
-  const Seat seat{character, request.scene(), request.sight(), ScreenOf(input)};
-  seats_.emplace(character, seat);
+  const Seat fresh{character, request.scene(), request.sight(), ScreenOf(input)};
+  Seat& seat = seats_.emplace(character, fresh).first->second;
+  if (seat.screen) ++screens_;
   core.has_spectators = true;
   if (seats_.size() == 1 && display::HasPanel(*core.catalog)) {
     panels_ = std::make_unique<display::PanelWatch>(core);
@@ -95,6 +97,8 @@ void Seats::Take(ObjectId character, const proto::PlayerInput& input) {
     replicator_->Add({character, seat.scene, seat.sight, request.answered()});
   } else if (request.is_newcomer()) {
     dungeon_.Activate([&] { Draw(core.Find(character), seat); });
+  } else {
+    dungeon_.Activate([&] { ReportSituation(core.Find(character), seat); });
   }
   if (request.is_login()) {
     dungeon_.Activate([&] {
@@ -150,13 +154,17 @@ void Seats::Perform(ObjectId id, const proto::PlayerInput& input) {
   if (Find(id) != nullptr && moved && seat->screen) {
     // The map goes first, or it would push what the step led to off the screen.
     const auto said = std::ssize(news_);
+    auto drawn = said;
     dungeon_.Activate([&] {
       const GameObject character = core.Find(id);
       Draw(character, *seat);
+      drawn = std::ssize(news_);
       if (const std::string here = command::DescribeCell(character); !here.empty())
         character.Tell(here);
     });
-    std::rotate(news_.begin() + told, news_.begin() + said, news_.begin() + said + 1);
+    std::rotate(news_.begin() + told, news_.begin() + said, news_.begin() + drawn);
+  } else if (Find(id) != nullptr && seat->screen) {
+    dungeon_.Activate([&] { ReportSituation(core.Find(id), *seat); });
   }
   if (replicator_ != nullptr) replicator_->Answer(id, order.number());
   Report(News::kDone, id);
@@ -255,8 +263,9 @@ Time Seats::Flush() {
     });
   }
   const Time panels_due = FlushPanels();
+  const Time due = std::min(panels_due, FlushSituations());
   if (!news_.empty()) lobby_.Send(std::exchange(news_, {}));
-  return std::min(panels_due, replicator_ != nullptr ? replicator_->next_due() : kNever);
+  return std::min(due, replicator_ != nullptr ? replicator_->next_due() : kNever);
 }
 
 Time Seats::FlushPanels() {
@@ -271,6 +280,21 @@ Time Seats::FlushPanels() {
   return panels_->next_due();
 }
 
+// Nothing changes between turns, so a dungeon that rests is woken once at most.
+Time Seats::FlushSituations() {
+  if (screens_ == 0 || !dungeon_.in_play()) return kNever;
+  if (dungeon_.now() < situations_due_) return situations_due_;
+  situations_due_ = dungeon_.now() + Milliseconds(limits::kPacketGapMs);
+  dungeon_.Activate([&] {
+    for (auto& [id, seat] : seats_) {
+      const GameObject character = seat.screen ? dungeon_.core.Find(id) : GameObject();
+      if (character && display::IsOutOfDate(seat.situation, character))
+        ReportSituation(character, seat);
+    }
+  });
+  return kNever;
+}
+
 News* Seats::ReportText(News::Kind kind, ObjectId character, std::string bytes) {
   if (!lobby_.ReserveText(bytes.size())) return nullptr;
   Report(kind, character, std::move(bytes));
@@ -283,8 +307,18 @@ void Seats::Report(News::Kind kind, ObjectId character, std::string bytes, uint3
       {kind, character, seat != seats_.end() ? seat->second.scene : 0, number, std::move(bytes)});
 }
 
-void Seats::Draw(GameObject character, const Seat& seat) {
+void Seats::ReportSituation(GameObject character, Seat& seat) {
+  if (!character) return;
+  proto::Situation situation = display::SituationOf(character);
+  std::string bytes = Serialized(situation);
+  if (bytes == Serialized(seat.situation)) return;
+  seat.situation = std::move(situation);
+  Report(News::kSituation, seat.character, std::move(bytes));
+}
+
+void Seats::Draw(GameObject character, Seat& seat) {
   if (!seat.screen) return;
+  ReportSituation(character, seat);
   const std::string bars = display::SummarizeBars(character);
   command::Screen screen = *seat.screen;
   if (!bars.empty()) --screen.rows;
@@ -294,6 +328,7 @@ void Seats::Draw(GameObject character, const Seat& seat) {
 void Seats::Vacate(ObjectId character) {
   if (!seats_.contains(character)) return;
   Report(News::kVacated, character);
+  if (seats_.at(character).screen) --screens_;
   seats_.erase(character);
   if (replicator_ != nullptr) replicator_->Remove(character);
   if (replicator_ != nullptr && replicator_->empty()) replicator_.reset();

@@ -35,6 +35,8 @@ struct Seat {
   size_t last_cue = 0;
   // How many menus have been sent to it.
   uint32_t menus = 0;
+  // The last that was sent, which is only to one with a screen.
+  proto::Situation situation;
 };
 
 // The connections whose characters are in one dungeon. It answers each request for a seat, command
@@ -70,13 +72,16 @@ class Seats {
 
   void ShowMenu(ObjectId character, const proto::Display::Menu& menu);
   void ShowCue(Seat& seat, const proto::Display::Cue& cue);
-  // Returns when there may be more.
+  // Each returns when there may be more.
   Time FlushPanels();
+  Time FlushSituations();
 
   // Null if it had to be dropped.
   News* ReportText(News::Kind kind, ObjectId character, std::string bytes);
   void Report(News::Kind kind, ObjectId character, std::string bytes = {}, uint32_t number = 0);
-  void Draw(GameObject character, const Seat& seat);
+  // These two need an activation.
+  void ReportSituation(GameObject character, Seat& seat);
+  void Draw(GameObject character, Seat& seat);
   void Vacate(ObjectId character);
   // Null unless the character is here and in play; any seat of one that is not is vacated.
   Seat* Find(ObjectId character);
@@ -89,6 +94,9 @@ class Seats {
   // Null while no client wants ghosts, so that writes cost no more than without players.
   std::unique_ptr<ghost::Replicator> replicator_;
   std::vector<News> news_;
+  // How many seats have a screen, and when they may next be looked over.
+  size_t screens_ = 0;
+  Time situations_due_;
   // The character whose command is being carried out.
   ObjectId commander_;
   bool someone_left_ = false;

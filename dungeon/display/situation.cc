@@ -1,0 +1,45 @@
+#include "dungeon/display/situation.h"
+
+#include <utility>
+
+#include "dungeon/core.h"
+#include "dungeon/kit/common.h"
+#include "dungeon/kit/health.h"
+
+namespace realmkeep::display {
+namespace {
+
+constexpr std::pair<const char*, Position> kWays[] = {
+    {"n", {0, -1}}, {"s", {0, 1}}, {"e", {1, 0}}, {"w", {-1, 0}}};
+
+}  // namespace
+
+proto::Situation SituationOf(GameObject character) {
+  const DungeonCore& core = DungeonCore::Of(character.dungeon());
+  const Position cell = character.position();
+  proto::Situation situation;
+  // A private dungeon's name is another on each visit.
+  situation.set_dungeon(core.identity.is_private ? core.title() : core.name());
+  situation.set_title(core.title());
+  situation.mutable_cell()->set_x(cell.x);
+  situation.mutable_cell()->set_y(cell.y);
+  situation.mutable_cell()->set_z(cell.z);
+  for (const auto& [name, step] : kWays) {
+    if (kit::IsFreeFor(character, cell + step)) situation.add_exits(name);
+  }
+  if (const auto health = character.Get<kit::Health>()) {
+    situation.set_health(health->points());
+    situation.set_max_health(health->max());
+  }
+  return situation;
+}
+
+bool IsOutOfDate(const proto::Situation& situation, GameObject character) {
+  const proto::Value::Cell& cell = situation.cell();
+  if (character.position() != Position{cell.x(), cell.y(), cell.z()}) return true;
+  const auto health = character.Get<kit::Health>();
+  if (!health) return situation.has_health();
+  return health->points() != situation.health() || health->max() != situation.max_health();
+}
+
+}  // namespace realmkeep::display

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "dungeon/game_object.h"
+#include "proto/input.pb.h"
+
+namespace realmkeep::display {
+
+// It asks each neighbouring cell whether it is barred, so it needs an activation.
+proto::Situation SituationOf(GameObject character);
+
+// Whether the character has since moved, or its health has changed. It raises no event.
+bool IsOutOfDate(const proto::Situation& situation, GameObject character);
+
+}  // namespace realmkeep::display
