@@ -11,4 +11,4 @@ target_link_libraries(fuzz_talk PUBLIC small_game)
 realmkeep_compile(fuzz_talk COLD)
 
 realmkeep_fuzzer(protocol SOURCES protocol_fuzzer.cc PRIVATE fuzz_talk)
-realmkeep_fuzzer(telnet SOURCES telnet_fuzzer.cc PRIVATE fuzz_talk)
+realmkeep_fuzzer(telnet SOURCES telnet_fuzzer.cc PRIVATE fuzz_talk telnet_transcript)

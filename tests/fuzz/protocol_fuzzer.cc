@@ -12,7 +12,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   for (size_t at = 0; at < size; at += 1 + data[at])
     messages.push_back(input.substr(at + 1, data[at]));
   for (const auto transport : {gateway::Transport::kWebSocket, gateway::Transport::kUdp}) {
-    const auto open = [&](gateway::Conversation::Setting setting) {
+    const auto open = [&](gateway::Conversation::Setting setting,
+                          const realmkeep::RealmDirectory&) {
       return TalkProtocol(std::move(setting), transport, /*udp_port=*/1);
     };
     for (const std::string& output : realmkeep::fuzz::Talk(open, messages)) {

@@ -47,6 +47,11 @@ commands=(look help i who 'take coin' 'put coin in bag' 'take coin from bag' 'op
 printf '%s\r\n' 'login ann secret' "${commands[@]}" >"$corpus/telnet/play"
 printf '\377\373\037\377\372\037\000\120\000\030\377\360create bob\r\000secret\r\nsecret\nlook\n' \
   >"$corpus/telnet/create"
+printf '%b' '\xff\xfd\x19\xff\xfd\x2a\xff\xfd\x46\xff\xfd\x56\xff\xfd\xc9\xff\xfb\x18' \
+  '\xff\xfa\x18\x00MTTS 65\xff\xf0\xff\xfa\x2a\x01;UTF-8\xff\xf0' \
+  '\xff\xfa\xc9Core.Supports.Set ["Char 1", "Room 1", "Comm 1"]\xff\xf0' \
+  'login ann secret\ne\nsay hi\npassword\nsecret\nanother\nanother\n\xff\xfe\x56account delete\n' \
+  >"$corpus/telnet/options"
 
 # message TEXT prints a ClientMessage after its length.
 message() {

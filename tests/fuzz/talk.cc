@@ -21,10 +21,7 @@ struct Recorder final : net::Wire {
 
 }  // namespace
 
-std::vector<std::string> Talk(
-    const std::function<std::shared_ptr<gateway::Conversation>(gateway::Conversation::Setting)>&
-        open,
-    const std::vector<std::string_view>& messages) {
+std::vector<std::string> Talk(const Opener& open, const std::vector<std::string_view>& messages) {
   RedirectLog(
       [](Severity /*severity*/, std::string_view line) { RK_CHECK(Printable(line) == line); });
   net::Loop loop;
@@ -42,7 +39,7 @@ std::vector<std::string> Talk(
   realm.executor().RunFor(Milliseconds(100));
 
   const auto wire = std::make_shared<Recorder>();
-  const auto conversation = open({loop, lobby, {"host", wire}});
+  const auto conversation = open({loop, lobby, {"host", wire}}, *realm->state.directory);
   for (const std::string_view message : messages) {
     conversation->OnMessage(message);
     realm.executor().RunFor(Milliseconds(120));

@@ -9,6 +9,7 @@ realmkeep_test(threads THREADED
   PRIVATE small_game realmkeep::bridge realmkeep::client)
 
 add_subdirectory(daemon)
+add_subdirectory(gateway)
 add_subdirectory(moderation)
 add_subdirectory(players)
 add_subdirectory(world)

@@ -92,7 +92,7 @@ test_behind_nginx_accounts_and_connections_count_by_the_real_address() {
   calls third 127.0.0.2
   gets third 'too many connections'
   logs_in second another secret 1
-  gets second 'too many accounts'
+  gets second 'Too many accounts'
 }
 
 test_behind_nginx_only_the_realms_own_page_may_connect() {

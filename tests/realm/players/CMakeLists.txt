@@ -3,8 +3,7 @@ target_link_libraries(small_game PUBLIC realmkeep::gateway realmkeep::trial)
 realmkeep_compile(small_game COLD)
 
 realmkeep_test(players
-  SOURCES accounts_test.cc lobby_test.cc ../gateway/headcount_test.cc ../gateway/telnet_test.cc
-          ../trace/trace_file_test.cc
+  SOURCES accounts_test.cc lobby_test.cc ../trace/trace_file_test.cc
   PRIVATE small_game realmkeep::dungeon_verbs realmkeep::kit realmkeep::sim realmkeep::trace)
 
 realmkeep_test(display
