@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "dungeon/core.h"
 #include "dungeon/kit/common.h"
 #include "dungeon/kit/health.h"
 
@@ -34,11 +33,13 @@ proto::Situation SituationOf(GameObject character) {
   return situation;
 }
 
-bool IsOutOfDate(const proto::Situation& situation, GameObject character) {
+bool IsOutOfDate(const proto::Situation& situation, const DungeonCore& core, Slot character) {
   const proto::Value::Cell& cell = situation.cell();
-  if (character.position() != Position{cell.x(), cell.y(), cell.z()}) return true;
-  const auto health = character.Get<kit::Health>();
-  if (!health) return situation.has_health();
+  if (core.table.at(character) != Position{cell.x(), cell.y(), cell.z()}) return true;
+  const PropertyType* const type = core.catalog->types().Find("Health");
+  const auto* const health = dynamic_cast<const proto::Health*>(
+      type != nullptr ? core.table.StateOf(character, *type) : nullptr);
+  if (health == nullptr) return situation.has_health();
   return health->points() != situation.health() || health->max() != situation.max_health();
 }
 

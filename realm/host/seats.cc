@@ -285,13 +285,13 @@ Time Seats::FlushSituations() {
   if (screens_ == 0 || !dungeon_.in_play()) return kNever;
   if (dungeon_.now() < situations_due_) return situations_due_;
   situations_due_ = dungeon_.now() + Milliseconds(limits::kPacketGapMs);
-  dungeon_.Activate([&] {
-    for (auto& [id, seat] : seats_) {
-      const GameObject character = seat.screen ? dungeon_.core.Find(id) : GameObject();
-      if (character && display::IsOutOfDate(seat.situation, character))
-        ReportSituation(character, seat);
-    }
-  });
+  DungeonCore& core = dungeon_.core;
+  for (auto& entry : seats_) {
+    Seat& seat = entry.second;
+    const Slot slot = seat.screen ? core.table.Find(seat.character) : kNoSlot;
+    if (slot != kNoSlot && display::IsOutOfDate(seat.situation, core, slot))
+      dungeon_.Activate([&] { ReportSituation(core.Handle(slot), seat); });
+  }
   return kNever;
 }
 
