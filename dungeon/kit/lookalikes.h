@@ -42,17 +42,38 @@ inline std::array<std::string, 2> SkeletonsOf(std::string_view name) {
   return {SkeletonOf(name), SkeletonOf(absl::AsciiStrToLower(std::string(name)))};
 }
 
+// Names that look alike have the same initial, which rules out most pairs cheaply.
+inline char InitialOf(std::string_view name) {
+  constexpr std::string_view kMistaken = "i10rv", kMistakenFor = "llomw";
+  const size_t first = name.find_first_not_of("-_ ");
+  const char letter = first == name.npos ? ' ' : absl::ascii_tolower(name[first]);
+  const size_t index = kMistaken.find(letter);
+  return index == kMistaken.npos ? letter : kMistakenFor[index];
+}
+
 inline bool LookAlike(std::string_view one, std::string_view other) {
+  if (InitialOf(one) != InitialOf(other)) return false;
   const auto ours = SkeletonsOf(one);
   return std::ranges::find_first_of(ours, SkeletonsOf(other)) != ours.end();
 }
 
+inline bool LooksLikeAny(std::string_view name, const auto& others) {
+  return std::ranges::any_of(others,
+                             [&](std::string_view other) { return LookAlike(name, other); });
+}
+
 // Whether a line from one of that name would seem to come from the reader, or from the realm.
 inline bool PassesForTheRealm(std::string_view name) {
-  constexpr std::string_view kWords[] = {"admin",     "administrator", "all", "announcement",
-                                         "everybody", "everyone",      "me",  "moderator",
-                                         "server",    "system",        "you"};
-  return std::ranges::any_of(kWords, [&](std::string_view word) { return LookAlike(name, word); });
+  constexpr std::string_view kWords[] = {"all", "announcement", "everybody", "everyone",
+                                         "me",  "server",       "system",    "you"};
+  return LooksLikeAny(name, kWords);
+}
+
+// Whether it would seem to come from one who runs the realm.
+inline bool PassesForStaff(std::string_view name) {
+  constexpr std::string_view kTitles[] = {"admin", "administrator", "gamemaster", "gm",
+                                          "mod",   "moderator",     "operator",   "staff"};
+  return LooksLikeAny(name, kTitles);
 }
 
 }  // namespace realmkeep::kit

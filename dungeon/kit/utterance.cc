@@ -1,5 +1,6 @@
 #include "dungeon/kit/utterance.h"
 
+#include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -50,6 +51,37 @@ std::string_view NameOfInstances(const Prototype& prototype) {
       return static_cast<const proto::Name*>(property.state)->text();
   }
   return prototype.name;
+}
+
+bool IsItem(const Prototype& prototype) {
+  return std::ranges::any_of(prototype.properties, [](const PropertyState& property) {
+    return property.type->defaults == &proto::Portable::default_instance();
+  });
+}
+
+bool LooksLikePrototype(const Catalog& catalog, std::string_view name, const auto& counts) {
+  for (uint32_t number = 0; number < catalog.size(); ++number) {
+    const Prototype& prototype = catalog[number];
+    if (LookAlike(name, NameOfInstances(prototype)) && counts(prototype)) return true;
+  }
+  return false;
+}
+
+// A script can have anything speak, so only items that hear nothing are left out.
+bool PassesForSpeaker(const Catalog& catalog, std::string_view name) {
+  return LooksLikePrototype(catalog, name, [](const Prototype& prototype) {
+    return !IsItem(prototype) || CanBeSpokenTo(prototype);
+  });
+}
+
+// An account's name has no spaces, so these are the ways to write that of an NPC.
+bool HasNamesakeAmongAccounts(const DungeonCore& core, std::string_view name) {
+  if (name.find(' ') == name.npos) return core.border.FindAccount(name).has_value();
+  constexpr const char* kSeparators[] = {"", "_", "-"};
+  return std::ranges::any_of(kSeparators, [&](const char* separator) {
+    return core.border.FindAccount(absl::StrReplaceAll(std::string(name), {{" ", separator}}))
+        .has_value();
+  });
 }
 
 }  // namespace
@@ -112,27 +144,25 @@ bool IsIgnoring(GameObject listener, ObjectId speaker) {
 std::string Byline(GameObject near, ObjectId speaker, std::string_view name) {
   const DungeonCore& core = DungeonCore::Of(near.dungeon());
   const Phrasebook& phrases = PhrasesOf(near);
-  const std::optional<AccountEntry> namesake = core.border.FindAccount(name);
   if (!IsCharacter(speaker)) {
-    if (!namesake || PassesForNpc(*core.catalog, name)) return std::string(name);
+    if (!HasNamesakeAmongAccounts(core, name) || PassesForSpeaker(*core.catalog, name))
+      return std::string(name);
     return phrases.Text("speech.npc", {{"name", name}});
   }
+  const std::optional<AccountEntry> namesake = core.border.FindAccount(name);
   if (namesake && namesake->character != speaker) {
     if (const std::optional<AccountEntry> own = core.border.AccountOf(speaker))
       return phrases.Text("speech.disguised", {{"name", name}, {"account", own->name}});
   }
   const bool is_staff = namesake && namesake->role > 0;
-  if (PassesForNpc(*core.catalog, name) || (!is_staff && PassesForTheRealm(name)))
+  if (PassesForSpeaker(*core.catalog, name) || PassesForTheRealm(name) ||
+      (!is_staff && PassesForStaff(name)))
     return phrases.Text("speech.player", {{"name", name}});
   return std::string(name);
 }
 
 bool PassesForNpc(const Catalog& catalog, std::string_view name) {
-  for (uint32_t number = 0; number < catalog.size(); ++number) {
-    const Prototype& prototype = catalog[number];
-    if (CanBeSpokenTo(prototype) && LookAlike(name, NameOfInstances(prototype))) return true;
-  }
-  return false;
+  return LooksLikePrototype(catalog, name, CanBeSpokenTo);
 }
 
 std::string SpanInWords(const Phrasebook& phrases, Duration span) {

@@ -34,8 +34,7 @@ absl::Status AboutLogbook(const std::filesystem::path& file, const absl::Status&
   if (!absl::IsDataLoss(status)) return Within(file.string(), status);
   return Damaged(
       "{}: {}; move it away while no daemon runs, and only the chat log, the reports and the "
-      "record "
-      "of what admins did begin anew",
+      "record of what admins did begin anew",
       file.string(), MessageOf(status));
 }
 

@@ -96,9 +96,8 @@ absl::Status Moderator::TurnAway(std::string_view for_good, std::string_view for
 }
 
 absl::Status Moderator::CheckNewName(std::string_view name) const {
-  const auto looks_like = [&](const std::string& other) { return kit::LookAlike(name, other); };
   if (kit::PassesForTheRealm(name) || kit::PassesForNpc(*realm_.catalog(), name) ||
-      std::ranges::any_of(settings_.moderation.reserved_names, looks_like)) {
+      kit::LooksLikeAny(name, settings_.moderation.reserved_names)) {
     return online_.phrases()->Refusal("moderation.name_reserved", {{"name", name}});
   }
   for (const std::string& skeleton : kit::SkeletonsOf(name)) {
