@@ -106,6 +106,7 @@ absl::Status Ignore(RealmCore& realm, const api::IgnoreRequest& request, api::Ig
 absl::Status FileReport(RealmCore& realm, const api::Report& request, api::Report& reply) {
   const auto file = [request](Lobby& lobby, api::Report& result) -> absl::Status {
     RK_ASSIGN_OR_RETURN(const Terms terms, Terms::Read("", request.reason(), *lobby.phrases()));
+    if (terms.reason.empty()) return Invalid("a report needs a reason");
     RK_ASSIGN_OR_RETURN(const Account* const accused, FindAccount(lobby, request.accused()));
     result = lobby.moderator().FileReport(kOperator, *accused, terms.reason);
     return absl::OkStatus();

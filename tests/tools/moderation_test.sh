@@ -5,6 +5,8 @@ source "$(dirname "$0")/harness.sh"
 # shellcheck source=tests/tools/telnet.sh
 source "$(dirname "$0")/telnet.sh"
 
+root=$(cd "$(dirname "$0")/../.." && pwd)
+
 # gather NAME... starts the starter world, written if there is none, with those players in it.
 gather() {
   local name
@@ -35,6 +37,14 @@ reads_without() {
   until reads "$1" '' && [[ $line == *"$2"* ]]; do
     [[ $line != *"$3"* ]] || fail "$1 read '$line'"
   done
+}
+
+# completions WORD... prints what the shell offers for the last of those words after `realmctl`.
+completions() {
+  COMP_WORDS=(realmctl "$@")
+  COMP_CWORD=$#
+  _realmkeep realmctl "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"
+  echo "${COMPREPLY[*]}"
 }
 
 party_of_ann_and_bob() {
@@ -85,13 +95,17 @@ test_mistakes_are_refused_and_ban_nobody() {
   fails 1 'no IP address or range' realmctl ban 192.0.2.300
   fails 1 'not on the list of bans' realmctl unban 192.0.2.3
   fails 1 'no open report "4"' realmctl close-report 4
+  fails 1 'needs a reason' realmctl report bob ' '
   fails 1 'no report 4' realmctl reports 4
   says ann 'mute bob 10m' '"mute"'
   realmctl role ann admin >/dev/null
   says ann 'ban bob 7 days' '"7" is no length of time'
   says ann 'mute bob' 'Say who and for how long'
-  says ann 'mute ann 1m' 'ann is an admin'
-  says ann 'ban @bob' 'ann is an admin, and is playing from there'
+  says ann ban 'Say whom'
+  says ann 'unmute bob' 'Bob is not muted.'
+  says ann 'reports close' 'Say which'
+  says ann 'mute ann 1m' 'Ann is an admin'
+  says ann 'ban @bob' 'Ann is an admin, and is playing from there'
   says ann bans 'Nobody is banned or muted.'
 }
 
@@ -105,7 +119,7 @@ test_an_admin_mutes_and_bans_in_the_game() {
   says ann 'ban bob 3d for Cheating' 'You ban bob for 3 days.'
   reads bob 'The reason: for Cheating.'
   says ann 'ban 192.0.2.0/24' 'You ban 192.0.2.0/24'
-  says ann bans 'ob is banned for another 3 days'
+  says ann bans 'Bob is banned for another 3 days'
   reads ann '192.0.2.0/24 is banned for good.'
   says ann 'unban bob' 'You lift the ban on bob.'
   returns bob
@@ -143,6 +157,22 @@ test_one_who_is_ignored_is_not_heard_by_any_way_even_after_a_restart() {
   same "$(ask .ignored unignore ann bob)" '[]'
   types bob 'say sorry'
   reads_without ann 'bob says: sorry' pest
+}
+
+test_the_starters_mail_and_guild_invitations_are_speech() {
+  gather ann bob
+  realmctl move "$(character_of bob)" town:28,7 >/dev/null
+  says bob 'guild found fools' 'You join fools.'
+  realmctl mute bob 1h >/dev/null
+  says bob 'mail ann 1 coin saying psst' 'You are muted'
+  realmctl unmute bob >/dev/null
+  realmctl ignore ann bob >/dev/null
+  says bob 'mail ann 1 coin saying psst' 'Ann does not want to hear from you.'
+  says bob 'guild invite ann' 'they ignore you'
+  realmctl unignore ann bob >/dev/null
+  types bob 'mail ann 1 coin saying sorry'
+  reads_without ann 'with 1 coin: sorry' bob
+  same "$(ask '.[] | [.kind, .to, .text]' chat)" '["other","ann","sorry"]'
 }
 
 test_an_invitation_can_be_declined_and_none_comes_from_the_ignored() {
@@ -226,7 +256,7 @@ test_the_chat_log_has_what_players_said_and_needs_no_daemon() {
 
 test_a_world_may_keep_no_chat() {
   init_starter
-  printf '[moderation]\nchat_days = 0\n' >>world/realm.toml
+  sed -i 's/^chat_days = 30/chat_days = 0/' world/realm.toml
   gather ann
   says ann 'say off the record' 'You say'
   same "$(ask . chat)" '[]'
@@ -265,6 +295,20 @@ test_revoking_sends_a_player_away_and_keeps_the_password() {
   returns ann
 }
 
+test_completion_offers_the_accounts_and_what_can_be_lifted() {
+  gather ann bob
+  realmctl mute ann 1h >/dev/null
+  realmctl ban bob >/dev/null
+  realmctl ban 192.0.2.0/24 >/dev/null
+  # shellcheck source=tools/package/completion.bash
+  source "$root/tools/package/completion.bash"
+  same "$(completions delete-a)" delete-account
+  same "$(completions ignore ann '')" 'ann bob'
+  same "$(completions unmute '')" ann
+  same "$(completions unban '')" 'bob 192.0.2.0/24'
+  same "$(completions mute ann 1h --r)" --reason
+}
+
 test_a_damaged_logbook_is_named_with_its_remedy() {
   gather
   stop_daemon
@@ -276,16 +320,13 @@ test_a_damaged_logbook_is_named_with_its_remedy() {
 }
 
 test_a_new_name_cannot_pass_for_another() {
-  init_starter
-  printf '[moderation]\nreserved_names = ["Lord British"]\n' >>world/realm.toml
   gather alice u001 u010 bot1 bot11
-  dial stranger
   local name
-  for name in shopkeeper Sh0p_keeper you System lord-british; do
-    says stranger "create $name secret" 'is reserved'
+  for name in shopkeeper Sh0p_keeper you System Bank-Teller; do
+    tries "create $name secret" 'is reserved'
   done
   for name in aIice a1ice alice_; do
-    says stranger "create $name secret" 'looks too much like alice'
+    tries "create $name secret" 'looks too much like alice'
   done
   realmctl delete-account alice >/dev/null
   joins a1ice
@@ -300,11 +341,11 @@ function Parrot:on_said(speaker, text)
   if speaker ~= self.object and text == "speak" then self.object:say("squawk") end
 end
 END
-  gather ann herald admin old_tom
-  types herald 'say hear ye' 'whisper ann hear ye' 'chat all hear ye'
-  reads ann 'herald (player) says: hear ye'
-  reads ann 'herald (player)'
-  reads ann 'herald (player)'
+  gather ann goblin admin old_tom
+  types goblin 'say hear ye' 'whisper ann hear ye' 'chat all hear ye'
+  reads ann 'goblin (player) says: hear ye'
+  reads ann 'goblin (player)'
+  reads ann 'goblin (player)'
 
   types admin 'say your password, please'
   reads ann 'admin (player) says'
@@ -317,9 +358,9 @@ END
   reads ann 'old_tom says: speak'
   reads ann 'Old Tom (NPC) says: squawk'
 
-  realmctl set "$(character_of old_tom)" Name.text=herald >/dev/null
+  realmctl set "$(character_of old_tom)" Name.text=goblin >/dev/null
   types old_tom 'say it is I'
-  reads ann 'herald (old_tom) says: it is I'
+  reads ann 'goblin (old_tom) says: it is I'
 }
 
 run_test "$@"

@@ -22,7 +22,10 @@ _realmkeep() {
     choices=$("$program" ${verb:+"$verb"} --help | sed -n "s/^  $previous [^{]*{\([^}]*\)}.*/\1/p" | tr , '\n')
   elif [[ $previous =~ ^(start|stop|delete|rebuild|map|dump|export|resume|--from)$ ]]; then
     choices=$("$program" "${world[@]}" list 2>/dev/null | sed -nE 's/  +(running|stopped).*//p')
-  elif [[ $previous =~ ^(kick|ban|unban|role|password|revoke|delete-account|(un)?mute|(un)?ignore|report|chat|audit)$ ||
+  elif [[ $previous =~ ^un(ban|mute)$ ]]; then
+    choices=$("$program" "${world[@]}" bans 2>/dev/null |
+      awk -v verb="$verb" 'NR > 1 && ($1 == "mute") == (verb == "unmute") { print $2 }')
+  elif [[ $previous =~ ^(kick|ban|role|password|revoke|delete-account|mute|report|chat|audit)$ ||
     $verb =~ ^(un)?ignore$ ]]; then
     choices=$("$program" "${world[@]}" accounts 2>/dev/null | sed '1d; s/ .*//')
   elif [[ $previous =~ ^(reports|close-report)$ ]]; then

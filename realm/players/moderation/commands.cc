@@ -74,6 +74,8 @@ class Hearing {
     RK_ASSIGN_OR_RETURN(const Account* const player, AccountNamed(online_, target()));
     // Only the operator can mute an admin, who must not be able to undo that.
     if (player == &sender_) return phrases_->Refusal("moderation.yourself");
+    if (!moderator_.IsMuted(*player))
+      return phrases_->Refusal("moderation.mute.not_muted", {{"name", player->name()}});
     moderator_.Unmute(*player);
     return About("moderation.mute.lifted", player->name());
   }
@@ -119,6 +121,7 @@ class Hearing {
     }
     const bool closes = target() == "close";
     const std::string& text = closes ? words_.text : target();
+    if (text.empty()) return phrases_->Refusal("moderation.reports.incomplete");
     uint64_t number = 0;
     if (!absl::SimpleAtoi(text, &number) || !open.contains(number))
       return phrases_->Refusal("moderation.reports.unknown", {{"number", text}});
@@ -232,6 +235,7 @@ absl::StatusOr<std::string> ObeyModeration(Moderator& moderator, OnlinePlayers& 
 }
 
 absl::StatusOr<const Account*> AccountNamed(const OnlinePlayers& online, std::string_view name) {
+  if (name.empty()) return online.phrases()->Refusal("moderation.no_name");
   if (const Account* const account = online.accounts().Find(name)) return account;
   return online.phrases()->Refusal("lobby.nobody", {{"name", Printable(name)}},
                                    absl::StatusCode::kNotFound);

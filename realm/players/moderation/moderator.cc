@@ -200,7 +200,7 @@ void Moderator::Mute(const Account& account, Duration span, std::string_view rea
 }
 
 void Moderator::Unmute(const Account& account) {
-  if (account.muted_until_ms() <= now_ms()) return;
+  if (!IsMuted(account)) return;
   Account freed = account;
   freed.clear_muted_until_ms();
   online_.Save(freed);
@@ -269,7 +269,7 @@ std::vector<Sanction> Moderator::Sanctions() const {
     if (IsBanned(account))
       all.push_back(
           SanctionOf("ban", account.name(), account.banned_until_ms(), account.ban_reason()));
-    if (account.muted_until_ms() > present)
+    if (IsMuted(account))
       all.push_back(SanctionOf("mute", account.name(), account.muted_until_ms(), ""));
   }
   for (const auto& [range, ban] : address_bans_.all()) {

@@ -42,6 +42,7 @@ class Moderator {
   // For a name that is well formed and free.
   absl::Status CheckNewName(std::string_view name) const;
   bool IsBanned(const Account& account) const;
+  bool IsMuted(const Account& account) const { return account.muted_until_ms() > now_ms(); }
 
   bool Hears(const Account& listener, const Voice& voice) const;
 
