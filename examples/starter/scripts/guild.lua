@@ -53,6 +53,7 @@ realm.command("guild", {
   if member.guild == "" then return false, "you are in no guild" end
   if deed == "leave" then return member:change("") end
   if deed ~= "invite" or not guest then return false, 'say "guild invite" and the name of a player' end
+  if not player:utter(member.guild, guest.character) then return false, "you are muted, or they ignore you" end
   player:leave_letter(guest.character, "invitation", member.guild)
   player:tell("You invite " .. guest.name .. ".")
 end)

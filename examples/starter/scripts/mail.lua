@@ -50,5 +50,7 @@ realm.command("mail", {
     local command = ("mail %s %s %d saying"):format(addressee.name, first.id, amount)
     return player:menu { title = menu.title, text = "Add a few words.", line = true, command = command }
   end
-  for item, count in pairs(lots) do post(player, courier, addressee, item, count, words or "(no words)") end
+  local note, why = player:utter(words or "(no words)", addressee.character) -- A note is speech, so mutes apply.
+  if not note then return false, why end
+  for item, count in pairs(lots) do post(player, courier, addressee, item, count, note) end
 end)
