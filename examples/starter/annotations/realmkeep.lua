@@ -757,13 +757,6 @@ function Object:leave_channel(channel) end
 ---@return string? why
 function Object:say_on(channel, text) end
 
----Heard near the speaker, before the channel hears it.
----@param speaker Object
----@param channel string
----@param text string
----@return boolean? cancel
-function Property:on_saying_on(speaker, channel, text) end
-
 ---@param place Where
 ---@param radius? integer
 ---@return boolean
@@ -991,6 +984,21 @@ function Object:say(text) end
 ---@return string? why
 function Object:whisper(to, text) end
 
+---For words that a script carries itself: takes them past the mute, `on_speaking` and the chat log. It is refused if `to` ignores the speaker.
+---@param text string
+---@param to? Object|Id
+---@return string? words
+---@return string? why
+function Object:utter(text, to) end
+
+---Heard near the speaker, before speech of any kind reaches anybody. `to` is the addressee's id, the party's id or the channel.
+---@param speaker Object
+---@param text string
+---@param kind "say"|"whisper"|"party"|"channel"|"other"
+---@param to string?
+---@return boolean? cancel
+function Property:on_speaking(speaker, text, kind, to) end
+
 ---@param speaker Object
 ---@param text string
 function Property:on_said(speaker, text) end
@@ -1019,6 +1027,12 @@ function Object:invite(guest) end
 ---@return boolean ok
 ---@return string? why
 function Object:join_party(inviter) end
+
+---The inviter is told.
+---@param inviter? Object|Id
+---@return boolean ok
+---@return string? why
+function Object:decline_party(inviter) end
 
 ---@return boolean ok
 ---@return string? why
