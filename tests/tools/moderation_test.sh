@@ -161,7 +161,8 @@ test_one_who_is_ignored_is_not_heard_by_any_way_even_after_a_restart() {
 
 test_the_starters_mail_and_guild_invitations_are_speech() {
   gather ann bob
-  realmctl move "$(character_of bob)" town:28,7 >/dev/null
+  # A villager may be passing there.
+  eventually realmctl move "$(character_of bob)" town:28,7 >/dev/null
   says bob 'guild found fools' 'You join fools.'
   realmctl mute bob 1h >/dev/null
   says bob 'mail ann 1 coin saying psst' 'You are muted'
