@@ -50,6 +50,12 @@ std::string_view ChannelOf(const Voice& voice, std::string_view named) {
                                                     : "say";
 }
 
+std::string_view KeyOfWay(std::string_view exit) {
+  if (exit == "n") return "telnet.ways.n";
+  if (exit == "s") return "telnet.ways.s";
+  return exit == "e" ? "telnet.ways.e" : "telnet.ways.w";
+}
+
 class TelnetConversation final : public Conversation {
  public:
   TelnetConversation(Setting setting, const RealmDirectory& directory,
@@ -231,7 +237,7 @@ class TelnetConversation final : public Conversation {
     telnet_.Print(terminal().colors == Terminal::Colors::k256 ? view : ToSixteenColors(view));
     if (!terminal().is_screen_reader) return Flush();
     std::vector<std::string> ways;
-    for (const std::string& exit : exits_) ways.push_back(Phrase("telnet.ways." + exit));
+    for (const std::string& exit : exits_) ways.push_back(Phrase(KeyOfWay(exit)));
     Say(ways.empty() ? Phrase("telnet.no_exits")
                      : Phrase("telnet.exits", {{"ways", fmt::to_string(fmt::join(ways, ", "))}}));
   }

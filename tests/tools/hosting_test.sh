@@ -26,6 +26,7 @@ logged() { grep -qF -- "$1" daemon.log; }
 # run_behind_nginx LIMITS starts both as the manual has them, and leaves nginx's address in $front.
 run_behind_nginx() {
   local back
+  # shellcheck disable=SC2016  # The backquotes are Markdown.
   run_starter_with "$(sed -n '/^# realm.toml, behind nginx/,/^```/{/^```/d;s/:8080/:0/;p}' "$manual")
 [limits]
 $1"
