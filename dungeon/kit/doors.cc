@@ -103,7 +103,10 @@ absl::Status TurnKey(GameObject actor, GameObject object, bool locked) {
   const auto door = object.Get<Door>();
   if (locked && door && door->open()) return Refusal(object, "kit.lock.still_open");
   if (!HasKey(actor, *lock)) return Refusal(object, "kit.lock.no_key");
+  Savepoint unless_locked_in(object.dungeon());
   lock.Edit().set_locked(locked);
+  if (!HasKey(actor, *lock)) return Refusal(object, "kit.lock.key_inside");
+  unless_locked_in.Keep();
   return absl::OkStatus();
 }
 

@@ -1,8 +1,9 @@
 #include "dungeon/kit/spawner.h"
 
 #include <algorithm>
-#include <optional>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "dungeon/core.h"
 #include "dungeon/kit/common.h"
@@ -38,40 +39,46 @@ void ForgetTheLost(const Spawner::Self& spawner) {
   ids.erase(std::remove_if(ids.begin(), ids.end(), is_lost), ids.end());
 }
 
-std::optional<Position> ChooseCell(const Spawner::Self& spawner) {
+std::vector<Position> CellsAround(const Spawner::Self& spawner) {
   const GameObject object = spawner.object();
   std::vector<Position> cells =
       FieldOfView(spawner.dungeon(), object.position(), spawner->radius());
   const auto radius = std::min<uint32_t>(spawner->radius(), limits::kMaxSightCells);
   KeepThoseOnThisSide(spawner.dungeon(), object.position(), static_cast<int>(radius), cells);
-  // An Obstacle does not block itself, and it is the spawner that asks.
+  // An Obstacle does not block itself, and it is the spawner that asks first.
   if (object.Get<Obstacle>()) std::erase(cells, object.position());
-  while (!cells.empty()) {
-    Position& cell = cells[spawner.dungeon().random().Below(cells.size())];
-    if (IsFreeFor(object, cell)) return cell;
-    cell = cells.back();
-    cells.pop_back();
-  }
-  return std::nullopt;
+  return cells;
 }
 
-absl::Status MakeOne(const Spawner::Self& spawner, Position cell) {
+// False if the cell keeps out that kind of thing, which can be asked only once there is one.
+absl::StatusOr<bool> MakeOn(const Spawner::Self& spawner, Position cell) {
   proto::Offspring origin;
   origin.set_spawner(spawner.object().id().ToString());
   const std::string prototype = spawner->prototype();
   Savepoint savepoint(spawner.dungeon());
   RK_ASSIGN_OR_RETURN(const GameObject made, spawner.dungeon().Spawn(prototype, cell));
   RK_RETURN_IF_ERROR(made.Add<Offspring>(origin));
+  if (made.place() == cell && !IsFreeFor(made, cell)) return false;
   spawner.Edit().add_offspring(made.id().ToString());
   savepoint.Keep();
-  return absl::OkStatus();
+  return true;
+}
+
+// False if no cell will take one.
+absl::StatusOr<bool> MakeOne(const Spawner::Self& spawner) {
+  for (std::vector<Position> cells = CellsAround(spawner); !cells.empty(); cells.pop_back()) {
+    std::swap(cells[spawner.dungeon().random().Below(cells.size())], cells.back());
+    if (!IsFreeFor(spawner.object(), cells.back())) continue;
+    RK_ASSIGN_OR_RETURN(const bool is_made, MakeOn(spawner, cells.back()));
+    if (is_made) return true;
+  }
+  return false;
 }
 
 absl::Status Make(const Spawner::Self& spawner, int64_t most) {
   for (; most > 0 && spawner && Shortfall(spawner) > 0; --most) {
-    const std::optional<Position> cell = ChooseCell(spawner);
-    if (!cell) break;
-    RK_RETURN_IF_ERROR(MakeOne(spawner, *cell));
+    RK_ASSIGN_OR_RETURN(const bool is_made, MakeOne(spawner));
+    if (!is_made) break;
   }
   return absl::OkStatus();
 }

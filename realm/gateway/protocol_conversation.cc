@@ -95,7 +95,7 @@ class ProtocolConversation final : public Conversation {
     login_ = login.resumes();
     if (transport_ == Transport::kUdp) {
       RK_ASSIGN_OR_RETURN(const players::Account* const admitted,
-                          lobby().authenticator().Redeem(login.ticket()));
+                          lobby().authenticator().Redeem(login.ticket(), host()));
       Admit(*admitted);
       return absl::OkStatus();
     }

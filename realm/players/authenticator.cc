@@ -242,11 +242,13 @@ std::string Authenticator::IssueTicket(const Account& account) {
   return secret;
 }
 
-absl::StatusOr<const Account*> Authenticator::Redeem(const std::string& secret) {
+absl::StatusOr<const Account*> Authenticator::Redeem(const std::string& secret,
+                                                     std::string_view host) {
   const auto ticket = tickets_.extract(secret);
   if (ticket.empty() || ticket.mapped().expires <= now()) {
     return Refusal("login.bad_ticket", {}, Code::kPermissionDenied);
   }
+  RK_RETURN_IF_ERROR(moderator_->CheckMayEnter(ticket.mapped().account, host));
   return ticket.mapped().account;
 }
 

@@ -54,7 +54,7 @@ class Authenticator {
 
   // A ticket works once, for a short while, and until its account gets another or is changed.
   std::string IssueTicket(const Account& account);
-  absl::StatusOr<const Account*> Redeem(const std::string& secret);
+  absl::StatusOr<const Account*> Redeem(const std::string& secret, std::string_view host);
 
   // Voids the account's ticket, and forgives the failures to log in to it.
   void OnChanged(const Account& account);

@@ -53,6 +53,7 @@ std::set<std::string> ImagesOfMaps(const world::Drafts& drafts, const WorldReadO
 // A file that is missing is only a warning, as a world is also checked away from where it runs.
 void CheckSecret(const Settings& settings, source::Files& files) {
   const source::Location where = files.StartOf(world::kSettingsPath);
+  if (settings.bridge_connect.empty()) return;
   if (!settings.bridge_secret.empty()) {
     if (const auto exposure = ExposureOf(files.directory() / world::kSettingsPath)) {
       files.report().Warn(where, "{}, or use bridge.secret_file", *exposure);

@@ -47,6 +47,41 @@ test_a_parked_character_can_be_changed_given_things_robbed_and_moved() {
   same "$(carried_by "$ann" coin)$(carried_by "$ann" sword)" ''
 }
 
+test_no_character_is_moved_into_a_parked_one() {
+  park_ann
+  joins bob
+  fails 1 'which is parked' realmctl move "$(character_of bob)" "$ann"
+}
+
+test_a_character_does_not_come_back_into_the_namesake_of_its_private_dungeon() {
+  init_starter
+  cat >world/scripts/host.lua <<'END'
+local Host = realm.property("Host", { answers = 0 })
+function Host:on_added() assert(self.object:create_dungeon("den", "caves/grotto")) end
+function Host:on_edited() assert(self.object:retire_dungeon("den", "town", "square")) end
+function Host:on_dungeon_answer(_, outcome)
+  self.answers = self.answers + 1
+  if outcome == "retired" then self:on_added() end
+end
+END
+  start_daemon
+  local host
+  host=$(realmctl spawn lantern town:15,7)
+  realmctl set "$host" 'Host={}' >/dev/null
+  eventually holds '.properties.Host.answers == 1' inspect "$host"
+  joins ann
+  ann=$(character_of ann)
+  realmctl move "$ann" den:13,5 >/dev/null
+  types ann quit
+  eventually holds '.[0].dungeon == null' accounts
+  realmctl set "$ann" Health.max=77 >/dev/null
+  realmctl set "$host" Host.answers=10 >/dev/null
+  eventually holds '.properties.Host.answers == 12' inspect "$host"
+  dial again
+  types again 'login ann secret'
+  reads again '[town '
+}
+
 test_an_admin_deletes_an_account_whose_player_is_playing() {
   park_ann
   joins bob

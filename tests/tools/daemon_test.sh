@@ -58,7 +58,7 @@ test_status_has_the_fields_that_scripts_rely_on() {
   realmctl move "$chest" under/cellar:1,0
   eventually holds '.in_transit == 0' status
   same "$(ask '[.healthy, .objects, .transfers, .listen, .bridge.sent]' status)" \
-    '[true,15,1,{"http":null,"telnet":null,"udp":null,"metrics":null},0]'
+    '[true,15,1,{"http":null,"telnet":null,"udp":null,"telnet_tls":null,"metrics":null},0]'
   has "$(realmctl status)" '2 running, 0 stopped'
 }
 

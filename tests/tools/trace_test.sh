@@ -21,7 +21,7 @@ END
 local Pay = realm.property("Pay", { count = 0, into = "", fails = false })
 function Pay:on_added()
   local purse, count, into, fails = self.object, self.count, realm.find(self.into), self.fails
-  purse.Pay = nil
+  purse:remove("Pay")
   assert(purse:split(count):merge(into))
   assert(not fails)
 end

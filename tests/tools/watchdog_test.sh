@@ -38,7 +38,7 @@ test_it_is_starved_while_the_gateway_is_stuck_and_its_signal_still_saves() {
   cat >world/scripts/late.lua <<'END'
 local Late = realm.property("Late")
 function Late:on_added() self:after(100) end
-function Late:on_timer() self.object.Name.text = "unsaved" end
+function Late:on_timer() self.object:get("Name").text = "unsaved" end
 END
   start_watched
   realmctl set "$chest" Name.text=saved 'Late={}'

@@ -50,7 +50,10 @@ end)
 test("a player kills a goblin by walking into it, and it drops its loot", function()
   clear()
   local goblin, ann = lurker("goblin", cave(12, 3)), world.player("Ann", cave(11, 3))
-  for _ = 1, 3 do ann:walk("e") end
+  for _ = 1, 6 do
+    if goblin.exists then ann:walk("e") end
+    world.wait(600) -- A bump is a blow of the weapon, and takes as long.
+  end
   expect(goblin.exists, false)
   assert(world.told(ann):find("The goblin dies"))
   expect(#cave(12, 3):objects("Portable"), 2)

@@ -93,8 +93,10 @@ test("fortune: random commands make and destroy nothing, and overfill no pack", 
   for turn = 1, COMMANDS do
     local player, line = any(players), any_line()
     if player:command(line) then obeyed[line:match("%a+")] = true end
+    if line:find("^trade") then any(players):command("trade " .. player:name()) end
     local menu = world.menu(player)
-    if menu and #menu > 0 and (menu.id == "trade" or menu.id == "collect") then player:choose(1) end
+    local agrees = menu and #menu > 0 and (menu.id == "collect" or menu.id == "trade" and math.random(4) == 1)
+    if agrees then player:choose(1) end
     assert(#player:children() <= player:get("Container").capacity, line .. " has overfilled a pack")
     if turn % 20 == 0 then
       world.wait(turn % 100 == 0 and 30000 or 100)

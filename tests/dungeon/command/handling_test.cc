@@ -150,7 +150,8 @@ TEST_F(HandlingTest, TheRulesCannotOverfillAPack) {
 }
 
 TEST_F(HandlingTest, NoVerbOrSearchGetsIntoALockedBox) {
-  prototypes["box"] = {{"Portable", ""}, {"Container", ""}, {"Lock", "key: 'brass'"}};
+  prototypes["box"] = {
+      {"Name", "text: 'box'"}, {"Portable", ""}, {"Container", ""}, {"Lock", "key: 'brass'"}};
   GameObject box, coins, sword;
   Begin([&] {
     box = Give(ann_, "box");
@@ -169,6 +170,17 @@ TEST_F(HandlingTest, NoVerbOrSearchGetsIntoALockedBox) {
     EXPECT_THAT(Type(line, {.objects = {coins, bob_}}), StartsWith("no: ")) << line;
   }
   EXPECT_EQ(In(box), "coin 10, sword 1, key 1");
+}
+
+TEST_F(HandlingTest, ABoxIsNotLockedWithItsOnlyKeyInside) {
+  prototypes["box"] = {{"Name", "text: 'box'"},
+                       {"Portable", ""},
+                       {"Container", ""},
+                       {"Lock", "key: 'brass' locked: false"}};
+  Begin([&] { Give(Give(ann_, "box"), "key"); });
+  EXPECT_THAT(Type("lock box"), HasSubstr("the key is inside"));
+  Type("take key from box");
+  EXPECT_THAT(Type("lock box"), StartsWith("You lock"));
 }
 
 class GiftTest : public HandlingTest {

@@ -144,6 +144,7 @@ TEST_F(AccountsTest, OnlyTheLatestLoginMayResumeWhileOneIsPlaying) {
   Leave(newer);
   EXPECT_EQ(lobby_->NumberLogin(Ann(), earlier).value(), earlier);
   Restart();
+  RunFor();
   EXPECT_GT(lobby_->NumberLogin(Ann()).value(), later);
 }
 

@@ -224,17 +224,17 @@ TEST_F(LobbyTest, ATicketWorksOnceAndNotLateOrAfterABan) {
   Authenticator& authenticator = lobby_->authenticator();
   const auto issue = [&] { return authenticator.IssueTicket(*lobby_->accounts().Find("Ann")); };
   const std::string once = issue();
-  EXPECT_THAT(authenticator.Redeem(once).status(), IsOk());
-  EXPECT_FALSE(authenticator.Redeem(once).ok());
+  EXPECT_THAT(authenticator.Redeem(once, "192.0.2.1").status(), IsOk());
+  EXPECT_FALSE(authenticator.Redeem(once, "192.0.2.1").ok());
 
   const std::string late = issue();
   RunFor(Milliseconds(limits::kTicketLifeMs));
-  EXPECT_FALSE(authenticator.Redeem(late).ok());
+  EXPECT_FALSE(authenticator.Redeem(late, "192.0.2.1").ok());
 
   const std::string voided = issue();
   ann.set_banned(true);
   lobby_->Change(ann);
-  EXPECT_FALSE(authenticator.Redeem(voided).ok());
+  EXPECT_FALSE(authenticator.Redeem(voided, "192.0.2.1").ok());
 }
 
 // Players run through portals and count aloud, while all else that can happen does.

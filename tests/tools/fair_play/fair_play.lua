@@ -141,6 +141,12 @@ test("a spawner makes nothing beyond a corner", function()
   expect(#keep(9, 7):objects("Portable"), 20)
 end)
 
+test("a spawner puts nothing where its kind is kept out", function()
+  world.spawn("", keep(9, 7), { Ward = {}, Spawner = { prototype = "goblin", count = 1 } })
+  world.wait(100)
+  expect(#keep(9, 7):objects("Health"), 0)
+end)
+
 test("an idle player changes places once, and is then walked past", function()
   local ann, bob = world.player("Ann", keep(1, 6)), world.player("Bob", keep(2, 6))
   assert(ann:walk("e"))
