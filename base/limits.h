@@ -169,6 +169,7 @@ inline constexpr size_t kMaxUnwrittenLogbookBytes = 32 << 20;
 
 // Connections.
 inline constexpr size_t kMaxClientMessageBytes = 2048;  // And one line of telnet.
+inline constexpr size_t kMaxSubnegotiationBytes = 8192;
 inline constexpr int64_t kMaxClientMessagesPerSecond = 200;
 inline constexpr size_t kMaxWaitingCommands = 256;
 inline constexpr size_t kMaxUnsentBytes = size_t{256} << 10;

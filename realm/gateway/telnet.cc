@@ -86,7 +86,7 @@ char Telnet::Screen(char byte) {
   const bool is_option = recent_ == (TELNET_IAC << 8 | TELNET_SB);
   recent_ = static_cast<uint16_t>(recent_ << 8 | value);
   if (is_option || subnegotiation_bytes_ != 0) ++subnegotiation_bytes_;
-  broken_ |= subnegotiation_bytes_ > kMostSubnegotiationBytes;
+  broken_ |= subnegotiation_bytes_ > limits::kMaxSubnegotiationBytes;
   if (!is_option) return byte;
   switch (value) {
     case TELNET_TELOPT_COMPRESS2:

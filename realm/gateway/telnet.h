@@ -25,8 +25,6 @@ using Listing = std::map<std::string, std::string>;
 // lines and answers out. libtelnet frames the stream and negotiates.
 class Telnet {
  public:
-  static constexpr size_t kMostSubnegotiationBytes = 8192;
-
   struct Line {
     // Any bytes but a line's end.
     std::string text;

@@ -16,6 +16,7 @@
 #include "realm/gateway/telnet.h"
 #include "realm/gateway/terminal.h"
 #include "realm/players/menu_text.h"
+#include "realm/players/passwords.h"
 
 namespace realmkeep::gateway {
 namespace {
@@ -27,15 +28,6 @@ using Answers = std::vector<std::string>;
 constexpr int kTriesPerConnection = 5;
 // A window with fewer columns or rows is taken for a mistake.
 constexpr int kLeastWindow = 8;
-
-// All that follows "VERB NAME" and one blank; empty if that is only blanks.
-std::string_view PasswordOn(std::string_view line) {
-  constexpr std::string_view kBlanks = " \t";
-  size_t end = 0;
-  for (int word = 0; word < 2; ++word)
-    end = line.find_first_of(kBlanks, line.find_first_not_of(kBlanks, end));
-  return line.find_first_not_of(kBlanks, end) == line.npos ? "" : line.substr(end + 1);
-}
 
 // Whether the lobby may answer it with AskForAccountChange.
 bool MayBringQuestions(const Words& words) {
@@ -127,7 +119,7 @@ class TelnetConversation final : public Conversation {
     if ((verb != "create" && verb != "login") || rest.empty())
       return Say(Phrase("telnet.how_to_enter"));
     const players::Credentials credentials{.name = rest.substr(0, rest.find_first_of(" \t")),
-                                           .password = std::string(PasswordOn(line)),
+                                           .password = std::string(players::PasswordOn(line)),
                                            .create = verb == "create"};
     if (!credentials.password.empty()) return LogIn(credentials);
     std::vector<std::string_view> questions{"telnet.password"};

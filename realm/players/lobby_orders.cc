@@ -8,6 +8,7 @@
 #include "dungeon/display/text.h"
 #include "dungeon/schema/declared_command.h"
 #include "realm/players/lobby.h"
+#include "realm/players/passwords.h"
 #include "realm/players/player_input.h"
 #include "realm/players/realm_commands.h"
 
@@ -23,16 +24,19 @@ bool Declares(const Catalog& catalog, std::string_view verb) {
 
 // What `password OLD NEW` or `account delete PASSWORD` asks for. Such a line holds a password, so
 // it goes to no dungeon.
-std::optional<protocol::AccountChange> AccountChangeIn(const command::Words& words) {
+std::optional<protocol::AccountChange> AccountChangeIn(const Order& order) {
+  const command::Words& words = order.command.words;
   if (words.verb != "password" && words.verb != "account") return std::nullopt;
   const auto [first, rest] = command::Words::Of(words.text);
   if (rest.empty() || (words.verb == "account" && first != "delete")) return std::nullopt;
+  const std::string last =
+      order.typed.empty() || order.answer ? rest : std::string(PasswordOn(order.typed));
   protocol::AccountChange change;
   if (words.verb == "password") {
     change.set_password(words.text.substr(0, words.text.find(' ')));
-    change.set_new_password(rest);
+    change.set_new_password(last);
   } else {
-    change.set_password(rest);
+    change.set_password(last);
     change.set_erase(true);
   }
   return change;
@@ -83,8 +87,9 @@ void Lobby::Dispatch(Session& session) {
   if (is_step) session.steps.Take(now());
 
   const command::Words& words = order.command.words;
-  if (const auto typed = AccountChangeIn(words); typed && !Declares(*realm_.catalog(), words.verb))
-    order.account_change = typed;
+  if (const auto change = AccountChangeIn(order);
+      change && !Declares(*realm_.catalog(), words.verb))
+    order.account_change = change;
   if (order.account_change) {
     if (is_answer) session.menu.OnGiven();
     return ChangeAccount(session, *order.account_change);

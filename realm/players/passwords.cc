@@ -70,6 +70,14 @@ absl::Status CheckPassword(std::string_view password) {
                  limits::kMaxPasswordBytes);
 }
 
+std::string_view PasswordOn(std::string_view line) {
+  constexpr std::string_view kBlanks = " \t";
+  size_t end = 0;
+  for (int word = 0; word < 2; ++word)
+    end = line.find_first_of(kBlanks, line.find_first_not_of(kBlanks, end));
+  return line.find_first_not_of(kBlanks, end) == line.npos ? "" : line.substr(end + 1);
+}
+
 std::string RandomBytes(size_t count) {
   Prepare();
   std::string bytes(count, '\0');

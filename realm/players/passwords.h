@@ -22,6 +22,8 @@ absl::StatusOr<bool> PasswordFits(const std::string& hash, std::string_view pass
 
 // These are quick.
 absl::Status CheckPassword(std::string_view password);
+// All that follows a typed line's first two words and one blank; empty if that is only blanks.
+std::string_view PasswordOn(std::string_view line);
 std::string RandomBytes(size_t count);
 std::string RandomPassword();
 // For a secret that is too long to guess, and so needs neither salt nor cost.

@@ -98,6 +98,17 @@ test_an_admin_deletes_an_account_whose_player_is_playing() {
   [[ $(character_of bob) != "$bob" ]] || fail "the new account has the old character's id"
 }
 
+test_a_new_password_keeps_its_spaces() {
+  init_starter
+  start_daemon
+  joins ann
+  types ann 'password secret  a b c '
+  reads ann 'Your password has been changed.'
+  dial again
+  types again 'login ann  a b c '
+  reads again '[town '
+}
+
 test_a_lack_of_memory_is_no_wrong_password() {
   park_ann
   local size_kib

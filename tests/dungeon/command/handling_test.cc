@@ -176,7 +176,7 @@ TEST_F(HandlingTest, ABoxIsNotLockedWithItsOnlyKeyInside) {
   prototypes["box"] = {{"Name", "text: 'box'"},
                        {"Portable", ""},
                        {"Container", ""},
-                       {"Lock", "key: 'brass' locked: false"}};
+                       {"Lock", "key: 'iron' locked: false"}};
   Begin([&] { Give(Give(ann_, "box"), "key"); });
   EXPECT_THAT(Type("lock box"), HasSubstr("the key is inside"));
   Type("take key from box");

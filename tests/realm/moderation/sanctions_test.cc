@@ -66,6 +66,13 @@ TEST_F(SanctionsTest, TheLongestBanOfAnAddressCounts) {
   EXPECT_EQ(LogIn("ann", "192.0.2.7"), "");
 }
 
+TEST_F(SanctionsTest, ATicketIsNoWayInFromABannedAddress) {
+  const std::string ticket = lobby_->authenticator().IssueTicket(*Join("ann")->account);
+  BanAddress("192.0.2.7", {});
+  EXPECT_THAT(MessageOf(lobby_->authenticator().Redeem(ticket, "192.0.2.7").status()),
+              HasSubstr("banned"));
+}
+
 TEST_F(SanctionsTest, AnIpv6BanCoversTheMachinesRangeAndNoIpv4) {
   Join("ann");
   BanAddress("2001:db8:0:1::7", {});
