@@ -45,11 +45,10 @@ export function browserFor(test) {
     async newPage(device) {
       const isCoarse = isFirefox() && !!device.hasTouch;
       if (!launched.has(isCoarse)) launched.set(isCoarse, launch(isCoarse));
-      const { viewport, ignoreHTTPSErrors } = device;
+      const { viewport, reducedMotion } = device;
+      const options = isFirefox() ? { viewport, reducedMotion } : device;
       const browser = await launched.get(isCoarse);
-      contexts.push(
-        await browser.newContext(isFirefox() ? { viewport, ignoreHTTPSErrors } : device),
-      );
+      contexts.push(await browser.newContext({ ...options, ignoreHTTPSErrors: true }));
       return contexts.at(-1).newPage();
     },
   };

@@ -7,9 +7,13 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
+import { Way } from "./way.js";
 
 export const programs =
   process.env.REALMKEEP_BIN ?? fileURLToPath(new URL("../../../build/bin", import.meta.url));
+
+/** With this, every daemon is reached by TLS, and with so much delay each way. */
+const tlsDelayMs = Number(process.env.TLS_DELAY_MS ?? 0);
 
 /** Waits for `probe` to return something true, and returns that. */
 export async function until(probe) {
@@ -25,6 +29,7 @@ export class Daemon {
   url;
   #process;
   #scheme = "http";
+  #way;
 
   /** `original` is the URL of a world to copy. */
   constructor(original) {
@@ -32,6 +37,7 @@ export class Daemon {
     else execFileSync(join(programs, "realmctl"), ["init", this.world]);
     this.edit("realm.toml", /^telnet = .*$/m, "");
     this.edit("realm.toml", /^http = .*$/m, 'http = "127.0.0.1:0"');
+    if (tlsDelayMs > 0) this.secure();
   }
 
   edit(file, pattern, replacement) {
@@ -49,6 +55,7 @@ export class Daemon {
 
   /** Serves the page by TLS, with a certificate that it has signed itself. */
   secure() {
+    if (this.#scheme === "https") return this;
     const request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test";
     const words = `${request} -keyout key.pem -out chain.pem`.split(" ");
     execFileSync("openssl", words, { cwd: this.world, stdio: "ignore" });
@@ -72,7 +79,9 @@ export class Daemon {
       child.once("close", () => reject(new Error(`realmd has ended:\n${log}`)));
     });
     const address = this.ask("status").listen.http;
-    this.url = `${this.#scheme}://${address}`;
+    const url = `${this.#scheme}://${address}`;
+    if (tlsDelayMs > 0) this.#way ??= await new Way(tlsDelayMs).open(url);
+    this.url = this.#way?.url ?? url;
     this.edit("realm.toml", "127.0.0.1:0", address);
     return this;
   }
@@ -83,6 +92,7 @@ export class Daemon {
 
   async remove() {
     await this.stop("SIGKILL");
+    this.#way?.close();
     rmSync(this.world, { recursive: true });
   }
 

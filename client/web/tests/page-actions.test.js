@@ -17,14 +17,14 @@ test("steps, the lever, a sword, a bow and a potion answer before the realm can"
   const id = daemon.characterOf("ann");
   for (const item of ["sword", "bow", "arrow", "potion"]) daemon.run("spawn", item, id);
 
-  way.isFrozen = true;
+  way.freeze();
   for (const x of [21, 20, 19]) {
     await ann.taps("a");
     await ann.standsAt(`town ${x},10`);
   }
   await ann.taps("e");
   assert.deepEqual(daemon.ask("locate", id).at, [22, 10, 0]);
-  way.isFrozen = false;
+  way.thaw();
   await ann.sees(".log", "The lever clanks");
   await ann.walks("town", [18, 12]);
 
@@ -43,15 +43,15 @@ test("steps, the lever, a sword, a bow and a potion answer before the realm can"
   await ann.finds("straw dummy", 18, 9);
   await keyboard.down("Space");
   await until(() => daemon.run("inspect", id).includes("shoot (primary)"));
-  way.isFrozen = true;
+  way.freeze();
   await ann.page.locator('[role=progressbar][aria-label=Draw][aria-valuenow="100"]').waitFor();
   if (process.env.SHOT) await ann.page.screenshot({ path: process.env.SHOT });
   await keyboard.up("Space");
   await ann.page.getByRole("progressbar").waitFor({ state: "detached" });
-  way.isFrozen = false;
+  way.thaw();
   await until(() => daemon.ask("inspect", dummy).properties.Health.points === 22);
 
-  way.isFrozen = true;
+  way.freeze();
   await ann.page.evaluate(() => {
     const progress = document.querySelector(".progress");
     new MutationObserver(() => (document.title += progress.textContent)).observe(progress, {
@@ -61,7 +61,7 @@ test("steps, the lever, a sword, a bow and a potion answer before the realm can"
   await ann.item("inventory", "potion").click();
   await ann.press("Drink");
   await until(async () => (await ann.page.title()).includes("Drink"));
-  way.isFrozen = false;
+  way.thaw();
   await ann.sees(".log", "Warmth spreads");
   assert.deepEqual(ann.errors, []);
 });

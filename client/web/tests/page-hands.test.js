@@ -84,6 +84,8 @@ test(
 test("a click survives a redraw, and an invitation can be declined", async (t) => {
   const { ann, daemon, id } = await inTown(t);
   const bob = await botFor(t, daemon, "bob");
+  const told = [];
+  bob.told.on(({ text }) => told.push(text));
   const { mouse } = ann.page;
   const clicksWhile = async (locator, change, sign) => {
     await locator.hover();
@@ -110,7 +112,9 @@ test("a click survives a redraw, and an invitation can be declined", async (t) =
     () => ann.sees(".vitals", /\b[345] \//),
   );
   await ann.seesNo(".invitation");
-  assert.equal((await bob.command("party invite ann")) && bob.party.members.length < 2, true);
+  await until(() => told.some((text) => /ann .*decline/.test(text)));
+  await ann.says("/party join");
+  await ann.sees(".log .refusal");
 });
 
 test("an interruption, a repeated refusal and a goal with no way to it are told", async (t) => {

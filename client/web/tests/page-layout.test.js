@@ -11,13 +11,13 @@ for (const [name, device] of Object.entries({ phone, phoneOnItsSide, widePhone, 
     const [browser, daemon] = [browserFor(t), await daemonFor(t).calm().start()];
     const ann = await Person.open(browser, daemon.url, device);
     const { page } = ann;
+    const faults = [];
     /** What the selectors find must be in sight without scrolling. */
     const fits = async (state, ...selectors) => {
       for (const selector of selectors) await ann.sees(selector);
-      const faults = await ann.layoutFaults(...selectors);
+      for (const fault of await ann.layoutFaults(...selectors)) faults.push(`${state}: ${fault}`);
       const { SHOTS } = process.env;
       if (SHOTS) await page.screenshot({ path: `${SHOTS}/${name}-${state}.png` });
-      if (faults.length) console.log(name, state, faults); // TEMP
     };
 
     await ann.enter("Log in", "ann");
@@ -69,6 +69,6 @@ for (const [name, device] of Object.entries({ phone, phoneOnItsSide, widePhone, 
 
     daemon.run("kick", "ann");
     await fits("sent-away", ".problem", "#login button:not([hidden])");
-    assert.deepEqual(ann.errors, []);
+    assert.deepEqual([...faults, ...ann.errors], []);
   });
 }

@@ -9,7 +9,7 @@ import { wayTo } from "./way.js";
 
 async function arrive(t, daemon, delayMs) {
   const way = await wayTo(t, await daemon.start(), delayMs);
-  const device = { ...phone, ignoreHTTPSErrors: true, isImpatient: true };
+  const device = { ...phone, isImpatient: true };
   const ann = await Person.open(browserFor(t), way.url, device);
   await ann.enter("Sign up", "ann");
   await ann.standsAt("town 22,10");
@@ -22,7 +22,7 @@ test("over TLS, a silent loss is told, stops play, and is accounted for afterwar
   assert.match(way.url, /^https:/);
 
   // watch.test.js holds the 3 s to the millisecond, on a clock that no busy machine can slow.
-  way.isFrozen = true;
+  way.freeze();
   await ann.sees(".banner");
   for (const key of "aaa") await ann.taps(key);
   await ann.says("never sent");
@@ -33,7 +33,7 @@ test("over TLS, a silent loss is told, stops play, and is accounted for afterwar
   await ann.sees(".banner", "Reconnecting");
   await until(() => !daemon.ask("accounts")[0].online);
 
-  way.isFrozen = false;
+  way.thaw();
   await ann.sees(".card", /You were away for \d+s/);
   await ann.sees(".card .change", /You lost \d+ points of health/);
   await ann.sees(".card .change", "somewhere else");
@@ -48,10 +48,10 @@ test("over TLS, a silent loss is told, stops play, and is accounted for afterwar
 test("a page that reconnects by itself leaves the character to a newer login", async (t) => {
   const daemon = daemonFor(t).calm();
   const { ann, way } = await arrive(t, daemon, 0);
-  way.isFrozen = true;
+  way.freeze();
   await ann.sees(".banner", "Reconnecting");
   const other = await botFor(t, daemon, "ann", { create: false });
-  way.isFrozen = false;
+  way.thaw();
   await ann.sees(".problem", /login/);
   assert.ok((await other.command("look")).done);
 

@@ -224,6 +224,10 @@ export class Person {
   }
 
   async swipesUp([x, y]) {
+    if (!this.hasTouch) {
+      await this.page.mouse.move(x, y);
+      return this.page.mouse.wheel(0, 200);
+    }
     await Promise.all([
       this.#touch("touchStart", { x, y }),
       this.#touch("touchMove", { x, y: y - 20 }),

@@ -140,12 +140,12 @@ test("a phone logs in, taps its way, and is drawn a Tiled map's own tiles", asyn
   await ann.closesMenu();
 
   await ann.standsAt("town 22,10");
-  await ann.page.touchscreen.tap(...(await ann.pointOf(20, 9)));
+  await ann.clicks(20, 9);
   await ann.standsAt("town 20,9");
-  await ann.page.getByLabel("North").tap();
+  await ann.hits(ann.page.getByLabel("North"));
   await ann.standsAt("town 20,8");
   await ann.press("Items");
-  await ann.item("inventory", "lantern").tap();
+  await ann.hits(ann.item("inventory", "lantern"));
   await ann.press("Drop");
   await ann.item("ground", "lantern").waitFor();
   assert.deepEqual(await ann.layoutFaults(), []);
