@@ -1,6 +1,6 @@
 import type { Answer, GameObject, Message } from "../model/index.js";
 import { find, make } from "./dom.js";
-import { setListing } from "./listing.js";
+import { runTogether, setListing } from "./listing.js";
 import { isModelsOwn, phrase } from "./phrases.js";
 import { onKey, reducedMotion, touchScreen, type Visit } from "./visit.js";
 import type { Windows } from "./windows.js";
@@ -37,11 +37,16 @@ export function showChat(visit: Visit, windows: Windows): Chat {
 
   function add(text: string, kind: string): HTMLElement {
     const isAtEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 20;
-    const isListing = text.includes("\n");
-    const line = log.appendChild(make("p", isListing ? "listing" : kind, text));
+    const brief = runTogether(text);
+    const isListing = brief.includes("\n");
+    const line = log.appendChild(make("p", isListing ? "listing" : kind, brief));
     if (log.childElementCount > mostLines) log.firstChild?.remove();
-    if (isListing && asked && line.offsetHeight > log.clientHeight)
-      windows.showCard(`/${asked}`, [setListing(text)]);
+    if (text.includes("\n") && asked && line.offsetHeight > log.clientHeight) {
+      const command = `/${asked}`;
+      windows.showCard(command, [setListing(text)]);
+      line.className = kind;
+      line.textContent = phrase("page.chat.long_answer", { command });
+    }
     if (isAtEnd) log.scrollTop = log.scrollHeight;
     return line;
   }

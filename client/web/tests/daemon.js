@@ -12,12 +12,15 @@ import { Way } from "./way.js";
 export const programs =
   process.env.REALMKEEP_BIN ?? fileURLToPath(new URL("../../../build/bin", import.meta.url));
 
+/** How long any wait may take. Less of it shows a failure sooner. */
+export const patienceMs = Number(process.env.PATIENCE_MS ?? 60_000);
+
 /** With this, every daemon is reached by TLS, and with so much delay each way. */
 const tlsDelayMs = Number(process.env.TLS_DELAY_MS ?? 0);
 
 /** Waits for `probe` to return something true, and returns that. */
 export async function until(probe) {
-  for (const end = Date.now() + 60_000; Date.now() < end; await sleep(20)) {
+  for (const end = Date.now() + patienceMs; Date.now() < end; await sleep(20)) {
     const found = await probe();
     if (found) return found;
   }

@@ -38,8 +38,8 @@ test("a reload and Back carry on with the explored map, until Log out", async (t
   assert.ok(await knows(ann, 44, 7));
   assert.doesNotMatch(await stored(ann), /secret/);
 
-  const isOnline = () => daemon.ask("accounts")[0].online;
-  await page.goto(`${daemon.url}/icon.svg`);
+  const isOnline = () => daemon.ask("accounts")[0].playing;
+  await page.goto("about:blank");
   await until(() => !isOnline());
   await page.evaluate(() => void setTimeout(() => history.back()));
   await until(isOnline);
@@ -69,7 +69,7 @@ test("a tab whose character was taken does not take it back until it is asked to
   await until(() => other.status === "closed");
 
   // This one is not there to be told, as when the browser restores it later.
-  await ann.page.goto(`${daemon.url}/icon.svg`);
+  await ann.page.goto("about:blank");
   const third = await botFor(t, daemon, "ann", { create: false });
   await ann.page.goto(daemon.url);
   await ann.sees("[name=resume]");

@@ -19,15 +19,17 @@ async function inTown(t, device) {
 for (const [name, device] of Object.entries({ laptop, phone })) {
   test(`${name}: a part of a stack is dropped, taken, put, given and split off`, async (t) => {
     const { ann, daemon } = await inTown(t, device);
-    const bob = await botFor(t, daemon, "bob");
-    daemon.run("move", daemon.characterOf("bob"), "town:21,10");
     await ann.clicks(20, 11);
     await ann.sees(".grid.chest button");
-    const counts = (grid) => ann.item(grid, "arrow").allTextContents();
+    await ann.sees(".log", "holds: sword, bow, arrow (20), potion");
+    const bob = await botFor(t, daemon, "bob");
+    await ann.seesDrawn("bob");
+    const counts = (grid) =>
+      ann
+        .item(grid, "arrow")
+        .evaluateAll((all) => all.map((it) => it.querySelector("small")?.textContent ?? 1));
     const has = (grid, ...wanted) =>
-      until(
-        async () => `${(await counts(grid)).map((it) => it.slice(1) || 1).sort()}` === `${wanted}`,
-      );
+      until(async () => `${(await counts(grid)).sort()}` === `${wanted}`);
     const moves = async (grid, steppers, deed) => {
       await ann.hits(ann.item(grid, "arrow").first());
       for (const stepper of steppers) await ann.press(stepper, ".menu");
@@ -48,7 +50,6 @@ for (const [name, device] of Object.entries({ laptop, phone })) {
     await moves("inventory", ["More"], "Split");
     await has("inventory", 1, 3);
 
-    await bob.command("give 1 arrow to ann");
     await bob.command("give lantern to ann");
     await ann.sees(".invitation", "lantern");
     await ann.press("Accept");
@@ -71,7 +72,7 @@ test(
     };
     await tells(await ann.pointOf(3, 3), "elder");
     await tells(await ann.pointOf(6, 1), "open ground");
-    await tells(await centreOf(ann.page.locator(".hotbar button").first()), "Zap");
+    await tells(await centreOf(ann.page.locator(".hotbar [aria-label=Zap]")), "Zap");
     await tells(await centreOf(ann.page.locator("[name=leave]")), "Log out");
     await ann.shows("pack");
     await tells(await centreOf(ann.item("inventory", "coin")), "10 of coin");
@@ -109,7 +110,7 @@ test("a click survives a redraw, and an invitation can be declined", async (t) =
   await clicksWhile(
     ann.page.getByRole("button", { name: "Decline" }),
     () => daemon.run("set", id, "Health.points=3"),
-    () => ann.sees(".vitals", /\b[345] \//),
+    () => ann.sees(".vitals", "3 /"),
   );
   await ann.seesNo(".invitation");
   await until(() => told.some((text) => /ann .*decline/.test(text)));
@@ -119,10 +120,14 @@ test("a click survives a redraw, and an invitation can be declined", async (t) =
 
 test("an interruption, a repeated refusal and a goal with no way to it are told", async (t) => {
   const { ann, daemon, id } = await inTown(t);
+  daemon.run("move", id, "town:11,11");
+  await ann.standsAt("town 11,11");
+  await ann.clicks(6, 11);
+  await ann.sees(".log .refusal", "no way there");
   daemon.run("move", id, "town:22,10");
   for (let bump = 0; bump < 3; ++bump) await ann.says("/frobnicate");
   await ann.sees(".log .refusal", "(×3)");
-  assert.equal(await ann.page.locator(".log .refusal").count(), 1);
+  assert.equal(await ann.page.locator(".log .refusal", { hasText: "frobnicate" }).count(), 1);
 
   daemon.edit("interactions/things.toml", /ms = 800/, "ms = 50000");
   daemon.run("reload");
@@ -138,6 +143,7 @@ test("help is a list, Log out asks, and names in a crowd keep apart", async (t) 
   const { ann, daemon } = await inTown(t);
   await ann.says("/help");
   await ann.sees(".entries code", /^look/);
+  await ann.sees(".log p:last-child", "/help has a window");
   await ann.press("Log out");
   await ann.press("Stay");
   await ann.sees(".pack");
@@ -167,7 +173,7 @@ test("a player's menu ignores, listens again and reports", async (t) => {
     await ann.picks(label, await ann.pointOf(20, 10));
     if (answer) await ann.sees(".log p:last-child", answer);
   };
-  await picks("Ignore", /ignor/);
+  await picks("Ignore", "no more from bob");
   await bob.command("say unheard");
   await picks("Stop ignoring", /again|no longer/);
   await bob.command("say heard");

@@ -24,12 +24,16 @@ for (const [name, device] of Object.entries({ phone, phoneOnItsSide, widePhone, 
     await fits("login", ".problem", "#login input", "#login .row button");
     await ann.enter("Sign up", "ann");
     await fits("menu", ".dialog h2");
-    await ann.closesMenu();
+    await ann.chooses("Mage");
+    await fits("play", ".hotbar button", ".actions button:not([hidden])");
     const id = daemon.characterOf("ann");
 
     const bots = [];
-    for (const other of ["Bartholomew-the-Unready", "cy", "dee"])
+    const others = { "Bartholomew-the-Unready": "24,10", cy: "20,10", dee: "23,10" };
+    for (const [other, cell] of Object.entries(others)) {
       bots.push(await botFor(t, daemon, other));
+      daemon.run("move", daemon.characterOf(other), `town:${cell}`);
+    }
     await bots[0].command("party invite ann");
     await fits("invitation", ".invitation button");
     await ann.press("Join");
@@ -38,11 +42,14 @@ for (const [name, device] of Object.entries({ phone, phoneOnItsSide, widePhone, 
     await bots[1].command("party join");
     await ann.sees("section.party", "cy");
     await fits("party", ".party .row", ".party h2 button");
+    await bots[2].command("give lantern to ann");
+    await fits("gift", ".invitation button");
+    await ann.press("Decline");
+    await ann.seesNo(".invitation");
 
     for (const item of ["bag", "shield", "key", "key", "key"]) daemon.run("spawn", item, id);
     await ann.clicks(20, 11);
     await fits("chest", ".grid.chest button");
-    daemon.run("move", daemon.characterOf("cy"), "town:21,10");
     await ann.hits(ann.item("inventory", "coin"));
     await fits("stack", ".menu button", ".menu input");
     await page.keyboard.press("Escape");
@@ -56,12 +63,15 @@ for (const [name, device] of Object.entries({ phone, phoneOnItsSide, widePhone, 
     await ann.press("Account", ".card");
     await fits("account", ".card button");
     await ann.press("Change password");
-    await fits("password", ".card label:first-of-type input");
+    await fits("password", ".card label input", ".card form button");
+    await ann.press("Close", ".card");
+    await ann.press("Account");
+    await ann.press("Delete account");
+    await fits("delete", ".card label input", ".card form button");
     await ann.press("Close", ".card");
     await ann.press("Character");
 
-    const { at } = daemon.ask("locate", daemon.characterOf("cy"));
-    await ann.clicks(at[0], at[1]);
+    await ann.clicks(20, 10);
     await fits("player", ".menu button");
     await page.keyboard.press("Escape");
     await page.locator(".chat input").focus();

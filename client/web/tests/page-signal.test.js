@@ -1,8 +1,9 @@
-// A phone that loses its signal without a word, over TLS with 150 ms of delay each way.
+// A phone that loses its signal without a word, or is told to come back.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { botFor } from "./bots.js";
+import { busyFrontOf } from "./busy.js";
 import { daemonFor, until } from "./daemon.js";
 import { browserFor, Person, phone } from "./page.js";
 import { wayTo } from "./way.js";
@@ -31,7 +32,7 @@ test("over TLS, a silent loss is told, stops play, and is accounted for afterwar
   daemon.run("set", id, "Health.points=4");
   daemon.run("move", id, "town:33,8");
   await ann.sees(".banner", "Reconnecting");
-  await until(() => !daemon.ask("accounts")[0].online);
+  await until(() => !daemon.ask("accounts")[0].playing);
 
   way.thaw();
   await ann.sees(".card", /You were away for \d+s/);
@@ -42,6 +43,44 @@ test("over TLS, a silent loss is told, stops play, and is accounted for afterwar
   assert.equal(await ann.page.inputValue(".chat input"), "never sent");
   assert.deepEqual(daemon.ask("locate", id).at, [33, 8, 0]);
   assert.doesNotMatch(await ann.page.textContent(".log"), /You say/);
+  assert.deepEqual(ann.errors, []);
+});
+
+test("one who was killed while the signal was lost is told so", async (t) => {
+  const daemon = daemonFor(t).calm();
+  // Or a slow machine could park the character before the blow.
+  daemon.edit("realm.toml", /^linger_ms = \d+/m, "linger_ms = 60000");
+  const { ann, way, id } = await arrive(t, daemon, 0);
+  daemon.run("move", id, "town:33,8");
+  await ann.standsAt("town 33,8");
+  daemon.run("set", id, "Health.max=500", "Health.points=500");
+  daemon.run("spawn", "goblin", "town:34,8");
+  await ann.sees(".log", "hits you");
+
+  way.freeze();
+  daemon.run("set", id, "Health.points=1");
+  await ann.sees(".banner", "Reconnecting");
+  await until(() => daemon.ask("inspect", id).properties.Health.points > 1);
+  way.thaw();
+  await ann.sees(".card", /goblin hits you.*All goes dark/s);
+  await ann.sees(".card .change", "somewhere else");
+  if (process.env.SHOTS) await ann.page.screenshot({ path: `${process.env.SHOTS}/killed.png` });
+});
+
+test("one who is told to come back sees why, can cancel, and else gets in unasked", async (t) => {
+  const front = await busyFrontOf(t, await daemonFor(t).calm().start(), "Many are logging in.");
+  const ann = await Person.open(browserFor(t), front.url, phone);
+  await ann.enter("Sign up", "ann");
+  await ann.sees(".problem", "Waiting for the realm: Many are logging in.");
+  assert.deepEqual(await ann.layoutFaults("[name=cancel]"), []);
+  await ann.press("Cancel");
+  await ann.sees("#login fieldset:enabled");
+
+  front.refusals = 0;
+  await ann.press("Sign up");
+  await until(() => front.refusals >= 2);
+  front.isBusy = false;
+  await ann.standsAt("town 22,10");
   assert.deepEqual(ann.errors, []);
 });
 

@@ -1,7 +1,7 @@
 // A person at the game page.
 
 import { isFirefox } from "./browsers.js";
-import { until } from "./daemon.js";
+import { patienceMs, until } from "./daemon.js";
 import { findLayoutFaults, watchOutput } from "./page-probes.js";
 
 export { browserFor } from "./browsers.js";
@@ -27,7 +27,7 @@ export class Person {
   constructor(page, hasTouch) {
     this.page = page;
     this.hasTouch = hasTouch;
-    page.setDefaultTimeout(60_000);
+    page.setDefaultTimeout(patienceMs);
     page.on("pageerror", (error) => this.errors.push(error.message));
     page.on("console", (message) => {
       if (message.type() === "error" && !message.text().startsWith("WebSocket connection"))

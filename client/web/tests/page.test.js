@@ -41,6 +41,7 @@ test("two friends play together, and carry on after the daemon is killed", async
   await ann.says("buy key");
   await ann.walks("town", [25, 7]);
   await ann.drags(ann.item("inventory", "iron key"), await ann.pointOf(21, 10));
+  await bob.press("Accept");
   await bob.item("inventory", "iron key").waitFor();
   await ann.item("inventory", "iron key").waitFor({ state: "detached" });
   await ann.walks("town", [27, 8], [33, 8], [39, 8], [44, 6]);
@@ -68,6 +69,7 @@ test("two friends play together, and carry on after the daemon is killed", async
   await ann.walks("town", [44, 5]);
   await bob.item("inventory", "iron key").click();
   await bob.press("Give to ann");
+  await ann.press("Accept");
   await ann.item("inventory", "iron key").waitFor();
   await bob.clicks(45, 3);
   await bob.standsAt("caves/upper 4,2");
