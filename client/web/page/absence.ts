@@ -56,18 +56,28 @@ export function tellOfAbsences(
     find(root, ".banner", HTMLElement).textContent = isLive(realm) ? "" : phrase(key);
   }
 
-  /** The card opens with the first thing that is worth a look. */
+  /**
+   * The card opens with the first thing that is worth a look. It shows its end, where a long fight
+   * has its outcome.
+   */
   function tell(before: Glimpse, told: readonly Message[]): void {
     const time = timeOf(Math.max(0, Date.now() - before.at));
-    const lines = make("div", "report", make("p", "", phrase("page.absence.away", { time })));
-    const add = (text: string, kind = ""): void => {
-      if (lines.childElementCount === 1)
-        windows.showCard(phrase("page.absence.title"), [lines], { stays: true });
-      lines.append(make("p", kind, text));
+    const away = make("p", "", phrase("page.absence.away", { time }));
+    const lines = make("div", "report", away);
+    let isShown = false;
+    const show = (): void => {
+      if (!isShown) windows.showCard(phrase("page.absence.title"), [lines], { stays: true });
+      isShown = true;
+      lines.parentElement?.scrollTo(0, lines.offsetHeight);
+    };
+    const add = (text: string): void => {
+      away.before(make("p", "", text));
+      show();
     };
     for (const change of changesSince(before, realm)) {
       chat.note(change);
-      add(change, "change");
+      lines.append(make("p", "change", change));
+      show();
     }
     for (const { text } of told) add(text);
     report = { add, until: performance.now() + retellingMs };

@@ -45,7 +45,7 @@ test("steps, the lever, a sword, a bow and a potion answer before the realm can"
   await until(() => daemon.run("inspect", id).includes("shoot (primary)"));
   way.freeze();
   await ann.page.locator('[role=progressbar][aria-label=Draw][aria-valuenow="100"]').waitFor();
-  if (process.env.SHOT) await ann.page.screenshot({ path: process.env.SHOT });
+  await ann.shoots("bow");
   await keyboard.up("Space");
   await ann.page.getByRole("progressbar").waitFor({ state: "detached" });
   way.thaw();

@@ -16,8 +16,7 @@ for (const [name, device] of Object.entries({ phone, phoneOnItsSide, widePhone, 
     const fits = async (state, ...selectors) => {
       for (const selector of selectors) await ann.sees(selector);
       for (const fault of await ann.layoutFaults(...selectors)) faults.push(`${state}: ${fault}`);
-      const { SHOTS } = process.env;
-      if (SHOTS) await page.screenshot({ path: `${SHOTS}/${name}-${state}.png` });
+      await ann.shoots(`${name}-${state}`);
     };
 
     await ann.enter("Log in", "ann");

@@ -39,7 +39,7 @@ test("over TLS, a silent loss is told, stops play, and is accounted for afterwar
   await ann.sees(".card .change", /You lost \d+ points of health/);
   await ann.sees(".card .change", "somewhere else");
   assert.deepEqual(await ann.layoutFaults(".card .change"), []);
-  if (process.env.SHOTS) await ann.page.screenshot({ path: `${process.env.SHOTS}/back.png` });
+  await ann.shoots("back");
   assert.equal(await ann.page.inputValue(".chat input"), "never sent");
   assert.deepEqual(daemon.ask("locate", id).at, [33, 8, 0]);
   assert.doesNotMatch(await ann.page.textContent(".log"), /You say/);
@@ -60,11 +60,12 @@ test("one who was killed while the signal was lost is told so", async (t) => {
   way.freeze();
   daemon.run("set", id, "Health.points=1");
   await ann.sees(".banner", "Reconnecting");
-  await until(() => daemon.ask("inspect", id).properties.Health.points > 1);
+  await until(() => daemon.ask("locate", id).at?.[0] === 22);
   way.thaw();
   await ann.sees(".card", /goblin hits you.*All goes dark/s);
   await ann.sees(".card .change", "somewhere else");
-  if (process.env.SHOTS) await ann.page.screenshot({ path: `${process.env.SHOTS}/killed.png` });
+  assert.deepEqual(await ann.layoutFaults(".card .change"), []);
+  await ann.shoots("killed");
 });
 
 test("one who is told to come back sees why, can cancel, and else gets in unasked", async (t) => {

@@ -245,6 +245,13 @@ export class Person {
     return this.page.evaluate(findLayoutFaults, selectors);
   }
 
+  /** Saves a picture of the page in the folder that SHOTS names, if it names one. */
+  async shoots(name) {
+    const { SHOTS } = process.env;
+    // To hide the caret would take an inline style, which the page's policy forbids.
+    if (SHOTS) await this.page.screenshot({ path: `${SHOTS}/${name}.png`, caret: "initial" });
+  }
+
   /** Red, green and blue at a point of the map. */
   colorAt(point) {
     return this.page

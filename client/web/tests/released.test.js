@@ -58,7 +58,9 @@ test("a client of protocol version 1 signs up, sees, walks, talks and quits", as
     /ghosts { (index: \d+ |)id: "\\377\\377\\377\\376.*?" cell { x: (\d+)/,
   );
   ann.say('command { number: 1 line: "east" }');
-  await ann.expect(new RegExp(`answered: 1 .*ghosts { ${me}cell { x: ${Number(x) + 1} `));
+  // The ghost is whole again if the step has given the character a property.
+  const moved = `ghosts { ${me}(id: "\\S*" )?cell { x: ${Number(x) + 1} `;
+  await ann.expect(new RegExp(`answered: 1 .*${moved}`));
   assert.equal(daemon.ask("inspect", daemon.characterOf("ann")).at[0], Number(x) + 1);
 
   ann.say('command { number: 2 line: "say hello" }');

@@ -34,8 +34,7 @@ test("the page is green only for a realm that runs, and has nobody online in one
     await operator.sees(state === "Healthy" ? "#state.good" : "#state.bad", state);
     await operator.sees("#totals div", `Players${players}`);
     await operator.sees("#online", { 0: "None", 1: "ann", "?": "Not known" }[players]);
-    if (process.env.SHOTS)
-      await operator.page.screenshot({ path: `${process.env.SHOTS}/${name}.png` });
+    await operator.shoots(`status-${name}`);
   };
   const seconds = async () => Number((await operator.page.textContent("#age")).match(/\d+/)[0]);
 

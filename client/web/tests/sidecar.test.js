@@ -39,6 +39,7 @@ test("the page shows a live realm, keeps text as text, and outlasts either side'
     const item = ann.items.inventory.find((it) => it.get(Name).text.includes(gift));
     await ann.command("give", item, await until(() => ann.objects.get(bob.character.id)));
   }
+  await bob.command("gift accept");
   daemon.run("move", ann.character.id, "caves/upper:2,2");
   daemon.run("set", daemon.run("spawn", "rat", "town:1,1").trim(), "Health.points=0");
   for (const news of [
@@ -53,7 +54,7 @@ test("the page shows a live realm, keeps text as text, and outlasts either side'
   await until(async () =>
     (await operator.page.getAttribute("#chart polyline", "points")).includes(" "),
   );
-  if (process.env.SHOT) await operator.page.screenshot({ path: process.env.SHOT });
+  await operator.shoots("status");
   assert.deepEqual(operator.errors, []);
 
   await daemon.stop("SIGKILL");

@@ -53,10 +53,7 @@ class Game {
 async function reads(person, text) {
   await person.sees(".dialog", text);
   assert.deepEqual(await person.layoutFaults(), []);
-  if (process.env.SHOT)
-    await person.page.screenshot({
-      path: `${process.env.SHOT}/${person.hasTouch}-${text.replace(/\W+/g, "_")}.png`,
-    });
+  await person.shoots(`${person.hasTouch ? "touch" : "mouse"}-${text.replace(/\W+/g, "_")}`);
 }
 
 const recipes = {
@@ -165,7 +162,7 @@ const recipes = {
 
   async "mail waits for an absent player"(game) {
     const bob = await game.signUp("bob", "Warrior");
-    await bob.press("Log out");
+    await bob.logsOut();
     const ann = await game.signUp("ann", "Warrior");
     await game.puts(ann, "town", 27, 8);
     await ann.clicks(28, 6);
