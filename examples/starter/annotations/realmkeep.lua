@@ -984,14 +984,16 @@ function Object:say(text) end
 ---@return string? why
 function Object:whisper(to, text) end
 
----For words that a script carries itself: takes them past the mute, `on_speaking` and the chat log. It is refused if `to` ignores the speaker.
+---For words that a script carries itself: takes them past the mute, `on_speaking` and the chat log.
+---It is refused if `to` ignores the speaker.
 ---@param text string
 ---@param to? Object|Id
 ---@return string? words
 ---@return string? why
 function Object:utter(text, to) end
 
----Heard near the speaker, before speech of any kind reaches anybody. `to` is the addressee's id, the party's id or the channel.
+---Heard near the speaker, before speech of any kind reaches anybody.
+---`to` is the addressee's id, the party's id or the channel.
 ---@param speaker Object
 ---@param text string
 ---@param kind "say"|"whisper"|"party"|"channel"|"other"
