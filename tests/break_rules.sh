@@ -66,6 +66,8 @@ mutate 'Rule 17: a record changes apart from its envelope' realm/control/registr
   'post_.Cut(*commit.mutable_post()); parts_.journal.Append({.records = parked_.TakeWrites()});'
 mutate 'Rule 17: what held a recalled character keeps it too' realm/control/entrance.cc \
   'if (!is_whole) parked_.Keep(parked);' ''
+mutate 'Rule 17: an edited object is parked again, and stays too' realm/host/parked_edit.cc \
+  'core.funnel.Destroy(root);' ''
 mutate 'Rule 18: a character is made although one is on its way' realm/control/entrance.cc \
   'parts_.realm.directory->Point(character, receiver);' 'std::ignore = receiver;'
 mutate 'Rule 19: a parcel that misses its addressee is dropped' realm/host/dungeon_border.cc \
