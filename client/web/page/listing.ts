@@ -8,7 +8,8 @@ const row = /^ +(\S.*?) {2,}(\S.*)$/;
 /** Makes one line of a heading and the plain names below it: a phone's chat has few lines. */
 export function runTogether(text: string): string {
   const [heading = "", ...names] = text.split("\n");
-  const isPlain = heading.endsWith(":") && names.every((name) => /^ {2}\S+( \S+)*$/.test(name));
+  const isPlain =
+    heading.endsWith(":") && names.every((name) => /^ {2}[^\s,:]+( [^\s,:]+)*$/.test(name));
   if (!isPlain || names.length === 0) return text;
   return `${heading} ${names.map((name) => name.trim()).join(", ")}`;
 }

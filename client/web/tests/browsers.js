@@ -5,7 +5,17 @@ import { chromium, firefox } from "playwright-core";
 /** Playwright has no finger for it, so there a phone has a phone's screen and a mouse. */
 export const isFirefox = () => process.env.BROWSER === "firefox";
 
-function launch(isCoarse) {
+/** What Playwright cannot pretend for one page of Firefox is set for a whole browser. */
+function preferencesFor({ hasTouch, reducedMotion }) {
+  const [coarse, fineWithHover] = [1, 6];
+  return {
+    "network.dns.disabled": true,
+    "ui.primaryPointerCapabilities": hasTouch ? coarse : fineWithHover,
+    "ui.prefersReducedMotion": reducedMotion === "reduce" ? 1 : 0,
+  };
+}
+
+function launch(device) {
   if (!isFirefox()) {
     return chromium.launch({
       executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium",
@@ -13,14 +23,10 @@ function launch(isCoarse) {
       ignoreDefaultArgs: ["--disable-back-forward-cache"],
     });
   }
-  const [coarse, fineWithHover] = [1, 6];
   return firefox.launch({
     channel: "moz-firefox",
     executablePath: process.env.FIREFOX ?? "/usr/bin/firefox-esr",
-    firefoxUserPrefs: {
-      "network.dns.disabled": true,
-      "ui.primaryPointerCapabilities": isCoarse ? coarse : fineWithHover,
-    },
+    firefoxUserPrefs: preferencesFor(device),
   });
 }
 
@@ -43,11 +49,10 @@ export function browserFor(test) {
   });
   return {
     async newPage(device) {
-      const isCoarse = isFirefox() && !!device.hasTouch;
-      if (!launched.has(isCoarse)) launched.set(isCoarse, launch(isCoarse));
-      const { viewport, reducedMotion } = device;
-      const options = isFirefox() ? { viewport, reducedMotion } : device;
-      const browser = await launched.get(isCoarse);
+      const key = isFirefox() ? JSON.stringify(preferencesFor(device)) : "";
+      if (!launched.has(key)) launched.set(key, launch(device));
+      const browser = await launched.get(key);
+      const options = isFirefox() ? { viewport: device.viewport } : device;
       contexts.push(await browser.newContext({ ...options, ignoreHTTPSErrors: true }));
       return contexts.at(-1).newPage();
     },

@@ -13,6 +13,8 @@ export function watchOutput(isImpatient) {
       return original.apply(this, all);
     };
   };
+  // On a machine with no sound card, Firefox would wait for one for ever.
+  if (navigator.userAgent.includes("Firefox")) AudioContext.prototype.resume = async () => {};
   let frame = [];
   const draw = (what) => {
     frame.push(what);

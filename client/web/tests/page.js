@@ -17,6 +17,12 @@ export const phone = touchScreen(360, 640);
 export const phoneOnItsSide = touchScreen(667, 320);
 export const widePhone = touchScreen(844, 340);
 
+/** A socket that is lost; and the style that Playwright adds to take a picture in Firefox. */
+function isHarmless(complaint) {
+  const isOfPicture = !!process.env.SHOTS && complaint.includes("blocked an inline style");
+  return isOfPicture || /\bwss?:\/\/\S+\/play\b/.test(complaint);
+}
+
 /** On a touch screen it taps and long-presses where it would else click and right-click. */
 export class Person {
   /** What the page has thrown, and what it has asked for. */
@@ -30,7 +36,7 @@ export class Person {
     page.setDefaultTimeout(patienceMs);
     page.on("pageerror", (error) => this.errors.push(error.message));
     page.on("console", (message) => {
-      if (message.type() === "error" && !message.text().startsWith("WebSocket connection"))
+      if (message.type() === "error" && !isHarmless(message.text()))
         this.errors.push(message.text());
     });
     page.on("request", (request) => this.requests.push(request.url()));
@@ -226,6 +232,8 @@ export class Person {
   async swipesUp([x, y]) {
     if (!this.hasTouch) {
       await this.page.mouse.move(x, y);
+      // Firefox scrolls by what it has last painted.
+      await this.#rests();
       return this.page.mouse.wheel(0, 200);
     }
     await Promise.all([
@@ -248,8 +256,7 @@ export class Person {
   /** Saves a picture of the page in the folder that SHOTS names, if it names one. */
   async shoots(name) {
     const { SHOTS } = process.env;
-    // To hide the caret would take an inline style, which the page's policy forbids.
-    if (SHOTS) await this.page.screenshot({ path: `${SHOTS}/${name}.png`, caret: "initial" });
+    if (SHOTS) await this.page.screenshot({ path: `${SHOTS}/${name}.png` });
   }
 
   /** Red, green and blue at a point of the map. */

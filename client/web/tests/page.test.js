@@ -154,6 +154,7 @@ test("a phone logs in, taps its way, and is drawn a Tiled map's own tiles", asyn
 
   daemon.run("spawn", "key", daemon.characterOf("ann"), "--count", "16");
   await ann.page.locator(".pack.long").waitFor();
+  await ann.item("inventory", "iron key").nth(15).waitFor();
   await ann.swipesUp(await centreOf(ann.item("inventory", "iron key").nth(6)));
   await until(() => ann.page.locator(".pack").evaluate((pack) => pack.scrollTop > 0));
   assert.equal(await ann.item("inventory", "iron key").count(), 16);

@@ -172,7 +172,13 @@ const recipes = {
     await ann.chooses("1 lantern");
     await ann.answers("For the dark");
     await ann.sees(".log", "The courier takes 1 lantern for bob.");
+    await game.puts(ann, "town", 25, 9);
     await bob.enter("Log in", "bob");
+    await bob.sees(".log", "The courier keeps it until you collect it.");
+    await game.puts(bob, "town", 28, 7);
+    await bob.clicks(28, 6);
+    await bob.chooses("Collect");
+    await bob.chooses("1 lantern");
     await bob.sees(".log", "You receive 1 lantern.");
     await bob.shows("sheet");
     await bob.sees(".sheet", "For the dark");
