@@ -29,10 +29,10 @@ test("over TLS, a silent loss is told, stops play, and is accounted for afterwar
   await ann.says("never sent");
   await ann.sees(".log .refusal");
   await ann.standsAt("town 22,10");
-  daemon.run("set", id, "Health.points=4");
-  daemon.run("move", id, "town:33,8");
   await ann.sees(".banner", "Reconnecting");
   await until(() => !daemon.ask("accounts")[0].playing);
+  daemon.run("set", id, "Health.points=4");
+  daemon.run("move", id, "town:33,8");
 
   way.thaw();
   await ann.sees(".card", /You were away for \d+s/);

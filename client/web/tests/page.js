@@ -34,11 +34,9 @@ export class Person {
     this.page = page;
     this.hasTouch = hasTouch;
     page.setDefaultTimeout(patienceMs);
-    page.on("pageerror", (error) => this.errors.push(error.message));
-    page.on("console", (message) => {
-      if (message.type() === "error" && !isHarmless(message.text()))
-        this.errors.push(message.text());
-    });
+    const note = (complaint) => isHarmless(complaint) || this.errors.push(complaint);
+    page.on("pageerror", (error) => note(error.message));
+    page.on("console", (message) => message.type() === "error" && note(message.text()));
     page.on("request", (request) => this.requests.push(request.url()));
   }
 
