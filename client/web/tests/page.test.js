@@ -107,11 +107,9 @@ test("items are equipped, bagged and dropped by dragging, and have tooltips", as
   await ann.item("inventory", "bag").click();
   await ann.sees(".menu", "coin × 10");
   await ann.press("Open");
-  daemon.run(
-    "set",
-    daemon.ask("spawn", "villager", "town:21,10").ids[0],
-    "Wander.every_ms=1000000",
-  );
+  const [villager] = daemon.ask("spawn", "villager", "town:21,10").ids;
+  daemon.run("set", villager, "Wander=false");
+  daemon.run("move", villager, "town:21,10"); // It may have stepped away meanwhile.
   await ann.finds("villager", 21, 10);
   await ann.drags(ann.item("bag", "coin"), await ann.pointOf(21, 10));
   await ann.item("ground", "coin").waitFor();
