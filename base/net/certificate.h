@@ -16,6 +16,9 @@ class Certificate {
  public:
   static absl::StatusOr<std::shared_ptr<Certificate>> Watch(
       const std::filesystem::path& chain, const std::filesystem::path& private_key);
+  // Whether a renewal with these files would be taken up.
+  static absl::Status Check(const std::filesystem::path& chain,
+                            const std::filesystem::path& private_key);
   virtual ~Certificate() = default;
 
   // For a new connection. It never waits for a file.

@@ -57,7 +57,7 @@ struct PemPair {
   }
 
   absl::StatusOr<std::shared_ptr<TlsContext>> MakeContext() const {
-    const auto made = std::make_shared<TlsContext>();
+    auto made = std::make_shared<TlsContext>();
     ssl::context& tls = made->context;
     // In this order a key that does not fit is set aside, and so told from one that is broken.
     RK_RETURN_IF_ERROR(key.Feed([&](asio::const_buffer bytes, Error& error) {
@@ -68,6 +68,13 @@ struct PemPair {
     }));
     if (SSL_CTX_check_private_key(tls.native_handle()) == 1) return made;
     return Invalid("{} is not the key of {}", key.path.string(), chain.path.string());
+  }
+
+  absl::StatusOr<std::shared_ptr<TlsContext>> MakeUnexpiredContext() const {
+    RK_ASSIGN_OR_RETURN(std::shared_ptr<TlsContext> made, MakeContext());
+    const X509* const own = SSL_CTX_get0_certificate(made->context.native_handle());
+    if (X509_cmp_current_time(X509_get0_notAfter(own)) > 0) return made;
+    return Invalid("the certificate in {} has expired", chain.path.string());
   }
 
   bool operator==(const PemPair&) const = default;
@@ -113,7 +120,7 @@ class WatchedCertificate final : public Certificate {
   }
 
   void TakeUp(const PemPair& files) {
-    absl::StatusOr<std::shared_ptr<TlsContext>> context = files.MakeContext();
+    absl::StatusOr<std::shared_ptr<TlsContext>> context = files.MakeUnexpiredContext();
     if (!context.ok()) {
       return Log(Severity::kWarning, "the old certificate stays in use: {}",
                  MessageOf(context.status()));
@@ -142,7 +149,7 @@ TlsContext::TlsContext() {
 }
 
 absl::StatusOr<std::shared_ptr<TlsContext>> Trusting(const fs::path& authorities) {
-  const auto made = std::make_shared<TlsContext>();
+  auto made = std::make_shared<TlsContext>();
   ssl::context& tls = made->context;
   tls.set_verify_mode(ssl::verify_peer);
   if (authorities.empty()) {
@@ -154,6 +161,10 @@ absl::StatusOr<std::shared_ptr<TlsContext>> Trusting(const fs::path& authorities
         return tls.add_certificate_authority(bytes, error);
       }));
   return made;
+}
+
+absl::Status Certificate::Check(const fs::path& chain, const fs::path& private_key) {
+  return PemPair::Read(chain, private_key).MakeUnexpiredContext().status();
 }
 
 absl::StatusOr<std::shared_ptr<Certificate>> Certificate::Watch(const fs::path& chain,

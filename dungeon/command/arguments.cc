@@ -13,6 +13,7 @@
 #include "dungeon/command/resolver.h"
 #include "dungeon/kit/common.h"
 #include "dungeon/kit/queries.h"
+#include "dungeon/kit/walls.h"
 #include "dungeon/objects/character.h"
 
 namespace realmkeep::command {
@@ -152,8 +153,20 @@ class ArgumentReader {
     Objects among = argument.kind == Argument::kThing     ? AtHand(me_)
                     : argument.kind == Argument::kCarried ? WithinReach(me_, me_)
                                                           : InView(me_, range);
-    std::erase_if(among, [&](GameObject object) { return kit::Contains(chosen_, object); });
+    std::erase_if(among, [&](GameObject object) {
+      return kit::Contains(chosen_, object) || IsWalledOff(object);
+    });
     return among;
+  }
+
+  // One can see between two walls that meet at a corner, but do nothing there.
+  bool IsWalledOff(GameObject object) const {
+    return !kit::IsWayClear(me_.dungeon(), me_.position(), object.position());
+  }
+
+  absl::Status TooFar(GameObject object) const {
+    return kit::Refusal(
+        object, IsWalledOff(object) ? "command.declared.walled_off" : "command.declared.too_far");
   }
 
   absl::StatusOr<GameObject> CheckPointed(const Argument& argument, const Objects& among,
@@ -170,7 +183,7 @@ class ArgumentReader {
       return kit::Refusal(object, "kit.carry.not_carried");
     }
     const bool is_far = Fits(object, argument) && !kit::CanReach(me_, object);
-    return kit::Refusal(object, is_far ? "command.declared.too_far" : "command.declared.unfit");
+    return is_far ? TooFar(object) : kit::Refusal(object, "command.declared.unfit");
   }
 
   // For one that is left out: the only sort that fits, or of what is seen the nearest.
@@ -214,7 +227,7 @@ class ArgumentReader {
                                 .ResolveOne(words)
                                 .value_or(GameObject());
     if (seen && Fits(seen, argument) && !kit::Contains(chosen_, seen)) {
-      return kit::Refusal(seen, "command.declared.too_far");
+      return TooFar(seen);
     }
     return NoSuch(me_,
                   argument.kind == Argument::kThing  ? "command.thing.not_near"

@@ -33,14 +33,17 @@ absl::StatusOr<Lots> PointedLot(GameObject me, GameObject thing, std::string_vie
   return Lots{{thing, amount->value}};
 }
 
+bool NamesNothing(GameObject me, std::string_view words) {
+  return words.empty() || PlaceInList(words, kit::PhrasesOf(me), "command.words_for_all") != 0;
+}
+
 absl::StatusOr<Lots> LotsMeant(GameObject me, const Command& command, std::string_view words,
                                Wanted wanted) {
   if (!command.objects.empty()) return PointedLot(me, command.objects.front(), words);
   wanted.several = true;
   absl::StatusOr<Lots> lots = Resolver(me, std::move(wanted)).Resolve(words);
-  const bool names_nothing =
-      words.empty() || PlaceInList(words, kit::PhrasesOf(me), "command.words_for_all") != 0;
-  if (absl::IsNotFound(lots.status()) && names_nothing) return NothingTo(me, command.words.verb);
+  if (absl::IsNotFound(lots.status()) && NamesNothing(me, words))
+    return NothingTo(me, command.words.verb);
   return lots;
 }
 
@@ -107,7 +110,7 @@ absl::StatusOr<Lots> LotsToTake(GameObject me, const Command& command, const Par
   absl::StatusOr<Lots> lots =
       LotsMeant(me, command, words.before,
                 {.among = WithinReach(me, holder), .is_of_kind = Has<Portable>, .holder = holder});
-  if (!absl::IsNotFound(lots.status())) return lots;
+  if (!absl::IsNotFound(lots.status()) || NamesNothing(me, words.before)) return lots;
   return kit::PhrasesOf(me).Refusal("command.thing.not_inside",
                                     {{"words", words.before}, {"holder", kit::The(holder)}},
                                     absl::StatusCode::kNotFound);
@@ -214,8 +217,16 @@ absl::Status Put(GameObject me, const Command& command) {
 }
 
 absl::Status Give(GameObject me, const Command& command) {
-  Wanted taker{.among = AtHand(me),
-               .is_of_kind = [](GameObject it) { return Has<Container>(it) && !Has<Portable>(it); },
+  // What is further off takes nothing, but its name is no short form of a neighbour's.
+  Objects among = AtHand(me);
+  std::ranges::copy_if(InView(me, command.sight), std::back_inserter(among), [&](GameObject it) {
+    return !kit::IsNear(me.position(), it.position(), 1);
+  });
+  Wanted taker{.among = std::move(among),
+               .is_of_kind =
+                   [me](GameObject it) {
+                     return Has<Container>(it) && !Has<Portable>(it) && kit::CanReach(me, it);
+                   },
                .in_doubt = Wanted::kAskUnlessAlike};
   RK_ASSIGN_OR_RETURN(const Handover handover,
                       ReadHandover(me, command, std::move(taker), "command.incomplete.give"));

@@ -48,12 +48,16 @@ Objects WithinReach(GameObject character, GameObject holder) {
 }
 
 Objects WithinReach(GameObject character) {
-  const Objects standing = InView(character, 1);
+  Objects standing, walled_off;
+  for (const GameObject object : InView(character, 1))
+    (kit::CanReach(character, object) ? standing : walled_off).push_back(object);
   Objects all = standing;
   for (const GameObject holder : standing) {
     if (all.size() >= limits::kMaxSearchedContents) break;
     std::ranges::copy(WithinReach(character, holder), std::back_inserter(all));
   }
+  // These come last, and only so that a verb can say why it fails.
+  std::ranges::copy(walled_off, std::back_inserter(all));
   return all;
 }
 

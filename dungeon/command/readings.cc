@@ -97,7 +97,9 @@ class PhraseReader {
 }  // namespace
 
 std::string Normalized(std::string_view name) {
-  const std::string folded = absl::StrReplaceAll(FoldCase(name), {{"’", "'"}});
+  // Turkish has an i with a dot and one without, whose capitals fold like no other language's.
+  const std::string folded =
+      absl::StrReplaceAll(FoldCase(name), {{"’", "'"}, {"i\u0307", "i"}, {"ı", "i"}});
   return fmt::to_string(fmt::join(SplitIntoWords(folded), " "));
 }
 

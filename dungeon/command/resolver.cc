@@ -7,6 +7,7 @@
 #include <optional>
 #include <utility>
 
+#include "dungeon/core.h"
 #include "dungeon/kit/common.h"
 #include "dungeon/kit/likeness.h"
 #include "dungeon/kit/queries.h"
@@ -129,14 +130,21 @@ Resolver::Matches Resolver::Find(const Reading& reading) const {
       as_one = kWholeName;
     } else if (!reading.is_trailing || kit::StateOf<proto::Stack>(thing)) {
       as_one = Compare(words, name);
-      // People add an "s" or an "es" whatever the plural is.
+      // People form a plural in the usual ways, whatever the world says that it is.
       as_many = std::max(
           {Compare(words, plural), Compare(words, name + "s"), Compare(words, name + "es")});
+      if (name.ends_with('y'))
+        as_many = std::max(as_many, Compare(words, name.substr(0, name.size() - 1) + "ies"));
     }
     Closeness closeness = std::max(as_one, as_many);
     if (closeness == kUnrelated) continue;
     // Players choose their names, so only the whole of one counts for much.
-    if (IsCharacter(thing.id()) && as_one != kWholeName) closeness = kStartOfWord;
+    if (IsCharacter(thing.id()) && as_one != kWholeName) {
+      // Wherever Bob is, "bob" does not mean Bobby.
+      const auto named = DungeonCore::Of(me_.dungeon()).border.FindAccount(words);
+      if (named && named->character != thing.id()) continue;
+      closeness = kStartOfWord;
+    }
     matches.push_back({&candidate, closeness, closeness >= kWholeWords && as_many > as_one,
                        wanted_.is_of_kind(thing), wanted_.is_ready(thing),
                        wanted_.is_preferred(thing)});

@@ -5,6 +5,7 @@
 
 #include "dungeon/core.h"
 #include "dungeon/kit/common.h"
+#include "dungeon/kit/manners.h"
 #include "dungeon/kit/queries.h"
 #include "dungeon/objects/character.h"
 #include "dungeon/properties/appearance.h"
@@ -145,6 +146,7 @@ absl::Status Open(GameObject actor, GameObject door) {
     if (!HasKey(actor, *lock)) return Refusal(door, "kit.lock.locked");
     lock.Edit().set_locked(false);
   }
+  NoteOpening(actor);
   Swing(state, /*open=*/true, actor);
   return absl::OkStatus();
 }
@@ -158,6 +160,8 @@ absl::Status Close(GameObject actor, GameObject door) {
     return other == actor ? Refusal(actor, "kit.door.you_are_in_the_way")
                           : Refusal(other, "kit.door.in_the_way");
   }
+  if (const GameObject other = WhoHoldsOpen(door, actor))
+    return Refusal(other, "kit.door.held_open");
   Swing(state, /*open=*/false, actor);
   return absl::OkStatus();
 }

@@ -22,6 +22,19 @@ bool IsIgnoredBy(GameObject taker, GameObject giver) {
   return account && Contains(account->ignored, giver.id());
 }
 
+// It changes whenever anything comes into the thing or leaves it.
+uint64_t DigestOfContents(GameObject thing) {
+  constexpr uint64_t kOddFactor = 0x9e3779b97f4a7c15;
+  uint64_t digest = 0;
+  for (const GameObject item : thing.children()) {
+    for (const uint64_t part : {item.id().high, item.id().low, static_cast<uint64_t>(CountOf(item)),
+                                DigestOfContents(item)}) {
+      digest = (digest + part) * kOddFactor;
+    }
+  }
+  return digest;
+}
+
 // Takes it off the list, and leaves its timer running.
 std::optional<Offer> Withdraw(const GiftOffers::Self& waiting, std::string_view giver) {
   if (!waiting) return std::nullopt;
@@ -71,6 +84,7 @@ absl::Status OfferGift(GameObject giver, std::span<const Lot> lots, GameObject t
     Offer::Lot& lot = *offer.add_lots();
     lot.set_thing(thing.id().ToString());
     lot.set_count(count);
+    lot.set_contents(DigestOfContents(thing));
   }
   {
     const Savepoint trial(giver.dungeon());
@@ -84,7 +98,8 @@ absl::Status OfferGift(GameObject giver, std::span<const Lot> lots, GameObject t
   if (!IsIgnoredBy(taker, giver)) {
     RK_RETURN_IF_ERROR(taker.Add<GiftOffers>());
     const auto waiting = taker.Get<GiftOffers>();
-    waiting.After(Milliseconds(limits::kGiftOfferMs), offer.giver());
+    waiting.StartTimer(offer.giver(),
+                       {.delay = Milliseconds(limits::kGiftOfferMs), .counts_downtime = true});
     *waiting.Edit().add_offers() = offer;
     TellSentence(taker, AboutGift("kit.gift.offered", offer, taker));
   }
@@ -108,6 +123,7 @@ absl::Status AcceptGift(GameObject taker, std::string_view giver_id) {
   for (const Offer::Lot& lot : offer->lots()) {
     const GameObject thing = FindById(taker, lot.thing());
     if (!CanReach(giver, thing) || CountOf(thing) < lot.count()) return refusal("kit.gift.gone");
+    if (DigestOfContents(thing) != lot.contents()) return refusal("kit.gift.changed");
     lots.push_back({thing, lot.count()});
   }
   TellSentence(taker, AboutGift("kit.gift.you_accept", *offer, taker));

@@ -18,10 +18,12 @@ namespace {
 
 constexpr std::string_view kFought = "fought";
 constexpr std::string_view kWalked = "walked";
+constexpr std::string_view kOpened = "opened";
 
-// How long a blow or a step is remembered, at least.
+// How long a blow, a step or the opening of a door is remembered, at least.
 constexpr Duration kFightMemory = std::chrono::seconds(5);
 constexpr Duration kStepMemory = std::chrono::seconds(3);
+constexpr Duration kOpeningMemory = std::chrono::seconds(2);
 // A timer is started with this to spare, so that not every step need write to it.
 constexpr Duration kMemorySlack = std::chrono::seconds(1);
 
@@ -137,6 +139,23 @@ MoveResult TakeStep(GameObject player, Position to) {
     Displace(core, *other, player, from.position());
   }
   return moved;
+}
+
+void NoteOpening(GameObject actor) {
+  if (IsCharacter(actor.id()) &&
+      DungeonCore::Of(actor.dungeon()).catalog->logic().manners.clear_doorways) {
+    Remember(ConductOf(actor), kOpened, kOpeningMemory);
+  }
+}
+
+GameObject WhoHoldsOpen(GameObject door, GameObject closer) {
+  if (!IsCharacter(closer.id())) return {};
+  for (const Position step : kSteps) {
+    for (const GameObject other : door.dungeon().ObjectsAt(door.position() + step)) {
+      if (other != closer && Remembers(other, kOpened)) return other;
+    }
+  }
+  return {};
 }
 
 void NoteBlow(GameObject creature) {

@@ -24,6 +24,12 @@ class Conduct : public Property<proto::Conduct> {
 // takes the cell that was left, unless that could do it any harm.
 MoveResult TakeStep(GameObject player, Position to);
 
+// With clear_doorways, a player who has just opened a door holds it for a moment, or another could
+// shut it before each step through.
+void NoteOpening(GameObject actor);
+// The player, other than `closer`, who does so; or nothing.
+GameObject WhoHoldsOpen(GameObject door, GameObject closer);
+
 // For both parties to a blow. It does nothing for any but a character.
 void NoteBlow(GameObject creature);
 bool HasLatelyFought(GameObject character);

@@ -15,6 +15,7 @@
 #include "dungeon/kit/sight.h"
 #include "dungeon/kit/speech.h"
 #include "dungeon/kit/stacks.h"
+#include "dungeon/kit/walls.h"
 #include "dungeon/kit/wear.h"
 #include "dungeon/script/events.h"
 #include "dungeon/script/verb.h"
@@ -34,6 +35,11 @@ int Sees(Engine& engine) {
   const Position from = CellAt(engine, 1), to = CellAt(engine, 2);
   return engine.stack().Return(
       CanSee(engine.core(), from, to, OptionalAt(engine, 3, limits::kMaxSightCells)));
+}
+
+int HasClearWay(Engine& engine) {
+  const Position from = CellAt(engine, 1), to = CellAt(engine, 2);
+  return engine.stack().Return(kit::IsWayClear(engine.core(), from, to));
 }
 
 int View(Engine& engine) {
@@ -63,6 +69,7 @@ int NameCounted(Engine& engine) {
 constexpr Function kKitObjectMethods[] = {
     Verb<&ApplyEffect, 2>("apply_effect"),
     Verb<&AttributeOf>("attribute"),
+    {"can_hit", HasClearWay, 1000},
     Verb<&CanReach>("can_reach"),
     {"can_see", Sees, 300},
     Verb<&Close>("close"),

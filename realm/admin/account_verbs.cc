@@ -42,6 +42,11 @@ absl::Status DeleteAccount(RealmCore& realm, const std::string& name, api::Accou
   const auto erase = [&realm, name, result](Lobby& lobby, const Realm::Done& done) {
     const absl::StatusOr<const Account*> account = FindAccount(lobby, name);
     if (!account.ok()) return done(account.status());
+    // That is where a character is destroyed whose own dungeon is not running.
+    const std::string start = lobby.start().dungeon;
+    const Directory& directory = *realm.state.directory;
+    if (!start.empty() && directory.PortOf(directory.Find(start)) == nullptr)
+      return done(Refused("{}, where players start, is not running; start it first", start));
     DescribeAccount(realm, lobby, **account, *result);
     lobby.Erase(**account, done);
   };

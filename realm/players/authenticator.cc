@@ -77,6 +77,8 @@ void Authenticator::Authorize(const Account& account, const std::string& host,
   absl::Status may = CheckIsReady();
   may.Update(CheckMayTry(&account, host));
   if (!change.erase()) may.Update(CheckIsFit(change.new_password()));
+  // Or the name could be had again at once, without its mute.
+  if (change.erase() && moderator_->IsMuted(account)) may.Update(Refusal("account.muted"));
   if (!node_.journal.Health().ok()) may.Update(Refusal("account.cannot_save"));
   if (!may.ok()) return Answer(std::move(verdict), may);
 

@@ -170,6 +170,8 @@ class Lobby final : public NewsHearer, public OnlinePlayers {
   void ShowMenu(Session& session);
 
   // Their accounts, in lobby_accounts.cc.
+  void VoidTokens(const Account& account);
+  void LogOutEverywhere(const Account& account);
   absl::StatusOr<std::string> ObeyAccountCommand(Session& session, const command::Words& words);
   void ChangeAccount(Session& session, const protocol::AccountChange& change);
   void DestroyCharacter(Session& session);

@@ -38,12 +38,27 @@ void Lobby::Change(const Account& changed) {
   if (has_new_password) Kick(account, phrases()->Text("goodbye.password_changed"));
 }
 
-void Lobby::Revoke(const Account& account) {
+void Lobby::VoidTokens(const Account& account) {
   Account changed = account;
   changed.clear_tokens();
   authenticator_.OnChanged(account);
   accounts_.Replace(changed);
+}
+
+void Lobby::Revoke(const Account& account) {
+  VoidTokens(account);
   Kick(account, phrases()->Text("goodbye.revoked"));
+}
+
+// The goodbye says that the tokens are void, so it waits until no crash can bring them back.
+void Lobby::LogOutEverywhere(const Account& account) {
+  VoidTokens(account);
+  node_.journal.WhenDurable([&line = node_.lobby, name = account.name()] {
+    const auto say_goodbye = [name](Lobby& lobby) {
+      if (const Account* const found = lobby.accounts_.Find(name)) lobby.Revoke(*found);
+    };
+    line.Post(MakeTask<Lobby>(say_goodbye)).IgnoreError();
+  });
 }
 
 absl::StatusOr<std::string> Lobby::ObeyAccountCommand(Session& session,
@@ -55,7 +70,7 @@ absl::StatusOr<std::string> Lobby::ObeyAccountCommand(Session& session,
     return phrases()->Refusal("account.password.how");
   }
   if (what == "logout") {
-    Revoke(*session.account);
+    LogOutEverywhere(*session.account);
     return "";
   }
   if (what == "delete" && session.client->AskForAccountChange(Change::kErase)) return "";

@@ -31,7 +31,7 @@ test_a_parked_character_can_be_changed_given_things_robbed_and_moved() {
   realmctl remove "$(carried_by "$ann" coin)" >/dev/null
   lantern=$(realmctl spawn lantern town:15,7)
   realmctl move "$lantern" "$ann" >/dev/null
-  realmctl move "$ann" caves/grotto:13,5 >/dev/null
+  has "$(realmctl move "$ann" caves/grotto:13,5 2>&1)" 'will come back at caves/grotto:13,5,0'
   fails 1 'is parked' realmctl move "$ann" "$sword"
   fails 1 'Helth' realmctl set "$ann" Helth.max=1
   holds '.[0].dungeon == null' accounts
@@ -96,6 +96,13 @@ test_an_admin_deletes_an_account_whose_player_is_playing() {
   same "$(ask '.[].name' accounts)" ann
   joins bob
   [[ $(character_of bob) != "$bob" ]] || fail "the new account has the old character's id"
+}
+
+test_a_deletion_that_could_not_be_finished_is_refused() {
+  park_ann
+  realmctl stop town
+  fails 1 'town, where players start, is not running' realmctl delete-account ann
+  same "$(ask '.[].name' accounts)" ann
 }
 
 test_a_new_password_keeps_its_spaces() {

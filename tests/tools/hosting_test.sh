@@ -141,6 +141,10 @@ private_key = "../key.pem"'
   eventually logged 'the old certificate stays in use: cannot use world/../chain.pem as the certificate'
   cp new.pem chain.pem
   eventually logged 'stays in use: world/../key.pem is not the key of world/../chain.pem'
+  has "$(realmctl check 2>&1)" 'warning: world/../key.pem is not the key of'
+  openssl x509 -in old.pem -signkey old.key -days -1 -out chain.pem 2>/dev/null
+  eventually logged 'stays in use: the certificate in world/../chain.pem has expired'
+  cp new.pem chain.pem
   rm key.pem
   mkfifo key.pem
   eventually logged 'stays in use: cannot read the private key'

@@ -20,7 +20,7 @@ test_the_source_uses_every_key_and_no_other() {
   # for constants, such as the topics of the kit's letters.
   tables=$(cut -d . -f 1 defined | sort -u | paste -sd '|')
   matches "(\b(Text|Refusal|phrase)\(\s*\"|(?<!= )\"(?=($tables)\.))\K$key(?=\")" |
-    grep -vE '\.(h|css|js|toml)$' >used
+    grep -vE '\.(h|css|db|js|toml)$' >used
   same "undefined: $(comm -23 used defined)" 'undefined: '
 }
 

@@ -21,5 +21,5 @@ realmkeep_program(realmctl COLD
           timer_verbs.cc top.cc trace_verb.cc
           ${CMAKE_CURRENT_BINARY_DIR}/starter.cc
   PRIVATE realmkeep::admin realmkeep::admin_rpc realmkeep::properties realmkeep::report
-          realmkeep::content_test realmkeep::players realmkeep::trace realmkeep::world CLI11::CLI11
-          nlohmann_json::nlohmann_json)
+          realmkeep::content_test realmkeep::net realmkeep::players realmkeep::trace realmkeep::world
+          CLI11::CLI11 nlohmann_json::nlohmann_json)

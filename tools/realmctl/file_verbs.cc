@@ -3,6 +3,7 @@
 #include <fstream>
 #include <system_error>
 
+#include "base/net/certificate.h"
 #include "base/status.h"
 #include "dungeon/properties/standard.h"
 #include "realm/world/messages.h"
@@ -71,7 +72,14 @@ absl::StatusOr<World> ReadSoundWorld(const Arguments& arguments) {
 
 absl::Status Check(const Arguments& arguments) {
   RK_ASSIGN_OR_RETURN(const World world, ReadSoundWorld(arguments));
-  const size_t warnings = world.diagnostics.size();
+  size_t warnings = world.diagnostics.size();
+  // Only a warning, as a world is also checked away from where it runs.
+  if (const Settings::Listen& listen = world.settings.listen; !listen.certificate.empty()) {
+    const absl::Status usable = net::Certificate::Check(arguments.world / listen.certificate,
+                                                        arguments.world / listen.private_key);
+    if (!usable.ok()) Note(fmt::format("realm.toml: warning: {}", MessageOf(usable)));
+    warnings += usable.ok() ? 0 : 1;
+  }
   return Answer(
       arguments,
       Json::Object(

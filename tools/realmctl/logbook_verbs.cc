@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/status.h"
+#include "base/text.h"
 #include "base/time.h"
 #include "realm/players/moderation/logbook_file.h"
 #include "tools/realmctl/client.h"
@@ -35,7 +36,10 @@ absl::StatusOr<std::vector<Entry>> ReadLogbook(const Arguments& arguments, const
   return select(file);
 }
 
-void NoteIfCut(size_t count, const Arguments& arguments) {
+void RemarkOnCount(size_t count, const Arguments& arguments) {
+  if (count == 0 && !arguments.account.empty())
+    Note(fmt::format("realmctl: nothing is on record under the name {}",
+                     Printable(arguments.account)));
   if (count == arguments.last)
     Note(fmt::format("realmctl: these are the last {}; --last N shows more", count));
 }
@@ -71,7 +75,7 @@ absl::Status ShowChat(const Arguments& arguments) {
                       }));
   Json items = Json::Array();
   for (const api::ChatLine& line : lines) items.Add(ChatJson(line));
-  NoteIfCut(lines.size(), arguments);
+  RemarkOnCount(lines.size(), arguments);
   return Answer(arguments, items, ChatTable(lines));
 }
 
@@ -93,7 +97,7 @@ absl::Status ShowAudit(const Arguments& arguments) {
                deed.has_refusal() ? fmt::format("{} (refused: {})", deed.command(), deed.refusal())
                                   : deed.command()});
   }
-  NoteIfCut(deeds.size(), arguments);
+  RemarkOnCount(deeds.size(), arguments);
   return Answer(arguments, items, table.ToString());
 }
 

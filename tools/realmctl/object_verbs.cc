@@ -37,11 +37,12 @@ Request About(const Arguments& arguments) {
 std::string Describe(const Relative& relative) { return relative.id() + "  " + relative.label(); }
 
 // The cell is written as a PLACE, so that it can be pasted into another command.
+std::string PlaceOf(const api::Cell& cell) {
+  return fmt::format("{}:{},{},{}", cell.dungeon(), cell.x(), cell.y(), cell.z());
+}
+
 void AddWhereabouts(const api::ObjectReply& object, Table& table) {
-  const api::Cell& cell = object.cell();
-  table.Add({"at", object.has_cell()
-                       ? fmt::format("{}:{},{},{}", cell.dungeon(), cell.x(), cell.y(), cell.z())
-                       : "nowhere: it is parked"});
+  table.Add({"at", object.has_cell() ? PlaceOf(object.cell()) : "nowhere: it is parked"});
   for (const Relative& holder : object.holders()) table.Add({"inside", Describe(holder)});
 }
 
@@ -116,7 +117,10 @@ absl::Status Move(const Arguments& arguments) {
   RK_ASSIGN_OR_RETURN(const Client client, Client::Connect(arguments.world));
   auto request = About<api::MoveRequest>(arguments);
   *request.mutable_place() = ToProto(arguments.place);
-  return AnswerWith(arguments, client.Move(request), Whereabouts);
+  const absl::StatusOr<api::ObjectReply> moved = client.Move(request);
+  if (moved.ok() && moved->json() != "null" && !moved->has_cell() && request.place().has_cell())
+    Note("realmctl: it will come back at " + PlaceOf(request.place().cell()));
+  return AnswerWith(arguments, moved, Whereabouts);
 }
 
 absl::Status ListParcels(const Arguments& arguments) {

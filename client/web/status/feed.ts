@@ -5,7 +5,8 @@ import { isRecord, textOf } from "./views.js";
 const pageSize = 50;
 
 function narrate({ kind, source, data }: RealmEvent): string {
-  if (source === "script" || !isRecord(data)) return textOf(data);
+  if (!isRecord(data)) return textOf(data);
+  if (source === "script") return typeof data.text === "string" ? data.text : textOf(data);
   const name = (key: string): string => {
     const mention = data[key];
     return isRecord(mention) ? textOf(mention.name) : "";

@@ -40,11 +40,14 @@ test("the page shows a live realm, keeps text as text, and outlasts either side'
     await ann.command("give", item, await until(() => ann.objects.get(bob.character.id)));
   }
   await bob.command("gift accept");
+  daemon.run("move", bob.character.id, "town:25,4");
+  await bob.command("buy 3 arrows");
   daemon.run("move", ann.character.id, "caves/upper:2,2");
   daemon.run("set", daemon.run("spawn", "rat", "town:1,1").trim(), "Health.points=0");
   for (const news of [
     `ann gave 1 loaf of bread to ${markup}`,
     `ann gave 10 coins to ${markup}`,
+    `${markup} bought 3 arrows for 3 coins`,
     "ann left for caves/upper",
     "rat died",
   ])

@@ -762,6 +762,11 @@ function Object:say_on(channel, text) end
 ---@return boolean
 function Object:can_see(place, radius) end
 
+---Whether it is in sight, and not only between two walls that meet at a corner.
+---@param place Where
+---@return boolean
+function Object:can_hit(place) end
+
 ---Four-way steps, around closed doors too.
 ---@param place Where
 ---@param max_cells? integer
@@ -798,7 +803,7 @@ function Property:on_opened(door, actor) end
 ---@param actor Object?
 function Property:on_closed(door, actor) end
 
----Reach is its cell and the eight around it.
+---Reach is its cell and the eight around it, but not between two walls that meet at a corner.
 ---@param object Object
 ---@return boolean
 function Object:can_reach(object) end

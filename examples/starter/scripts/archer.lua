@@ -12,7 +12,7 @@ Archer.range = { on_moved = SIGHT, on_arrived = SIGHT, on_opened = SIGHT }
 ---@return Object?
 function Archer:target()
   for _, player in ipairs(self.object:cell():near(SIGHT, "Player")) do
-    if self.object:can_see(player, SIGHT) then return player end
+    if self.object:can_see(player, SIGHT) and self.object:can_hit(player) then return player end
   end
 end
 

@@ -1,5 +1,6 @@
 -- Sends things and a few words to any player, here or away. Menus ask for what the line lacks.
 local goods = require("lib.goods")
+local things = require("lib.things")
 
 local Mailbox = realm.property("Mailbox", { letters = {} })
 
@@ -38,7 +39,7 @@ realm.command("mail", {
     { "text", optional = true, after = "saying" },
   },
 }, function(player, name, lots, words)
-  local addressee, courier = realm.account(name), player:cell():near(1, "Courier")[1]
+  local addressee, courier = realm.account(name), things.nearest(player, 1, "Courier")
   if not courier then return false, "there is no courier within reach" end
   if not addressee then return false, ('nobody is called "%s"'):format(name) end
   if addressee.character == player.id then return false, "that is you" end

@@ -10,7 +10,8 @@ function Dealer:buy(customer, item, count)
   local price = (shop.prices[item.prototype] or 0) // 2 * count
   if price == 0 then return self.object:say("That is worth nothing to me.") end
   if #item:children() > 0 then return self.object:say("Empty it first.") end
-  realm.emit("trade", { customer = customer:name(), sold = item.prototype, id = item.id, coins = price })
+  local text = ("%s sold %s for %s"):format(customer:name(), item:counted(count), things.coins(price))
+  realm.emit("trade", { text = text, customer = customer:name(), sold = item.prototype, id = item.id, coins = price })
   local answer = "I give you " .. price .. " for " .. (count > 1 and item:counted(count) or "the " .. item.prototype)
   if count < things.count(item) then item:get("Stack").count = things.count(item) - count else item:remove() end
   things.pay(self.object, price, customer)

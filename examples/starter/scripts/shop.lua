@@ -47,7 +47,7 @@ realm.command("buy", {
   help = 'buy in a shop, as in "buy 5 arrows"',
   arguments = { { "number", optional = true, most = 99 }, { "text", optional = true, name = "ware" } },
 }, function(player, count, order)
-  local keeper = player:cell():near(4, "Shop")[1]
+  local keeper = things.nearest(player, 4, "Shop")
   if not keeper then return false, "there is no shop here" end
   if not order then return keeper:get("Shop"):on_talk(player) end
   keeper:get("Shop"):serve(player, order, count)

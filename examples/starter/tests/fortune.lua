@@ -1,10 +1,18 @@
--- Players give random commands. However they fall, things come and go only by the shop's prices, and no pack
--- passes its capacity. `realmctl test --seed N fortune` tries other luck.
-local COMMANDS = 1200
+-- Players give random commands, between logouts and restarts. However they fall, things come and go only by the
+-- shop's prices, and no pack passes its capacity. `realmctl test --seed N fortune` tries other luck.
+local COMMANDS = 1000 -- at least; it goes on until each of these has worked
+local VERBS = { "take", "drop", "put", "give", "accept", "split", "sell", "deposit", "withdraw", "mail", "offer" }
 local KINDS = { "coin", "arrow", "bread", "dagger", "lantern", "bag", "key", "shield" }
 local NAMES = { "Ann", "Bob", "Bag" }
 
 local function any(list) return list[math.random(#list)] end
+
+local function has_all(set, keys)
+  for _, key in ipairs(keys) do
+    if not set[key] then return false end
+  end
+  return true
+end
 
 local WORDS = {
   NAME = function() return any(NAMES) end,
@@ -90,7 +98,7 @@ test("fortune: random commands make and destroy nothing, and overfill no pack", 
   local players = set_the_scene()
   local prices = world.find("town", "shopkeeper"):get("Shop").prices
   local expected, trades, obeyed = census(), 0, {}
-  for turn = 1, COMMANDS do
+  for turn = 1, 10 * COMMANDS do
     local player, line = any(players), any_line()
     if player:command(line) then obeyed[line:match("%a+")] = true end
     if line:find("^trade") then any(players):command("trade " .. player:name()) end
@@ -111,10 +119,11 @@ test("fortune: random commands make and destroy nothing, and overfill no pack", 
         if #each:children() > pack.capacity then assert(each:command("deposit all coins")) end
       end
       expect(census(), expected)
+      if turn >= COMMANDS and trades > 10 and has_all(obeyed, VERBS) then return end
+      if turn % 200 == 0 then world.restart() end
+      player:log_out()
+      player:log_in()
     end
   end
-  assert(trades > 10, "the shop was hardly used")
-  for verb in ("take drop put give accept split sell deposit withdraw mail offer"):gmatch("%a+") do
-    assert(obeyed[verb], verb .. " was never obeyed")
-  end
+  error("even so many commands did not try everything")
 end)

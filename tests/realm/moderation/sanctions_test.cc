@@ -66,6 +66,13 @@ TEST_F(SanctionsTest, TheLongestBanOfAnAddressCounts) {
   EXPECT_EQ(LogIn("ann", "192.0.2.7"), "");
 }
 
+TEST_F(SanctionsTest, AMuteIsNotShedByDeletingTheAccount) {
+  const Player ann = Join("ann");
+  moderator().Mute(*ann->account, minutes(10), "");
+  EXPECT_THAT(Type(ann, {"account delete secret"}), ElementsAre(HasSubstr("while you are muted")));
+  EXPECT_NE(lobby_->accounts().Find("ann"), nullptr);
+}
+
 TEST_F(SanctionsTest, ATicketIsNoWayInFromABannedAddress) {
   const std::string ticket = lobby_->authenticator().IssueTicket(*Join("ann")->account);
   BanAddress("192.0.2.7", {});

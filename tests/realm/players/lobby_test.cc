@@ -117,7 +117,7 @@ TEST_F(LobbyTest, OnlyAnAdminCanBan) {
   Account admin = *ann->account;
   admin.set_role(Account::ADMIN);
   lobby_->Change(admin);
-  EXPECT_THAT(Type(ann, {"ban bob"}), ElementsAre("You ban Bob."));
+  EXPECT_THAT(Type(ann, {"ban bob"}), ElementsAre("You ban Bob for good."));
   EXPECT_EQ(bob->dismissal, "This account is banned.");
   Restart();
   EXPECT_THAT(Admit({"Bob", "secret"}), Says("banned"));

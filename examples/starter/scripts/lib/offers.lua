@@ -23,6 +23,9 @@ end
 
 ---Raises an error unless all is as it was offered, and fits. All is set down first, so that two full packs can swap.
 function offers.swap(one, other)
+  local text = "%s gave %s to %s for %s"
+  text = text:format(one.object:name(), describe(one.offer), other.object:name(), describe(other.offer))
+  realm.emit("trade", { text = text })
   local takers = {}
   for _, side in ipairs { one, other } do
     for item, count in pairs(side.offer) do

@@ -35,6 +35,17 @@ function things.gather(stack)
   end
 end
 
+---The nearest object with the property that no wall cuts off from the player.
+---@param player Object
+---@param range integer
+---@param property string
+---@return Object?
+function things.nearest(player, range, property)
+  for _, object in ipairs(player:cell():near(range, property)) do
+    if player:can_hit(object) then return object end
+  end
+end
+
 ---@param count integer
 ---@return string
 function things.coins(count)

@@ -18,10 +18,11 @@ end
 function wares.hear(keeper, property, verb, speaker, text)
   local first, order = text:match("^%s*(%a+)%s*(.-)[%s.!?]*$")
   if not first or first:lower() ~= verb or not speaker:get("Player") then return end
-  if speaker:cell():near(4, property)[1] ~= keeper then return end
+  if things.nearest(speaker, 4, property) ~= keeper then return end
   if order == "" then return keeper:say(wares.cry(keeper:get("Shop").prices)) end
   local done, why = speaker:command(verb .. " " .. order:gsub(",? please$", ""))
-  if not done then keeper:say(why:gsub("^%l", string.upper) .. ".") end
+  -- A refusal can quote the speaker, so said aloud it would put those words in the keeper's mouth.
+  if not done then speaker:tell(why:gsub("^%l", string.upper) .. ".") end
 end
 
 ---What a keeper calls out.
@@ -36,7 +37,8 @@ function wares.hand_over(customer, ware, count, price)
   local item = realm.spawn(ware, customer:cell())
   if item:get("Stack") then item:get("Stack").count = count end
   local name, made = item:counted(count), things.count(item)
-  realm.emit("trade", { customer = customer:name(), bought = ware, id = item.id, coins = made * price })
+  local text = ("%s bought %s for %s"):format(customer:name(), item:counted(), things.coins(made * price))
+  realm.emit("trade", { text = text, customer = customer:name(), bought = ware, id = item.id, coins = made * price })
   assert(item:get("Portable"), "That cannot be carried.")
   assert(customer:pick_up(item), "Your pack is full.")
   if made < count then wares.hand_over(customer, ware, count - made, price) end
