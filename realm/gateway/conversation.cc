@@ -38,6 +38,11 @@ void Conversation::Part(const std::string& reason, bool will_pass) {
   if (const auto wire = setting_.caller.wire.lock()) wire->Close();
 }
 
+void Conversation::GiveUpOn(const std::string& reason) {
+  SendAway(reason);
+  if (account_ != nullptr) lobby().Leave(*account_, *this);
+}
+
 bool Conversation::End(std::string_view why) {
   if (std::exchange(over_, true)) return false;
   if (account_ != nullptr) Log(Severity::kInfo, "{}: disconnected: {}", account_->name(), why);

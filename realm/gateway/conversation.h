@@ -32,6 +32,9 @@ class Conversation : public net::Party,
   void Dismiss(std::string reason) final { Part(reason, /*will_pass=*/false); }
   // Likewise, for a cause that will pass, so that the client may try again.
   void SendAway(const std::string& reason) { Part(reason, /*will_pass=*/true); }
+  // For a client that has gone silent. Its character leaves now, and not when the closing of a
+  // dead socket has timed out. The lobby must not be the caller.
+  void GiveUpOn(const std::string& reason);
   std::string_view host() const final { return setting_.caller.host; }
 
  protected:

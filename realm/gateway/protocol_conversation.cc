@@ -150,7 +150,7 @@ class ProtocolConversation final : public Conversation {
   void Watch() {
     if (is_over()) return;
     const Duration third = *max_silence_ / 3;
-    if (Silence() >= *max_silence_) return SendAway(display::SentenceOf(Phrase("goodbye.silent")));
+    if (Silence() >= *max_silence_) return GiveUpOn(display::SentenceOf(Phrase("goodbye.silent")));
     if (Silence() >= third) TellTime();
     watch_.At(heard_at_ + (Silence() / third + 1) * third + Milliseconds(1), [this] { Watch(); });
   }
@@ -191,7 +191,7 @@ class ProtocolConversation final : public Conversation {
 
   void Refuse(const absl::Status& why) {
     std::string reason = display::SentenceOf(MessageOf(why));
-    absl::IsUnavailable(why) ? SendAway(std::move(reason)) : Dismiss(std::move(reason));
+    absl::IsUnavailable(why) ? SendAway(reason) : Dismiss(std::move(reason));
   }
 
   std::optional<command::Screen> screen() const override { return std::nullopt; }

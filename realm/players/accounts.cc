@@ -76,7 +76,7 @@ void Accounts::SetOnline(const Account& account, bool online) {
   AccountEntry entry{account.name(), CharacterOf(account), static_cast<uint8_t>(account.role()),
                      online, account.muted_until_ms()};
   for (const std::string& id : account.ignored()) entry.ignored.push_back(IdFromBytes(id));
-  directory_.PutAccount(std::move(entry));
+  directory_.PutAccount(entry);
 }
 
 }  // namespace realmkeep::players

@@ -1,5 +1,6 @@
 import type { Answer, GameObject, Message } from "../model/index.js";
 import { find, make } from "./dom.js";
+import { Follower } from "./follower.js";
 import { runTogether, setListing } from "./listing.js";
 import { isModelsOwn, phrase } from "./phrases.js";
 import { onKey, reducedMotion, touchScreen, type Visit } from "./visit.js";
@@ -29,6 +30,7 @@ export function showChat(visit: Visit, windows: Windows): Chat {
   const { realm, root } = visit;
   const log = find(root, ".log", HTMLElement);
   const input = find(root, ".chat input", HTMLInputElement);
+  const follower = new Follower(log);
 
   /** The verb of the typed command that waits for its answer. */
   let asked: string | undefined;
@@ -36,7 +38,6 @@ export function showChat(visit: Visit, windows: Windows): Chat {
   let lastRefusal: { text: string; line: HTMLElement; count: number } | undefined;
 
   function add(text: string, kind: string): HTMLElement {
-    const isAtEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 20;
     const brief = runTogether(text);
     const isListing = brief.includes("\n");
     const line = log.appendChild(make("p", isListing ? "listing" : kind, brief));
@@ -47,7 +48,7 @@ export function showChat(visit: Visit, windows: Windows): Chat {
       line.className = kind;
       line.textContent = phrase("page.chat.long_answer", { command });
     }
-    if (isAtEnd) log.scrollTop = log.scrollHeight;
+    follower.keepUp();
     return line;
   }
 
@@ -60,7 +61,7 @@ export function showChat(visit: Visit, windows: Windows): Chat {
     } else {
       lastRefusal = { text, line: add(text, "refusal"), count: 1 };
     }
-    log.scrollTop = log.scrollHeight;
+    follower.goToEnd();
   }
 
   async function command(line: string, ...objects: GameObject[]): Promise<Answer> {
@@ -88,12 +89,6 @@ export function showChat(visit: Visit, windows: Windows): Chat {
     if (isLost && input.value === "" && !secret.test(line)) input.value = line;
   }
 
-  // It shrinks when a window needs the room.
-  let height = 0;
-  new ResizeObserver(() => {
-    if (log.clientHeight < height) log.scrollTop += height - log.clientHeight;
-    height = log.clientHeight;
-  }).observe(log);
   const hear = ({ text, isRefusal, speech }: Message): void =>
     isRefusal ? refuse(text) : void add(text, speech?.channel ?? "");
   realm.told.on(hear);
@@ -102,7 +97,7 @@ export function showChat(visit: Visit, windows: Windows): Chat {
     const line = input.value.trim();
     input.value = "";
     input.blur();
-    log.scrollTop = log.scrollHeight;
+    follower.goToEnd();
     if (line !== "") void send(line);
   });
   input.addEventListener("keydown", ({ key }) => key === "Escape" && input.blur());

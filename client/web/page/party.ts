@@ -16,7 +16,15 @@ const GiftOffers = new Property("GiftOffers", (it) =>
     ),
 );
 
-/** The party, and above it the latest of the invitations and gifts that wait for an answer. */
+interface Question {
+  readonly text: string;
+  readonly yesLabel: string;
+  /** The commands that answer it. */
+  readonly yes: string;
+  readonly no: string;
+}
+
+/** The party, and above it one of the invitations and gifts that wait for an answer. */
 export function showParty({ realm, root, signal }: Visit): void {
   const { character, map, party, objects } = realm;
   const panel = find(root, "section.party", HTMLElement);
@@ -47,23 +55,35 @@ export function showParty({ realm, root, signal }: Visit): void {
     );
   }
 
-  function ask(text: string, yes: HTMLElement, refusal: string): HTMLElement {
-    const no = commandButton(phrase("page.party.decline"), refusal);
-    return make("div", "invitation", make("span", "", text), yes, no);
+  function waitingQuestions(): Question[] {
+    const gifts = (character.object?.get(GiftOffers) ?? []).map((gift) => ({
+      text: phrase("page.party.offers", gift),
+      yesLabel: phrase("page.party.accept"),
+      yes: `gift accept ${gift.giver}`,
+      no: `gift decline ${gift.giver}`,
+    }));
+    const invitations = party.inviters.map(({ name }) => ({
+      text: phrase("page.party.invites", { name }),
+      yesLabel: phrase("page.party.join"),
+      yes: `party join ${name}`,
+      no: `party decline ${name}`,
+    }));
+    return [...gifts, ...invitations];
   }
 
-  /** One at a time, or strangers could fill a small screen with them. */
+  let shown: Question | undefined;
+
+  /**
+   * One at a time, or strangers could fill a small screen with them. It stays until it is settled,
+   * so that no other takes its place under a finger.
+   */
   function question(): HTMLElement | undefined {
-    const inviter = party.inviters.at(-1);
-    if (inviter) {
-      const { name } = inviter;
-      const join = commandButton(phrase("page.party.join"), `party join ${name}`);
-      return ask(phrase("page.party.invites", { name }), join, `party decline ${name}`);
-    }
-    const gift = character.object?.get(GiftOffers)?.at(-1);
-    if (!gift) return undefined;
-    const accept = commandButton(phrase("page.party.accept"), `gift accept ${gift.giver}`);
-    return ask(phrase("page.party.offers", gift), accept, `gift decline ${gift.giver}`);
+    const waiting = waitingQuestions();
+    shown = waiting.find(({ yes }) => yes === shown?.yes) ?? waiting[0];
+    if (!shown) return undefined;
+    const yes = commandButton(shown.yesLabel, shown.yes);
+    const no = commandButton(phrase("page.party.decline"), shown.no);
+    return make("div", "invitation", make("span", "", shown.text), yes, no);
   }
 
   const draw = redrawer(panel, signal, () => {

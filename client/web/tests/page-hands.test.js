@@ -82,6 +82,47 @@ test(
   },
 );
 
+test("the chat follows new lines after a turn of the phone, but not once it is scrolled back", async (t) => {
+  const { ann, daemon } = await inTown(t, phone);
+  const bob = await botFor(t, daemon, "bob");
+  const log = ann.page.locator(".log");
+  const isAtEnd = () => log.evaluate((it) => it.scrollHeight - it.scrollTop - it.clientHeight < 2);
+  const hears = async (words) => {
+    await bob.command(`whisper ann ${words}`);
+    await until(async () => (await log.textContent()).includes(words));
+  };
+  for (const word of ["one", "two", "three", "four"]) await hears(`${word} `.repeat(30).trim());
+  for (const [width, height] of [
+    [640, 360],
+    [360, 640],
+  ]) {
+    await ann.page.setViewportSize({ width, height });
+    await hears(`at ${width}`);
+    await until(isAtEnd);
+  }
+  await log.evaluate(
+    (it) =>
+      new Promise((resolve) => {
+        it.addEventListener("scroll", () => it.scrollTop === 0 && resolve());
+        it.scrollTop = 0;
+      }),
+  );
+  await hears("while she reads");
+  assert.equal(await isAtEnd(), false);
+});
+
+test("an invitation does not take the place of a gift that waits", async (t) => {
+  const { ann, daemon } = await inTown(t);
+  const bob = await botFor(t, daemon, "bob");
+  await bob.command("give lantern to ann");
+  await ann.sees(".invitation", "lantern");
+  await bob.command("party invite ann");
+  await ann.sees(".log", "invites");
+  await ann.press("Accept");
+  await ann.sees(".log", "You accept the lantern");
+  await ann.sees(".invitation", "bob invites you");
+});
+
 test("a click survives a redraw, and an invitation can be declined", async (t) => {
   const { ann, daemon, id } = await inTown(t);
   const bob = await botFor(t, daemon, "bob");
