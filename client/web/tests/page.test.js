@@ -67,6 +67,7 @@ test("two friends play together, and carry on after the daemon is killed", async
   await bob.standsAt("town 45,3");
   await bob.walks("town", [44, 4]);
   await ann.walks("town", [44, 5]);
+  await bob.finds("ann", 44, 5);
   await bob.item("inventory", "iron key").click();
   await bob.press("Give to ann");
   await ann.press("Accept");
@@ -102,6 +103,7 @@ test("items are equipped, bagged and dropped by dragging, and have tooltips", as
   await ann.sees(".tip", "+1 defense");
   await ann.drags(ann.item("inventory", "shield"), await grid("equipment"));
   await ann.sees(".attributes", "defense 1");
+  await ann.item("equipment", "shield").waitFor(); // The bag has then moved up.
   await ann.drags(ann.item("inventory", "coin"), await centreOf(ann.item("inventory", "bag")));
   await ann.item("inventory", "coin").waitFor({ state: "detached" });
   await ann.item("inventory", "bag").click();
