@@ -58,6 +58,8 @@ void Lobby::Hear(News& news, Session& session) {
   const bool is_current = session.seat != DungeonId::kNone && news.scene == session.scene;
   switch (news.kind) {
     case News::kText:
+      // A flood that has cut a client off may still be on its way, and must cost little.
+      if (session.client == nullptr && !session.is_lingering) return;
       return HearText(session, PrintableLines(news.bytes), news);
     case News::kRefusal:
       if (session.errand != Errand::kOrder) return;
