@@ -12,7 +12,6 @@ async function inTown(t, device) {
   const [browser, daemon] = [browserFor(t), await daemonFor(t).calm().start()];
   const ann = await Person.signUp(browser, daemon, "ann", device);
   await ann.closesMenu();
-  await ann.seesNo(".dialog");
   return { ann, daemon, id: daemon.characterOf("ann") };
 }
 

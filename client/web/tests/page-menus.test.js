@@ -64,7 +64,6 @@ for (const [name, device] of Object.entries({ laptop, phone, phoneOnItsSide })) 
     await ann.hits(ann.page.locator(".dialog h2"));
     await ann.sees(".choices");
     await ann.closesMenu();
-    await ann.seesNo(".dialog");
     assert.deepEqual(ann.errors, []);
   });
 }

@@ -94,8 +94,10 @@ export class Person {
     await this.hits(this.page.locator(".dialog form .primary"));
   }
 
+  /** The map moves once the server has agreed, so until then nothing on it can be aimed at. */
   async closesMenu() {
     await this.hits(this.page.locator(".dialog [name=close]"));
+    await this.seesNo(".dialog");
   }
 
   /** An ability on the hotbar, by its label. */
