@@ -45,7 +45,10 @@ class VersionOneClient {
 }
 
 test("a client of protocol version 1 signs up, sees, walks, talks and quits", async (t) => {
-  const daemon = await daemonFor(t).calm().start();
+  const daemon = daemonFor(t).calm();
+  // No world of that release has this, with which a first step adds a property to the character.
+  daemon.edit("realm.toml", /^swap_places = true/m, "");
+  await daemon.start();
   const ann = await new VersionOneClient().open(daemon.url);
   ann.say('login { version: 1 name: "ann" password: "secret" create: true }');
   await ann.expect(/^welcome { version: 1 .* account: "ann" role: "player" character: /);
@@ -58,9 +61,7 @@ test("a client of protocol version 1 signs up, sees, walks, talks and quits", as
     /ghosts { (index: \d+ |)id: "\\377\\377\\377\\376.*?" cell { x: (\d+)/,
   );
   ann.say('command { number: 1 line: "east" }');
-  // The ghost is whole again if the step has given the character a property.
-  const moved = `ghosts { ${me}(id: "\\S*" )?cell { x: ${Number(x) + 1} `;
-  await ann.expect(new RegExp(`answered: 1 .*${moved}`));
+  await ann.expect(new RegExp(`answered: 1 .*ghosts { ${me}cell { x: ${Number(x) + 1} `));
   assert.equal(daemon.ask("inspect", daemon.characterOf("ann")).at[0], Number(x) + 1);
 
   ann.say('command { number: 2 line: "say hello" }');
