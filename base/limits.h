@@ -193,6 +193,15 @@ inline constexpr int64_t kAnswerGapMs = 20;
 inline constexpr int64_t kAdminPatienceSeconds = 30;
 inline constexpr uint32_t kMaxMapViewSideCells = 512;
 
+// A cluster.
+inline constexpr size_t kMaxNodes = 64;
+inline constexpr size_t kMaxNodeNameBytes = 64;
+inline constexpr int64_t kLeaseMs = 3000;
+inline constexpr int64_t kRenewalMs = 250;
+inline constexpr int64_t kMaxPeerSilenceMs = 4000;
+inline constexpr int64_t kDirectoryCacheMs = 60'000;
+inline constexpr int64_t kMinStayMs = 300'000;  // Before a dungeon is moved again for load.
+
 // Storage.
 inline constexpr size_t kMaxJournalQueueBytes = size_t{32} << 20;
 inline constexpr size_t kMaxCompactionBacklogBytes = size_t{256} << 20;

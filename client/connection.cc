@@ -29,6 +29,9 @@ class Connection::Line : public std::enable_shared_from_this<Line> {
     login.set_password(options_.password);
     login.set_create(options_.create);
     login.set_want_ticket(options_.udp);
+    login.set_want_token(options_.want_token);
+    login.set_token(options_.token);
+    login.set_resumes(options_.resumes);
     Use(net::DialWeb(loop_, {address_, path, tls, options_.authorities}, NewEar()), login);
   }
 

@@ -27,6 +27,11 @@ class Connection {
     bool udp = false;
     // A PEM file of those who may vouch for the server; empty for the system's.
     std::string authorities;
+    // Ask for a token in the welcome. One from an earlier welcome may take the password's place.
+    bool want_token = false;
+    std::string token;
+    // The `login` of an earlier welcome. This one is then refused if a later has the character.
+    uint64_t resumes = 0;
   };
 
   // Any may be null. They are called by the loop, and may use the connection or destroy it.

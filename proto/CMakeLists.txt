@@ -20,6 +20,9 @@ realmkeep_protos(realmkeep_kit_proto kit.proto)
 realmkeep_library(chains_proto HOT PUBLIC realmkeep::proto)
 realmkeep_protos(realmkeep_chains_proto chains.proto interactions.proto)
 
+realmkeep_library(bridge_proto WARM PUBLIC protobuf::libprotobuf)
+realmkeep_protos(realmkeep_bridge_proto bridge.proto)
+
 realmkeep_library(account_proto WARM PUBLIC protobuf::libprotobuf)
 realmkeep_protos(realmkeep_account_proto account.proto)
 
@@ -28,3 +31,9 @@ realmkeep_protos(realmkeep_protocol display.proto protocol.proto)
 
 realmkeep_library(input_proto WARM PUBLIC realmkeep::admin_proto realmkeep::protocol)
 realmkeep_protos(realmkeep_input_proto input.proto)
+
+realmkeep_library(cluster_proto WARM PUBLIC realmkeep::input_proto)
+realmkeep_protos(realmkeep_cluster_proto cluster.proto)
+
+realmkeep_library(sources_proto COLD PUBLIC protobuf::libprotobuf)
+realmkeep_protos(realmkeep_sources_proto sources.proto)

@@ -5,14 +5,15 @@ add_subdirectory(directory)
 add_subdirectory(control)
 add_subdirectory(host)
 
-realmkeep_library(realm HOT SOURCES boot.cc core.cc realm_api.cc PUBLIC realmkeep::host
-  PRIVATE realmkeep::account_proto)
+realmkeep_library(realm HOT SOURCES boot.cc core.cc realm_api.cc PUBLIC realmkeep::host)
 
 add_subdirectory(players)
+add_subdirectory(cluster)
 add_subdirectory(gateway)
 add_subdirectory(report)
 add_subdirectory(bridge)
 add_subdirectory(trace)
+add_subdirectory(history)
 add_subdirectory(admin)
 add_subdirectory(daemon)
 add_subdirectory(trial EXCLUDE_FROM_ALL)

@@ -8,7 +8,6 @@
 #include "dungeon/save/object_codec.h"
 #include "dungeon/schema/services.h"
 #include "proto/account.pb.h"
-#include "proto/id_bytes.h"
 #include "proto/serialized.h"
 #include "realm/control/registrar.h"
 #include "realm/host/runner.h"
@@ -16,19 +15,6 @@
 
 namespace realmkeep {
 namespace {
-
-RegistrarParts PartsFor(RealmCore& realm, const RealmSetup& setup) {
-  Node& node = realm.node;
-  const auto hold = [&realm](const proto::DungeonRecord& record,
-                             const proto::Commit* saved) -> absl::StatusOr<HeldDungeon*> {
-    auto runner = std::make_unique<DungeonRunner>(realm.node, realm.state, record);
-    if (saved != nullptr) RK_RETURN_IF_ERROR(runner->Load(*saved));
-    return DungeonRunner::Hold(std::move(runner));
-  };
-  return {realm.state,  *node.clock,     node.time.zero,    *node.store,
-          node.journal, node.telemetry,  setup.threads,     setup.post_room,
-          hold,         setup.read_plan, setup.read_catalog};
-}
 
 class Boot {
  public:
@@ -41,7 +27,7 @@ class Boot {
         records_(saved.Dungeons()),
         progress_(progress),
         total_(records_.size() + plans),
-        registrar_(std::make_unique<Registrar>(PartsFor(realm, setup), saved.realm())) {}
+        registrar_(std::make_unique<Registrar>(realm.PartsForRegistrar(setup), saved.realm())) {}
 
   // Loads the running dungeons, and rebuilds the directory from all objects and outboxes.
   absl::Status Load() {
@@ -66,19 +52,9 @@ class Boot {
     RK_RETURN_IF_ERROR(
         saved_.VisitRecords(proto::Record::ACCOUNT,
                             [this](const proto::Record& record) { return ListAccount(record); }));
-    RK_RETURN_IF_ERROR(saved_.VisitParked([this](const proto::Blueprint& blueprint) {
-      registrar_->parked().Index(blueprint);
-      registrar_->depot().OnParked(blueprint);
-      CountAway(blueprint, kParked);
-      return absl::OkStatus();
-    }));
-
-    RK_ASSIGN_OR_RETURN(const SavedDungeon saved_post, saved_.Read(kRegistrar));
-    PostOffice& post = registrar_->post_office();
-    RK_RETURN_IF_ERROR(Within("the registrar's post", post.Restore(saved_post->post())));
-    RK_RETURN_IF_ERROR(
-        Within("the registrar's post", registrar_->depot().letters().Restore(saved_post->post())));
-    RK_RETURN_IF_ERROR(Within("the registrar's post", post.Resume()));
+    RK_RETURN_IF_ERROR(registrar_->Load(
+        saved_, [this](const proto::Blueprint& parked) { CountAway(parked, kParked); }));
+    RK_RETURN_IF_ERROR(Within("the registrar's post", registrar_->post_office().Resume()));
     for (DungeonRunner* runner : runners_) {
       RK_RETURN_IF_ERROR(
           Within("the dungeon " + runner->dungeon().core.name(), runner->post_office().Resume()));
@@ -168,12 +144,7 @@ class Boot {
   absl::Status ListAccount(const proto::Record& record) {
     proto::Account account;
     if (!account.ParseFromString(record.value())) return Damaged("an account is unreadable");
-    AccountEntry entry{.name = account.name(),
-                       .character = {account.character_high(), account.character_low()},
-                       .role = static_cast<uint8_t>(account.role()),
-                       .muted_until_ms = account.muted_until_ms()};
-    for (const std::string& id : account.ignored()) entry.ignored.push_back(IdFromBytes(id));
-    realm_.directory->PutAccount(entry);
+    realm_.directory->PutAccount(EntryFor(account));
     return absl::OkStatus();
   }
 

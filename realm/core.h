@@ -38,6 +38,11 @@ struct RealmSetup {
   PlanReader read_plan;
   CatalogReader read_catalog;
   AdminVerbs admin_verbs;
+
+  // For cluster::JoinRealm to fill in. See Node and RealmState.
+  std::shared_ptr<const std::atomic<Time>> plays_until;
+  std::shared_ptr<Port> registrar;
+  std::shared_ptr<DirectoryCache> directory_cache;
 };
 
 // A Realm from the inside: one node, and the realm as that node knows it. It is for those who serve
@@ -49,6 +54,9 @@ class RealmCore final : public Realm {
             Duration elapsed)
       : RealmCore(setup, std::move(catalog), boot,
                   {setup.clock->Now() - elapsed, setup.clock->UnixEpoch()}) {}
+
+  RealmCore(const RealmSetup& setup, std::shared_ptr<const Catalog> catalog, uint32_t boot,
+            TimeBase time);
 
   // Halts every thread at once, as a crash would. To lose nothing, Shutdown first.
   ~RealmCore();
@@ -65,18 +73,26 @@ class RealmCore final : public Realm {
   void Rebuild(std::string name, bool dry_run, std::shared_ptr<RebuildSummary> summary, Done done,
                bool adopt = false);
 
-  // Ends play in every dungeon and saves. They are running again at the next boot.
+  // Ends play in every dungeon and saves. They are running again at the next boot. In a cluster
+  // that is only for this node's, which the others then take.
   void Shutdown(Done done);
 
   // Why the realm is unhealthy; empty if it is healthy. Not for dungeon threads.
   std::vector<std::string> Problems() const;
 
+  // In a cluster these go by the nodes' reports, and so leave out what is on its way. Not for
+  // dungeon threads.
+  uint64_t CountObjects() const;
+  uint64_t CountInTransit() const;
+  uint64_t CountTransfers() const;
+
+  // What a registrar on this node is handed.
+  RegistrarParts PartsForRegistrar(const RealmSetup& setup);
+
   Node node;
   RealmState state;
-
- private:
-  RealmCore(const RealmSetup& setup, std::shared_ptr<const Catalog> catalog, uint32_t boot,
-            TimeBase time);
+  // What `state.cluster` points to.
+  std::shared_ptr<Cluster> cluster;
 };
 
 }  // namespace realmkeep

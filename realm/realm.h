@@ -26,7 +26,8 @@ class Realm {
   Realm& operator=(const Realm&) = delete;
 
   // Runs `task(dungeon)` on the dungeon's thread, as one activation. Refused if the dungeon is not
-  // running or its mailbox is full; once accepted, it runs unless the process dies first.
+  // running or its mailbox is full; once accepted, it runs unless the process dies first. In a
+  // cluster it is also refused if the dungeon runs on another node.
   template <std::invocable<Dungeon&> Work>
   absl::Status Post(std::string_view dungeon, Work task) {
     struct Closure final : DungeonTask {

@@ -2,6 +2,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include "proto/fields.h"
 #include "realm/control/registrar.h"
 #include "realm/core.h"
 #include "realm/host/runner.h"
@@ -30,6 +31,38 @@ Port* OpenPortNamed(const RealmCore& realm, std::string_view name) {
   return (known[std::string(name)] = {&realm, std::move(port)}).port.get();
 }
 
+// Keeps its dungeon on this node until it has run.
+struct PinnedTask final : Task {
+  void Run(Actor& actor) override { task->Run(actor); }
+
+  std::unique_ptr<Task> task;
+  std::shared_ptr<void> pin;
+};
+
+absl::Status PostPinned(const RealmState& realm, std::string_view name,
+                        std::unique_ptr<Task> task) {
+  const DungeonId id = realm.directory->Find(name);
+  if (id == DungeonId::kNone) return NotFound("there is no dungeon \"{}\"", name);
+  const std::shared_ptr<Port> port = realm.directory->PortOf(id);
+  if (port == nullptr) return Within(name, StatusOf(Mailbox::Posted::kClosed));
+  auto pinned = std::make_unique<PinnedTask>();
+  pinned->task = std::move(task);
+  pinned->pin = Port::Pin(port);
+  if (pinned->pin == nullptr) return Refused("{} does not run on this node", name);
+  return Within(name, StatusOf(port->Post(std::move(pinned))));
+}
+
+// A start, a stop and a save can be asked for again, if the registrar leaves them undone.
+void Petition(const Realm& realm, proto::Petition petition, Realm::Done done) {
+  const bool repeats = petition.has_start() || petition.has_stop() || petition.has_save();
+  const auto on_result = [&realm, repeats, petition,
+                          done = std::move(done)](const Reply::Result& result) {
+    if (repeats && absl::IsUnknown(result.status())) return Petition(realm, petition, done);
+    if (done) done(result.status());
+  };
+  Registrar::Ask(RealmCore::Of(realm).state, std::move(petition), on_result);
+}
+
 }  // namespace
 
 void Realm::DungeonTask::Run(Actor& actor) {
@@ -39,6 +72,7 @@ void Realm::DungeonTask::Run(Actor& actor) {
 
 absl::Status Realm::PostTask(std::string_view dungeon, std::unique_ptr<Task> task) {
   const RealmCore& core = RealmCore::Of(*this);
+  if (core.cluster != nullptr) return PostPinned(core.state, dungeon, std::move(task));
   Port* const port = OpenPortNamed(core, dungeon);
   if (port == nullptr && core.state.directory->Find(dungeon) == DungeonId::kNone) {
     return NotFound("there is no dungeon \"{}\"", dungeon);
@@ -58,7 +92,7 @@ absl::Status Realm::Broadcast(std::string_view topic, std::string_view body) {
 }
 
 void Realm::Create(std::string name, std::string from, Done done) {
-  Registrar::Request(
+  Registrar::Summon(
       RealmCore::Of(*this).state, std::move(done),
       [name = std::move(name), from = std::move(from)](Registrar& registrar, const Done& done) {
         return registrar.life_cycle().Create(name, from, done);
@@ -66,37 +100,36 @@ void Realm::Create(std::string name, std::string from, Done done) {
 }
 
 void Realm::Start(std::string name, Done done) {
-  Registrar::Request(RealmCore::Of(*this).state, std::move(done),
-                     [name = std::move(name)](Registrar& registrar, const Done& done) {
-                       return registrar.life_cycle().Start(name, done);
-                     });
+  proto::Petition petition;
+  petition.set_start(std::move(name));
+  Petition(*this, std::move(petition), std::move(done));
 }
 
 void Realm::Stop(std::string name, Done done) {
-  Registrar::Request(RealmCore::Of(*this).state, std::move(done),
-                     [name = std::move(name)](Registrar& registrar, const Done& done) {
-                       return registrar.life_cycle().Stop(name, done);
-                     });
+  proto::Petition petition;
+  petition.set_stop(std::move(name));
+  Petition(*this, std::move(petition), std::move(done));
 }
 
 void Realm::Delete(std::string name, bool force, Done done) {
-  Registrar::Request(RealmCore::Of(*this).state, std::move(done),
-                     [name = std::move(name), force](Registrar& registrar, const Done& done) {
-                       return registrar.life_cycle().Delete(name, force, done);
-                     });
+  proto::Petition petition;
+  petition.mutable_deletion()->set_dungeon(std::move(name));
+  petition.mutable_deletion()->set_force(force);
+  Petition(*this, std::move(petition), std::move(done));
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the signature is released.
 void Realm::Unpark(ObjectId object, Destination to, Done done) {
-  Registrar::Request(RealmCore::Of(*this).state, std::move(done),
-                     [object, to = std::move(to)](Registrar& registrar, const Done& done) {
-                       return registrar.entrance().Unpark(object, to, done);
-                     });
+  proto::Petition petition;
+  SetId(object, *petition.mutable_object());
+  *petition.mutable_unpark() = ExitTo(to);
+  Petition(*this, std::move(petition), std::move(done));
 }
 
 void Realm::Save(Done done) {
-  Registrar::Request(
-      RealmCore::Of(*this).state, std::move(done),
-      [](Registrar& registrar, const Done& done) { return registrar.life_cycle().Save(done); });
+  proto::Petition petition;
+  petition.mutable_save();
+  Petition(*this, std::move(petition), std::move(done));
 }
 
 std::vector<std::string> Realm::DungeonNames() const {

@@ -25,6 +25,9 @@ class Task {
  public:
   virtual ~Task() = default;
   virtual void Run(Actor& actor) = 0;
+
+  // Called in place of Run if the actor is on another node. Only an Input can follow it there.
+  virtual void Forward(Actor& /*relay*/) {}
 };
 
 // A Task that calls `work(receiver)`. It must be posted to an actor of type Receiver.

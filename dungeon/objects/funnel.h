@@ -82,6 +82,12 @@ class Funnel {
     MarkDirty(slot);
   }
 
+  // Between activations, so it is never undone.
+  void SetStamp(Slot slot, Stamp stamp) {
+    table_.Own(slot).stamp = std::make_unique<Stamp>(stamp);
+    MarkDirty(slot);
+  }
+
   // Savepoints. Open returns the mark that Close needs.
   size_t Open();
   void Close(size_t mark, bool keep);

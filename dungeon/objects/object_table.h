@@ -42,6 +42,14 @@ struct Timer {
 // The property that results from laying `patch` over what `prototype` has.
 absl::StatusOr<PropertyState> PatchedProperty(const Prototype& prototype, const Patch& patch);
 
+// See proto::Stamp.
+struct Stamp {
+  auto operator<=>(const Stamp&) const = default;
+
+  uint64_t login = 0;
+  uint64_t command = 0;
+};
+
 // What an object has once it differs from its prototype in more than its place.
 struct OwnState {
   // Starts out sharing all of the prototype's state.
@@ -64,6 +72,7 @@ struct OwnState {
   std::vector<Timer> timers;
   // Null for none.
   std::unique_ptr<FieldStores> stores;
+  std::unique_ptr<Stamp> stamp;
 };
 
 using internal::Presence;

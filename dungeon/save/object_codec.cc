@@ -36,6 +36,10 @@ void EncodeObject(const ObjectTable& table, Slot slot, const TimeBase& time, pro
   if (record.is_cell) out.set_cell(true);
   if (record.own == nullptr) return;
 
+  if (const Stamp* const stamp = record.own->stamp.get()) {
+    out.mutable_stamp()->set_login(stamp->login);
+    out.mutable_stamp()->set_command(stamp->command);
+  }
   for (const PropertyState& property : record.own->properties) {
     EncodeProperty(property, table.PrototypeOf(slot), out);
   }
@@ -57,12 +61,16 @@ absl::StatusOr<NewObject> DecodeObject(const Catalog& catalog, const proto::Obje
     return Damaged("the catalog has no prototype number {}", object.prototype());
   }
   NewObject decoded{.id = IdOf(object), .prototype = object.prototype(), .is_cell = object.cell()};
-  if (object.patches().empty() && object.timers().empty() && object.stores().empty())
+  if (object.patches().empty() && object.timers().empty() && object.stores().empty() &&
+      !object.has_stamp())
     return decoded;
 
   const Prototype& prototype = catalog[object.prototype()];
   decoded.own = std::make_unique<OwnState>(prototype);
   RK_RETURN_IF_ERROR(DecodeStores(object.stores(), decoded.own->stores));
+  if (object.has_stamp())
+    decoded.own->stamp =
+        std::make_unique<Stamp>(Stamp{object.stamp().login(), object.stamp().command()});
   for (const proto::Patch& saved : object.patches()) {
     RK_ASSIGN_OR_RETURN(const Patch patch, Patch::FromProto(saved, catalog.types()));
     RK_ASSIGN_OR_RETURN(PropertyState property, PatchedProperty(prototype, patch));

@@ -2,35 +2,30 @@
 
 #include <absl/status/statusor.h>
 
-#include <atomic>
-#include <functional>
 #include <memory>
 #include <string>
-#include <thread>
+
+#include "task/listening_socket.h"
 
 namespace realmkeep {
 
-// Accepts connections to a Unix socket, on a thread of its own. gRPC's own listener gives up for
-// good once the process has run out of descriptors; this one goes on when there are some again.
+// Accepts connections to a Unix socket, on a thread of its own.
 class Acceptor {
  public:
-  // Only this user may connect. `adopt` takes charge of each connection, which does not block.
+  // Only this user may connect.
   static absl::StatusOr<std::unique_ptr<Acceptor>> Start(std::string path,
-                                                         std::function<void(int descriptor)> adopt);
+                                                         ListeningSocket::Adopt adopt);
 
   // Removes the socket.
   ~Acceptor();
 
  private:
-  explicit Acceptor(std::string path) : path_(std::move(path)) {}
+  explicit Acceptor(std::string path);
 
   absl::Status Listen();
-  void Run(const std::function<void(int)>& adopt) const;
 
   const std::string path_;
-  int socket_ = -1;
-  std::atomic<bool> ending_ = false;
-  std::thread thread_;
+  ListeningSocket socket_;
 };
 
 }  // namespace realmkeep

@@ -1,10 +1,12 @@
 #include <algorithm>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "base/text.h"
 #include "realm/admin/lobby_calls.h"
 #include "realm/admin/verbs.h"
+#include "realm/control/cluster.h"
 
 namespace realmkeep::verbs {
 namespace {
@@ -36,6 +38,19 @@ absl::StatusOr<Account> ChangesIn(const api::AccountRequest& request) {
   return changes;
 }
 
+// Only the registrar's node keeps track of every character.
+absl::Status LocateCharacters(RealmCore& realm) {
+  if (realm.cluster == nullptr) return absl::OkStatus();
+  std::vector<ObjectId> characters;
+  RK_RETURN_IF_ERROR(
+      InLobby(realm, Access::kLook, characters, [](Lobby& lobby, std::vector<ObjectId>& ids) {
+        for (const auto& [key, account] : lobby.accounts().all())
+          ids.push_back(players::CharacterOf(account));
+        return absl::OkStatus();
+      }));
+  return realm.cluster->Reread(characters);
+}
+
 // The reply tells of the account as it is left: away, and with no character.
 absl::Status DeleteAccount(RealmCore& realm, const std::string& name, api::AccountReply& reply) {
   const auto result = std::make_shared<api::AccountReply>();
@@ -61,6 +76,7 @@ absl::Status DeleteAccount(RealmCore& realm, const std::string& name, api::Accou
 
 absl::Status Accounts(RealmCore& realm, const api::Nothing& /*request*/,
                       api::AccountsReply& reply) {
+  RK_RETURN_IF_ERROR(LocateCharacters(realm));
   return InLobby(realm, Access::kLook, reply, [&realm](Lobby& lobby, api::AccountsReply& list) {
     for (const auto& [key, account] : lobby.accounts().all())
       DescribeAccount(realm, lobby, account, *list.add_accounts());

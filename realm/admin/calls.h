@@ -11,8 +11,19 @@ namespace realmkeep {
 // Waits for a request such as Realm::Stop to be durable or refused.
 absl::Status Await(absl::FunctionRef<void(Realm::Done)> request);
 
-// The same, but it does not wait for storage that is failing.
+// The same, but it does not wait for storage that is failing, or ask on a node that is paused.
 absl::Status AwaitChange(RealmCore& realm, absl::FunctionRef<void(Realm::Done)> request);
+
+// The same for a petition. One that `is_change` is as for AwaitChange.
+Reply::Result AskRegistrar(RealmCore& realm, const proto::Petition& petition, bool is_change);
+
+// In a cluster, these wait briefly until this node knows what another may just have done, and then
+// also how all are doing.
+void CatchUp(RealmCore& realm);
+void Canvass(RealmCore& realm);
+
+// Where the directory points, by a reading that is as new as this call.
+absl::StatusOr<DungeonId> Locate(RealmCore& realm, ObjectId id);
 
 enum class Access : uint8_t {
   // A stopped dungeon or a parked object is shown as it was saved.

@@ -15,18 +15,22 @@ absl::Status AwaitLobby(RealmCore& realm, Access access,
         [done, begin = std::move(begin)](players::Lobby& lobby) { begin(lobby, done); }));
     if (!posted.ok()) done(posted);
   };
-  return access == Access::kLook ? Await(ask) : AwaitChange(realm, ask);
+  if (access == Access::kLook) return Await(ask);
+  RK_RETURN_IF_ERROR(AwaitChange(realm, ask));
+  // A node reads what has been saved before it answers, so then the change holds on all.
+  Canvass(realm);
+  return absl::OkStatus();
 }
 
 absl::Status InLobby(RealmCore& realm, Access access,
                      std::function<absl::Status(players::Lobby&)> work) {
-  return AwaitLobby(realm, access,
-                    [&journal = realm.node.journal, access, work = std::move(work)](
-                        players::Lobby& lobby, const Realm::Done& done) {
-                      const absl::Status outcome = work(lobby);
-                      if (!outcome.ok() || access == Access::kLook) return done(outcome);
-                      journal.WhenDurable([done] { done(absl::OkStatus()); });
-                    });
+  return AwaitLobby(
+      realm, access,
+      [access, work = std::move(work)](players::Lobby& lobby, const Realm::Done& done) {
+        const absl::Status outcome = work(lobby);
+        if (!outcome.ok() || access == Access::kLook) return done(outcome);
+        lobby.accounts().WhenSaved([done] { done(absl::OkStatus()); });
+      });
 }
 
 absl::StatusOr<const players::Account*> FindAccount(const players::Lobby& lobby,

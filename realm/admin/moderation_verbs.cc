@@ -36,8 +36,11 @@ absl::Status BanAddress(Lobby& lobby, const api::SanctionRequest& request,
 }
 
 absl::Status SaveLogbook(RealmCore& realm) {
-  api::Nothing nothing;
-  return Within("the change was made, but is not saved yet", FlushLogbook(realm, nothing, nothing));
+  RK_ASSIGN_OR_RETURN(const auto logbook, LogbookOf(realm));
+  RK_RETURN_IF_ERROR(Within("the change was made, but is not saved yet", logbook->Flush()));
+  // One that is silent reads it later.
+  logbook->FlushOthers().IgnoreError();
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -104,14 +107,21 @@ absl::Status Ignore(RealmCore& realm, const api::IgnoreRequest& request, api::Ig
 }
 
 absl::Status FileReport(RealmCore& realm, const api::Report& request, api::Report& reply) {
-  const auto file = [request](Lobby& lobby, api::Report& result) -> absl::Status {
+  const auto result = std::make_shared<api::Report>();
+  const auto file = [request, result](Lobby& lobby, const Done& done) -> absl::Status {
     RK_ASSIGN_OR_RETURN(const Terms terms, Terms::Read("", request.reason(), *lobby.phrases()));
     if (terms.reason.empty()) return Invalid("a report needs a reason");
     RK_ASSIGN_OR_RETURN(const Account* const accused, FindAccount(lobby, request.accused()));
-    result = lobby.moderator().FileReport(kOperator, *accused, terms.reason);
+    lobby.moderator().FileReport(kOperator, *accused, terms.reason, [=](const api::Report& report) {
+      *result = report;
+      done(absl::OkStatus());
+    });
     return absl::OkStatus();
   };
-  RK_RETURN_IF_ERROR(InLobby(realm, Access::kLook, reply, file));
+  RK_RETURN_IF_ERROR(AwaitLobby(realm, Access::kLook, [file](Lobby& lobby, const Done& done) {
+    if (const absl::Status begun = file(lobby, done); !begun.ok()) done(begun);
+  }));
+  reply = *result;
   return SaveLogbook(realm);
 }
 
@@ -128,7 +138,8 @@ absl::Status CloseReport(RealmCore& realm, const api::Report& request, api::Repo
 absl::Status FlushLogbook(RealmCore& realm, const api::Nothing& /*request*/,
                           api::Nothing& /*reply*/) {
   RK_ASSIGN_OR_RETURN(const auto logbook, LogbookOf(realm));
-  return logbook->Flush();
+  RK_RETURN_IF_ERROR(logbook->Flush());
+  return logbook->FlushOthers();
 }
 
 absl::StatusOr<std::shared_ptr<players::Logbook>> LogbookOf(RealmCore& realm) {

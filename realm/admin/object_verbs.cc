@@ -23,6 +23,7 @@ Reply::Result AskAt(RealmCore& realm, const api::Place& place, Access access,
 // With no dungeon named, what goes into a parked object goes as a parcel.
 absl::StatusOr<proto::AdminVerb::Target> FindTarget(RealmCore& realm, const api::Place& place) {
   const std::optional<ObjectId> holder = ObjectId::Parse(place.inside());
+  if (holder) RK_RETURN_IF_ERROR(Locate(realm, *holder).status());
   if (holder && realm.state.directory->EntryOf(*holder) == kParked) {
     proto::AdminVerb::Target target;
     *target.mutable_to() = ExitTo({.inside = *holder});

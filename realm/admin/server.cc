@@ -64,11 +64,13 @@ class Recorder {
 #define RK_VERB(Verb, Request, Reply)                                                     \
   grpc::Status Verb(grpc::ServerContext*, const api::Request* request, api::Reply* reply) \
       override {                                                                          \
+    CatchUp(realm_);                                                                      \
     return ToGrpc(verbs::Verb(realm_, *request, *reply));                                 \
   }
 #define RK_CHANGE(Verb, word, Request, Reply)                                                     \
   grpc::Status Verb(grpc::ServerContext* context, const api::Request* request, api::Reply* reply) \
       override {                                                                                  \
+    CatchUp(realm_);                                                                              \
     return recorder_.Run(*context, verbs::Wording(word, *request),                                \
                          [&] { return verbs::Verb(realm_, *request, *reply); });                  \
   }
@@ -124,6 +126,7 @@ class GrpcServer final : public AdminServer, private api::Admin::Service {
  private:
   grpc::Status Status(grpc::ServerContext* /*context*/, const api::Nothing* request,
                       api::StatusReply* reply) override {
+    CatchUp(realm_);
     reply->set_name(options_.name);
     reply->set_version(options_.version);
     reply->set_threading(options_.threading);
@@ -153,6 +156,10 @@ class GrpcServer final : public AdminServer, private api::Admin::Service {
                      problems.empty() ? MessageOf(saved) : problems.front());
     }
     options_.on_shutdown();
+    if (realm_.state.cluster != nullptr) {
+      options_.await_leaving();
+      return absl::OkStatus();
+    }
     return Await([&](Realm::Done done) { realm_.Shutdown(std::move(done)); });
   }
 
@@ -167,6 +174,9 @@ class GrpcServer final : public AdminServer, private api::Admin::Service {
   RK_VERB(Parcels, Nothing, ParcelsReply)
   RK_VERB(Accounts, Nothing, AccountsReply)
   RK_VERB(Save, Nothing, Nothing)
+  RK_VERB(Nodes, Nothing, NodesReply)
+  RK_CHANGE(Migrate, "migrate", MigrateRequest, DungeonReply)
+  RK_CHANGE(Drain, "drain", NodeRequest, Nothing)
 
   RK_CHANGE(Create, "create", CreateRequest, DungeonReply)
   RK_CHANGE(Start, "start", DungeonRequest, DungeonReply)

@@ -33,6 +33,9 @@ class AdminServer {
     // Asks the daemon to exit. The call then waits for the realm's shutdown.
     std::function<void()> on_shutdown;
     std::function<absl::Status()> flush_traces;
+    // In a cluster, where the daemon hands its dungeons over before it shuts the realm down: waits
+    // until it has done both.
+    std::function<void()> await_leaving;
   };
 
   // The caller must hold the WorldLock, as this replaces any socket that is there.

@@ -18,6 +18,7 @@ std::vector<std::string> RunningWithStalledTimers(const RealmCore& realm) {
 }  // namespace
 
 absl::Status Resume(RealmCore& realm, const api::DungeonRequest& request, api::ResumeReply& reply) {
+  Canvass(realm);
   proto::AdminVerb verb;
   verb.mutable_resume();
   const std::vector<std::string> names =

@@ -24,6 +24,11 @@ absl::Status Map(RealmCore& realm, const api::MapRequest& request, api::MapReply
 absl::Status Resume(RealmCore& realm, const api::DungeonRequest& request, api::ResumeReply& reply);
 absl::Status Save(RealmCore& realm, const api::Nothing& request, api::Nothing& reply);
 
+absl::Status Nodes(RealmCore& realm, const api::Nothing& request, api::NodesReply& reply);
+absl::Status Migrate(RealmCore& realm, const api::MigrateRequest& request,
+                     api::DungeonReply& reply);
+absl::Status Drain(RealmCore& realm, const api::NodeRequest& request, api::Nothing& reply);
+
 absl::Status Spawn(RealmCore& realm, const api::SpawnRequest& request, api::SpawnReply& reply);
 absl::Status Move(RealmCore& realm, const api::MoveRequest& request, api::ObjectReply& reply);
 absl::Status Remove(RealmCore& realm, const api::ObjectRequest& request, api::RemoveReply& reply);

@@ -56,6 +56,14 @@ std::string Wording(std::string_view verb, const api::DeleteRequest& request) {
   return Line({verb, request.name(), request.force() ? "--force" : ""});
 }
 
+std::string Wording(std::string_view verb, const api::MigrateRequest& request) {
+  return Line({verb, request.name(), request.node()});
+}
+
+std::string Wording(std::string_view verb, const api::NodeRequest& request) {
+  return Line({verb, request.node()});
+}
+
 std::string Wording(std::string_view verb, const api::RebuildRequest& request) {
   return request.dry_run() ? "" : Line({verb, request.name(), request.adopt() ? "--adopt" : ""});
 }

@@ -14,6 +14,8 @@ std::string Wording(std::string_view verb, const proto::admin::Nothing& request)
 std::string Wording(std::string_view verb, const proto::admin::DungeonRequest& request);
 std::string Wording(std::string_view verb, const proto::admin::CreateRequest& request);
 std::string Wording(std::string_view verb, const proto::admin::DeleteRequest& request);
+std::string Wording(std::string_view verb, const proto::admin::MigrateRequest& request);
+std::string Wording(std::string_view verb, const proto::admin::NodeRequest& request);
 std::string Wording(std::string_view verb, const proto::admin::RebuildRequest& request);
 std::string Wording(std::string_view verb, const proto::admin::SpawnRequest& request);
 std::string Wording(std::string_view verb, const proto::admin::MoveRequest& request);

@@ -1,5 +1,5 @@
 realmkeep_library(bridge WARM
-  SOURCES boards.cc bridge.cc commands.cc inbox.cc uplink.cc
+  SOURCES boards.cc bridge.cc commands.cc inbox.cc relay.cc uplink.cc
   PUBLIC realmkeep::realm
-  PRIVATE realmkeep::net realmkeep::players realmkeep::report Boost::headers
-          nlohmann_json::nlohmann_json PkgConfig::sodium)
+  PRIVATE realmkeep::bridge_proto realmkeep::net realmkeep::players realmkeep::report
+          absl::strings Boost::headers nlohmann_json::nlohmann_json PkgConfig::sodium)

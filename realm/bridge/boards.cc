@@ -1,11 +1,14 @@
 #include "realm/bridge/boards.h"
 
+#include <absl/strings/ascii.h>
+
 #include <algorithm>
 
 #include "base/json.h"
 #include "base/version.h"
 #include "proto/commit.pb.h"
 #include "proto/value.pb.h"
+#include "realm/control/cluster.h"
 #include "realm/players/lobby.h"
 
 namespace realmkeep::bridge {
@@ -20,11 +23,23 @@ Result DescribePlayers(const RealmCore& realm, const players::Lobby& lobby) {
   for (const std::string_view name : lobby.NamesOfPlayers()) {
     const ObjectId character = players::CharacterOf(*lobby.accounts().Find(name));
     const auto dungeon = realm.state.roster.Find(realm.state.directory->EntryOf(character));
+    // For the next snapshot, as only its own dungeons keep a node's entries up to date.
+    if (!dungeon || dungeon->port == nullptr || !dungeon->port->is_here())
+      realm.state.directory->Refresh(character);
     rows.push_back(Json::Object({{"name", std::string(name)},
                                  {"character", character.ToString()},
                                  {"dungeon", dungeon ? Json(dungeon->name) : nullptr}}));
   }
   return Json::Array(rows).text();
+}
+
+Json DescribeNode(const Cluster::Member& member) {
+  return Json::Object(
+      {{"name", member.record.name()},
+       {"state", absl::AsciiStrToLower(proto::NodeRecord::State_Name(member.record.state()))},
+       {"dungeons", member.dungeons},
+       {"players", member.report.players()},
+       {"load", Json(member.load, 5)}});
 }
 
 }  // namespace
@@ -63,7 +78,11 @@ void Boards::Produce(const std::string& name, const BridgeFunction* function, Ti
   } else if (name == "realm") {
     post(DescribeRealm(now));
   } else {
-    post(DescribeDungeons(now));
+    const auto describe = [this, post](const Result& /*canvassed*/) {
+      post(DescribeDungeons(realm_.node.clock->Now()));
+    };
+    // A load is the difference of two readings, so both must be fresh.
+    realm_.state.cluster != nullptr ? inbox_.Canvass(describe) : describe(std::string());
     board.due = std::max(board.due, now + kPeriodPerDungeon * std::ssize(samples_));
   }
 }
@@ -108,34 +127,54 @@ std::vector<std::string> Boards::TakeLines() {
 }
 
 std::string Boards::DescribeRealm(Time now) const {
-  const std::vector<std::string> texts = realm_.Problems();
+  const Telemetry& telemetry = realm_.node.telemetry;
+  std::vector<std::string> texts = realm_.Problems();
+  uint64_t players = telemetry.players;
+  std::vector<Json> nodes;
+  if (const Cluster* const cluster = realm_.state.cluster) {
+    for (std::string& text : cluster->Problems()) {
+      if (std::ranges::count(texts, text) == 0) texts.push_back(std::move(text));
+    }
+    for (Cluster::Member& member : cluster->Members()) {
+      if (member.record.state() == proto::NodeRecord::FENCED) member.report.Clear();
+      if (member.record.boot() == realm_.node.boot) {
+        member.report.set_players(telemetry.players);
+      } else {
+        players += member.report.players();
+      }
+      nodes.push_back(DescribeNode(member));
+    }
+  }
   const std::vector<Json> problems(texts.begin(), texts.end());
   const std::vector<std::string> names = Names();
   const std::shared_ptr<const Catalog> catalog = realm_.state.catalog();
   std::vector<Json> sweeps;
   for (const BridgeFunction& function : catalog->logic().bridge_functions) {
     if (function.kind != BridgeFunction::kSweep) continue;
+    const Relay::Batch::Sweep elsewhere = relay_.CostOf(function.name);
     sweeps.push_back(Json::Object({{"name", function.name},
                                    {"dungeon", function.dungeon},
-                                   {"runs", function.cost->runs.load()},
-                                   {"busy_us", function.cost->busy_us.load()},
-                                   {"failures", function.cost->failures.load()}}));
+                                   {"runs", function.cost->runs + elsewhere.runs()},
+                                   {"busy_us", function.cost->busy_us + elsewhere.busy_us()},
+                                   {"failures", function.cost->failures + elsewhere.failures()}}));
   }
   return Json::Object({{"name", realm_name_},
                        {"version", std::string(Version())},
                        {"healthy", problems.empty()},
                        {"problems", Json::Array(problems)},
                        {"uptime_ms", std::chrono::floor<Milliseconds>(now - started_).count()},
-                       {"objects", std::max<int64_t>(realm_.node.telemetry.objects, 0)},
-                       {"in_transit", realm_.node.telemetry.in_transit.load()},
-                       {"transfers", realm_.node.telemetry.transfers.load()},
-                       {"players", realm_.node.telemetry.players.load()},
+                       {"objects", realm_.CountObjects()},
+                       {"in_transit", realm_.CountInTransit()},
+                       {"transfers", realm_.CountTransfers()},
+                       {"players", players},
+                       {"nodes", Json::Array(nodes)},
                        {"boards", Json::Array(std::vector<Json>(names.begin(), names.end()))},
                        {"sweeps", Json::Array(sweeps)}})
       .text();
 }
 
 std::string Boards::DescribeDungeons(Time now) {
+  const Cluster* const cluster = realm_.state.cluster;
   const auto before = std::exchange(samples_, {});
   std::vector<Json> rows;
   for (const Roster::Entry& dungeon : realm_.state.roster.All()) {
@@ -146,7 +185,9 @@ std::string Boards::DescribeDungeons(Time now) {
       load = static_cast<double>(sample.busy_us - last->second.busy_us) /
              static_cast<double>((now - last->second.at).count());
     }
+    const std::string node = cluster != nullptr ? cluster->NodeOf(dungeon.id) : "";
     rows.push_back(Json::Object({{"name", dungeon.name},
+                                 {"node", node.empty() ? Json(nullptr) : node},
                                  {"state", dungeon.port != nullptr ? "running" : "stopped"},
                                  {"private", dungeon.record->is_private()},
                                  {"objects", dungeon.gauges->objects.load()},

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "realm/bridge/inbox.h"
+#include "realm/bridge/relay.h"
 
 namespace realmkeep::bridge {
 
@@ -16,8 +17,8 @@ namespace realmkeep::bridge {
 // costs nothing. It belongs to the bridge's thread.
 class Boards {
  public:
-  Boards(RealmCore& realm, Inbox& inbox, std::string realm_name)
-      : realm_(realm), inbox_(inbox), realm_name_(std::move(realm_name)) {}
+  Boards(RealmCore& realm, Inbox& inbox, const Relay& relay, std::string realm_name)
+      : realm_(realm), inbox_(inbox), relay_(relay), realm_name_(std::move(realm_name)) {}
 
   // Sorted. A reload changes them, from the next call of Produce.
   std::vector<std::string> Names() const;
@@ -57,6 +58,7 @@ class Boards {
 
   RealmCore& realm_;
   Inbox& inbox_;
+  const Relay& relay_;
   const std::string realm_name_;
   const Time started_ = realm_.node.clock->Now();
   std::map<std::string, Board> boards_;

@@ -7,8 +7,8 @@
 #include "base/version.h"
 #include "realm/bridge/boards.h"
 #include "realm/bridge/commands.h"
+#include "realm/bridge/relay.h"
 #include "realm/bridge/uplink.h"
-#include "realm/report/trace_event_json.h"
 #include "task/thread.h"
 
 namespace realmkeep {
@@ -22,6 +22,8 @@ constexpr Milliseconds kLastRetry{limits::kMaxBridgeRetryMs};
 // How long a new connection waits for the producers of its boards.
 constexpr Milliseconds kGreetingPatience{2000};
 constexpr size_t kBatchBytes = size_t{64} << 10;
+// How long the reader has to take the last lines of a node that hands the connection over.
+constexpr Milliseconds kFarewellPatience{500};
 
 class SocketBridge final : public Bridge {
  public:
@@ -39,6 +41,8 @@ class SocketBridge final : public Bridge {
     return absl::OkStatus();
   }
 
+  void Leave() override { relay_.AwaitFetch(); }
+
  private:
   struct Line {
     std::string text;
@@ -50,11 +54,53 @@ class SocketBridge final : public Bridge {
 
   void Run() {
     YieldToPlay();
-    for (Duration retry = kFirstRetry; !stopping_;) {
+    while (AwaitTurn()) {
+      Speak();
+      if (!stopping_) HandOver();
+    }
+    if (const uint64_t left = telemetry_.CountBridge().depth; left > 0) {
+      Log(Severity::kWarning, "bridge: events left unsent: {}", left);
+    }
+  }
+
+  // Until this node is to speak for the realm. False if it stops first.
+  bool AwaitTurn() {
+    for (; !stopping_; uplink_.Wait(kPause, /*wants_room=*/false)) {
+      if (!IsSpeaker() || relay_.AwaitsRun()) continue;
+      const std::optional<bridge::Relay::Run> run = relay_.TakeRun();
+      started_ms_ = run ? run->started_ms() : telemetry_.UnixMs(Now());
+      epoch_ = std::max(epoch_, run ? run->epoch() : 0);
+      number_ = sent_ = run ? run->sent() : 0;
+      return true;
+    }
+    return false;
+  }
+
+  bool IsSpeaker() {
+    relay_.Work();
+    return relay_.is_speaker();
+  }
+
+  // Lines that could not be written count as sent, so the reader finds them missing.
+  void HandOver() {
+    telemetry_.sent += std::exchange(lines_, {}).size();
+    bridge::Relay::Run run;
+    run.set_started_ms(started_ms_);
+    run.set_epoch(epoch_);
+    run.set_sent(number_);
+    relay_.HandOver(run);
+  }
+
+  void Speak() {
+    for (Duration retry = kFirstRetry; !stopping_ && IsSpeaker();) {
       const Time began = Now();
       absl::Status end = uplink_.Connect(options_.address, kLastRetry);
       if (end.ok()) end = Converse();
       if (stopping_) break;
+      if (!relay_.is_speaker()) {
+        uplink_.Finish(kFarewellPatience);
+        return HangUp();
+      }
       if (uplink_.is_open() || (epoch_ == 0 && retry == kFirstRetry)) {
         troubles_.Report(
             "bridge", fmt::format("{}: {}; it will keep trying", options_.address, MessageOf(end)),
@@ -63,11 +109,16 @@ class SocketBridge final : public Bridge {
       // One that accepts and hangs up at once is tried no more often than one that is absent.
       if (uplink_.is_open() && Now() - began > kLastRetry / 4) retry = kFirstRetry;
       HangUp();
-      uplink_.Wait(retry, /*wants_room=*/false);
+      Rest(retry);
       retry = std::min<Duration>(2 * retry, kLastRetry);
     }
-    if (const uint64_t left = telemetry_.CountBridge().depth; left > 0) {
-      Log(Severity::kWarning, "bridge: events left unsent: {}", left);
+  }
+
+  // A paused node may have been fenced, and must not take the connection from its successor.
+  void Rest(Duration span) {
+    const Time end = Now() + span;
+    while ((Now() < end || realm_.node.is_paused()) && !stopping_ && IsSpeaker()) {
+      uplink_.Wait(kPause, /*wants_room=*/false);
     }
   }
 
@@ -81,14 +132,16 @@ class SocketBridge final : public Bridge {
   }
 
   absl::Status Converse() {
-    telemetry_.connects = ++epoch_;
+    ++epoch_;
+    ++telemetry_.connects;
     telemetry_.connected = true;
     Greet();
     for (Time progress = Now();;) {
-      const bool is_last = stopping_;
+      const bool is_relieved = !IsSpeaker(), is_last = stopping_ || is_relieved;
       inbox_.Collect();
       // A reader that takes no answers is given no more to ask for.
       if (lines_.size() < limits::kMaxFeedRecords) RK_RETURN_IF_ERROR(Listen());
+      if (lines_.empty() && is_relieved) return absl::OkStatus();
       if (lines_.empty()) Gather();
       if (lines_.empty() && is_last) return SignOff();
       const bool is_idle = lines_.empty();
@@ -132,7 +185,7 @@ class SocketBridge final : public Bridge {
                        {"version", std::string(Version())},
                        {"started_ms", started_ms_},
                        {"epoch", epoch_},
-                       {"sent", telemetry_.sent.load()},
+                       {"sent", sent_},
                        {"boards", Json::Array(std::vector<Json>(names.begin(), names.end()))}})
              .text()}};
     for (std::string& line : boards_.TakeLines()) greeting.push_back({std::move(line)});
@@ -164,17 +217,17 @@ class SocketBridge final : public Bridge {
   }
 
   void Gather() {
-    if (const uint64_t dropped = telemetry_.events.dropped(); dropped != dropped_) {
-      AddOwnEvent("gap", Json::Object({{"dropped", dropped - dropped_}}).text());
-      dropped_ = dropped;
+    relay_.Fetch();
+    if (const uint64_t dropped = relay_.TakeDropped(); dropped > 0) {
+      AddOwnEvent("gap", Json::Object({{"dropped", dropped}}).text());
       boards_.Refresh();
     }
     boards_.Produce(Now());
     for (std::string& line : boards_.TakeLines()) lines_.push_back({std::move(line)});
     for (size_t bytes = 0; bytes < kBatchBytes; bytes += lines_.back().text.size()) {
-      const std::optional<Feed::Item> record = telemetry_.events.Pop();
+      std::optional<Feed::Item> record = telemetry_.events.Pop();
       if (!record) break;
-      lines_.push_back({Describe(*record, ++number_), /*is_fed=*/true});
+      lines_.push_back({Describe(*std::move(record), ++number_), /*is_fed=*/true});
     }
   }
 
@@ -184,17 +237,15 @@ class SocketBridge final : public Bridge {
         nullptr)});
   }
 
-  static std::string Describe(const Feed::Item& record, const Json& number) {
-    const auto* const notice = std::get_if<Notice>(&record.what);
-    const auto* const event = std::get_if<TraceEvent>(&record.what);
-    return Json::Object(
-               {{"type", "event"},
-                {"kind", notice != nullptr ? notice->kind : std::string(NameOf(event->kind))},
-                {"source", notice != nullptr && notice->is_scripts ? "script" : "realm"},
-                {"number", number},
-                {"time_ms", record.unix_ms},
-                {"dungeon", record.dungeon.empty() ? Json(nullptr) : record.dungeon},
-                {"data", notice != nullptr ? Json::Verbatim(notice->json) : ToJson(*event)}})
+  static std::string Describe(Feed::Item record, const Json& number) {
+    const Notice notice = bridge::TakeNotice(record);
+    return Json::Object({{"type", "event"},
+                         {"kind", notice.kind},
+                         {"source", notice.is_scripts ? "script" : "realm"},
+                         {"number", number},
+                         {"time_ms", record.unix_ms},
+                         {"dungeon", record.dungeon.empty() ? Json(nullptr) : record.dungeon},
+                         {"data", Json::Verbatim(notice.json)}})
         .text();
   }
 
@@ -209,7 +260,10 @@ class SocketBridge final : public Bridge {
                         uplink_.Write(std::string_view(bytes).substr(written_)));
     for (written_ += taken; !lines_.empty() && written_ > lines_.front().text.size();) {
       written_ -= lines_.front().text.size() + 1;
-      if (lines_.front().is_fed) ++telemetry_.sent;
+      if (lines_.front().is_fed) {
+        ++sent_;
+        ++telemetry_.sent;
+      }
       lines_.pop_front();
     }
     return taken;
@@ -218,18 +272,20 @@ class SocketBridge final : public Bridge {
   RealmCore& realm_;
   Telemetry& telemetry_;
   const Options options_;
-  const int64_t started_ms_ = realm_.node.telemetry.UnixMs(Now());
   bridge::Uplink uplink_;
   bridge::Inbox inbox_{realm_};
-  bridge::Boards boards_{realm_, inbox_, options_.realm_name};
+  bridge::Relay relay_{realm_};
+  bridge::Boards boards_{realm_, inbox_, relay_, options_.realm_name};
   bridge::Commands commands_{realm_, inbox_, options_.secret};
   ThrottledLog troubles_{Severity::kWarning};
 
+  // Names the run, which in a cluster may pass from node to node.
+  int64_t started_ms_ = 0;
   // Counts connections, so that what comes late for one is not given to the next.
   uint64_t epoch_ = 0;
-  // Of the last event, and how many drops have been marked.
+  // Of the last event, and of the last that was written.
   uint64_t number_ = 0;
-  uint64_t dropped_ = 0;
+  uint64_t sent_ = 0;
   std::deque<Line> lines_;
   // Bytes of the first line.
   size_t written_ = 0;

@@ -23,6 +23,9 @@ class Bridge {
 
   static absl::StatusOr<std::unique_ptr<Bridge>> Start(RealmCore& realm, Options options);
 
+  // For a node that is about to leave its cluster: waits a little for its events to be passed on.
+  virtual void Leave() = 0;
+
   // Writes what the socket will still take without a wait.
   virtual ~Bridge() = default;
 };

@@ -1,6 +1,7 @@
 #include "realm/bridge/inbox.h"
 
 #include "proto/value.pb.h"
+#include "realm/control/cluster.h"
 #include "realm/players/lobby.h"
 #include "task/owning_queue.h"
 
@@ -45,12 +46,17 @@ void Inbox::AskDungeon(const BridgeFunction& function, proto::Value argument, Th
     if (!must_be_durable) reply(*json);
   }};
   if (must_be_durable) way_back.on_durable = [=] { reply(*json); };
+  way_back.on_lost = [=](const absl::Status& why) { reply(why); };
 
   const absl::Status posted = realm_.state.Post(realm_.state.directory->Find(function.dungeon),
                                                 Share(std::move(input)), std::move(way_back));
   if (posted.ok()) return;
   reply(absl::IsUnavailable(posted) ? posted
                                     : Refused("the dungeon {} is not running", function.dungeon));
+}
+
+void Inbox::Canvass(Then then) {
+  realm_.state.cluster->Canvass([reply = Replier(std::move(then))] { reply(std::string()); });
 }
 
 void Inbox::Collect() {

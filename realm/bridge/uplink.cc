@@ -69,6 +69,12 @@ absl::Status Uplink::Connect(const std::string& address, Duration patience) {
   return Failure(error);
 }
 
+void Uplink::Finish(Duration patience) const {
+  shutdown(socket_.number(), SHUT_WR);
+  pollfd end{socket_.number(), POLLRDHUP};
+  poll(&end, 1, static_cast<int>(std::chrono::ceil<Milliseconds>(patience).count()));
+}
+
 absl::StatusOr<size_t> Uplink::Write(std::string_view bytes) const {
   const ssize_t taken = send(socket_.number(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
   if (taken < 0 && !MayTryAgain()) return Failure(errno);

@@ -34,6 +34,8 @@ class Uplink {
   Uplink();
 
   absl::Status Connect(const std::string& address, Duration patience);
+  // Ends its own half, and waits for the other end to read all and hang up.
+  void Finish(Duration patience) const;
   void Close() { socket_ = Descriptor(); }
   bool is_open() const { return socket_.number() >= 0; }
 

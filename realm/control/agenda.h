@@ -22,8 +22,11 @@ class Agenda {
   // A callback for any thread, which has `work` called with the same arguments on this one. It may
   // outlive the registrar, and then does nothing.
   auto Here(auto work) const {
-    return [&realm = parts_.realm, work = std::move(work)](auto... arguments) {
-      realm.ToRegistrar([work, ... arguments = std::move(arguments)] { work(arguments...); });
+    return [&realm = parts_.realm, has_left = parts_.has_left,
+            work = std::move(work)](auto... arguments) {
+      realm.ToRegistrar([has_left, work, ... arguments = std::move(arguments)] {
+        if (!*has_left) work(arguments...);
+      });
     };
   }
 

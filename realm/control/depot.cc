@@ -1,5 +1,7 @@
 #include "realm/control/depot.h"
 
+#include <algorithm>
+
 #include "base/status.h"
 #include "base/text.h"
 #include "dungeon/game_object.h"
@@ -55,6 +57,29 @@ Depot::State Depot::StateOf(const Parcel& parcel) const {
   return goal ? queues_.at(goal).state : State::kUnclaimed;
 }
 
+proto::admin::ParcelsReply Depot::Describe() const {
+  constexpr const char* kStates[] = {"moving", "away", "stopped", "full", "unclaimed"};
+  const std::shared_ptr<const Catalog> catalog = parts_.realm.catalog();
+  const Duration now = parts_.clock.Now() - parts_.telemetry.unix_epoch;
+  proto::admin::ParcelsReply reply;
+  for (const auto& [id, parcel] : parcels_) {
+    proto::admin::ParcelsReply::Parcel& entry = *reply.add_parcels();
+    entry.set_id(id.ToString());
+    entry.set_prototype((*catalog)[parcel.prototype].name);
+    entry.set_addressee(parcel.label.addressee.ToString());
+    if (parcel.label.sender) entry.set_sender(parcel.label.sender.ToString());
+    entry.set_returning(parcel.label.returning && parcel.label.sender);
+    entry.set_state(kStates[static_cast<size_t>(StateOf(parcel))]);
+    entry.set_waited_ms((now.count() - parcel.label.posted_us) / 1000);
+  }
+  auto& parcels = *reply.mutable_parcels();
+  std::sort(parcels.pointer_begin(), parcels.pointer_end(), [](const auto* a, const auto* b) {
+    return std::pair(b->waited_ms(), std::string_view(a->id())) <
+           std::pair(a->waited_ms(), std::string_view(b->id()));
+  });
+  return reply;
+}
+
 bool Depot::is_full() const {
   return parcels_.size() >= limits::kMaxWaitingParcels ||
          letters_.waiting_bytes() >= limits::kMaxHeldLetterBytes;
@@ -76,6 +101,7 @@ bool Depot::WaitsFor(ObjectId target, bool is_gone) {
 // Only this thread deletes dungeons, and nothing comes out of one that is deleted. A character can
 // be made anew for as long as it has an account.
 bool Depot::IsGone(ObjectId object) const {
+  if (parked_.RootOf(object)) return false;
   const RealmDirectory& directory = *parts_.realm.directory;
   const DungeonId where = directory.WhereToLook(object);
   if (IsCharacter(object)) return where == kBirthplaceOfCharacters && !directory.AccountOf(object);
@@ -83,8 +109,8 @@ bool Depot::IsGone(ObjectId object) const {
 }
 
 bool Depot::IsAway(ObjectId object) const {
-  const DungeonId where = parts_.realm.directory->WhereToLook(object);
-  return where == kParked || where == kBirthplaceOfCharacters;
+  return parked_.RootOf(object) ||
+         parts_.realm.directory->WhereToLook(object) == kBirthplaceOfCharacters;
 }
 
 void Depot::Enqueue(ObjectId id, const Parcel& parcel) {
@@ -115,30 +141,41 @@ void Depot::LookAfter(Duration pause, ObjectId goal, State state) {
 
 void Depot::Look(ObjectId goal) {
   Queue& queue = queues_.at(goal);
-  if (queue.parcels.empty() || IsGone(goal)) return TurnBack(goal);
+  const Directory& directory = *parts_.realm.directory;
+  const DungeonId where = directory.WhereToLook(goal);
+  const auto look_again = [&] {
+    directory.Refresh(goal);
+    LookAfter(queue.search.OnMiss().value_or(kDepotRetry), goal, State::kMoving);
+  };
+  if (queue.parcels.empty()) return TurnBack(goal);
+  if (IsGone(goal))
+    return queue.doubt.Confirms(directory, goal, where) ? TurnBack(goal) : look_again();
   if (IsAway(goal)) {
     queue.state = State::kAway;
     queue.is_looking = false;
     return;
   }
+  if (where == kParked) return look_again();
   proto::Input input;
   SetId(goal, *input.mutable_about());
   input.mutable_measure_room();
-  const DungeonId where = parts_.realm.directory->WhereToLook(goal);
   const auto on_result = [this, goal, where](const Reply::Result& result) {
     OnMeasured(goal, where, result);
   };
   const absl::Status posted =
       parts_.realm.Post(where, Share(std::move(input)), {.on_applied = agenda_.Here(on_result)});
-  if (!posted.ok())
-    LookAfter(kDepotRetry, goal, absl::IsUnavailable(posted) ? State::kMoving : State::kStopped);
+  if (posted.ok()) return;
+  directory.Refresh(goal);
+  LookAfter(kDepotRetry, goal, absl::IsUnavailable(posted) ? State::kMoving : State::kStopped);
 }
 
 void Depot::OnMeasured(ObjectId goal, DungeonId where, const Reply::Result& result) {
   Queue& queue = queues_.at(goal);
   if (absl::IsNotFound(result.status()) && !IsCharacter(goal)) return TurnBack(goal);
-  if (!result.ok())
+  if (!result.ok()) {
+    parts_.realm.directory->Refresh(goal);
     return LookAfter(queue.search.OnMiss().value_or(kDepotRetry), goal, State::kMoving);
+  }
   queue.search.OnFound();
   if (result->room() == 0) return LookAfter(kDepotRetry, goal, State::kFull);
 
@@ -164,7 +201,7 @@ absl::Status Depot::Send(ObjectId id, DungeonId receiver) {
 
   parked_.Erase(traveller.blueprint());
   for (const proto::Object& member : traveller.blueprint().objects())
-    parts_.realm.directory->Point(IdOf(member), receiver);
+    parts_.directory->Point(IdOf(member), receiver);
   OnSent(traveller.blueprint());
   return absl::OkStatus();
 }

@@ -49,6 +49,8 @@ class Depot final : private LetterDesk::Recipients {
 
   const std::map<ObjectId, Parcel>& parcels() const { return parcels_; }
   State StateOf(const Parcel& parcel) const;
+  // The oldest first.
+  proto::admin::ParcelsReply Describe() const;
 
   LetterDesk& letters() { return letters_; }
   bool is_full() const;
@@ -62,6 +64,8 @@ class Depot final : private LetterDesk::Recipients {
     // A look is under way, or on the agenda.
     bool is_looking = false;
     Search search;
+    // That the object is gone.
+    Doubt doubt;
   };
 
   bool Has(ObjectId /*object*/) const override { return false; }

@@ -111,7 +111,7 @@ absl::Status Entrance::SendParked(ObjectId object, ParkedObjects::Parked parked,
   parked_.Erase(traveller.blueprint());
   if (!is_whole) parked_.Keep(parked);
   for (const proto::Object& member : traveller.blueprint().objects()) {
-    parts_.realm.directory->Point(IdOf(member), receiver);
+    parts_.directory->Point(IdOf(member), receiver);
   }
   depot_.OnSent(traveller.blueprint());
   awaited_.emplace(object, std::move(on_result));
@@ -120,9 +120,10 @@ absl::Status Entrance::SendParked(ObjectId object, ParkedObjects::Parked parked,
 
 absl::Status Entrance::MakeCharacter(ObjectId character, const std::string& name,
                                      const std::string& prototype, const Destination& at,
-                                     const Done& done, bool is_first) {
+                                     const Done& done, bool is_first, const proto::Stamp& stamp) {
   RK_CHECK(IsCharacter(character));
   if (parts_.realm.directory->EntryOf(character) != DungeonId::kNone) {
+    parts_.realm.directory->Refresh(character);
     return Unavailable("there is a character {} already", character.ToString());
   }
   proto::Delivery delivery;
@@ -135,8 +136,9 @@ absl::Status Entrance::MakeCharacter(ObjectId character, const std::string& name
   made.set_y(at.at.y);
   made.set_z(at.at.z);
   made.set_is_first(is_first);
+  if (stamp.has_login()) *made.mutable_stamp() = stamp;
   RK_ASSIGN_OR_RETURN(const DungeonId receiver, Send(at.dungeon, delivery));
-  parts_.realm.directory->Point(character, receiver);
+  parts_.directory->Point(character, receiver);
   depot_.OnSent(character);
   awaited_.emplace(character, Telling(done));
   return absl::OkStatus();

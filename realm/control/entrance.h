@@ -33,7 +33,7 @@ class Entrance {
   // Unavailable if it exists. `is_first` says that its account has had none before.
   absl::Status MakeCharacter(ObjectId character, const std::string& name,
                              const std::string& prototype, const Destination& at, const Done& done,
-                             bool is_first = false);
+                             bool is_first = false, const proto::Stamp& stamp = {});
 
   // Carries out an admin's verb that is about a parked object. All that is parked with it goes to
   // the dungeon where it was, for one activation that raises no arrival, and is parked again. If
@@ -64,5 +64,12 @@ class Entrance {
   // Equal ids stand in the order of their requests.
   std::multimap<ObjectId, OnResult> awaited_;
 };
+
+// For one who waits for a result, where there is nothing to say but how it went.
+inline Done Answering(Entrance::OnResult on_result) {
+  return [on_result = std::move(on_result)](const absl::Status& status) {
+    on_result(status.ok() ? Reply::Result(proto::InputResult()) : status);
+  };
+}
 
 }  // namespace realmkeep

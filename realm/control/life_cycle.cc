@@ -1,6 +1,7 @@
 #include "realm/control/life_cycle.h"
 
 #include <algorithm>
+#include <mutex>
 #include <utility>
 
 #include "base/log.h"
@@ -12,7 +13,9 @@
 #include "dungeon/schema/services.h"
 #include "proto/fields.h"
 #include "proto/serialized.h"
+#include "realm/control/cluster.h"
 #include "realm/store/saved_realm.h"
+#include "task/parallel.h"
 
 namespace realmkeep {
 namespace {
@@ -31,6 +34,13 @@ absl::StatusOr<std::vector<ObjectId>> VisitorsOf(const Catalog& catalog, Dungeon
     if (!natives.Has(IdOf(object))) visitors.push_back(IdOf(object));
   }
   return visitors;
+}
+
+void AddAuthoredIds(const std::vector<ObjectSpec>& specs, std::vector<ObjectId>& ids) {
+  for (const ObjectSpec& spec : specs) {
+    if (spec.id) ids.push_back(spec.id);
+    if (spec.contents) AddAuthoredIds(*spec.contents, ids);
+  }
 }
 
 void TraceDeletion(const RegistrarParts& parts, const std::string& dungeon,
@@ -94,6 +104,39 @@ absl::Status LifeCycle::Build(const std::string& name, const DungeonPlan& plan, 
   return absl::OkStatus();
 }
 
+absl::Status LifeCycle::Found(std::map<std::string, DungeonPlan> plans,
+                              const std::function<void(size_t, size_t)>& progress) {
+  if (members_.size() + plans.size() > limits::kMaxDungeons)
+    return Refused("the realm would be past its limit of {} dungeons", limits::kMaxDungeons);
+  for (const auto& [name, plan] : plans) {
+    RK_RETURN_IF_ERROR(CheckDungeonName(name));
+    RK_RETURN_IF_ERROR(Within(name, CheckPlan(*parts_.realm.catalog(), plan)));
+    if (members_.contains(name)) return Refused("there is a dungeon \"{}\" already", name);
+  }
+
+  struct Site {
+    DungeonPlan* plan;
+    proto::RealmCommit creation;
+    HeldDungeon* dungeon = nullptr;
+  };
+  std::vector<Site> sites;
+  for (auto& [name, plan] : plans) {
+    Site& site = sites.emplace_back(Site{&plan, DraftCreation(name, plan)});
+    RK_ASSIGN_OR_RETURN(site.dungeon, parts_.hold_dungeon(site.creation.dungeons(0), nullptr));
+  }
+  std::mutex mutex;
+  size_t done = 0;
+  RK_RETURN_IF_ERROR(ParallelFor(sites.size(), parts_.threads, [&](size_t i) {
+    sites[i].dungeon->Build(std::exchange(*sites[i].plan, {}), sites[i].creation);
+    const std::lock_guard lock(mutex);
+    if (progress) progress(++done, sites.size());
+    return absl::OkStatus();
+  }));
+  for (const Site& site : sites) EnrolRunning(site.creation.dungeons(0), *site.dungeon);
+  for (const Site& site : sites) site.dungeon->Release();
+  return absl::OkStatus();
+}
+
 absl::StatusOr<DungeonPlan> LifeCycle::ReadPlan(const std::string& file, bool is_private) const {
   if (!parts_.read_plan) return NotFound("this realm has no dungeon files");
   RK_ASSIGN_OR_RETURN(DungeonPlan plan, parts_.read_plan(parts_.realm, file));
@@ -102,6 +145,13 @@ absl::StatusOr<DungeonPlan> LifeCycle::ReadPlan(const std::string& file, bool is
     return Refused("{}", MessageOf(sound));
   }
   if (is_private && plan.title.empty()) plan.title = file;
+
+  // A build skips an authored id that exists, and another node may have destroyed it.
+  if (Cluster* const cluster = parts_.realm.cluster) {
+    std::vector<ObjectId> ids;
+    AddAuthoredIds(plan.specs, ids);
+    RK_RETURN_IF_ERROR(cluster->Reread(ids));
+  }
   return plan;
 }
 
@@ -112,21 +162,37 @@ absl::Status LifeCycle::Start(const std::string& name, const Done& done) {
     parts_.journal.WhenDurable(Succeed(done));
     return absl::OkStatus();
   }
-  RK_ASSIGN_OR_RETURN(const SavedRealm saved, SavedRealm::Open(parts_.store));
-  RK_ASSIGN_OR_RETURN(const SavedDungeon commit, saved.Read(IdOf(member->record)));
-
   proto::DungeonRecord record = member->record;
   record.set_state(proto::DungeonRecord::RUNNING);
   record.set_clock_lag_us((parts_.clock.Now() - parts_.realm_zero).count() -
                           record.clock_stopped_us());
   record.clear_clock_stopped_us();
+  record.clear_objects();
+  if (parts_.realm.cluster != nullptr) {
+    StartAnywhere(record);
+  } else {
+    RK_RETURN_IF_ERROR(StartHere(record));
+  }
+  Log(Severity::kInfo, "{}: started", name);
+  parts_.journal.WhenDurable(Succeed(done));
+  return absl::OkStatus();
+}
+
+absl::Status LifeCycle::StartHere(const proto::DungeonRecord& record) {
+  RK_ASSIGN_OR_RETURN(const SavedRealm saved, SavedRealm::Open(parts_.store));
+  RK_ASSIGN_OR_RETURN(const SavedDungeon commit, saved.Read(IdOf(record)));
   RK_ASSIGN_OR_RETURN(HeldDungeon* const dungeon, parts_.hold_dungeon(record, &*commit));
   Write(record);
   EnrolRunning(record, *dungeon);
-  Log(Severity::kInfo, "{}: started", name);
   dungeon->Release();
-  parts_.journal.WhenDurable(Succeed(done));
   return absl::OkStatus();
+}
+
+// It has no owner, so Placement gives it one. Until then its Inputs wait in its ports.
+void LifeCycle::StartAnywhere(const proto::DungeonRecord& record) {
+  Write(record);
+  const std::shared_ptr<Gauges> gauges = parts_.realm.roster.Find(record.name())->gauges;
+  Enrol(record, parts_.realm.cluster->MakePort(record, gauges), gauges);
 }
 
 absl::Status LifeCycle::Stop(const std::string& name, const Done& done, proto::Input::Stop how) {
@@ -135,13 +201,25 @@ absl::Status LifeCycle::Stop(const std::string& name, const Done& done, proto::I
     done(absl::OkStatus());
     return absl::OkStatus();
   }
-  if (member->stopping.empty()) {
+  if (member->stopping.empty() && parts_.realm.cluster != nullptr) {
+    Amend(name, [](proto::DungeonRecord& record) { record.set_is_closing(true); });
+    Close(*member, std::move(how));
+  } else if (member->stopping.empty()) {
     proto::Input input;
     *input.mutable_stop() = std::move(how);
     AskToFinish(*member, std::move(input));
   }
   member->stopping.push_back(done);
   return absl::OkStatus();
+}
+
+void LifeCycle::Close(Member& member, proto::Input::Stop how) {
+  member.port->Close();
+  closer_.Close(member.port, std::move(how),
+                [this, name = member.record.name()](const proto::InputResult& outcome) {
+                  members_.at(name).record.set_objects(outcome.stopped().objects());
+                  OnFinished(name, outcome);
+                });
 }
 
 void LifeCycle::AskToFinish(const Member& member, proto::Input input) {
@@ -155,19 +233,24 @@ void LifeCycle::AskToFinish(const Member& member, proto::Input input) {
 void LifeCycle::OnFinished(const std::string& name, const proto::InputResult& outcome) {
   Member& member = members_.at(name);
   RK_CHECK(member.port != nullptr && runners_ > 0);
-  member.port.reset();
+  const std::shared_ptr<Port> port = std::exchange(member.port, nullptr);
   --runners_;
   if (outcome.has_stopped()) {
     member.eviction_failure = StatusOf(outcome.stopped().eviction_failure());
     member.record.set_state(proto::DungeonRecord::STOPPED);
     member.record.set_clock_stopped_us(outcome.stopped().at_us());
     member.record.clear_clock_lag_us();
+    member.record.clear_is_closing();
     parts_.realm.directory->RemovePort(IdOf(member.record));
+    // In a cluster, so that what still waits there is refused.
+    port->strand().Wake();
     Write(member.record);
     // Start and Delete read the store, so they must wait until it has all of this.
     agenda_.WhenDurable([this, name] {
       Member& stopped = members_.at(name);
-      EnrolStopped(stopped.record, parts_.realm.roster.Find(name)->gauges->objects);
+      EnrolStopped(stopped.record, stopped.record.has_objects()
+                                       ? stopped.record.objects()
+                                       : parts_.realm.roster.Find(name)->gauges->objects.load());
       Log(Severity::kInfo, "{}: stopped", name);
       for (const Done& done : std::exchange(stopped.stopping, {})) done(absl::OkStatus());
     });
@@ -203,6 +286,9 @@ absl::Status LifeCycle::Delete(const std::string& name, bool force, const Done& 
   parts_.realm.roster.Erase(name);
   parts_.realm.directory->RemoveName(name);
   parts_.telemetry.objects -= commit->objects_size();
+  for (const proto::Object& object : commit->objects()) {
+    if (IdOf(object).birthplace() != id) parts_.directory->BeginErasing(IdOf(object));
+  }
   Write(record);
   for (const proto::Object& object : commit->objects()) {
     if (IdOf(object).birthplace() != id) parts_.realm.directory->Forget(IdOf(object), id);
@@ -237,7 +323,9 @@ absl::Status LifeCycle::Save(const Done& done) {
       member.stopping.emplace_back([one_done](const absl::Status&) { one_done(); });
     } else if (member.port != nullptr) {
       ++*waiting;
-      member.port->PostReserved(MakeTask(save, {.on_durable = one_done}));
+      member.port->PostReserved(MakeTask(
+          save,
+          {.on_durable = one_done, .on_lost = [one_done](const absl::Status&) { one_done(); }}));
     }
   }
   parts_.journal.WhenDurable(one_done);
@@ -285,12 +373,30 @@ void LifeCycle::EnrolStopped(const proto::DungeonRecord& record, size_t objects)
 }
 
 void LifeCycle::EnrolRunning(const proto::DungeonRecord& record, const HeldDungeon& dungeon) {
+  Enrol(record, dungeon.port(), dungeon.gauges());
+  // A backup of a cluster may have caught it on its way to a stop, which is then forgotten.
+  if (record.is_closing()) members_.at(record.name()).record.clear_is_closing();
+}
+
+void LifeCycle::Enrol(const proto::DungeonRecord& record, std::shared_ptr<Port> port,
+                      std::shared_ptr<Gauges> gauges) {
   ++runners_;
-  members_[record.name()] = {.record = record, .port = dungeon.port()};
-  parts_.realm.roster.Put({record.name(), IdOf(record), dungeon.port(), dungeon.gauges(),
+  members_[record.name()] = {.record = record, .port = port};
+  parts_.realm.roster.Put({record.name(), IdOf(record), port, std::move(gauges),
                            std::make_shared<proto::DungeonRecord>(record)});
-  parts_.realm.directory->AddPort(dungeon.port());
+  parts_.realm.directory->AddPort(std::move(port));
   parts_.realm.directory->AddName(record.name(), IdOf(record));
+}
+
+void LifeCycle::EnrolRoster() {
+  for (const Roster::Entry& dungeon : parts_.realm.roster.All()) {
+    Member& member = members_[dungeon.name] = {.record = *dungeon.record, .port = dungeon.port};
+    if (member.port == nullptr) continue;
+    ++runners_;
+    if (!member.record.is_closing()) continue;
+    member.stopping.emplace_back([](const absl::Status&) {});
+    Close(member, {});
+  }
 }
 
 void LifeCycle::Amend(const std::string& name,
@@ -316,6 +422,7 @@ void LifeCycle::Write(const proto::DungeonRecord& record) {
   if (record.state() == proto::DungeonRecord::DELETED) {
     entry.dungeon = IdOf(record);
     entry.last = true;
+    entry.rows = parts_.directory->TakeRows();
   }
   parts_.journal.Append(std::move(entry));
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "realm/control/agenda.h"
+#include "realm/control/closer.h"
 
 namespace realmkeep {
 
@@ -18,7 +19,7 @@ class LifeCycle {
     bool in_play() const { return port != nullptr && stopping.empty(); }
 
     proto::DungeonRecord record;
-    // Null unless it has a runner.
+    // Null unless it is running, on whichever node.
     std::shared_ptr<Port> port;
     // Not empty from the request to stop until that is durable.
     std::vector<Done> stopping;
@@ -59,8 +60,22 @@ class LifeCycle {
   void EnrolStopped(const proto::DungeonRecord& record, size_t objects);
   void EnrolRunning(const proto::DungeonRecord& record, const HeldDungeon& dungeon);
 
+  // For a registrar that comes to a node of a cluster. It takes its members from the roster, and
+  // goes on with their stops.
+  void EnrolRoster();
+  // For a cluster's founder: builds dungeons that have files, in parallel, and then starts them
+  // all.
+  absl::Status Found(std::map<std::string, DungeonPlan> plans,
+                     const std::function<void(size_t, size_t)>& progress);
+  Closer& closer() { return closer_; }
+
  private:
   absl::Status Build(const std::string& name, const DungeonPlan& plan, bool is_private);
+  void Enrol(const proto::DungeonRecord& record, std::shared_ptr<Port> port,
+             std::shared_ptr<Gauges> gauges);
+  absl::Status StartHere(const proto::DungeonRecord& record);
+  void StartAnywhere(const proto::DungeonRecord& record);
+  void Close(Member& member, proto::Input::Stop how);
   // Posts a stop or a quit.
   void AskToFinish(const Member& member, proto::Input input);
   void OnFinished(const std::string& name, const proto::InputResult& outcome);
@@ -70,6 +85,7 @@ class LifeCycle {
   const RegistrarParts& parts_;
   Agenda& agenda_;
   PostOffice& post_;
+  Closer closer_{parts_, agenda_};
   uint32_t last_dungeon_id_;
   std::map<std::string, Member> members_;
   size_t runners_ = 0;

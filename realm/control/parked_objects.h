@@ -30,6 +30,7 @@ class ParkedObjects {
 
   // The outermost holder of a parked object, which may be itself. Nil if it is not parked.
   ObjectId RootOf(ObjectId object) const;
+  size_t count() const { return roots_.size(); }
 
   absl::StatusOr<Parked> Read(ObjectId root) const;
   void Keep(const Parked& parked);

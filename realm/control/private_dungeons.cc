@@ -14,6 +14,8 @@ const proto::Input::PrivateDungeonRequest& TermsOf(const PrivateDungeons::Ticket
   return request->private_dungeon_request();
 }
 
+constexpr uint32_t kMostDoubts = 12;
+
 void Ignore(const absl::Status& /*outcome*/) {}
 
 }  // namespace
@@ -153,7 +155,13 @@ void PrivateDungeons::Deliver(const Ticket& request, const absl::Status& outcome
   SetFailure(outcome, *answer.mutable_failure());
 
   const auto on_result = [=, this](const Reply::Result& result) {
-    if (!IsMiss(result.status()) && !absl::IsUnavailable(result.status())) return;
+    const ObjectId asker = IdOf(TermsOf(request).asker());
+    const Directory& directory = *parts_.realm.directory;
+    // A cache may have led to a dungeon that is stopped, or to none.
+    const bool may_be_misled = absl::IsFailedPrecondition(result.status()) &&
+                               parts_.realm.cluster != nullptr && search.misses() < kMostDoubts;
+    if (!IsMiss(result.status()) && !absl::IsUnavailable(result.status()) && !may_be_misled) return;
+    directory.Refresh(asker);
     Search next = search;
     if (const std::optional<Duration> pause = next.OnMiss()) {
       agenda_.After(*pause, [=, this] { Deliver(request, outcome, next); });

@@ -13,6 +13,8 @@
 
 namespace realmkeep {
 
+class Cluster;
+
 // As Realm::Done.
 using Done = std::function<void(absl::Status)>;
 
@@ -40,9 +42,16 @@ struct RealmState {
   const std::shared_ptr<Port> registrar;
   Editions editions;
 
-  const std::unique_ptr<RealmDirectory> directory = RealmDirectory::Make();
+  const std::unique_ptr<RealmDirectory> directory;
   Roster roster;
-  // The registrar keeps it up to date.
+  // Null on one machine. It is set before any thread starts.
+  Cluster* cluster = nullptr;
+  // In a cluster, the number of the latest sources that this node has a catalog for.
+  std::atomic<uint64_t> edition = 0;
+  // Set as the realm is destroyed. Callbacks that may be destroyed with it have a copy.
+  const std::shared_ptr<std::atomic<bool>> is_halting = std::make_shared<std::atomic<bool>>(false);
+  // The registrar keeps these up to date.
+  std::atomic<uint64_t> parked_objects = 0;
   std::atomic<bool> is_depot_full = false;
   const Quota broadcasts{limits::kMaxUnheardBroadcasts, "broadcasts not yet heard everywhere"};
   const Quota private_dungeon_requests{limits::kMaxPrivateDungeons,

@@ -5,6 +5,7 @@
 #include "base/log.h"
 #include "dungeon/save/build_record.h"
 #include "dungeon/save/commit.h"
+#include "realm/control/cluster.h"
 #include "realm/control/rebuild_summary.h"
 #include "realm/store/saved_realm.h"
 
@@ -16,10 +17,12 @@ absl::Status Rebuilder::Request(const Job& job) {
     return Unavailable("{} is being rebuilt already; try again", job.name);
   }
   // What it has built is read from the store, and it may have been created just now.
-  agenda_.WhenDurable([this, job] {
-    if (const absl::Status begun = Begin(job); !begun.ok()) End(job, {}, {}, begun);
-  });
+  agenda_.WhenDurable([this, job] { BeginOrEnd(job); });
   return absl::OkStatus();
+}
+
+void Rebuilder::BeginOrEnd(const Job& job) {
+  if (const absl::Status begun = Begin(job); !begun.ok()) End(job, {}, {}, begun);
 }
 
 absl::Status Rebuilder::Begin(const Job& job) {
@@ -28,6 +31,17 @@ absl::Status Rebuilder::Begin(const Job& job) {
   const proto::DungeonRecord& record = member->record;
   if (record.has_exit()) return Refused("{} is being retired", job.name);
   if (!member->in_play()) return Refused("{} is stopped; start it first", job.name);
+
+  // Authored ids are claimed on the registrar's node alone, or two nodes could make the same one.
+  const std::shared_ptr<void> pin = Port::Pin(member->port);
+  if (pin == nullptr) {
+    Cluster& cluster = *parts_.realm.cluster;
+    cluster.Migrate(IdOf(record), cluster.self().name(),
+                    agenda_.Here([this, job](const absl::Status& moved) {
+                      moved.ok() ? BeginOrEnd(job) : End(job, {}, {}, moved);
+                    }));
+    return absl::OkStatus();
+  }
   RK_ASSIGN_OR_RETURN(DungeonPlan plan,
                       life_cycle_.ReadPlan(record.has_source() ? record.source().name() : job.name,
                                            record.is_private()));
@@ -43,7 +57,7 @@ absl::Status Rebuilder::Begin(const Job& job) {
   const auto end = [this, job, id = IdOf(record), source = plan.source](const absl::Status& how) {
     End(job, id, source, how);
   };
-  const auto on_applied = [job, end](const Reply::Result& result) {
+  const auto on_applied = [job, end, pin](const Reply::Result& result) {
     if (result.ok()) *job.summary = SummaryOf(result->rebuilt());
     if (!result.ok() || job.dry_run) end(result.status());
   };

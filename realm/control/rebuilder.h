@@ -27,8 +27,10 @@ class Rebuilder {
       : parts_(parts), agenda_(agenda), life_cycle_(life_cycle) {}
 
   absl::Status Request(const Job& job);
+  bool is_busy() const { return !under_way_.empty(); }
 
  private:
+  void BeginOrEnd(const Job& job);
   absl::Status Begin(const Job& job);
   void End(const Job& job, DungeonId id, const PlanSource& source, const absl::Status& outcome);
 

@@ -8,6 +8,7 @@
 #include "dungeon/schema/plan.h"
 #include "proto/commit.pb.h"
 #include "realm/control/realm_state.h"
+#include "realm/directory/directory_editor.h"
 #include "realm/store/journal.h"
 #include "realm/telemetry/telemetry.h"
 #include "task/post/post_office.h"
@@ -36,6 +37,8 @@ class HeldDungeon {
 struct CatalogReading {
   std::shared_ptr<const Catalog> catalog;
   std::vector<std::string> warnings;
+  // In a cluster: all that another node needs to compile the same catalog.
+  std::string sources;
 };
 
 // Reads a dungeon file. NotFound if there is none of that name.
@@ -65,6 +68,14 @@ struct RegistrarParts {
   // Either may be null, for a realm with no files.
   PlanReader read_plan;
   CatalogReader read_catalog;
+
+  // In a cluster, that of its stay on this node.
+  uint64_t epoch = 0;
+
+  // Its rows go into the registrar's next commit.
+  std::shared_ptr<DirectoryEditor> directory = std::make_shared<DirectoryEditor>(*realm.directory);
+  // Set as it moves to another node. Callbacks that outlive it have a copy.
+  std::shared_ptr<std::atomic<bool>> has_left = std::make_shared<std::atomic<bool>>(false);
 };
 
 }  // namespace realmkeep

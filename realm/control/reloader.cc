@@ -57,23 +57,29 @@ absl::Status Reloader::Read() {
   *jobs_.front().report = {.warnings = std::move(reading.warnings),
                            .prototypes = kept.size(),
                            .revision = next->revision()};
-  if (removed.empty()) return Publish(next);
+  if (removed.empty()) return Publish(next, reading.sources);
 
   // Only a saved cut shows every object exactly once.
-  const auto check = [this, next, removed] {
+  const auto check = [this, next, removed, sources = std::move(reading.sources)] {
     RK_RETURN_IF_ERROR(life_cycle_.CheckOpen());
     RK_ASSIGN_OR_RETURN(const SavedRealm cut, SavedRealm::Open(parts_.store));
     RK_RETURN_IF_ERROR(CheckUnused(cut, *next, removed, parts_.threads));
-    return Publish(next);
+    return Publish(next, sources);
   };
   return life_cycle_.Save(
       agenda_.Here([this, check](const absl::Status& /*saved*/) { FailUnless(check()); }));
 }
 
-absl::Status Reloader::Publish(const std::shared_ptr<const Catalog>& next) {
+absl::Status Reloader::Publish(const std::shared_ptr<const Catalog>& next,
+                               const std::string& sources) {
   std::shared_ptr<const Catalog> previous = parts_.realm.catalog();
-  if (next->revision() != previous->revision()) {
+  const bool is_shared = parts_.realm.cluster != nullptr;
+  if (is_shared || next->revision() != previous->revision()) {
     proto::RealmCommit commit;
+    if (is_shared) {
+      commit.set_sources(sources);
+      commit.set_edition(++parts_.realm.edition);
+    }
     commit.set_catalog(next->Serialize());
     parts_.journal.Append({.realm_commit = Serialized(commit)});
   }
@@ -95,8 +101,9 @@ absl::Status Reloader::Publish(const std::shared_ptr<const Catalog>& next) {
   };
   proto::Input input;
   input.mutable_reload();
-  job.report->dungeons =
-      life_cycle_.PostToAll(Share(std::move(input)), {.on_durable = [count] { count(-1); }});
+  job.report->dungeons = life_cycle_.PostToAll(
+      Share(std::move(input)), {.on_durable = [count] { count(-1); },
+                                .on_lost = [count](const absl::Status&) { count(-1); }});
   count(static_cast<int64_t>(job.report->dungeons));
   return absl::OkStatus();
 }

@@ -26,6 +26,7 @@ class Reloader {
 
   // See RealmCore::Reload.
   void Request(std::shared_ptr<ReloadReport> report, Done done);
+  bool is_busy() const { return !jobs_.empty(); }
 
  private:
   struct Job {
@@ -35,7 +36,7 @@ class Reloader {
 
   // These are about the first job. If they succeed, they have seen to what comes next.
   absl::Status Read();
-  absl::Status Publish(const std::shared_ptr<const Catalog>& next);
+  absl::Status Publish(const std::shared_ptr<const Catalog>& next, const std::string& sources);
 
   void Begin();
   void FailUnless(const absl::Status& status);

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <future>
 #include <thread>
+#include <utility>
 
 #include "base/log.h"
 #include "base/version.h"
@@ -13,6 +14,8 @@
 #include "realm/admin/server.h"
 #include "realm/bridge/bridge.h"
 #include "realm/daemon/auto_reload.h"
+#include "realm/daemon/join_cluster.h"
+#include "realm/daemon/node_life.h"
 #include "realm/daemon/open_world.h"
 #include "realm/daemon/readiness.h"
 #include "realm/daemon/stop_signal.h"
@@ -25,8 +28,6 @@
 namespace realmkeep {
 namespace {
 
-using Threading = Settings::Threading;
-
 absl::Status Check(const std::string& directory, const PropertyRegistry& properties) {
   RK_ASSIGN_OR_RETURN(const World world, CheckWorld(directory, properties));
   PrintDiagnostics(world.diagnostics);
@@ -36,7 +37,8 @@ absl::Status Check(const std::string& directory, const PropertyRegistry& propert
 }
 
 AdminServer::Options AdminOptions(const std::string& directory, const OpenedWorld& world,
-                                  const char* threading, const Gateway::Addresses& addresses) {
+                                  const char* threading, const Gateway::Addresses& addresses,
+                                  std::shared_future<void> left) {
   const auto flush_traces = [traces = world.traces.get()] {
     return traces != nullptr ? traces->Flush() : absl::OkStatus();
   };
@@ -51,7 +53,8 @@ AdminServer::Options AdminOptions(const std::string& directory, const OpenedWorl
           addresses.telnet_tls,
           world.settings.bridge_connect,
           RequestStop,
-          flush_traces};
+          flush_traces,
+          [left = std::move(left)] { left.wait(); }};
 }
 
 // Empty if there is none.
@@ -74,7 +77,7 @@ absl::StatusOr<std::string> BridgeSecretOf(const std::filesystem::path& director
 }
 
 // A gateway that is stuck must not keep the dungeons from being saved.
-void CloseAndSave(RealmCore& realm, Gateway* gateway) {
+void CloseAndSave(RealmCore& realm, Gateway* gateway, Bridge* bridge) {
   constexpr Milliseconds kPatience{limits::kStuckTurnMs};
   std::promise<void> closing;
   const std::future<void> closed = closing.get_future();
@@ -85,6 +88,7 @@ void CloseAndSave(RealmCore& realm, Gateway* gateway) {
   absl::StatusOr<std::thread> closer = StartThread("closer", close);
   if (!closer.ok()) close();
   closed.wait_for(kPatience);
+  if (bridge != nullptr) bridge->Leave();
 
   Log(Severity::kInfo, "saving");
   if (!Await([&](Realm::Done done) { realm.Shutdown(std::move(done)); }).ok()) {
@@ -103,22 +107,34 @@ absl::StatusOr<std::unique_ptr<Bridge>> StartBridge(RealmCore& realm, const std:
   return Bridge::Start(realm, {settings.bridge_connect, std::move(secret), settings.name});
 }
 
-absl::Status Serve(const std::string& directory, std::optional<Threading> threading, bool watch,
+absl::StatusOr<OpenedWorld> Open(const std::string& directory, const PropertyRegistry& properties,
+                                 const NodeOptions& node) {
+  const World own = ReadSettingsAlone(directory);
+  if (own.settings.cluster || !node.name.empty()) {
+    return JoinCluster(directory, properties, own, node);
+  }
+  return OpenWorld(directory, properties, node.threading);
+}
+
+absl::Status Serve(const std::string& directory, const NodeOptions& node, bool watch,
                    const DaemonOptions& options) {
   CatchStopSignals();
   std::unique_ptr<FolderWatch> folders;
   if (watch) {
     RK_ASSIGN_OR_RETURN(folders, FolderWatch::Open(directory));
   }
-  RK_ASSIGN_OR_RETURN(const OpenedWorld world, OpenWorld(directory, options.properties, threading));
+  RK_ASSIGN_OR_RETURN(const OpenedWorld world, Open(directory, options.properties, node));
   RealmCore& realm = *world.realm;
+  Cluster* const cluster = realm.state.cluster;
 
-  const char* mode = world.settings.threading == Threading::kPooled ? "pooled" : "dedicated";
+  const char* mode =
+      world.settings.threading == Settings::Threading::kPooled ? "pooled" : "dedicated";
   const auto gateway = Gateway::Start(realm, world.settings, directory);
+  std::promise<void> left;
   absl::StatusOr<std::unique_ptr<AdminServer>> server;
   if (gateway.ok()) {
-    server =
-        AdminServer::Start(realm, AdminOptions(directory, world, mode, (*gateway)->addresses()));
+    server = AdminServer::Start(
+        realm, AdminOptions(directory, world, mode, (*gateway)->addresses(), left.get_future()));
   }
 
   absl::Status status = gateway.ok() ? server.status() : gateway.status();
@@ -127,6 +143,8 @@ absl::Status Serve(const std::string& directory, std::optional<Threading> thread
     bridge = StartBridge(realm, directory, world.settings);
     status = bridge.status();
   }
+  Watchdog watchdog(realm);
+  if (status.ok() && cluster != nullptr) status = AwaitServing(*cluster, watchdog);
   std::unique_ptr<AutoReload> auto_reload;
   if (status.ok() && watch) {
     auto started = AutoReload::Start(realm, directory, std::move(folders));
@@ -136,15 +154,21 @@ absl::Status Serve(const std::string& directory, std::optional<Threading> thread
 
   if (status.ok()) {
     if (options.on_ready) options.on_ready(realm);
-    AnnounceReady(fmt::format("{}, with {} dungeons and {} objects, {}", world.settings.name,
-                              realm.DungeonNames().size(), realm.node.telemetry.objects.load(),
-                              mode));
-    for (Watchdog watchdog(realm); !WaitForStopRequest(watchdog.period());) watchdog.Look();
+    // A node has yet to hear how many objects the others have.
+    const std::string rest = cluster != nullptr
+                                 ? fmt::format(", {}, as the node {}", mode, cluster->self().name())
+                                 : fmt::format(" and {} objects, {}", realm.CountObjects(), mode);
+    AnnounceReady(fmt::format("{}, with {} dungeons{}", world.settings.name,
+                              realm.DungeonNames().size(), rest));
+    while (!WaitForStopRequest(watchdog.period())) watchdog.Look();
     auto_reload.reset();
     if (options.on_shutdown) options.on_shutdown(realm);
   }
 
-  CloseAndSave(realm, gateway.ok() ? gateway->get() : nullptr);
+  if (cluster != nullptr) HandOver(*cluster, watchdog);
+  CloseAndSave(realm, gateway.ok() ? gateway->get() : nullptr,
+               bridge.ok() ? bridge->get() : nullptr);
+  left.set_value();
   return status;
 }
 
@@ -154,11 +178,16 @@ int RunDaemon(int argc, char** argv, const DaemonOptions& options) {
   CLI::App app("Runs a Realmkeep world until SIGTERM or SIGINT, and then saves it.");
   std::string directory;
   std::string threading;
+  std::string node_name;
   bool check = false;
   bool watch = false;
   app.add_option("DIR", directory, "The world directory: the folder with realm.toml")->required();
   app.add_option("--threading", threading, "Overrides the setting in realm.toml")
       ->check(CLI::IsMember({"dedicated", "pooled"}));
+  app.add_option("--node", node_name,
+                 "Run as this node of a cluster; default, with a [cluster]: the host's name")
+      ->type_name("NAME")
+      ->check([](const std::string& name) { return std::string(MessageOf(CheckNodeName(name))); });
   app.add_flag("--check", check, "Only check the world's files, with this program's properties");
   app.add_flag("--watch", watch,
                "Reload scripts, prototypes, interactions and messages whenever one is saved");
@@ -172,8 +201,11 @@ int RunDaemon(int argc, char** argv, const DaemonOptions& options) {
     return app.exit(error) == 0 ? 0 : 2;
   }
 
-  const absl::Status status = check ? Check(directory, options.properties)
-                                    : Serve(directory, ThreadingNamed(threading), watch, options);
+  const NodeOptions node{node_name, ThreadingNamed(threading), MakeNodeEnder(argc, argv)};
+  absl::Status status =
+      check ? Check(directory, options.properties) : Serve(directory, node, watch, options);
+  // A node was told to stop before it served.
+  if (absl::IsCancelled(status) && IsStopRequested()) status = absl::OkStatus();
   if (!status.ok()) Log(Severity::kError, "{}", MessageOf(status));
   FlushLog();
   return status.ok() ? 0 : 1;

@@ -53,6 +53,8 @@ std::error_code Notify(std::string_view state, int flags) {
 
 void TellServiceManager(std::string_view state) { Notify(state, MSG_DONTWAIT); }
 
+void AskForPatience() { TellServiceManager("EXTEND_TIMEOUT_USEC=60000000"); }
+
 std::optional<Duration> WatchdogTimeout() {
   const Duration timeout(NumberInEnvironment("WATCHDOG_USEC"));
   const int64_t watched = NumberInEnvironment("WATCHDOG_PID");

@@ -16,6 +16,9 @@ void AnnounceReady(std::string_view summary);
 // Sends one assignment of sd_notify(3). It never waits, so it is for what will be said again.
 void TellServiceManager(std::string_view state);
 
+// Asks the manager to wait a minute more for this process to start, to stop or to answer.
+void AskForPatience();
+
 // How long the manager waits for WATCHDOG=1 from this process, if it does.
 std::optional<Duration> WatchdogTimeout();
 

@@ -2,6 +2,7 @@
 
 #include <semaphore.h>
 
+#include <atomic>
 #include <cerrno>
 #include <csignal>
 
@@ -10,10 +11,11 @@ namespace {
 
 // Posting to one is among the few things that a signal handler may do.
 sem_t stop_requests;
+std::atomic<bool> is_stop_requested = false;
 
 void OnSignal(int /*number*/) {
   const int saved_errno = errno;
-  sem_post(&stop_requests);
+  RequestStop();
   errno = saved_errno;
 }
 
@@ -29,7 +31,12 @@ void CatchStopSignals() {
   std::signal(SIGXFSZ, SIG_IGN);
 }
 
-void RequestStop() { sem_post(&stop_requests); }
+void RequestStop() {
+  is_stop_requested = true;
+  sem_post(&stop_requests);
+}
+
+bool IsStopRequested() { return is_stop_requested; }
 
 bool WaitForStopRequest(Duration patience) {
   const std::chrono::nanoseconds end =

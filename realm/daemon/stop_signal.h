@@ -13,6 +13,9 @@ void CatchStopSignals();
 // Any thread may call this.
 void RequestStop();
 
+// Whether one has ever been made. Any thread may call this.
+bool IsStopRequested();
+
 // False if `patience` passed without one.
 bool WaitForStopRequest(Duration patience);
 

@@ -24,6 +24,8 @@ void Watchdog::Look() {
 bool Watchdog::WantsRestart(Time now) const {
   // While storage is in trouble, this process has the only copy of the latest play.
   if (!realm_.node.journal.Health().ok()) return false;
+  // A restart would not bring a cluster's database back.
+  if (realm_.node.is_paused()) return false;
   const Time overdue = now - Milliseconds(limits::kStuckTurnMs);
   return realm_.node.telemetry.gateway_asked.load() < overdue ||
          std::ranges::any_of(

@@ -1,4 +1,4 @@
 realmkeep_library(directory HOT
-  SOURCES realm_directory.cc roster.cc
+  SOURCES directory_cache.cc realm_directory.cc roster.cc
   PUBLIC realmkeep::post
   PRIVATE absl::strings TBB::tbb)

@@ -4,6 +4,8 @@
 #include <absl/strings/ascii.h>
 #include <oneapi/tbb/concurrent_hash_map.h>
 
+#include "realm/directory/directory_cache.h"
+
 namespace realmkeep {
 namespace {
 
@@ -24,8 +26,10 @@ Value ValueOf(const Map<Key, Value>& map, const Key& key) {
   return map.find(entry, key) ? entry->second : Value();
 }
 
-class TbbDirectory final : public RealmDirectory {
+class TbbDirectory : public RealmDirectory {
  public:
+  DirectoryCache* cache() const override { return nullptr; }
+
   DungeonId Find(std::string_view name) const override {
     return ValueOf(names_, std::string(name));
   }
@@ -87,8 +91,29 @@ class TbbDirectory final : public RealmDirectory {
   Map<std::string, ObjectId> characters_;
 };
 
+class CachingDirectory final : public TbbDirectory {
+ public:
+  explicit CachingDirectory(std::shared_ptr<DirectoryCache> cache) : cache_(std::move(cache)) {}
+
+  DirectoryCache* cache() const override { return cache_.get(); }
+  DungeonId EntryOf(ObjectId object) const override { return cache_->EntryOf(object); }
+  void Point(ObjectId object, DungeonId dungeon) override { cache_->Point(object, dungeon); }
+  bool Claim(ObjectId object, DungeonId dungeon) override { return cache_->Claim(object, dungeon); }
+  void Forget(ObjectId object, DungeonId dungeon) override { cache_->Forget(object, dungeon); }
+  uint64_t Refresh(ObjectId object) const override { return cache_->Refresh(object); }
+  bool IsFresh(ObjectId object, uint64_t mark) const override {
+    return cache_->IsFresh(object, mark);
+  }
+
+ private:
+  const std::shared_ptr<DirectoryCache> cache_;
+};
+
 }  // namespace
 
-std::unique_ptr<RealmDirectory> RealmDirectory::Make() { return std::make_unique<TbbDirectory>(); }
+std::unique_ptr<RealmDirectory> RealmDirectory::Make(std::shared_ptr<DirectoryCache> cache) {
+  if (cache != nullptr) return std::make_unique<CachingDirectory>(std::move(cache));
+  return std::make_unique<TbbDirectory>();
+}
 
 }  // namespace realmkeep

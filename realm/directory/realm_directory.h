@@ -9,10 +9,14 @@
 
 namespace realmkeep {
 
+class DirectoryCache;
+
 // The Directory, with the calls by which the realm keeps its dungeons up to date.
 class RealmDirectory : public Directory {
  public:
-  static std::unique_ptr<RealmDirectory> Make();
+  // In a cluster, `cache` has the objects' entries. It is null on one machine.
+  static std::unique_ptr<RealmDirectory> Make(std::shared_ptr<DirectoryCache> cache = nullptr);
+  virtual DirectoryCache* cache() const = 0;
 
   virtual void AddName(const std::string& name, DungeonId dungeon) = 0;
   virtual void RemoveName(const std::string& name) = 0;

@@ -54,6 +54,12 @@ struct Gauges {
   std::atomic<uint64_t> moves = 0;
   std::atomic<uint64_t> arrivals = 0;
   std::atomic<uint64_t> departures = 0;
+
+  // For placing it in a cluster. The first is the id of the dungeon that most of its travellers go
+  // to. The others are recent: microseconds of work, and thousandths of a departure, in a second.
+  std::atomic<uint64_t> usual_exit = 0;
+  std::atomic<uint64_t> busy_rate = 0;
+  std::atomic<uint64_t> departure_rate = 0;
   // kNever between turns.
   std::atomic<Time> turn_began = kNever;
   // The property whose handler is running, or null. A reload may free it: see Editions::NameOf.

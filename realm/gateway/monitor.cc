@@ -1,5 +1,6 @@
 #include "realm/gateway/monitor.h"
 
+#include <absl/strings/ascii.h>
 #include <fmt/format.h>
 #include <prometheus/metric_family.h>
 #include <prometheus/text_serializer.h>
@@ -9,6 +10,7 @@
 #include "base/text.h"
 #include "base/version.h"
 #include "proto/commit.pb.h"
+#include "realm/control/cluster.h"
 #include "realm/core.h"
 
 namespace realmkeep::gateway {
@@ -63,10 +65,16 @@ void AddDungeons(const RealmCore& realm, Metrics& out) {
     size_t mailbox;
   };
   std::vector<Running> running;
-  size_t stopped = 0, tasks = 0, fullest = 0, envelopes = 0;
+  const Cluster* const cluster = realm.state.cluster;
+  size_t all = 0, stopped = 0, adrift = 0, tasks = 0, fullest = 0, envelopes = 0;
   for (Roster::Entry& entry : realm.state.roster.All()) {
+    ++all;
     stopped += entry.port == nullptr ? 1 : 0;
     if (entry.port == nullptr) continue;
+    if (!entry.port->is_here()) {
+      adrift += cluster->NodeOf(entry.id).empty() ? 1 : 0;
+      continue;
+    }
     const size_t mailbox = entry.port->mailbox_size();
     tasks += mailbox;
     fullest = std::max(fullest, mailbox);
@@ -75,8 +83,13 @@ void AddDungeons(const RealmCore& realm, Metrics& out) {
     running.push_back({std::move(entry), busy, mailbox});
   }
   out.Family("dungeons", "Dungeons by state.")
-      .Add(running.size(), {{"state", "running"}})
+      .Add(all - stopped, {{"state", "running"}})
       .Add(stopped, {{"state", "stopped"}});
+  if (cluster != nullptr) {
+    out.Family("cluster_dungeons_here", "Dungeons that run on this node.").Add(running.size());
+    out.Family("cluster_dungeons_without_node", "Dungeons that should run, and have no live node.")
+        .Add(adrift);
+  }
   out.Family("mailbox_tasks", "Tasks that wait, in all mailboxes.").Add(tasks);
   out.Family("fullest_mailbox_tasks", "Tasks that wait in the fullest mailbox.").Add(fullest);
   out.Family("outbox_envelopes", "Envelopes not yet acknowledged.").Add(envelopes);
@@ -96,6 +109,29 @@ void AddDungeons(const RealmCore& realm, Metrics& out) {
       [](const Running& each) { return each.mailbox; });
   add("dungeon_objects", "Objects, for the busiest dungeons.",
       [](const Running& each) { return each.entry.gauges->objects.load(); });
+}
+
+void AddCluster(const RealmCore& realm, const Cluster& cluster, Metrics& out) {
+  using Record = proto::NodeRecord;
+  const std::vector<Cluster::Member> members = cluster.Members();
+  out.Family("cluster_node_info", "This node's name.").Add(1, {{"node", cluster.self().name()}});
+  out.Family("cluster_nodes", "Nodes by state.");
+  for (const auto state : {Record::JOINING, Record::UP, Record::DRAINING, Record::FENCED}) {
+    const auto has_it = [&](const Cluster::Member& each) { return each.record.state() == state; };
+    out.Add(std::ranges::count_if(members, has_it),
+            {{"state", absl::AsciiStrToLower(Record::State_Name(state))}});
+  }
+  out.Family("cluster_paused", "Whether this node has paused play, as it cannot renew its lease.")
+      .Add(realm.node.is_paused());
+  out.Family("cluster_has_registrar", "Whether the registrar runs on this node.")
+      .Add(realm.state.registrar->is_here());
+}
+
+bool IsDraining(const Cluster& cluster) {
+  return std::ranges::any_of(cluster.Members(), [&](const Cluster::Member& member) {
+    return member.record.boot() == cluster.self().boot() &&
+           member.record.state() == proto::NodeRecord::DRAINING;
+  });
 }
 
 void AddScripts(const RealmCore& realm, Metrics& out) {
@@ -129,15 +165,14 @@ std::string Describe(const RealmCore& realm) {
   const Telemetry& telemetry = realm.node.telemetry;
   Metrics out;
   out.Family("build_info", "The release.").Add(1, {{"version", std::string(Version())}});
-  out.Family("healthy", "Whether /healthz says ok.").Add(realm.Problems().empty());
-  out.Family("objects", "Objects in the realm.")
-      .Add(std::max<int64_t>(realm.node.telemetry.objects, 0));
+  out.Family("healthy", "Whether /healthz names no problem.").Add(realm.Problems().empty());
+  out.Family("objects", "Objects in the realm.").Add(realm.CountObjects());
   out.Family("turn_seconds", "How long dungeons' turns take.").AddHistogram(telemetry.turn_time);
   out.Family("timer_lateness_seconds", "How late timers fire.")
       .AddHistogram(realm.node.telemetry.timer_lateness);
   out.Family("transfers_total", "Travellers that have arrived.")
       .Add(realm.node.telemetry.transfers);
-  out.Family("in_transit", "Travellers on their way.").Add(realm.node.telemetry.in_transit);
+  out.Family("in_transit", "Travellers on their way.").Add(realm.CountInTransit());
   out.Family("journal_lag_seconds", "How long the oldest commit that is not durable has waited.")
       .Add(Seconds(realm.node.journal.lag()));
   out.Family("journal_queue_bytes", "Commits that are not durable.")
@@ -149,6 +184,7 @@ std::string Describe(const RealmCore& realm) {
   out.Family("trace_dropped_total", "Records of traces lost to a full queue or a failed write.")
       .Add(telemetry.traces.dropped() + telemetry.traces_unwritten);
   AddDungeons(realm, out);
+  if (realm.state.cluster != nullptr) AddCluster(realm, *realm.state.cluster, out);
   AddScripts(realm, out);
   AddBridge(telemetry.CountBridge(), out);
   return std::move(out).ToText();
@@ -165,8 +201,11 @@ std::optional<net::WebReply> AnswerMonitor(const RealmCore& realm, const net::We
   }
   if (path != "/healthz") return std::nullopt;
   const std::vector<std::string> problems = realm.Problems();
-  if (problems.empty()) return net::WebReply::Text(200, "ok");
-  return net::WebReply::Text(503, fmt::to_string(fmt::join(problems, "\n")));
+  if (!problems.empty()) return net::WebReply::Text(503, fmt::to_string(fmt::join(problems, "\n")));
+  // That is no trouble, but a load balancer should send no more players.
+  if (realm.state.cluster != nullptr && IsDraining(*realm.state.cluster))
+    return net::WebReply::Text(503, "this node is draining");
+  return net::WebReply::Text(200, "ok");
 }
 
 bool IsLocal(const net::WebRequest& request) {

@@ -11,6 +11,19 @@
 
 namespace realmkeep {
 
+namespace {
+
+// In a cluster the registrar may move or die before it has answered, and then its successor is
+// asked. A broadcast is not repeated, as some may have heard it.
+void PostToRegistrar(const RealmState& realm, const SharedInput& input) {
+  Reply reply;
+  if (realm.cluster != nullptr && input->has_private_dungeon_request())
+    reply.on_lost = [&realm, input](const absl::Status& /*why*/) { PostToRegistrar(realm, input); };
+  realm.registrar->PostReserved(MakeTask(input, std::move(reply)));
+}
+
+}  // namespace
+
 void Committer::Remember(const proto::Build& build) { build_ = Serialized(build); }
 
 bool Committer::IsErasing(ObjectId id) const {
@@ -20,7 +33,7 @@ bool Committer::IsErasing(ObjectId id) const {
 Time Committer::NextDue() {
   if (post_.needs_commit() || !on_durable_.empty() || !for_registrar_.empty())
     return dungeon_.now();
-  if (!dungeon_.core.funnel.dirty() && !letters_.dirty()) return kNever;
+  if (!dungeon_.core.funnel.dirty() && !letters_.dirty() && !directory_.has_rows()) return kNever;
   if (!dungeon_.in_play()) return dungeon_.now();
   if (due_ == kNever) due_ = dungeon_.now() + node_.save_interval;
   return due_;
@@ -29,6 +42,12 @@ Time Committer::NextDue() {
 void Committer::CommitFirst(const proto::RealmCommit& creation) {
   RK_CHECK(build_.has_value());
   Append({.realm_commit = Serialized(creation), .first = true});
+}
+
+void Committer::CommitLast(uint32_t next_node) {
+  // Somebody waits for it, so it must not linger.
+  WhenDurable([] {});
+  Append({.owners = {{dungeon_.id(), {next_node, dungeon_.epoch + 1}}}});
 }
 
 void Committer::Append(Journal::Entry entry) {
@@ -41,6 +60,7 @@ void Committer::Append(Journal::Entry entry) {
   entry.dungeon = dungeon_.id();
   entry.commit = SerializeCommit(commit);
   entry.on_durable = std::exchange(on_durable_, {});
+  entry.rows = directory_.TakeRows();
   node_.journal.Append(std::move(entry));
   due_ = kNever;
 
@@ -49,9 +69,7 @@ void Committer::Append(Journal::Entry entry) {
   for (const ObjectId id : std::exchange(to_erase_, {}))
     realm_.directory->Forget(id, dungeon_.id());
   post_.OnPlaced();
-  for (SharedInput& input : std::exchange(for_registrar_, {})) {
-    realm_.registrar->PostReserved(MakeTask(std::move(input)));
-  }
+  for (const SharedInput& input : std::exchange(for_registrar_, {})) PostToRegistrar(realm_, input);
 }
 
 }  // namespace realmkeep

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "realm/control/realm_state.h"
+#include "realm/directory/directory_editor.h"
 #include "realm/host/hosted_dungeon.h"
 #include "realm/host/node.h"
 #include "task/post/letter_desk.h"
@@ -28,8 +29,14 @@ class Committer {
 
   // These take effect once the next commit has its place.
   void SendToRegistrar(SharedInput input) { for_registrar_.push_back(std::move(input)); }
-  void EraseFromDirectory(ObjectId id) { to_erase_.push_back(id); }
+  void EraseFromDirectory(ObjectId id) {
+    to_erase_.push_back(id);
+    directory_.BeginErasing(id);
+  }
   bool IsErasing(ObjectId id) const;
+
+  // What is changed through this is saved with the next commit.
+  DirectoryEditor& directory() { return directory_; }
 
   // kNever if a commit would have nothing to say.
   Time NextDue();
@@ -37,6 +44,8 @@ class Committer {
   // Call these between activations. The first commit begins the dungeon's stream.
   void Commit() { Append({}); }
   void CommitFirst(const proto::RealmCommit& creation);
+  // The last on this node gives the stream to the next, or with 0 to none.
+  void CommitLast(uint32_t next_node);
 
  private:
   void Append(Journal::Entry entry);
@@ -46,6 +55,7 @@ class Committer {
   RealmState& realm_;
   PostOffice& post_;
   LetterDesk& letters_;
+  DirectoryEditor directory_{*realm_.directory};
 
   Time due_ = kNever;
   std::optional<std::string> build_;

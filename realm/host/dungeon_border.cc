@@ -52,7 +52,10 @@ Whereabouts DungeonBorder::WhereIs(ObjectId id) const {
   const bool is_gone = entry == DungeonId::kNone
                            ? id.birthplace() == dungeon_.id()
                            : entry == dungeon_.id() && committer_.IsErasing(id);
-  return is_gone ? Whereabouts::kGone : Whereabouts::kElsewhere;
+  if (is_gone) return Whereabouts::kGone;
+  // Whoever asks a birthplace has found no row, so the object may have ended on another node.
+  if (id.birthplace() == dungeon_.id()) realm_.directory->Refresh(id);
+  return Whereabouts::kElsewhere;
 }
 
 void DungeonBorder::CountBirths() {
@@ -69,7 +72,7 @@ absl::Status DungeonBorder::CheckMayLeave() const {
 }
 
 void DungeonBorder::PointAt(DungeonId dungeon, std::span<const ObjectId> ids) {
-  for (const ObjectId id : ids) realm_.directory->Point(id, dungeon);
+  for (const ObjectId id : ids) committer_.directory().Point(id, dungeon);
   counted_ -= std::ssize(ids);
   if (std::ranges::any_of(ids, IsCharacter)) seats_.OnDeparture();
 }
@@ -104,8 +107,19 @@ absl::Status DungeonBorder::SendTo(DungeonId receiver, std::span<const ObjectId>
   RK_RETURN_IF_ERROR(post_.Send(receiver, std::move(payload)));
   PointAt(receiver, ids);
   ++node_.telemetry.in_transit;
-  Raise(dungeon_.gauges->departures);
+  CountExit(receiver);
   return absl::OkStatus();
+}
+
+// Boyer and Moore's majority vote, with a short memory.
+void DungeonBorder::CountExit(DungeonId receiver) {
+  constexpr uint32_t kGreatestLead = 64;
+  Gauges& gauges = *dungeon_.gauges;
+  Raise(gauges.departures);
+  const auto exit = static_cast<uint32_t>(receiver);
+  if (exit_lead_ == 0) gauges.usual_exit.store(exit, std::memory_order_relaxed);
+  const bool is_usual = gauges.usual_exit.load(std::memory_order_relaxed) == exit;
+  exit_lead_ = is_usual ? std::min(exit_lead_ + 1, kGreatestLead) : exit_lead_ - 1;
 }
 
 absl::Status DungeonBorder::CheckAdmits(std::string_view dungeon) const {
@@ -166,7 +180,7 @@ void DungeonBorder::HandOver(proto::Traveller& parcel) {
   if (!parcel.unparked()) ShiftTimers(blueprint, dungeon_.now() - node_.time.zero);
   post_.SendOrQueue(kRegistrar, Serialized(delivery));
   for (const proto::Object& object : blueprint.objects())
-    realm_.directory->Point(IdOf(object), kParked);
+    committer_.directory().Point(IdOf(object), kParked);
 }
 
 absl::Status DungeonBorder::CheckRoomToWait() const {
@@ -196,6 +210,7 @@ void DungeonBorder::ReceiveTraveller(DungeonId sender, proto::Delivery& delivery
   RK_CHECK(delivery.has_traveller() && delivery.traveller().unparked() == (sender == kRegistrar));
   proto::Traveller& traveller = *delivery.mutable_traveller();
   const ObjectId id = IdOf(traveller.blueprint().objects(0));
+  committer_.directory().OnArrival(traveller.blueprint(), dungeon_.id());
   if (traveller.has_edit()) {
     counted_ += traveller.blueprint().objects_size();
     return SendReceipt(id, EditInPassing(dungeon_, traveller, node_.admin_verbs));
@@ -237,6 +252,10 @@ void DungeonBorder::MakeCharacter(const proto::NewCharacter& wanted) {
         SpawnWithId(dungeon_.core, wanted.prototype(), id, {wanted.x(), wanted.y(), wanted.z()});
     status = made.status();
     if (!status.ok()) return Forget(id);
+    if (wanted.has_stamp() && *made) {
+      DungeonCore& core = dungeon_.core;
+      core.funnel.SetStamp(core.Resolve(*made), {wanted.stamp().login(), wanted.stamp().command()});
+    }
     status = command::Outfit(*made, wanted.name());
     dungeon_.core.travel.Usher(*made);
     if (wanted.is_first() && *made)

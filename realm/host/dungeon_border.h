@@ -57,7 +57,7 @@ class DungeonBorder final : public Border, public LetterDesk::Recipients {
   std::optional<AccountEntry> AccountOf(ObjectId character) const override {
     return realm_.directory->AccountOf(character);
   }
-  bool Claim(ObjectId id) override { return realm_.directory->Claim(id, dungeon_.id()); }
+  bool Claim(ObjectId id) override { return committer_.directory().Claim(id, dungeon_.id()); }
   void Forget(ObjectId id) override;
   TimeBase realm_time() const override { return node_.time; }
   Calendar calendar() const override { return realm_.calendar; }
@@ -79,6 +79,7 @@ class DungeonBorder final : public Border, public LetterDesk::Recipients {
   void Admit(const proto::Delivery& delivery);
   void MakeCharacter(const proto::NewCharacter& wanted);
   void SendReceipt(ObjectId id, const Reply::Result& result);
+  void CountExit(DungeonId receiver);
   void Weigh(size_t arrived_bytes);
 
   HostedDungeon& dungeon_;
@@ -95,6 +96,8 @@ class DungeonBorder final : public Border, public LetterDesk::Recipients {
   bool has_arrivals_ = true;
   // How many of the objects here the node's count includes.
   int64_t counted_ = 0;
+  // By how many departures the usual exit leads all others together.
+  uint32_t exit_lead_ = 0;
 };
 
 // An Input that counts against the realm's quota of broadcasts until all have heard it.

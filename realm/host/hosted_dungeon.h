@@ -35,7 +35,9 @@ struct HostedDungeon {
   const TimeBase time;
   TurnClock clock;
   DungeonCore core;
-  const std::shared_ptr<Gauges> gauges = std::make_shared<Gauges>();
+  const std::shared_ptr<Gauges> gauges;
+  // In a cluster, that of its stay on this node.
+  const uint64_t epoch = 0;
   Phase phase = Phase::kNew;
 };
 

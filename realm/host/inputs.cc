@@ -16,6 +16,7 @@ namespace realmkeep {
 void Inputs::Apply(const proto::Input& input, Reply reply) {
   // Its sender may have heard of a reload first.
   FollowReloads();
+  if (input.has_stop() && node_.is_in_cluster()) return AskedToClose(input, std::move(reply));
   if (input.has_stop() || input.has_quit()) return BeginEnding(input, std::move(reply));
   Reply::Result result = Perform(input);
   const bool succeeded = result.ok();
@@ -69,6 +70,8 @@ Reply::Result Inputs::Perform(const proto::Input& input) {
     }
     case proto::Input::kRebuild:
       return Rebuild(input.rebuild());
+    case proto::Input::kHandOver:
+      return HandOver(input.hand_over());
     case proto::Input::kReload:
     case proto::Input::kSave:
       // Apply does all that these ask.
@@ -76,8 +79,10 @@ Reply::Result Inputs::Perform(const proto::Input& input) {
     case proto::Input::kStop:
     case proto::Input::kQuit:
     case proto::Input::kPrivateDungeonRequest:
-    case proto::Input::KIND_NOT_SET:
+    case proto::Input::kPetition:
       FailCheck("a dungeon performs no such Input", __FILE__, __LINE__);
+    case proto::Input::KIND_NOT_SET:
+      return Refused("{} runs on a node of an older release, which cannot do this", core.name());
   }
   return proto::InputResult();
 }
@@ -140,10 +145,35 @@ Reply::Result Inputs::Rebuild(const proto::Input::Rebuild& rebuild) {
   return outcome;
 }
 
+Reply::Result Inputs::HandOver(const proto::Input::HandOver& request) {
+  const bool is_stale = request.has_epoch() && request.epoch() != dungeon_.epoch;
+  if (is_stale || next_node_ || dungeon_.phase == HostedDungeon::Phase::kQuitting) return Missed();
+  if (request.node() != node_.boot) {
+    next_node_ = request.node();
+    dungeon_.port->set_here(false);
+  }
+  return proto::InputResult();
+}
+
+// The registrar asks again and again; see Closer. An open port shows a question from an earlier
+// stop.
+void Inputs::AskedToClose(const proto::Input& input, Reply reply) {
+  if (dungeon_.port->open() || dungeon_.phase == HostedDungeon::Phase::kQuitting)
+    return Abandon(reply, Missed());
+  if (ending_ == nullptr) {
+    BeginEnding(input, std::move(reply));
+  } else {
+    Abandon(std::exchange(ending_->reply, std::move(reply)), Missed());
+  }
+  ending_->traffic =
+      input.stop().has_traffic() ? std::optional(input.stop().traffic()) : std::nullopt;
+}
+
 // A quit takes the place of a stop that is under way, and only the quit is answered.
 void Inputs::BeginEnding(const proto::Input& input, Reply reply) {
   using Phase = HostedDungeon::Phase;
   RK_CHECK(input.has_quit() || dungeon_.in_play());
+  if (ending_ != nullptr && node_.is_in_cluster()) Abandon(ending_->reply, Missed());
   ending_ =
       std::make_unique<Ending>(Ending{.halted_at = dungeon_.now(), .reply = std::move(reply)});
   dungeon_.phase = input.has_quit() ? Phase::kQuitting : Phase::kStopping;

@@ -19,6 +19,8 @@ class Inputs {
     std::optional<Eviction> eviction;
     // For when the dungeon has finished.
     Reply reply;
+    // In a cluster; see Input.Stop.
+    std::optional<uint64_t> traffic;
   };
 
   // `edition` is the one whose catalog the dungeon has.
@@ -42,6 +44,8 @@ class Inputs {
 
   // Null while it plays.
   Ending* ending() { return ending_.get(); }
+  // The node that it has been asked to go to.
+  std::optional<uint32_t> next_node() const { return next_node_; }
 
  private:
   void FollowReloads();
@@ -49,6 +53,8 @@ class Inputs {
   Reply::Result RunAdminVerb(const proto::Input& input);
   Reply::Result CallBridgeFunction(const proto::Input::BridgeCall& call);
   Reply::Result Rebuild(const proto::Input::Rebuild& rebuild);
+  Reply::Result HandOver(const proto::Input::HandOver& request);
+  void AskedToClose(const proto::Input& input, Reply reply);
   void BeginEnding(const proto::Input& input, Reply reply);
 
   HostedDungeon& dungeon_;
@@ -61,6 +67,7 @@ class Inputs {
   Sweeps& sweeps_;
   std::shared_ptr<const Edition> edition_;
   std::unique_ptr<Ending> ending_;
+  std::optional<uint32_t> next_node_;
 };
 
 }  // namespace realmkeep

@@ -11,19 +11,25 @@ void LobbyLine::Open(std::shared_ptr<Port> port) {
 }
 
 bool LobbyLine::ReserveText(size_t bytes) {
-  if (port_ == nullptr || text_bytes_ + bytes > limits::kMaxUndeliveredTextBytes) return false;
+  if ((port_ == nullptr && !router_) || text_bytes_ + bytes > limits::kMaxUndeliveredTextBytes)
+    return false;
   text_bytes_ += sizeof(News) + bytes;
   return true;
 }
 
-void LobbyLine::Send(std::vector<News> news) {
+void LobbyLine::Release(const News& news) {
+  if (news.is_text()) text_bytes_ -= sizeof(News) + news.bytes.size();
+}
+
+void LobbyLine::Deliver(std::vector<News> news) {
   Port* const port = port_;
-  if (port == nullptr) return;
+  if (port == nullptr) {
+    for (const News& item : news) Release(item);
+    return;
+  }
   port->PostReserved(
       MakeTask<NewsHearer>([this, news = std::move(news)](NewsHearer& lobby) mutable {
-        for (const News& item : news) {
-          if (item.is_text()) text_bytes_ -= sizeof(News) + item.bytes.size();
-        }
+        for (const News& item : news) Release(item);
         lobby.Hear(std::move(news));
       }));
 }

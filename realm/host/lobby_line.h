@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -32,6 +33,7 @@ struct News {
     kDone,        // An errand has been run.
     kMissed,      // It could not be, as the character is not in play there.
     kFailed,      // It never can be, for the reason in `bytes`.
+    kLost,        // The node that got the errand `number`, and has any seat from it, is fenced.
   };
 
   // Whether nothing but LobbyLine::ReserveText bounds how many there are.
@@ -51,6 +53,12 @@ struct News {
   // For a menu: the player's own command has brought it.
   bool is_asked_for = false;
   std::string channel;
+
+  // In a cluster, the boot number of the node whose lobby it is for, or one of these.
+  static constexpr uint32_t kItsPlayers = 0;
+  static constexpr uint32_t kThisNode = UINT32_MAX - 1;
+  static constexpr uint32_t kAllNodes = UINT32_MAX;
+  uint32_t gateway = kItsPlayers;
 };
 
 // The actor that hears it.
@@ -68,13 +76,23 @@ class LobbyLine {
 
   // False if the text must be dropped. Otherwise it must be sent.
   bool ReserveText(size_t bytes);
-  void Send(std::vector<News> news);
+  void Send(std::vector<News> news) {
+    router_ ? router_(std::move(news)) : Deliver(std::move(news));
+  }
+
+  // In a cluster, before any thread starts. `router` is given all that is sent, and must deliver or
+  // release it.
+  void Divert(std::function<void(std::vector<News>)> router) { router_ = std::move(router); }
+  // To this node's lobby.
+  void Deliver(std::vector<News> news);
+  void Release(const News& news);
 
   // For those who know what kind of actor it is.
   absl::Status Post(std::unique_ptr<Task> task) const;
 
  private:
   std::shared_ptr<Port> owner_;
+  std::function<void(std::vector<News>)> router_;
   std::atomic<Port*> port_ = nullptr;
   std::atomic<size_t> text_bytes_ = 0;
 };

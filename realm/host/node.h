@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <memory>
 #include <string>
@@ -15,6 +16,9 @@ namespace realmkeep {
 
 class Dungeon;
 class DungeonCore;
+namespace players {
+class SharedLogbookStore;
+}
 
 // Called on dungeon threads, so it must not wait.
 using OutputSink = std::function<void(const Dungeon&, const Output&)>;
@@ -26,6 +30,10 @@ using AdminVerbs = std::function<void(DungeonCore&, const proto::Input&, Reply::
 // What belongs to one process: its threads, its journal, and what it shows its operator and its
 // players. Any thread may use it, as far as each part allows. See RealmState for the rest.
 struct Node {
+  bool is_in_cluster() const { return plays_until != nullptr; }
+  // While it is, its dungeons take no turns.
+  bool is_paused() const { return is_in_cluster() && clock->Now() > plays_until->load(); }
+
   const std::shared_ptr<Clock> clock;
   const std::shared_ptr<Store> store;
   const std::shared_ptr<Executor> dungeons;
@@ -40,6 +48,8 @@ struct Node {
   // Either may be null. The first takes the place of the log and the bridge.
   const OutputSink on_output;
   const AdminVerbs admin_verbs;
+  // In a cluster: when its lease may have run out, and others may be running its dungeons.
+  const std::shared_ptr<const std::atomic<Time>> plays_until;
 
   Journal journal;
   Telemetry telemetry;
@@ -48,6 +58,8 @@ struct Node {
   // The file for the chat log, reports and what admins did. It is set before the lobby starts, and
   // with none those are not kept.
   std::string logbook_file;
+  // In a cluster, it takes the file's place.
+  std::shared_ptr<players::SharedLogbookStore> shared_logbook;
 };
 
 }  // namespace realmkeep

@@ -7,20 +7,28 @@
 #include "dungeon/rules/stalled_timers.h"
 #include "dungeon/save/commit.h"
 #include "proto/fields.h"
+#include "realm/control/closer.h"
 #include "realm/store/saved_realm.h"
 
 namespace realmkeep {
 
+DungeonRunner::DungeonRunner(Node& node, RealmState& realm, const proto::DungeonRecord& record)
+    : DungeonRunner(
+          node, realm, record,
+          {std::make_shared<Port>(IdOf(record), node.dungeons->MakeStrand("d:" + record.name())),
+           std::make_shared<Gauges>()}) {}
+
 DungeonRunner::DungeonRunner(Node& node, RealmState& realm, const proto::DungeonRecord& record,
-                             std::shared_ptr<const Edition> edition)
+                             Stay stay, std::shared_ptr<const Edition> edition)
     : node_(node),
       seed_(realm.seed + record.id()),
-      dungeon_{.port = std::make_shared<Port>(IdOf(record),
-                                              node.dungeons->MakeStrand("d:" + record.name())),
+      dungeon_{.port = std::move(stay.port),
                .time = {node.time.zero + Duration(record.clock_lag_us()), node.time.unix_epoch},
                .clock = TurnClock(*node.clock),
                .core = DungeonCore({IdOf(record), record.name(), node.boot, record.is_private()},
-                                   edition->catalog, border_)},
+                                   edition->catalog, border_),
+               .gauges = std::move(stay.gauges),
+               .epoch = stay.epoch},
       post_(dungeon_.port, *realm.directory, node.post_room),
       letters_(IdOf(record), post_, *realm.directory, border_),
       committer_(dungeon_, node, realm, post_, letters_),
@@ -67,6 +75,7 @@ void DungeonRunner::Release() {
 
 Time DungeonRunner::RunTurn() {
   if (!released_) return kNever;
+  if (node_.is_paused()) return node_.clock->Now() + Milliseconds(limits::kRenewalMs);
   Gauges& gauges = *dungeon_.gauges;
   const Time began = dungeon_.clock.Read();
   gauges.turn_began.store(began, std::memory_order_relaxed);
@@ -77,22 +86,27 @@ Time DungeonRunner::RunTurn() {
   const bool idle = RunActivations();
   if (NextSweep() <= dungeon_.now()) sweeps_.RunNext(dungeon_);
   const Time eviction_due = SendVisitorsAway();
+  const bool leaves = inputs_.next_node() && !port()->is_pinned();
+  if (leaves) seats_.Clear();
   const Time seats_due = seats_.Flush();
   Publish();
-  const Time commit_due = CommitIfDue();
+  const Time commit_due = leaves ? kNever : CommitIfDue();
 
   const Duration taken = dungeon_.clock.Read() - began;
   Raise(gauges.busy_us, taken.count());
   meter_.OnTurn(taken, dungeon_.core, node_.telemetry);
   gauges.turn_began.store(kNever, std::memory_order_relaxed);
 
+  if (leaves) return Leave(*inputs_.next_node());
   const bool stopped = dungeon_.is_stopping() && commit_due == kNever && eviction_due == kNever &&
                        post_.outbox_size() == 0 && letters_.settled() && port()->drained();
   const bool has_quit = dungeon_.phase == Phase::kQuitting && port()->mailbox_size() == 0;
-  if (stopped || has_quit) return Finish();
+  if (has_quit || (stopped && !node_.is_in_cluster())) return Finish();
+  if (stopped && AnswerCloser() == kFinished) return kFinished;
+  const Time resend_due = node_.is_in_cluster() ? post_.FollowReceivers(dungeon_.now()) : kNever;
   if (!idle) return dungeon_.now();
-  return std::min(
-      {NextTimer(), NextSweep(), NextLetter(), commit_due, eviction_due, seats_due, reopen_due_});
+  return std::min({NextTimer(), NextSweep(), NextLetter(), commit_due, eviction_due, seats_due,
+                   reopen_due_, resend_due});
 }
 
 // Timers, letters and Tasks alternate, so that none can starve the others.
@@ -166,7 +180,7 @@ void DungeonRunner::Publish() {
   }
 }
 
-Time DungeonRunner::Finish() {
+proto::InputResult DungeonRunner::Outcome() {
   const Inputs::Ending& ending = *inputs_.ending();
   RK_CHECK(committer_.NextDue() == kNever);
   proto::InputResult outcome;
@@ -176,7 +190,35 @@ Time DungeonRunner::Finish() {
     if (ending.eviction)
       SetFailure(ending.eviction->failure(), *stopped.mutable_eviction_failure());
   }
-  ending.reply.on_applied(std::move(outcome));
+  return outcome;
+}
+
+Time DungeonRunner::Finish() {
+  inputs_.ending()->reply.on_applied(Outcome());
+  return kFinished;
+}
+
+Time DungeonRunner::AnswerCloser() {
+  Inputs::Ending& ending = *inputs_.ending();
+  const Reply reply = std::exchange(ending.reply, {});
+  if (!reply.on_applied) return kNever;
+  proto::InputResult outcome = Outcome();
+  proto::InputResult::Stopped& stopped = *outcome.mutable_stopped();
+  stopped.set_traffic(Closer::TrafficOf(dungeon_.epoch, post_.traffic()));
+  stopped.set_objects(dungeon_.core.object_count());
+  stopped.set_has_ended(ending.traffic == stopped.traffic());
+  const Time due = stopped.has_ended() ? Leave(0) : kNever;
+  reply.on_applied(std::move(outcome));
+  return due;
+}
+
+// What is left in the mailbox follows it. Its outbox does not wait: the next node sends that again.
+Time DungeonRunner::Leave(uint32_t next_node) {
+  port()->set_here(false);
+  committer_.CommitLast(next_node);
+  post_.Leave();
+  if (keeps_clock_) node_.journal.KeepClock(-1);
+  if (const Inputs::Ending* const ending = inputs_.ending()) Abandon(ending->reply, Missed());
   return kFinished;
 }
 

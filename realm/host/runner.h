@@ -14,8 +14,16 @@ namespace realmkeep {
 // thread may touch it once it is released.
 class DungeonRunner final : public Addressee, public HeldDungeon {
  public:
-  DungeonRunner(Node& node, RealmState& realm, const proto::DungeonRecord& record)
-      : DungeonRunner(node, realm, record, realm.editions.Latest()) {}
+  // In a cluster, a dungeon's port and gauges outlast its stays on a node.
+  struct Stay {
+    std::shared_ptr<Port> port;
+    std::shared_ptr<Gauges> gauges;
+    uint64_t epoch = 0;
+  };
+
+  DungeonRunner(Node& node, RealmState& realm, const proto::DungeonRecord& record);
+  DungeonRunner(Node& node, RealmState& realm, const proto::DungeonRecord& record, Stay stay)
+      : DungeonRunner(node, realm, record, std::move(stay), realm.editions.Latest()) {}
 
   // For one that is not new.
   absl::Status Load(const proto::Commit& saved);
@@ -39,7 +47,7 @@ class DungeonRunner final : public Addressee, public HeldDungeon {
  private:
   using Phase = HostedDungeon::Phase;
 
-  DungeonRunner(Node& node, RealmState& realm, const proto::DungeonRecord& record,
+  DungeonRunner(Node& node, RealmState& realm, const proto::DungeonRecord& record, Stay stay,
                 std::shared_ptr<const Edition> edition);
 
   // False if work is left over.
@@ -56,6 +64,11 @@ class DungeonRunner final : public Addressee, public HeldDungeon {
 
   void Publish();
   Time Finish();
+  proto::InputResult Outcome();
+
+  // In a cluster. Each returns kFinished if the dungeon is no longer this node's.
+  Time AnswerCloser();
+  Time Leave(uint32_t next_node);
 
   Node& node_;
   const uint64_t seed_;

@@ -9,6 +9,7 @@
 #include "dungeon/ghost/replicator.h"
 #include "dungeon/interaction/fights.h"
 #include "dungeon/interaction/manager.h"
+#include "dungeon/kit/utterance.h"
 #include "dungeon/objects/character.h"
 #include "proto/fields.h"
 #include "proto/serialized.h"
@@ -19,6 +20,17 @@ namespace {
 std::optional<command::Screen> ScreenOf(const proto::PlayerInput& input) {
   if (!input.has_screen()) return std::nullopt;
   return command::Screen{input.screen().columns(), input.screen().rows(), input.screen().colored()};
+}
+
+Stamp StampOf(const DungeonCore& core, Slot slot) {
+  const OwnState* const own = slot != kNoSlot ? core.table[slot].own.get() : nullptr;
+  return own != nullptr && own->stamp != nullptr ? *own->stamp : Stamp();
+}
+
+bool AnswersErrand(News::Kind kind) {
+  return kind == News::kRefusal || kind == News::kHandedBack || kind == News::kFighting ||
+         kind == News::kTaken || kind == News::kOutrun || kind == News::kDone ||
+         kind == News::kMissed;
 }
 
 // Handlers may remove it, but no transfer that they start wins over its parking.
@@ -59,13 +71,16 @@ Seats::~Seats() = default;
 
 void Seats::Apply(const proto::PlayerInput& input) {
   const ObjectId character = IdOf(input.character());
+  asker_ = input.gateway();
+  if (IsSuperseded(character, input))
+    return input.has_errand() ? Report(News::kMissed, character) : void();
   switch (input.kind_case()) {
     case proto::PlayerInput::kSeatRequest:
       return Take(character, input);
     case proto::PlayerInput::kCommand:
       return Perform(character, input);
     case proto::PlayerInput::kPark:
-      return Park(character, input.park());
+      return Park(character, input);
     case proto::PlayerInput::kAck:
       if (replicator_ != nullptr) replicator_->Acknowledge(character, input.ack());
       return;
@@ -74,15 +89,33 @@ void Seats::Apply(const proto::PlayerInput& input) {
   }
 }
 
+bool Seats::IsSuperseded(ObjectId character, const proto::PlayerInput& input) const {
+  const DungeonCore& core = dungeon_.core;
+  return input.has_stamp() &&
+         input.stamp().login() < StampOf(core, core.table.Find(character)).login;
+}
+
+bool Seats::MoveStamp(ObjectId character, const proto::PlayerInput& input) {
+  if (!input.has_stamp()) return true;
+  DungeonCore& core = dungeon_.core;
+  const Slot slot = core.table.Find(character);
+  const Stamp next{input.stamp().login(), input.stamp().command()};
+  if (next <= StampOf(core, slot)) return false;
+  core.funnel.SetStamp(slot, next);
+  return true;
+}
+
 void Seats::Take(ObjectId character, const proto::PlayerInput& input) {
   DungeonCore& core = dungeon_.core;
   if (!dungeon_.in_play() || core.table.Find(character) == kNoSlot) {
     return Report(News::kMissed, character);
   }
   Vacate(character);
+  MoveStamp(character, input);
   const proto::PlayerInput::SeatRequest& request = input.seat_request();
   const Seat fresh{character, request.scene(), request.sight(), ScreenOf(input)};
   Seat& seat = seats_.emplace(character, fresh).first->second;
+  seat.gateway = input.gateway();
   if (seat.screen) ++screens_;
   core.has_spectators = true;
   if (seats_.size() == 1 && display::HasPanel(*core.catalog)) {
@@ -118,6 +151,11 @@ void Seats::Perform(ObjectId id, const proto::PlayerInput& input) {
   if (order.has_menus_heard()) {
     if (order.menus_heard() != seat->menus) return Report(News::kOutrun, id);
     Report(News::kTaken, id);
+  }
+  // It has run, and its answer was lost with a node.
+  if (!MoveStamp(id, input)) {
+    if (replicator_ != nullptr) replicator_->Answer(id, order.number());
+    return Report(News::kDone, id);
   }
   if (panels_ != nullptr) panels_->OnCommand(id, order.role());
   command::Command command{.words = {order.verb(), order.text()},
@@ -170,13 +208,14 @@ void Seats::Perform(ObjectId id, const proto::PlayerInput& input) {
   Report(News::kDone, id);
 }
 
-void Seats::Park(ObjectId character, const proto::PlayerInput::Park& request) {
+void Seats::Park(ObjectId character, const proto::PlayerInput& input) {
   DungeonCore& core = dungeon_.core;
   Vacate(character);
   const Slot slot = core.table.Find(character);
   if (slot == kNoSlot) return Report(News::kMissed, character);
+  MoveStamp(character, input);
   bool is_fighting = false;
-  if (request.unless_fighting())
+  if (input.park().unless_fighting())
     dungeon_.Activate([&] { is_fighting = interaction::IsFighting(core.Handle(slot)); });
   if (is_fighting) return Report(News::kFighting, character);
   dungeon_.Activate([&] { ParkAlone(core, slot); });
@@ -220,6 +259,7 @@ void Seats::Relay(const Output& output) {
   if (News* const news = ReportText(News::kChannel, {}, output.text)) {
     news->voice = output.voice;
     news->channel = output.topic;
+    news->gateway = output.topic == kit::kChatLogChannel ? News::kThisNode : News::kAllNodes;
   }
 }
 
@@ -305,6 +345,11 @@ void Seats::Report(News::Kind kind, ObjectId character, std::string bytes, uint3
   const auto seat = seats_.find(character);
   news_.push_back(
       {kind, character, seat != seats_.end() ? seat->second.scene : 0, number, std::move(bytes)});
+  if (AnswersErrand(kind)) {
+    news_.back().gateway = asker_;
+  } else if (seat != seats_.end()) {
+    news_.back().gateway = seat->second.gateway;
+  }
 }
 
 void Seats::ReportSituation(GameObject character, Seat& seat) {

@@ -37,6 +37,8 @@ struct Seat {
   uint32_t menus = 0;
   // The last that was sent, which is only to one with a screen.
   proto::Situation situation;
+  // See News::gateway.
+  uint32_t gateway = News::kItsPlayers;
 };
 
 // The connections whose characters are in one dungeon. It answers each request for a seat, command
@@ -65,9 +67,14 @@ class Seats {
   Time Flush();
 
  private:
+  // Whether the input is of a login that a later one has replaced.
+  bool IsSuperseded(ObjectId character, const proto::PlayerInput& input) const;
+  // Moves the character's stamp on to the input's. False if it was that far already.
+  bool MoveStamp(ObjectId character, const proto::PlayerInput& input);
+
   void Take(ObjectId character, const proto::PlayerInput& input);
   void Perform(ObjectId character, const proto::PlayerInput& input);
-  void Park(ObjectId character, const proto::PlayerInput::Park& request);
+  void Park(ObjectId character, const proto::PlayerInput& input);
   void CheckGuesses(ObjectId character, const proto::PlayerInput& input);
 
   void ShowMenu(ObjectId character, const proto::Display::Menu& menu);
@@ -99,6 +106,8 @@ class Seats {
   Time situations_due_;
   // The character whose command is being carried out.
   ObjectId commander_;
+  // The gateway that the input in hand has come from.
+  uint32_t asker_ = News::kItsPlayers;
   bool someone_left_ = false;
 };
 

@@ -4,13 +4,14 @@
 
 #include <algorithm>
 
+#include "base/check.h"
 #include "base/status.h"
 #include "dungeon/command/words.h"
 #include "dungeon/objects/character.h"
-#include "proto/id_bytes.h"
 #include "proto/serialized.h"
 #include "realm/directory/realm_directory.h"
 #include "realm/host/node.h"
+#include "realm/players/record_writer.h"
 #include "realm/store/saved_realm.h"
 
 namespace realmkeep::players {
@@ -22,12 +23,15 @@ bool IsAccountName(std::string_view name) {
          });
 }
 
-absl::StatusOr<Accounts> Accounts::Load(Node& node, RealmDirectory& directory) {
+absl::StatusOr<Accounts> Accounts::Load(Node& node, RealmDirectory& directory,
+                                        RecordWriter& writer) {
   RK_ASSIGN_OR_RETURN(const SavedRealm saved, SavedRealm::Open(*node.store));
-  Accounts accounts(node, directory);
+  Accounts accounts(node, directory, writer);
   RK_RETURN_IF_ERROR(saved.VisitRecords(proto::Record::ACCOUNT, [&](const proto::Record& record) {
-    const bool parses = accounts.by_name_[record.key()].ParseFromString(record.value());
-    return parses ? absl::OkStatus() : Damaged("an account is unreadable");
+    Account account;
+    if (!account.ParseFromString(record.value())) return Damaged("an account is unreadable");
+    accounts.Keep(account);
+    return absl::OkStatus();
   }));
   return accounts;
 }
@@ -50,32 +54,61 @@ const Account& Accounts::Add(const std::string& name, std::string password_hash)
 }
 
 void Accounts::Replace(const Account& account) {
-  const std::string key = command::Lower(account.name());
-  by_name_[key] = account;
-  Write(key, &account);
+  Write(command::Lower(account.name()), &account);
+  Keep(account);
   const std::optional<AccountEntry> before = directory_.AccountOf(CharacterOf(account));
   SetOnline(account, before && before->online);
 }
 
 void Accounts::Remove(const Account& account) {
-  const std::string key = command::Lower(account.name());
-  removed_.push_back(by_name_.extract(key));
-  Write(key, nullptr);
-  directory_.RemoveAccount(CharacterOf(account));
+  Write(command::Lower(account.name()), nullptr);
+  Drop(account);
+  if (!node_.is_in_cluster()) directory_.RemoveAccount(CharacterOf(account));
 }
 
-void Accounts::Write(const std::string& key, const Account* account) {
+void Accounts::Write(const std::string& key, const Account* after) {
   proto::Record record;
   record.set_kind(proto::Record::ACCOUNT);
   record.set_key(key);
-  if (account != nullptr) record.set_value(Serialized(*account));
-  node_.journal.Append({.records = {std::move(record)}});
+  if (after != nullptr) record.set_value(Serialized(*after));
+  const Account* const before = Find(key);
+  writer_.Write(before != nullptr ? std::optional(Serialized(*before)) : std::nullopt,
+                std::move(record));
+}
+
+void Accounts::WhenSaved(std::function<void()> callback) { writer_.WhenSaved(std::move(callback)); }
+
+const Account& Accounts::Keep(const Account& account) {
+  if (account.login().is_playing()) {
+    playing_.insert(account.name());
+  } else {
+    playing_.erase(account.name());
+  }
+  return by_name_[command::Lower(account.name())] = account;
+}
+
+const Account* Accounts::DisplacedBy(const proto::Record& record) const {
+  const Account* const known = Find(record.key());
+  Account account;
+  RK_CHECK(account.ParseFromString(record.value()));
+  return known != nullptr && CharacterOf(*known) != CharacterOf(account) ? known : nullptr;
+}
+
+void Accounts::Drop(const Account& account) {
+  playing_.erase(account.name());
+  removed_.push_back(by_name_.extract(command::Lower(account.name())));
+}
+
+const Account& Accounts::Absorb(const proto::Record& record) {
+  Account account;
+  RK_CHECK(account.ParseFromString(record.value()));
+  return Keep(account);
 }
 
 void Accounts::SetOnline(const Account& account, bool online) {
-  AccountEntry entry{account.name(), CharacterOf(account), static_cast<uint8_t>(account.role()),
-                     online, account.muted_until_ms()};
-  for (const std::string& id : account.ignored()) entry.ignored.push_back(IdFromBytes(id));
+  if (node_.is_in_cluster()) return;
+  AccountEntry entry = EntryFor(account);
+  entry.online = online;
   directory_.PutAccount(entry);
 }
 

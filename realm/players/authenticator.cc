@@ -2,6 +2,8 @@
 
 #include "base/log.h"
 #include "base/status.h"
+#include "proto/serialized.h"
+#include "realm/control/cluster.h"
 #include "realm/host/node.h"
 
 namespace realmkeep::players {
@@ -134,7 +136,9 @@ absl::Status Authenticator::Create(const Credentials& credentials, const Verdict
   if (!creations_by_host_.Allows(credentials.host, now())) {
     return Refusal("login.too_many_accounts");
   }
-  creations_by_host_.Take(credentials.host, now());
+  proto::LobbyNote note;
+  note.mutable_creation()->set_host(credentials.host);
+  Count(note);
   Hash([this, credentials, verdict, cost = cost_] {
     return [=, this, hash = HashPassword(credentials.password, cost)] {
       const std::string& name = credentials.name;
@@ -206,13 +210,35 @@ absl::Status Authenticator::CheckMayTry(const Account* account, const std::strin
 }
 
 absl::Status Authenticator::Fail(const Account* account, const std::string& host) {
-  failures_by_host_.Take(host, now());
+  proto::LobbyNote note;
+  note.mutable_failure()->set_host(host);
+  if (account != nullptr) note.mutable_failure()->set_account(account->name());
+  Count(note);
   if (account != nullptr) {
-    if (failures_by_account_.Allows(account->name(), now()))
-      failures_by_account_.Take(account->name(), now());
     Log(Severity::kInfo, "{}: wrong password from {}", account->name(), host);
   }
   return Refusal("login.wrong", {}, Code::kPermissionDenied);
+}
+
+void Authenticator::Count(const proto::LobbyNote& note) {
+  Hear(note);
+  if (realm_.cluster != nullptr)
+    realm_.cluster->Tell(Cluster::kAllOthers, Cluster::Topic::kLobby, Serialized(note));
+}
+
+void Authenticator::Hear(const proto::LobbyNote& note) {
+  if (note.has_creation()) creations_by_host_.Take(note.creation().host(), now());
+  if (note.has_forgiven()) {
+    const std::string& changed = note.forgiven().account();
+    failures_by_account_.Forget(changed);
+    std::erase_if(tickets_,
+                  [&](const auto& entry) { return entry.second.account->name() == changed; });
+  }
+  if (!note.has_failure()) return;
+  failures_by_host_.Take(note.failure().host(), now());
+  const std::string& name = note.failure().account();
+  if (!name.empty() && failures_by_account_.Allows(name, now()))
+    failures_by_account_.Take(name, now());
 }
 
 void Authenticator::Answer(Verdict verdict, absl::StatusOr<const Account*> outcome) {
@@ -220,8 +246,9 @@ void Authenticator::Answer(Verdict verdict, absl::StatusOr<const Account*> outco
 }
 
 void Authenticator::AnswerWhenDurable(Verdict verdict, const Account& account) {
-  node_.journal.WhenDurable([home = home_, verdict = std::move(verdict), &account] {
-    Post(*home, [verdict, &account] { verdict(&account); });
+  accounts_.WhenSaved([this, verdict = std::move(verdict), &account] {
+    if (accounts_.Find(account.name()) == &account) return verdict(&account);
+    verdict(Refusal("login.name_taken", {{"name", account.name()}}));
   });
 }
 
@@ -255,8 +282,9 @@ absl::StatusOr<const Account*> Authenticator::Redeem(const std::string& secret,
 }
 
 void Authenticator::OnChanged(const Account& account) {
-  std::erase_if(tickets_, [&](const auto& entry) { return entry.second.account == &account; });
-  failures_by_account_.Forget(account.name());
+  proto::LobbyNote note;
+  note.mutable_forgiven()->set_account(account.name());
+  Count(note);
 }
 
 }  // namespace realmkeep::players

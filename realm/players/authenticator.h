@@ -7,6 +7,7 @@
 #include <memory>
 #include <string>
 
+#include "proto/cluster.pb.h"
 #include "proto/protocol.pb.h"
 #include "realm/control/realm_state.h"
 #include "realm/players/accounts.h"
@@ -59,6 +60,9 @@ class Authenticator {
   // Voids the account's ticket, and forgives the failures to log in to it.
   void OnChanged(const Account& account);
 
+  // In a cluster, the limits count what happens on every node.
+  void Hear(const proto::LobbyNote& note);
+
  private:
   struct Ticket {
     const Account* account;
@@ -78,6 +82,8 @@ class Authenticator {
   absl::Status CheckMayTry(const Account* account, const std::string& host) const;
   absl::Status Fail(const Account* account, const std::string& host);
 
+  // Has every node count it, this one at once.
+  void Count(const proto::LobbyNote& note);
   absl::Status Refusal(std::string_view key, Phrasebook::Values values = {},
                        absl::StatusCode code = absl::StatusCode::kFailedPrecondition) const;
 

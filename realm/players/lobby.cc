@@ -10,7 +10,9 @@
 #include "dungeon/display/text.h"
 #include "dungeon/ghost/field_filter.h"
 #include "dungeon/interaction/manager.h"
+#include "proto/fields.h"
 #include "proto/serialized.h"
+#include "realm/control/cluster.h"
 #include "realm/control/registrar.h"
 #include "realm/players/player_input.h"
 #include "realm/players/realm_commands.h"
@@ -31,31 +33,45 @@ bool IsInPlay(DungeonId where) { return where != kParked && where != DungeonId::
 
 absl::StatusOr<Lobby*> Lobby::Start(Node& node, RealmState& realm, std::shared_ptr<Strand> strand,
                                     const Settings& settings, HashCost cost) {
-  RK_ASSIGN_OR_RETURN(Accounts accounts, Accounts::Load(node, *realm.directory));
-  std::unique_ptr<Lobby> owned(
-      new Lobby(node, realm, std::move(strand), settings, std::move(accounts), cost));
+  std::unique_ptr<Lobby> owned(new Lobby(node, realm, std::move(strand), settings));
   Lobby* const lobby = owned.get();
-
-  RK_ASSIGN_OR_RETURN(lobby->moderator_, Moderator::Load(node, realm, *lobby, lobby->settings_));
-  RK_RETURN_IF_ERROR(lobby->authenticator_.Start(*lobby->moderator_));
-  for (const auto& [name, account] : lobby->accounts_.all()) {
-    const DungeonId where = realm.directory->EntryOf(CharacterOf(account));
-    if (account.is_erased() || IsInPlay(where))
-      lobby->Postpone(lobby->SessionOf(account), lobby->now());
-  }
+  // First, so that it misses nothing that is saved while it loads.
+  lobby->FollowCluster();
+  RK_RETURN_IF_ERROR(lobby->Load(cost));
+  lobby->TakeOverOrphans();
   node.lobby.Open(lobby->port_);
   RK_RETURN_IF_ERROR(lobby->port_->strand().Start(std::move(owned)));
   return lobby;
 }
 
-Lobby::Lobby(Node& node, RealmState& realm, std::shared_ptr<Strand> strand, Settings settings,
-             Accounts accounts, HashCost cost)
+Lobby::Lobby(Node& node, RealmState& realm, std::shared_ptr<Strand> strand, Settings settings)
     : node_(node),
       realm_(realm),
       port_(std::make_shared<Port>(DungeonId::kNone, std::move(strand))),
       settings_(std::move(settings)),
-      accounts_(std::move(accounts)),
-      authenticator_(node, realm, port_, accounts_, settings_, cost) {}
+      writer_(node, realm, port_, [this](const proto::Record& record) { OnRecord(record); }) {}
+
+absl::Status Lobby::Load(HashCost cost) {
+  RK_ASSIGN_OR_RETURN(Accounts accounts, Accounts::Load(node_, *realm_.directory, writer_));
+  accounts_ = std::make_unique<Accounts>(std::move(accounts));
+  authenticator_ =
+      std::make_unique<Authenticator>(node_, realm_, port_, *accounts_, settings_, cost);
+  RK_ASSIGN_OR_RETURN(moderator_, Moderator::Load(node_, realm_, *this, settings_));
+  return authenticator_->Start(*moderator_);
+}
+
+// In a cluster that falls to the registrar's node, whose directory has every character.
+void Lobby::TakeOverOrphans() {
+  if (!realm_.registrar->is_here()) return;
+  for (const auto& [name, account] : accounts_->all()) {
+    if (realm_.cluster != nullptr && realm_.cluster->IsLive(account.login().node())) continue;
+    const bool was_playing = realm_.cluster != nullptr && account.login().is_playing();
+    if (was_playing) EndLogin(account);
+    if (was_playing || account.is_erased() ||
+        IsInPlay(realm_.directory->EntryOf(CharacterOf(account))))
+      Postpone(SessionOf(account), now());
+  }
+}
 
 std::shared_ptr<const Phrasebook> Lobby::phrases() const {
   const std::shared_ptr<const Catalog> catalog = realm_.catalog();
@@ -91,11 +107,14 @@ void Lobby::Enter(const Account& account, std::shared_ptr<Client> client,
   session.client = std::move(client);
   session.is_lingering = false;
   session.unplayed_lives = 0;
+  session.is_being_made = false;
   session.start = std::move(start);
-  accounts_.SetOnline(account, true);
+  accounts_->SetOnline(account, true);
+  BeginLogin(session);
   ++node_.telemetry.players;
   Emit("login", account);
   Retell(session);
+  if (is_paused_) session.client->Tell(PrintableLines(phrases()->Text("lobby.paused")), 0);
   Advance(session);
 }
 
@@ -106,17 +125,27 @@ void Lobby::Leave(const Account& account, const Client& client) {
   Advance(*session);
 }
 
-bool Lobby::IsPlaying(const Account& account) const {
+bool Lobby::HasClient(const Account& account) const {
   const auto found = sessions_.find(CharacterOf(account));
   return found != sessions_.end() && found->second.client != nullptr;
 }
 
+bool Lobby::IsPlaying(const Account& account) const {
+  return HasClient(account) || PlaysElsewhere(account);
+}
+
 std::string_view Lobby::HostOf(const Account& account) const {
-  return IsPlaying(account) ? sessions_.at(CharacterOf(account)).client->host() : "";
+  if (PlaysElsewhere(account)) return account.login().host();
+  return HasClient(account) ? sessions_.at(CharacterOf(account)).client->host() : "";
 }
 
 std::vector<std::string_view> Lobby::NamesOfPlayers() const {
   std::vector<std::string_view> names;
+  if (realm_.cluster != nullptr) {
+    for (const std::string& name : accounts_->playing())
+      names.push_back(accounts_->Find(name)->name());
+    return names;
+  }
   for (const auto& [character, session] : sessions_) {
     if (session.client != nullptr) names.push_back(session.account->name());
   }
@@ -125,14 +154,22 @@ std::vector<std::string_view> Lobby::NamesOfPlayers() const {
 }
 
 bool Lobby::Kick(const Account& account, const std::string& reason) {
-  if (!IsPlaying(account)) return false;
-  Dismiss(SessionOf(account), reason);
+  if (HasClient(account)) {
+    Dismiss(SessionOf(account), reason);
+    return true;
+  }
+  if (!PlaysElsewhere(account)) return false;
+  proto::LobbyNote note;
+  note.mutable_kick()->set_account(account.name());
+  note.mutable_kick()->set_text(reason);
+  TellGatewayOf(account, note);
   return true;
 }
 
 void Lobby::Close() {
   closed_ = true;
-  const std::string reason = phrases()->Text("goodbye.shutting_down");
+  const std::string reason =
+      phrases()->Text(realm_.cluster != nullptr ? "goodbye.node_leaving" : "goodbye.shutting_down");
   for (auto& [character, session] : sessions_) Dismiss(session, reason);
 }
 
@@ -152,10 +189,11 @@ Time Lobby::RunTurn() {
 void Lobby::OnErrandDone(Session& session) {
   const Errand errand = std::exchange(session.errand, Errand::kNone);
   session.search.OnFound();
+  session.is_being_made = false;
   if (session.account->is_new() && (errand == Errand::kFetch || errand == Errand::kSeat)) {
     Account played = *session.account;
     played.clear_is_new();
-    accounts_.Replace(played);
+    accounts_->Replace(played);
   }
   if (errand == Errand::kSeat) {
     session.is_greeted = true;
@@ -168,6 +206,8 @@ void Lobby::OnErrandDone(Session& session) {
   } else if (errand == Errand::kOrder) {
     session.unplayed_lives = 0;
     session.answered = session.orders.front().number;
+    ++session.stamp.command;
+    session.is_in_doubt = false;
     session.orders.pop_front();
   }
   ShowMenu(session);
@@ -201,7 +241,8 @@ void Lobby::Emit(const char* kind, const Account& account) {
 void Lobby::Detach(Session& session) {
   --node_.telemetry.players;
   Emit("logout", *session.account);
-  accounts_.SetOnline(*session.account, false);
+  accounts_->SetOnline(*session.account, false);
+  if (LooksAfter(*session.account)) EndLogin(*session.account);
   channels_.Listen(CharacterOf(*session.account), "");
   if (MissedTexts missed = session.client->TakeMissedTexts(); !missed.entries().empty()) {
     missed_[CharacterOf(*session.account)] = std::move(missed);
@@ -228,10 +269,26 @@ void Lobby::Dismiss(Session& session, const std::string& reason) {
 
 void Lobby::Advance(Session& session) {
   Postpone(session, kNever);
-  if (session.errand != Errand::kNone) return;
+  if (session.errand != Errand::kNone || session.unsaved_changes > 0) return;
+  const ObjectId character = CharacterOf(*session.account);
+  if (!LooksAfter(*session.account)) {
+    if (session.client != nullptr) return Dismiss(session, phrases()->Text("goodbye.taken_over"));
+    for (const Done& done : session.on_erased)
+      done(accounts_->Find(session.account->name()) != session.account ? absl::OkStatus()
+                                                                       : OutcomeUnknown());
+    return void(sessions_.erase(character));
+  }
+  if (const uint64_t login = session.account->login().number(); session.stamp.login != login) {
+    session.stamp = {.login = login};
+    session.is_in_doubt = false;
+  }
   if (session.seat != DungeonId::kNone) return Dispatch(session);
 
-  const DungeonId where = realm_.directory->EntryOf(CharacterOf(*session.account));
+  const DungeonId where = realm_.directory->EntryOf(character);
+  if (!IsInPlay(where) &&
+      !session.doubt.Confirms(*realm_.directory, character,
+                              where == kParked ? kParked : character.birthplace()))
+    return Miss(session);
   if (session.client == nullptr) return Withdraw(session, where);
   if (!IsInPlay(where)) return Fetch(session, where);
   proto::Input input = InputFor(*session.account);
@@ -263,23 +320,24 @@ void Lobby::Withdraw(Session& session, DungeonId where) {
 }
 
 void Lobby::Fetch(Session& session, DungeonId where) {
-  const ObjectId character = CharacterOf(*session.account);
   const bool is_new = where == DungeonId::kNone;
-  if (is_new && !BeginLife(session)) return;
+  if (is_new && !session.is_being_made && !BeginLife(session)) return;
   const Destination at = std::exchange(session.start, std::nullopt).value_or(start());
   session.last_seat = DungeonId::kNone;
   if (is_new && realm_.directory->PortOf(realm_.directory->Find(at.dungeon)) == nullptr) {
     return Dismiss(session, phrases()->Text("goodbye.not_running", {{"dungeon", at.dungeon}}));
   }
-  session.errand = Errand::kFetch;
-  Registrar::Request(
-      realm_, ReportBack(character),
-      [=, name = session.account->name(), prototype = settings_.players->prototype,
-       is_first = session.account->is_new()](Registrar& registrar, const Done& done) {
-        return is_new ? registrar.entrance().MakeCharacter(character, name, prototype, at, done,
-                                                           is_first)
-                      : registrar.entrance().Recall(character, at, done);
-      });
+  proto::Petition petition;
+  proto::Petition::Entry& entry = *petition.mutable_entry();
+  *entry.mutable_at() = ExitTo(at);
+  entry.mutable_made()->set_name(session.account->name());
+  if (is_new) entry.mutable_made()->set_prototype(settings_.players->prototype);
+  entry.mutable_made()->set_is_first(session.account->is_new());
+  if (realm_.cluster != nullptr) {
+    entry.mutable_stamp()->set_login(session.stamp.login);
+    entry.mutable_stamp()->set_command(session.stamp.command + (session.is_in_doubt ? 1 : 0));
+  }
+  Petition(session, Errand::kFetch, std::move(petition));
 }
 
 // Each life brings what a new character carries, and may leave that on the ground.
@@ -300,6 +358,7 @@ bool Lobby::BeginLife(Session& session) {
   }
   births_.Take(name, now());
   ++session.unplayed_lives;
+  session.is_being_made = true;
   session.is_greeted = false;
   if (!session.account->is_new())
     session.client->Tell(PrintableLines(phrases()->Text("lobby.begin_anew")), 0);
@@ -311,21 +370,39 @@ Destination Lobby::start() const {
                            : Destination();
 }
 
-Done Lobby::ReportBack(ObjectId character) const {
-  return [&line = node_.lobby, character](const absl::Status& status) {
-    const News::Kind kind = status.ok()                   ? News::kDone
-                            : absl::IsUnavailable(status) ? News::kMissed
-                                                          : News::kFailed;
-    line.Send({{.kind = kind, .character = character, .bytes = std::string(MessageOf(status))}});
-  };
+// The outcome comes back as News.
+void Lobby::Petition(Session& session, Errand errand, proto::Petition petition) {
+  session.errand = errand;
+  session.awaits_dungeon = false;
+  const ObjectId character = CharacterOf(*session.account);
+  SetId(character, *petition.mutable_object());
+  Registrar::Ask(
+      realm_, std::move(petition), [&line = node_.lobby, character](const Reply::Result& result) {
+        const absl::Status& status = result.status();
+        const bool may_pass =
+            absl::IsUnavailable(status) || absl::IsUnknown(status) || IsMiss(status);
+        const News::Kind kind = status.ok() ? News::kDone
+                                : may_pass  ? News::kMissed
+                                            : News::kFailed;
+        line.Deliver(
+            {{.kind = kind, .character = character, .bytes = std::string(MessageOf(status))}});
+      });
 }
 
 void Lobby::Send(Session& session, Errand errand, DungeonId dungeon, proto::Input input) {
   session.errand = errand;
+  if (realm_.cluster != nullptr) {
+    proto::PlayerInput& player = *input.mutable_player();
+    Sign(session, player);
+    if (errand == Errand::kOrder) player.mutable_stamp()->set_command(session.stamp.command + 1);
+    player.set_errand(session.last_sent = ++errands_sent_);
+    session.awaits_dungeon = true;
+  }
   if (!realm_.Post(dungeon, Share(std::move(input))).ok()) Miss(session);
 }
 
 void Lobby::Miss(Session& session) {
+  realm_.directory->Refresh(CharacterOf(*session.account));
   session.errand = Errand::kNone;
   session.seat = DungeonId::kNone;
   const std::optional<Duration> pause = session.search.OnMiss();

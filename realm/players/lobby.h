@@ -5,10 +5,12 @@
 
 #include <deque>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "dungeon/destination.h"
+#include "dungeon/objects/object_table.h"
 #include "dungeon/schema/catalog.h"
 #include "realm/control/agenda.h"
 #include "realm/control/realm_state.h"
@@ -21,6 +23,7 @@
 #include "realm/players/online_players.h"
 #include "realm/players/open_menu.h"
 #include "realm/players/order.h"
+#include "realm/players/record_writer.h"
 #include "task/post/search.h"
 
 namespace realmkeep::players {
@@ -32,6 +35,10 @@ namespace realmkeep::players {
 // unpark it, seat it, give it a command, park it, or destroy it with its account. Each errand goes
 // where the directory points, and one that misses is tried again. So whatever the character is
 // doing, no command is lost or overtaken, and nothing is made or unparked twice.
+//
+// In a cluster each node has a lobby, and a character is looked after by that of its account's
+// latest login. Errands carry a stamp, so a dungeon heeds no earlier login, and runs no command
+// twice.
 class Lobby final : public NewsHearer, public OnlinePlayers {
  public:
   // Starts one on `strand`, which then owns it. It parks the characters that a crash left in play.
@@ -39,10 +46,11 @@ class Lobby final : public NewsHearer, public OnlinePlayers {
                                       const Settings& settings, HashCost cost = {});
 
   const Settings& settings() const { return settings_; }
-  const Accounts& accounts() const override { return accounts_; }
-  Accounts& accounts() { return accounts_; }
+  const Accounts& accounts() const override { return *accounts_; }
+  Accounts& accounts() { return *accounts_; }
+  RecordWriter& writer() override { return writer_; }
   std::shared_ptr<const Phrasebook> phrases() const override;
-  Authenticator& authenticator() { return authenticator_; }
+  Authenticator& authenticator() { return *authenticator_; }
   Moderator& moderator() { return *moderator_; }
 
   // As Calendar::Elapsed counts it.
@@ -73,7 +81,7 @@ class Lobby final : public NewsHearer, public OnlinePlayers {
   void Tell(const Account& account, std::string_view text) override;
   bool Kick(const Account& account, const std::string& reason) override;
   void Change(const Account& changed) override;
-  void Save(const Account& changed) override { accounts_.Replace(changed); }
+  void Save(const Account& changed) override;
 
   // Voids its tokens, and kicks.
   void Revoke(const Account& account);
@@ -116,6 +124,8 @@ class Lobby final : public NewsHearer, public OnlinePlayers {
     uint64_t login = 0;
     // How many characters have been made since one last got a command.
     int unplayed_lives = 0;
+    // A life has begun, so asking the registrar again for the character begins no other.
+    bool is_being_made = false;
     // Until then a fight keeps the character from being parked.
     Time linger_until;
     bool is_lingering = false;
@@ -129,10 +139,22 @@ class Lobby final : public NewsHearer, public OnlinePlayers {
     DungeonId last_seat = DungeonId::kNone;
     Search search;
     Time due = kNever;
+
+    // The rest is for a cluster. Its login, and how many of that's commands have been answered.
+    Stamp stamp;
+    // The next may have run too, as its answer was lost.
+    bool is_in_doubt = false;
+    // To its account, in a cluster. Until the registrar has saved them, it sends nothing.
+    int unsaved_changes = 0;
+    // The number of its last errand to a dungeon, and whether that is the one under way.
+    uint32_t last_sent = 0;
+    bool awaits_dungeon = false;
+    // That the character is out of play.
+    Doubt doubt;
   };
 
-  Lobby(Node& node, RealmState& realm, std::shared_ptr<Strand> strand, Settings settings,
-        Accounts accounts, HashCost cost);
+  Lobby(Node& node, RealmState& realm, std::shared_ptr<Strand> strand, Settings settings);
+  absl::Status Load(HashCost cost);
 
   // Sessions and errands, in lobby.cc.
   Session& SessionOf(const Account& account);
@@ -147,8 +169,9 @@ class Lobby final : public NewsHearer, public OnlinePlayers {
   // Whether a character may be made now. If not, the session is postponed or dismissed.
   bool BeginLife(Session& session);
   void Send(Session& session, Errand errand, DungeonId dungeon, proto::Input input);
-  // Turns the outcome of an errand that the registrar runs into News.
-  Done ReportBack(ObjectId character) const;
+  void Petition(Session& session, Errand errand, proto::Petition petition);
+  // For those that a crash has left in play, or half deleted.
+  void TakeOverOrphans();
   void OnErrandDone(Session& session);
   void Miss(Session& session);
   void Postpone(Session& session, Time until);
@@ -177,12 +200,31 @@ class Lobby final : public NewsHearer, public OnlinePlayers {
   void DestroyCharacter(Session& session);
   void RemoveAccount(Session& session);
 
+  // The other nodes, in lobby_cluster.cc. On one machine each does nothing, or says so.
+  void FollowCluster();
+  void OnRecord(const proto::Record& record);
+  void EnforceChange(const Account& before, const Account& account);
+  void OnNewShape();
+  void Hear(const proto::LobbyNote& note);
+  bool HasClient(const Account& account) const;
+  bool PlaysElsewhere(const Account& account) const;
+  bool LooksAfter(const Account& account) const;
+  void BeginLogin(Session& session);
+  void HoldUntilSaved(Session& session);
+  void EndLogin(const Account& account);
+  void Sign(const Session& session, proto::PlayerInput& input) const;
+  void OnLost(Session& session, uint32_t errand);
+  void TellGatewayOf(const Account& account, const proto::LobbyNote& note);
+  size_t AnnounceHere(std::string_view text);
+
   Node& node_;
   RealmState& realm_;
   const std::shared_ptr<Port> port_;
   const Settings settings_;
-  Accounts accounts_;
-  Authenticator authenticator_;
+  RecordWriter writer_;
+  // These three are there once it has loaded.
+  std::unique_ptr<Accounts> accounts_;
+  std::unique_ptr<Authenticator> authenticator_;
   std::unique_ptr<Moderator> moderator_;
   ChannelMembers channels_;
   // By the account's name, so that logging in again gains nothing.
@@ -191,6 +233,8 @@ class Lobby final : public NewsHearer, public OnlinePlayers {
   absl::flat_hash_map<ObjectId, MissedTexts> missed_;
   uint64_t last_login_ = 0;
   bool closed_ = false;
+  uint32_t errands_sent_ = 0;
+  bool is_paused_ = false;
   absl::node_hash_map<ObjectId, Session> sessions_;
   absl::btree_set<std::pair<Time, ObjectId>> schedule_;
   std::weak_ptr<const Catalog> schema_of_;

@@ -18,21 +18,29 @@ absl::StatusOr<uint64_t> Lobby::NumberLogin(const Account& account, uint64_t res
     // The time of day keeps the order across a restart.
     return last_login_ = std::max<uint64_t>(last_login_ + 1, node_.telemetry.UnixMs(now()));
   }
-  if (IsPlaying(account) && SessionOf(account).login > resumes)
-    return phrases()->Refusal("goodbye.taken_over");
+  const uint64_t present = HasClient(account)        ? SessionOf(account).login
+                           : PlaysElsewhere(account) ? account.login().resumes()
+                                                     : 0;
+  if (present > resumes) return phrases()->Refusal("goodbye.taken_over");
   return resumes;
 }
 
+// A dungeon on another node learns of a mute only once it is saved.
+void Lobby::Save(const Account& changed) {
+  accounts_->Replace(changed);
+  if (realm_.cluster != nullptr && HasClient(changed)) HoldUntilSaved(SessionOf(changed));
+}
+
 void Lobby::Change(const Account& changed) {
-  const Account& account = *accounts_.Find(changed.name());
+  const Account& account = *accounts_->Find(changed.name());
   const bool has_new_password = changed.password_hash() != account.password_hash();
   Log(Severity::kInfo, "{}: account changed: {}{}{}", account.name(),
       command::NameOf(RoleOf(changed)), changed.banned() ? ", banned" : "",
       has_new_password ? ", with a new password" : "");
-  authenticator_.OnChanged(account);
+  authenticator_->OnChanged(account);
   Account kept = changed;
   if (has_new_password) kept.clear_tokens();
-  accounts_.Replace(kept);
+  accounts_->Replace(kept);
   if (const absl::Status may = moderator_->CheckMayEnter(&account, ""); !may.ok())
     Kick(account, std::string(MessageOf(may)));
   if (has_new_password) Kick(account, phrases()->Text("goodbye.password_changed"));
@@ -41,8 +49,9 @@ void Lobby::Change(const Account& changed) {
 void Lobby::VoidTokens(const Account& account) {
   Account changed = account;
   changed.clear_tokens();
-  authenticator_.OnChanged(account);
-  accounts_.Replace(changed);
+  if (realm_.cluster != nullptr) changed.set_revocations(account.revocations() + 1);
+  authenticator_->OnChanged(account);
+  accounts_->Replace(changed);
 }
 
 void Lobby::Revoke(const Account& account) {
@@ -53,11 +62,8 @@ void Lobby::Revoke(const Account& account) {
 // The goodbye says that the tokens are void, so it waits until no crash can bring them back.
 void Lobby::LogOutEverywhere(const Account& account) {
   VoidTokens(account);
-  node_.journal.WhenDurable([&line = node_.lobby, name = account.name()] {
-    const auto say_goodbye = [name](Lobby& lobby) {
-      if (const Account* const found = lobby.accounts_.Find(name)) lobby.Revoke(*found);
-    };
-    line.Post(MakeTask<Lobby>(say_goodbye)).IgnoreError();
+  accounts_->WhenSaved([this, name = account.name()] {
+    if (const Account* const found = accounts_->Find(name)) Revoke(*found);
   });
 }
 
@@ -82,6 +88,7 @@ void Lobby::ChangeAccount(Session& session, const protocol::AccountChange& chang
   const uint32_t number = session.orders.front().number;
   session.orders.front() = {.number = number};
   session.errand = Errand::kAccount;
+  session.awaits_dungeon = false;
   const auto then = [this, &session, number,
                      erases = change.erase()](const absl::StatusOr<const Account*>& verdict) {
     const bool is_same_client = std::exchange(session.errand, Errand::kNone) == Errand::kAccount;
@@ -97,7 +104,7 @@ void Lobby::ChangeAccount(Session& session, const protocol::AccountChange& chang
     }
     Advance(session);
   };
-  authenticator_.Authorize(*session.account, std::string(session.client->host()), change, then);
+  authenticator_->Authorize(*session.account, std::string(session.client->host()), change, then);
 }
 
 // The account is marked first and removed last, so that no crash leaves a character without one.
@@ -106,26 +113,20 @@ void Lobby::Erase(const Account& account, Done done) {
   doomed.set_is_erased(true);
   doomed.clear_password_hash();
   doomed.clear_tokens();
-  authenticator_.OnChanged(account);
-  accounts_.Replace(doomed);
+  authenticator_->OnChanged(account);
+  accounts_->Replace(doomed);
   Session& session = SessionOf(account);
   if (done) session.on_erased.push_back(std::move(done));
-  Dismiss(session, phrases()->Text("goodbye.erased"));
+  Kick(account, phrases()->Text("goodbye.erased"));
+  BeginLogin(session);
   Postpone(session, now());
 }
 
 void Lobby::DestroyCharacter(Session& session) {
-  const ObjectId character = CharacterOf(*session.account);
-  proto::Input input;
-  SetId(character, *input.mutable_about());
-  input.mutable_admin_verb()->mutable_remove();
-  session.errand = Errand::kErase;
-  Registrar::Request(realm_, ReportBack(character),
-                     [input, start = start()](Registrar& registrar, const Done& done) {
-                       return registrar.entrance().Edit(
-                           input, start,
-                           [done](const Reply::Result& result) { done(result.status()); });
-                     });
+  proto::Petition petition;
+  petition.mutable_edit()->mutable_verb()->mutable_remove();
+  *petition.mutable_edit()->mutable_fallback() = ExitTo(start());
+  Petition(session, Errand::kErase, std::move(petition));
 }
 
 void Lobby::RemoveAccount(Session& session) {
@@ -133,15 +134,16 @@ void Lobby::RemoveAccount(Session& session) {
   const ObjectId character = CharacterOf(account);
   Log(Severity::kInfo, "{}: account deleted", account.name());
   moderator_->OnErased(account);
-  accounts_.Remove(account);
+  accounts_->Remove(account);
   missed_.erase(character);
-  // What waits for the character goes back now.
-  Registrar::Request(realm_, nullptr, [character](Registrar& registrar, const Done& /*done*/) {
-    registrar.depot().OnSent(character);
-    return absl::OkStatus();
+  accounts_->WhenSaved([this, character, waiting = std::move(session.on_erased)] {
+    // What waits for the character goes back now.
+    proto::Petition petition;
+    SetId(character, *petition.mutable_object());
+    petition.mutable_account_is_gone();
+    Registrar::Ask(realm_, std::move(petition), [](const Reply::Result& /*result*/) {});
+    for (const Done& done : waiting) done(absl::OkStatus());
   });
-  for (Done& done : session.on_erased)
-    node_.journal.WhenDurable([done = std::move(done)] { done(absl::OkStatus()); });
 }
 
 }  // namespace realmkeep::players

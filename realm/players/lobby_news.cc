@@ -6,6 +6,8 @@
 #include "base/check.h"
 #include "base/text.h"
 #include "dungeon/display/text.h"
+#include "proto/serialized.h"
+#include "realm/control/cluster.h"
 #include "realm/players/lobby.h"
 
 namespace realmkeep::players {
@@ -26,10 +28,28 @@ Message Parsed(const std::string& bytes) {
 }  // namespace
 
 void Lobby::Tell(const Account& account, std::string_view text) {
-  if (IsPlaying(account)) SessionOf(account).client->Tell(PrintableLines(text), 0);
+  if (HasClient(account)) return SessionOf(account).client->Tell(PrintableLines(text), 0);
+  if (!PlaysElsewhere(account)) return;
+  proto::LobbyNote note;
+  note.mutable_tell()->set_account(account.name());
+  note.mutable_tell()->set_text(std::string(text));
+  // It may tell of a change to the account, which must hold by the time that it is read.
+  accounts_->WhenSaved([this, note] {
+    if (const Account* const found = accounts_->Find(note.tell().account()))
+      TellGatewayOf(*found, note);
+  });
 }
 
 size_t Lobby::Announce(std::string_view text) {
+  const size_t told = AnnounceHere(text);
+  if (realm_.cluster == nullptr) return told;
+  proto::LobbyNote note;
+  note.set_announcement(std::string(text));
+  realm_.cluster->Tell(Cluster::kAllOthers, Cluster::Topic::kLobby, Serialized(note));
+  return accounts_->playing().size();
+}
+
+size_t Lobby::AnnounceHere(std::string_view text) {
   const std::string words = Printable(phrases()->Text("lobby.announcement", {{"text", text}}));
   size_t told = 0;
   for (const auto& [character, session] : sessions_) {
@@ -100,6 +120,8 @@ void Lobby::Hear(News& news, Session& session) {
       return Advance(session);
     case News::kMissed:
       return Miss(session);
+    case News::kLost:
+      return OnLost(session, news.number);
     case News::kFailed:
       if (session.errand == Errand::kErase) return Miss(session);
       if (std::exchange(session.errand, Errand::kNone) != Errand::kForsaken) {

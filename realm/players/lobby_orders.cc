@@ -58,6 +58,7 @@ void Lobby::Acknowledge(const Account& account, const Client& client, const prot
   if (session == nullptr || session->seat == DungeonId::kNone || ack.scene() != session->scene)
     return;
   proto::Input input = InputFor(account);
+  Sign(*session, *input.mutable_player());
   *input.mutable_player()->mutable_ack() = ack;
   realm_.Post(session->seat, Share(std::move(input))).IgnoreError();
 }
@@ -67,6 +68,7 @@ void Lobby::Check(const Account& account, const Client& client, const Guesses& g
   Session* const session = Find(account, client);
   if (session == nullptr || session->seat == DungeonId::kNone) return;
   proto::Input input = InputFor(account);
+  Sign(*session, *input.mutable_player());
   AddGuesses(guesses, *input.mutable_player());
   realm_.Post(session->seat, Share(std::move(input))).IgnoreError();
 }
@@ -95,7 +97,7 @@ void Lobby::Dispatch(Session& session) {
     return ChangeAccount(session, *order.account_change);
   }
   if (words.verb == "quit")
-    authenticator_.tokens().Revoke(*session.account, session.client->token());
+    authenticator_->tokens().Revoke(*session.account, session.client->token());
 
   if (!std::exchange(session.orders.front().is_on_record, true))
     moderator_->OnCommand(*session.account, words);

@@ -10,10 +10,13 @@
 
 namespace realmkeep::players {
 
-// Who is playing, and what may be done to them. It belongs to the lobby's thread.
+class RecordWriter;
+
+// Who is playing, on any node, and what may be done to them. It belongs to the lobby's thread.
 class OnlinePlayers {
  public:
   virtual const Accounts& accounts() const = 0;
+  virtual RecordWriter& writer() = 0;
   // The latest.
   virtual std::shared_ptr<const Phrasebook> phrases() const = 0;
   virtual bool IsPlaying(const Account& account) const = 0;

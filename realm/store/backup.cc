@@ -47,11 +47,17 @@ absl::Status Rename(const fs::path& from, const fs::path& to) {
   return Sync(FolderOf(to));
 }
 
+absl::Status MakePrivate(const fs::path& file) {
+  std::error_code error;
+  fs::permissions(file, fs::perms::owner_read | fs::perms::owner_write, error);
+  return Tried("write", file, error);
+}
+
 absl::Status Copy(const fs::path& from, const fs::path& to) {
   std::error_code error;
   fs::copy_file(from, to, error);
-  if (!error) fs::permissions(to, fs::perms::owner_read | fs::perms::owner_write, error);
-  return Tried("copy", from, error);
+  RK_RETURN_IF_ERROR(Tried("copy", from, error));
+  return MakePrivate(to);
 }
 
 // What root makes in a world must belong to the user who runs that world.
@@ -121,12 +127,15 @@ absl::Status CheckFree(const fs::path& state, const fs::path& backup) {
   return absl::OkStatus();
 }
 
+std::string StemOfReplaced() {
+  return fmt::format("replaced-{:%Y%m%dT%H%M%SZ}", fmt::gmtime(std::time(nullptr)));
+}
+
 // Gives `state` and its log a second name each, so that they outlive being replaced.
 absl::StatusOr<std::optional<fs::path>> KeepAside(const fs::path& state) {
   if (!IsThere(state) && !IsThere(WithSuffix(state, kLog))) return std::nullopt;
   NewFolder folder;
-  RK_RETURN_IF_ERROR(folder.Make(
-      FolderOf(state), fmt::format("replaced-{:%Y%m%dT%H%M%SZ}", fmt::gmtime(std::time(nullptr)))));
+  RK_RETURN_IF_ERROR(folder.Make(FolderOf(state), StemOfReplaced()));
   const fs::path kept = folder.path() / state.filename();
   for (const char* suffix : {"", kLog}) {
     const fs::path from = WithSuffix(state, suffix);
@@ -166,25 +175,44 @@ absl::Status Replace(const fs::path& state, const fs::path& copy) {
 absl::Status WriteBackup(const fs::path& state, const fs::path& backup, CopyCheck check) {
   RK_RETURN_IF_ERROR(CheckFree(state, backup));
   RK_RETURN_IF_ERROR(AboutStateFile(state, CheckSqliteFile(state)));
+  const auto vacuum = [&](const fs::path& copy) -> absl::Status {
+    RK_RETURN_IF_ERROR(CreatePrivate(copy));
+    // This is one read transaction, so it ends however fast the daemon writes.
+    RK_ASSIGN_OR_RETURN(const auto connection, Connection::Open(state, Connection::Mode::kRead));
+    return Within("cannot write " + backup.string(),
+                  connection->Run("VACUUM INTO CAST(? AS TEXT)", {copy.native()}));
+  };
+  return WriteBackup(state, backup, vacuum,
+                     [&](const fs::path& copy) { return AboutStateFile(state, check(copy)); });
+}
+
+absl::Status WriteBackup(const fs::path& state, const fs::path& backup, CopyMaker make,
+                         CopyCheck check) {
+  RK_RETURN_IF_ERROR(CheckFree(state, backup));
   NewFolder drafts;
   RK_RETURN_IF_ERROR(drafts.Make(FolderOf(backup), ".realm-draft"));
   const fs::path copy = fs::absolute(drafts.path() / "copy");
-  const std::string writing = "cannot write " + backup.string();
-  RK_RETURN_IF_ERROR(CreatePrivate(copy));
-  {
-    // This is one read transaction, so it ends however fast the daemon writes.
-    RK_ASSIGN_OR_RETURN(const auto connection, Connection::Open(state, Connection::Mode::kRead));
-    RK_RETURN_IF_ERROR(
-        Within(writing, connection->Run("VACUUM INTO CAST(? AS TEXT)", {copy.native()})));
-  }
-  RK_RETURN_IF_ERROR(AboutStateFile(state, check(copy)));
-  RK_RETURN_IF_ERROR(Within(writing, Seal(copy)));
+  RK_RETURN_IF_ERROR(make(copy));
+  RK_RETURN_IF_ERROR(MakePrivate(copy));
+  RK_RETURN_IF_ERROR(check(copy));
+  RK_RETURN_IF_ERROR(Within("cannot write " + backup.string(), Seal(copy)));
   RK_RETURN_IF_ERROR(CheckFree(state, backup));
   return Rename(copy, backup);
 }
 
-absl::StatusOr<std::optional<fs::path>> RestoreBackup(const fs::path& backup, const fs::path& state,
-                                                      CopyCheck check) {
+absl::StatusOr<fs::path> KeepReplaced(const fs::path& state, CopyMaker make) {
+  NewFolder folder;
+  RK_RETURN_IF_ERROR(folder.Make(FolderOf(state), StemOfReplaced()));
+  fs::path kept = folder.path() / state.filename();
+  const auto give_away = [&](const fs::path& copy) { return GiveToOwnerOf(FolderOf(state), copy); };
+  RK_RETURN_IF_ERROR(WriteBackup(state, kept, make, give_away));
+  RK_RETURN_IF_ERROR(give_away(folder.path()));
+  RK_RETURN_IF_ERROR(Sync(FolderOf(state)));
+  folder.Keep();
+  return kept;
+}
+
+absl::Status WithCopyOf(const fs::path& backup, const fs::path& state, CopyCheck use) {
   std::error_code error;
   if (!fs::is_regular_file(backup, error)) {
     RK_RETURN_IF_ERROR(Tried("read", backup, error));
@@ -204,16 +232,24 @@ absl::StatusOr<std::optional<fs::path>> RestoreBackup(const fs::path& backup, co
   if (const fs::path log = WithSuffix(fs::weakly_canonical(backup, error), kLog); IsThere(log)) {
     RK_RETURN_IF_ERROR(Copy(log, WithSuffix(copy, kLog)));
   }
-  const std::string restoring = fmt::format("cannot restore {}", backup.string());
-  RK_RETURN_IF_ERROR(Within(restoring, check(copy)));
-  RK_RETURN_IF_ERROR(Within(restoring, Seal(copy)));
-  RK_RETURN_IF_ERROR(GiveToOwnerOf(FolderOf(state), copy));
+  return use(copy);
+}
 
-  RK_ASSIGN_OR_RETURN(std::optional<fs::path> kept, KeepAside(state));
-  absl::Status replaced = Replace(state, copy);
-  if (replaced.ok()) return kept;
-  if (!kept) return replaced;
-  return Unavailable("{}; the earlier state is kept as {}", MessageOf(replaced), kept->string());
+absl::StatusOr<std::optional<fs::path>> RestoreBackup(const fs::path& backup, const fs::path& state,
+                                                      CopyCheck check) {
+  std::optional<fs::path> kept;
+  RK_RETURN_IF_ERROR(WithCopyOf(backup, state, [&](const fs::path& copy) -> absl::Status {
+    const std::string restoring = fmt::format("cannot restore {}", backup.string());
+    RK_RETURN_IF_ERROR(Within(restoring, check(copy)));
+    RK_RETURN_IF_ERROR(Within(restoring, Seal(copy)));
+    RK_RETURN_IF_ERROR(GiveToOwnerOf(FolderOf(state), copy));
+
+    RK_ASSIGN_OR_RETURN(kept, KeepAside(state));
+    absl::Status replaced = Replace(state, copy);
+    if (replaced.ok() || !kept) return replaced;
+    return Unavailable("{}; the earlier state is kept as {}", MessageOf(replaced), kept->string());
+  }));
+  return kept;
 }
 
 }  // namespace realmkeep

@@ -18,6 +18,22 @@ using CopyCheck = absl::FunctionRef<absl::Status(const std::filesystem::path& co
 absl::Status WriteBackup(const std::filesystem::path& state, const std::filesystem::path& backup,
                          CopyCheck check);
 
+// Writes a new state file there, in a folder that nothing else is using.
+using CopyMaker = absl::FunctionRef<absl::Status(const std::filesystem::path& copy)>;
+
+// The same for a realm that is kept elsewhere. `state` is where its file would be.
+absl::Status WriteBackup(const std::filesystem::path& state, const std::filesystem::path& backup,
+                         CopyMaker make, CopyCheck check);
+
+// Keeps what a restore is to replace, of a realm that is kept elsewhere, in a new folder beside
+// `state`. The result is the file's path.
+absl::StatusOr<std::filesystem::path> KeepReplaced(const std::filesystem::path& state,
+                                                   CopyMaker make);
+
+// Shows `use` a copy of `backup`, which is only read. The copy lies beside `state` meanwhile.
+absl::Status WithCopyOf(const std::filesystem::path& backup, const std::filesystem::path& state,
+                        CopyCheck use);
+
 // Makes `state` a copy of `backup`, which is only read. What was there, sound or not, is kept in a
 // new folder beside it; the result is its new path. The caller must hold the WorldLock.
 //

@@ -55,11 +55,14 @@ class Compactor::Folder final : public Actor {
     RK_ASSIGN_OR_RETURN(saved_, SavedRealm::Open(*store_));
     compaction_.position = saved_->reader().position();
     compaction_.snapshots.push_back(Blob::Pack(kRealmStream, Serialized(saved_->realm())));
+    compaction_.positions[kRealmStream] = saved_->reader().PositionOf(kRealmStream);
     compaction_.dropped = saved_->DeadStreams();
     remaining_ = saved_->reader().ChangedStreams();
     std::erase_if(remaining_, [&](DungeonId stream) {
       return stream == kRealmStream || saved_->IsDead(stream);
     });
+    for (const DungeonId stream : remaining_)
+      compaction_.positions[stream] = saved_->reader().PositionOf(stream);
     return absl::OkStatus();
   }
 

@@ -23,7 +23,8 @@ constexpr Duration kLinger = Milliseconds(limits::kJournalLingerMs);
 constexpr Duration kStalled = Milliseconds(limits::kStoreStalledMs);
 
 size_t BytesOf(const Journal::Entry& entry) {
-  size_t bytes = sizeof(entry) + entry.commit.size() + entry.realm_commit.size();
+  size_t bytes = sizeof(entry) + entry.commit.size() + entry.realm_commit.size() +
+                 entry.rows.size() * sizeof(DirectoryRow);
   for (const proto::Record& record : entry.records) bytes += sizeof(record) + record.value().size();
   return bytes;
 }
@@ -96,14 +97,18 @@ class Journal::Writer final : public Actor {
             run.commits.empty() ? std::move(entry->commit) : std::move(run.commits) + entry->commit;
         run.first |= entry->first;
       }
+      batch_->rows.insert(batch_->rows.end(), entry->rows.begin(), entry->rows.end());
+      for (const auto& [stream, owner] : entry->owners) batch_->owners[stream] = owner;
       std::ranges::move(entry->on_durable, std::back_inserter(on_durable_));
     }
     if (batch_bytes_ >= journal_.options_.room.batch_bytes) journal_.urgent_ = true;
 
     // Read after the entries were made, so that no timer in them is ahead of the saved clock.
+    batch_->clock = clock_.Now() - journal_.options_.realm_zero;
     proto::RealmCommit clock;
-    clock.set_clock_us((clock_.Now() - journal_.options_.realm_zero).count());
-    runs[kRealmStream].commits += Serialized(clock);
+    clock.set_clock_us(batch_->clock.count());
+    if (!journal_.options_.is_shared) runs[kRealmStream].commits += Serialized(clock);
+    if (runs[kRealmStream].commits.empty()) runs.erase(kRealmStream);
 
     for (const auto& [stream, run] : runs) {
       (run.first ? batch_->snapshots : batch_->journal).push_back(Blob::Pack(stream, run.commits));
@@ -156,7 +161,8 @@ class Journal::Writer final : public Actor {
       folding_bytes_ = sizes.journal_bytes;
       compactor_->Request();
     }
-    RK_CHECK(!compacting_ || folding_bytes_ <= sizes.journal_bytes);
+    // In a cluster, streams may have left this node since.
+    folding_bytes_ = std::min(folding_bytes_, sizes.journal_bytes);
     const uint64_t backlog = compacting_ ? sizes.journal_bytes - folding_bytes_ : 0;
     compactor_->SetHurried(backlog > std::min(threshold, room.backlog_bytes) / 2);
     // Or dungeons that keep every core busy could outrun the compactor for good.
@@ -283,6 +289,8 @@ void Journal::SetFailure(const absl::Status& failure) {
   if (failure.ok()) {
     Log(Severity::kInfo, "storage works again");
   } else if (IsPermanent(failure)) {
+    // A node either ends, and says why, or has left the cluster on purpose.
+    if (options_.is_shared) return;
     Log(Severity::kError,
         "cannot save, and trying again would not help; what was saved is kept, so stop the daemon "
         "and run `realmctl verify`: {}",

@@ -38,6 +38,10 @@ class Journal {
     std::vector<proto::Record> records;
     // Called on the writer's thread once this entry and all before it are durable.
     std::vector<std::function<void()>> on_durable;
+
+    // Only in a cluster.
+    std::vector<DirectoryRow> rows;
+    std::vector<std::pair<DungeonId, Owner>> owners;
   };
 
   struct Room {
@@ -58,6 +62,8 @@ class Journal {
     // For compaction.
     int threads = 1;
     Room room;
+    // Other nodes write to the store too, and the realm's stream may be theirs.
+    bool is_shared = false;
   };
 
   // The executor must halt before the journal is destroyed.

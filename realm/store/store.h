@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/time.h"
 #include "realm/store/blob.h"
 
 namespace realmkeep {
@@ -23,6 +24,24 @@ struct RecordKey {
   std::string name;
 };
 
+// In a cluster, the node that alone may write a stream.
+struct Owner {
+  bool operator==(const Owner&) const = default;
+
+  // A boot number, or 0 for none.
+  uint32_t node = 0;
+  // It is 1 for a new stream, and rises with each change of the node.
+  uint64_t epoch = 0;
+};
+
+// In a cluster, one entry of the directory as it is saved. kNone stands for no entry.
+struct DirectoryRow {
+  bool operator==(const DirectoryRow&) const = default;
+
+  ObjectId object;
+  DungeonId dungeon = DungeonId::kNone;
+};
+
 // One consistent cut of a store, unaffected by later writes. Any thread may use it.
 class StoreReader {
  public:
@@ -30,6 +49,8 @@ class StoreReader {
 
   // Of the last blob in the journal.
   virtual uint64_t position() const = 0;
+  // Where streams are numbered apart, that of this one's last blob.
+  virtual uint64_t PositionOf(DungeonId /*stream*/) const { return position(); }
 
   // Those with a snapshot, and those with blobs in the journal; each sorted.
   virtual std::vector<DungeonId> Streams() const = 0;
@@ -45,7 +66,8 @@ class StoreReader {
 
 // Where a realm is kept: a snapshot of each stream, one journal of what came after, and the
 // records. One thread writes, and any may read. A write is atomic, and durable when it returns. One
-// that fails as unavailable may be tried again; any other failure would only be repeated.
+// that fails as unavailable may have happened all the same, so a batch must be repeated as it is
+// until it succeeds. Any other failure would only be repeated.
 class Store {
  public:
   struct Batch {
@@ -56,6 +78,12 @@ class Store {
     std::map<RecordKey, std::optional<Blob>> records;
     // The streams of deleted dungeons, whose snapshots are to go.
     std::vector<DungeonId> dropped;
+
+    // The rest is only for a cluster. A later row supersedes an earlier one for the same object.
+    std::vector<DirectoryRow> rows;
+    std::map<DungeonId, Owner> owners;
+    // The realm's clock, which the realm's stream then lacks.
+    Duration clock{};
   };
 
   struct Compaction {
@@ -63,6 +91,8 @@ class Store {
     uint64_t position = 0;
     std::vector<Blob> snapshots;
     std::vector<DungeonId> dropped;
+    // For each of `snapshots`, what StoreReader::PositionOf said.
+    std::map<DungeonId, uint64_t> positions;
   };
 
   // Before compression.

@@ -1,4 +1,4 @@
 realmkeep_library(trace WARM
-  SOURCES keeper.cc trace_file.cc
+  SOURCES archive.cc keeper.cc trace_file.cc
   PUBLIC realmkeep::host
-  PRIVATE realmkeep::report)
+  PRIVATE realmkeep::report realmkeep::roll_call)

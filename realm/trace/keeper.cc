@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "base/status.h"
+#include "realm/telemetry/roll_call.h"
 #include "task/thread.h"
 
 namespace realmkeep::trace {
@@ -23,14 +24,24 @@ std::vector<Feed::Item> TakeBatch(Feed& feed) {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Keeper>> Keeper::Start(Node& node, std::filesystem::path world,
+absl::StatusOr<std::unique_ptr<Keeper>> Keeper::Start(Node& node, Cluster* cluster,
+                                                      std::unique_ptr<Archive> archive,
                                                       Retention retention) {
-  std::unique_ptr<Keeper> keeper(new Keeper(node, std::move(world), retention));
+  std::unique_ptr<Keeper> keeper(new Keeper(node, std::move(archive), retention));
+  if (cluster != nullptr) {
+    RK_ASSIGN_OR_RETURN(keeper->others_,
+                        RollCall::Start(*cluster, Cluster::Topic::kTraces,
+                                        [&self = *keeper] { self.FlushOwn().IgnoreError(); }));
+  }
   RK_ASSIGN_OR_RETURN(keeper->thread_, StartThread("trace", [&self = *keeper] { self.Run(); }));
   return keeper;
 }
 
+Keeper::Keeper(Node& node, std::unique_ptr<Archive> archive, Retention retention)
+    : node_(node), retention_(retention), archive_(std::move(archive)) {}
+
 Keeper::~Keeper() {
+  others_.reset();
   if (!thread_.joinable()) return;
   {
     const std::lock_guard lock(mutex_);
@@ -38,34 +49,32 @@ Keeper::~Keeper() {
   }
   stop_.notify_one();
   thread_.join();
-  Flush().IgnoreError();
+  FlushOwn().IgnoreError();
 }
 
 void Keeper::Run() {
   YieldToPlay();
   while (true) {
-    Flush().IgnoreError();
+    FlushOwn().IgnoreError();
     std::unique_lock lock(mutex_);
     if (stop_.wait_for(lock, kPause, [this] { return stopping_; })) return;
   }
 }
 
 absl::Status Keeper::Flush() {
+  RK_RETURN_IF_ERROR(FlushOwn());
+  return others_ != nullptr ? Within("the latest entries may be missing", others_->Call())
+                            : absl::OkStatus();
+}
+
+absl::Status Keeper::FlushOwn() {
   const std::lock_guard lock(mutex_);
-  const absl::Status status = Explain(world_, Write());
-  if (!status.ok()) writer_.reset();
+  const absl::Status status = Write();
   if (!status.ok() && !is_failing_) {
     Log(Severity::kWarning, "traces are being lost: {}", MessageOf(status));
   }
   is_failing_ = !status.ok() || (is_failing_ && lost_ > 0);
   return status;
-}
-
-absl::Status Keeper::Add(const std::vector<Feed::Item>& batch, uint64_t missing) {
-  if (!writer_) {
-    RK_ASSIGN_OR_RETURN(writer_, Writer::Open(world_));
-  }
-  return batch.empty() ? absl::OkStatus() : writer_->Add(batch, missing);
 }
 
 absl::Status Keeper::Write() {
@@ -74,20 +83,20 @@ absl::Status Keeper::Write() {
   // No more than the feed can hold, or a busy realm could keep this from ever ending.
   for (size_t taken = 0; taken < limits::kMaxFeedRecords; taken += kRecordsPerBatch) {
     const std::vector<Feed::Item> batch = TakeBatch(feed);
-    std::error_code ignored;
-    const bool prunes = now >= next_pruning_ && exists(FileOf(world_), ignored);
-    if (now >= next_pruning_) next_pruning_ = now + kPruningPeriod;
-    if (batch.empty() && !prunes) break;
+    if (batch.empty() && now < next_pruning_) break;
+    next_pruning_ = now + kPruningPeriod;
 
-    const uint64_t dropped = feed.dropped();
-    const uint64_t missing = lost_ + dropped - std::exchange(dropped_, dropped);
-    lost_ = missing + batch.size();
-    if (absl::Status added = Add(batch, missing); !added.ok()) {
-      node_.telemetry.traces_unwritten += batch.size();
-      return added;
+    if (!batch.empty()) {
+      const uint64_t dropped = feed.dropped();
+      const uint64_t missing = lost_ + dropped - std::exchange(dropped_, dropped);
+      lost_ = missing + batch.size();
+      if (absl::Status added = archive_->Add(batch, missing); !added.ok()) {
+        node_.telemetry.traces_unwritten += batch.size();
+        return added;
+      }
+      lost_ = 0;
     }
-    if (!batch.empty()) lost_ = 0;
-    RK_RETURN_IF_ERROR(writer_->Prune(retention_, node_.telemetry.UnixMs(now)));
+    RK_RETURN_IF_ERROR(archive_->Prune(retention_, node_.telemetry.UnixMs(now)));
   }
   return absl::OkStatus();
 }

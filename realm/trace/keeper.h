@@ -1,44 +1,50 @@
 #pragma once
 
 #include <condition_variable>
+#include <memory>
 #include <mutex>
-#include <optional>
 #include <thread>
 
 #include "realm/host/node.h"
-#include "realm/trace/trace_file.h"
+#include "realm/trace/archive.h"
+
+namespace realmkeep {
+class Cluster;
+class RollCall;
+}  // namespace realmkeep
 
 namespace realmkeep::trace {
 
-// Moves a realm's traces from their feed to their file, on a thread of its own. If the file fails,
+// Moves a realm's traces from their feed to their archive, on a thread of its own. If that fails,
 // entries are lost and play goes on. Destroy it before the realm.
 class Keeper {
  public:
-  static absl::StatusOr<std::unique_ptr<Keeper>> Start(Node& node, std::filesystem::path world,
+  // `cluster` is null on one machine.
+  static absl::StatusOr<std::unique_ptr<Keeper>> Start(Node& node, Cluster* cluster,
+                                                       std::unique_ptr<Archive> archive,
                                                        Retention retention);
   ~Keeper();
 
-  // Writes what the feed has, on the caller's thread. Not for dungeon threads.
+  // Writes what the feed has, on the caller's thread, and has the other nodes do likewise. It does
+  // not wait long for one that is silent. Not for dungeon threads.
   absl::Status Flush();
 
  private:
-  Keeper(Node& node, std::filesystem::path world, Retention retention)
-      : node_(node), world_(std::move(world)), retention_(retention) {}
+  Keeper(Node& node, std::unique_ptr<Archive> archive, Retention retention);
 
   void Run();
+  absl::Status FlushOwn();
   absl::Status Write();
-  absl::Status Add(const std::vector<Feed::Item>& batch, uint64_t missing);
 
   Node& node_;
-  const std::filesystem::path world_;
   const Retention retention_;
+  std::unique_ptr<RollCall> others_;
 
   std::mutex mutex_;
   std::condition_variable stop_;
   bool stopping_ = false;
-  // Opened when there is first something to write or to prune.
-  std::optional<Writer> writer_;
-  // By the feed, as far as the file says so; and by writes that failed.
+  const std::unique_ptr<Archive> archive_;
+  // By the feed, as far as the archive says so; and by writes that failed.
   uint64_t dropped_ = 0;
   uint64_t lost_ = 0;
   Time next_pruning_ = Time::min();

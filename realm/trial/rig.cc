@@ -23,34 +23,36 @@ Content Author(const Game& game, const PropertyTypes& types) {
 absl::StatusOr<std::unique_ptr<RealmCore>> BootShared(RealmSetup setup,
                                                       const std::shared_ptr<const Game>& game) {
   RK_ASSIGN_OR_RETURN(const SavedRealm saved, SavedRealm::Open(*setup.store));
-  RK_ASSIGN_OR_RETURN(const auto types, PropertyTypes::Create(game->properties, saved.catalog()));
-  Content content = Author(*game, *types);
-  RK_ASSIGN_OR_RETURN(auto catalog, Catalog::Create(types, std::move(content.prototypes),
-                                                    saved.catalog(), content.logic));
-
-  if (!setup.read_plan) {
-    setup.read_plan = [game](const RealmState& realm,
-                             const std::string& name) -> absl::StatusOr<DungeonPlan> {
-      auto plan = Author(*game, realm.catalog()->types()).plans.extract(name);
-      if (plan.empty()) return NotFound("there is no dungeon file \"{}\"", name);
-      return std::move(plan.mapped());
-    };
-  }
+  RK_ASSIGN_OR_RETURN(CompiledGame compiled, Compile(*game, saved.catalog()));
+  if (!setup.read_plan) setup.read_plan = PlanReaderOf(game);
   setup.read_catalog = [game](const RealmState& /*realm*/,
                               const proto::Catalog& present) -> absl::StatusOr<CatalogReading> {
-    RK_ASSIGN_OR_RETURN(const auto next, PropertyTypes::Create(game->properties, &present));
-    Content edited = Author(*game, *next);
-    RK_ASSIGN_OR_RETURN(
-        auto read, Catalog::Create(next, std::move(edited.prototypes), &present, edited.logic));
-    return CatalogReading{std::move(read)};
+    RK_ASSIGN_OR_RETURN(CompiledGame edited, Compile(*game, &present));
+    return CatalogReading{std::move(edited.catalog)};
   };
-  for (const proto::DungeonRecord& record : saved.realm().dungeons()) {
-    content.plans.erase(record.name());
-  }
-  return BootRealm(setup, saved, std::move(catalog), std::move(content.plans));
+  for (const proto::DungeonRecord& record : saved.realm().dungeons())
+    compiled.plans.erase(record.name());
+  return BootRealm(setup, saved, std::move(compiled.catalog), std::move(compiled.plans));
 }
 
 }  // namespace
+
+absl::StatusOr<CompiledGame> Compile(const Game& game, const proto::Catalog* before) {
+  RK_ASSIGN_OR_RETURN(const auto types, PropertyTypes::Create(game.properties, before));
+  Content content = Author(game, *types);
+  RK_ASSIGN_OR_RETURN(auto catalog,
+                      Catalog::Create(types, std::move(content.prototypes), before, content.logic));
+  return CompiledGame{std::move(catalog), std::move(content.plans)};
+}
+
+PlanReader PlanReaderOf(std::shared_ptr<const Game> game) {
+  return [game = std::move(game)](const RealmState& realm,
+                                  const std::string& name) -> absl::StatusOr<DungeonPlan> {
+    auto plan = Author(*game, realm.catalog()->types()).plans.extract(name);
+    if (plan.empty()) return NotFound("there is no dungeon file \"{}\"", name);
+    return std::move(plan.mapped());
+  };
+}
 
 Patch Content::With(const Message& state) const {
   const PropertyType* type = types.Find(state.GetDescriptor()->name());

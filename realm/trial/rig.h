@@ -46,6 +46,16 @@ struct Game {
   std::function<void(Content&)> author;
 };
 
+// What a daemon would make of the game's files, after a catalog that may be null.
+struct CompiledGame {
+  std::shared_ptr<const Catalog> catalog;
+  std::map<std::string, DungeonPlan> plans;
+};
+absl::StatusOr<CompiledGame> Compile(const Game& game, const proto::Catalog* before);
+
+// It authors the game anew for each plan.
+PlanReader PlanReaderOf(std::shared_ptr<const Game> game);
+
 // Boots as the daemon does: a plan is built unless the store has known a dungeon of that name.
 // Unless `setup` can read plans, the game is authored anew for each one that is needed later.
 absl::StatusOr<std::unique_ptr<RealmCore>> Boot(RealmSetup setup, const Game& game);

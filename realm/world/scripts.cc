@@ -13,7 +13,7 @@ std::shared_ptr<const script::Program> ReadScripts(source::Files& files, Propert
   std::vector<script::Source> sources;
   for (const std::string& path : files.List("scripts", {".lua"})) {
     if (std::optional<source::File> file = files.Read(path)) {
-      CheckAssetsOfScript(*file, assets, report);
+      if (files.is_on_disk()) CheckAssetsOfScript(*file, assets, report);
       sources.push_back({path, std::move(file->text)});
     }
   }

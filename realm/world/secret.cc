@@ -40,6 +40,20 @@ std::optional<std::string> ExposureOf(const fs::path& file) {
   return fmt::format("every user can read the secret in {}; `chmod o-r` it", file.string());
 }
 
+bool HoldsPassword(std::string_view connection) {
+  constexpr std::string_view kKey = "password";
+  for (size_t at = connection.find(kKey); at != connection.npos;
+       at = connection.find(kKey, at + 1)) {
+    const size_t next = connection.find_first_not_of(" \t\n", at + kKey.size());
+    if (next != connection.npos && connection[next] == '=') return true;
+  }
+  const size_t scheme = connection.find("://");
+  if (scheme == connection.npos) return false;
+  const std::string_view rest = connection.substr(scheme + 3);
+  const size_t user_end = rest.find_first_of("@/");
+  return user_end != rest.npos && rest[user_end] == '@' && rest.find(':') < user_end;
+}
+
 std::optional<fs::path> FindCredential(std::string_view name) {
   const char* const folder = std::getenv("CREDENTIALS_DIRECTORY");
   if (folder == nullptr || *folder == '\0') return std::nullopt;

@@ -21,6 +21,9 @@ absl::StatusOr<std::string> ReadSecret(const std::filesystem::path& file);
 // A warning, if the file's mode lets every user of the machine read it.
 std::optional<std::string> ExposureOf(const std::filesystem::path& file);
 
+// Whether a libpq connection string, in either of its forms, holds a password.
+bool HoldsPassword(std::string_view connection);
+
 // Its file, if the service manager has given this process that credential.
 std::optional<std::filesystem::path> FindCredential(std::string_view name);
 

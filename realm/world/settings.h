@@ -68,6 +68,16 @@ struct Settings {
     std::vector<std::string> reserved_names;
   };
 
+  struct Cluster {
+    // A libpq connection string. If it is empty, $REALM_POSTGRES is.
+    std::string postgres;
+    // "host:port", for the other nodes; and where they reach it, if that is somewhere else.
+    std::string listen = "127.0.0.1:0";
+    std::string advertise;
+    // Whether dungeons are moved for load.
+    bool rebalance = true;
+  };
+
   std::string name;
   Threading threading = Threading::kDedicated;
   // Threads of the pool; 0 for one for each core.
@@ -80,6 +90,7 @@ struct Settings {
   Listen listen;
   Limits limits;
   Moderation moderation;
+  std::optional<Cluster> cluster;
   // What the realm tells MUD listings about itself, by the names that MSSP gives them.
   std::map<std::string, std::string> mssp;
   // "host:port", or empty.

@@ -48,18 +48,21 @@ bool IsPort(std::string_view text, uint16_t lowest) {
   return error == std::errc() && end == text.data() + text.size() && port >= lowest;
 }
 
+bool IsAddress(std::string_view text, uint16_t lowest_port) {
+  const size_t colon = text.rfind(':');
+  return colon != text.npos && IsHost(text.substr(0, colon)) &&
+         IsPort(text.substr(colon + 1), lowest_port);
+}
+
 std::string ReadAddress(const Element& table, std::string_view key, uint16_t lowest_port,
                         Report& report) {
   const Element* address = Optional(table, key, Kind::kText, report);
   if (address == nullptr) return "";
-  const std::string_view text = address->text;
-  const size_t colon = text.rfind(':');
-  if (colon == text.npos || !IsHost(text.substr(0, colon)) ||
-      !IsPort(text.substr(colon + 1), lowest_port)) {
+  if (!IsAddress(address->text, lowest_port)) {
     report.Error(address->where,
                  "{} is no address; write a host and a port from {} to 65535, as in "
                  "\"127.0.0.1:4000\"",
-                 Quoted(text), lowest_port);
+                 Quoted(address->text), lowest_port);
   }
   return address->text;
 }
@@ -179,6 +182,48 @@ void ReadBridge(const Element& table, Report& report, Settings& settings) {
   }
 }
 
+// No message quotes a value of this table, since the database's address may have been put anywhere.
+std::optional<Settings::Cluster> ReadCluster(const Element& table, Report& report) {
+  if (!table.is(Kind::kTable)) {
+    report.Error(table.where, "expected a table for \"cluster\", with the key \"postgres\"");
+    return std::nullopt;
+  }
+  CheckKeys(table, {"postgres", "listen", "advertise", "rebalance"}, report);
+  Settings::Cluster cluster;
+  if (const Element* postgres = table.Find("postgres")) {
+    cluster.postgres = postgres->text;
+    if (!postgres->is(Kind::kText) || postgres->text.empty()) {
+      report.Error(postgres->where,
+                   "postgres must be the database's address in quotes, as in "
+                   "\"postgresql://realm@127.0.0.1:5432/realm\"; leave it out for $REALM_POSTGRES");
+    }
+  }
+  if (const Element* listen = table.Find("listen")) {
+    cluster.listen = listen->text;
+    if (!listen->is(Kind::kText) || !IsAddress(listen->text, /*lowest_port=*/0)) {
+      report.Error(listen->where,
+                   "listen is no address; write a host and a port from 0 to 65535, as in "
+                   "\"10.0.0.1:7500\"");
+    }
+  }
+  if (const Element* advertise = table.Find("advertise")) {
+    cluster.advertise = advertise->text;
+    if (!advertise->is(Kind::kText) ||
+        !(IsHost(advertise->text) || IsAddress(advertise->text, /*lowest_port=*/1))) {
+      report.Error(advertise->where,
+                   "advertise is no address; write a host, with or without a port from 1 to 65535, "
+                   "as in \"10.0.0.1:7500\"");
+    }
+  }
+  if (const Element* rebalance = table.Find("rebalance")) {
+    cluster.rebalance = rebalance->truth;
+    if (!rebalance->is(Kind::kBool)) {
+      report.Error(rebalance->where, "expected true or false for \"rebalance\"");
+    }
+  }
+  return cluster;
+}
+
 Calendar ReadCalendar(const Element& table, Report& report) {
   CheckKeys(table, {"day_ms", "days_per_moon", "days_per_season"}, report);
   const auto read = [&](std::string_view key, int64_t usual) {
@@ -249,7 +294,7 @@ SettingsFile ReadSettings(const std::filesystem::path& directory, const Vocabula
   if (!root) return result;
   CheckKeys(*root,
             {"name", "threading", "workers", "save_interval_ms", "calendar", "players", "services",
-             "listen", "limits", "moderation", "mssp", "bridge", "trace"},
+             "listen", "limits", "moderation", "mssp", "bridge", "trace", "cluster"},
             report);
 
   Settings& settings = result.settings;
@@ -298,6 +343,9 @@ SettingsFile ReadSettings(const std::filesystem::path& directory, const Vocabula
     settings.trace_days =
         ReadNumber(*trace, "keep_days", settings.trace_days, report, 0, kMostDays);
     settings.trace_entries = ReadNumber(*trace, "keep_entries", settings.trace_entries, report, 0);
+  }
+  if (const Element* cluster = root->Find("cluster")) {
+    settings.cluster = ReadCluster(*cluster, report);
   }
   return result;
 }

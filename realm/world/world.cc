@@ -70,6 +70,14 @@ void CheckSecret(const Settings& settings, source::Files& files) {
   }
 }
 
+void CheckPassword(const Settings& settings, source::Files& files) {
+  if (!settings.cluster || !HoldsPassword(settings.cluster->postgres)) return;
+  if (const auto exposure = ExposureOf(files.directory() / world::kSettingsPath)) {
+    files.report().Warn(files.StartOf(world::kSettingsPath),
+                        "{}, or give the database's address in $REALM_POSTGRES", *exposure);
+  }
+}
+
 // No link inside assets/ is followed out of it, but the folder itself may be one.
 void CheckAssetsAreWithin(source::Files& files) {
   const std::string assets(source::kAssets);
@@ -99,6 +107,7 @@ absl::StatusOr<WorldTypes> ReadTypes(const std::filesystem::path& directory,
   source::Report report;
   source::Files files(directory, report);
   WorldTypes result{.properties = native};
+  files.CopyTo(result.texts);
   result.scripts = world::ReadScripts(files, result.properties, result.logic);
   AddDiagnostics(report, result.diagnostics);
   std::ranges::sort(result.diagnostics);
@@ -141,11 +150,13 @@ World ReadWorld(const std::filesystem::path& directory, const PropertyTypes& typ
   for (const std::string& name : options.other_dungeons) {
     if (!vocabulary.dungeons.Find(name)) vocabulary.dungeons.Add(name);
   }
+  files.CopyTo(result.texts);
   world::InteractionFiles interactions(files, vocabulary.interactions);
   world::Prototypes prototypes(files, vocabulary);
   result.interactions = interactions.Define(vocabulary);
   auto [settings, start] = ReadSettings(directory, vocabulary, report);
   CheckSecret(settings, files);
+  CheckPassword(settings, files);
   CheckAssetsAreWithin(files);
   world::Drafts drafts = ReadDungeons(directory, dungeons, vocabulary, prototypes, options);
   CheckAcrossDungeons(drafts);
@@ -166,6 +177,22 @@ World ReadWorld(const std::filesystem::path& directory, const PropertyTypes& typ
   std::ranges::sort(result.diagnostics);
   const auto repeats = std::ranges::unique(result.diagnostics);
   result.diagnostics.erase(repeats.begin(), repeats.end());
+  return result;
+}
+
+World ReadSettingsAlone(const std::filesystem::path& directory) {
+  source::Report report;
+  source::Files files(directory, report);
+  const PropertyTypes no_types;
+  world::Vocabulary vocabulary(no_types);
+  vocabulary.prototypes.AddBrokenFile(std::nullopt);
+  vocabulary.dungeons.AddBrokenFile(std::nullopt);
+  World result{.settings = ReadSettings(directory, vocabulary, report).settings};
+  CheckSecret(result.settings, files);
+  CheckPassword(result.settings, files);
+  CheckAssetsAreWithin(files);
+  AddDiagnostics(report, result.diagnostics);
+  std::ranges::sort(result.diagnostics);
   return result;
 }
 

@@ -36,6 +36,8 @@ struct WorldTypes {
   std::shared_ptr<const script::Program> scripts;
   // As far as scripts declare it.
   Logic logic;
+  // The text of each script, by its path.
+  std::map<std::string, std::string> texts;
 };
 
 // Adds the properties of the world's scripts to the native ones. `saved` is null for a realm with
@@ -71,6 +73,8 @@ struct World {
   std::map<std::string, DungeonPlan> plans;
   // What building those would make: objects, their contents, and cells with properties.
   size_t objects = 0;
+  // The text of each file of prototypes, interactions or messages, by its path.
+  std::map<std::string, std::string> texts;
 };
 
 // Puts together what the scripts and the other files give a catalog.
@@ -79,6 +83,10 @@ Logic LogicOf(const WorldTypes& types, const World& world);
 // Reads dungeon files on all cores.
 World ReadWorld(const std::filesystem::path& directory, const PropertyTypes& types,
                 const WorldReadOptions& options = {});
+
+// Reads realm.toml alone, and takes the prototypes and dungeons that it names on trust. Only
+// `diagnostics` and `settings` are filled in.
+World ReadSettingsAlone(const std::filesystem::path& directory);
 
 // Reads everything, scripts included, as for a realm with no past. Its plans are left empty.
 absl::StatusOr<World> CheckWorld(const std::filesystem::path& directory,

@@ -29,7 +29,14 @@ struct Reply {
   std::function<void(Result)> on_applied;
   // Later, unless it failed: all that it changed or saw is durable.
   std::function<void()> on_durable;
+
+  // In a cluster, in place of all that is still owed: with a miss if the Input was not applied, and
+  // as unknown if it may have been. Without this, `on_applied` is told so, if it is still owed.
+  std::function<void(absl::Status)> on_lost;
 };
+
+// For an Input that will not be answered.
+void Abandon(const Reply& reply, const absl::Status& why);
 
 // An actor that takes Inputs, and has a post office.
 class Addressee : public Actor {

@@ -69,6 +69,7 @@ void LetterDesk::Work(Time now) {
   RK_CHECK(!bag.letters.empty() && bag.in_flight == 0);
   if (!recipients_.Has(target)) return Dispatch(target, bag, now);
   const proto::Letter letter = Pop(target, bag);
+  bag.doubt = {};
   bag.search.OnFound();
   Reschedule(target, bag, now);
   recipients_.Deliver(target, letter);
@@ -76,7 +77,7 @@ void LetterDesk::Work(Time now) {
 
 void LetterDesk::Dispatch(ObjectId target, Bag& bag, Time now) {
   const DungeonId where = directory_.WhereToLook(target);
-  if (where == kParked) return GiveUp(target, bag, /*is_gone=*/false);
+  if (where == kParked) return OnOutOfReach(target, bag, where);
   if (where == here_) {
     const bool is_gone = recipients_.WhereIs(target) == Whereabouts::kGone;
     return is_gone ? GiveUp(target, bag, is_gone) : Miss(target, bag, now);
@@ -90,14 +91,20 @@ void LetterDesk::Dispatch(ObjectId target, Bag& bag, Time now) {
   const absl::Status sent = post_.Send(where, Serialized(delivery));
   if (sent.ok()) {
     bag.in_flight = count;
+    bag.doubt = {};
     changed_.try_emplace(target);
   } else if (absl::IsUnavailable(sent)) {
     due_.emplace(now + Milliseconds(limits::kJournalFullRetryMs), target);
-  } else if (directory_.WhereToLook(target) != where) {
-    Miss(target, bag, now);
   } else {
-    GiveUp(target, bag, /*is_gone=*/false);
+    OnOutOfReach(target, bag, where);
   }
+}
+
+// A letter that was written after the directory was read may be for a target that is back in play.
+void LetterDesk::OnOutOfReach(ObjectId target, Bag& bag, DungeonId where) {
+  if (!bag.doubt.IsAbout(where)) bag.doubted = bag.letters.size();
+  if (!bag.doubt.Confirms(directory_, target, where)) return Miss(target, bag, now_);
+  GiveUp(target, bag, /*is_gone=*/false, bag.doubted);
 }
 
 void LetterDesk::OnBatch(DungeonId sender, const proto::LetterBatch& batch) {
@@ -141,19 +148,22 @@ proto::Letter LetterDesk::Pop(ObjectId target, Bag& bag) {
 }
 
 void LetterDesk::Miss(ObjectId target, Bag& bag, Time now) {
+  directory_.Refresh(target);
   const std::optional<Duration> pause = bag.search.OnMiss();
   pause ? Reschedule(target, bag, now + *pause) : GiveUp(target, bag, /*is_gone=*/false);
 }
 
-void LetterDesk::GiveUp(ObjectId target, Bag& bag, bool is_gone) {
+void LetterDesk::GiveUp(ObjectId target, Bag& bag, bool is_gone, size_t count) {
+  bag.doubt = {};
   bag.asleep = recipients_.WaitsFor(target, is_gone);
-  bag.asleep ? bag.search.OnFound() : ReturnAll(target, bag);
+  bag.search.OnFound();
+  if (!bag.asleep) Return(target, bag, count);
 }
 
 // A writer may have travelled since, so a letter comes back as a letter.
-void LetterDesk::ReturnAll(ObjectId target, Bag& bag) {
+void LetterDesk::Return(ObjectId target, Bag& bag, size_t count) {
   std::vector<proto::Letter> letters;
-  while (!bag.letters.empty()) letters.push_back(Pop(target, bag));
+  while (!bag.letters.empty() && letters.size() < count) letters.push_back(Pop(target, bag));
   Reschedule(target, bag, now_);
   proto::Delivery handed_on;
   for (proto::Letter& letter : letters) {

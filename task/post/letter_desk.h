@@ -74,13 +74,18 @@ class LetterDesk {
     size_t in_flight = 0;
     Search search;
     bool asleep = false;
+    // That its target is out of reach, and how many letters it had when that first seemed so.
+    Doubt doubt;
+    size_t doubted = 0;
   };
 
   void Dispatch(ObjectId target, Bag& bag, Time now);
   proto::Letter Pop(ObjectId target, Bag& bag);
   void Miss(ObjectId target, Bag& bag, Time now);
-  void GiveUp(ObjectId target, Bag& bag, bool is_gone);
-  void ReturnAll(ObjectId target, Bag& bag);
+  void OnOutOfReach(ObjectId target, Bag& bag, DungeonId where);
+  // These are about the first `count` letters.
+  void GiveUp(ObjectId target, Bag& bag, bool is_gone, size_t count = SIZE_MAX);
+  void Return(ObjectId target, Bag& bag, size_t count);
   void Reschedule(ObjectId target, const Bag& bag, Time when);
 
   const DungeonId here_;

@@ -39,6 +39,15 @@ void Port::Close() {
   in_flight_ |= kClosedBit;
 }
 
+std::shared_ptr<void> Port::Pin(std::shared_ptr<Port> port) {
+  Port* const pinned = port.get();
+  const bool is_here = (pinned->pins_++ & kAwayBit) == 0;
+  std::shared_ptr<void> pin(pinned, [port = std::move(port)](void* /*pinned*/) {
+    if (--port->pins_ == kAwayBit) port->strand_->Wake();
+  });
+  return is_here ? pin : nullptr;
+}
+
 absl::Status StatusOf(Mailbox::Posted posted) {
   switch (posted) {
     case Mailbox::Posted::kAccepted:

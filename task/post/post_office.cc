@@ -40,24 +40,46 @@ absl::Status PostOffice::Restore(const proto::PostCommit& saved) {
   return absl::OkStatus();
 }
 
-absl::Status PostOffice::Resume() {
-  std::vector<Peer*> waiting;
+std::vector<PostOffice::Peer*> PostOffice::Creditors() const {
+  std::vector<Peer*> creditors;
   for (const auto& [id, peer] : peers_) {
-    if (peer->outbox != nullptr) waiting.push_back(peer.get());
+    if (peer->outbox != nullptr) creditors.push_back(peer.get());
   }
-  std::ranges::sort(waiting, {}, &Peer::id);
-  for (Peer* peer : waiting) {
+  std::ranges::sort(creditors, {}, &Peer::id);
+  return creditors;
+}
+
+absl::Status PostOffice::Resume() {
+  for (Peer* peer : Creditors()) {
     // A stop is journalled only once nothing is in flight, so the receiver must be running.
     peer->receiver = directory_.PortOf(peer->id);
-    for (size_t i = 0; i < peer->outbox->size(); ++i) {
-      if (peer->receiver == nullptr || !peer->receiver->Admit()) {
-        return Damaged("it has envelopes for dungeon {}, which is not running",
-                       static_cast<uint32_t>(peer->id));
-      }
+    if (peer->receiver == nullptr) {
+      return Damaged("it has envelopes for dungeon {}, which is not running",
+                     static_cast<uint32_t>(peer->id));
     }
+    for (size_t i = 0; i < peer->outbox->size(); ++i) peer->receiver->AdmitAnswer();
+    peer->epoch = peer->receiver->epoch();
     PostWhatFits(*peer);
   }
   return absl::OkStatus();
+}
+
+Time PostOffice::FollowReceivers(Time now) {
+  constexpr Milliseconds kPause{100};
+  if (outbox_size_ == 0) return kNever;
+  if (now < follow_at_) return follow_at_;
+  for (Peer* peer : Creditors()) {
+    const uint64_t epoch = peer->receiver->epoch();
+    if (std::exchange(peer->epoch, epoch) == epoch) continue;
+    peer->posted = peer->cleared;
+    PostWhatFits(*peer);
+  }
+  return follow_at_ = now + kPause;
+}
+
+void PostOffice::Leave() {
+  RK_CHECK(changed_.empty());
+  for (const Peer* peer : Creditors()) peer->receiver->Release(peer->given - peer->released);
 }
 
 absl::Status PostOffice::Send(DungeonId receiver, std::string payload) {
@@ -81,7 +103,9 @@ void PostOffice::Address(std::shared_ptr<Port> receiver, std::string payload) {
   Peer& peer = PeerOf(receiver->id());
   // A port cannot give way to another while envelopes are in flight towards it.
   RK_CHECK(peer.receiver == nullptr || peer.receiver == receiver);
+  if (peer.outbox == nullptr) peer.epoch = receiver->epoch();
   peer.receiver = std::move(receiver);
+  ++traffic_;
   proto::Envelope envelope;
   envelope.set_receiver(static_cast<uint32_t>(peer.id));
   envelope.set_number(peer.given + 1);
@@ -169,19 +193,25 @@ void PostOffice::PostWhatFits(Peer& peer) {
 
 void PostOffice::Take(const proto::Consignment& consignment,
                       absl::FunctionRef<void(DungeonId, std::string_view)> receive) {
-  Peer& peer = PeerOf(DungeonId{consignment.sender()});
+  const DungeonId sender{consignment.sender()};
+  // A late repeat from a dungeon that has been deleted would pass for new, as its counts are gone.
+  if (!peers_.contains(sender) && directory_.PortOf(sender) == nullptr) return;
+  Peer& peer = PeerOf(sender);
   peer.is_owed_answer = true;
   MarkChanged(peer);
   for (const proto::Envelope& envelope : consignment.envelopes()) {
     RK_CHECK(DungeonId{envelope.receiver()} == port_->id());
     if (envelope.number() != peer.taken + 1) continue;
     ++peer.taken;
+    ++traffic_;
     receive(peer.id, envelope.payload());
   }
 }
 
 void PostOffice::Take(const proto::PostAnswer& answer) {
-  Peer& peer = PeerOf(DungeonId{answer.receiver()});
+  const auto found = peers_.find(DungeonId{answer.receiver()});
+  if (found == peers_.end()) return;
+  Peer& peer = *found->second;
   const uint64_t taken = answer.taken();
   if (taken <= peer.cleared) return;
   // An effect never stands before its cause.

@@ -53,6 +53,16 @@ class PostOffice {
             absl::FunctionRef<void(DungeonId sender, std::string_view payload)> receive);
   void Take(const proto::PostAnswer& answer);
 
+  // In a cluster, call this in each turn. It sends the outbox again to receivers that have moved,
+  // and says when to look for those next.
+  Time FollowReceivers(Time now);
+
+  // Its owner has cut its last commit on this node, and the next node will answer for the outbox.
+  void Leave();
+
+  // How many envelopes it has sent and taken since it was made.
+  uint64_t traffic() const { return traffic_; }
+
   // Forgets a deleted dungeon. Call it between commits.
   void Forget(DungeonId id);
 
@@ -81,6 +91,8 @@ class PostOffice {
     uint64_t released = 0;
     std::unique_ptr<std::deque<proto::Envelope>> outbox;
     std::shared_ptr<Port> receiver;
+    // That port's, from before the oldest envelope was posted.
+    uint64_t epoch = 0;
 
     // Inward.
     uint64_t taken = 0;
@@ -90,6 +102,8 @@ class PostOffice {
   };
 
   Peer& PeerOf(DungeonId id);
+  // Those with an outbox, by id.
+  std::vector<Peer*> Creditors() const;
   void MarkChanged(Peer& peer);
   void Address(std::shared_ptr<Port> receiver, std::string payload);
   void Enqueue(Peer& peer, proto::Envelope envelope);
@@ -102,6 +116,8 @@ class PostOffice {
   absl::flat_hash_map<DungeonId, std::unique_ptr<Peer>> peers_;
   std::vector<Peer*> changed_;
   size_t outbox_size_ = 0;
+  uint64_t traffic_ = 0;
+  Time follow_at_;
 };
 
 // Leaves out of a run of commits all that later ones supersede, and the counts with peers that

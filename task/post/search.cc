@@ -25,6 +25,10 @@ absl::Status StatusOf(Whereabouts whereabouts, ObjectId object) {
 
 absl::Status Missed() { return absl::AbortedError("it is starting or stopping; try again"); }
 
+absl::Status OutcomeUnknown() {
+  return absl::UnknownError("the node that was doing this has gone, so it may or may not be done");
+}
+
 Search Search::Lasting(Duration patience) {
   uint32_t misses = 1;
   for (Duration waited{}; waited < patience; ++misses) waited += PauseAfter(misses);

@@ -24,6 +24,9 @@ absl::Status StatusOf(Whereabouts whereabouts, ObjectId object);
 absl::Status Missed();
 inline bool IsMiss(const absl::Status& status) { return absl::IsAborted(status); }
 
+// What an Input comes to when the node that had it is fenced, or the registrar moves meanwhile.
+absl::Status OutcomeUnknown();
+
 // Paces the looks for one object. Its whole state is a count, so a letter's can be saved.
 class Search {
  public:

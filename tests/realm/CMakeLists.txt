@@ -8,8 +8,11 @@ realmkeep_test(threads THREADED
   SOURCES bridge/bridge_test.cc gateway/gateway_test.cc soak_test.cc
   PRIVATE small_game realmkeep::bridge realmkeep::client)
 
+add_subdirectory(cluster)
 add_subdirectory(daemon)
 add_subdirectory(gateway)
+add_subdirectory(grpc)
 add_subdirectory(moderation)
 add_subdirectory(players)
+add_subdirectory(postgres)
 add_subdirectory(world)

@@ -1,4 +1,5 @@
 #include "base/log.h"
+#include "realm/trial/sim/cluster_simulation.h"
 #include "realm/trial/sim/simulation.h"
 #include "tests/realm/small_realm.h"
 
@@ -33,6 +34,26 @@ TEST_F(SimulatorTest, SeedReplaysItsRun) {
   ASSERT_THAT(Simulate(77, first), IsOk());
   ASSERT_THAT(Simulate(77, again), IsOk());
   ASSERT_THAT(Simulate(78, other), IsOk());
+  EXPECT_EQ(first, again);
+  EXPECT_NE(first, other);
+}
+
+TEST_F(SimulatorTest, ClusterLosesAndDoublesNothingUnderEveryFault) {
+  ClusterCounts counts;
+  for (uint64_t seed = 1; seed <= 24; ++seed) ASSERT_THAT(SimulateCluster(seed, counts), IsOk());
+  for (const char* name :
+       {"kills", "freezes", "partitions", "lost_frames", "commits_of_unknown_outcome",
+        "batches_fenced", "migrations", "drains", "transfers", "letters_settled",
+        "parcels_delivered", "commands", "stops", "reloads", "compactions", "gentle_seeds"}) {
+    EXPECT_GT(counts[name], 0) << name;
+  }
+}
+
+TEST_F(SimulatorTest, ClusterSeedReplaysItsRun) {
+  ClusterCounts first, again, other;
+  ASSERT_THAT(SimulateCluster(77, first), IsOk());
+  ASSERT_THAT(SimulateCluster(77, again), IsOk());
+  ASSERT_THAT(SimulateCluster(78, other), IsOk());
   EXPECT_EQ(first, again);
   EXPECT_NE(first, other);
 }

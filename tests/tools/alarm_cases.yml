@@ -157,3 +157,35 @@ tests:
       - { expr: *firing, eval_time: 2m, exp_samples: [] }
       - { expr: *firing, eval_time: 3m, exp_samples: [{ labels: '{alertname="TracesDropping", instance="a"}', value: 1 }] }
       - { expr: *firing, eval_time: 13m, exp_samples: [] }
+
+  - name: a node is paused for a minute, and another for a moment
+    interval: 15s
+    input_series:
+      - { series: 'realmkeep_healthy{instance="a"}', values: 1x200 }
+      - { series: 'realmkeep_cluster_paused{instance="a"}', values: 0x7 1x4 0x20 }
+      - { series: 'realmkeep_cluster_paused{instance="b"}', values: 0x8 1 0x20 }
+    promql_expr_test:
+      - { expr: *firing, eval_time: 2m, exp_samples: [] }
+      - { expr: *firing, eval_time: 2m15s, exp_samples: [{ labels: '{alertname="RealmPaused", instance="a"}', value: 1 }] }
+      - { expr: *firing, eval_time: 4m, exp_samples: [] }
+
+  - name: a failover raises nothing, and dungeons that no node takes are told of once
+    interval: 15s
+    input_series:
+      - { series: 'realmkeep_healthy{instance="a"}', values: 1x200 }
+      - { series: 'realmkeep_cluster_dungeons_without_node{instance="a"}', values: 0x3 4 0x6 4x20 }
+      - { series: 'realmkeep_cluster_dungeons_without_node{instance="b"}', values: 0x3 4 0x6 4x20 }
+    promql_expr_test:
+      - { expr: *firing, eval_time: 1m, exp_samples: [] }
+      - { expr: *firing, eval_time: 4m, exp_samples: [{ labels: '{alertname="DungeonsWithoutNode"}', value: 1 }] }
+
+  - name: a node's restart raises nothing, and one that stays away is told of once, for an hour
+    interval: 15s
+    input_series:
+      - { series: 'realmkeep_healthy{instance="a"}', values: 1x400 }
+      - { series: 'realmkeep_cluster_nodes{instance="a", state="fenced"}', values: 0x3 1x2 0x12 1x380 }
+      - { series: 'realmkeep_cluster_nodes{instance="b", state="fenced"}', values: 0x3 1x2 0x12 1x380 }
+    promql_expr_test:
+      - { expr: *firing, eval_time: 1m30s, exp_samples: [] }
+      - { expr: *firing, eval_time: 7m, exp_samples: [{ labels: '{alertname="NodeFenced"}', value: 1 }] }
+      - { expr: *firing, eval_time: 70m, exp_samples: [] }

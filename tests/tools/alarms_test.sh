@@ -29,7 +29,8 @@ test_a_new_daemon_has_every_metric_that_they_name() {
   echo 'listen.http = "127.0.0.1:0"' >>world/realm.toml
   start_daemon
   same "$(fetch /metrics)" 200
-  names=$(grep -oE 'realmkeep_[a-z_]+' "$rules")
+  # cluster_operator_test.sh looks for those of a cluster.
+  names=$(grep -oE 'realmkeep_[a-z_]+' "$rules" | grep -v _cluster_)
   for name in $names; do
     grep -q "^${name}[ {]" body || fail "there is no metric $name"
   done

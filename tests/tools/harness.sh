@@ -10,6 +10,10 @@ export chest=c4e57000-0000-4000-8000-000000000001
 daemon=
 # The ids of other processes that must end with the test.
 helpers=()
+# Functions to call once those have been told to.
+at_exit=()
+# A test must not reach the database of whoever runs it.
+unset REALM_POSTGRES
 
 run_test() {
   PATH=$(cd "$1" && pwd):$PATH
@@ -21,9 +25,10 @@ run_test() {
 }
 
 clean_up() {
-  local result=$?
+  local result=$? last
   if [[ -n $daemon ]]; then kill_daemon || true; fi
   if ((${#helpers[@]} > 0)); then kill "${helpers[@]}" 2>/dev/null || true; fi
+  for last in "${at_exit[@]}"; do "$last" || true; done
   if ((result != 0)) && [[ -f $scratch/daemon.log ]]; then cat "$scratch/daemon.log"; fi
   rm -rf "$scratch"
 }
@@ -53,9 +58,9 @@ ask() { realmctl "${@:2}" --json | jq --compact-output --raw-output "$1"; }
 # holds FILTER VERB... succeeds if that is true of the verb's JSON.
 holds() { [[ $(ask "$@") == true ]]; }
 
-# eventually COMMAND...
+# eventually COMMAND... gives it 20 s, or $patience.
 eventually() {
-  local deadline=$((SECONDS + 60))
+  local deadline=$((SECONDS + ${patience:-20}))
   until "$@"; do
     ((SECONDS < deadline)) || fail "never came true: $*"
     sleep 0.02

@@ -17,13 +17,14 @@ test_package() {
   local package=("$build"/realmkeep_*.deb) unit=root/lib/systemd/system/realmkeep.service address
   fetch_promtool "$build"
   has "$(dpkg-deb --field "${package[-1]}" Depends)" libsqlite3-0
+  has "$(dpkg-deb --field "${package[-1]}" Depends)" libpq5
   dpkg-deb --extract "${package[-1]}" root
   grep -x 'User=realmkeep' $unit
   grep -x 'Type=notify' $unit
   grep '^WatchdogSec=' $unit
   grep -F 'ExecStart=/usr/bin/realmd ' $unit
   [[ ! -e root/usr/include && -f root/usr/share/doc/realmkeep/docs/operating.md ]]
-  [[ -f root/usr/share/doc/realmkeep/proto/protocol.proto ]]
+  [[ -f root/usr/share/doc/realmkeep/proto/protocol.proto && -f root/usr/share/realmkeep/haproxy.cfg ]]
   PATH=$PWD/root/usr/bin:/usr/bin:/bin
 
   init_starter

@@ -53,18 +53,6 @@ realm.panel { { bar = "Health.points", label = "Life" }, { value = "Hero.diary",
 END
 }
 
-# enters WHO HOW
-enters() {
-  dial "$1"
-  types "$1" "$2 $1 secret"
-  reads "$1" '[hall '
-}
-
-leaves() {
-  types "$1" quit
-  eventually holds ".[] | select(.name == \"$1\").dungeon == null" accounts
-}
-
 # passes <<<LUA
 passes() {
   make_post_world

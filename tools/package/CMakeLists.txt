@@ -6,7 +6,8 @@ foreach(program IN ITEMS realmctl realmd realm-load realm-sidecar)
   install(FILES completion.bash RENAME ${program} COMPONENT programs
           DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 endforeach()
-install(FILES alarms.yml DESTINATION ${CMAKE_INSTALL_DATADIR}/realmkeep COMPONENT programs)
+install(FILES alarms.yml ../cluster/haproxy.cfg DESTINATION ${CMAKE_INSTALL_DATADIR}/realmkeep
+        COMPONENT programs)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT programs)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT programs)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/proto DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT programs

@@ -41,3 +41,23 @@ groups:
         expr: increase(realmkeep_trace_dropped_total[10m]) > 0
         labels: { severity: warning }
         annotations: { summary: "Traces have gaps" }
+      # The rest are for a cluster. All its nodes tell of the last two, and each is raised once.
+      - alert: RealmPaused
+        expr: realmkeep_cluster_paused == 1
+        for: 15s
+        labels: { severity: critical }
+        annotations: { summary: "The node cannot reach the database, and play there stands still" }
+      - alert: DungeonsWithoutNode
+        expr: max without (instance) (realmkeep_cluster_dungeons_without_node) > 0
+        for: 30s
+        labels: { severity: critical }
+        annotations: { summary: "No node has taken over the dungeons of one that is gone" }
+      # A node that is retired stays fenced for good, so this tells of each for an hour.
+      - alert: NodeFenced
+        expr: >-
+          max without (instance, state) (
+            realmkeep_cluster_nodes{state="fenced"}
+              > min_over_time(realmkeep_cluster_nodes{state="fenced"}[1h]))
+        for: 1m
+        labels: { severity: warning }
+        annotations: { summary: "A node has left the cluster, and has not come back" }

@@ -20,8 +20,10 @@ _realmkeep() {
     choices=$("$program" ${verb:+"$verb"} --help | grep '^  -' | grep -oE -- '--[a-z-]+')
   elif [[ $previous =~ ^--(threading|sidecar)$ ]]; then
     choices=$("$program" ${verb:+"$verb"} --help | sed -n "s/^  $previous [^{]*{\([^}]*\)}.*/\1/p" | tr , '\n')
-  elif [[ $previous =~ ^(start|stop|delete|rebuild|map|dump|export|resume|--from)$ ]]; then
+  elif [[ $previous =~ ^(start|stop|delete|rebuild|map|dump|export|resume|migrate|--from)$ ]]; then
     choices=$("$program" "${world[@]}" list 2>/dev/null | sed -nE 's/  +(running|stopped).*//p')
+  elif [[ $verb =~ ^(migrate|drain)$ && ! $previous =~ ^(-w|--world)$ ]]; then
+    choices=$("$program" "${world[@]}" nodes 2>/dev/null | awk '$2 == "up" { print $1 }')
   elif [[ $previous =~ ^un(ban|mute)$ ]]; then
     choices=$("$program" "${world[@]}" bans 2>/dev/null |
       awk -v verb="$verb" 'NR > 1 && ($1 == "mute") == (verb == "unmute") { print $2 }')

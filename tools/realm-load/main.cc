@@ -3,10 +3,12 @@
 #include <CLI/Formatter.hpp>
 #include <cstdio>
 #include <functional>
+#include <vector>
 
 #include "base/log.h"
 #include "base/status.h"
 #include "base/version.h"
+#include "tools/realm-load/cluster/trials.h"
 #include "tools/realm-load/scenarios.h"
 
 namespace realmkeep::load {
@@ -26,6 +28,54 @@ void AddThreading(CLI::App& app, std::string& threading) {
   app.add_option("--threading", threading, "How dungeons get threads")
       ->check(CLI::IsMember({"dedicated", "pooled"}))
       ->capture_default_str();
+}
+
+// Returns what runs the trial that was named, or else all of them.
+std::function<absl::Status(Report&)> AddTrials(CLI::App& app, ClusterOptions& options) {
+  app.require_subcommand(0, 1);
+  app.footer(
+      "With no trial named, it runs all but `world`, at their default sizes.\n"
+      "Example:\n  realm-load cluster faults --rounds 200");
+
+  CLI::App& faults =
+      *app.add_subcommand("faults", "Kills, freezes and cuts off nodes, and audits the realm");
+  AddCount(faults, "--rounds", options.faults.rounds, 1, 1'000'000, "How many faults");
+  AddCount(faults, "--travellers", options.faults.travellers, 1, 10'000, "Trees of 11 objects");
+  AddCount(faults, "--bots", options.faults.bots, 1, 2000, "Players");
+
+  CLI::App& database =
+      *app.add_subcommand("database", "Kills the primary of a PostgreSQL under Patroni");
+  AddCount(database, "--failovers", options.database.failovers, 1, 10'000, "How many times");
+
+  CLI::App& migrate = *app.add_subcommand("migrate", "Moves a large dungeon to and fro under bots");
+  AddCount(migrate, "--objects", options.migrate.objects, 100, 1'000'000, "In the dungeon");
+  AddCount(migrate, "--bots", options.migrate.bots, 1, 2000, "How many play there");
+  AddCount(migrate, "--moves", options.migrate.moves, 1, 10'000, "How many times");
+
+  CLI::App& rolling = *app.add_subcommand("rolling", "Restarts each node in turn under bots");
+  AddCount(rolling, "--bots", options.rolling.bots, 1, 20'000, "How many");
+
+  CLI::App& transfer = *app.add_subcommand(
+      "transfer", "Travellers between nodes, and what they and players cost the database");
+  AddCount(transfer, "--travellers", options.transfer.travellers, 1, 100'000, "At full load");
+  AddCount(transfer, "--bots", options.transfer.bots, 1, 20'000, "Players");
+  AddSeconds(transfer, options.transfer.seconds);
+
+  CLI::App& wander =
+      *app.add_subcommand("wander", "8 busy dungeons on two nodes with a core each, against one");
+  AddCount(wander, "--side", options.wander.side, 4, 1024, "Cells along each side");
+  AddCount(wander, "--wanderers", options.wander.wanderers, 1, 500'000, "In each dungeon");
+  AddCount(wander, "--pairs", options.wander.pairs, 1, 1000, "Pairs of spells");
+  AddSeconds(wander, options.wander.seconds);
+
+  app.add_subcommand("world", "Boots a copy of a world on three nodes, and kills one")
+      ->add_option("DIR", options.world, "The folder with realm.toml")
+      ->required();
+
+  return [&](Report& report) {
+    const std::vector<CLI::App*> named = app.get_subcommands();
+    return RunClusterTrials(named.empty() ? "" : named.front()->get_name(), options, report);
+  };
 }
 
 int Main(int argc, char** argv) {
@@ -115,6 +165,7 @@ int Main(int argc, char** argv) {
           [&] { return Simulate(simulate, report); });
   simulate_app.add_option("--seeds", simulate.seeds, "How many seeds to run")
       ->check(CLI::Range(1, 100'000'000));
+  simulate_app.add_flag("--cluster", simulate.cluster, "Several nodes, in place of one machine");
   simulate_app.add_option("--seed", simulate.seed, "The first seed; alone, it replays that one")
       ->check(CLI::NonNegativeNumber);
 
@@ -125,6 +176,12 @@ int Main(int argc, char** argv) {
   crash_app.add_option("--threading", crash.threading, "How dungeons get threads")
       ->check(CLI::IsMember({"both", "dedicated", "pooled"}))
       ->capture_default_str();
+
+  ClusterOptions cluster;
+  std::function<absl::Status(Report&)> run_trials;
+  run_trials = AddTrials(add("cluster", "Trials of real nodes, on a PostgreSQL of their own",
+                             [&] { return run_trials(report); }),
+                         cluster);
 
   try {
     app.parse(argc, argv);

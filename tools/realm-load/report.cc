@@ -1,5 +1,6 @@
 #include "tools/realm-load/report.h"
 
+#include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 #include <unistd.h>
 
@@ -36,6 +37,12 @@ void Report::Add(std::string key, const std::vector<Report>& rows) {
       text += fmt::format("  {} {}", figure.key, figure.text);
   }
   figures_.push_back({std::move(key), fmt::format("[{}]", fmt::join(objects, ", ")), text});
+}
+
+void Report::Add(std::string key, const Report& part) {
+  std::string text = "\n" + part.ToText();
+  text.pop_back();
+  figures_.push_back({std::move(key), part.ToJson(), absl::StrReplaceAll(text, {{"\n", "\n  "}})});
 }
 
 void Report::AddPercentiles(std::string_view key, const Histogram& histogram) {

@@ -14,6 +14,7 @@ class Report {
   void Add(std::string key, double number);
   void Add(std::string key, std::string_view text);
   void Add(std::string key, const std::vector<Report>& rows);
+  void Add(std::string key, const Report& part);
 
   // Adds KEY_p50_ms and so on.
   void AddPercentiles(std::string_view key, const Histogram& histogram);

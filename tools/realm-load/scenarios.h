@@ -73,6 +73,7 @@ struct BridgeOptions {
 absl::Status Bridge(const BridgeOptions& options, Report& report);
 
 struct SimulateOptions {
+  bool cluster = false;
   // The first seed, and how many to run.
   std::optional<uint64_t> seed;
   std::optional<uint64_t> seeds;

@@ -1,10 +1,12 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <functional>
 #include <mutex>
 
 #include "base/log.h"
 #include "base/status.h"
+#include "realm/trial/sim/cluster_simulation.h"
 #include "realm/trial/sim/simulation.h"
 #include "task/parallel.h"
 #include "tools/realm-load/scenarios.h"
@@ -13,7 +15,7 @@ namespace realmkeep::load {
 namespace {
 
 // Ready to write, since a signal handler may not format.
-thread_local char last_words[128];
+thread_local char last_words[160];
 thread_local size_t last_words_size = 0;
 
 // A failed check ends the process, and its seed must be told too.
@@ -23,13 +25,11 @@ void TellSeed(int signal) {
   std::raise(signal);
 }
 
-std::string HowToReplay(uint64_t seed) {
-  return fmt::format("replay it with: realm-load simulate --seed {}", seed);
-}
-
-}  // namespace
-
-absl::Status Simulate(const SimulateOptions& options, Report& report) {
+// Runs `simulate` for each seed, and then `add` under a lock.
+template <class Counts>
+absl::Status RunSeeds(const SimulateOptions& options, Report& report,
+                      absl::Status (*simulate)(uint64_t, Counts&),
+                      const std::function<void(const Counts&)>& add) {
   const uint64_t seeds = options.seeds.value_or(options.seed ? 1 : 100);
   // The realm's log is worth reading for one seed, and is only noise for many.
   if (seeds > 1) RedirectLog([](Severity, std::string_view) {});
@@ -37,26 +37,48 @@ absl::Status Simulate(const SimulateOptions& options, Report& report) {
   std::signal(SIGSEGV, TellSeed);
 
   std::mutex mutex;
-  trial::SimulationCounts total;
   uint64_t done = 0;
   std::atomic<bool> failed = false;
   RK_RETURN_IF_ERROR(ParallelFor(seeds, CoreCount(), [&](size_t index) -> absl::Status {
     if (failed) return absl::OkStatus();
     const uint64_t seed = options.seed.value_or(1) + index;
-    last_words_size = fmt::format("realm-load: seed {} died; {}\n", seed, HowToReplay(seed))
+    const std::string how_to_replay = fmt::format("replay it with: realm-load simulate{} --seed {}",
+                                                  options.cluster ? " --cluster" : "", seed);
+    last_words_size = fmt::format("realm-load: seed {} died; {}\n", seed, how_to_replay)
                           .copy(last_words, sizeof(last_words));
-    trial::SimulationCounts counts;
-    if (const absl::Status status = trial::Simulate(seed, counts); !status.ok()) {
+    Counts counts;
+    if (const absl::Status status = simulate(seed, counts); !status.ok()) {
       failed = true;
-      return Damaged("{}; {}", MessageOf(status), HowToReplay(seed));
+      return Damaged("{}; {}", MessageOf(status), how_to_replay);
     }
     const std::lock_guard lock(mutex);
-    total += counts;
+    add(counts);
     ShowProgress(++done, seeds, "seeds");
     return absl::OkStatus();
   }));
-
   report.Add("seeds_passed", done);
+  return absl::OkStatus();
+}
+
+absl::Status SimulateCluster(const SimulateOptions& options, Report& report) {
+  trial::ClusterCounts total;
+  RK_RETURN_IF_ERROR(RunSeeds<trial::ClusterCounts>(options, report, trial::SimulateCluster,
+                                                    [&](const trial::ClusterCounts& counts) {
+                                                      for (const auto& [name, count] : counts)
+                                                        total[name] += count;
+                                                    }));
+  for (const auto& [name, count] : total) report.Add(name, count);
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status Simulate(const SimulateOptions& options, Report& report) {
+  if (options.cluster) return SimulateCluster(options, report);
+  trial::SimulationCounts total;
+  RK_RETURN_IF_ERROR(RunSeeds<trial::SimulationCounts>(
+      options, report, trial::Simulate,
+      [&](const trial::SimulationCounts& counts) { total += counts; }));
   report.Add("prefixes_audited", total.prefixes);
   report.Add("crashes", total.crashes);
   report.Add("transfers", total.transfers);

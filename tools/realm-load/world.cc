@@ -9,6 +9,7 @@
 #include "realm/daemon/open_world.h"
 #include "realm/trial/rig.h"
 #include "tools/realm-load/child.h"
+#include "tools/realm-load/copy.h"
 #include "tools/realm-load/scenarios.h"
 
 namespace realmkeep::load {
@@ -22,22 +23,6 @@ constexpr size_t kCostliest = 5;
 
 double SecondsSince(steady_clock::time_point start) {
   return Seconds(steady_clock::now() - start).count();
-}
-
-// Leaves out the saved state, which a daemon may be writing.
-absl::Status CopyAuthored(const fs::path& from, const fs::path& to) {
-  std::error_code error;
-  if (!fs::exists(from / "realm.toml", error))
-    return NotFound("{} has no realm.toml", from.string());
-  fs::create_directory(to, error);
-  for (const fs::directory_entry& entry : fs::directory_iterator(from, error)) {
-    const fs::path name = entry.path().filename();
-    if (name == "state" || name == ".git") continue;
-    fs::copy(entry, to / name, fs::copy_options::recursive, error);
-    if (error) break;
-  }
-  return error ? Unavailable("cannot copy {}: {}", from.string(), error.message())
-               : absl::OkStatus();
 }
 
 // In a process of its own, so that what it leaves in the heap does not count as the restart's.

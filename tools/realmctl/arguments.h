@@ -33,6 +33,7 @@ struct Arguments {
 
   std::optional<std::string> dungeon;
   std::string from;
+  std::string node;
   std::string prototype;
   std::string id;
   PlaceName place;

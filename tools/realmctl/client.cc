@@ -33,6 +33,8 @@ using Method = grpc::Status (Service::*)(grpc::ClientContext*, const Request&, R
 constexpr Seconds kGlancePatience{10};
 constexpr Seconds kLookPatience{2 * limits::kAdminPatienceSeconds};
 constexpr Seconds kChangePatience{6 * limits::kAdminPatienceSeconds};
+// It goes on for as long as dungeons keep leaving, and there may be thousands.
+constexpr Seconds kDrainPatience{3600};
 
 absl::Status NobodyAnswers(const std::filesystem::path& world) {
   if (WorldLock::IsHeld(world)) {
@@ -88,9 +90,9 @@ class Client::Line {
 
   template <class Service, class Request, class Reply>
   absl::StatusOr<Reply> Change(Method<Service, Request, Reply> method, const Request& request,
-                               std::string_view doing) {
+                               std::string_view doing, Seconds patience = kChangePatience) {
     const Progress progress(doing);
-    return Call(method, request, kChangePatience, "; the change may or may not have been made");
+    return Call(method, request, patience, "; the change may or may not have been made");
   }
 
  private:
@@ -220,6 +222,24 @@ absl::Status Client::Save() const {
 
 absl::Status Client::Shutdown() const {
   return line_->Change(&Stub::Shutdown, api::Nothing(), "saving").status();
+}
+
+absl::StatusOr<bool> Client::HasNodes() const {
+  RK_ASSIGN_OR_RETURN(const api::StatusReply status, Status());
+  return !status.node().empty();
+}
+
+absl::StatusOr<api::NodesReply> Client::Nodes() const {
+  return line_->Look(&Stub::Nodes, api::Nothing(), kGlancePatience);
+}
+
+absl::StatusOr<api::DungeonReply> Client::Migrate(const api::MigrateRequest& request) const {
+  return line_->Change(&Stub::Migrate, request, "migrating " + request.name());
+}
+
+absl::Status Client::Drain(const api::NodeRequest& request) const {
+  return line_->Change(&Stub::Drain, request, "draining " + request.node(), kDrainPatience)
+      .status();
 }
 
 absl::StatusOr<api::SanctionReply> Client::Mute(const api::SanctionRequest& request) const {

@@ -47,6 +47,12 @@ class Client {
   absl::Status Save() const;
   absl::Status Shutdown() const;
 
+  // Whether the daemon is a node of a cluster.
+  absl::StatusOr<bool> HasNodes() const;
+  absl::StatusOr<api::NodesReply> Nodes() const;
+  absl::StatusOr<api::DungeonReply> Migrate(const api::MigrateRequest& request) const;
+  absl::Status Drain(const api::NodeRequest& request) const;
+
   absl::StatusOr<api::SanctionReply> Mute(const api::SanctionRequest& request) const;
   absl::StatusOr<api::SanctionReply> Ban(const api::SanctionRequest& request) const;
   absl::StatusOr<api::SanctionsReply> Sanctions() const;

@@ -8,7 +8,6 @@
 #include "dungeon/properties/standard.h"
 #include "realm/admin/endpoint.h"
 #include "realm/report/export.h"
-#include "realm/store/sqlite_store.h"
 #include "realm/world/plan_file.h"
 #include "realm/world/world.h"
 #include "tools/realmctl/output.h"
@@ -73,10 +72,10 @@ absl::Status WriteExport(const fs::path& path, std::string_view text, bool force
 
 absl::Status Export(const Arguments& arguments) {
   const std::string name = arguments.dungeon.value_or("");
-  RK_ASSIGN_OR_RETURN(const fs::path file, FindState(arguments.world));
+  RK_ASSIGN_OR_RETURN(const StateHome home, StateHome::Find(arguments.world));
   SaveIfRunning(arguments.world, "export");
-  const absl::StatusOr<SavedRealm> saved = OpenSaved(file);
-  RK_RETURN_IF_ERROR(AboutStateFile(file, saved.status()));
+  const absl::StatusOr<SavedRealm> saved = OpenSaved(home);
+  RK_RETURN_IF_ERROR(home.About(saved.status()));
   RK_ASSIGN_OR_RETURN(const auto catalog, ReadCatalog(arguments.world, *saved));
   RK_ASSIGN_OR_RETURN(ExportedDungeon exported, ExportDungeon(*saved, catalog, name));
   for (const Diagnostic& mistake : CheckPlanText(arguments.world, name, exported.toml, *catalog)) {

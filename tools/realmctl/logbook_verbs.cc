@@ -4,14 +4,19 @@
 #include <algorithm>
 #include <chrono>
 #include <filesystem>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "base/status.h"
 #include "base/text.h"
 #include "base/time.h"
+#include "realm/history/history.h"
 #include "realm/players/moderation/logbook_file.h"
+#include "task/clock.h"
 #include "tools/realmctl/client.h"
 #include "tools/realmctl/output.h"
+#include "tools/realmctl/saved_state.h"
 #include "tools/realmctl/table.h"
 #include "tools/realmctl/verbs.h"
 #include "tools/realmctl/views.h"
@@ -20,6 +25,7 @@ namespace realmkeep::ctl {
 namespace {
 
 using players::LogbookFile;
+using players::LogbookStore;
 
 // A running daemon first writes what it has. A world without the file has no entries.
 template <class Entry>
@@ -29,6 +35,11 @@ absl::StatusOr<std::vector<Entry>> ReadLogbook(const Arguments& arguments, const
     if (const absl::Status flushed = client->FlushLogbook(); !flushed.ok())
       Note(fmt::format("realmctl: warning: the latest entries may be missing: {}",
                        MessageOf(flushed)));
+  }
+  RK_ASSIGN_OR_RETURN(const std::optional<std::string> database, DatabaseOf(arguments.world));
+  if (database) {
+    RK_ASSIGN_OR_RETURN(const auto tables, history::OpenLogbook(*database, MakeSystemClock()));
+    return select(*tables);
   }
   const std::filesystem::path path = players::LogbookFileOf(arguments.world);
   if (std::error_code error; !exists(path, error) && !error) return std::vector<Entry>();
@@ -51,12 +62,22 @@ std::string ChatTable(const auto& lines) {
   return table.ToString();
 }
 
-absl::Status AddDeed(const std::filesystem::path& path, api::Deed deed) {
+absl::Status AppendDeed(LogbookStore& store, api::Deed deed) {
+  RK_ASSIGN_OR_RETURN(const uint64_t last, store.LastDeed());
+  deed.set_number(last + 1);
+  return store.Add({.deeds = {std::move(deed)}});
+}
+
+absl::Status AddDeed(const std::filesystem::path& world, api::Deed deed) {
+  RK_ASSIGN_OR_RETURN(const std::optional<std::string> database, DatabaseOf(world));
+  if (database) {
+    RK_ASSIGN_OR_RETURN(const auto tables, history::OpenLogbook(*database, MakeSystemClock()));
+    return AppendDeed(*tables, std::move(deed));
+  }
+  const std::filesystem::path path = players::LogbookFileOf(world);
   {
     RK_ASSIGN_OR_RETURN(LogbookFile file, LogbookFile::Open(path));
-    RK_ASSIGN_OR_RETURN(const uint64_t last, file.LastDeed());
-    deed.set_number(last + 1);
-    RK_RETURN_IF_ERROR(file.Add({.deeds = {std::move(deed)}}));
+    RK_RETURN_IF_ERROR(AppendDeed(file, std::move(deed)));
   }
   // What root makes in a world must belong to the user who runs that world.
   struct stat folder{};
@@ -70,8 +91,8 @@ absl::Status AddDeed(const std::filesystem::path& path, api::Deed deed) {
 
 absl::Status ShowChat(const Arguments& arguments) {
   RK_ASSIGN_OR_RETURN(const auto lines,
-                      ReadLogbook<api::ChatLine>(arguments, [&](LogbookFile& file) {
-                        return file.Chat(arguments.account, arguments.last);
+                      ReadLogbook<api::ChatLine>(arguments, [&](LogbookStore& store) {
+                        return store.Chat(arguments.account, arguments.last);
                       }));
   Json items = Json::Array();
   for (const api::ChatLine& line : lines) items.Add(ChatJson(line));
@@ -80,8 +101,8 @@ absl::Status ShowChat(const Arguments& arguments) {
 }
 
 absl::Status ShowAudit(const Arguments& arguments) {
-  RK_ASSIGN_OR_RETURN(const auto deeds, ReadLogbook<api::Deed>(arguments, [&](LogbookFile& file) {
-                        return file.Deeds(arguments.account, arguments.last);
+  RK_ASSIGN_OR_RETURN(const auto deeds, ReadLogbook<api::Deed>(arguments, [&](LogbookStore& store) {
+                        return store.Deeds(arguments.account, arguments.last);
                       }));
   Json items = Json::Array();
   Table table("<<<<");
@@ -102,8 +123,8 @@ absl::Status ShowAudit(const Arguments& arguments) {
 }
 
 absl::Status ShowReports(const Arguments& arguments) {
-  RK_ASSIGN_OR_RETURN(auto reports, ReadLogbook<api::Report>(arguments, [&](LogbookFile& file) {
-                        return file.Reports(arguments.all || arguments.report != 0);
+  RK_ASSIGN_OR_RETURN(auto reports, ReadLogbook<api::Report>(arguments, [&](LogbookStore& store) {
+                        return store.Reports(arguments.all || arguments.report != 0);
                       }));
   if (arguments.report != 0) {
     std::erase_if(reports,
@@ -135,8 +156,7 @@ absl::Status RestoreOnRecord(const Arguments& arguments) {
   deed.set_role("operator");
   deed.set_command(
       fmt::format("restore {}{}", arguments.path.string(), arguments.force ? " --force" : ""));
-  if (const absl::Status added = AddDeed(players::LogbookFileOf(arguments.world), std::move(deed));
-      !added.ok())
+  if (const absl::Status added = AddDeed(arguments.world, std::move(deed)); !added.ok())
     Note(fmt::format("realmctl: warning: the restore is not on record: {}", MessageOf(added)));
   return absl::OkStatus();
 }

@@ -78,6 +78,7 @@ class CommandLine {
     AddFileVerbs();
     AddRealmVerbs();
     AddDungeonVerbs();
+    AddNodeVerbs();
     AddObjectVerbs();
     AddAccountVerbs();
     AddModerationVerbs();
@@ -177,6 +178,19 @@ class CommandLine {
     named(Add("delete", Delete, "Destroy a stopped dungeon and all in it",
               {"stop arena && realmctl delete arena"}))
         .Flag("--force", arguments_.force, "Even if it holds objects born elsewhere");
+  }
+
+  void AddNodeVerbs() {
+    group_ = "A cluster";
+    Add("nodes", ListNodes, "List the nodes, and what each carries",
+        {"nodes", "nodes --json | jq -r '.[] | select(.state == \"up\").name'"});
+    Add("migrate", Migrate, "Move a running dungeon to another node, with its players",
+        {"migrate town north"})
+        .Takes("DUNGEON", arguments_.dungeon, ParseName, "The dungeon")
+        .Takes("NODE", arguments_.node, ParseName, "A node that is up");
+    Add("drain", Drain, "Move all dungeons off a node, and give it none until it restarts",
+        {"drain north"})
+        .Takes("NODE", arguments_.node, ParseName, "The node");
   }
 
   void AddObjectVerbs() {

@@ -1,3 +1,5 @@
+#include <string>
+#include <utility>
 #include <vector>
 
 #include "base/limits.h"
@@ -9,6 +11,7 @@
 #include "tools/realmctl/progress.h"
 #include "tools/realmctl/table.h"
 #include "tools/realmctl/verbs.h"
+#include "tools/realmctl/views.h"
 
 namespace realmkeep::ctl {
 namespace {
@@ -17,20 +20,19 @@ const char* StateOf(const api::DungeonReply& dungeon) {
   return dungeon.running() ? "running" : "stopped";
 }
 
-Json ToJson(const api::DungeonReply& dungeon) {
-  if (dungeon.is_private()) {
-    return Json::Object({{"name", dungeon.name()},
-                         {"state", StateOf(dungeon)},
-                         {"objects", dungeon.objects()},
-                         {"private", true}});
-  }
-  return Json::Object(
+Json ToJson(const api::DungeonReply& dungeon, bool has_nodes) {
+  Json entry = Json::Object(
       {{"name", dungeon.name()}, {"state", StateOf(dungeon)}, {"objects", dungeon.objects()}});
+  if (dungeon.is_private()) entry.Add("private", true);
+  if (has_nodes) entry.Add("node", TextOrNull(dungeon.node()));
+  return entry;
 }
 
 absl::Status AnswerWith(const Arguments& arguments, const api::DungeonReply& dungeon) {
-  return Answer(arguments, ToJson(dungeon),
-                fmt::format("{} is {}, with {}\n", Printable(dungeon.name()), StateOf(dungeon),
+  const bool has_node = !dungeon.node().empty();
+  return Answer(arguments, ToJson(dungeon, has_node),
+                fmt::format("{} is {}{}, with {}\n", Printable(dungeon.name()), StateOf(dungeon),
+                            has_node ? " on " + Printable(dungeon.node()) : "",
                             Counted(dungeon.objects(), "object")));
 }
 
@@ -59,22 +61,24 @@ Json ToJson(const api::StatusReply& status) {
                                     {"received", counts.received()},
                                     {"connects", counts.connects()},
                                     {"write_errors", counts.write_errors()}});
-  return Json::Object({{"name", status.name()},
-                       {"healthy", problems.empty()},
-                       {"problems", Json::Array(problems)},
-                       {"version", status.version()},
-                       {"pid", status.pid()},
-                       {"threading", status.threading()},
-                       {"uptime_ms", status.uptime_ms()},
-                       {"running", status.running()},
-                       {"stopped", status.stopped()},
-                       {"objects", status.objects()},
-                       {"in_transit", status.in_transit()},
-                       {"transfers", status.transfers()},
-                       {"journal_queue_bytes", status.journal_queue_bytes()},
-                       {"compactions", status.compactions()},
-                       {"listen", listen},
-                       {"bridge", bridge}});
+  Json whole = Json::Object({{"name", status.name()},
+                             {"healthy", problems.empty()},
+                             {"problems", Json::Array(problems)},
+                             {"version", status.version()},
+                             {"pid", status.pid()},
+                             {"threading", status.threading()},
+                             {"uptime_ms", status.uptime_ms()},
+                             {"running", status.running()},
+                             {"stopped", status.stopped()},
+                             {"objects", status.objects()},
+                             {"in_transit", status.in_transit()},
+                             {"transfers", status.transfers()},
+                             {"journal_queue_bytes", status.journal_queue_bytes()},
+                             {"compactions", status.compactions()},
+                             {"listen", listen},
+                             {"bridge", bridge}});
+  if (!status.node().empty()) whole.Add("node", status.node());
+  return whole;
 }
 
 std::string Uptime(uint64_t seconds) {
@@ -87,6 +91,7 @@ std::string Uptime(uint64_t seconds) {
 Table ToTable(const api::StatusReply& status) {
   Table table("<<");
   table.Add({"realm", status.name()});
+  if (!status.node().empty()) table.Add({"node", status.node()});
   table.Add({"health", status.problems().empty() ? "healthy" : "UNHEALTHY"});
   for (const std::string& problem : status.problems()) table.Add({"", problem});
   table.Add(
@@ -126,14 +131,20 @@ absl::Status ShowStatus(const Arguments& arguments) {
 absl::Status List(const Arguments& arguments) {
   RK_ASSIGN_OR_RETURN(const Client client, Client::Connect(arguments.world));
   RK_ASSIGN_OR_RETURN(const api::ListReply list, client.List());
+  RK_ASSIGN_OR_RETURN(const bool has_nodes, client.HasNodes());
   std::vector<Json> items;
-  Table table("<<><");
-  table.Add({"DUNGEON", "STATE", "OBJECTS", ""});
+  Table table(has_nodes ? "<<><<" : "<<><");
+  const auto add = [&](std::vector<std::string> row, const std::string& node) {
+    if (has_nodes) row.insert(row.end() - 1, node);
+    table.Add(std::move(row));
+  };
+  add({"DUNGEON", "STATE", "OBJECTS", ""}, "NODE");
   for (const api::DungeonReply& dungeon : list.dungeons()) {
     if (!dungeon.service().empty()) continue;
-    items.push_back(ToJson(dungeon));
-    table.Add({dungeon.name(), StateOf(dungeon), std::to_string(dungeon.objects()),
-               dungeon.is_private() ? "private" : ""});
+    items.push_back(ToJson(dungeon, has_nodes));
+    add({dungeon.name(), StateOf(dungeon), std::to_string(dungeon.objects()),
+         dungeon.is_private() ? "private" : ""},
+        dungeon.node().empty() ? "-" : dungeon.node());
   }
   return Answer(arguments, Json::Array(items), table.ToString());
 }
@@ -141,9 +152,14 @@ absl::Status List(const Arguments& arguments) {
 absl::Status ListServices(const Arguments& arguments) {
   RK_ASSIGN_OR_RETURN(const Client client, Client::Connect(arguments.world));
   RK_ASSIGN_OR_RETURN(const api::ListReply list, client.List());
+  RK_ASSIGN_OR_RETURN(const bool has_nodes, client.HasNodes());
   std::vector<Json> items;
-  Table table("<<<<>");
-  table.Add({"SERVICE", "ID", "DUNGEON", "STATE", "OBJECTS"});
+  Table table(has_nodes ? "<<<<><" : "<<<<>");
+  const auto add = [&](std::vector<std::string> row, const std::string& node) {
+    if (has_nodes) row.push_back(node);
+    table.Add(std::move(row));
+  };
+  add({"SERVICE", "ID", "DUNGEON", "STATE", "OBJECTS"}, "NODE");
   for (const api::DungeonReply& dungeon : list.dungeons()) {
     if (dungeon.service().empty()) continue;
     const std::string name = dungeon.name().substr(1);
@@ -152,8 +168,10 @@ absl::Status ListServices(const Arguments& arguments) {
                                   {"dungeon", dungeon.name()},
                                   {"state", StateOf(dungeon)},
                                   {"objects", dungeon.objects()}}));
-    table.Add({name, dungeon.service(), dungeon.name(), StateOf(dungeon),
-               std::to_string(dungeon.objects())});
+    if (has_nodes) items.back().Add("node", TextOrNull(dungeon.node()));
+    add({name, dungeon.service(), dungeon.name(), StateOf(dungeon),
+         std::to_string(dungeon.objects())},
+        dungeon.node().empty() ? "-" : dungeon.node());
   }
   return Answer(arguments, Json::Array(items), table.ToString());
 }
@@ -177,6 +195,14 @@ absl::Status Create(const Arguments& arguments) {
   auto request = AboutDungeon<api::CreateRequest>(arguments);
   request.set_from(arguments.from);
   RK_ASSIGN_OR_RETURN(const auto dungeon, client.Create(request));
+  return AnswerWith(arguments, dungeon);
+}
+
+absl::Status Migrate(const Arguments& arguments) {
+  RK_ASSIGN_OR_RETURN(const Client client, Client::Connect(arguments.world));
+  auto request = AboutDungeon<api::MigrateRequest>(arguments);
+  request.set_node(arguments.node);
+  RK_ASSIGN_OR_RETURN(const auto dungeon, client.Migrate(request));
   return AnswerWith(arguments, dungeon);
 }
 

@@ -4,6 +4,7 @@
 #include "base/status.h"
 #include "base/text.h"
 #include "realm/admin/endpoint.h"
+#include "realm/cluster/postgres/conversion.h"
 #include "realm/report/audit.h"
 #include "realm/report/dump.h"
 #include "realm/store/backup.h"
@@ -22,10 +23,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// A reader of the file keeps the daemon from emptying its log, and whoever reads a dump may pause.
-absl::StatusOr<SavedRealm> CopySaved(const fs::path& file) {
-  RK_RETURN_IF_ERROR(CheckSqliteFile(file));
-  RK_ASSIGN_OR_RETURN(const auto reader, OpenSqliteReader(file));
+// An open cut keeps what is superseded from being dropped, and whoever reads a dump may pause.
+absl::StatusOr<SavedRealm> CopySaved(const StateHome& home) {
+  RK_ASSIGN_OR_RETURN(const auto reader, home.OpenReader());
   RK_ASSIGN_OR_RETURN(auto copy, MemoryStore::Copy(*reader));
   return SavedRealm::Open(std::move(copy));
 }
@@ -35,6 +35,18 @@ absl::Status AuditFile(const fs::path& file, Audit& audit) {
   RK_ASSIGN_OR_RETURN(const SavedRealm saved, OpenSaved(file));
   RK_ASSIGN_OR_RETURN(audit, AuditRealm(saved, progress.Reporter()));
   return absl::OkStatus();
+}
+
+absl::Status AuditDatabase(const postgres::Archive& database, Audit& audit) {
+  Progress progress("verifying");
+  RK_ASSIGN_OR_RETURN(auto cut, database.OpenCut());
+  RK_ASSIGN_OR_RETURN(const std::vector<DirectoryRow> rows, cut->AllRows());
+  RK_ASSIGN_OR_RETURN(const SavedRealm saved, SavedRealm::Open(std::move(cut)));
+  RK_ASSIGN_OR_RETURN(audit, AuditRealm(saved, progress.Reporter()));
+  absl::Status exact = postgres::CheckDirectory(saved, rows);
+  if (!absl::IsDataLoss(exact)) return exact;
+  return Damaged("{} (a backup that is taken now is sound, since it has no directory)",
+                 MessageOf(exact));
 }
 
 // Whether at least half of the dungeon files are the same, of whichever side has fewer.
@@ -50,10 +62,11 @@ bool FitsFiles(const SavedRealm& backup, const fs::path& world) {
 }
 
 // The world's state decides. If that is missing or damaged, its files are all that can be asked.
-absl::Status CheckIsOfWorld(const fs::path& copy, const fs::path& world) {
+absl::Status CheckIsOfWorld(const fs::path& copy, const StateHome& home, const fs::path& world) {
   RK_ASSIGN_OR_RETURN(const SavedRealm backup, OpenSaved(copy));
   Kinship kinship = Kinship::kUnknown;
-  if (auto reader = OpenSqliteReader(StateFileOf(world)); reader.ok()) {
+  if (auto reader = home.database() != nullptr ? home.OpenReader() : OpenSqliteReader(home.file());
+      reader.ok()) {
     const absl::StatusOr<SavedRealm> present = SavedRealm::Open(*std::move(reader));
     if (present.ok()) kinship = KinshipOf(backup, *present);
   }
@@ -68,6 +81,51 @@ absl::Status CheckIsOfWorld(const fs::path& copy, const fs::path& world) {
       "restores it all the same");
 }
 
+absl::Status BackUpDatabase(const StateHome& home, const fs::path& backup, CopyCheck check) {
+  const auto make = [&](const fs::path& copy) -> absl::Status {
+    const absl::StatusOr<std::unique_ptr<StoreReader>> cut = home.OpenReader();
+    RK_RETURN_IF_ERROR(home.About(cut.status()));
+    const absl::Status written = postgres::WriteStateFile(**cut, copy, /*salvages=*/false);
+    return absl::IsDataLoss(written) ? home.About(written)
+                                     : Within("cannot write " + backup.string(), written);
+  };
+  return WriteBackup(home.file(), backup, make,
+                     [&](const fs::path& copy) { return home.About(check(copy)); });
+}
+
+// As RestoreBackup does for a file.
+absl::StatusOr<std::optional<fs::path>> RestoreDatabase(const fs::path& backup,
+                                                        const StateHome& home, CopyCheck check) {
+  const postgres::Archive& database = *home.database();
+  RK_RETURN_IF_ERROR(home.About(database.AwaitNoNodes()));
+  Store::Batch contents;
+  uint32_t boot = 0;
+  const auto convert = [&](const fs::path& copy) -> absl::Status {
+    RK_RETURN_IF_ERROR(check(copy));
+    RK_ASSIGN_OR_RETURN(const SavedRealm saved, OpenSaved(copy));
+    RK_ASSIGN_OR_RETURN(contents, postgres::ContentsFor(saved));
+    boot = saved.realm().boot();
+    return absl::OkStatus();
+  };
+  RK_RETURN_IF_ERROR(WithCopyOf(backup, home.file(), [&](const fs::path& copy) {
+    return Within("cannot restore " + backup.string(), convert(copy));
+  }));
+
+  std::optional<fs::path> kept;
+  const auto keep = [&]() -> absl::Status {
+    RK_ASSIGN_OR_RETURN(const auto cut, database.OpenCut());
+    if (cut->Streams().empty()) return absl::OkStatus();
+    RK_ASSIGN_OR_RETURN(kept, KeepReplaced(home.file(), [&](const fs::path& copy) {
+                          return postgres::WriteStateFile(*cut, copy, /*salvages=*/true);
+                        }));
+    return absl::OkStatus();
+  };
+  absl::Status replaced = home.About(database.Replace(contents, boot, keep));
+  if (replaced.ok()) return kept;
+  if (!kept) return replaced;
+  return Unavailable("{}; the earlier state is kept as {}", MessageOf(replaced), kept->string());
+}
+
 std::string Contents(const Audit& audit) {
   return fmt::format("{} and {}", Counted(audit.dungeons, "dungeon"),
                      Counted(audit.ids.size(), "object"));
@@ -76,31 +134,33 @@ std::string Contents(const Audit& audit) {
 }  // namespace
 
 absl::Status DumpState(const Arguments& arguments) {
-  RK_ASSIGN_OR_RETURN(const fs::path file, FindState(arguments.world));
-  const absl::StatusOr<SavedRealm> saved = CopySaved(file);
-  RK_RETURN_IF_ERROR(AboutStateFile(file, saved.status()));
+  RK_ASSIGN_OR_RETURN(const StateHome home, StateHome::Find(arguments.world));
+  const absl::StatusOr<SavedRealm> saved = CopySaved(home);
+  RK_RETURN_IF_ERROR(home.About(saved.status()));
   // Lines that go through a pipe may well come out on the terminal.
   std::optional<Progress> progress;
   if (std::error_code error; fs::is_regular_file("/dev/stdout", error)) progress.emplace("dumping");
   const absl::Status dumped = Dump(*saved, arguments.dungeon, Print);
-  return absl::IsNotFound(dumped) ? dumped : AboutStateFile(file, dumped);
+  return absl::IsNotFound(dumped) ? dumped : home.About(dumped);
 }
 
 absl::Status Verify(const Arguments& arguments) {
-  RK_ASSIGN_OR_RETURN(const fs::path file, FindState(arguments.world));
+  RK_ASSIGN_OR_RETURN(const StateHome home, StateHome::Find(arguments.world));
   Audit audit;
-  RK_RETURN_IF_ERROR(AboutStateFile(file, AuditFile(file, audit)));
+  RK_RETURN_IF_ERROR(home.About(home.database() != nullptr ? AuditDatabase(*home.database(), audit)
+                                                           : AuditFile(home.file(), audit)));
   return Answer(arguments,
                 Json::Object({{"dungeons", audit.dungeons}, {"objects", audit.ids.size()}}),
                 fmt::format("the saved realm is whole, with {}\n", Contents(audit)));
 }
 
 absl::Status Backup(const Arguments& arguments) {
-  RK_ASSIGN_OR_RETURN(const fs::path file, FindState(arguments.world));
+  RK_ASSIGN_OR_RETURN(const StateHome home, StateHome::Find(arguments.world));
   SaveIfRunning(arguments.world, "backup");
   Audit audit;
-  RK_RETURN_IF_ERROR(WriteBackup(file, arguments.path,
-                                 [&](const fs::path& copy) { return AuditFile(copy, audit); }));
+  const auto check = [&](const fs::path& copy) { return AuditFile(copy, audit); };
+  RK_RETURN_IF_ERROR(home.database() != nullptr ? BackUpDatabase(home, arguments.path, check)
+                                                : WriteBackup(home.file(), arguments.path, check));
   const std::string backup = arguments.path.string();
   return Answer(
       arguments,
@@ -109,7 +169,7 @@ absl::Status Backup(const Arguments& arguments) {
 }
 
 absl::Status Restore(const Arguments& arguments) {
-  RK_RETURN_IF_ERROR(CheckIsWorld(arguments.world));
+  RK_ASSIGN_OR_RETURN(const StateHome home, StateHome::Of(arguments.world));
   if (Client::Connect(arguments.world).ok()) {
     return Refused("a daemon is running this world; `realmctl -w {} shutdown` ends it",
                    ShellWord(arguments.world));
@@ -118,17 +178,21 @@ absl::Status Restore(const Arguments& arguments) {
   Audit audit;
   const auto check = [&](const fs::path& copy) {
     RK_RETURN_IF_ERROR(AuditFile(copy, audit));
-    return arguments.force ? absl::OkStatus() : CheckIsOfWorld(copy, arguments.world);
+    return arguments.force ? absl::OkStatus() : CheckIsOfWorld(copy, home, arguments.world);
   };
   RK_ASSIGN_OR_RETURN(const std::optional<fs::path> kept,
-                      RestoreBackup(arguments.path, StateFileOf(arguments.world), check));
-  return Answer(arguments,
-                Json::Object({{"dungeons", audit.dungeons},
-                              {"objects", audit.ids.size()},
-                              {"kept", kept ? Json(kept->string()) : Json(nullptr)}}),
-                fmt::format("restored {}\n{}\n", Contents(audit),
-                            kept ? "the earlier state is kept as " + ShellWord(*kept)
-                                 : "there was no earlier state to keep"));
+                      home.database() != nullptr
+                          ? RestoreDatabase(arguments.path, home, check)
+                          : RestoreBackup(arguments.path, home.file(), check));
+  return Answer(
+      arguments,
+      Json::Object({{"dungeons", audit.dungeons},
+                    {"objects", audit.ids.size()},
+                    {"kept", kept ? Json(kept->string()) : Json(nullptr)}}),
+      fmt::format("restored {}{}{}\n{}\n", Contents(audit),
+                  home.database() != nullptr ? " into " : "", Printable(home.shown_address()),
+                  kept ? "the earlier state is kept as " + ShellWord(*kept)
+                       : "there was no earlier state to keep"));
 }
 
 }  // namespace realmkeep::ctl

@@ -13,6 +13,7 @@
 #include "tools/realmctl/output.h"
 #include "tools/realmctl/table.h"
 #include "tools/realmctl/verbs.h"
+#include "tools/realmctl/views.h"
 
 namespace realmkeep::ctl {
 namespace {
@@ -81,7 +82,7 @@ std::vector<Load> LoadsBetween(const Sample& before, const Sample& after) {
   return loads;
 }
 
-Json ToJson(std::span<const Load> loads) {
+Json ToJson(std::span<const Load> loads, bool has_nodes) {
   std::vector<Json> items;
   for (const Load& load : loads) {
     items.push_back(Json::Object({{"name", load.now.name()},
@@ -96,23 +97,28 @@ Json ToJson(std::span<const Load> loads) {
                                   {"departures_per_s", load.departures},
                                   {"mailbox_tasks", load.now.mailbox_tasks()},
                                   {"outbox_envelopes", load.now.outbox_envelopes()}}));
+    if (has_nodes) items.back().Add("node", TextOrNull(load.now.node()));
   }
   return Json::Array(items);
 }
 
 // The name comes last, so that a long one cannot push the figures off the screen.
-Table ToTable(std::span<const Load> loads) {
+Table ToTable(std::span<const Load> loads, bool has_nodes) {
   const auto whole = [](double rate) { return fmt::format("{:.0f}", rate); };
-  Table table(">>>>>>>><");
-  table.Add(
-      {"BUSY%", "OBJECTS", "TIMERS/s", "LATE ms", "MOVES/s", "IN/s", "OUT/s", "QUEUED", "DUNGEON"});
+  Table table(has_nodes ? ">>>>>>>><<" : ">>>>>>>><");
+  const auto add = [&](std::vector<std::string> row, const std::string& node) {
+    if (has_nodes) row.insert(row.end() - 1, node);
+    table.Add(std::move(row));
+  };
+  add({"BUSY%", "OBJECTS", "TIMERS/s", "LATE ms", "MOVES/s", "IN/s", "OUT/s", "QUEUED", "DUNGEON"},
+      "NODE");
   for (const Load& load : loads) {
-    table.Add({load.now.running() ? fmt::format("{:.2f}", load.busy_percent) : "stopped",
-               std::to_string(load.now.objects()), whole(load.timers),
-               fmt::format("{:.1f}", load.lateness_ms), whole(load.moves), whole(load.arrivals),
-               whole(load.departures),
-               std::to_string(load.now.mailbox_tasks() + load.now.outbox_envelopes()),
-               load.now.name()});
+    add({load.now.running() ? fmt::format("{:.2f}", load.busy_percent) : "stopped",
+         std::to_string(load.now.objects()), whole(load.timers),
+         fmt::format("{:.1f}", load.lateness_ms), whole(load.moves), whole(load.arrivals),
+         whole(load.departures),
+         std::to_string(load.now.mailbox_tasks() + load.now.outbox_envelopes()), load.now.name()},
+        load.now.node().empty() ? "-" : load.now.node());
   }
   return table;
 }
@@ -126,7 +132,9 @@ std::vector<std::string> Screenful(const api::StatusReply& status, std::span<con
                   busy_percent),
       status.problems().empty() ? "" : "UNHEALTHY: " + Printable(status.problems(0))};
   const size_t shown = std::min(loads.size(), MeasureScreen().rows);
-  for (std::string& line : ToTable(loads.first(shown)).Lines()) lines.push_back(std::move(line));
+  for (std::string& line : ToTable(loads.first(shown), !status.node().empty()).Lines()) {
+    lines.push_back(std::move(line));
+  }
   return lines;
 }
 
@@ -150,7 +158,8 @@ absl::Status Top(const Arguments& arguments) {
   std::this_thread::sleep_for(kFirstPause);
   RK_ASSIGN_OR_RETURN(const Sample after, TakeSample(client));
   const std::vector<Load> loads = LoadsBetween(before, after);
-  return Answer(arguments, ToJson(loads), ToTable(loads).ToString());
+  RK_ASSIGN_OR_RETURN(const bool has_nodes, client.HasNodes());
+  return Answer(arguments, ToJson(loads, has_nodes), ToTable(loads, has_nodes).ToString());
 }
 
 }  // namespace realmkeep::ctl

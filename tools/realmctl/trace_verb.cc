@@ -4,9 +4,12 @@
 
 #include "base/status.h"
 #include "base/text.h"
+#include "realm/history/history.h"
 #include "realm/trace/trace_file.h"
+#include "task/clock.h"
 #include "tools/realmctl/client.h"
 #include "tools/realmctl/output.h"
+#include "tools/realmctl/saved_state.h"
 #include "tools/realmctl/table.h"
 #include "tools/realmctl/verbs.h"
 
@@ -81,6 +84,12 @@ std::string PlaceOf(const trace::Entry& entry, const Document& data) {
   return fmt::format("{}:{},{},{}", entry.dungeon, at[0].dump(), at[1].dump(), at[2].dump());
 }
 
+absl::StatusOr<std::unique_ptr<trace::Archive>> TracesOf(const std::filesystem::path& world) {
+  RK_ASSIGN_OR_RETURN(const std::optional<std::string> database, DatabaseOf(world));
+  if (database) return history::OpenTraces(*database, MakeSystemClock());
+  return trace::FileArchiveOf(world);
+}
+
 }  // namespace
 
 absl::Status Trace(const Arguments& arguments) {
@@ -95,9 +104,9 @@ absl::Status Trace(const Arguments& arguments) {
       Note(fmt::format("realmctl: warning: {}", MessageOf(flushed)));
     }
   }
-  const auto entries = trace::Read(arguments.world, id);
-  RK_RETURN_IF_ERROR(trace::Explain(arguments.world, entries.status()));
-  if (entries->empty() && !now.ok()) {
+  RK_ASSIGN_OR_RETURN(const auto archive, TracesOf(arguments.world));
+  RK_ASSIGN_OR_RETURN(const auto entries, archive->Read(id));
+  if (entries.empty() && !now.ok()) {
     return NotFound(
         "{}, and there is no trace of {}; only what is Portable and characters have one, "
         "for as long as [trace] in realm.toml says",
@@ -106,9 +115,9 @@ absl::Status Trace(const Arguments& arguments) {
 
   Table table("<<<");
   std::vector<Json> rows;
-  for (const trace::Entry& entry : *entries) {
+  for (const trace::Entry& entry : entries) {
     const Document data = Document::parse(entry.json, nullptr, /*allow_exceptions=*/false);
-    if (!data.is_object()) return trace::Explain(arguments.world, Damaged("an entry is damaged"));
+    if (!data.is_object()) return Damaged("an entry of the trace is damaged");
     rows.push_back(Json::Object({{"time_ms", entry.unix_ms},
                                  {"kind", entry.kind},
                                  {"dungeon", entry.dungeon},
@@ -119,7 +128,7 @@ absl::Status Trace(const Arguments& arguments) {
   if (now.ok()) {
     const api::Cell& cell = now->cell();
     std::string held =
-        entries->empty() ? "nothing is on record, or it is past what [trace] keeps" : "";
+        entries.empty() ? "nothing is on record, or it is past what [trace] keeps" : "";
     for (const auto& holder : now->holders()) {
       held +=
           fmt::format("{}inside {} ({})", held.empty() ? "" : ", ", holder.label(), holder.id());

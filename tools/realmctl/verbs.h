@@ -35,6 +35,11 @@ absl::Status Map(const Arguments& arguments);
 absl::Status Top(const Arguments& arguments);
 absl::Status Resume(const Arguments& arguments);
 
+// On the nodes of a cluster.
+absl::Status ListNodes(const Arguments& arguments);
+absl::Status Migrate(const Arguments& arguments);
+absl::Status Drain(const Arguments& arguments);
+
 // From the files to the running realm.
 absl::Status Reload(const Arguments& arguments);
 absl::Status Rebuild(const Arguments& arguments);

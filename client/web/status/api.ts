@@ -26,6 +26,16 @@ export interface RealmBoard {
   readonly transfers: number;
   readonly players: number;
   readonly sweeps: { name: string; dungeon: string; runs: number; busy_us: number }[];
+  /** None on one machine. */
+  readonly nodes?: ClusterNode[];
+}
+
+export interface ClusterNode {
+  readonly name: string;
+  readonly state: string;
+  readonly dungeons: number;
+  readonly players: number;
+  readonly load: number;
 }
 
 export interface Player {
@@ -36,6 +46,7 @@ export interface Player {
 export interface Dungeon {
   readonly name: string;
   readonly state: string;
+  readonly node?: string | null;
   readonly objects: number;
   readonly load: number;
 }

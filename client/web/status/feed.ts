@@ -21,7 +21,8 @@ function narrate({ kind, source, data }: RealmEvent): string {
   if (kind === "death") return `${name("object")} died${data.actor ? `, by ${name("actor")}` : ""}`;
   if (kind === "shutdown") return "The realm stopped";
   if (kind !== "gap") return textOf(data);
-  if (data.dropped === null) return "The realm restarted; events may be missing here";
+  if (data.dropped === null)
+    return "The daemon was restarted or replaced; events may be missing here";
   return `${textOf(data.dropped)} events are missing here`;
 }
 

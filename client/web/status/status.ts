@@ -71,6 +71,16 @@ function showRealm(data: RealmBoard, tense: Verdict["tense"]): void {
     make("div", "", make("dt", "faint", name), make("dd", "", value)),
   );
   update(part("totals"), ...tiles);
+
+  const nodes = (data.nodes ?? []).map(({ name, state, dungeons, players, load }) => [
+    name,
+    make("span", state === "fenced" ? "bad" : "", state),
+    dungeons.toLocaleString(),
+    players.toLocaleString(),
+    percent(load),
+  ]);
+  part("cluster").hidden = nodes.length === 0;
+  update(part("nodes"), table(["Name", "State", "Dungeons", "Players", "Load"], nodes));
 }
 
 function showLoad(samples: readonly Sample[], dungeons: Snapshot<Dungeon[]>): void {
@@ -85,18 +95,20 @@ function showLoad(samples: readonly Sample[], dungeons: Snapshot<Dungeon[]>): vo
 
   const recent = samples.slice(-samplesInRow);
   const busiest = Math.max(0.001, ...recent.flatMap((sample) => Object.values(sample.dungeons)));
-  const rows = (dungeons.data ?? []).map(({ name, state, objects, load }) => {
+  const isCluster = (realm?.nodes ?? []).length > 0;
+  const rows = (dungeons.data ?? []).map(({ name, state, node, objects, load }) => {
     const points = recent.map(({ time_ms, dungeons: loads }): [number, number] => [
       time_ms,
       Object.hasOwn(loads, name) ? (loads[name] ?? 0) : 0,
     ]);
     const history = chart(points, busiest, `The load of ${name}`);
-    return [name, state, objects.toLocaleString(), percent(load), history];
+    const where = isCluster ? [node ?? "none"] : [];
+    return [name, state, ...where, objects.toLocaleString(), percent(load), history];
   });
   rows.sort(([a], [b]) =>
     typeof a === "string" && typeof b === "string" ? a.localeCompare(b) : 0,
   );
-  const headings = ["Name", "State", "Objects", "Load", "Lately"];
+  const headings = ["Name", "State", ...(isCluster ? ["Node"] : []), "Objects", "Load", "Lately"];
   update(part("dungeons"), table(headings, rows), rest(dungeons));
 }
 

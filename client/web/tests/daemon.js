@@ -72,8 +72,8 @@ export class Daemon {
   }
 
   /** After the first time, it listens where it did before. */
-  async start() {
-    const child = spawn(join(programs, "realmd"), [this.world]);
+  async start(...flags) {
+    const child = spawn(join(programs, "realmd"), [this.world, ...flags]);
     this.#process = child;
     let log = "";
     child.stderr.on("data", (text) => (log += text));

@@ -77,6 +77,31 @@ test("the page shows a live realm, keeps text as text, and outlasts either side'
   assert.equal((await sidecar.ended).log.match(/has connected/g).length, 1);
 });
 
+test("the page lists a cluster's nodes, and says where each dungeon runs", async (t) => {
+  const sidecar = await Sidecar.beside(t, daemonFor(t));
+  const board = (name, data) => ({ type: "snapshot", board: name, time_ms: 1, data });
+  const counts = { uptime_ms: 1, objects: 9, transfers: 0, players: 7, problems: [], sweeps: [] };
+  const nodes = [
+    { name: markup, state: "up", dungeons: 2, players: 7, load: 0.25 },
+    { name: "west", state: "fenced", dungeons: 0, players: 0, load: 0 },
+  ];
+  const town = { name: "town", state: "running", node: "east", objects: 9, load: 0.25 };
+  sidecar.act(
+    t,
+    hello,
+    board("realm", { name: "Isles", version: "1", ...counts, nodes }),
+    board("dungeons", [town, { ...town, name: "moor", node: null }]),
+    board("online", []),
+  );
+  const operator = await Person.open(await browserFor(t), `http://${sidecar.http}`);
+  await operator.sees("#nodes tr", /<img.*up.*2.*7.*25.00%/);
+  await operator.sees("#nodes .bad", "fenced");
+  await operator.sees("#dungeons tr", /town.*running.*east/);
+  await operator.sees("#dungeons tr", /moor.*running.*none/);
+  await operator.shoots("status-cluster");
+  assert.deepEqual(operator.errors, []);
+});
+
 test("commands need the secret, and one that fails changes nothing", async (t) => {
   const daemon = daemonFor(t).calm();
   const sidecar = await Sidecar.beside(t, daemon);

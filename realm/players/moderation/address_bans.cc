@@ -5,7 +5,7 @@
 
 #include "base/status.h"
 #include "proto/serialized.h"
-#include "realm/store/journal.h"
+#include "realm/players/record_writer.h"
 #include "realm/store/saved_realm.h"
 
 namespace realmkeep::players {
@@ -27,16 +27,22 @@ proto::Record ErasureOf(const Subnet& range) {
 
 }  // namespace
 
-absl::StatusOr<AddressBans> AddressBans::Load(Store& store, Journal& journal) {
+absl::StatusOr<AddressBans> AddressBans::Load(Store& store, RecordWriter& writer) {
   RK_ASSIGN_OR_RETURN(const SavedRealm saved, SavedRealm::Open(store));
-  AddressBans loaded(journal);
+  AddressBans loaded(writer);
   RK_RETURN_IF_ERROR(
       saved.VisitRecords(proto::Record::ADDRESS_BAN, [&](const proto::Record& record) {
-        const absl::StatusOr<Subnet> range = Subnet::Parse(record.key());
-        const bool parses = range.ok() && loaded.bans_[*range].ParseFromString(record.value());
-        return parses ? absl::OkStatus() : Damaged("the ban of an address is unreadable");
+        return loaded.Absorb(record) ? absl::OkStatus()
+                                     : Damaged("the ban of an address is unreadable");
       }));
   return loaded;
+}
+
+bool AddressBans::Absorb(const proto::Record& record) {
+  const absl::StatusOr<Subnet> range = Subnet::Parse(record.key());
+  if (!range.ok()) return false;
+  bans_.erase(*range);
+  return !record.has_value() || bans_[*range].ParseFromString(record.value());
 }
 
 absl::StatusOr<Subnet> AddressBans::RangeOf(std::string_view text) {
@@ -69,12 +75,12 @@ void AddressBans::Put(const Subnet& range, const AddressBan& ban) {
   bans_[range] = ban;
   proto::Record record = ErasureOf(range);
   record.set_value(Serialized(ban));
-  journal_.Append({.records = {std::move(record)}});
+  writer_.Write(std::nullopt, std::move(record));
 }
 
 bool AddressBans::Erase(const Subnet& range) {
   if (bans_.erase(range) == 0) return false;
-  journal_.Append({.records = {ErasureOf(range)}});
+  writer_.Write(std::nullopt, ErasureOf(range));
   return true;
 }
 

@@ -7,15 +7,16 @@
 #include <string_view>
 
 #include "base/subnet.h"
+#include "proto/commit.pb.h"
 #include "proto/moderation.pb.h"
 
 namespace realmkeep {
-class Journal;
 class Store;
 }  // namespace realmkeep
 
 namespace realmkeep::players {
 
+class RecordWriter;
 using proto::admin::AddressBan;
 
 // Whether a ban with that end, where 0 is none, still holds.
@@ -26,7 +27,7 @@ inline bool Lasts(int64_t until_ms, int64_t now_ms) { return until_ms == 0 || un
 class AddressBans {
  public:
   // It waits for the disk.
-  static absl::StatusOr<AddressBans> Load(Store& store, Journal& journal);
+  static absl::StatusOr<AddressBans> Load(Store& store, RecordWriter& writer);
 
   // One machine may have a whole /64 of IPv6, so a narrower range there is widened to that.
   static absl::StatusOr<Subnet> RangeOf(std::string_view text);
@@ -38,16 +39,19 @@ class AddressBans {
   // Some may have ended.
   const std::map<Subnet, AddressBan>& all() const { return bans_; }
 
-  // With these, the change has its place in the journal on return.
+  // These hand the change to the writer before they return.
   void Put(const Subnet& range, const AddressBan& ban);
   // False if that very range was not banned.
   bool Erase(const Subnet& range);
   void EraseEnded(int64_t now_ms);
 
- private:
-  explicit AddressBans(Journal& journal) : journal_(journal) {}
+  // Takes a record as it has been saved, or erased. False if it is unreadable.
+  bool Absorb(const proto::Record& record);
 
-  Journal& journal_;
+ private:
+  explicit AddressBans(RecordWriter& writer) : writer_(writer) {}
+
+  RecordWriter& writer_;
   std::map<Subnet, AddressBan> bans_;
 };
 

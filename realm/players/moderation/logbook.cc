@@ -9,6 +9,7 @@
 #include "base/log.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "realm/telemetry/roll_call.h"
 #include "task/thread.h"
 
 namespace realmkeep::players {
@@ -16,6 +17,8 @@ namespace {
 
 constexpr Milliseconds kLogbookPause{200};
 constexpr std::chrono::minutes kLogbookPruningPeriod{10};
+// For the reports that other nodes close, or file just before they die.
+constexpr Milliseconds kLogbookFollowingPeriod{800};
 
 void LogInstead(const Deed& deed) {
   Log(Severity::kWarning, "not yet on record: {} ({}): {}", Printable(deed.who()), deed.role(),
@@ -34,32 +37,51 @@ void AppendTo(std::vector<Entry>& all, std::vector<Entry>& more) {
 
 }  // namespace
 
-absl::StatusOr<std::shared_ptr<Logbook>> Logbook::Start(LogbookFile file,
+absl::StatusOr<std::shared_ptr<Logbook>> Logbook::Start(std::shared_ptr<LogbookStore> store,
                                                         std::shared_ptr<Clock> clock,
                                                         std::chrono::days retention) {
-  RK_ASSIGN_OR_RETURN(const uint64_t last_deed, file.LastDeed());
-  std::shared_ptr<Logbook> book(
-      new Logbook(std::move(file), std::move(clock), retention, last_deed));
-  RK_ASSIGN_OR_RETURN(book->thread_, StartThread("logbook", [&self = *book] { self.Run(); }));
+  std::shared_ptr<Logbook> book(new Logbook(std::move(store), std::move(clock), retention));
+  RK_RETURN_IF_ERROR(book->Launch());
   return book;
 }
 
-Logbook::Logbook(LogbookFile file, std::shared_ptr<Clock> clock, std::chrono::days retention,
-                 uint64_t last_deed)
+absl::StatusOr<std::shared_ptr<Logbook>> Logbook::Share(std::shared_ptr<SharedLogbookStore> store,
+                                                        std::shared_ptr<Clock> clock,
+                                                        std::chrono::days retention,
+                                                        Cluster& cluster, Follower follower) {
+  SharedLogbookStore* const shared = store.get();
+  std::shared_ptr<Logbook> book(new Logbook(std::move(store), std::move(clock), retention));
+  book->shared_ = shared;
+  book->follower_ = std::move(follower);
+  RK_ASSIGN_OR_RETURN(book->others_,
+                      RollCall::Start(cluster, Cluster::Topic::kLogbook,
+                                      [&self = *book] { self.Flush().IgnoreError(); }));
+  RK_RETURN_IF_ERROR(book->Launch());
+  return book;
+}
+
+Logbook::Logbook(std::shared_ptr<LogbookStore> store, std::shared_ptr<Clock> clock,
+                 std::chrono::days retention)
     : clock_(std::move(clock)),
       unix_epoch_(clock_->UnixEpoch()),
       retention_(retention),
-      file_(std::move(file)),
-      last_deed_(last_deed) {}
+      store_(std::move(store)) {}
+
+absl::Status Logbook::Launch() {
+  const std::lock_guard reading(store_mutex_);
+  RK_ASSIGN_OR_RETURN(last_deed_, store_->LastDeed());
+  RK_ASSIGN_OR_RETURN(thread_, StartThread("logbook", [this] { Run(); }));
+  return absl::OkStatus();
+}
 
 Logbook::~Logbook() {
-  if (!thread_.joinable()) return;
   {
     const std::lock_guard lock(mutex_);
     is_stopping_ = true;
   }
   wake_.notify_one();
-  thread_.join();
+  if (thread_.joinable()) thread_.join();
+  others_.reset();
   Flush().IgnoreError();
 }
 
@@ -83,10 +105,11 @@ void Logbook::Add(ChatLine line) {
   waiting_.chat.push_back(std::move(line));
 }
 
-void Logbook::Add(Report report) {
+void Logbook::Add(Report report, Filed filed) {
   const std::lock_guard lock(mutex_);
   if (!Reserve(sizeof report + report.ByteSizeLong(), limits::kMaxUnwrittenLogbookBytes))
     return LogInstead(report);
+  if (report.number() == 0) unnumbered_.push_back(std::move(filed));
   waiting_.reports.push_back(std::move(report));
 }
 
@@ -106,15 +129,22 @@ void Logbook::Run() {
   while (true) {
     Flush().IgnoreError();
     std::unique_lock lock(mutex_);
+    if (const auto filings = std::exchange(written_, {}); !filings.empty()) {
+      lock.unlock();
+      FlushOthers().IgnoreError();
+      for (const auto& tell : filings) tell();
+      lock.lock();
+    }
     wake_.wait_for(lock, kLogbookPause, [this] { return is_stopping_; });
-    wake_.wait_for(lock, kLogbookPruningPeriod, [this] { return is_stopping_ || bytes_ > 0; });
+    wake_.wait_for(lock, shared_ != nullptr ? kLogbookFollowingPeriod : kLogbookPruningPeriod,
+                   [this] { return is_stopping_ || bytes_ > 0 || !written_.empty(); });
     if (is_stopping_) return;
   }
 }
 
 absl::Status Logbook::Flush() {
-  const std::lock_guard writing(file_mutex_);
-  LogbookFile::Entries fresh;
+  const std::lock_guard writing(store_mutex_);
+  LogbookStore::Entries fresh;
   size_t bytes = 0;
   {
     const std::lock_guard lock(mutex_);
@@ -126,8 +156,7 @@ absl::Status Logbook::Flush() {
   AppendTo(unwritten_.reports, fresh.reports);
   AppendTo(unwritten_.deeds, fresh.deeds);
 
-  if (absl::Status added = unwritten_.empty() ? absl::OkStatus() : file_.Add(unwritten_);
-      !added.ok()) {
+  if (absl::Status added = Write(); !added.ok()) {
     if (!std::exchange(is_failing_, true))
       Log(Severity::kWarning, "the logbook cannot be written, and waits: {}", MessageOf(added));
     for (const Deed& deed : std::span(unwritten_.deeds).subspan(known_deeds)) LogInstead(deed);
@@ -137,13 +166,41 @@ absl::Status Logbook::Flush() {
   }
   unwritten_ = {};
   is_failing_ = false;
+  const absl::Status followed = shared_ != nullptr ? FollowReports() : absl::OkStatus();
   {
     const std::lock_guard lock(mutex_);
+    AppendTo(written_, numbered_);
+    numbered_.clear();
     bytes_ -= bytes;
     if (const uint64_t lost = std::exchange(lines_left_out_, 0); lost > 0)
-      Log(Severity::kWarning, "the chat log lacks {} lines, as its file fell behind", lost);
+      Log(Severity::kWarning, "the chat log lacks {} lines, as its writer fell behind", lost);
   }
-  return file_.Prune(UnixMs() - Milliseconds(retention_).count());
+  RK_RETURN_IF_ERROR(followed);
+  return store_->Prune(UnixMs() - Milliseconds(retention_).count());
+}
+
+absl::Status Logbook::FlushOthers() {
+  return others_ != nullptr ? others_->Call() : absl::OkStatus();
+}
+
+absl::Status Logbook::Write() {
+  for (Report& report : unwritten_.reports) {
+    if (report.number() != 0) continue;
+    RK_ASSIGN_OR_RETURN(const uint64_t number, shared_->NextReport());
+    report.set_number(number);
+    const std::lock_guard lock(mutex_);
+    numbered_.emplace_back([filed = std::move(unnumbered_.front()), report] { filed(report); });
+    unnumbered_.pop_front();
+  }
+  return unwritten_.empty() ? absl::OkStatus() : store_->Add(unwritten_);
+}
+
+absl::Status Logbook::FollowReports() {
+  RK_ASSIGN_OR_RETURN(std::vector<uint64_t> numbers, shared_->OpenReports());
+  if (numbers == followed_) return absl::OkStatus();
+  RK_ASSIGN_OR_RETURN(std::vector<Report> reports, shared_->Reports(/*closed_too=*/false));
+  if (follower_(std::move(reports))) followed_ = std::move(numbers);
+  return absl::OkStatus();
 }
 
 }  // namespace realmkeep::players

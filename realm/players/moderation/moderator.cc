@@ -13,6 +13,8 @@
 #include "dungeon/kit/utterance.h"
 #include "dungeon/schema/declared_command.h"
 #include "proto/id_bytes.h"
+#include "proto/serialized.h"
+#include "realm/control/cluster.h"
 #include "realm/control/realm_state.h"
 #include "realm/host/node.h"
 #include "realm/players/moderation/commands.h"
@@ -36,22 +38,48 @@ bool Ignores(const Account& listener, ObjectId speaker) {
   return !listener.ignored().empty() && kit::Contains(listener.ignored(), IdToBytes(speaker));
 }
 
+// From any thread. `work` runs only while the lobby lives, and so its moderator. False if it will
+// not, as the lobby is full or has not begun.
+bool PostToLobby(const Node& node, std::function<void()> work) {
+  return node.lobby.Post(MakeTask<Actor>([work = std::move(work)](Actor&) { work(); })).ok();
+}
+
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Moderator>> Moderator::Load(Node& node, RealmState& realm,
                                                            OnlinePlayers& online,
                                                            const Settings& settings) {
-  RK_ASSIGN_OR_RETURN(AddressBans bans, AddressBans::Load(*node.store, node.journal));
+  RK_ASSIGN_OR_RETURN(AddressBans bans, AddressBans::Load(*node.store, online.writer()));
   std::unique_ptr<Moderator> moderator(
       new Moderator(node, realm, online, settings, std::move(bans)));
   for (const auto& [key, account] : online.accounts().all()) moderator->OnCreated(account);
-  if (node.logbook_file.empty()) return moderator;
-  RK_ASSIGN_OR_RETURN(LogbookFile file, LogbookFile::Open(node.logbook_file));
-  RK_RETURN_IF_ERROR(moderator->reports_.Load(file));
-  RK_ASSIGN_OR_RETURN(moderator->logbook_,
-                      Logbook::Start(std::move(file), node.clock,
-                                     std::chrono::days(settings.moderation.chat_days)));
+  RK_RETURN_IF_ERROR(moderator->OpenLogbook());
+  if (realm.cluster == nullptr) return moderator;
+  realm.cluster->Listen(Cluster::Topic::kModeration,
+                        [&node, self = moderator.get()](uint32_t /*from*/, std::string note) {
+                          PostToLobby(node, [self, note = std::move(note)] {
+                            ChatLine line;
+                            if (line.ParseFromString(note)) self->reports_.Remember(line);
+                          });
+                        });
   return moderator;
+}
+
+absl::Status Moderator::OpenLogbook() {
+  const std::chrono::days retention(settings_.moderation.chat_days);
+  if (node_.shared_logbook != nullptr) {
+    const auto follow = [this, &node = node_](std::vector<Report> open) {
+      return PostToLobby(node, [this, open = std::move(open)] { reports_.Replace(open); });
+    };
+    RK_ASSIGN_OR_RETURN(logbook_, Logbook::Share(node_.shared_logbook, node_.clock, retention,
+                                                 *realm_.cluster, follow));
+  } else if (!node_.logbook_file.empty()) {
+    RK_ASSIGN_OR_RETURN(LogbookFile file, LogbookFile::Open(node_.logbook_file));
+    RK_RETURN_IF_ERROR(reports_.Load(file));
+    RK_ASSIGN_OR_RETURN(logbook_, Logbook::Start(std::make_shared<LogbookFile>(std::move(file)),
+                                                 node_.clock, retention));
+  }
+  return absl::OkStatus();
 }
 
 Moderator::Moderator(Node& node, RealmState& realm, OnlinePlayers& online, const Settings& settings,
@@ -151,6 +179,8 @@ void Moderator::OnChannel(const News& news) {
   line.set_to(addressee ? NameOfCharacter(*addressee) : to);
   line.set_text(news.bytes.substr(words_at));
   reports_.Remember(line);
+  if (realm_.cluster != nullptr)
+    realm_.cluster->Tell(Cluster::kAllOthers, Cluster::Topic::kModeration, Serialized(line));
   if (logbook_ != nullptr) logbook_->Add(std::move(line));
 }
 
@@ -310,21 +340,35 @@ std::vector<std::string> Moderator::IgnoredBy(const Account& listener) const {
   return names;
 }
 
-const Report& Moderator::FileReport(std::string reporter, const Account& accused,
-                                    std::string reason) {
+void Moderator::FileReport(std::string reporter, const Account& accused, std::string reason,
+                           std::function<void(const Report&)> filed) {
   Report draft;
   draft.set_time_ms(now_ms());
   draft.set_reporter(std::move(reporter));
   draft.set_accused(accused.name());
   draft.set_reason(std::move(reason));
+  reports_.AddContext(draft);
+  const auto finish = [this, filed = std::move(filed)](const Report& report) {
+    AlertAdmins(report);
+    if (filed) filed(report);
+  };
+  if (node_.shared_logbook != nullptr) {
+    return logbook_->Add(std::move(draft), [&node = node_, finish](const Report& report) {
+      PostToLobby(node, [finish, report] { finish(report); });
+    });
+  }
   const Report& report = reports_.File(std::move(draft));
   if (logbook_ != nullptr) logbook_->Add(report);
+  finish(report);
+}
+
+void Moderator::AlertAdmins(const Report& report) {
   const std::string headline = Headline(report, *online_.phrases());
   for (const std::string_view name : online_.NamesOfPlayers()) {
     const Account& account = *online_.accounts().Find(name);
-    if (account.role() == Account::ADMIN && &account != &accused) online_.Tell(account, headline);
+    if (account.role() == Account::ADMIN && account.name() != report.accused())
+      online_.Tell(account, headline);
   }
-  return report;
 }
 
 absl::StatusOr<Report> Moderator::CloseReport(uint64_t number, std::string_view by) {

@@ -4,6 +4,7 @@
 #include <absl/status/statusor.h>
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <string>
@@ -53,6 +54,8 @@ class Moderator {
   void OnCreated(const Account& account);
   // Just before the account is gone.
   void OnErased(const Account& account);
+  // In a cluster, as the registrar has saved or erased it.
+  void OnBanSaved(const proto::Record& record) { address_bans_.Absorb(record); }
   // Each News of the kind kChannel.
   void OnChannel(const News& news);
   // Once for each command, before it is carried out; and then if it is refused.
@@ -84,12 +87,14 @@ class Moderator {
   absl::Status Unignore(const Account& listener, const Account& speaker);
   std::vector<std::string> IgnoredBy(const Account& listener) const;
 
-  // Tells the admins who are playing.
-  const Report& FileReport(std::string reporter, const Account& accused, std::string reason);
+  // Tells the admins who are playing, and then `filed`. In a cluster that is a little later, and
+  // not at all if the lobby has ended.
+  void FileReport(std::string reporter, const Account& accused, std::string reason,
+                  std::function<void(const Report&)> filed = nullptr);
   absl::StatusOr<Report> CloseReport(uint64_t number, std::string_view by);
   Reports& reports() { return reports_; }
 
-  // Null if the node has no file for one.
+  // Null if the node has no place for one.
   const std::shared_ptr<Logbook>& logbook() const { return logbook_; }
 
   Time now() const;
@@ -100,6 +105,9 @@ class Moderator {
  private:
   Moderator(Node& node, RealmState& realm, OnlinePlayers& online, const Settings& settings,
             AddressBans address_bans);
+
+  absl::Status OpenLogbook();
+  void AlertAdmins(const Report& report);
 
   // The keys are of the texts for a ban that is for good, and for one with a {span}.
   absl::Status TurnAway(std::string_view for_good, std::string_view for_now, int64_t until_ms,

@@ -33,9 +33,14 @@ Reports::Reports()
 
 absl::Status Reports::Load(LogbookFile& file) {
   RK_ASSIGN_OR_RETURN(last_number_, file.LastReport());
-  RK_ASSIGN_OR_RETURN(const std::vector<Report> reports, file.Reports(/*closed_too=*/false));
-  for (const Report& report : reports) open_[report.number()] = report;
+  RK_ASSIGN_OR_RETURN(std::vector<Report> reports, file.Reports(/*closed_too=*/false));
+  Replace(std::move(reports));
   return absl::OkStatus();
+}
+
+void Reports::Replace(std::vector<Report> reports) {
+  open_.clear();
+  for (Report& report : reports) open_[report.number()].Swap(&report);
 }
 
 void Reports::Remember(const ChatLine& line) {
@@ -46,7 +51,8 @@ void Reports::Remember(const ChatLine& line) {
   }
   std::vector<ChatLine>& lines = recent_[line.speaker()];
   if (lines.size() == limits::kMaxContextLines) lines.erase(lines.begin());
-  lines.push_back(line);
+  // Those that another node has heard may come late.
+  lines.insert(std::ranges::upper_bound(lines, line.time_ms(), {}, &ChatLine::time_ms), line);
 }
 
 absl::Status Reports::TakeTurn(const std::string& reporter, Time now, const Phrasebook& phrases) {
@@ -59,7 +65,7 @@ absl::Status Reports::TakeTurn(const std::string& reporter, Time now, const Phra
   return absl::OkStatus();
 }
 
-const Report& Reports::File(Report report) {
+void Reports::AddContext(Report& report) const {
   const auto lines_of = [&](const std::string& speaker) {
     const auto found = recent_.find(speaker);
     std::vector<ChatLine> lines = found != recent_.end() ? found->second : std::vector<ChatLine>();
@@ -73,6 +79,9 @@ const Report& Reports::File(Report report) {
   std::merge(theirs.begin(), theirs.end(), ours.begin(), ours.end(),
              google::protobuf::RepeatedPtrFieldBackInserter(report.mutable_context()),
              [](const ChatLine& a, const ChatLine& b) { return a.time_ms() < b.time_ms(); });
+}
+
+const Report& Reports::File(Report report) {
   report.set_number(++last_number_);
   return open_[last_number_] = std::move(report);
 }

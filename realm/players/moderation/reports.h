@@ -24,6 +24,8 @@ class Reports {
 
   // It waits for the disk.
   absl::Status Load(LogbookFile& file);
+  // In a cluster: these are the open reports now.
+  void Replace(std::vector<Report> reports);
 
   void Remember(const ChatLine& line);
   // What it has said is no context for a later account of that name.
@@ -31,7 +33,8 @@ class Reports {
 
   // For a player; a refusal is fit to show.
   absl::Status TakeTurn(const std::string& reporter, Time now, const Phrasebook& phrases);
-  // Gives it a number and a context.
+  void AddContext(Report& report) const;
+  // Gives it a number. In a cluster the logbook does that.
   const Report& File(Report report);
   // Nothing unless it is open.
   std::optional<Report> Close(uint64_t number, std::string_view by);

@@ -5,10 +5,24 @@
 #include "dungeon/objects/character.h"
 #include "dungeon/save/object_codec.h"
 #include "proto/trial.pb.h"
+#include "realm/report/dump.h"
+#include "realm/report/object_json.h"
 #include "realm/report/still_dungeon.h"
 #include "realm/trial/sim/pilgrims.h"
 
 namespace realmkeep::trial {
+namespace {
+
+absl::Status CheckReceiversRun(const SavedRealm& saved, const proto::PostCommit& post) {
+  for (const proto::Envelope& envelope : post.sent()) {
+    const proto::DungeonRecord* const to = saved.Find(DungeonId{envelope.receiver()});
+    if (to != nullptr && to->state() != proto::DungeonRecord::RUNNING)
+      return Damaged("an envelope is stranded: {} is stopped", to->name());
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
 
 absl::Status Auditor::Check(const SavedRealm& saved,
                             const std::shared_ptr<const Catalog>& catalog) {
@@ -26,6 +40,7 @@ absl::Status Auditor::Check(const SavedRealm& saved,
     RK_RETURN_IF_ERROR(ReadDungeon(saved, *record, catalog, posts[IdOf(*record)]));
   }
   RK_ASSIGN_OR_RETURN(const SavedDungeon registrar, saved.Read(kRegistrar));
+  RK_RETURN_IF_ERROR(CheckReceiversRun(saved, registrar->post()));
   next_.under_way += registrar->post().sent_size();
   for (const proto::Mailbag& bag : registrar->post().mailbags()) {
     const auto target = next_.objects.find({bag.target_high(), bag.target_low()});
@@ -39,15 +54,18 @@ absl::Status Auditor::Check(const SavedRealm& saved,
   RK_ASSIGN_OR_RETURN(const std::vector<InFlight> in_flight, FindInFlight(saved, std::move(posts)));
   for (const InFlight& envelope : in_flight) {
     const proto::DungeonRecord* const to = saved.Find(envelope.receiver);
-    if (to != nullptr && to->state() != proto::DungeonRecord::RUNNING) {
-      return Damaged("an envelope is stranded: {} is stopped", to->name());
-    }
+    if (const proto::NewCharacter& made = envelope.delivery.new_character(); made.has_id_high())
+      next_.unborn[{made.id_high(), made.id_low()}] = envelope.receiver;
     const bool timers_run = to != nullptr && !envelope.delivery.traveller().unparked();
     RK_RETURN_IF_ERROR(ReadBlueprint(envelope.blueprint(), {envelope.receiver, true}, timers_run));
   }
   RK_RETURN_IF_ERROR(saved.VisitParked([this](const proto::Blueprint& blueprint) {
     return ReadBlueprint(blueprint, {kParked}, /*timers_run=*/false);
   }));
+  for (const auto& [id, is] : next_.objects) {
+    const proto::DungeonRecord* const record = saved.Find(is.dungeon);
+    if (record != nullptr && record->is_closing()) absentees_.insert(id);
+  }
   RK_RETURN_IF_ERROR(CompareWithLast());
   last_ = std::move(next_);
   return absl::OkStatus();
@@ -56,15 +74,23 @@ absl::Status Auditor::Check(const SavedRealm& saved,
 absl::Status Auditor::ReadDungeon(const SavedRealm& saved, const proto::DungeonRecord& record,
                                   const std::shared_ptr<const Catalog>& catalog,
                                   proto::PostCommit& post) {
-  RK_ASSIGN_OR_RETURN(const SavedDungeon commit, saved.Read(IdOf(record)));
-  // Loading refuses a cycle, and a parent that is not there.
-  RK_RETURN_IF_ERROR(StillDungeon(catalog, record.name()).Load(record, *commit));
+  auto& [position, stream] = streams_[IdOf(record)];
+  if (const uint64_t latest = saved.reader().PositionOf(IdOf(record));
+      stream == nullptr || position != latest) {
+    RK_ASSIGN_OR_RETURN(SavedDungeon read, saved.Read(IdOf(record)));
+    // Loading refuses a cycle, and a parent that is not there.
+    RK_RETURN_IF_ERROR(StillDungeon(catalog, record.name()).Load(record, *read));
+    stream = std::make_shared<SavedDungeon>(std::move(read));
+    position = latest;
+  }
+  const SavedDungeon& commit = *stream;
   next_.dungeons.insert(IdOf(record));
   if (record.is_private()) next_.private_dungeons.insert(IdOf(record));
   post = commit->post();
   const size_t under_way = post.sent_size() + post.mailbags_size();
   const bool running = record.state() == proto::DungeonRecord::RUNNING;
   if (under_way > 0 && !running) return Damaged("{} stopped with post under way", record.name());
+  RK_RETURN_IF_ERROR(CheckReceiversRun(saved, post));
   next_.under_way += under_way;
 
   for (const proto::Object& object : commit->objects()) {
@@ -94,7 +120,9 @@ absl::Status Auditor::Sight(const proto::Object& object, Sighting where,
   if (object.prototype() >= prototypes_) {
     return Damaged("{} was saved before its catalog", id.ToString());
   }
+  if (!lag_us) absentees_.insert(id);
   where.pilgrim = object.prototype() == pilgrim_prototype_;
+  if (where.pilgrim && !sees_each_commit_) lag_us.reset();
   if (!next_.objects.emplace(id, where).second) return Damaged("{} is doubled", id.ToString());
   const int timers = where.pilgrim ? 2 : object.prototype() == clerk_prototype_ ? 1 : 0;
   // A pilgrim's chains have one more, which does not repeat.
@@ -153,6 +181,7 @@ absl::Status Auditor::CompareWithLast() {
     gone_.insert(id);
   }
   for (const DungeonId id : last_.private_dungeons) retirements_ += !next_.dungeons.contains(id);
+  births_ += news_.born.size();
   for (const ObjectId id : news_.born) {
     if (last_.objects.contains(id) || gone_.contains(id)) {
       return Damaged("{} was minted twice", id.ToString());
@@ -175,11 +204,22 @@ absl::Status Auditor::CompareWithLast() {
   return absl::OkStatus();
 }
 
-absl::Status Auditor::CheckDrained(const RealmCore& realm) const {
-  if (last_.under_way > 0 || realm.node.telemetry.in_transit != 0) {
-    return Damaged("the post never drained: {} envelopes or bags are saved, and {} are in transit",
-                   last_.under_way, realm.node.telemetry.in_transit.load());
+absl::Status Auditor::CheckRows(const std::map<ObjectId, DungeonId>& rows) const {
+  std::map<ObjectId, DungeonId> due = last_.unborn;
+  for (const auto& [id, is] : last_.objects) {
+    if (is.travelling || is.dungeon != id.birthplace()) due[id] = is.dungeon;
   }
+  const auto [missing, wrong] = std::ranges::mismatch(due, rows);
+  if (missing == due.end() && wrong == rows.end()) return absl::OkStatus();
+  const bool is_extra =
+      missing == due.end() || (wrong != rows.end() && wrong->first < missing->first);
+  return Damaged("the directory's row is wrong for {}",
+                 (is_extra ? wrong : decltype(wrong)(missing))->first.ToString());
+}
+
+absl::Status Auditor::CheckSettled() const {
+  if (last_.under_way > 0)
+    return Damaged("the post never drained: {} envelopes or bags are saved", last_.under_way);
   for (const std::string& letter : written_) {
     if (settled_.contains(letter) || last_.held.contains(letter)) continue;
     // Unlike any other, one that waits can outlast the dungeon of its clerk.
@@ -188,6 +228,13 @@ absl::Status Auditor::CheckDrained(const RealmCore& realm) const {
         gone_.contains(*ObjectId::Parse(letter.substr(kWaitingTopic.size(), 36)));
     if (!is_orphan) return Damaged("the letter {} vanished", letter);
   }
+  return absl::OkStatus();
+}
+
+absl::Status Auditor::CheckDrained(const RealmCore& realm) const {
+  RK_RETURN_IF_ERROR(CheckSettled());
+  if (realm.node.telemetry.in_transit != 0)
+    return Damaged("{} travellers are still in transit", realm.node.telemetry.in_transit.load());
   if (realm.node.telemetry.objects != std::ssize(last_.objects)) {
     return Damaged("the realm counts {} objects but has {}", realm.node.telemetry.objects.load(),
                    last_.objects.size());
@@ -202,6 +249,25 @@ absl::Status Auditor::CheckDrained(const RealmCore& realm) const {
     if (!last_.objects.contains(id) && realm.state.directory->EntryOf(id) != DungeonId::kNone) {
       return Damaged("the directory still has {}, which is gone", id.ToString());
     }
+  }
+  return absl::OkStatus();
+}
+
+void Portray(DungeonCore& core, Portraits& portraits) {
+  ObjectJson json;
+  std::string& lines = portraits[core.name()];
+  for (const GameObject object : core.Objects()) {
+    json.Write(core, core.Resolve(object), lines);
+    lines += fmt::format(" after {}\n", core.tree.Before(core.Resolve(object)));
+  }
+}
+
+absl::Status CompareWithSaved(const Portraits& live, const SavedRealm& saved) {
+  Portraits stored;
+  RK_RETURN_IF_ERROR(
+      VisitSaved(saved, std::nullopt, [&](DungeonCore& core) { Portray(core, stored); }));
+  for (const auto& [name, lines] : live) {
+    if (lines != stored[name]) return Damaged("what is saved of {} is not what runs", name);
   }
   return absl::OkStatus();
 }

@@ -24,13 +24,26 @@ class Auditor {
     bool pilgrim = false;
   };
 
+  // Where a batch may hold several commits, a traveller can be parked and come back unseen.
+  explicit Auditor(bool sees_each_commit = true) : sees_each_commit_(sees_each_commit) {}
+
   // Fails unless every id stands exactly once in a tree without cycles, no letter has settled
   // twice, every timer has kept its phase, and the saved catalog knows every object's prototype.
   absl::Status Check(const SavedRealm& saved, const std::shared_ptr<const Catalog>& catalog);
 
-  // For a realm that has been calm and saved: nothing is under way, every letter has settled or
-  // waits, and the directory and the counts agree with the last prefix.
+  // For a cluster: fails unless these are exactly the directory's rows for the last prefix.
+  absl::Status CheckRows(const std::map<ObjectId, DungeonId>& rows) const;
+
+  // For a realm that has been calm and saved: nothing is under way, and every letter has settled or
+  // waits. On one machine, the directory and the counts also agree with the last prefix.
+  absl::Status CheckSettled() const;
   absl::Status CheckDrained(const RealmCore& realm) const;
+
+  // Whether it has been in play, or on its way there, in every prefix since its first.
+  bool HasStayedInPlay(ObjectId id) const {
+    return sees_each_commit_ && last_.objects.contains(id) && !absentees_.contains(id);
+  }
+  size_t births() const { return births_; }
 
   // As of the last prefix.
   const std::map<ObjectId, Sighting>& objects() const { return last_.objects; }
@@ -50,6 +63,8 @@ class Auditor {
     size_t under_way = 0;
     // The letters that the registrar holds.
     std::set<std::string> held;
+    // Characters that are on their way to be made.
+    std::map<ObjectId, DungeonId> unborn;
   };
 
   // How far a clerk's lists have been read.
@@ -70,6 +85,7 @@ class Auditor {
   absl::Status ReadBook(const proto::Object& clerk, DungeonId dungeon);
   absl::Status CompareWithLast();
 
+  bool sees_each_commit_;
   uint32_t pilgrim_prototype_ = 0;
   uint32_t clerk_prototype_ = 0;
   // How many prototypes the saved catalog has.
@@ -80,7 +96,17 @@ class Auditor {
   News news_;
   std::map<ObjectId, Book> books_;
   std::set<ObjectId> gone_;
+  std::set<ObjectId> absentees_;
+  size_t births_ = 0;
+  // Each dungeon as it was last read, and its position then. Most prefixes change only one.
+  std::map<DungeonId, std::pair<uint64_t, std::shared_ptr<const SavedDungeon>>> streams_;
   std::set<std::string> written_, settled_;
 };
+
+// A line for each object, by the name of its dungeon. It shows a change that never reached a
+// commit.
+using Portraits = std::map<std::string, std::string>;
+void Portray(DungeonCore& core, Portraits& portraits);
+absl::Status CompareWithSaved(const Portraits& live, const SavedRealm& saved);
 
 }  // namespace realmkeep::trial

@@ -40,6 +40,10 @@ bool HoldsCharacter(GameObject object) {
   return IsCharacter(object.id()) || std::ranges::any_of(object.children(), HoldsCharacter);
 }
 
+bool HoldsPilgrim(GameObject object) {
+  return object.Get("Pilgrim") || std::ranges::any_of(object.children(), HoldsPilgrim);
+}
+
 void StartBeat(const PropertyRef& self, const char* name, bool counts_downtime) {
   const Duration phase(self.dungeon().random().Below(kBeat.count()));
   self.StartTimer(name, {phase, kBeat, counts_downtime});
@@ -85,14 +89,19 @@ void Travel(GameObject pilgrim) {
   pilgrim.Transfer({Pick(random, kDungeonNames), AnyCell(random)});
 }
 
-void SpawnBag(GameObject holder) {
+void SpawnBag(Weather& weather, GameObject holder) {
   Dungeon& dungeon = holder.dungeon();
-  ForEachWithin(dungeon.Spawn("bag", Place::Inside(holder)).value(),
-                [&](GameObject made) { ClerkOf(dungeon).Edit().add_born(made.id().ToString()); });
+  ForEachWithin(dungeon.Spawn("bag", Place::Inside(holder)).value(), [&](GameObject made) {
+    ClerkOf(dungeon).Edit().add_born(made.id().ToString());
+    if (!weather.born.insert(made.id()).second && !weather.ids_may_repeat)
+      weather.fault.Update(Damaged("the id {} is given twice", made.id().ToString()));
+  });
 }
 
 void SendParcel(const Weather& weather, GameObject item) {
   Random& random = item.dungeon().random();
+  if (weather.vault && !HoldsPilgrim(item) && random.Below(2) == 0)
+    return item.Deliver(weather.vault).IgnoreError();
   const bool is_for_pilgrim = !weather.addresses.empty() && random.Below(4) != 0;
   const ObjectId addressee =
       is_for_pilgrim ? Pick(random, weather.addresses) : AnyCharacter(random);
@@ -155,7 +164,7 @@ void Recite(Weather& weather, Ref<Pilgrim> self, std::string_view verse) {
   ++weather.verses;
 }
 
-void Act(const Weather& weather, GameObject pilgrim) {
+void Act(Weather& weather, GameObject pilgrim) {
   Dungeon& dungeon = pilgrim.dungeon();
   Random& random = dungeon.random();
   std::vector<GameObject> own;
@@ -173,7 +182,7 @@ void Act(const Weather& weather, GameObject pilgrim) {
       mine.Move(AnyCell(random));
       return;
     case 4:
-      return SpawnBag(mine);
+      return SpawnBag(weather, mine);
     case 5:
       if (mine.Get("Pilgrim") || HoldsCharacter(mine)) return;
       ForEachWithin(mine, [&](GameObject burnt) {
@@ -222,12 +231,13 @@ void Author(uint64_t seed, int edits, Content& content) {
 
 }  // namespace
 
-void Meddle(const Weather& weather, GameObject object) {
+void Meddle(Weather& weather, GameObject object) {
   if (!weather.calm) Act(weather, object);
 }
 
 Game MakePilgrimGame(Weather& weather, uint64_t seed) {
-  const auto on_return = On<Undeliverable>(kOwnObject, [](auto& self, auto& letter) {
+  const auto on_return = On<Undeliverable>(kOwnObject, [&weather](auto& self, auto& letter) {
+    weather.unreached.insert(letter.target);
     Settle(self.dungeon(), letter.topic, letter.body);
   });
   const auto clerk_starts = [](auto& self, auto&) { StartBeat(self, "desk", false); };
@@ -276,7 +286,7 @@ Game MakePilgrimGame(Weather& weather, uint64_t seed) {
   // Some leave with the newest coin in the very activation that brought their dungeon a reload.
   const auto blessed = [&weather](auto& self, auto&) {
     if (weather.calm || self.dungeon().random().Below(2) == 0) return;
-    SpawnBag(self.object());
+    SpawnBag(weather, self.object());
     Travel(self.object());
   };
   game.properties.Add({.name = "Blessing", .handlers = {On<Added>(kOwnObject, blessed)}});

@@ -4,6 +4,7 @@
 // write letters, send parcels and run interactions. A Clerk in each dungeon keeps the books. A few
 // characters stand about, to be carried off and parked inside pilgrims.
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -47,12 +48,20 @@ struct Weather {
   // Parcels that have come to their addressees, and back to their senders.
   uint64_t deliveries = 0;
   uint64_t returns = 0;
+  // Objects that pilgrims have made, those that a crash undid included. Their ids may be given
+  // again by a replica that lagged, or by one machine after a crash before it was ready.
+  std::set<ObjectId> born;
+  bool ids_may_repeat = true;
+  // The targets of the letters that have come back.
+  std::set<ObjectId> unreached;
+  // An object that takes any parcel without a pilgrim in it; nil for none.
+  ObjectId vault;
   // The first wrong thing that a handler saw.
   absl::Status fault;
 };
 
 // What an admin does to a parked object: anything that a pilgrim might.
-void Meddle(const Weather& weather, GameObject object);
+void Meddle(Weather& weather, GameObject object);
 
 // `weather` must outlive the game.
 Game MakePilgrimGame(Weather& weather, uint64_t seed);

@@ -8,8 +8,6 @@
 #include "dungeon/rebuild/rebuild.h"
 #include "proto/fields.h"
 #include "realm/control/registrar.h"
-#include "realm/report/dump.h"
-#include "realm/report/object_json.h"
 #include "realm/trial/sim/auditor.h"
 #include "realm/trial/sim/faults.h"
 #include "realm/trial/sim/pilgrims.h"
@@ -290,26 +288,14 @@ class Simulation {
 
   // Catches a change that never reached a commit.
   absl::Status CompareLiveWithSaved() {
-    const auto describe = [](DungeonCore& core, std::map<std::string, std::string>& into) {
-      ObjectJson json;
-      std::string& lines = into[core.name()];
-      for (const GameObject object : core.Objects()) {
-        json.Write(core, core.Resolve(object), lines);
-        lines += fmt::format(" after {}\n", core.tree.Before(core.Resolve(object)));
-      }
-    };
-    std::map<std::string, std::string> live, stored;
+    Portraits live;
     for (const Roster::Entry& dungeon : realm_->state.roster.All()) {
       if (dungeon.port == nullptr) continue;
       RK_RETURN_IF_ERROR(
-          realm_.In(dungeon.name, [&](Dungeon& here) { describe(DungeonCore::Of(here), live); }));
+          realm_.In(dungeon.name, [&](Dungeon& here) { Portray(DungeonCore::Of(here), live); }));
     }
     RK_ASSIGN_OR_RETURN(const SavedRealm saved, SavedRealm::Open(*store_));
-    RK_RETURN_IF_ERROR(
-        VisitSaved(saved, std::nullopt, [&](auto& core) { describe(core, stored); }));
-    for (const auto& [name, lines] : live) {
-      if (lines != stored[name]) return Damaged("what is saved of {} is not what runs", name);
-    }
+    RK_RETURN_IF_ERROR(CompareWithSaved(live, saved));
     return Verdict();
   }
 

@@ -57,6 +57,11 @@ Files::Files(fs::path directory, Report& report)
 
 std::optional<File> Files::Read(const std::string& path, std::optional<Location> mention) {
   const Location start = StartOf(path);
+  if (texts_ != nullptr) {
+    if (Exists(path)) return File{path, texts_->at(path), start};
+    report_.Error(mention.value_or(start), "there is no file {}", Quoted(path));
+    return std::nullopt;
+  }
   // The path is saved with the dungeon, and an escape in a file can spell any byte.
   absl::StatusOr<std::string> bytes =
       mention && Printable(path) != path
@@ -73,6 +78,7 @@ std::optional<File> Files::Read(const std::string& path, std::optional<Location>
     return std::nullopt;
   }
   paths_.push_back(path);
+  if (copies_ != nullptr) (*copies_)[path] = decoded.text;
   digest_ = XXH3_64bits_withSeed(decoded.text.data(), decoded.text.size(), digest_);
   return File{path, std::move(decoded.text), start};
 }
@@ -107,8 +113,16 @@ std::string Files::FindImage(const File& from, const std::string& reference, Loc
 
 std::vector<std::string> Files::List(const std::string& folder,
                                      const std::vector<std::string_view>& extensions) {
-  if (!Exists(folder)) return {};
   std::vector<std::string> found;
+  if (texts_ != nullptr) {
+    for (const auto& [path, text] : *texts_) {
+      if (path.starts_with(folder + "/") && std::ranges::count(extensions, ExtensionOf(path)) > 0) {
+        found.push_back(path);
+      }
+    }
+    return found;
+  }
+  if (!Exists(folder)) return {};
   std::error_code ignored;
   size_t entries = 0;
   for (std::vector<Folder> waiting{{folder}}; !waiting.empty();) {
@@ -142,6 +156,7 @@ std::vector<std::string> Files::List(const std::string& folder,
 }
 
 bool Files::Exists(const std::string& path) const {
+  if (texts_ != nullptr) return texts_->contains(path);
   std::error_code ignored;
   return fs::symlink_status(directory_ / path, ignored).type() != fs::file_type::not_found;
 }

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -22,10 +23,19 @@ struct File {
   Location start;
 };
 
+// What files said, by their paths.
+using Texts = std::map<std::string, std::string>;
+
 // Reads the files of a world directory on one thread, and remembers which and what they said.
 class Files {
  public:
   Files(std::filesystem::path directory, Report& report);
+
+  // Read, List and Exists see these in place of a directory. They must outlive this.
+  Files(const Texts& texts, Report& report) : report_(report), texts_(&texts) {}
+
+  // Adds all that is read from now on to `texts`.
+  void CopyTo(Texts& texts) { copies_ = &texts; }
 
   // Reads a regular file. If there is none, the error stands at `mention`, or else at its start.
   std::optional<File> Read(const std::string& path, std::optional<Location> mention = {});
@@ -52,6 +62,7 @@ class Files {
 
   Location StartOf(const std::string& path);
   const std::filesystem::path& directory() const { return directory_; }
+  bool is_on_disk() const { return texts_ == nullptr; }
   Report& report() { return report_; }
 
   // All that was read, in order, and a hash of its text.
@@ -64,6 +75,8 @@ class Files {
  private:
   std::filesystem::path directory_;
   Report& report_;
+  const Texts* texts_ = nullptr;
+  Texts* copies_ = nullptr;
   std::vector<std::string> paths_;
   uint64_t digest_ = 0;
   std::set<std::string> images_;

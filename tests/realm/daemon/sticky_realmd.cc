@@ -1,5 +1,6 @@
 // A realmd that a test can make hang. Its gateway is stuck for as long as the world directory has a
-// file `stick-gateway`, and its dungeon NAME for as long as it has `stick-NAME`.
+// file `stick-gateway`, and its dungeon NAME for as long as it has `stick-NAME`. It also has a
+// native property that realmd lacks, Glue, and so stands for a newer program.
 
 #include <atomic>
 #include <filesystem>
@@ -42,7 +43,10 @@ int Main(int argc, char** argv) {
     is_over = true;
     saboteur.join();
   };
-  return RunDaemon(argc, argv, {.on_ready = start, .on_shutdown = stop});
+  return RunDaemon(argc, argv,
+                   {.properties = StandardProperties().Add({.name = "Glue"}),
+                    .on_ready = start,
+                    .on_shutdown = stop});
 }
 
 }  // namespace

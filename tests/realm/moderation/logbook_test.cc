@@ -11,6 +11,7 @@
 #include <string>
 #include <vector>
 
+#include "realm/players/moderation/logbook_file.h"
 #include "realm/trial/rig.h"
 
 namespace realmkeep::players {
@@ -33,7 +34,9 @@ class LogbookTest : public testing::Test {
  protected:
   void Start(days retention) {
     book_ = nullptr;
-    book_ = Logbook::Start(LogbookFile::Open(path_).value(), clock_, retention).value();
+    book_ = Logbook::Start(std::make_shared<LogbookFile>(LogbookFile::Open(path_).value()), clock_,
+                           retention)
+                .value();
   }
 
   void Say(const std::string& text) {

@@ -15,14 +15,13 @@ TEST(TraceFileTest, KeepsAnEntryForItsDaysAndNoLonger) {
   const trial::ScratchFolder world;
   create_directories(FileOf(world.path()).parent_path());
   const ObjectId sword = ObjectId::Mint(DungeonId{1}, 1, 1);
-  auto writer = Writer::Open(world.path());
-  ASSERT_TRUE(writer.ok());
+  const auto archive = FileArchiveOf(world.path());
   for (const int64_t day : {100, 101, 102}) {
-    ASSERT_TRUE(writer->Add({{day * kDayMs, "town", TraceEvent{.traced = {sword}}}}, 0).ok());
+    ASSERT_TRUE(archive->Add({{day * kDayMs, "town", TraceEvent{.traced = {sword}}}}, 0).ok());
   }
   const auto days_left_at = [&](int64_t unix_ms) {
-    EXPECT_TRUE(writer->Prune({.days = 30, .entries = 1000}, unix_ms).ok());
-    const auto entries = Read(world.path(), sword);
+    EXPECT_TRUE(archive->Prune({.days = 30, .entries = 1000}, unix_ms).ok());
+    const auto entries = archive->Read(sword);
     std::vector<int64_t> days;
     for (const Entry& entry : entries.value()) days.push_back(entry.unix_ms / kDayMs);
     return days;
