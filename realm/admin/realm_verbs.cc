@@ -49,6 +49,7 @@ absl::Status Status(RealmCore& realm, const api::Nothing& /*request*/, api::Stat
   for (std::string& problem : realm.Problems()) reply.add_problems(std::move(problem));
   if (realm.cluster != nullptr) {
     reply.set_node(realm.cluster->self().name());
+    reply.set_is_draining(realm.cluster->IsDraining());
     for (std::string& problem : realm.cluster->Problems()) reply.add_problems(std::move(problem));
   }
   std::vector<Roster::Entry> dungeons = realm.state.roster.All();

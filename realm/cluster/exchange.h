@@ -46,6 +46,7 @@ class Exchange final : public Cluster {
   std::vector<std::string> Problems() const override { return view_.problems(); }
   std::string WhyPaused() const override;
   bool rebalances() const override { return life_->setup.rebalances; }
+  bool is_founder() const override { return life_->is_founder; }
 
   void Tell(uint32_t node, Topic topic, std::string note) override;
   void Listen(Topic topic, Listener listener) override;

@@ -2,6 +2,7 @@
 
 #include <absl/status/status.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -58,6 +59,13 @@ class Cluster {
   virtual std::vector<Member> Members() const = 0;
   virtual bool IsLive(uint32_t node) const = 0;
 
+  bool IsDraining() const {
+    return std::ranges::any_of(Members(), [this](const Member& member) {
+      return member.record.boot() == self().boot() &&
+             member.record.state() == proto::NodeRecord::DRAINING;
+    });
+  }
+
   // Of a dungeon or the registrar, as far as that is durable. The node may be fenced.
   virtual Owner OwnerOf(DungeonId dungeon) const = 0;
   // Empty unless that is live.
@@ -101,6 +109,8 @@ class Cluster {
   // The rest is for the registrar.
 
   virtual bool rebalances() const = 0;
+  // No other node was up when this one joined.
+  virtual bool is_founder() const = 0;
 
   // For a dungeon that is to start wherever it is placed.
   virtual std::shared_ptr<Port> MakePort(const proto::DungeonRecord& record,

@@ -139,26 +139,35 @@ void Placement::Act(bool may_rebalance) {
 
 // With no node up, one that drains is better than none.
 void Placement::Shelter(const std::vector<DungeonId>& orphans) {
-  const uint32_t self = cluster_.self().boot();
-  const auto is_draining_here = [self](const Cluster::Member& member) {
-    return member.record.boot() == self && member.record.state() == proto::NodeRecord::DRAINING;
-  };
-  if (std::ranges::none_of(cluster_.Members(), is_draining_here)) return;
+  if (!cluster_.IsDraining()) return;
   std::vector<Planner::Move> moves;
   moves.reserve(orphans.size());
-  for (const DungeonId id : orphans) moves.push_back({id, self});
+  for (const DungeonId id : orphans) moves.push_back({id, cluster_.self().boot()});
   HandOut(moves);
+}
+
+bool Placement::IsFailover(const Owner& last) const {
+  const bool is_from_before = cluster_.is_founder() && last.node < cluster_.self().boot();
+  return last.node != 0 && !is_from_before;
 }
 
 void Placement::HandOut(const std::vector<Planner::Move>& moves) {
   if (moves.empty()) return;
   Journal::Entry entry{.on_durable = {[] {}}};
-  for (const auto& [id, to] : moves) {
-    const Owner next{to, OwnerOf(id).epoch + 1};
-    entry.owners.emplace_back(id, handed_out_[id] = next);
+  std::vector<Planner::Move> failovers, starts;
+  for (const Planner::Move& move : moves) {
+    const Owner last = OwnerOf(move.dungeon), next{move.to, last.epoch + 1};
+    entry.owners.emplace_back(move.dungeon, handed_out_[move.dungeon] = next);
+    if (IsFailover(last)) {
+      failovers.push_back(move);
+    } else {
+      starts.push_back(move);
+      stays_[move.dungeon] = {.epoch = next.epoch, .settled_at = parts_.clock.Now()};
+    }
   }
   parts_.journal.Append(std::move(entry));
-  LogMoves(moves, "from a node that has gone");
+  LogMoves(failovers, "from a node that has gone");
+  LogMoves(starts, "to start there");
 }
 
 void Placement::LogMoves(const std::vector<Planner::Move>& moves, const char* why) const {

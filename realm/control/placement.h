@@ -47,6 +47,9 @@ class Placement {
   Owner OwnerOf(DungeonId id) const;
 
   void Shelter(const std::vector<DungeonId>& orphans);
+  // For a dungeon with no live owner. It is none if the dungeon was stopped, or the whole cluster
+  // was. Such a one has not moved, and so need not stay where it starts.
+  bool IsFailover(const Owner& last) const;
   void HandOut(const std::vector<Planner::Move>& moves);
   void AskToMove(const std::vector<Planner::Move>& moves, const char* why);
   void LogMoves(const std::vector<Planner::Move>& moves, const char* why) const;

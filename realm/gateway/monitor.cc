@@ -127,13 +127,6 @@ void AddCluster(const RealmCore& realm, const Cluster& cluster, Metrics& out) {
       .Add(realm.state.registrar->is_here());
 }
 
-bool IsDraining(const Cluster& cluster) {
-  return std::ranges::any_of(cluster.Members(), [&](const Cluster::Member& member) {
-    return member.record.boot() == cluster.self().boot() &&
-           member.record.state() == proto::NodeRecord::DRAINING;
-  });
-}
-
 void AddScripts(const RealmCore& realm, Metrics& out) {
   const Telemetry& telemetry = realm.node.telemetry;
   out.Family("script_calls_total", "Calls of script handlers.").Add(telemetry.script_calls);
@@ -203,7 +196,7 @@ std::optional<net::WebReply> AnswerMonitor(const RealmCore& realm, const net::We
   const std::vector<std::string> problems = realm.Problems();
   if (!problems.empty()) return net::WebReply::Text(503, fmt::to_string(fmt::join(problems, "\n")));
   // That is no trouble, but a load balancer should send no more players.
-  if (realm.state.cluster != nullptr && IsDraining(*realm.state.cluster))
+  if (realm.state.cluster != nullptr && realm.state.cluster->IsDraining())
     return net::WebReply::Text(503, "this node is draining");
   return net::WebReply::Text(200, "ok");
 }

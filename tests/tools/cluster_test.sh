@@ -413,6 +413,7 @@ test_nothing_is_lost_as_nodes_freeze_drain_and_all_restart() {
   thaw_node b
   await_node b 1
   logged b 'this node has been fenced'
+  logged a 'from a node that has gone'
   mice_travel
   start_node b
 
@@ -420,6 +421,8 @@ test_nothing_is_lost_as_nodes_freeze_drain_and_all_restart() {
   realmctl drain a >/dev/null
   runs_nothing a
   same "$(ask '.[0] | [.state, .dungeons, .registrar]' nodes)" '["draining",0,false]'
+  has "$(on a realmctl status)" 'a, draining'
+  same "$(on a ask .draining status) $(ask .draining status)" 'true false'
   fails 1 draining realmctl migrate hall a
   fails 1 'so ask another' on a realmctl reload
   on a quietly realmctl shutdown
@@ -492,11 +495,20 @@ END
   eventually holds 'all(.dungeons >= 2)' nodes
   logged a 'to the node b, which has joined'
 
+  # Neither a restart of all nodes nor that of a dungeon is a failover, which would pin them.
+  realmctl stop room1 >/dev/null
+  realmctl start room1 >/dev/null
+  stop_node b
+  stop_node a
+  start_cluster b a
+  eventually holds 'all(.dungeons >= 2)' nodes
+  same "$(grep -h 'from a node that has gone' a.log b.log || true)" ''
+
   local busy
-  mapfile -t busy < <(ask 'map(select(.node == "a").name)[-2:][]' list)
+  mapfile -t busy < <(ask 'map(select(.node == "b").name)[-2:][]' list)
   for name in "${busy[@]}"; do realmctl spawn mill "$name:1,0" --count 50 >/dev/null; done
   patience=60 eventually are_apart "${busy[@]}"
-  same "$(grep -c 'moving room. to the node b, for load' a.log)" 1
+  same "$(grep -c 'moving room. to the node a, for load' b.log)" 1
 }
 
 test_the_realm_pauses_without_its_database_and_starts_anew_on_a_replica() {

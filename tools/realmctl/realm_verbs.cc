@@ -77,7 +77,10 @@ Json ToJson(const api::StatusReply& status) {
                              {"compactions", status.compactions()},
                              {"listen", listen},
                              {"bridge", bridge}});
-  if (!status.node().empty()) whole.Add("node", status.node());
+  if (!status.node().empty()) {
+    whole.Add("node", status.node());
+    whole.Add("draining", status.is_draining());
+  }
   return whole;
 }
 
@@ -91,7 +94,8 @@ std::string Uptime(uint64_t seconds) {
 Table ToTable(const api::StatusReply& status) {
   Table table("<<");
   table.Add({"realm", status.name()});
-  if (!status.node().empty()) table.Add({"node", status.node()});
+  const bool is_node = !status.node().empty();
+  if (is_node) table.Add({"node", status.node() + (status.is_draining() ? ", draining" : "")});
   table.Add({"health", status.problems().empty() ? "healthy" : "UNHEALTHY"});
   for (const std::string& problem : status.problems()) table.Add({"", problem});
   table.Add(
@@ -116,6 +120,8 @@ Table ToTable(const api::StatusReply& status) {
         {"bridge", fmt::format("{} {}; {} sent, {} dropped, {} queued",
                                bridge.connected() ? "connected to" : "NOT connected to",
                                bridge.address(), bridge.sent(), bridge.dropped(), bridge.depth())});
+    if (is_node && !bridge.connected())
+      table.Add({"", "only the oldest node that is not draining connects, for all of them"});
   }
   return table;
 }
