@@ -162,7 +162,8 @@ class Journal::Writer final : public Actor {
       compactor_->Request();
     }
     // In a cluster, streams may have left this node since.
-    folding_bytes_ = std::min(folding_bytes_, sizes.journal_bytes);
+    if (journal_.options_.is_shared) folding_bytes_ = std::min(folding_bytes_, sizes.journal_bytes);
+    RK_CHECK(!compacting_ || folding_bytes_ <= sizes.journal_bytes);
     const uint64_t backlog = compacting_ ? sizes.journal_bytes - folding_bytes_ : 0;
     compactor_->SetHurried(backlog > std::min(threshold, room.backlog_bytes) / 2);
     // Or dungeons that keep every core busy could outrun the compactor for good.
