@@ -80,7 +80,7 @@ says() {
 # enters WHO NODE HOW [ACCOUNT]
 enters() {
   on "$2" dial "$1"
-  says "$1" "$3 ${4:-$1} secret" Welcome
+  says "$1" "$3 ${4:-$1} secret" 'Welcome, '
   reads "$1" '['
 }
 
@@ -341,7 +341,7 @@ test_players_on_different_nodes_share_one_realm_through_a_migration_and_a_kill()
   same "$(ask .ignored ignore ann bob)$(on a ask .ignored unignore ann bob)" '["bob"][]'
   realmctl password bob --stdin <<<another >/dev/null
   on a dial bob
-  says bob 'login bob another' Welcome
+  says bob 'login bob another' 'Welcome, '
   realmctl revoke bob >/dev/null
   reads bob 'logged out everywhere'
   realmctl delete-account bob >/dev/null
@@ -390,7 +390,7 @@ test_a_new_password_or_a_ban_ends_a_login_that_was_not_saved_yet() {
     eventually holds 'all(.playing == false)' accounts
     freeze_node a
     on b dial "$1"
-    says "$1" "login $1 secret" Welcome
+    says "$1" "login $1 secret" 'Welcome, '
     realmctl "${@:3}" <<<another >/dev/null &
     eventually logged c "$1: account changed"
     thaw_node a
