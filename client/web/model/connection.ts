@@ -1,6 +1,7 @@
 import { create, fromBinary, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
 import { base64Decode, base64Encode } from "@bufbuild/protobuf/wire";
 import * as wire from "../generated/proto/protocol_pb.js";
+import { decodeOnward, type Onward } from "./onward.js";
 import { Pulse } from "./pulse.js";
 import type { Reasons } from "./reasons.js";
 import type { Time } from "./time.js";
@@ -17,8 +18,10 @@ export interface Socket {
 export interface Credentials {
   /** The realm's page, such as "http://127.0.0.1:8080". */
   readonly url: string;
-  readonly name: string;
+  readonly name?: string;
   readonly password?: string;
+  /** In place of both: the `pass` of an `Onward`. It works once, so it also asks for a token. */
+  readonly pass?: string;
   /** Makes the account. */
   readonly create?: boolean;
   /** Asks for a token, and forgets the password once it has one. */
@@ -60,8 +63,13 @@ export class Connection {
   login: bigint;
   /** Whether the server's last word was that no token of this login works any more. */
   isRevoked = false;
+  /** From the server's last word. */
+  onward: Onward | undefined;
 
-  readonly #credentials: Omit<Credentials, "password">;
+  readonly #credentials: Omit<Credentials, "name" | "password" | "pass">;
+  #name: string;
+  /** Kept until there is a token. A realm that gives none then says why it works no more. */
+  #pass: string;
   #socket: Socket | undefined;
   #pulse: Pulse | undefined;
   #cancelTimer: (() => void) | undefined;
@@ -72,13 +80,15 @@ export class Connection {
   #pauseMs = firstPauseMs;
 
   constructor(
-    { password = "", ...credentials }: Credentials,
+    { name = "", password = "", pass = "", ...credentials }: Credentials,
     private readonly reasons: Reasons,
     private readonly open: (url: string) => Socket,
     private readonly time: Time,
     private readonly listener: Listener,
   ) {
     this.#credentials = credentials;
+    this.#name = name;
+    this.#pass = pass;
     this.password = password;
     this.token = credentials.token ?? "";
     this.login = BigInt(credentials.resumes ?? 0);
@@ -130,14 +140,15 @@ export class Connection {
   }
 
   #logIn(): void {
-    const { name, wantToken = false, maxSilenceMs = 0 } = this.#credentials;
+    const { wantToken = false, maxSilenceMs = 0 } = this.#credentials;
     const utf8 = new TextEncoder();
     const value = {
       version: wire.Version.VERSION,
-      name: utf8.encode(name),
+      name: utf8.encode(this.#name),
       password: utf8.encode(this.password),
+      pass: utf8.encode(this.#pass),
       create: !this.#hasAccount,
-      wantToken: wantToken || this.token !== "",
+      wantToken: wantToken || this.token !== "" || this.#pass !== "",
       token: base64Decode(this.token),
       resumes: this.login,
       maxSilenceMs,
@@ -164,12 +175,13 @@ export class Connection {
   }
 
   /** A second one on the same socket follows a change of password. */
-  #hearWelcome({ token, login }: wire.Welcome): void {
+  #hearWelcome({ account, token, login }: wire.Welcome): void {
     const { maxSilenceMs } = this.#credentials;
     this.#hasAccount = this.#persists = true;
     this.#pauseMs = firstPauseMs;
     this.login = login;
-    if (token.length > 0) [this.token, this.password] = [base64Encode(token), ""];
+    if (this.#pass !== "") this.#name = account;
+    if (token.length > 0) [this.token, this.password, this.#pass] = [base64Encode(token), "", ""];
     if (!maxSilenceMs || this.#pulse) return;
     this.#pulse = new Pulse(
       this.time,
@@ -181,10 +193,11 @@ export class Connection {
     if (this.#isPinging) this.#pulse.beat();
   }
 
-  #hearGoodbye({ reason, comeBack, tokenVoid }: wire.Goodbye): void {
+  #hearGoodbye({ reason, comeBack, tokenVoid, onward }: wire.Goodbye): void {
     this.isRevoked = tokenVoid;
     if (tokenVoid) this.token = "";
-    if (!comeBack) return this.end(reason);
+    if (onward && !this.#isLeaving) this.onward = decodeOnward(onward);
+    if (onward || !comeBack) return this.end(reason);
     this.#persists = true;
     this.#lose(reason);
   }

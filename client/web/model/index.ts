@@ -42,6 +42,7 @@ export type { Ground, MapCache } from "./map.js";
 export type { Choice, Entry, Menu, Menus } from "./menus.js";
 export { Attachment, type GameObject, type State } from "./object.js";
 export type { ObjectCache } from "./objects.js";
+export type { Onward } from "./onward.js";
 export type { Channel, Ending, Overlay, OverlayContent, Overlays } from "./overlays.js";
 export type { Ability, Effect, LogEntry, Panel, Row } from "./panel.js";
 export type { Member, Party } from "./party.js";
@@ -49,6 +50,8 @@ export type { Clip, Picture } from "./picture.js";
 export { type Properties, Property } from "./property.js";
 export {
   connect,
+  Dismissed,
+  isGuest,
   type Message,
   type Options,
   type Realm,

@@ -16,6 +16,7 @@ import { MapCache } from "./map.js";
 import { Menus, type Reply } from "./menus.js";
 import type { GameObject, State } from "./object.js";
 import { ObjectCache } from "./objects.js";
+import type { Onward } from "./onward.js";
 import { type Channel, Overlays } from "./overlays.js";
 import { Panel } from "./panel.js";
 import { Party } from "./party.js";
@@ -165,6 +166,11 @@ export class Realm {
   /** Tells this login from later ones, for the option `resumes`. */
   get login(): string {
     return String(this.#connection.login);
+  }
+
+  /** Once it is closed because the character is in a linked realm: where to follow. */
+  get onward(): Onward | undefined {
+    return this.#connection.onward;
   }
 
   /** @internal */
@@ -405,11 +411,37 @@ function openSocket(url: string): Socket {
 /** What `connect` rejects with if the token works no more, and so is to be forgotten. */
 export class TokenVoid extends Error {}
 
+/**
+ * What `connect` rejects with if the realm took the login, and ended it before the first view. It
+ * has what the Realm would have had.
+ */
+export class Dismissed extends Error {
+  readonly account: string;
+  readonly token: string | undefined;
+  readonly login: string;
+  readonly onward: Onward | undefined;
+
+  /** @internal */
+  constructor(reason: string, realm: Realm) {
+    super(reason);
+    this.account = realm.account;
+    this.token = realm.token;
+    this.login = realm.login;
+    this.onward = realm.onward;
+  }
+}
+
+/** Whether the account is a visitor's from a linked realm, as "ann@hollow" is. It has no password. */
+export function isGuest(account: string): boolean {
+  return account.includes("@");
+}
+
 /** Logs in, and resolves once the first view is whole. It rejects with the server's reason. */
 export function connect(options: Options): Promise<Realm> {
   return new Promise((resolve, reject) => {
     options.signal?.throwIfAborted();
-    if (utf8.encode(options.name + (options.password ?? "")).length > mostLineBytes) {
+    const { name = "", password = "", pass = "" } = options;
+    if (utf8.encode(name + password + pass).length > mostLineBytes) {
       throw new Error(reasonsOf(options.url, options.reasons).longLogin);
     }
     const realm = new Realm(options);
@@ -417,7 +449,8 @@ export function connect(options: Options): Promise<Realm> {
     realm.statusChanged.on((status, reason) => {
       if (status === "playing") resolve(realm);
       if (status !== "closed") return;
-      reject(hasToken && !realm.token ? new TokenVoid(reason) : new Error(reason));
+      if (hasToken && !realm.token && !realm.onward) reject(new TokenVoid(reason));
+      else reject(realm.account === "" ? new Error(reason) : new Dismissed(reason, realm));
     });
   });
 }

@@ -1,4 +1,4 @@
-import type { Answer, Realm } from "../model/index.js";
+import { type Answer, isGuest, type Realm } from "../model/index.js";
 import { button, find, make } from "./dom.js";
 import type { Explored } from "./explored.js";
 import { phrase } from "./phrases.js";
@@ -35,14 +35,16 @@ export class Account {
   #askToLeave(): void {
     const leave = (): void => {
       // At once, in case the tab is closed before the realm has answered.
-      endSession(true);
+      endSession(this.#realm.account, true);
       this.#realm.quit();
     };
     const yes = button(phrase("page.tools.log_out"), leave, "primary");
     const no = button(phrase("page.account.stay"), () => this.windows.closeCard());
     this.windows.showCard(phrase("page.account.log_out"), [
       make("div", "row", yes, no),
-      button(phrase("page.account.open"), () => this.show()),
+      isGuest(this.#realm.account)
+        ? make("p", "", phrase("page.account.guest"))
+        : button(phrase("page.account.open"), () => this.show()),
     ]);
   }
 

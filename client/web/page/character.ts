@@ -1,6 +1,13 @@
 // The character's vitals, which are always in sight, and its sheet, which has all of the panel.
 
-import { type Effect, Health, type LogEntry, type Realm, type Row } from "../model/index.js";
+import {
+  type Effect,
+  Health,
+  isGuest,
+  type LogEntry,
+  type Realm,
+  type Row,
+} from "../model/index.js";
 import { bar, button, fill, find, make } from "./dom.js";
 import { levelOf, phrase, timeOf } from "./phrases.js";
 import { redrawer } from "./redraw.js";
@@ -69,6 +76,7 @@ export function showCharacter(visit: Visit, showAccount: () => void): void {
   const sheet = find(root, ".sheet", HTMLElement);
   const account = button(phrase("page.account.open"), showAccount);
   account.dataset.key = "account";
+  account.hidden = isGuest(realm.account);
   const drawSheet = redrawer(sheet, signal, () =>
     fill(sheet, ...gauges(realm), figures(realm), ...panel.rows.flatMap(chapter), account),
   );

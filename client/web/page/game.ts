@@ -1,7 +1,7 @@
 // The page: a login form, and one visit to the realm after another.
 
 import * as model from "../model/index.js";
-import { type Glimpse, tellOfAbsences } from "./absence.js";
+import { type Glimpse, glimpse, tellOfAbsences } from "./absence.js";
 import { Account } from "./account.js";
 import { showActions } from "./actions.js";
 import { showCharacter } from "./character.js";
@@ -18,10 +18,11 @@ import { LoginForm, type Proof } from "./login.js";
 import { MapView } from "./mapview.js";
 import { Pack } from "./pack.js";
 import { showParty } from "./party.js";
+import { leaveFor, takePass } from "./pass.js";
 import { fillPhrases, isModelsOwn, loadPhrases, phrase, reasonsOfModel } from "./phrases.js";
 import { pointAtMap } from "./pointing.js";
 import { Popups } from "./popups.js";
-import { endSession, savedSession, saveSession } from "./session.js";
+import { endSession, savedSession, savedSessions, saveSession } from "./session.js";
 import { Sound } from "./sound.js";
 import { Steering } from "./steering.js";
 import { load } from "./storage.js";
@@ -74,9 +75,13 @@ function play(realm: model.Realm, last: Glimpse | undefined): Promise<string> {
   // For the world's own module. docs/web-client.md makes this a promise.
   dispatchEvent(new CustomEvent("realmkeep:play", { detail: { ...visit, model } }));
 
-  const save = (): void => saveSession(realm);
+  const save = (): void => {
+    const isPlaying = realm.status === "playing";
+    saveSession(realm, isPlaying ? glimpse(realm) : savedSession(realm.account)?.last);
+  };
   realm.tokenChanged.on(save);
-  addEventListener("pagehide", save, { signal: end.signal, capture: true });
+  for (const leaving of ["pagehide", "hashchange"])
+    addEventListener(leaving, save, { signal: end.signal, capture: true });
   // A phone may end a hidden page without another word.
   document.addEventListener("visibilitychange", save, { signal: end.signal });
   save();
@@ -90,11 +95,32 @@ function play(realm: model.Realm, last: Glimpse | undefined): Promise<string> {
   });
 }
 
+/** The token stays, for the homecoming. What the player saw last does not: a trip is no absence. */
+function follow(left: model.Realm | model.Dismissed, onward: model.Onward, reason: string): void {
+  const stay = (): void => form.ask(reason, savedSessions());
+  saveSession(left, undefined);
+  if (!onward.url) return stay();
+  form.wait(phrase("page.login.following", { realm: onward.realm }), () => {
+    window.stop();
+    stay();
+  });
+  leaveFor(onward.url, onward.pass);
+}
+
+function newsOf({ name = "", token, pass }: Proof): string {
+  if (pass) return phrase("page.login.arriving");
+  return token ? phrase("page.login.resuming", { name }) : "";
+}
+
+/** It ends whatever login or visit is under way. */
 async function enter(proof: Proof): Promise<void> {
+  hangUp.abort();
   const { signal } = (hangUp = new AbortController());
-  const last = proof.token ? savedSession()?.last : undefined;
+  const wait = (news: string): void => form.wait(news, () => hangUp.abort());
+  let { name = "" } = proof;
+  const last = proof.token ? savedSession(name)?.last : undefined;
   let problem;
-  form.wait(proof.token ? phrase("page.login.resuming", { name: proof.name }) : "");
+  wait(newsOf(proof));
   try {
     const realm = await model.connect({
       ...proof,
@@ -104,34 +130,48 @@ async function enter(proof: Proof): Promise<void> {
       reasons: reasonsOfModel(),
       signal,
       onRetry: (reason) =>
-        form.wait(phrase(reason ? "page.login.retrying" : "page.connection.lost", { reason })),
+        wait(phrase(reason ? "page.login.retrying" : "page.connection.lost", { reason })),
     });
     form.hide();
+    name = realm.account;
     problem = await play(realm, last);
-    if (!signal.aborted) endSession(!realm.token);
+    if (realm.onward) return follow(realm, realm.onward, problem);
+    if (!signal.aborted) endSession(name, !realm.token);
   } catch (error) {
     const reason = error instanceof Error ? error.message : String(error);
-    const mayBeNew = !proof.create && !proof.token && !signal.aborted && !isModelsOwn(reason);
+    const wasKnown = error instanceof model.Dismissed;
+    if (wasKnown && error.onward) return follow(error, error.onward, reason);
+    const mayBeNew =
+      !!proof.password && !proof.create && !wasKnown && !signal.aborted && !isModelsOwn(reason);
     problem = mayBeNew ? phrase("page.login.refused", { reason }) : reason;
-    if (proof.token && !signal.aborted) endSession(error instanceof model.TokenVoid);
+    // As while the character is in a realm that is down. It may come home to this tab.
+    if (wasKnown && !signal.aborted) saveSession(error, last);
+    else if (proof.token && !signal.aborted) endSession(name, error instanceof model.TokenVoid);
   }
-  if (signal === hangUp.signal) form.ask(problem, savedSession());
+  // This realm's form is of no use to a guest, who has no password.
+  if (model.isGuest(name) && !savedSession(name))
+    problem = phrase("page.login.guest", { reason: problem, name }).trim();
+  if (signal === hangUp.signal) form.ask(problem, savedSessions());
 }
 
-function begin(): void {
-  const session = savedSession();
-  if (!session || session.isOver) return form.ask("", session);
+function begin(pass: string | undefined): void {
+  if (pass) return void enter({ pass });
+  const sessions = savedSessions();
+  const [session] = sessions;
+  if (!session || session.isOver) return form.ask("", sessions);
   void enter({ name: session.name, token: session.token, resumes: session.login });
 }
 
+const firstPass = takePass();
 // By then the world's module has run, and listens.
 const parsed = new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
 await Promise.all([loadPhrases(), parsed]);
-const form = new LoginForm(
-  (proof) => void enter(proof),
-  () => hangUp.abort(),
-);
+const form = new LoginForm((proof) => void enter(proof));
 // The browser may keep a page that is left, and show it again as it was.
 addEventListener("pagehide", () => hangUp.abort());
-addEventListener("pageshow", ({ persisted }) => persisted && begin());
-begin();
+addEventListener("pageshow", ({ persisted }) => persisted && begin(takePass()));
+addEventListener("hashchange", () => {
+  const pass = takePass();
+  if (pass) begin(pass);
+});
+begin(takePass() ?? firstPass);

@@ -1,9 +1,9 @@
 import type { Options } from "../model/index.js";
-import { find } from "./dom.js";
+import { button, fill, find } from "./dom.js";
 import { fillPhrases, phrase } from "./phrases.js";
 import type { Session } from "./session.js";
 
-export type Proof = Pick<Options, "name" | "password" | "create" | "token" | "resumes">;
+export type Proof = Pick<Options, "name" | "password" | "pass" | "create" | "token" | "resumes">;
 
 /** The form that is shown between visits. */
 export class LoginForm {
@@ -12,15 +12,11 @@ export class LoginForm {
   readonly #name = find(this.#form, "[name=account]", HTMLInputElement);
   readonly #password = find(this.#form, "[name=password]", HTMLInputElement);
   readonly #problem = find(this.#form, ".problem", HTMLElement);
-  readonly #resume = find(this.#form, "[name=resume]", HTMLElement);
+  readonly #sessions = find(this.#form, ".sessions", HTMLElement);
   readonly #cancel = find(this.#form, "[name=cancel]", HTMLElement);
 
-  constructor(
-    private readonly enter: (proof: Proof) => void,
-    cancel: () => void,
-  ) {
+  constructor(private readonly enter: (proof: Proof) => void) {
     fillPhrases(this.#form);
-    this.#cancel.addEventListener("click", cancel);
     this.#form.addEventListener("submit", (event) => {
       event.preventDefault();
       const create = event.submitter?.getAttribute("name") === "create";
@@ -28,25 +24,29 @@ export class LoginForm {
     });
   }
 
-  /** With a session, it also offers to take that up again, whoever has the character now. */
-  ask(problem: string, session: Session | undefined): void {
+  /** It also offers to take up each session again, whoever has the character now. */
+  ask(problem: string, sessions: readonly Session[]): void {
     this.#show(problem, false);
-    this.#resume.hidden = !session;
-    if (!session) return (this.#name.value === "" ? this.#name : this.#password).focus();
-    const { name, token } = session;
-    this.#resume.textContent = phrase("page.login.resume", { name });
-    this.#resume.onclick = () => this.enter({ name, token });
+    fill(this.#sessions, ...sessions.map((session) => this.#offer(session)));
+    if (sessions.length === 0) (this.#name.value === "" ? this.#name : this.#password).focus();
   }
 
   /** While a login is under way. One with news can be cancelled. */
-  wait(news: string): void {
+  wait(news: string, cancel: () => void): void {
     this.#show(news, true);
-    this.#resume.hidden = true;
+    this.#cancel.onclick = cancel;
+    fill(this.#sessions);
   }
 
   hide(): void {
     this.#password.value = "";
     this.#form.hidden = true;
+  }
+
+  #offer({ name, token }: Session): HTMLElement {
+    const resume = (): void => this.enter({ name, token });
+    const offer = button(phrase("page.login.resume", { name }), resume, "primary");
+    return Object.assign(offer, { type: "button", name: "resume" });
   }
 
   #show(text: string, isBusy: boolean): void {

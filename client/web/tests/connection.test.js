@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { Dismissed } from "realmkeep";
 import { Puppet, record, update, whole } from "./puppet.js";
 
 test("a login that is refused, or reaches nobody, is rejected with the reason", async () => {
@@ -75,5 +76,63 @@ test("one that is sent away stays away", async () => {
   assert.deepEqual(
     [statuses, server.dials, server.realm.objects.size],
     [[["closed", "Kicked."]], 1, 0],
+  );
+});
+
+test("a Goodbye says where to follow, but only to a page", async () => {
+  for (const [url, page] of [
+    ["https://isles.example", "https://isles.example/"],
+    ["http://127.0.0.1:8090/isles", "http://127.0.0.1:8090/isles/"],
+    ["javascript:void 0", undefined],
+    ["//isles.example", undefined],
+    ["", undefined],
+  ]) {
+    const server = await Puppet.start();
+    server.say("goodbye", { onward: { realm: "isles", url, pass: "5f0c" }, comeBack: true });
+    server.pass(60_000);
+    assert.deepEqual(server.realm.onward, { realm: "isles", url: page, pass: "5f0c" });
+    assert.deepEqual([server.realm.status, server.dials], ["closed", 1]);
+  }
+});
+
+test("a login that is sent on before its first view keeps its token", async () => {
+  const server = new Puppet();
+  const realm = server.connect({ wantToken: true });
+  server.welcome({ token: Buffer.from("abc"), login: 7n });
+  server.say("goodbye", { reason: "Abroad.", onward: { realm: "isles" } });
+  await assert.rejects(realm, Dismissed);
+  await assert.rejects(realm, {
+    message: "Abroad.",
+    account: "ann",
+    token: "YWJj",
+    login: "7",
+    onward: { realm: "isles", url: undefined, pass: undefined },
+  });
+});
+
+test("a pass is sent until it has been taken, and then the guest's name and token", async () => {
+  const server = new Puppet();
+  const realm = server.connect({ name: "", password: "", create: false, pass: "5f0c" });
+  server.raise("open");
+  server.say("goodbye", { comeBack: true });
+  server.pass(250);
+  server.welcome({ account: "ann@hollow", token: Buffer.from("abc") });
+  server.enter("hall", { ghosts: [whole(1, [0, 0])] });
+  await realm;
+  server.raise("close");
+  server.pass(250);
+  server.raise("open");
+
+  const text = (bytes) => Buffer.from(bytes).toString();
+  assert.deepEqual(
+    server.sent.map(({ kind: { value } }) => [
+      ...[value.pass, value.name, value.token].map(text),
+      value.wantToken,
+    ]),
+    [
+      ["5f0c", "", "", true],
+      ["5f0c", "", "", true],
+      ["", "ann@hollow", "abc", true],
+    ],
   );
 });

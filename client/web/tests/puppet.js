@@ -131,10 +131,10 @@ export class Puppet {
     this.raise("message", toBinary(ServerMessageSchema, message).slice().buffer);
   }
 
-  welcome({ role = "player", commands = [], token, login } = {}) {
+  welcome({ account = "ann", role = "player", commands = [], token, login } = {}) {
     this.#scene = 0;
     this.raise("open");
-    this.say("welcome", { character: bytesOf(1), role, token, login });
+    this.say("welcome", { character: bytesOf(1), account, role, token, login });
     const entries = typeNames.map((name, i) => [i, { name, fields: { ...types[name] } }]);
     this.say("schema", { types: Object.fromEntries(entries), commands });
   }
