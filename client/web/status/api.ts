@@ -38,6 +38,18 @@ export interface ClusterNode {
   readonly load: number;
 }
 
+export interface Link {
+  readonly name: string;
+  readonly state: string;
+  readonly reason: string | null;
+  readonly escrow: number;
+  readonly sent: number;
+  readonly received: number;
+  readonly visitors: number;
+  readonly abroad: number;
+  readonly last_trouble: string | null;
+}
+
 export interface Player {
   readonly name: string;
   readonly dungeon: string | null;

@@ -13,6 +13,7 @@ import {
   type Status,
 } from "./api.js";
 import { Feed } from "./feed.js";
+import { areLinks, viewOfLink } from "./links.js";
 import { judge, type Knowledge, span, type Verdict } from "./verdict.js";
 import { chart, table, update, viewOf } from "./views.js";
 
@@ -116,11 +117,18 @@ async function showBoards(names: readonly string[]): Promise<void> {
   const section = (name: string, ...content: (HTMLElement | false)[]): HTMLElement =>
     make("section", "", make("h2", "", name), ...content);
   const sections = [];
+  let links: (HTMLElement | false)[] = [];
   for (const name of names) {
     const snapshot = await board(name);
     const { error, data } = snapshot;
+    if (name === "links" && !error && areLinks(data)) {
+      links = [...data.map(viewOfLink), rest(snapshot)];
+      continue;
+    }
     sections.push(section(name, error ? make("p", "bad", error) : viewOf(data), rest(snapshot)));
   }
+  part("linked").hidden = links.length === 0;
+  update(part("links"), ...links);
   const sweeps = (realm?.sweeps ?? []).map(({ name, dungeon, runs, busy_us }) => [
     name,
     dungeon,

@@ -9,6 +9,7 @@ import { test } from "node:test";
 import { connect, Name } from "realmkeep";
 import { daemonFor, until } from "./daemon.js";
 import { browserFor, Person } from "./page.js";
+import { shoresFor } from "./shores.js";
 import { Sidecar } from "./sidecar.js";
 
 const hello = { type: "hello", protocol: 1, started_ms: 1 };
@@ -99,6 +100,35 @@ test("the page lists a cluster's nodes, and says where each dungeon runs", async
   await operator.sees("#dungeons tr", /town.*running.*east/);
   await operator.sees("#dungeons tr", /moor.*running.*none/);
   await operator.shoots("status-cluster");
+  assert.deepEqual(operator.errors, []);
+});
+
+test("the page shows each link's state and why, and a world's own board of that name", async (t) => {
+  let sidecar;
+  const { hollow, isles } = await shoresFor(t, async (daemon) => {
+    sidecar = await Sidecar.beside(t, daemon);
+  });
+  const operator = await Person.open(await browserFor(t), `http://${sidecar.http}`);
+  await operator.sees("#links p", "isles is open");
+  await isles.stop("SIGKILL");
+  await operator.sees("#links p", /isles is down: ./);
+  const [link] = hollow.ask("links");
+  await hollow.stop("SIGKILL");
+
+  const board = (name, data) => ({ type: "snapshot", board: name, time_ms: 1, data });
+  const links = (data) => `${JSON.stringify(board("links", data))}\n`;
+  const socket = sidecar.act(t, hello);
+  const troubled = { ...link, state: "waiting", reason: markup, last_trouble: `No ${markup}` };
+  socket.write(links([{ ...link, name: "moor", state: "open", reason: null, sent: 7 }, troubled]));
+  await operator.sees("#links article", /moor is open.*Sent.*07000/);
+  await operator.sees("#links p", `isles is waiting: ${markup}`);
+  await operator.sees("#links p", `Last trouble: No ${markup}`);
+  assert.equal(await operator.page.locator("main img").count(), 0);
+  await operator.shoots("status-links");
+
+  socket.write(links([{ name: "golf", state: "wet", holes: 18 }]));
+  await operator.sees("#boards tr", /golf.*wet.*18/);
+  await operator.seesNo("#linked");
   assert.deepEqual(operator.errors, []);
 });
 
