@@ -24,10 +24,12 @@ _realmkeep() {
     choices=$("$program" "${world[@]}" list 2>/dev/null | sed -nE 's/  +(running|stopped).*//p')
   elif [[ $verb =~ ^(migrate|drain)$ && ! $previous =~ ^(-w|--world)$ ]]; then
     choices=$("$program" "${world[@]}" nodes 2>/dev/null | awk '$2 == "up" { print $1 }')
+  elif [[ $previous =~ ^(replay|close|open|write-off)-link$ ]]; then
+    choices=$("$program" "${world[@]}" links 2>/dev/null | sed '1d; /^$/,$d; s/ .*//')
   elif [[ $previous =~ ^un(ban|mute)$ ]]; then
     choices=$("$program" "${world[@]}" bans 2>/dev/null |
       awk -v verb="$verb" 'NR > 1 && ($1 == "mute") == (verb == "unmute") { print $2 }')
-  elif [[ $previous =~ ^(kick|ban|role|password|revoke|delete-account|mute|report|chat|audit)$ ||
+  elif [[ $previous =~ ^(kick|ban|role|password|revoke|delete-account|mute|report|chat|audit|send-home)$ ||
     $verb =~ ^(un)?ignore$ ]]; then
     choices=$("$program" "${world[@]}" accounts 2>/dev/null | sed '1d; s/ .*//')
   elif [[ $previous =~ ^(reports|close-report)$ ]]; then

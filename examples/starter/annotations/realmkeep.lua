@@ -180,6 +180,7 @@ local Store = {}
 ---@field dungeon string
 ---@field at integer[]
 ---@field to string # a Marker
+---@field realm string # the name of a link; it wins over the other three
 
 ---@class Marker: Property
 ---@field name string
@@ -384,7 +385,7 @@ function Property:on_arrived(traveller) end
 ---@param dungeon string
 function Property:on_departed(id, from, dungeon) end
 
----The traveller stays after all.
+---The traveller stays after all. If it was to cross to a linked realm, `dungeon` is the name of the link.
 ---@param traveller Object
 ---@param dungeon string
 ---@param why string
@@ -405,6 +406,18 @@ function Property:on_broadcast(topic, value) end
 ---@param name string
 ---@return boolean? mine
 function Property:on_find_landmark(name) end
+
+---It is about to leave this dungeon for a linked realm. True refuses, and so does a reason, which its player reads.
+---@param traveller Object
+---@param link string
+---@return boolean|string? refusal
+function Property:on_leaving_realm(traveller, link) end
+
+---It would land in this dungeon from a linked realm, and is refused in the same way. Changes are undone.
+---@param traveller Object
+---@param link string
+---@return boolean|string? refusal
+function Property:on_entering_realm(traveller, link) end
 
 ---Its cell, or the inside of its holder.
 ---@return Place
@@ -462,6 +475,20 @@ function Object:move(place, actor) end
 ---@return string? property
 ---@return Object? object
 function Object:transfer(dungeon, where, actor) end
+
+---Sends it with its contents to a linked realm, as a portal does. It leaves when the activation ends.
+---The other realm may yet refuse it: then it comes back, and `on_transfer_refused` is heard.
+---@param link string
+---@param actor? Object
+---@return boolean ok
+---@return string? why
+---@return string? property
+---@return Object? object
+function Object:cross(link, actor) end
+
+---For a visitor from a linked realm, the name of that link, and its id at home. A native has none.
+---@return { realm: string, id: Id }?
+function Object:passport() end
 
 ---Sends a letter, to anywhere. One that is past the limits is an error.
 ---@param to Object|Id
