@@ -1,6 +1,6 @@
 realmkeep_library(base HOT
   SOURCES check.cc ids.cc json.cc log.cc phrasebook.cc position.cc status.cc subnet.cc text.cc
-          version.cc
+          url.cc version.cc
   PUBLIC absl::status absl::statusor fmt::fmt
   PRIVATE absl::strings Boost::headers spdlog::spdlog Threads::Threads tomlplusplus::tomlplusplus
           PkgConfig::utf8proc)

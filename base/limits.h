@@ -202,6 +202,20 @@ inline constexpr int64_t kMaxPeerSilenceMs = 4000;
 inline constexpr int64_t kDirectoryCacheMs = 60'000;
 inline constexpr int64_t kMinStayMs = 300'000;  // Before a dungeon is moved again for load.
 
+// Links.
+inline constexpr size_t kMaxLinks = 64;
+inline constexpr size_t kMaxCrossingObjects = 1000;
+inline constexpr size_t kMaxCrossingBytes = size_t{256} << 10;
+inline constexpr int kMaxCrossingDepth = 16;
+inline constexpr int64_t kMinCrossingTimerPeriodMs = 100;
+inline constexpr size_t kMaxEscrow = 1000;
+inline constexpr size_t kMaxUnansweredOffers = 32;
+inline constexpr size_t kMaxLedgerEntries = 1'000'000;
+inline constexpr size_t kMaxLinkFrameBytes = size_t{1} << 20;
+inline constexpr size_t kMaxUnsentLinkFrames = 4096;
+inline constexpr int64_t kMaxLinkSilenceMs = 10'000;
+inline constexpr int64_t kPassLifeMs = 300'000;
+
 // Storage.
 inline constexpr size_t kMaxJournalQueueBytes = size_t{32} << 20;
 inline constexpr size_t kMaxCompactionBacklogBytes = size_t{256} << 20;

@@ -125,6 +125,13 @@ std::string DidYouMean(std::string_view word, std::span<const std::string_view> 
   return nearest.empty() ? "" : fmt::format("; did you mean \"{}\"?", nearest);
 }
 
+bool IsAccountName(std::string_view name) {
+  return !name.empty() && name.size() <= limits::kMaxAccountNameBytes &&
+         absl::ascii_isalpha(name.front()) && std::ranges::all_of(name, [](char letter) {
+           return absl::ascii_isalnum(letter) || letter == '_' || letter == '-';
+         });
+}
+
 absl::Status CheckDungeonName(std::string_view name) {
   if (name.size() > limits::kMaxDungeonNameBytes) {
     return Invalid("a dungeon name of {} bytes is past the limit of {}", name.size(),

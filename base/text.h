@@ -29,6 +29,9 @@ std::string_view Nearest(std::string_view word, std::span<const std::string_view
 // `; did you mean "x"?` for that, or "".
 std::string DidYouMean(std::string_view word, std::span<const std::string_view> candidates);
 
+// ASCII only, so that no name can pass for another, or for anything but a name.
+bool IsAccountName(std::string_view name);
+
 // A dungeon's name is a relative path that stays inside the world: `town`, `caves/Level 2.b`.
 absl::Status CheckDungeonName(std::string_view name);
 

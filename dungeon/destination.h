@@ -18,7 +18,7 @@ enum class Cause : uint8_t {
   kPortal,
 };
 
-// Where a traveller is to arrive. Each of the last two wins over those before it: a landmark if it
+// Where a traveller is to arrive. Each member wins over those before it: a landmark if it
 // is there, and a holder wherever it has gone, as GameObject::Deliver says.
 struct Destination {
   // Empty for the traveller's own dungeon.
@@ -27,6 +27,16 @@ struct Destination {
   // A name that some object there answers to, as a Marker does.
   std::string landmark;
   ObjectId inside;
+  // The name of a link. It wins over all the rest, as the other realm says where travellers land.
+  std::string realm;
+};
+
+// Says where a visitor from a linked realm belongs.
+struct Passport {
+  // The name of the link.
+  std::string realm;
+  // Its id at home.
+  ObjectId id;
 };
 
 }  // namespace realmkeep

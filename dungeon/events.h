@@ -55,16 +55,37 @@ struct Arrived {
 struct Departed {
   ObjectId traveller;
   Position from;
-  // Empty if it was parked, or went as a parcel.
+  // Empty if it was parked, went as a parcel, or set out for a linked realm.
   std::string_view dungeon;
 };
 
-// Heard near a traveller that was not admitted, and has stayed where it was.
+// Heard near a traveller that was not admitted, and is where it was.
 struct TransferRefused {
   GameObject traveller;
+  // Or the name of a link.
   std::string_view dungeon;
   absl::Status reason;
 };
+
+// What LeavingRealm and EnteringRealm have in common. Each is heard in the whole dungeon, and any
+// handler may cancel it.
+struct Customs {
+  // A handler that cancels, and has a reason for the traveller to read, returns this.
+  Verdict Refuse(std::string why) const {
+    *reason = std::move(why);
+    return Verdict::kCancel;
+  }
+
+  GameObject traveller;
+  // The name of the link.
+  std::string_view realm;
+  std::string* reason;
+};
+
+struct LeavingRealm : Customs {};
+
+// The traveller stands where it would land. It is read-only, as the traveller is only on show.
+struct EnteringRealm : Customs {};
 
 // Heard near an object that is about to be destroyed. Its contents can still be moved out.
 struct Removing {

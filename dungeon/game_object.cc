@@ -97,6 +97,11 @@ MoveResult GameObject::Move(const Place& to, Cause cause, GameObject actor) cons
   return home_ != nullptr ? MoveObject(core(), *this, to, cause, actor) : MoveResult::kGone;
 }
 
+std::optional<Passport> GameObject::passport() const {
+  const Passport* const passport = *this ? core().table.PassportOf(slot_) : nullptr;
+  return passport != nullptr ? std::optional(*passport) : std::nullopt;
+}
+
 MoveResult GameObject::Transfer(Destination to, Cause cause, GameObject actor) const {
   return *this ? core().travel.Depart(*this, std::move(to), cause, actor) : MoveResult::kGone;
 }

@@ -7,6 +7,7 @@
 
 #include <concepts>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -49,6 +50,8 @@ class GameObject {
   std::string_view prototype() const;
   // Whether it stands for a cell's own properties. Such an object cannot move.
   bool is_cell() const;
+  // Nothing unless it is a visitor from a linked realm.
+  std::optional<Passport> passport() const;
 
   Place place() const;
   // The cell that it, or its outermost holder, stands on.

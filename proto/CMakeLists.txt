@@ -8,8 +8,9 @@ realmkeep_protos(realmkeep_admin_proto admin.proto)
 realmkeep_library(moderation_proto WARM PUBLIC realmkeep::admin_proto)
 realmkeep_protos(realmkeep_moderation_proto moderation.proto)
 
-realmkeep_library(admin_rpc COLD PUBLIC realmkeep::moderation_proto gRPC::grpc++)
-realmkeep_protos(realmkeep_admin_rpc GRPC admin.proto moderation.proto)
+realmkeep_library(admin_rpc COLD PUBLIC realmkeep::link_proto realmkeep::moderation_proto
+                  gRPC::grpc++)
+realmkeep_protos(realmkeep_admin_rpc GRPC admin.proto link_admin.proto moderation.proto)
 
 realmkeep_library(trial_proto HOT PUBLIC protobuf::libprotobuf)
 realmkeep_protos(realmkeep_trial_proto trial.proto)
@@ -35,5 +36,7 @@ realmkeep_protos(realmkeep_input_proto input.proto)
 realmkeep_library(cluster_proto WARM PUBLIC realmkeep::input_proto)
 realmkeep_protos(realmkeep_cluster_proto cluster.proto)
 
+realmkeep_library(link_proto WARM PUBLIC realmkeep::admin_proto realmkeep::proto)
+realmkeep_protos(realmkeep_link_proto link.proto link_admin.proto link_state.proto)
 realmkeep_library(sources_proto COLD PUBLIC protobuf::libprotobuf)
 realmkeep_protos(realmkeep_sources_proto sources.proto)

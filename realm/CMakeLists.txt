@@ -3,9 +3,11 @@ add_subdirectory(world)
 add_subdirectory(telemetry)
 add_subdirectory(directory)
 add_subdirectory(control)
+add_subdirectory(link)
 add_subdirectory(host)
 
-realmkeep_library(realm HOT SOURCES boot.cc core.cc realm_api.cc PUBLIC realmkeep::host)
+realmkeep_library(realm HOT SOURCES boot.cc core.cc realm_api.cc PUBLIC realmkeep::host
+                  realmkeep::links)
 
 add_subdirectory(players)
 add_subdirectory(cluster)

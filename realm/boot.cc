@@ -11,6 +11,8 @@
 #include "proto/serialized.h"
 #include "realm/control/registrar.h"
 #include "realm/host/runner.h"
+#include "realm/link/identity.h"
+#include "realm/link/office.h"
 #include "task/parallel.h"
 
 namespace realmkeep {
@@ -54,6 +56,8 @@ class Boot {
                             [this](const proto::Record& record) { return ListAccount(record); }));
     RK_RETURN_IF_ERROR(registrar_->Load(
         saved_, [this](const proto::Blueprint& parked) { CountAway(parked, kParked); }));
+    RK_ASSIGN_OR_RETURN(const std::vector<ObjectId> abroad, saved_.Abroad());
+    for (const ObjectId id : abroad) realm_.directory->Point(id, kParked);
     RK_RETURN_IF_ERROR(Within("the registrar's post", registrar_->post_office().Resume()));
     for (DungeonRunner* runner : runners_) {
       RK_RETURN_IF_ERROR(
@@ -206,7 +210,11 @@ absl::StatusOr<std::unique_ptr<RealmCore>> BootRealm(const RealmSetup& setup,
                      DungeonOfService(service));
     }
   }
-  auto realm = std::make_unique<RealmCore>(setup, std::move(catalog), saved.realm().boot() + 1,
+  uint32_t number = saved.realm().boot() + 1;
+  RK_ASSIGN_OR_RETURN(const std::string secret, links::SavedSecret(saved));
+  if (!secret.empty() || !catalog->logic().links.empty())
+    number = std::max(number, links::LeastBootAt(setup.clock->Now() - setup.clock->UnixEpoch()));
+  auto realm = std::make_unique<RealmCore>(setup, std::move(catalog), number,
                                            Duration(saved.realm().clock_us()));
   Boot boot(*realm, setup, saved, progress, plans.size());
   RK_RETURN_IF_ERROR(boot.Load());

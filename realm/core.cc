@@ -3,6 +3,7 @@
 #include "realm/control/cluster.h"
 #include "realm/control/registrar.h"
 #include "realm/host/runner.h"
+#include "realm/link/office.h"
 
 namespace realmkeep {
 
@@ -81,9 +82,15 @@ RegistrarParts RealmCore::PartsForRegistrar(const RealmSetup& setup) {
     if (saved != nullptr) RK_RETURN_IF_ERROR(runner->Load(*saved));
     return DungeonRunner::Hold(std::move(runner));
   };
-  return {state,        *node.clock,     node.time.zero,    *node.store,
-          node.journal, node.telemetry,  setup.threads,     setup.post_room,
-          hold,         setup.read_plan, setup.read_catalog};
+  const auto make_links = [this](const LinksHost& host) {
+    return links::MakeOffice(
+        host, {node.boot, [this](std::string guest) {
+                 node.lobby.Deliver({{.kind = News::kGuest, .bytes = std::move(guest)}});
+               }});
+  };
+  return {state,        *node.clock,     node.time.zero,     *node.store,
+          node.journal, node.telemetry,  setup.threads,      setup.post_room,
+          hold,         setup.read_plan, setup.read_catalog, make_links};
 }
 
 uint64_t RealmCore::CountObjects() const {

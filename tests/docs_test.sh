@@ -10,7 +10,7 @@ captured() { grep -ohPz "$@" | tr '\0' '\n' | sort -u; }
 # The functions and handlers that the C++ gives to scripts and tests.
 script_api() {
   captured '(\{|Verb<[^>]*>\()"\K[a-z_]+(?="(, [A-Z[]|\)))' dungeon/script/{interpreter,*_api}.cc
-  captured '(On|Telling|OfInjury)<[^>]*>\(\s*"\K[a-z_]+' dungeon/script/{events,*_api}.cc |
+  captured '(On|Telling|OfInjury|CustomsEvent)<[^>]*>\(\s*"\K[a-z_]+' dungeon/script/{events,*_api}.cc |
     sed 's/^/on_/'
   captured '(\{"(?=[a-z_]+", [A-Z])|\nfunction (world\.|methods:)?)\K[a-z_]+' \
     realm/content_test/{world_api.cc,prelude.h}

@@ -123,6 +123,7 @@ void SocketWire::OnWritten() {
   unsent_bytes_ -= CostOf(outbox_.front());
   outbox_.pop_front();
   writing_ = false;
+  if (outbox_.empty() && !closing_) party_->OnAllWritten();
   Work();
 }
 
@@ -150,7 +151,9 @@ void SocketWire::Cut(std::string_view why) {
   std::ignore = socket().close(ignored);
   lifetime_.cancel();
   asio::post(lifetime_.get_executor(), [self = shared_from_this(), why = std::string(why)] {
-    if (self->party_ != nullptr) std::exchange(self->party_, nullptr)->OnClosed(why);
+    for (std::shared_ptr<Party>* party : {&self->party_, &self->former_party_}) {
+      if (*party != nullptr) std::exchange(*party, nullptr)->OnClosed(why);
+    }
   });
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <utility>
 
 #include "base/net/context.h"
 
@@ -43,6 +44,10 @@ class SocketWire : public Wire, public std::enable_shared_from_this<SocketWire> 
   void NeverExpire();
 
   Party& party() const { return *party_; }
+  // From now on `next` hears all, and the present Party only of the end.
+  void Divert(std::shared_ptr<Party> next) {
+    former_party_ = std::exchange(party_, std::move(next));
+  }
   virtual Socket& socket() = 0;
 
   // A completion handler that keeps the wire alive, cuts it on an error, and else calls `next()`.
@@ -58,6 +63,7 @@ class SocketWire : public Wire, public std::enable_shared_from_this<SocketWire> 
   void AwaitEnd();
 
   std::shared_ptr<Party> party_;
+  std::shared_ptr<Party> former_party_;
   // It is always waited for, which keeps a paused wire alive. Close brings it forward.
   asio::steady_timer lifetime_;
   std::deque<std::string> outbox_;

@@ -103,6 +103,24 @@ class WebWire final : public SocketWire {
 
   void Shake() override {
     if (is_server()) return Secure();
+    if (!etiquette_->target.must_not_wait) return Connect();
+    const std::string_view address = etiquette_->target.address;
+    const auto resolver = std::make_shared<asio::ip::tcp::resolver>(socket().get_executor());
+    resolver->async_resolve(
+        HostOf(address), address.substr(address.rfind(':') + 1),
+        asio::ip::resolver_base::numeric_service,
+        [this, resolver, self = shared_from_this()](Error error, const auto& found) {
+          Then([&] {
+            const auto v4 = std::find_if(found.begin(), found.end(), [](const auto& entry) {
+              return entry.endpoint().address().is_v4();
+            });
+            etiquette_->endpoint = (v4 != found.end() ? v4 : found.begin())->endpoint();
+            Connect();
+          })(error);
+        });
+  }
+
+  void Connect() {
     socket().async_connect(etiquette_->endpoint, Then([this] {
                              Error ignored;
                              std::ignore =
@@ -180,7 +198,15 @@ class WebWire final : public SocketWire {
          .has_tls_to_proxy = is_proxy_ && absl::StartsWithIgnoreCase(schemes, "https"),
          .authorization = request[http::field::authorization],
          .caller = caller});
-    if (!reply) return stream_.async_accept(request, Then([this] { OnOpen(); }));
+    if (!reply) {
+      if (auto other = options().divert
+                           ? options().divert(request.target(), {caller, weak_from_this()})
+                           : nullptr) {
+        party().OnReplying();
+        Divert(std::move(other));
+      }
+      return stream_.async_accept(request, Then([this] { OnOpen(); }));
+    }
     party().OnReplying();
     Reply(*std::move(reply), {is_head, request[http::field::if_none_match],
                               request[http::field::range], request[http::field::if_range]});
@@ -266,9 +292,16 @@ Listening ListenWeb(Loop& loop, std::string_view address, WebOptions options, Gr
 Dialled DialWeb(Loop& loop, const WebTarget& target, std::shared_ptr<Party> party) {
   const auto etiquette = std::make_shared<Etiquette>();
   etiquette->target = target;
-  RK_ASSIGN_OR_RETURN(etiquette->endpoint, Resolve(loop, target.address));
+  if (!target.must_not_wait) {
+    RK_ASSIGN_OR_RETURN(etiquette->endpoint, Resolve(loop, target.address));
+  }
   std::shared_ptr<TlsContext> tls;
-  if (target.tls) {
+  if (target.tls && target.must_not_wait && target.authorities.empty()) {
+    // Reading the system's takes tens of milliseconds.
+    static const auto* const usual = new auto(Trusting({}));
+    RK_RETURN_IF_ERROR(usual->status());
+    tls = **usual;
+  } else if (target.tls) {
     RK_ASSIGN_OR_RETURN(tls, Trusting(target.authorities));
   }
   std::shared_ptr<SocketWire> wire =

@@ -51,6 +51,8 @@ class Party {
   // closes when that has been sent, or has stalled.
   virtual void OnReplying() {}
 
+  // Over TCP: the system has taken all that was written.
+  virtual void OnAllWritten() {}
   virtual void OnClosed(std::string_view why) = 0;
 };
 
@@ -126,6 +128,8 @@ struct WebOptions {
   Duration patience = std::chrono::seconds(60);
   // With no reply, the request becomes a WebSocket.
   std::function<std::optional<WebReply>(const WebRequest&)> judge;
+  // May name another Party for that WebSocket. The first then only hears when it closes.
+  std::function<std::shared_ptr<Party>(std::string_view target, const Caller&)> divert;
 };
 
 using Listening = absl::StatusOr<std::unique_ptr<Listener>>;
@@ -146,6 +150,8 @@ struct WebTarget {
   bool tls = false;
   // The PEM file of those who may vouch for the server; empty for the system's.
   std::filesystem::path authorities;
+  // The name is looked up on another thread, and the Party hears if that fails.
+  bool must_not_wait = false;
 };
 
 // What is written before the connection is made waits for it. Both may wait for a name server.

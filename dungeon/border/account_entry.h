@@ -19,6 +19,8 @@ struct AccountEntry {
   int64_t muted_until_ms = 0;
   // The characters whom it does not want to hear from.
   std::vector<ObjectId> ignored;
+  // Like `muted_until_ms`, and INT64_MAX for good.
+  int64_t banned_until_ms = 0;
 };
 
 }  // namespace realmkeep

@@ -83,6 +83,11 @@ class Border {
   virtual absl::Status CheckAdmits(std::string_view /*dungeon*/) const { return absl::OkStatus(); }
   virtual absl::Status Park(std::span<const ObjectId> ids, const proto::Blueprint& blueprint) = 0;
 
+  // Why nothing can set out over that link just now, in words for a player. A traveller that does
+  // is parked, with a `crossing`.
+  virtual absl::Status CheckLink(std::string_view /*realm*/) const {
+    return absl::FailedPreconditionError("there is no realm to leave");
+  }
   // Takes charge of a traveller that has a label. It is refused only where Park would be.
   virtual absl::Status Ship(std::span<const ObjectId> /*ids*/, proto::Delivery& /*delivery*/) {
     return CheckRoomToWait();

@@ -13,6 +13,7 @@
 #include "base/ids.h"
 #include "base/position.h"
 #include "base/time.h"
+#include "dungeon/destination.h"
 #include "dungeon/objects/field_store.h"
 #include "dungeon/presence.h"
 #include "dungeon/schema/catalog.h"
@@ -73,6 +74,7 @@ struct OwnState {
   // Null for none.
   std::unique_ptr<FieldStores> stores;
   std::unique_ptr<Stamp> stamp;
+  std::unique_ptr<const Passport> passport;
 };
 
 using internal::Presence;
@@ -165,6 +167,12 @@ class ObjectTable {
       if (property.type == &type) return property.state;
     }
     return nullptr;
+  }
+
+  // Null unless it is a visitor from a linked realm.
+  const Passport* PassportOf(Slot slot) const {
+    const OwnState* own = records_[slot].own.get();
+    return own != nullptr ? own->passport.get() : nullptr;
   }
 
   // Both are null if the object has none.

@@ -24,14 +24,15 @@ absl::Status Portal::Validate(const State& state) {
 }
 
 void Portal::OnMoved(Self self, const Moved& move) {
-  const bool leads_nowhere = self->dungeon().empty() && self->at().empty() && self->to().empty();
+  const bool leads_nowhere =
+      self->dungeon().empty() && self->at().empty() && self->to().empty() && self->realm().empty();
   // The mover may be the portal itself, and an earlier handler may have sent it on.
   if (leads_nowhere || !move.Enters(self.place()) || move.mover == self.object() ||
       move.mover.place() != move.to) {
     return;
   }
-  move.mover.Transfer({self->dungeon(), TargetOf(*self), self->to()}, Cause::kPortal,
-                      self.object());
+  move.mover.Transfer({self->dungeon(), TargetOf(*self), self->to(), {}, self->realm()},
+                      Cause::kPortal, self.object());
 }
 
 }  // namespace realmkeep

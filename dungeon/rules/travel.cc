@@ -10,6 +10,7 @@
 #include "base/limits.h"
 #include "dungeon/border/chronicle.h"
 #include "dungeon/objects/character.h"
+#include "dungeon/rules/crossing.h"
 #include "dungeon/rules/landing.h"
 #include "dungeon/rules/lifetime.h"
 #include "dungeon/rules/movement.h"
@@ -41,6 +42,11 @@ void ChronicleArrival(GameObject traveller, const proto::Blueprint& blueprint) {
 
 MoveResult Travel::Depart(GameObject traveller, std::optional<Destination> to, Cause cause,
                           GameObject actor, OnSettled outcome) {
+  if (to && !to->realm.empty()) {
+    if (const Veto veto = AskToLeaveRealm(core_, traveller, to->realm)) return MoveResult(veto);
+    return AskToLeave({traveller, Destination{.realm = to->realm}, std::move(outcome)}, cause,
+                      actor);
+  }
   const ObjectId sender = to && to->inside ? SenderOf(traveller) : ObjectId();
   if (!to || !(to->dungeon.empty() || to->dungeon == core_.name())) {
     return AskToLeave({traveller, std::move(to), std::move(outcome), sender}, cause, actor);
@@ -73,6 +79,8 @@ MoveResult Travel::AskToLeave(Intent intent, Cause cause, GameObject actor) {
 void Travel::Expel(GameObject traveller, std::optional<Destination> to, OnSettled outcome) {
   Intend({traveller, std::move(to), std::move(outcome)});
 }
+
+void Travel::Surrender(GameObject object) { Intend({.traveller = object, .is_surrender = true}); }
 
 void Travel::Intend(Intent intent) {
   core_.funnel.SetLeaving(core_.Resolve(intent.traveller), true);
@@ -146,6 +154,8 @@ void Travel::SettleRound() {
     const std::string_view dungeon = intent.to ? intent.to->dungeon : std::string_view();
     if (status.ok()) {
       core_.dispatcher.Tell(Departed{id, from, dungeon}, from);
+    } else if (intent.is_crossing()) {
+      TurnBack(core_, intent.traveller, intent.to->realm, MessageOf(status));
     } else if (intent.traveller) {
       core_.dispatcher.Tell(TransferRefused{intent.traveller, dungeon, status},
                             intent.traveller.position());
@@ -154,7 +164,9 @@ void Travel::SettleRound() {
 }
 
 absl::Status Travel::Leave(Slot slot, const Intent& intent) {
-  const std::optional<Destination>& to = intent.to;
+  if (intent.is_crossing()) RK_RETURN_IF_ERROR(core_.border.CheckLink(intent.to->realm));
+  // Null for all that goes to the registrar's keeping.
+  const Destination* const to = intent.to && !intent.is_crossing() ? &*intent.to : nullptr;
   absl::InlinedVector<ObjectId, 16> ids;
   core_.tree.Walk(slot, [&](Slot member, int /*depth*/) { ids.push_back(core_.table[member].id); });
 
@@ -163,27 +175,31 @@ absl::Status Travel::Leave(Slot slot, const Intent& intent) {
   proto::Blueprint& blueprint = *delivery.mutable_traveller()->mutable_blueprint();
   blueprint.set_catalog_revision(core_.catalog_revision);
   TimeBase time = core_.border.realm_time();
-  if (!to) time.zero = core_.now;
+  if (to == nullptr) time.zero = core_.now;
   TakeBlueprint(core_.table, core_.tree, slot, time, blueprint);
-  if (!to && IsCharacter(ids.front())) {
+  if (to == nullptr && IsCharacter(ids.front())) {
     proto::Blueprint::Moment& parked = *blueprint.mutable_parked();
     parked.set_dungeon(static_cast<uint32_t>(core_.identity.id));
     parked.set_boot(core_.identity.boot);
     parked.set_serial(core_.next_serial);
   }
-  if (to) Address(*to, *delivery.mutable_traveller(), intent.sender);
+  if (intent.is_crossing()) blueprint.mutable_crossing()->set_realm(intent.to->realm);
+  if (intent.is_surrender) blueprint.mutable_crossing()->set_is_landing(true);
+  if (to != nullptr) Address(*to, *delivery.mutable_traveller(), intent.sender);
   if (intent.is_parcel()) {
     if (!CanBeParcel(core_, intent.traveller)) return Refused("a character cannot go in a parcel");
     MakeLabel(core_, core_.now, to->inside, intent.sender).WriteTo(*blueprint.mutable_label());
     RK_RETURN_IF_ERROR(core_.border.Ship(ids, delivery));
   } else {
-    RK_RETURN_IF_ERROR(to ? core_.border.Send(to->dungeon, ids, delivery)
-                          : core_.border.Park(ids, blueprint));
+    RK_RETURN_IF_ERROR(to != nullptr ? core_.border.Send(to->dungeon, ids, delivery)
+                                     : core_.border.Park(ids, blueprint));
   }
   if (intent.is_parcel()) {
     ChronicleParcel(TraceEvent::kSent, core_.Handle(slot), to->inside);
-  } else if (to) {
+  } else if (to != nullptr) {
     Chronicle(TraceEvent::kLeft, core_.Handle(slot), {.destination = to->dungeon});
+  } else if (intent.is_crossing()) {
+    Chronicle(TraceEvent::kLeft, core_.Handle(slot), {.destination = "@" + intent.to->realm});
   } else {
     Chronicle(TraceEvent::kParked, core_.Handle(slot));
   }
@@ -224,8 +240,11 @@ absl::StatusOr<size_t> Travel::Arrive(const proto::Blueprint& blueprint, const T
   if (blueprint.catalog_revision() != core_.catalog_revision) {
     RaisePrototypeEdits(core_, slots, blueprint.catalog_revision());
   }
+  if (blueprint.has_crossing()) RaiseNovelties(core_, slots, blueprint.crossing());
   if (blueprint.has_label()) RaiseDelivered(traveller, Label::Of(blueprint.label()));
   if (traveller) core_.dispatcher.Tell(Arrived{traveller}, traveller.position());
+  if (const proto::Crossing& crossing = blueprint.crossing(); crossing.has_refusal())
+    TurnBack(core_, traveller, crossing.realm(), crossing.refusal());
   return slots.size();
 }
 

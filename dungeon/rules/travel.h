@@ -31,6 +31,10 @@ class Travel {
   // Sends an object that is not leaving already to another dungeon, and asks no handler.
   void Expel(GameObject traveller, std::optional<Destination> to, OnSettled outcome);
 
+  // Parks an object for the registrar to deal with, and asks no handler. Unless the registrar wants
+  // it after all, it comes back to its cell.
+  void Surrender(GameObject object);
+
   // Never fails for want of room: it takes the cell that FindLanding gives, or else the one named.
   // Returns the number of objects.
   absl::StatusOr<size_t> Arrive(const proto::Blueprint& blueprint, const TimeBase& time,
@@ -50,13 +54,15 @@ class Travel {
 
  private:
   struct Intent {
-    bool is_parcel() const { return to && to->dungeon.empty(); }
+    bool is_parcel() const { return to && to->dungeon.empty() && to->realm.empty(); }
+    bool is_crossing() const { return to && !to->realm.empty(); }
 
     GameObject traveller;
     std::optional<Destination> to;
     OnSettled outcome;
     // For the label, if it is or becomes a parcel.
     ObjectId sender;
+    bool is_surrender = false;
   };
 
   MoveResult AskToLeave(Intent intent, Cause cause, GameObject actor);

@@ -40,6 +40,11 @@ void EncodeObject(const ObjectTable& table, Slot slot, const TimeBase& time, pro
     out.mutable_stamp()->set_login(stamp->login);
     out.mutable_stamp()->set_command(stamp->command);
   }
+  if (const Passport* const passport = record.own->passport.get()) {
+    out.mutable_passport()->set_realm(passport->realm);
+    out.mutable_passport()->set_id_high(passport->id.high);
+    out.mutable_passport()->set_id_low(passport->id.low);
+  }
   for (const PropertyState& property : record.own->properties) {
     EncodeProperty(property, table.PrototypeOf(slot), out);
   }
@@ -62,7 +67,7 @@ absl::StatusOr<NewObject> DecodeObject(const Catalog& catalog, const proto::Obje
   }
   NewObject decoded{.id = IdOf(object), .prototype = object.prototype(), .is_cell = object.cell()};
   if (object.patches().empty() && object.timers().empty() && object.stores().empty() &&
-      !object.has_stamp())
+      !object.has_stamp() && !object.has_passport())
     return decoded;
 
   const Prototype& prototype = catalog[object.prototype()];
@@ -71,6 +76,10 @@ absl::StatusOr<NewObject> DecodeObject(const Catalog& catalog, const proto::Obje
   if (object.has_stamp())
     decoded.own->stamp =
         std::make_unique<Stamp>(Stamp{object.stamp().login(), object.stamp().command()});
+  if (const proto::Passport& passport = object.passport(); object.has_passport()) {
+    decoded.own->passport = std::make_unique<Passport>(
+        Passport{passport.realm(), {passport.id_high(), passport.id_low()}});
+  }
   for (const proto::Patch& saved : object.patches()) {
     RK_ASSIGN_OR_RETURN(const Patch patch, Patch::FromProto(saved, catalog.types()));
     RK_ASSIGN_OR_RETURN(PropertyState property, PatchedProperty(prototype, patch));

@@ -23,8 +23,9 @@ namespace interaction {
 class Library;
 }
 namespace proto {
+class LinkTerms;
 class Value;
-}
+}  // namespace proto
 class DungeonCore;
 class Phrasebook;
 class PropertyTypes;
@@ -72,6 +73,8 @@ struct Logic {
   absl::StatusOr<Patch> (*parse_assignment)(std::string_view, const PropertyTypes&) = nullptr;
   // The prototype of each service, by its name.
   std::map<std::string, std::string, std::less<>> services;
+  // By name.
+  std::map<std::string, std::shared_ptr<const proto::LinkTerms>, std::less<>> links;
   Manners manners;
 };
 

@@ -24,6 +24,18 @@ constexpr auto kSpeech = [](Engine& engine, const kit::Speaking& speech) {
                                speech.to.empty() ? std::nullopt : std::optional(speech.to));
 };
 
+// Its handler refuses by returning true, or the reason as text.
+template <class Event>
+EventKind CustomsEvent(std::string_view name) {
+  EventKind kind = Telling<Event, &Event::traveller, &Event::realm>(name, kEverywhere, kCancels);
+  kind.judge = [](Engine& engine, const void* event) {
+    if (lua_type(engine.lua(), -1) == LUA_TSTRING)
+      static_cast<const Event*>(event)->Refuse(std::string(TextAt(engine.lua(), -1)));
+    return lua_toboolean(engine.lua(), -1) != 0;
+  };
+  return kind;
+}
+
 std::optional<std::string_view> ReasonOf(const absl::Status& status) {
   return status.ok() ? std::nullopt : std::optional(MessageOf(status));
 }
@@ -56,6 +68,8 @@ std::vector<EventKind> CoreEvents() {
                             return engine.stack().Return(refusal.traveller, refusal.dungeon,
                                                          ReasonOf(refusal.reason));
                           }),
+      CustomsEvent<LeavingRealm>("leaving_realm"),
+      CustomsEvent<EnteringRealm>("entering_realm"),
       On<DungeonAnswer>("dungeon_answer", kOwn, kIgnored,
                         [](Engine& engine, const DungeonAnswer& answer) {
                           const char* done = answer.retiring ? "retired" : "created";

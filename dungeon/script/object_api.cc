@@ -80,6 +80,23 @@ int Transfer(Engine& engine) {
   return engine.stack().Return(self.Transfer(std::move(to), Cause::kRule, ActorAt(engine, 4)));
 }
 
+int Cross(Engine& engine) {
+  const GameObject self = SelfObject(engine);
+  const Destination to{.realm = std::string(CheckText(engine.lua(), 2))};
+  const absl::Status open = engine.core().border.CheckLink(to.realm);
+  if (!open.ok()) return engine.stack().Return(open);
+  return engine.stack().Return(self.Transfer(to, Cause::kRule, ActorAt(engine, 3)));
+}
+
+int GetPassport(Engine& engine) {
+  const std::optional<Passport> passport = SelfObject(engine).passport();
+  if (!passport) return engine.stack().Return(std::nullopt);
+  lua_createtable(engine.lua(), 0, 2);
+  engine.stack().SetField("realm", std::string_view(passport->realm));
+  engine.stack().SetField("id", passport->id);
+  return 1;
+}
+
 int Tell(Engine& engine) {
   const GameObject self = SelfObject(engine);
   const std::string_view text = CheckText(engine.lua(), 2);
@@ -109,21 +126,15 @@ int RetireDungeon(Engine& engine) {
 }
 
 constexpr Function kObjectMethods[] = {
-    {"add", Add, 200},
-    {"cell", GetCell},
-    {"children", Children},
-    {"create_dungeon", CreateDungeon, 200},
-    {"get", Get},
-    {"holds", Holds},
-    {"move", Move, 100},
-    {"parent", Parent},
-    {"place", GetPlace},
-    {"raise", Raise, 50},
-    {"remove", Remove, 200},
-    {"retire_dungeon", RetireDungeon, 200},
+    {"add", Add, 200},       {"cell", GetCell},
+    {"children", Children},  {"create_dungeon", CreateDungeon, 200},
+    {"cross", Cross, 200},   {"get", Get},
+    {"holds", Holds},        {"move", Move, 100},
+    {"parent", Parent},      {"passport", GetPassport, 20},
+    {"place", GetPlace},     {"raise", Raise, 50},
+    {"remove", Remove, 200}, {"retire_dungeon", RetireDungeon, 200},
 
-    {"tell", Tell, 200},
-    {"transfer", Transfer, 200},
+    {"tell", Tell, 200},     {"transfer", Transfer, 200},
 };
 
 }  // namespace

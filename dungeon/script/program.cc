@@ -114,11 +114,11 @@ class Reader {
     }
     constexpr int kRanges[] = {kOwnObject, 0, kWholeDungeon};
     Hook hook{.name = name, .where = where, .tell = event->tell, .judge = event->judge};
-    if (event->answer == EventKind::kCancels) {
+    if (event->answer == EventKind::kCancels) hook.failure_cancels = guards_.contains(name);
+    if (event->answer == EventKind::kCancels && hook.judge == nullptr) {
       hook.judge = [](Engine& engine, const void* /*event*/) {
         return lua_toboolean(engine.lua(), -1) != 0;
       };
-      hook.failure_cancels = guards_.contains(name);
     }
     AddHandler(event->id, kRanges[event->reach], std::move(hook));
   }

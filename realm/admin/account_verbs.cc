@@ -57,6 +57,13 @@ absl::Status DeleteAccount(RealmCore& realm, const std::string& name, api::Accou
   const auto erase = [&realm, name, result](Lobby& lobby, const Realm::Done& done) {
     const absl::StatusOr<const Account*> account = FindAccount(lobby, name);
     if (!account.ok()) return done(account.status());
+    if (players::IsGuest(**account) &&
+        realm.state.directory->EntryOf(players::CharacterOf(**account)) != DungeonId::kNone) {
+      return done(
+          Refused("{0} is a guest, whose character is not this realm's to destroy; `realmctl "
+                  "send-home {0}` comes first",
+                  (*account)->name()));
+    }
     // That is where a character is destroyed whose own dungeon is not running.
     const std::string start = lobby.start().dungeon;
     const Directory& directory = *realm.state.directory;
@@ -96,6 +103,9 @@ absl::Status EditAccount(RealmCore& realm, const api::AccountRequest& request,
         return Refused("{} is not playing", account->name());
     } else if (request.revoke()) {
       lobby.Revoke(*account);
+    } else if (players::IsGuest(*account) &&
+               (changes.has_password_hash() || changes.role() != Account::PLAYER)) {
+      return Refused("{} is a guest, and can have neither a role nor a password", account->name());
     } else {
       Account changed = *account;
       changed.MergeFrom(changes);

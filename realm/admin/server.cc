@@ -6,10 +6,12 @@
 #include <unistd.h>
 
 #include "proto/admin.grpc.pb.h"
+#include "proto/link_admin.grpc.pb.h"
 #include "proto/moderation.grpc.pb.h"
 #include "realm/admin/acceptor.h"
 #include "realm/admin/calls.h"
 #include "realm/admin/endpoint.h"
+#include "realm/admin/link_verbs.h"
 #include "realm/admin/moderation_verbs.h"
 #include "realm/admin/verbs.h"
 #include "realm/admin/wording.h"
@@ -95,6 +97,26 @@ class ModerationService final : public api::Moderation::Service {
   const Recorder& recorder_;
 };
 
+class LinkingService final : public api::Linking::Service {
+ public:
+  LinkingService(RealmCore& realm, const Recorder& recorder, const std::filesystem::path& world)
+      : realm_(realm), recorder_(recorder), world_(world) {}
+
+ private:
+  grpc::Status Identity(grpc::ServerContext* /*context*/, const api::Nothing* /*request*/,
+                        api::IdentityReply* reply) override {
+    return ToGrpc(verbs::Identity(realm_, world_, *reply));
+  }
+
+  RK_VERB(Links, Nothing, LinksReply)
+  RK_CHANGE(ChangeLink, "link", LinkRequest, LinkReply)
+  RK_CHANGE(SendHome, "send-home", SendHomeRequest, Nothing)
+
+  RealmCore& realm_;
+  const Recorder& recorder_;
+  const std::filesystem::path& world_;
+};
+
 class GrpcServer final : public AdminServer, private api::Admin::Service {
  public:
   GrpcServer(RealmCore& realm, Options options, AdminAddress address, Recorder recorder)
@@ -111,8 +133,11 @@ class GrpcServer final : public AdminServer, private api::Admin::Service {
   }
 
   absl::Status Listen() {
-    server_ =
-        grpc::ServerBuilder().RegisterService(this).RegisterService(&moderation_).BuildAndStart();
+    server_ = grpc::ServerBuilder()
+                  .RegisterService(this)
+                  .RegisterService(&moderation_)
+                  .RegisterService(&linking_)
+                  .BuildAndStart();
     if (server_ == nullptr) return Unavailable("cannot start the admin API");
     auto acceptor = Acceptor::Start(address_.path(), [this](int connection) {
       grpc::AddInsecureChannelFromFd(server_.get(), connection);
@@ -198,6 +223,7 @@ class GrpcServer final : public AdminServer, private api::Admin::Service {
   const AdminAddress address_;
   const Recorder recorder_;
   ModerationService moderation_{realm_, recorder_};
+  LinkingService linking_{realm_, recorder_, options_.world};
   const Time started_ = realm_.node.clock->Now();
   std::unique_ptr<grpc::Server> server_;
   std::unique_ptr<Acceptor> acceptor_;

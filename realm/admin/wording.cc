@@ -1,5 +1,7 @@
 #include "realm/admin/wording.h"
 
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 
 #include <initializer_list>
@@ -123,6 +125,16 @@ std::string Wording(std::string_view verb, const api::IgnoreRequest& request) {
 std::string Wording(std::string_view verb, const api::Report& request) {
   if (request.number() != 0) return Line({verb, std::to_string(request.number())});
   return Line({verb, request.accused(), request.reason()});
+}
+
+std::string Wording(std::string_view verb, const api::LinkRequest& request) {
+  const std::string change = absl::StrReplaceAll(
+      absl::AsciiStrToLower(api::LinkRequest::Change_Name(request.change())), {{"_", "-"}});
+  return Line({change + '-' + std::string(verb), request.name()});
+}
+
+std::string Wording(std::string_view verb, const api::SendHomeRequest& request) {
+  return Line({verb, request.account()});
 }
 
 }  // namespace realmkeep::verbs

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "proto/link_admin.pb.h"
 #include "proto/moderation.pb.h"
 
 namespace realmkeep::verbs {
@@ -26,5 +27,7 @@ std::string Wording(std::string_view verb, const proto::admin::AccountRequest& r
 std::string Wording(std::string_view verb, const proto::admin::SanctionRequest& request);
 std::string Wording(std::string_view verb, const proto::admin::IgnoreRequest& request);
 std::string Wording(std::string_view verb, const proto::admin::Report& request);
+std::string Wording(std::string_view verb, const proto::admin::LinkRequest& request);
+std::string Wording(std::string_view verb, const proto::admin::SendHomeRequest& request);
 
 }  // namespace realmkeep::verbs

@@ -58,6 +58,7 @@ void Boards::Produce(Time now) {
   const std::shared_ptr<const Catalog> catalog = realm_.state.catalog();
   std::map<std::string, const BridgeFunction*> producers{
       {"dungeons", {}}, {"online", {}}, {"realm", {}}};
+  if (!catalog->logic().links.empty()) producers["links"] = nullptr;
   for (const BridgeFunction& function : catalog->logic().bridge_functions) {
     if (function.kind == BridgeFunction::kBoard) producers[function.name] = &function;
   }
@@ -75,6 +76,8 @@ void Boards::Produce(const std::string& name, const BridgeFunction* function, Ti
     inbox_.AskDungeon(*function, {}, post);
   } else if (name == "online") {
     inbox_.AskLobby([&realm = realm_](auto& lobby) { return DescribePlayers(realm, lobby); }, post);
+  } else if (name == "links") {
+    inbox_.AskForLinks(post);
   } else if (name == "realm") {
     post(DescribeRealm(now));
   } else {

@@ -2,7 +2,9 @@
 
 #include "proto/value.pb.h"
 #include "realm/control/cluster.h"
+#include "realm/link/office.h"
 #include "realm/players/lobby.h"
+#include "realm/report/link_json.h"
 #include "task/owning_queue.h"
 
 namespace realmkeep::bridge {
@@ -53,6 +55,17 @@ void Inbox::AskDungeon(const BridgeFunction& function, proto::Value argument, Th
   if (posted.ok()) return;
   reply(absl::IsUnavailable(posted) ? posted
                                     : Refused("the dungeon {} is not running", function.dungeon));
+}
+
+void Inbox::AskForLinks(Then then) {
+  proto::LinkPetition petition;
+  petition.mutable_list();
+  links::Petition(realm_.state, petition, [reply = Replier(std::move(then))](const auto& answer) {
+    if (!answer.ok()) return reply(answer.status());
+    Json rows = Json::Array();
+    for (const proto::admin::LinkReply& link : answer->links().links()) rows.Add(ToJson(link));
+    reply(rows.text());
+  });
 }
 
 void Inbox::Canvass(Then then) {

@@ -30,6 +30,8 @@ class Inbox {
   void AskLobby(std::function<Result(players::Lobby&)> work, Then then);
   // Runs the function on the thread of its dungeon, as that dungeon's catalog has it by then.
   void AskDungeon(const BridgeFunction& function, proto::Value argument, Then then);
+  // Lists the links, as `realmctl links --json` does.
+  void AskForLinks(Then then);
   // Brings the roster's gauges up to date, in a cluster.
   void Canvass(Then then);
 

@@ -66,7 +66,7 @@ class Database {
     // The blobs that the realm's stream has gained; or all that it has, if its snapshot is newer.
     std::vector<Blob> realm;
     bool is_whole = false;
-    // All but parked objects. Without a blob, it has been erased.
+    // Those that are IsFollowed. Without a blob, it has been erased.
     std::map<RecordKey, std::optional<Blob>> records;
   };
 

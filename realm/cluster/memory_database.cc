@@ -6,6 +6,7 @@
 #include "base/status.h"
 #include "proto/commit.pb.h"
 #include "proto/serialized.h"
+#include "realm/store/records.h"
 #include "task/post/directory.h"
 
 namespace realmkeep::cluster {
@@ -247,9 +248,7 @@ absl::StatusOr<uint64_t> MemoryDatabase::Append(Identity self, uint64_t number,
   Contents& all = Edit();
   all.nodes.at(self.boot).batch = number;
   all.clock = std::max(all.clock, batch.clock);
-  const auto is_followed = [](const auto& record) {
-    return record.first.kind != proto::Record::PARKED;
-  };
+  const auto is_followed = [](const auto& record) { return IsFollowed(record.first); };
   if (!batch.snapshots.empty() || !batch.dropped.empty() || !batch.owners.empty() ||
       std::ranges::count(batch.journal, kRealmStream, &Blob::stream) > 0 ||
       std::ranges::any_of(batch.records, is_followed)) {
@@ -274,7 +273,7 @@ absl::StatusOr<uint64_t> MemoryDatabase::Append(Identity self, uint64_t number,
   }
   for (const auto& [key, blob] : batch.records) {
     all.records[key] = {blob ? std::make_shared<Blob>(*blob) : nullptr, all.version};
-    if (!blob && key.kind == proto::Record::PARKED) all.records.erase(key);
+    if (!blob && !IsFollowed(key)) all.records.erase(key);
   }
   for (const auto& [object, dungeon] : batch.rows) {
     all.rows[object] = dungeon;
@@ -334,7 +333,7 @@ absl::StatusOr<Database::Changes> MemoryDatabase::Survey(Identity self, uint64_t
     }
   }
   for (const auto& [key, record] : all.records) {
-    if (record.version <= since || key.kind == proto::Record::PARKED) continue;
+    if (record.version <= since || !IsFollowed(key)) continue;
     changes.records[key] = record.value != nullptr ? std::optional(*record.value) : std::nullopt;
   }
   return changes;

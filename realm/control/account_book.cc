@@ -105,6 +105,8 @@ AccountEntry EntryFor(const Account& account) {
                      .character = {account.character_high(), account.character_low()},
                      .role = static_cast<uint8_t>(account.role()),
                      .muted_until_ms = account.muted_until_ms()};
+  if (account.banned())
+    entry.banned_until_ms = account.banned_until_ms() != 0 ? account.banned_until_ms() : INT64_MAX;
   for (const std::string& id : account.ignored()) entry.ignored.push_back(IdFromBytes(id));
   return entry;
 }

@@ -109,7 +109,7 @@ bool Depot::IsGone(ObjectId object) const {
 }
 
 bool Depot::IsAway(ObjectId object) const {
-  return parked_.RootOf(object) ||
+  return parked_.RootOf(object) || is_abroad(object) ||
          parts_.realm.directory->WhereToLook(object) == kBirthplaceOfCharacters;
 }
 

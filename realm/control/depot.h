@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <set>
 #include <utility>
@@ -54,6 +55,9 @@ class Depot final : private LetterDesk::Recipients {
 
   LetterDesk& letters() { return letters_; }
   bool is_full() const;
+
+  // What is in a linked realm is waited for, as what is parked is.
+  std::function<bool(ObjectId)> is_abroad;
 
  private:
   // The parcels for one object.

@@ -13,6 +13,8 @@ namespace realmkeep {
 absl::Status Registrar::Hear(const proto::Petition& petition, const Entrance::OnResult& on_result) {
   using Petition = proto::Petition;
   RK_RETURN_IF_ERROR(life_cycle_.CheckOpen());
+  if (std::optional<absl::Status> heard = links_->Hear(petition, on_result))
+    return *std::move(heard);
   const Done done = Answering(on_result);
   const ObjectId object = IdOf(petition.object());
   proto::InputResult outcome;
@@ -60,6 +62,7 @@ absl::Status Registrar::Hear(const proto::Petition& petition, const Entrance::On
     case Petition::kAccountIsGone:
       depot_.OnSent(object);
       break;
+    case Petition::kLink:
     case Petition::KIND_NOT_SET:
       return Refused("the registrar runs on a node of an older release, which cannot do this");
   }

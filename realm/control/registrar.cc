@@ -29,7 +29,10 @@ Registrar::Registrar(RegistrarParts parts, const proto::RealmCommit& saved)
     : parts_(std::move(parts)),
       post_(parts_.realm.registrar, *parts_.realm.directory, parts_.post_room),
       has_post_stream_(saved.has_post_stream()),
-      life_cycle_(parts_, agenda_, post_, saved.last_dungeon_id()) {
+      life_cycle_(parts_, agenda_, post_, saved.last_dungeon_id()),
+      links_(parts_.make_links(
+          {parts_, agenda_, life_cycle_, parked_, depot_, entrance_, [this] { Commit(); }})) {
+  depot_.is_abroad = [this](ObjectId object) { return links_->IsAbroad(object); };
   parts_.realm.directory->AddPort(parts_.realm.registrar);
 }
 
@@ -97,9 +100,11 @@ absl::Status Registrar::Load(const SavedRealm& saved,
   RK_RETURN_IF_ERROR(saved.VisitParked([&](const proto::Blueprint& blueprint) {
     parked_.Index(blueprint);
     depot_.OnParked(blueprint);
+    links_->OnParked(blueprint);
     on_parked(blueprint);
     return absl::OkStatus();
   }));
+  RK_RETURN_IF_ERROR(links_->Load(saved));
   RK_ASSIGN_OR_RETURN(const SavedDungeon commit, saved.Read(kRegistrar));
   RK_RETURN_IF_ERROR(Within("the registrar's post", post_.Restore(commit->post())));
   return Within("the registrar's post", depot_.letters().Restore(commit->post()));
@@ -240,6 +245,7 @@ void Registrar::Receive(std::string_view payload) {
                                   DescribeWaiting(*parts_.realm.catalog(), parking.blueprint())});
   }
   depot_.OnParked(parking.blueprint());
+  links_->OnParked(parking.blueprint());
   parked_.Keep({std::move(*parking.mutable_blueprint()),
                 {parking.dungeon(), {parking.x(), parking.y(), parking.z()}}});
 }

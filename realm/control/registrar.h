@@ -6,6 +6,7 @@
 #include "realm/control/account_book.h"
 #include "realm/control/entrance.h"
 #include "realm/control/life_cycle.h"
+#include "realm/control/links.h"
 #include "realm/control/parked_objects.h"
 #include "realm/control/placement.h"
 #include "realm/control/private_dungeons.h"
@@ -94,6 +95,7 @@ class Registrar final : public Addressee {
   Reloader reloader_{parts_, agenda_, life_cycle_};
   Rebuilder rebuilder_{parts_, agenda_, life_cycle_};
 
+  const std::unique_ptr<Links> links_;
   // Only for a cluster.
   AccountBook accounts_{parts_};
   std::optional<Placement> placement_;

@@ -49,6 +49,9 @@ using PlanReader =
 using CatalogReader =
     std::function<absl::StatusOr<CatalogReading>(const RealmState&, const proto::Catalog& present)>;
 
+class Links;
+struct LinksHost;
+
 // What the registrar is handed by the node that it runs on.
 struct RegistrarParts {
   RealmState& realm;
@@ -68,6 +71,7 @@ struct RegistrarParts {
   // Either may be null, for a realm with no files.
   PlanReader read_plan;
   CatalogReader read_catalog;
+  std::function<std::unique_ptr<Links>(const LinksHost&)> make_links;
 
   // In a cluster, that of its stay on this node.
   uint64_t epoch = 0;

@@ -61,6 +61,13 @@ class TbbDirectory : public RealmDirectory {
     if (objects_.find(entry, object) && entry->second == dungeon) objects_.erase(entry);
   }
 
+  void SetLinkOpen(const std::string& name, bool is_open) override {
+    is_open ? open_links_.emplace(name, true) : open_links_.erase(name);
+  }
+  bool IsLinkOpen(std::string_view name) const override {
+    return ValueOf(open_links_, std::string(name));
+  }
+
   void PutAccount(const AccountEntry& account) override {
     Accounts::accessor entry;
     accounts_.insert(entry, account.character);
@@ -86,6 +93,7 @@ class TbbDirectory : public RealmDirectory {
   Map<std::string, DungeonId> names_;
   Map<DungeonId, std::shared_ptr<Port>> ports_;
   Objects objects_;
+  Map<std::string, bool> open_links_;
   Accounts accounts_;
   // By name, in lower case.
   Map<std::string, ObjectId> characters_;

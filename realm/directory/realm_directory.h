@@ -25,6 +25,10 @@ class RealmDirectory : public Directory {
   virtual void AddPort(std::shared_ptr<Port> port) = 0;
   virtual void RemovePort(DungeonId dungeon) = 0;
 
+  // A copy of what the registrar knows, for dungeons on its node.
+  virtual void SetLinkOpen(const std::string& name, bool is_open) = 0;
+  virtual bool IsLinkOpen(std::string_view name) const = 0;
+
   // A copy of what the lobby knows, for dungeons. A name counts in any case.
   virtual void PutAccount(const AccountEntry& account) = 0;
   virtual void RemoveAccount(ObjectId character) = 0;

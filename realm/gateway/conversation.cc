@@ -62,14 +62,15 @@ void Conversation::Identify(players::Credentials credentials,
                             players::Authenticator::Verdict then) {
   identifying_ = true;
   credentials.host = setting_.caller.host;
-  lobby().authenticator().Admit(
-      credentials, [weak = weak_from_this(), then = std::move(then)](const auto& verdict) {
-        const std::shared_ptr<Conversation> self = weak.lock();
-        if (self == nullptr || self->over_) return;
-        self->identifying_ = false;
-        then(verdict);
-        self->Resume();
-      });
+  const auto on_verdict = [weak = weak_from_this(), then = std::move(then)](const auto& verdict) {
+    const std::shared_ptr<Conversation> self = weak.lock();
+    if (self == nullptr || self->over_) return;
+    self->identifying_ = false;
+    then(verdict);
+    self->Resume();
+  };
+  credentials.pass.empty() ? lobby().authenticator().Admit(credentials, on_verdict)
+                           : lobby().Redeem(credentials.pass, credentials.host, on_verdict);
 }
 
 void Conversation::Enter(const players::Account& account) {

@@ -10,6 +10,8 @@
 #include "realm/gateway/listing.h"
 #include "realm/gateway/monitor.h"
 #include "realm/gateway/site.h"
+#include "realm/link/identity.h"
+#include "realm/link/switchboard.h"
 #include "task/thread.h"
 
 namespace realmkeep {
@@ -66,6 +68,7 @@ class AsioGateway final : public Gateway {
       thread_.join();
     }
     listeners_.clear();
+    switchboard_.reset();
     strand_->Halt();
   }
 
@@ -80,6 +83,11 @@ class AsioGateway final : public Gateway {
     site_.emplace(realm.state, settings, world);
     headcount_.emplace(settings.limits.connections, settings.limits.connections_per_address);
     RK_RETURN_IF_ERROR(Listen(lobby_->settings().listen, world));
+    // It is only a spare, so the realm runs without it.
+    const absl::StatusOr<std::string> secret = links::ReadKeyFile(world);
+    if (!secret.ok()) Log(Severity::kWarning, "{}", MessageOf(secret.status()));
+    RK_ASSIGN_OR_RETURN(switchboard_,
+                        links::Switchboard::Start(loop_, realm.state, hello_, secret.value_or("")));
     RK_ASSIGN_OR_RETURN(thread_, StartThread("gateway", [this] { loop_.Run(); }));
     return absl::OkStatus();
   }
@@ -90,6 +98,7 @@ class AsioGateway final : public Gateway {
     std::promise<void> closed;
     loop_.Post([&] {
       lobby_->Close();
+      switchboard_->Close("it is shutting down");
       listeners_.clear();
       closed.set_value();
     });
@@ -122,10 +131,16 @@ class AsioGateway final : public Gateway {
       const net::WebOptions web{
           .certificate = certificate,
           .proxies = listen.proxies,
-          .judge = [this](const net::WebRequest& request) { return Answer(request); }};
+          .judge = [this](const net::WebRequest& request) { return Answer(request); },
+          .divert =
+              [this](std::string_view target, const net::Caller& caller) {
+                return target == links::kPath ? switchboard_->Take(caller) : nullptr;
+              }};
       RK_RETURN_IF_ERROR(Keep(
           "http", net::ListenWeb(loop_, listen.http, web, protocol(gateway::Transport::kWebSocket)),
           addresses_.http));
+      hello_.set_http_port(listeners_.back()->port);
+      hello_.set_has_tls(certificate != nullptr);
       if (listen.certificate.empty()) WarnIfPublic();
       shows_monitor_ = listeners_.back()->is_loopback && listen.metrics.empty();
     }
@@ -133,6 +148,7 @@ class AsioGateway final : public Gateway {
       RK_RETURN_IF_ERROR(
           Keep("telnet", ListenForTelnet(listen.telnet, nullptr), addresses_.telnet));
       facts_.port = listeners_.back()->port;
+      hello_.set_telnet_port(facts_.port);
       WarnIfPublic();
     }
     if (!listen.telnet_tls.empty()) {
@@ -168,7 +184,10 @@ class AsioGateway final : public Gateway {
     if (shows_monitor_ && gateway::IsLocal(request)) {
       if (auto reply = gateway::AnswerMonitor(*realm_, request)) return reply;
     }
-    return site_->Answer(request);
+    if (request.target != links::kPath) return site_->Answer(request);
+    if (!switchboard_->takes_calls()) return net::WebReply::Text(404, "This realm has no links.");
+    if (request.is_upgrade && request.only_reads) return std::nullopt;
+    return net::WebReply::Text(426, "/link is a WebSocket, for linked realms.");
   }
 
   absl::Status Keep(std::string_view key, net::Listening listening, std::string& address) {
@@ -213,6 +232,8 @@ class AsioGateway final : public Gateway {
   uint16_t udp_port_ = 0;
   bool shows_monitor_ = false;
   std::optional<Headcount> headcount_;
+  proto::link::Hello hello_;
+  std::unique_ptr<links::Switchboard> switchboard_;
   std::thread thread_;
 };
 

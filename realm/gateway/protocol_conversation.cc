@@ -91,7 +91,7 @@ class ProtocolConversation final : public Conversation {
     if (login.max_silence_ms() != 0)
       max_silence_ = std::max(Milliseconds(login.max_silence_ms()), kLeastSilence);
     wants_token_ = login.want_token();
-    token_ = login.token();
+    if (login.pass().empty()) token_ = login.token();
     login_ = login.resumes();
     if (transport_ == Transport::kUdp) {
       RK_ASSIGN_OR_RETURN(const players::Account* const admitted,
@@ -102,7 +102,7 @@ class ProtocolConversation final : public Conversation {
     if (login.want_ticket() && udp_port_ == 0) {
       return lobby().phrases()->Refusal("login.no_udp");
     }
-    Identify({login.name(), login.password(), login.create(), /*host=*/"", token_},
+    Identify({login.name(), login.password(), login.create(), /*host=*/"", token_, login.pass()},
              [this, wants_ticket = login.want_ticket()](
                  const absl::StatusOr<const players::Account*>& verdict) {
                is_token_refused_ = !token_.empty() && absl::IsPermissionDenied(verdict.status());
@@ -242,8 +242,16 @@ class ProtocolConversation final : public Conversation {
     Write(Serialized(message));
   }
 
+  void SendOnward(const players::Onward& onward) override { onward_ = onward; }
+
   void WriteGoodbye(const std::string& reason, bool will_pass) override {
     protocol::ServerMessage message;
+    if (onward_) {
+      protocol::Onward& onward = *message.mutable_goodbye()->mutable_onward();
+      onward.set_realm(onward_->realm);
+      onward.set_url(onward_->page);
+      onward.set_pass(onward_->pass);
+    }
     message.mutable_goodbye()->set_reason(reason);
     message.mutable_goodbye()->set_come_back(will_pass || lobby().is_closed());
     message.mutable_goodbye()->set_token_void(
@@ -262,6 +270,7 @@ class ProtocolConversation final : public Conversation {
   std::string token_;
   bool is_token_refused_ = false;
   uint64_t login_ = 0;
+  std::optional<players::Onward> onward_;
 
   // The longest that the client has promised to be silent.
   std::optional<Duration> max_silence_;

@@ -116,6 +116,7 @@ class TelnetConversation final : public Conversation {
     // A web page can have a browser send a request here, with commands in its body.
     if (verb == "quit" || rest.find(" HTTP/1.") != rest.npos) return SayGoodbye();
     if (verb.empty()) return;
+    if (verb == "pass" && !rest.empty()) return LogIn({.pass = rest});
     if ((verb != "create" && verb != "login") || rest.empty())
       return Say(Phrase("telnet.how_to_enter"));
     const players::Credentials credentials{.name = rest.substr(0, rest.find_first_of(" \t")),
@@ -254,12 +255,24 @@ class TelnetConversation final : public Conversation {
 
   void ShowCue(const protocol::Cue& /*cue*/, const std::string& told) override { Tell(told, 0); }
 
+  void SendOnward(const players::Onward& onward) override {
+    if (!onward.telnet.empty()) {
+      directions_ +=
+          Phrase(onward.pass.empty() ? "link.player.home_by_telnet" : "link.player.by_telnet",
+                 {{"address", onward.telnet}, {"pass", onward.pass}}) +
+          '\n';
+    }
+    if (onward.page.empty()) return;
+    const std::string page = onward.page + (onward.pass.empty() ? "/" : "/#pass=" + onward.pass);
+    directions_ += Phrase("link.player.by_page", {{"page", page}}) + '\n';
+  }
+
   void SayGoodbye() { Dismiss(display::SentenceOf(Phrase("goodbye.quit"))); }
 
   void WriteGoodbye(const std::string& reason, bool /*will_pass*/) override {
     telnet_.HideTyping(false);
     gmcp_.SendGoodbye(reason);
-    telnet_.Print(reason + '\n');
+    telnet_.Print(reason + '\n' + directions_);
     telnet_.EndOutput();
     Flush();
   }
@@ -296,6 +309,8 @@ class TelnetConversation final : public Conversation {
   // The player's own choice.
   std::optional<bool> wants_color_;
   std::vector<std::string> exits_;
+  // To follow the goodbye.
+  std::string directions_;
   bool is_seated_ = false;
   bool is_prompt_booked_ = false;
   bool may_be_asked_ = false;

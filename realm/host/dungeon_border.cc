@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/phrasebook.h"
 #include "base/text.h"
 #include "dungeon/command/newcomer.h"
 #include "dungeon/events.h"
@@ -154,6 +155,18 @@ absl::Status DungeonBorder::Park(std::span<const ObjectId> ids, const proto::Blu
   RK_ASSIGN_OR_RETURN(std::string payload, PayloadOf(delivery));
   post_.SendOrQueue(kRegistrar, std::move(payload));
   PointAt(kParked, ids);
+  return absl::OkStatus();
+}
+
+// Only the registrar's node knows whether a link is open. From any other, the traveller finds out.
+absl::Status DungeonBorder::CheckLink(std::string_view realm) const {
+  const Catalog& catalog = *dungeon_.core.catalog;
+  if (!catalog.logic().links.contains(realm))
+    return catalog.phrases().Refusal("link.unknown", {{"realm", Printable(realm)}});
+  if (realm_.registrar->is_here() && !realm_.directory->IsLinkOpen(realm))
+    return catalog.phrases().Refusal("link.down", {{"realm", realm}});
+  if (!CheckMayLeave().ok() || !CheckRoomToWait().ok())
+    return catalog.phrases().Refusal("link.busy");
   return absl::OkStatus();
 }
 

@@ -42,6 +42,7 @@ class DungeonBorder final : public Border, public LetterDesk::Recipients {
                     const proto::Delivery& delivery) override;
   absl::Status CheckAdmits(std::string_view dungeon) const override;
   absl::Status Park(std::span<const ObjectId> ids, const proto::Blueprint& blueprint) override;
+  absl::Status CheckLink(std::string_view realm) const override;
   absl::Status Ship(std::span<const ObjectId> ids, proto::Delivery& delivery) override;
   absl::Status CheckRoomToWait() const override;
   absl::Status CheckRoomForLetters(size_t bytes) const override;

@@ -2,8 +2,10 @@
 
 #include <utility>
 
+#include "base/phrasebook.h"
 #include "dungeon/events.h"
 #include "dungeon/objects/traits.h"
+#include "dungeon/rules/crossing.h"
 #include "dungeon/rules/stalled_timers.h"
 #include "dungeon/save/commit.h"
 #include "dungeon/save/swap_catalog.h"
@@ -68,6 +70,10 @@ Reply::Result Inputs::Perform(const proto::Input& input) {
       outcome.set_room(dungeon_.port->full() ? 0 : RoomIn(core.table, core.table.Find(about)));
       return outcome;
     }
+    case proto::Input::kInspection:
+      return Inspect(input.inspection());
+    case proto::Input::kSurrender:
+      return Surrender(input.surrender());
     case proto::Input::kRebuild:
       return Rebuild(input.rebuild());
     case proto::Input::kHandOver:
@@ -123,6 +129,36 @@ Reply::Result Inputs::CallBridgeFunction(const proto::Input::BridgeCall& call) {
     return outcome;
   }
   return NotFound("a reload has just taken it away");
+}
+
+Reply::Result Inputs::Inspect(const proto::Input::Inspection& inspection) {
+  DungeonCore& core = dungeon_.core;
+  if (!dungeon_.in_play() || dungeon_.port->full())
+    return core.catalog->phrases().Refusal("link.no_landing");
+  absl::Status verdict = absl::InternalError("the inspection has failed");
+  dungeon_.Activate([&] {
+    verdict = AskToEnterRealm(core, inspection.blueprint(), DestinationOf(inspection.at()).at);
+  });
+  RK_RETURN_IF_ERROR(verdict);
+  return proto::InputResult();
+}
+
+// That an object is gone is a success, so that the asker hears once that is durable.
+Reply::Result Inputs::Surrender(const proto::Input::Surrender& surrender) {
+  const ObjectId id = IdOf(surrender.object());
+  const Whereabouts whereabouts = border_.WhereIs(id);
+  if (whereabouts == Whereabouts::kElsewhere) return Missed();
+  proto::InputResult outcome;
+  outcome.set_is_gone(whereabouts == Whereabouts::kGone);
+  if (outcome.is_gone()) return outcome;
+  DungeonCore& core = dungeon_.core;
+  if (core.table[core.table.Find(id)].is_cell) return Refused("{} is a cell", id.ToString());
+  if (!dungeon_.in_play()) return Missed();
+  dungeon_.Activate([&] {
+    const GameObject object = core.Find(id);
+    core.travel.Surrender(surrender.with_compatriots() ? OutermostCompatriotOf(object) : object);
+  });
+  return outcome;
 }
 
 Reply::Result Inputs::Rebuild(const proto::Input::Rebuild& rebuild) {

@@ -52,6 +52,8 @@ class Inputs {
   Reply::Result Perform(const proto::Input& input);
   Reply::Result RunAdminVerb(const proto::Input& input);
   Reply::Result CallBridgeFunction(const proto::Input::BridgeCall& call);
+  Reply::Result Inspect(const proto::Input::Inspection& inspection);
+  Reply::Result Surrender(const proto::Input::Surrender& surrender);
   Reply::Result Rebuild(const proto::Input::Rebuild& rebuild);
   Reply::Result HandOver(const proto::Input::HandOver& request);
   void AskedToClose(const proto::Input& input, Reply reply);

@@ -34,6 +34,8 @@ struct News {
     kMissed,      // It could not be, as the character is not in play there.
     kFailed,      // It never can be, for the reason in `bytes`.
     kLost,        // The node that got the errand `number`, and has any seat from it, is fenced.
+    kAbroad,      // The character is in another realm. `bytes` is a serialized LinkAnswer.
+    kGuest,       // A guest's character has come. Likewise.
   };
 
   // Whether nothing but LobbyLine::ReserveText bounds how many there are.

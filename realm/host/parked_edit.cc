@@ -32,6 +32,7 @@ void Repack(DungeonCore& core, Slot root, const proto::Blueprint& before, const 
   blueprint.set_catalog_revision(core.catalog_revision);
   TakeBlueprint(core.table, core.tree, root, time, blueprint);
   if (before.has_parked()) *blueprint.mutable_parked() = before.parked();
+  if (before.crossing().is_landing()) blueprint.mutable_crossing()->set_is_landing(true);
   if (const absl::Status parked = core.border.Park(ids, blueprint); !parked.ok()) {
     return core.Warn(
         fmt::format("{} stays in play after an edit: {}", core.Describe(root), MessageOf(parked)));

@@ -16,13 +16,6 @@
 
 namespace realmkeep::players {
 
-bool IsAccountName(std::string_view name) {
-  return !name.empty() && name.size() <= limits::kMaxAccountNameBytes &&
-         absl::ascii_isalpha(name.front()) && std::ranges::all_of(name, [](char letter) {
-           return absl::ascii_isalnum(letter) || letter == '_' || letter == '-';
-         });
-}
-
 absl::StatusOr<Accounts> Accounts::Load(Node& node, RealmDirectory& directory,
                                         RecordWriter& writer) {
   RK_ASSIGN_OR_RETURN(const SavedRealm saved, SavedRealm::Open(*node.store));

@@ -27,8 +27,8 @@ inline ObjectId CharacterOf(const Account& account) {
   return {account.character_high(), account.character_low()};
 }
 
-// ASCII only, so that no name can pass for another, or for anything but a name.
-bool IsAccountName(std::string_view name);
+// From a linked realm. Its name is as in "ann@hollow", which no other account's can be.
+inline bool IsGuest(const Account& account) { return account.has_home(); }
 
 // Every account of a realm, kept as records of its journal. Names are told apart without regard to
 // case. It belongs to the lobby's thread. An account stays at its address for good, even once it

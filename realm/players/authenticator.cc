@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "base/status.h"
+#include "base/text.h"
 #include "proto/serialized.h"
 #include "realm/control/cluster.h"
 #include "realm/host/node.h"
@@ -76,7 +77,7 @@ void Authenticator::Admit(const Credentials& credentials, Verdict verdict) {
 
 void Authenticator::Authorize(const Account& account, const std::string& host,
                               const protocol::AccountChange& change, Verdict verdict) {
-  absl::Status may = CheckIsReady();
+  absl::Status may = IsGuest(account) ? Refusal("link.player.no_password") : CheckIsReady();
   may.Update(CheckMayTry(&account, host));
   if (!change.erase()) may.Update(CheckIsFit(change.new_password()));
   // Or the name could be had again at once, without its mute.

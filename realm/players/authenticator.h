@@ -28,6 +28,8 @@ struct Credentials {
   std::string host;
   // In place of the password.
   std::string token;
+  // In place of all that, for Lobby::Redeem.
+  std::string pass;
 };
 
 // Decides who may come in. It belongs to the lobby's thread, and has passwords hashed on another.

@@ -14,6 +14,16 @@
 
 namespace realmkeep::players {
 
+// Where a player is to go on, whose character is in a linked realm.
+struct Onward {
+  std::string realm;
+  // Its page, and its "host:port" for telnet. Either may be empty.
+  std::string page;
+  std::string telnet;
+  // Empty for a guest who has gone home.
+  std::string pass;
+};
+
 // A player's connection, as the lobby sees it. No call may call the lobby back but OnRoom.
 class Client {
  public:
@@ -67,6 +77,8 @@ class Client {
   // What it was sent since its connection fell silent, if that has.
   virtual MissedTexts TakeMissedTexts() { return {}; }
 
+  // Just before it is dismissed.
+  virtual void SendOnward(const Onward& /*onward*/) {}
   // The lobby has done with it.
   virtual void Dismiss(std::string reason) = 0;
 };

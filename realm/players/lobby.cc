@@ -320,7 +320,7 @@ void Lobby::Withdraw(Session& session, DungeonId where) {
 }
 
 void Lobby::Fetch(Session& session, DungeonId where) {
-  const bool is_new = where == DungeonId::kNone;
+  const bool is_new = where == DungeonId::kNone && !IsGuest(*session.account);
   if (is_new && !session.is_being_made && !BeginLife(session)) return;
   const Destination at = std::exchange(session.start, std::nullopt).value_or(start());
   session.last_seat = DungeonId::kNone;
@@ -332,6 +332,7 @@ void Lobby::Fetch(Session& session, DungeonId where) {
   *entry.mutable_at() = ExitTo(at);
   entry.mutable_made()->set_name(session.account->name());
   if (is_new) entry.mutable_made()->set_prototype(settings_.players->prototype);
+  if (IsGuest(*session.account)) entry.set_home(session.account->home());
   entry.mutable_made()->set_is_first(session.account->is_new());
   if (realm_.cluster != nullptr) {
     entry.mutable_stamp()->set_login(session.stamp.login);
@@ -378,6 +379,9 @@ void Lobby::Petition(Session& session, Errand errand, proto::Petition petition) 
   SetId(character, *petition.mutable_object());
   Registrar::Ask(
       realm_, std::move(petition), [&line = node_.lobby, character](const Reply::Result& result) {
+        if (result.ok() && result->has_link())
+          return line.Deliver(
+              {{.kind = News::kAbroad, .character = character, .bytes = result->link()}});
         const absl::Status& status = result.status();
         const bool may_pass =
             absl::IsUnavailable(status) || absl::IsUnknown(status) || IsMiss(status);

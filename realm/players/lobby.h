@@ -26,6 +26,10 @@
 #include "realm/players/record_writer.h"
 #include "task/post/search.h"
 
+namespace realmkeep::proto {
+class LinkAnswer;
+}
+
 namespace realmkeep::players {
 
 // The actor that joins connections to characters. Sockets call it on its own thread; all others
@@ -88,6 +92,11 @@ class Lobby final : public NewsHearer, public OnlinePlayers {
   // Deletes it, and destroys its character. `done` is told once that is durable. A crash only
   // delays it.
   void Erase(const Account& account, Done done = nullptr);
+
+  // As Authenticator::Admit, for a guest with a pass from a linked realm.
+  void Redeem(const std::string& pass, const std::string& host, Authenticator::Verdict verdict);
+  // For a guest, or a player whose character is abroad. `done` is told once that is under way.
+  void SendHome(const Account& account, Done done = nullptr);
 
   // Where a character goes that cannot go back to where it was.
   Destination start() const;
@@ -199,6 +208,11 @@ class Lobby final : public NewsHearer, public OnlinePlayers {
   void ChangeAccount(Session& session, const protocol::AccountChange& change);
   void DestroyCharacter(Session& session);
   void RemoveAccount(Session& session);
+
+  // Linked realms, in lobby_guests.cc.
+  absl::StatusOr<const Account*> AccountOfGuest(const proto::LinkAnswer& news);
+  void OnGuest(const News& news);
+  void OnAbroad(const News& news, Session& session);
 
   // The other nodes, in lobby_cluster.cc. On one machine each does nothing, or says so.
   void FollowCluster();

@@ -43,6 +43,7 @@ void Lobby::Change(const Account& changed) {
   accounts_->Replace(kept);
   if (const absl::Status may = moderator_->CheckMayEnter(&account, ""); !may.ok())
     Kick(account, std::string(MessageOf(may)));
+  if (IsGuest(account) && moderator_->IsBanned(account)) SendHome(account);
   if (has_new_password) Kick(account, phrases()->Text("goodbye.password_changed"));
 }
 

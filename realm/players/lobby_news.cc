@@ -67,6 +67,8 @@ void Lobby::Hear(std::vector<News> news) {
       const std::string text = PrintableLines(item.bytes);
       for (const ObjectId member : channels_.Of(item.channel))
         HearText(sessions_.at(member), text, item);
+    } else if (item.kind == News::kGuest) {
+      OnGuest(item);
     } else if (const auto found = sessions_.find(item.character); found != sessions_.end()) {
       Hear(item, found->second);
     }
@@ -97,7 +99,10 @@ void Lobby::Hear(News& news, Session& session) {
       if (session.client != nullptr) channels_.Listen(news.character, news.bytes);
       return;
     case News::kChannel:
+    case News::kGuest:
       return;
+    case News::kAbroad:
+      return OnAbroad(news, session);
     case News::kSituation:
       if (is_current) session.client->ShowSituation(Parsed<proto::Situation>(news.bytes));
       return;

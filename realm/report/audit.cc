@@ -70,7 +70,7 @@ class Census {
 absl::StatusOr<Audit> AuditRealm(const SavedRealm& saved, const AuditProgress& progress) {
   if (saved.catalog() == nullptr) return Audit();
   RK_RETURN_IF_ERROR(CheckDeletedStreams(saved));
-  RK_RETURN_IF_ERROR(saved.CheckAccountsAndBans());
+  RK_RETURN_IF_ERROR(saved.CheckRecords());
   Audit audit{.dungeons = saved.Dungeons().size()};
   Census census;
   size_t visits = 0;
@@ -79,6 +79,11 @@ absl::StatusOr<Audit> AuditRealm(const SavedRealm& saved, const AuditProgress& p
     if (progress && ++visits <= audit.dungeons) progress(visits, audit.dungeons);
   }));
   RK_ASSIGN_OR_RETURN(audit.ids, std::move(census).SortedIds());
+  RK_ASSIGN_OR_RETURN(const std::vector<ObjectId> abroad, saved.Abroad());
+  for (const ObjectId id : abroad) {
+    if (std::ranges::binary_search(audit.ids, id))
+      return Damaged("the object {} stands twice: here, and in a linked realm", id.ToString());
+  }
   return audit;
 }
 

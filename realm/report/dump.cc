@@ -67,7 +67,7 @@ absl::Status Dump(const SavedRealm& saved, const std::optional<std::string>& onl
     lines.clear();
   }));
   // They are not shown, but a dump that succeeds is taken to mean that the state is sound.
-  return only ? absl::OkStatus() : saved.CheckAccountsAndBans();
+  return only ? absl::OkStatus() : saved.CheckRecords();
 }
 
 }  // namespace realmkeep

@@ -121,6 +121,9 @@ void ObjectJson::Write(const DungeonCore& core, Slot slot, std::string& out) {
                     {"at", is_parked || is_held ? nullptr : Json::Array({{x, y, z}})}});
   if (record.is_cell) line.Add("cell", true);
   line.Add("prototype", prototype.name.empty() ? nullptr : Json(prototype.name));
+  if (const Passport* const passport = core.table.PassportOf(slot))
+    line.Add("passport",
+             Json::Object({{"realm", passport->realm}, {"id", passport->id.ToString()}}));
   if (record.own != nullptr) {
     line.Add("properties", PropertiesToJson(core.table, slot));
   } else {

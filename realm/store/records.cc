@@ -9,6 +9,7 @@ namespace {
 
 std::string_view NounFor(uint32_t kind) {
   if (kind == proto::Record::ACCOUNT) return "account";
+  if (kind >= proto::Record::IDENTITY) return "record of a link";
   return kind == proto::Record::ADDRESS_BAN ? "ban of" : "parked object";
 }
 

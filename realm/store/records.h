@@ -1,6 +1,6 @@
 #pragma once
 
-// Records, which are accounts and parked objects, as a store holds them.
+// Records, such as accounts and parked objects, as a store holds them.
 
 #include <absl/status/statusor.h>
 
@@ -11,6 +11,11 @@ namespace realmkeep {
 
 inline RecordKey KeyOf(const proto::Record& record) {
   return {static_cast<uint32_t>(record.kind()), record.key()};
+}
+
+// Whether every node of a cluster hears of it. All others are the registrar's alone.
+inline bool IsFollowed(const RecordKey& key) {
+  return key.kind == proto::Record::ACCOUNT || key.kind == proto::Record::ADDRESS_BAN;
 }
 
 // Nothing for an erasure.

@@ -1,6 +1,7 @@
 #include "realm/store/saved_realm.h"
 
 #include <algorithm>
+#include <set>
 #include <string>
 
 #include "base/status.h"
@@ -159,10 +160,24 @@ absl::Status SavedRealm::VisitRecords(
   });
 }
 
-absl::Status SavedRealm::CheckAccountsAndBans() const {
+absl::Status SavedRealm::CheckRecords() const {
   const auto pass = [](const proto::Record& /*record*/) { return absl::OkStatus(); };
-  RK_RETURN_IF_ERROR(VisitRecords(proto::Record::ACCOUNT, pass));
-  return VisitRecords(proto::Record::ADDRESS_BAN, pass);
+  for (int kind = proto::Record::ACCOUNT; kind <= proto::Record::Kind_MAX; ++kind)
+    RK_RETURN_IF_ERROR(VisitRecords(static_cast<proto::Record::Kind>(kind), pass));
+  return absl::OkStatus();
+}
+
+// In the middle of a replay, one may be on the rolls of two links.
+absl::StatusOr<std::vector<ObjectId>> SavedRealm::Abroad() const {
+  std::set<ObjectId> ids;
+  RK_RETURN_IF_ERROR(VisitRecords(proto::Record::ABROAD, [&](const proto::Record& record) {
+    const std::optional<ObjectId> id =
+        ObjectId::Parse(record.key().substr(record.key().find('/') + 1));
+    if (!id) return Damaged("a record of what is abroad has no id");
+    ids.insert(*id);
+    return absl::OkStatus();
+  }));
+  return std::vector(ids.begin(), ids.end());
 }
 
 absl::Status SavedRealm::VisitParked(

@@ -69,10 +69,13 @@ class SavedRealm {
   // Shows `visit` each record of that kind, until it fails. It must not read from this cut.
   absl::Status VisitRecords(proto::Record::Kind kind,
                             absl::FunctionRef<absl::Status(const proto::Record&)> visit) const;
-  // Reads every account and every ban of an address, only to check it.
-  absl::Status CheckAccountsAndBans() const;
+  // Reads every record but the parked objects, only to check it.
+  absl::Status CheckRecords() const;
   // Shows `visit` each parked object, with all that it holds.
   absl::Status VisitParked(absl::FunctionRef<absl::Status(const proto::Blueprint&)> visit) const;
+
+  // The natives that are in linked realms, sorted.
+  absl::StatusOr<std::vector<ObjectId>> Abroad() const;
 
   const StoreReader& reader() const { return *reader_; }
 

@@ -3,7 +3,7 @@ add_subdirectory(tiled)
 
 realmkeep_library(world HOT
   SOURCES assignment.cc catalog_sources.cc common_properties.cc cross_checks.cc diagnostic.cc
-          draft.cc dungeon_file.cc interactions.cc messages.cc
+          draft.cc dungeon_file.cc interactions.cc link_terms.cc messages.cc
           names.cc object_reader.cc plan_file.cc property_reader.cc prototypes.cc
           script_assets.cc script_field.cc scripts.cc secret.cc settings_file.cc sprites.cc
           step_reader.cc text_map.cc tiled_canvas.cc world.cc

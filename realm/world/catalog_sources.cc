@@ -30,6 +30,7 @@ Rules RulesOf(const Settings& settings) {
     service.set_name(name);
     service.set_prototype(prototype);
   }
+  for (const auto& [name, terms] : settings.links) *rules.add_links() = *terms;
   const Manners manners = settings.players ? settings.players->manners : Manners();
   rules.set_consent_to_gifts(manners.consent_to_gifts);
   rules.set_swap_places(manners.swap_places);
@@ -47,6 +48,8 @@ Settings SettingsOf(const Rules& rules) {
   for (const Rules::Service& service : rules.services()) {
     settings.services[service.name()] = service.prototype();
   }
+  for (const proto::LinkTerms& terms : rules.links())
+    settings.links[terms.name()] = std::make_shared<proto::LinkTerms>(terms);
   settings.players =
       Settings::Players{.manners = {rules.consent_to_gifts(),
                                     rules.swap_places(),

@@ -28,6 +28,18 @@ void CheckAcrossDungeons(Drafts& drafts) {
   }
 }
 
+void CheckPortalsAbroad(Drafts& drafts, const Settings& settings) {
+  std::vector<std::string_view> links;
+  for (const auto& [name, terms] : settings.links) links.push_back(name);
+  for (auto& [name, draft] : drafts) {
+    for (const auto& [where, realm] : draft.portals_abroad) {
+      if (settings.links.contains(realm)) continue;
+      draft.report.Warn(where, "realm.toml has no link {}, so this portal is shut{}", Quoted(realm),
+                        DidYouMean(realm, links));
+    }
+  }
+}
+
 void CheckArrival(const Arrival& arrival, const Draft& target, source::Report& report) {
   if (target.report.errors() > 0) return;
   const std::string dungeon = Quoted(target.plan.source.name);

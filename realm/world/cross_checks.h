@@ -6,6 +6,7 @@
 #include <string>
 
 #include "realm/world/draft.h"
+#include "realm/world/settings.h"
 
 namespace realmkeep::world {
 
@@ -17,5 +18,8 @@ void CheckAcrossDungeons(Drafts& drafts);
 
 // Warns if `arrival` misses `target`'s bounds or markers. A target with errors is not judged.
 void CheckArrival(const Arrival& arrival, const Draft& target, source::Report& report);
+
+// Warns of portals to a realm that has no link.
+void CheckPortalsAbroad(Drafts& drafts, const Settings& settings);
 
 }  // namespace realmkeep::world

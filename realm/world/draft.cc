@@ -113,6 +113,10 @@ void Drafter::NotePortal(const ObjectSpec& spec, Origin origin) {
   const std::optional<std::string> state = EffectiveState(spec, vocabulary_.portal);
   proto::Portal portal;
   if (!state || !portal.ParseFromString(*state)) return;
+  if (!portal.realm().empty()) {
+    draft_.portals_abroad.emplace_back(origin.portal.value_or(origin.object), portal.realm());
+    return;
+  }
   Arrival arrival{origin.portal.value_or(origin.object), portal.dungeon(), portal.to()};
   if (portal.at_size() >= 2) arrival.at = Position{portal.at(0), portal.at(1)};
   draft_.portals.push_back(std::move(arrival));

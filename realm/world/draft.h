@@ -31,6 +31,8 @@ struct Draft {
   size_t state_bytes = 0;
   std::vector<AuthoredId> ids;
   std::vector<Arrival> portals;
+  // Those that lead to a linked realm, with its name.
+  std::vector<std::pair<source::Location, std::string>> portals_abroad;
   std::set<std::string> markers;
   source::Report report;
 };

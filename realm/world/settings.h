@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,6 +15,10 @@
 #include "dungeon/schema/manners.h"
 
 namespace realmkeep {
+
+namespace proto {
+class LinkTerms;
+}
 
 // realm.toml.
 struct Settings {
@@ -87,6 +92,8 @@ struct Settings {
   std::optional<Players> players;
   // The prototype of each, by its name.
   std::map<std::string, std::string, std::less<>> services;
+  // By name.
+  std::map<std::string, std::shared_ptr<const proto::LinkTerms>, std::less<>> links;
   Listen listen;
   Limits limits;
   Moderation moderation;

@@ -7,6 +7,7 @@
 #include "base/status.h"
 #include "base/text.h"
 #include "dungeon/schema/services.h"
+#include "realm/world/link_terms.h"
 #include "realm/world/source/expect.h"
 #include "realm/world/source/toml.h"
 
@@ -294,7 +295,7 @@ SettingsFile ReadSettings(const std::filesystem::path& directory, const Vocabula
   if (!root) return result;
   CheckKeys(*root,
             {"name", "threading", "workers", "save_interval_ms", "calendar", "players", "services",
-             "listen", "limits", "moderation", "mssp", "bridge", "trace", "cluster"},
+             "listen", "limits", "moderation", "mssp", "bridge", "trace", "cluster", "links"},
             report);
 
   Settings& settings = result.settings;
@@ -320,6 +321,9 @@ SettingsFile ReadSettings(const std::filesystem::path& directory, const Vocabula
   }
   if (const Element* services = Optional(*root, "services", Kind::kTable, report)) {
     ReadServices(*services, vocabulary, report, settings);
+  }
+  if (const Element* links = Optional(*root, "links", Kind::kTable, report)) {
+    ReadLinks(*links, vocabulary, report, result);
   }
   if (const Element* listen = Optional(*root, "listen", Kind::kTable, report)) {
     settings.listen = ReadListen(*listen, report);

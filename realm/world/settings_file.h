@@ -14,6 +14,8 @@ struct SettingsFile {
   Settings settings;
   // Where players start, to be checked against that dungeon.
   std::optional<Arrival> start;
+  // Likewise, where the travellers of each link land.
+  std::vector<Arrival> landings;
 };
 
 SettingsFile ReadSettings(const std::filesystem::path& directory, const Vocabulary& vocabulary,

@@ -121,6 +121,7 @@ Logic LogicOf(const WorldTypes& types, const World& world) {
   logic.interactions = world.interactions;
   logic.phrasebook = world.phrasebook;
   logic.services = world.settings.services;
+  logic.links = world.settings.links;
   if (world.settings.players) logic.manners = world.settings.players->manners;
   logic.parse_assignment = ParseAssignment;
   return logic;
@@ -154,14 +155,17 @@ World ReadWorld(const std::filesystem::path& directory, const PropertyTypes& typ
   world::InteractionFiles interactions(files, vocabulary.interactions);
   world::Prototypes prototypes(files, vocabulary);
   result.interactions = interactions.Define(vocabulary);
-  auto [settings, start] = ReadSettings(directory, vocabulary, report);
+  auto [settings, start, landings] = ReadSettings(directory, vocabulary, report);
   CheckSecret(settings, files);
   CheckPassword(settings, files);
   CheckAssetsAreWithin(files);
   world::Drafts drafts = ReadDungeons(directory, dungeons, vocabulary, prototypes, options);
   CheckAcrossDungeons(drafts);
-  if (start && drafts.contains(start->dungeon))
-    CheckArrival(*start, drafts[start->dungeon], report);
+  CheckPortalsAbroad(drafts, settings);
+  if (start) landings.push_back(*start);
+  for (const world::Arrival& landing : landings) {
+    if (drafts.contains(landing.dungeon)) CheckArrival(landing, drafts[landing.dungeon], report);
+  }
   vocabulary.images.Check(directory, ImagesOfMaps(drafts, options), report);
 
   result.phrasebook = world::ReadMessages(files);

@@ -16,9 +16,9 @@ configure_file(starter.cc.in starter.cc @ONLY)
 
 realmkeep_program(realmctl COLD
   SOURCES account_verbs.cc arguments.cc client.cc edit_verbs.cc export_verb.cc file_verbs.cc
-          live_view.cc logbook_verbs.cc main.cc map.cc moderation_verbs.cc node_verbs.cc
-          object_verbs.cc output.cc progress.cc realm_verbs.cc saved_state.cc state_verbs.cc table.cc test_verb.cc
-          timer_verbs.cc top.cc trace_verb.cc
+          link_verbs.cc live_view.cc logbook_verbs.cc main.cc map.cc moderation_verbs.cc
+          node_verbs.cc object_verbs.cc output.cc progress.cc realm_verbs.cc saved_state.cc
+          state_verbs.cc table.cc test_verb.cc timer_verbs.cc top.cc trace_verb.cc
           ${CMAKE_CURRENT_BINARY_DIR}/starter.cc
   PRIVATE realmkeep::admin realmkeep::admin_rpc realmkeep::properties realmkeep::report
           realmkeep::content_test realmkeep::net realmkeep::players realmkeep::trace realmkeep::world

@@ -34,6 +34,7 @@ struct Arguments {
   std::optional<std::string> dungeon;
   std::string from;
   std::string node;
+  std::string link;
   std::string prototype;
   std::string id;
   PlaceName place;

@@ -13,6 +13,7 @@
 #include "base/limits.h"
 #include "base/status.h"
 #include "proto/admin.grpc.pb.h"
+#include "proto/link_admin.grpc.pb.h"
 #include "proto/moderation.grpc.pb.h"
 #include "realm/admin/endpoint.h"
 #include "realm/admin/server.h"
@@ -23,6 +24,7 @@ namespace realmkeep::ctl {
 namespace {
 
 using Stub = api::Admin::Stub;
+using LinkingStub = api::Linking::Stub;
 using ModerationStub = api::Moderation::Stub;
 using Seconds = std::chrono::seconds;
 
@@ -268,6 +270,22 @@ absl::StatusOr<api::SanctionsReply> Client::Sanctions() const {
 
 absl::Status Client::FlushLogbook() const {
   return line_->Look(&ModerationStub::FlushLogbook, api::Nothing(), kLookPatience).status();
+}
+
+absl::StatusOr<api::IdentityReply> Client::Identity() const {
+  return line_->Change(&LinkingStub::Identity, api::Nothing(), "saving");
+}
+
+absl::StatusOr<api::LinksReply> Client::Links() const {
+  return line_->Look(&LinkingStub::Links, api::Nothing(), kLookPatience);
+}
+
+absl::StatusOr<api::LinkReply> Client::ChangeLink(const api::LinkRequest& request) const {
+  return line_->Change(&LinkingStub::ChangeLink, request, "saving");
+}
+
+absl::Status Client::SendHome(const api::SendHomeRequest& request) const {
+  return line_->Change(&LinkingStub::SendHome, request, "asking").status();
 }
 
 }  // namespace realmkeep::ctl

@@ -6,6 +6,7 @@
 #include <memory>
 #include <string>
 
+#include "proto/link_admin.pb.h"
 #include "proto/moderation.pb.h"
 
 namespace realmkeep::ctl {
@@ -16,7 +17,7 @@ namespace api = proto::admin;
 std::string UserName();
 
 // A connection to a world's daemon. Each call waits for its answer, and one that changes the realm
-// shows its progress meanwhile. proto/admin.proto and moderation.proto have the contracts.
+// shows its progress meanwhile. The files of their messages have the contracts.
 class Client {
  public:
   // Never waits. A failure says whether no daemon runs, or one is not serving yet.
@@ -60,6 +61,11 @@ class Client {
   absl::StatusOr<api::Report> FileReport(const api::Report& request) const;
   absl::StatusOr<api::Report> CloseReport(const api::Report& request) const;
   absl::Status FlushLogbook() const;
+
+  absl::StatusOr<api::IdentityReply> Identity() const;
+  absl::StatusOr<api::LinksReply> Links() const;
+  absl::StatusOr<api::LinkReply> ChangeLink(const api::LinkRequest& request) const;
+  absl::Status SendHome(const api::SendHomeRequest& request) const;
 
  private:
   // Keeps gRPC's headers out of this one.

@@ -79,6 +79,7 @@ class CommandLine {
     AddRealmVerbs();
     AddDungeonVerbs();
     AddNodeVerbs();
+    AddLinkVerbs();
     AddObjectVerbs();
     AddAccountVerbs();
     AddModerationVerbs();
@@ -191,6 +192,28 @@ class CommandLine {
     Add("drain", Drain, "Move all dungeons off a node, and give it none until it restarts",
         {"drain north"})
         .Takes("NODE", arguments_.node, ParseName, "The node");
+  }
+
+  void AddLinkVerbs() {
+    group_ = "Linked realms";
+    const auto named = [this](Syntax syntax) {
+      return syntax.Takes("NAME", arguments_.link, ParseName, "The link");
+    };
+    Add("identity", Identity, "Print the key for a friend's realm.toml; needs no daemon",
+        {"-w my-world identity", "identity --json | jq -r .key"});
+    Add("links", ListLinks, "List the links, and why any is not open",
+        {"links", "links --json | jq -r '.[] | select(.state != \"open\").reason'"});
+    named(Add("replay-link", ReplayLink, "After a restore, apply the crossings that were forgotten",
+              {"replay-link isles"}));
+    named(Add("close-link", CloseLink, "Let nobody set out, and send all visitors home",
+              {"close-link isles"}));
+    named(Add("open-link", OpenLink, "Open a link that was closed", {"open-link isles"}));
+    named(Add("write-off-link", WriteOffLink, "Give up on a realm that is gone; may double things",
+              {"write-off-link isles", "write-off-link isles --force"}))
+        .Flag("--force", arguments_.force, "Do it; without this it only says what it would cost");
+    Add("send-home", SendHome, "Send a guest home, or call one of your players back",
+        {"send-home ann@isles", "send-home bob"})
+        .Takes("NAME", arguments_.account, ParseName, "The account");
   }
 
   void AddObjectVerbs() {

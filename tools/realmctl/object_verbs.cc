@@ -78,6 +78,10 @@ std::string Details(const api::ObjectReply& object) {
   if (const auto& prototype = json.at("prototype"); prototype.is_string()) {
     table.Add({"prototype", prototype});
   }
+  if (const auto passport = json.find("passport"); passport != json.end()) {
+    table.Add({"passport", fmt::format("{} in {}", passport->at("id").get<std::string>(),
+                                       passport->at("realm").get<std::string>())});
+  }
   AddWhereabouts(object, table);
   AddFields(json.at("properties"), table);
   for (const std::string& chain : object.chains()) table.Add({"chain", chain});

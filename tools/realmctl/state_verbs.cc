@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "realm/admin/endpoint.h"
 #include "realm/cluster/postgres/conversion.h"
+#include "realm/link/identity.h"
 #include "realm/report/audit.h"
 #include "realm/report/dump.h"
 #include "realm/store/backup.h"
@@ -79,6 +80,20 @@ absl::Status CheckIsOfWorld(const fs::path& copy, const StateHome& home, const f
   return Refused(
       "it seems to be of another world, as most of its dungeons have no file here; --force "
       "restores it all the same");
+}
+
+// A realm with links must know that it was restored, and must not mint again what it has since.
+absl::Status MarkIfLinked(const fs::path& copy, const StateHome& home, const fs::path& world) {
+  bool has_key = !links::ReadKeyFile(world).value_or("").empty();
+  {
+    RK_ASSIGN_OR_RETURN(const SavedRealm backup, OpenSaved(copy));
+    RK_ASSIGN_OR_RETURN(const std::string secret, links::SavedSecret(backup));
+    has_key |= !secret.empty();
+  }
+  if (!has_key) return absl::OkStatus();
+  const absl::StatusOr<SavedRealm> present = OpenSaved(home);
+  RK_ASSIGN_OR_RETURN(const std::shared_ptr<Store> store, OpenSqliteStore(copy));
+  return links::MarkRestored(*store, present.ok() ? present->realm().boot() : 0);
 }
 
 absl::Status BackUpDatabase(const StateHome& home, const fs::path& backup, CopyCheck check) {
@@ -178,7 +193,8 @@ absl::Status Restore(const Arguments& arguments) {
   Audit audit;
   const auto check = [&](const fs::path& copy) {
     RK_RETURN_IF_ERROR(AuditFile(copy, audit));
-    return arguments.force ? absl::OkStatus() : CheckIsOfWorld(copy, home, arguments.world);
+    if (!arguments.force) RK_RETURN_IF_ERROR(CheckIsOfWorld(copy, home, arguments.world));
+    return MarkIfLinked(copy, home, arguments.world);
   };
   RK_ASSIGN_OR_RETURN(const std::optional<fs::path> kept,
                       home.database() != nullptr

@@ -40,6 +40,15 @@ absl::Status ListNodes(const Arguments& arguments);
 absl::Status Migrate(const Arguments& arguments);
 absl::Status Drain(const Arguments& arguments);
 
+// On its links to other realms.
+absl::Status Identity(const Arguments& arguments);
+absl::Status ListLinks(const Arguments& arguments);
+absl::Status ReplayLink(const Arguments& arguments);
+absl::Status CloseLink(const Arguments& arguments);
+absl::Status OpenLink(const Arguments& arguments);
+absl::Status WriteOffLink(const Arguments& arguments);
+absl::Status SendHome(const Arguments& arguments);
+
 // From the files to the running realm.
 absl::Status Reload(const Arguments& arguments);
 absl::Status Rebuild(const Arguments& arguments);

@@ -47,6 +47,8 @@ absl::StatusOr<std::vector<DirectoryRow>> DirectoryOf(
     add(blueprint, kParked);
     return absl::OkStatus();
   }));
+  RK_ASSIGN_OR_RETURN(const std::vector<ObjectId> abroad, saved.Abroad());
+  for (const ObjectId id : abroad) rows.push_back({id, kParked});
   std::ranges::sort(rows, {}, &DirectoryRow::object);
   return rows;
 }

@@ -18,7 +18,8 @@ namespace {
 // The numbers that the SQL spells out.
 static_assert(kRealmStream == DungeonId{0} && kRegistrar == DungeonId{4294967295});
 static_assert(proto::NodeRecord::JOINING == 0 && proto::NodeRecord::FENCED == 3);
-static_assert(proto::Record::PARKED == 1);
+static_assert(proto::Record::ACCOUNT == 2 && proto::Record::ADDRESS_BAN == 3 &&
+              proto::Record::IDENTITY == 4);
 static_assert(absl::StatusCode::kPermissionDenied == absl::StatusCode{7} &&
               absl::StatusCode::kFailedPrecondition == absl::StatusCode{9} &&
               absl::StatusCode::kUnauthenticated == absl::StatusCode{16});
@@ -50,7 +51,7 @@ CREATE INDEX ON blobs (version) WHERE stream = 0;
 
 CREATE TABLE records (kind bigint, name bytea, version bigint NOT NULL, size bigint NOT NULL,
                       checksum bigint NOT NULL, data bytea, PRIMARY KEY (kind, name));
-CREATE INDEX ON records (version) WHERE kind <> 1;
+CREATE INDEX ON records (version) WHERE kind IN (2, 3);
 
 CREATE TABLE directory (birthplace bigint, high bigint, low bigint, dungeon bigint NOT NULL,
                         PRIMARY KEY (birthplace, high, low)) WITH (fillfactor = 50);
@@ -138,7 +139,10 @@ BEGIN
   IF verdict <> 'joined' THEN RETURN; END IF;
 
   is_founder := live = 0;
-  UPDATE realm SET version = version + 1, last_boot = last_boot + 1,
+  -- A realm with a key counts at least the minutes since 2026: see links::LeastBootAt.
+  UPDATE realm SET version = version + 1,
+                   last_boot = greatest(last_boot + 1, (SELECT micros() / 60000000 - 29453760
+                                                          FROM records WHERE kind = 4 LIMIT 1)),
                    clock = greatest(clock, (SELECT max(clock) FROM nodes))
     RETURNING last_boot INTO me;
   IF is_founder THEN
@@ -271,17 +275,18 @@ BEGIN
     DELETE FROM blobs WHERE stream = ANY(dropped);
   END IF;
 
-  -- An erased record has the size -1. It stays without its data, unless it is a parked object.
+  -- An erased record has the size -1. It stays without its data, if other nodes follow it.
   IF cardinality(r_kind) > 0 THEN
     DELETE FROM records USING unnest(r_kind, r_name, r_size) r(kind, name, size)
-      WHERE r.kind = 1 AND r.size < 0 AND records.kind = r.kind AND records.name = r.name;
+      WHERE r.kind NOT IN (2, 3) AND r.size < 0
+        AND records.kind = r.kind AND records.name = r.name;
     INSERT INTO records
       SELECT kind, name, now_version, size, checksum,
              coalesce(r.data, staged_at(-r.i))
         FROM (SELECT unnest(r_kind) kind, unnest(r_name) AS name, unnest(r_size) size,
                      unnest(r_checksum) checksum, unnest(r_data) AS data,
                      generate_series(1, cardinality(r_kind)) i) r
-        WHERE kind <> 1 OR size >= 0
+        WHERE kind IN (2, 3) OR size >= 0
       ON CONFLICT (kind, name) DO UPDATE SET version = now_version, size = excluded.size,
                                              checksum = excluded.checksum, data = excluded.data;
   END IF;
@@ -352,7 +357,7 @@ BEGIN
   RETURN QUERY SELECT 'blob', piece, size, checksum, label, data FROM blobs
     WHERE stream = 0 AND version > since ORDER BY version, number, piece;
   RETURN QUERY SELECT 'record', kind, size, checksum, name, data FROM records
-    WHERE kind <> 1 AND version > since;
+    WHERE kind IN (2, 3) AND version > since;
 END $$;
 
 CREATE FUNCTION measure(me bigint, my_era bigint, OUT of_snapshots bigint, OUT of_journal bigint)

@@ -8,6 +8,7 @@
 
 #include "base/status.h"
 #include "proto/commit.pb.h"
+#include "realm/store/records.h"
 #include "task/post/directory.h"
 
 namespace realmkeep::postgres {
@@ -160,9 +161,7 @@ struct DirectoryColumns {
 
 // Whether a survey would report any of it.
 bool IsNews(const Store::Batch& batch) {
-  const auto is_followed = [](const auto& record) {
-    return record.first.kind != proto::Record::PARKED;
-  };
+  const auto is_followed = [](const auto& record) { return IsFollowed(record.first); };
   return !batch.snapshots.empty() || !batch.dropped.empty() || !batch.owners.empty() ||
          std::ranges::count(batch.journal, kRealmStream, &Blob::stream) > 0 ||
          std::ranges::any_of(batch.records, is_followed);

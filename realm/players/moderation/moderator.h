@@ -71,7 +71,7 @@ class Moderator {
 
   // Whether a ban's target is for RangeOf, and no account.
   static bool IsAddress(std::string_view target) {
-    return target.find_first_of("@.:") != target.npos;
+    return target.starts_with('@') || target.find_first_of(".:") != target.npos;
   }
   // An address, a range, or "@NAME" for where that account is playing from.
   absl::StatusOr<Subnet> RangeOf(std::string_view target) const;
