@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Shows that the simulator's checkers bite. In a copy of the checkout, it breaks one rule of
-# docs/architecture.md or docs/cluster-architecture.md at a time, and fails unless
+# docs/architecture.md, cluster-architecture.md or link-protocol.md at a time, and fails unless
 # `realm-load simulate` then does. With an argument, it breaks only those whose names match that.
 set -euo pipefail
 readonly wanted=${1:-.}
@@ -120,4 +120,28 @@ mutate 'Rule C16: a character runs a command that is not above its stamp' realm/
   'if (next <= StampOf(core, slot)) return false;' ''
 mutate 'Rule C17: a reload does not journal its sources' realm/control/reloader.cc \
   'commit.set_sources(' 'std::ignore = ('
+
+choose --links --seeds 500
+mutate 'Rules L1 and L2: offers and verdicts leave before they are durable' realm/link/link.cc \
+  'desk_.Answer(std::exchange(session_->collector, nullptr), answer);' \
+  'std::exchange(session_->collector, nullptr)(Desk::ResultOf(answer));'
+mutate 'Rule L1: escrow is released when the connection ends' realm/link/link.cc \
+  'held.is_offered = false;' \
+  'if (held.root) return Withdraw(ObjectId(held.root), Missed()).IgnoreError();'
+mutate 'Rule L2: a refusal is not remembered' realm/link/arrivals.cc \
+  'ledger_.Add(ruling, /*is_inward=*/true, "");' ''
+mutate 'Rule L5: a boot forgets the entries of natives that are abroad' realm/boot.cc \
+  'realm_.directory->Point(id, kParked);' 'std::ignore = id;'
+mutate 'Rule L6: a restored realm counts its boots from the backup' realm/boot.cc \
+  'number = std::max(number,' 'std::ignore = std::max(number,'
+mutate 'Rule L8: a forgotten verdict is passed over' realm/link/agreement.cc \
+  'if (record_.consent() == 0) {' 'if (record_.consent() == 0) { return true;'
+mutate 'Rule L9: a replay leaves in play what had left' realm/link/agreement.cc \
+  'if (!is_out) return false;' 'if (!is_out) break;'
+mutate 'Rule L10: a replay brings home what another link has abroad' realm/link/arrivals.cc \
+  'return OtherHostOf(IdOf(object)) == nullptr;' 'return true;'
+mutate 'Rule L10: a link opens before the others have been read' realm/link/agreement.cc \
+  ' && FirstUnchecked() == nullptr' ''
+mutate 'Rule L11: verdicts are dropped that the peer has not confirmed' realm/link/link.cc \
+  'ledger_.Prune(standing.known(),' 'ledger_.Prune(ledger_.last(),'
 exit "$missed"

@@ -3,6 +3,7 @@ target_link_libraries(fuzz_support PUBLIC realmkeep::properties PRIVATE realmkee
 realmkeep_compile(fuzz_support COLD)
 
 realmkeep_fuzzer(blueprint SOURCES blueprint_fuzzer.cc PRIVATE fuzz_support)
+realmkeep_fuzzer(link SOURCES link_fuzzer.cc PRIVATE mock_peer)
 realmkeep_fuzzer(tiled SOURCES tiled_fuzzer.cc PRIVATE fuzz_support)
 realmkeep_fuzzer(world SOURCES world_fuzzer.cc PRIVATE fuzz_support)
 

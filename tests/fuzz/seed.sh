@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
 # seed.sh CORPUS [MAPS] writes first inputs for each fuzzer into CORPUS/NAME: the example worlds, a
-# traveller, some play, and any Tiled maps below the folder MAPS, with their tilesets and templates.
+# few travellers, some play, and any Tiled maps below the folder MAPS, with their tilesets and templates.
 set -euo pipefail
 shopt -s globstar nullglob
 
 root=$(realpath "$(dirname "$0")/../..")
-mkdir -p "$1"/{blueprint,protocol,telnet,tiled,world}
+mkdir -p "$1"/{blueprint,link,protocol,telnet,tiled,world}
 corpus=$(realpath "$1")
 
 for settings in "$root"/examples/**/realm.toml; do
@@ -41,6 +41,40 @@ traveller {
   }
 }
 END
+
+# link TYPE reads a message of that type as text.
+link() { protoc -I "$root" --encode="realmkeep.proto.$1" "$root/proto/link_state.proto"; }
+# quoted prints its input as the text of a field of bytes.
+quoted() { printf '"%s"' "$(od -An -v -to1 | tr -d '\n' | sed 's/ /\\/g')"; }
+manifests=(
+  'things { id { low: 1 } prototype: "rat"
+     properties { name: "Wander" fields { name: "every_ms" value { integer: 5 } } timers { period_us: 9 } }
+     properties { name: "a" is_added: true fields { name: "b" value { truth: true } } }
+     properties { name: "k" fields { name: "a" value { table { items { text: "hand" } } } } timers { name: "x" } } }'
+  'things { id { high: 18446744065119649793 low: 11609435414431006721 } prototype: "player"
+     properties { name: "Memo" fields { name: "any" value { table {
+       items { object { low: 2 } } keys { cell { x: 1 } } values { inside { low: 1 } } } } } }
+     properties { name: "Equipment" fields { name: "worn" value { table {
+       keys { text: "hand" } values { text: "00000000-0000-0000-0000-000000000002" } } } } } }
+   things { id { low: 2 } parent: 0 prototype: "bag" properties { name: "Container" is_removed: true } }
+   things { id { low: 3 } parent: 1 prototype: "coin"
+     properties { name: "Stack" fields { name: "count" value { real: 3 } } } }
+   account: "ann"'
+)
+for i in "${!manifests[@]}"; do
+  { printf '\0' && link link.Manifest <<<"${manifests[i]}"; } >"$corpus/link/manifest$i"
+  manifest=$(link link.Manifest <<<"${manifests[i]}" | quoted)
+  verdict="verdict { ticket: '0123456789abcdef' is_accepted: true }"
+  {
+    printf '\1'
+    for frame in 'ask {}' "page { entries { $verdict is_inward: $i manifest: $manifest } }" \
+      'standing { agrees: true }' "offer { ticket: 'fedcba9876543210' manifest: $manifest }" \
+      {inquiry,summons}' { high: 18446744065119649793 low: 11609435414431006721 }' \
+      'standing { agrees: true is_closed: true }'; do
+      echo "frames: $(link link.Frame <<<"$frame" | quoted)"
+    done | link LinkPetition.Traffic
+  } >"$corpus/link/traffic$i"
+done
 
 commands=(look help i who 'take coin' 'put coin in bag' 'take coin from bag' 'open bag' 'drop coin'
   'say hi' 'whisper ann hi' 'party invite ann' party e e 'spawn bag' 'teleport c:1,0' 'ban ann' quit)

@@ -1,5 +1,6 @@
 #include "base/log.h"
 #include "realm/trial/sim/cluster_simulation.h"
+#include "realm/trial/sim/link_simulation.h"
 #include "realm/trial/sim/simulation.h"
 #include "tests/realm/small_realm.h"
 
@@ -54,6 +55,25 @@ TEST_F(SimulatorTest, ClusterSeedReplaysItsRun) {
   ASSERT_THAT(SimulateCluster(77, first), IsOk());
   ASSERT_THAT(SimulateCluster(77, again), IsOk());
   ASSERT_THAT(SimulateCluster(78, other), IsOk());
+  EXPECT_EQ(first, again);
+  EXPECT_NE(first, other);
+}
+
+TEST_F(SimulatorTest, LinkedRealmsLoseAndDoubleNothingUnderEveryFault) {
+  LinkCounts counts;
+  for (uint64_t seed = 1; seed <= 60; ++seed) ASSERT_THAT(SimulateLinks(seed, counts), IsOk());
+  for (const char* name : {"seeds_of_two_realms", "seeds_of_three_realms", "crashes", "lost_frames",
+                           "restores", "replays", "crossings", "refusals_in_ledgers",
+                           "ledgers_pruned", "closings", "players_sent_onward"}) {
+    EXPECT_GT(counts[name], 0) << name;
+  }
+}
+
+TEST_F(SimulatorTest, LinkSeedReplaysItsRun) {
+  LinkCounts first, again, other;
+  ASSERT_THAT(SimulateLinks(77, first), IsOk());
+  ASSERT_THAT(SimulateLinks(77, again), IsOk());
+  ASSERT_THAT(SimulateLinks(78, other), IsOk());
   EXPECT_EQ(first, again);
   EXPECT_NE(first, other);
 }

@@ -7,6 +7,7 @@
 #include "base/log.h"
 #include "base/status.h"
 #include "realm/trial/sim/cluster_simulation.h"
+#include "realm/trial/sim/link_simulation.h"
 #include "realm/trial/sim/simulation.h"
 #include "task/parallel.h"
 #include "tools/realm-load/scenarios.h"
@@ -43,7 +44,10 @@ absl::Status RunSeeds(const SimulateOptions& options, Report& report,
     if (failed) return absl::OkStatus();
     const uint64_t seed = options.seed.value_or(1) + index;
     const std::string how_to_replay = fmt::format("replay it with: realm-load simulate{} --seed {}",
-                                                  options.cluster ? " --cluster" : "", seed);
+                                                  options.cluster ? " --cluster"
+                                                  : options.links ? " --links"
+                                                                  : "",
+                                                  seed);
     last_words_size = fmt::format("realm-load: seed {} died; {}\n", seed, how_to_replay)
                           .copy(last_words, sizeof(last_words));
     Counts counts;
@@ -60,13 +64,15 @@ absl::Status RunSeeds(const SimulateOptions& options, Report& report,
   return absl::OkStatus();
 }
 
-absl::Status SimulateCluster(const SimulateOptions& options, Report& report) {
-  trial::ClusterCounts total;
-  RK_RETURN_IF_ERROR(RunSeeds<trial::ClusterCounts>(options, report, trial::SimulateCluster,
-                                                    [&](const trial::ClusterCounts& counts) {
-                                                      for (const auto& [name, count] : counts)
-                                                        total[name] += count;
-                                                    }));
+using NamedCounts = std::map<std::string, uint64_t>;
+
+absl::Status SimulateByName(const SimulateOptions& options, Report& report,
+                            absl::Status (*simulate)(uint64_t, NamedCounts&)) {
+  NamedCounts total;
+  RK_RETURN_IF_ERROR(
+      RunSeeds<NamedCounts>(options, report, simulate, [&](const NamedCounts& counts) {
+        for (const auto& [name, count] : counts) total[name] += count;
+      }));
   for (const auto& [name, count] : total) report.Add(name, count);
   return absl::OkStatus();
 }
@@ -74,7 +80,8 @@ absl::Status SimulateCluster(const SimulateOptions& options, Report& report) {
 }  // namespace
 
 absl::Status Simulate(const SimulateOptions& options, Report& report) {
-  if (options.cluster) return SimulateCluster(options, report);
+  if (options.cluster) return SimulateByName(options, report, trial::SimulateCluster);
+  if (options.links) return SimulateByName(options, report, trial::SimulateLinks);
   trial::SimulationCounts total;
   RK_RETURN_IF_ERROR(RunSeeds<trial::SimulationCounts>(
       options, report, trial::Simulate,

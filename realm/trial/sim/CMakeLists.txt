@@ -1,5 +1,6 @@
 realmkeep_library(sim WARM
-  SOURCES auditor.cc cluster_simulation.cc faults.cc machine.cc pilgrims.cc scripted_pilgrims.cc
-          simulated_node.cc simulation.cc
+  SOURCES archipelago.cc auditor.cc cluster_simulation.cc faults.cc link_auditor.cc
+          link_simulation.cc machine.cc pilgrims.cc scripted_pilgrims.cc simulated_node.cc
+          simulation.cc
   PUBLIC realmkeep::trial
   PRIVATE realmkeep::cluster realmkeep::players realmkeep::report realmkeep::script)

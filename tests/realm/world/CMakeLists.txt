@@ -1,6 +1,6 @@
 realmkeep_test(world
   SOURCES assets_test.cc catalog_sources_test.cc cluster_settings_test.cc files_test.cc
-          interactions_test.cc layout_test.cc
+          interactions_test.cc layout_test.cc link_terms_test.cc
           messages_test.cc mistakes_test.cc outside_test.cc scratch_world.cc
           tiled_test.cc title_test.cc toml_test.cc
   PRIVATE realmkeep::properties realmkeep::world absl::strings)
