@@ -166,6 +166,8 @@ int Main(int argc, char** argv) {
   simulate_app.add_option("--seeds", simulate.seeds, "How many seeds to run")
       ->check(CLI::Range(1, 100'000'000));
   simulate_app.add_flag("--cluster", simulate.cluster, "Several nodes, in place of one machine");
+  simulate_app.add_flag("--links", simulate.links, "Linked realms, in place of one")
+      ->excludes("--cluster");
   simulate_app.add_option("--seed", simulate.seed, "The first seed; alone, it replays that one")
       ->check(CLI::NonNegativeNumber);
 
@@ -176,6 +178,18 @@ int Main(int argc, char** argv) {
   crash_app.add_option("--threading", crash.threading, "How dungeons get threads")
       ->check(CLI::IsMember({"both", "dedicated", "pooled"}))
       ->capture_default_str();
+
+  LinkOptions link;
+  CLI::App& link_app = add("link", "Kills either of two linked realms, and audits them together",
+                           [&] { return KillLinked(link, report); });
+  AddCount(link_app, "--kills", link.kills, 1, 1000, "How many times");
+
+  CrossOptions cross;
+  CLI::App& cross_app = add("cross", "Travellers over a link, beside those between two dungeons",
+                            [&] { return Cross(cross, report); });
+  AddCount(cross_app, "--travellers", cross.travellers, 2, 1000, "Trees of 11 objects");
+  AddCount(cross_app, "--pairs", cross.pairs, 1, 1000, "Pairs of spells");
+  AddSeconds(cross_app, cross.seconds);
 
   ClusterOptions cluster;
   std::function<absl::Status(Report&)> run_trials;

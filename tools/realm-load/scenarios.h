@@ -74,6 +74,7 @@ absl::Status Bridge(const BridgeOptions& options, Report& report);
 
 struct SimulateOptions {
   bool cluster = false;
+  bool links = false;
   // The first seed, and how many to run.
   std::optional<uint64_t> seed;
   std::optional<uint64_t> seeds;
@@ -85,5 +86,18 @@ struct CrashOptions {
   std::string threading = "both";
 };
 absl::Status Crash(const CrashOptions& options, Report& report);
+
+struct LinkOptions {
+  int kills = 30;
+};
+absl::Status KillLinked(const LinkOptions& options, Report& report);
+
+struct CrossOptions {
+  int travellers = 200;
+  int pairs = 5;
+  // For each half of a pair.
+  double seconds = 3;
+};
+absl::Status Cross(const CrossOptions& options, Report& report);
 
 }  // namespace realmkeep::load

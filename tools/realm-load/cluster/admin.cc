@@ -9,6 +9,7 @@
 #include "base/limits.h"
 #include "base/status.h"
 #include "proto/admin.grpc.pb.h"
+#include "proto/link_admin.grpc.pb.h"
 #include "realm/admin/endpoint.h"
 #include "tools/realm-load/cluster/loopback.h"
 
@@ -19,10 +20,10 @@ namespace api = proto::admin;
 using Stub = api::Admin::Stub;
 
 // Each call has a connection of its own, since the daemon may be another by now.
-template <class Request, class Reply>
+template <class Service, class Request, class Reply>
 absl::StatusOr<Reply> CallDaemon(const std::filesystem::path& world,
-                                 grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&,
-                                                              Reply*),
+                                 grpc::Status (Service::*method)(grpc::ClientContext*,
+                                                                 const Request&, Reply*),
                                  const Request& request) {
   // Or gRPC would start and stop its threads each time.
   static std::once_flag once;
@@ -32,7 +33,7 @@ absl::StatusOr<Reply> CallDaemon(const std::filesystem::path& world,
   Socket line = Socket::Dial(std::filesystem::path(address.path()));
   if (!line) return Unavailable("node {} does not answer", world.filename().string());
   fcntl(line.descriptor(), F_SETFL, O_NONBLOCK);
-  Stub stub(grpc::CreateInsecureChannelFromFd("realmd", line.Release()));
+  Service stub(grpc::CreateInsecureChannelFromFd("realmd", line.Release()));
   grpc::ClientContext context;
   context.set_deadline(std::chrono::system_clock::now() +
                        std::chrono::seconds(2 * limits::kAdminPatienceSeconds));
@@ -50,6 +51,10 @@ absl::StatusOr<api::ListReply> AdminLine::List() const {
 
 absl::StatusOr<api::NodesReply> AdminLine::Nodes() const {
   return CallDaemon(world_, &Stub::Nodes, api::Nothing());
+}
+
+absl::StatusOr<api::LinksReply> AdminLine::Links() const {
+  return CallDaemon(world_, &api::Linking::Stub::Links, api::Nothing());
 }
 
 absl::Status AdminLine::Migrate(const std::string& dungeon, const std::string& node) const {

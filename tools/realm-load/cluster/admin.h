@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "proto/admin.pb.h"
+#include "proto/link_admin.pb.h"
 
 namespace realmkeep::load {
 
@@ -17,6 +18,7 @@ class AdminLine {
 
   absl::StatusOr<proto::admin::ListReply> List() const;
   absl::StatusOr<proto::admin::NodesReply> Nodes() const;
+  absl::StatusOr<proto::admin::LinksReply> Links() const;
   absl::Status Migrate(const std::string& dungeon, const std::string& node) const;
   absl::Status Save() const;
 
