@@ -35,8 +35,9 @@ struct Destination {
 struct Passport {
   // The name of the link.
   std::string realm;
-  // Its id at home.
+  // Its id at home, and its prototype there.
   ObjectId id;
+  std::string prototype;
 };
 
 }  // namespace realmkeep

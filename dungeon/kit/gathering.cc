@@ -115,7 +115,7 @@ bool WouldJoin(const Lot& lot, GameObject holder) {
   int64_t room = 0;
   for (const GameObject other : holder.children()) {
     const auto stack = other.Get<Stack>();
-    if (!stack || other == lot.thing || stack->count() == 0 || !AreAlike(lot.thing, other))
+    if (!stack || other == lot.thing || stack->count() == 0 || !MayMerge(lot.thing, other))
       continue;
     room += std::max<int64_t>(int64_t{stack->max()} - stack->count(), 0);
   }

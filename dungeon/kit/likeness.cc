@@ -51,6 +51,12 @@ bool AreAlike(GameObject a, GameObject b) {
          std::ranges::all_of(traits, [&](const auto* trait) { return AgreeIn(trait, a, b); });
 }
 
+bool MayMerge(GameObject a, GameObject b) {
+  if (!AreAlike(a, b)) return false;
+  const Passport of_a = a.passport().value_or(Passport()), of_b = b.passport().value_or(Passport());
+  return of_a.realm == of_b.realm && of_a.prototype == of_b.prototype;
+}
+
 void CopyTraits(GameObject from, GameObject to) {
   const auto traits_of = TraitsWithout<proto::Stack, proto::Offspring>;
   for (const PropertyType* trait : traits_of(to)) {

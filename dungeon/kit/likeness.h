@@ -10,6 +10,10 @@ namespace realmkeep::kit {
 // only says how each came to be: a spawner's mark, a map's tile, `starts_equipped`.
 bool AreAlike(GameObject a, GameObject b);
 
+// They are alike, and are the same goods of the same realm. A visitor from a linked realm goes home
+// whole, as what it was there, so it must take in nothing else.
+bool MayMerge(GameObject a, GameObject b);
+
 // Gives `to` the properties of `from` and no others, but leaves its Stack alone.
 void CopyTraits(GameObject from, GameObject to);
 

@@ -69,7 +69,7 @@ absl::StatusOr<GameObject> SplitOff(GameObject stack, int64_t count) {
 absl::Status Merge(GameObject from, GameObject into) {
   if (!from || !into) return Gone(from ? from : into);
   const auto source = from.Get<Stack>(), target = into.Get<Stack>();
-  if (from == into || !source || !target || !AreAlike(from, into)) {
+  if (from == into || !source || !target || !MayMerge(from, into)) {
     return Refusal(into, "kit.stack.unlike");
   }
   // An empty stack is on its way out, and would take along whatever it was given.

@@ -199,7 +199,9 @@ absl::Status Travel::Leave(Slot slot, const Intent& intent) {
   } else if (to != nullptr) {
     Chronicle(TraceEvent::kLeft, core_.Handle(slot), {.destination = to->dungeon});
   } else if (intent.is_crossing()) {
-    Chronicle(TraceEvent::kLeft, core_.Handle(slot), {.destination = "@" + intent.to->realm});
+    const std::string abroad = "@" + intent.to->realm;
+    Chronicle(TraceEvent::kLeft, core_.Handle(slot), {.destination = abroad});
+    Chronicle(TraceEvent::kParked, core_.Handle(slot), {.destination = abroad});
   } else {
     Chronicle(TraceEvent::kParked, core_.Handle(slot));
   }

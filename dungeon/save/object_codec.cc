@@ -44,6 +44,7 @@ void EncodeObject(const ObjectTable& table, Slot slot, const TimeBase& time, pro
     out.mutable_passport()->set_realm(passport->realm);
     out.mutable_passport()->set_id_high(passport->id.high);
     out.mutable_passport()->set_id_low(passport->id.low);
+    out.mutable_passport()->set_prototype(passport->prototype);
   }
   for (const PropertyState& property : record.own->properties) {
     EncodeProperty(property, table.PrototypeOf(slot), out);
@@ -78,7 +79,7 @@ absl::StatusOr<NewObject> DecodeObject(const Catalog& catalog, const proto::Obje
         std::make_unique<Stamp>(Stamp{object.stamp().login(), object.stamp().command()});
   if (const proto::Passport& passport = object.passport(); object.has_passport()) {
     decoded.own->passport = std::make_unique<Passport>(
-        Passport{passport.realm(), {passport.id_high(), passport.id_low()}});
+        Passport{passport.realm(), {passport.id_high(), passport.id_low()}, passport.prototype()});
   }
   for (const proto::Patch& saved : object.patches()) {
     RK_ASSIGN_OR_RETURN(const Patch patch, Patch::FromProto(saved, catalog.types()));

@@ -35,7 +35,7 @@ struct News {
     kFailed,      // It never can be, for the reason in `bytes`.
     kLost,        // The node that got the errand `number`, and has any seat from it, is fenced.
     kAbroad,      // The character is in another realm. `bytes` is a serialized LinkAnswer.
-    kGuest,       // A guest's character has come. Likewise.
+    kGuest,       // A link has a character that may need an account. Likewise.
   };
 
   // Whether nothing but LobbyLine::ReserveText bounds how many there are.

@@ -167,6 +167,14 @@ absl::StatusOr<bool> Link::TakeOutOfPlay(const Manifest& manifest, int index, bo
     if (is_native) desk_.parts.directory->Point(id, kParked);
     is_native ? roll_.OnNativeLeft(EntryOfForgotten(id, manifest, index))
               : roll_.OnVisitorLeft(BareEntry(id));
+    if (is_native && IsCharacter(id) && IsAccountName(manifest.account()) &&
+        !desk_.directory().AccountOf(id)) {
+      desk_.commit();
+      proto::LinkAnswer news;
+      news.mutable_guest()->set_name(manifest.account());
+      SetId(id, *news.mutable_guest()->mutable_character());
+      desk_.announce(news);
+    }
     return true;
   }
 

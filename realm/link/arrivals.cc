@@ -102,7 +102,10 @@ void Link::Inspect(proto::Blueprint traveller) {
           .Post(desk_.directory().Find(terms_->dungeon()), Share(std::move(input)),
                 {.on_applied = desk_.agenda.Here(on_result)})
           .ok();
-  if (!session_->is_inspecting) Pronounce(phrases().Refusal("link.no_landing"));
+  if (session_->is_inspecting) return;
+  Pronounce(phrases().Refusal("link.no_landing"));
+  NoteTrouble(
+      fmt::format("a traveller was refused, as the dungeon {} is not running", terms_->dungeon()));
 }
 
 void Link::Pronounce(absl::StatusOr<proto::Blueprint> traveller) {

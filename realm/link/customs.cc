@@ -57,14 +57,22 @@ class Officer {
       object_.mutable_passport()->set_realm(terms_.name());
       object_.mutable_passport()->set_id_high(thing_.id().high());
       object_.mutable_passport()->set_id_low(thing_.id().low());
+      object_.mutable_passport()->set_prototype(thing_.prototype());
     }
     object_.set_prototype(prototype_->number);
     return absl::OkStatus();
   }
 
-  absl::Status ReadProperties() {
-    for (const Manifest::Property& property : thing_.properties())
-      RK_RETURN_IF_ERROR(Read(property));
+  // A player can put down a thing that is refused, but cannot shed a property of the character. So
+  // that comes home without it, and so does whatever is sent home. The peer could have taken it
+  // away in any case.
+  absl::Status ReadProperties(bool is_sent_home) {
+    const bool may_shed = thing_.is_homebound() && (is_sent_home || IsCharacter(IdOf(object_)));
+    for (const Manifest::Property& property : thing_.properties()) {
+      const absl::Status read = Read(property);
+      // Without its count, a stack would have its prototype's.
+      if (!may_shed || property.name() == "Stack") RK_RETURN_IF_ERROR(read);
+    }
     return PutBackWhatWasKept();
   }
 
@@ -144,24 +152,24 @@ class Officer {
     if (!says_something) return absl::OkStatus();
     if (type == nullptr) return Refusal("link.property_not_admitted", property.name());
 
-    // For a native, what was kept wins. A visitor would lose its own.
-    const FieldMask kept = KeptFields(terms_, *type, IsCharacter(IdOf(object_)));
-    if (kept == kAllFields && thing_.is_homebound()) return absl::OkStatus();
-    const FieldMask refused =
-        FieldsNamedIn(terms_.refuses(), *type) | (thing_.is_homebound() ? 0 : kept);
+    // A native gets back what it left with, in place of these. A visitor would lose its own.
+    const FieldMask barred = KeptFields(terms_, *type, IsCharacter(IdOf(object_))) |
+                             FieldsNamedIn(terms_.refuses(), *type);
+    const FieldMask ignored = thing_.is_homebound() ? barred : 0, refused = barred & ~ignored;
+    if (ignored == kAllFields || (property.is_removed() && ignored != 0)) return absl::OkStatus();
     if (!Admits(*type) || refused == kAllFields || (property.is_removed() && refused != 0))
       return Refusal("link.property_not_admitted", property.name());
     if (property.is_removed()) {
       MergePatch(patches_, Patch::Tombstone(*type));
       return absl::OkStatus();
     }
-    RK_RETURN_IF_ERROR(ReadFields(property, *type, kept, refused));
+    RK_RETURN_IF_ERROR(ReadFields(property, *type, ignored, refused));
     for (const Manifest::Timer& timer : property.timers()) ReadTimer(timer, *type);
     return absl::OkStatus();
   }
 
   absl::Status ReadFields(const Manifest::Property& property, const PropertyType& type,
-                          FieldMask kept, FieldMask refused) {
+                          FieldMask ignored, FieldMask refused) {
     const std::unique_ptr<Message> state(type.defaults->New());
     FieldMask fields = 0;
     for (const Manifest::Field& given : property.fields()) {
@@ -174,7 +182,7 @@ class Officer {
         return Refusal("link.bad_field", type.name, MessageOf(written));
       fields |= FieldBit(field->number());
     }
-    const Patch patch = Patch::Of(type, *state, fields & ~kept);
+    const Patch patch = Patch::Of(type, *state, fields & ~ignored);
     const std::unique_ptr<Message> whole = patch.Over(prototype_->BaseOf(type));
     const absl::Status sound = whole != nullptr ? type.Validate(*whole) : Invalid("it is too deep");
     if (!sound.ok()) return Refusal("link.bad_field", type.name, MessageOf(sound));
@@ -266,7 +274,7 @@ absl::StatusOr<proto::Blueprint> Unpack(const Catalog& catalog, const Terms& ter
     if (thing.has_parent()) object.set_parent(thing.parent());
     Officer officer(catalog, terms, ids, thing, now, object);
     RK_RETURN_IF_ERROR(officer.Identify(papers));
-    RK_RETURN_IF_ERROR(officer.ReadProperties());
+    RK_RETURN_IF_ERROR(officer.ReadProperties(manifest.is_sent_home()));
     if (IsCharacter(ids[index]))
       officer.Outfit(is_guest ? GuestName(manifest.account(), terms) : "");
     officer.Finish(index, crossing);

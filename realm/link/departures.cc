@@ -105,7 +105,7 @@ absl::Status Link::Settle(const Ruling& ruling) {
   if (!held->root) {
     auto& obituaries = *record_.mutable_obituaries();
     const auto obituary = std::ranges::find(obituaries, held->ticket, &proto::link::Offer::ticket);
-    ledger_.Add(ruling, /*is_inward=*/false, obituary->manifest());
+    ledger_.Add(ruling, /*is_inward=*/false, obituary->manifest(), record_.is_written_off());
     obituaries.erase(obituary);
     escrow_.erase(held);
     Save();
@@ -117,7 +117,7 @@ absl::Status Link::Settle(const Ruling& ruling) {
   const proto::Crossing& crossing = parked.blueprint.crossing();
   proto::link::Offer offer;
   RK_CHECK(offer.ParseFromString(crossing.offer()));
-  ledger_.Add(ruling, /*is_inward=*/false, offer.manifest());
+  ledger_.Add(ruling, /*is_inward=*/false, offer.manifest(), record_.is_written_off());
   escrow_.erase(held);
   if (!ruling.is_accepted()) {
     const std::string why = Printable(ruling.refusal().substr(0, limits::kMaxReasonBytes));

@@ -28,7 +28,8 @@ const proto::LedgerEntry* Ledger::Find(const std::string& ticket) const {
   return found != numbers_.end() ? &entries_[found->second - entries_.front().number()] : nullptr;
 }
 
-void Ledger::Add(proto::link::Verdict verdict, bool is_inward, const std::string& manifest) {
+void Ledger::Add(proto::link::Verdict verdict, bool is_inward, const std::string& manifest,
+                 bool is_own_word) {
   const std::string key = KeyOf(verdict.ticket());
   RK_CHECK(numbers_.emplace(verdict.ticket(), end()).second);
   if (verdict.is_accepted()) desk_.Write(proto::Record::MANIFEST, key, manifest);
@@ -39,6 +40,7 @@ void Ledger::Add(proto::link::Verdict verdict, bool is_inward, const std::string
   proto::LedgerEntry entry;
   entry.set_number(end());
   entry.set_is_inward(is_inward);
+  if (is_own_word) entry.set_is_own_word(true);
   *entry.mutable_verdict() = std::move(verdict);
   desk_.Write(proto::Record::VERDICT, key, Serialized(entry));
   entries_.push_back(std::move(entry));
@@ -58,6 +60,7 @@ absl::StatusOr<proto::link::Page> Ledger::PageAfter(const std::string& ticket, u
   for (size_t bytes = 0;
        next < end && page.entries_size() < kMostEntries && bytes < kEnoughBytes;) {
     const proto::LedgerEntry& entry = entries_[next++ - first];
+    if (entry.is_own_word()) continue;
     proto::link::Page::Entry& told = *page.add_entries();
     *told.mutable_verdict() = entry.verdict();
     told.set_is_inward(entry.is_inward());

@@ -29,7 +29,8 @@ class Ledger {
   // The number that the next entry will have.
   uint64_t end() const { return entries_.empty() ? 0 : entries_.back().number() + 1; }
 
-  void Add(proto::link::Verdict verdict, bool is_inward, const std::string& manifest);
+  void Add(proto::link::Verdict verdict, bool is_inward, const std::string& manifest,
+           bool is_own_word = false);
 
   // Those after that ticket and before `end`, which must be durable.
   absl::StatusOr<proto::link::Page> PageAfter(const std::string& ticket, uint64_t end) const;

@@ -66,7 +66,9 @@ void Line::OnMessage(std::string_view bytes) {
 
 void Line::OnClosed(std::string_view why) {
   End(phase_ == Phase::kShaking
-          ? fmt::format("cannot reach a realm with links at {}: {}", host_, why)
+          ? fmt::format("cannot reach a realm with links at {} ({}); is it running, is that the "
+                        "address of its page, and has it a key and a link?",
+                        host_, why)
           : fmt::format("the connection has ended: {}", why));
 }
 

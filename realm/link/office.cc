@@ -83,7 +83,10 @@ class Office final : public Links {
     const ObjectId object = IdOf(petition.object());
     if (Link* const host = HostOf(object)) return HearOfAbsentee(*host, petition, on_result);
     if (is_guests && desk_.directory().EntryOf(object) == DungeonId::kNone) {
-      desk_.Answer(on_result, LinkTo(petition.entry().home()).DirectionsWith(""));
+      const Link& home = LinkTo(petition.entry().home());
+      LinkAnswer answer = home.DirectionsWith("");
+      answer.mutable_directions()->set_is_destroyed(home.roll().visitors().contains(object));
+      desk_.Answer(on_result, answer);
       return absl::OkStatus();
     }
     const ObjectId root = desk_.parked.RootOf(object);

@@ -13,7 +13,7 @@ namespace realmkeep::links {
 struct OfficeOptions {
   // That of the registrar's node.
   uint32_t boot = 0;
-  // Tells that node's lobby of a guest who has come, with a serialized LinkAnswer.
+  // Tells that node's lobby of a character that may need an account, with a serialized LinkAnswer.
   std::function<void(std::string)> announce;
 };
 

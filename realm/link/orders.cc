@@ -56,7 +56,7 @@ std::pair<std::string, std::string> Link::StateAndReason() const {
   if (!session_->is_read_through) {
     if (record_.consent() == 0 && !record_.has_replaying())
       return {"agreeing", "the two are comparing their ledgers"};
-    return {"replaying", hindrance.ok() ? fmt::format("{} verdicts to go", CountUnread())
+    return {"replaying", hindrance.ok() ? fmt::format("verdicts to go: {}", CountUnread())
                                         : std::string(MessageOf(hindrance))};
   }
   if (const Link* const unchecked = FirstUnchecked()) {
@@ -103,6 +103,12 @@ absl::Status Link::Obey(proto::admin::LinkRequest::Change change) {
       break;
     case Request::OPEN:
       if (!is_listed()) return Refused("realm.toml has no link with the key of {}", name());
+      if (session_ && !record_.is_closed() &&
+          (session_->needs_consent || session_->theirs.is_closed())) {
+        const auto [state, reason] = StateAndReason();
+        return Refused("this cannot open {}, which is {}: {}", name(), state, reason);
+      }
+      if (record_.is_written_off()) why_down_.clear();
       if (!record_.is_closed() && !record_.is_written_off() && session_ &&
           session_->is_read_through) {
         for (auto& [key, link] : all_) {
@@ -135,6 +141,8 @@ absl::Status Link::WriteOff() {
   HangUp("its owner has written this link off");
   Log(Severity::kWarning, "link {}: written off, with {} in escrow and {} abroad", name(),
       escrow_.size(), roll_.abroad().size());
+  record_.set_is_written_off(true);
+  Save();
   while (!escrow_.empty()) {
     Ruling ruling;
     ruling.set_ticket(escrow_.front().ticket);
@@ -151,7 +159,6 @@ absl::Status Link::WriteOff() {
   deportees_.clear();
   passes_.clear();
   last_trouble_.clear();
-  record_.set_is_written_off(true);
   record_.clear_is_unchecked();
   record_.clear_consent();
   record_.clear_replaying();

@@ -170,6 +170,7 @@ absl::StatusOr<std::string> Pack(const Catalog& catalog, const Terms& terms,
     if (account.empty()) return phrases.Refusal("link.no_account");
     manifest.set_account(account);
   }
+  if (traveller.crossing().is_sent_home()) manifest.set_is_sent_home(true);
   const Packer packer(catalog, terms, traveller, now);
   for (const proto::Object& object : traveller.objects())
     RK_RETURN_IF_ERROR(packer.Write(object, *manifest.add_things()));
@@ -184,7 +185,10 @@ absl::StatusOr<std::string> Pack(const Catalog& catalog, const Terms& terms,
 proto::RollEntry LeftBehind(const Catalog& catalog, const Terms& terms,
                             const proto::Object& object) {
   const auto kept_of = [&](uint32_t type) {
-    return KeptFields(terms, *catalog.types().FindByNumber(type), IsCharacter(IdOf(object)));
+    const PropertyType& property = *catalog.types().FindByNumber(type);
+    // What may not come back must be there to be put back.
+    return KeptFields(terms, property, IsCharacter(IdOf(object))) |
+           (object.has_passport() ? 0 : FieldsNamedIn(terms.refuses(), property));
   };
   proto::RollEntry entry;
   entry.set_catalog_revision(catalog.revision());

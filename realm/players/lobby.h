@@ -211,6 +211,7 @@ class Lobby final : public NewsHearer, public OnlinePlayers {
 
   // Linked realms, in lobby_guests.cc.
   absl::StatusOr<const Account*> AccountOfGuest(const proto::LinkAnswer& news);
+  const Account& AddAccount(const std::string& name, ObjectId character, Account account);
   void OnGuest(const News& news);
   void OnAbroad(const News& news, Session& session);
 

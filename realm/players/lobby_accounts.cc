@@ -72,6 +72,8 @@ absl::StatusOr<std::string> Lobby::ObeyAccountCommand(Session& session,
                                                       const command::Words& words) {
   using Change = protocol::AccountChange;
   const std::string what = command::Lower(words.text);
+  if (IsGuest(*session.account) && (words.verb != "account" || what != "logout"))
+    return phrases()->Refusal("link.player.no_password");
   if (words.verb == "password") {
     if (what.empty() && session.client->AskForAccountChange(Change::kNewPassword)) return "";
     return phrases()->Refusal("account.password.how");

@@ -51,14 +51,18 @@ absl::StatusOr<const Account*> Lobby::AccountOfGuest(const proto::LinkAnswer& ne
     moderator_->OnErased(*known);
     accounts_->Remove(*known);
   }
-  account.set_name(guest.name());
+  Log(Severity::kInfo, "{}: account created for a guest", guest.name());
+  account.set_home(guest.home());
+  return &AddAccount(guest.name(), character, std::move(account));
+}
+
+const Account& Lobby::AddAccount(const std::string& name, ObjectId character, Account account) {
+  account.set_name(name);
   account.set_character_high(character.high);
   account.set_character_low(character.low);
-  account.set_home(guest.home());
-  Log(Severity::kInfo, "{}: account created for a guest", account.name());
   accounts_->Replace(account);
   moderator_->OnCreated(account);
-  return accounts_->Find(guest.name());
+  return *accounts_->Find(name);
 }
 
 void Lobby::SendHome(const Account& account, Done done) {
@@ -72,7 +76,14 @@ void Lobby::SendHome(const Account& account, Done done) {
 void Lobby::OnGuest(const News& news) {
   proto::LinkAnswer answer;
   RK_CHECK(answer.ParseFromString(news.bytes));
-  AccountOfGuest(answer).IgnoreError();
+  const proto::LinkAnswer::Guest& player = answer.guest();
+  if (player.has_home()) return AccountOfGuest(answer).IgnoreError();
+  if (accounts_->Find(player.name()) != nullptr) return;
+  Log(Severity::kWarning,
+      "{0}: the backup lacks this account, whose character is abroad; it is made again, and "
+      "`realmctl password {0}` gives it a password",
+      player.name());
+  AddAccount(player.name(), IdOf(player.character()), Account());
 }
 
 // A guest's tokens end with the visit, so each new one needs the word of the realm at home.
@@ -85,7 +96,9 @@ void Lobby::OnAbroad(const News& news, Session& session) {
     if (is_guest && !session.account->tokens().empty()) VoidTokens(*session.account);
     session.client->SendOnward(
         {directions.realm(), directions.page(), directions.telnet(), directions.pass()});
-    Dismiss(session, phrases()->Text(is_guest ? "link.player.gone_home" : "link.player.abroad",
+    Dismiss(session, phrases()->Text(!is_guest                   ? "link.player.abroad"
+                                     : directions.is_destroyed() ? "link.player.destroyed"
+                                                                 : "link.player.gone_home",
                                      {{"realm", directions.realm()}}));
   }
   Advance(session);

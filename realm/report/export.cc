@@ -78,7 +78,7 @@ class Exporter {
   // visitor.
   void NoteIfNotBuilt(Slot slot) {
     const ObjectRecord& object = core_.table[slot];
-    if (IsCharacter(object.id)) return;
+    if (IsCharacter(object.id) || core_.table.PassportOf(slot) != nullptr) return;
     if (object.id.minted() && !built_.contains(object.id)) {
       return words_.Note(slot,
                          "a `rebuild` of this dungeon from the export needs --adopt, or it would "

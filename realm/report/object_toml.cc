@@ -57,6 +57,10 @@ bool ObjectToml::Belongs(Slot slot) {
     Note(slot, "left out: players' characters, with all that they carry");
     return false;
   }
+  if (core_.table.PassportOf(slot) != nullptr) {
+    Note(slot, "left out: visitors from linked realms, with all that they hold");
+    return false;
+  }
   if (IsOffspring(core_, slot)) {
     Note(slot, "left out: what spawners have made, and will make again");
     return false;

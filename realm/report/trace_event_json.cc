@@ -37,6 +37,7 @@ Json ToJson(const TraceEvent& event) {
                             {"cause", kCauses[static_cast<size_t>(event.cause)]},
                             {"property", OrNull(event.property)}});
   if (event.other.id) json.Add("other", MentionToJson(event.other));
+  if (!event.destination.empty()) json.Add("to", event.destination);
   if (event.count != 0) json.Add("count", event.count);
   if (!event.goods.empty()) json.Add("goods", event.goods);
   return json;

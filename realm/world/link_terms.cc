@@ -49,14 +49,11 @@ class TermsReader {
     });
     const auto check = [this](const Element& name) {
       CheckProperty(name, /*may_name_field=*/true);
+      if (name.text == "Stack" || name.text == "Stack.count")
+        report_.Error(name.where, "a stack's count must cross with it, or goods would be doubled");
     };
     ReadList("refuses", *terms.mutable_refuses(), check);
-    ReadList("keeps", *terms.mutable_keeps(), [&](const Element& name) {
-      check(name);
-      if (name.text == "Stack" || name.text == "Stack.count")
-        report_.Error(name.where,
-                      "a stack's count cannot stay behind, or the goods would be doubled");
-    });
+    ReadList("keeps", *terms.mutable_keeps(), check);
     terms.set_visitors(ReadCount("visitors", terms.visitors(), 0, 1'000'000));
     terms.set_per_second(ReadCount("per_second", terms.per_second(), 1, 10'000));
     terms.set_ledger_days(ReadCount("ledger_days", terms.ledger_days(), 1, 36'500));
@@ -81,7 +78,8 @@ class TermsReader {
   std::string ReadUrl(std::string_view key) {
     const Element* const text = Optional(table_, key, Element::Kind::kText, report_);
     if (text == nullptr) return "";
-    if (const std::optional<Url> url = Url::Parse(text->text)) return url->ToString();
+    const std::optional<Url> url = Url::Parse(text->text);
+    if (url && url->path != "/link") return url->ToString();
     report_.Error(text->where, "{} is no {}; write the address of the other realm's page, as in {}",
                   Quoted(text->text), key, "\"http://127.0.0.1:8090\"");
     return "";
@@ -166,7 +164,7 @@ class TermsReader {
 }  // namespace
 
 void ReadLinks(const Element& table, const Vocabulary& vocabulary, source::Report& report,
-               SettingsFile& result) {
+               Settings& settings, std::vector<Arrival>& landings) {
   if (table.children.size() > limits::kMaxLinks)
     return report.Error(table.where, "a world may have {} links", limits::kMaxLinks);
   // A name ends those of guests' accounts, which count in any case.
@@ -180,13 +178,13 @@ void ReadLinks(const Element& table, const Vocabulary& vocabulary, source::Repor
                    "has up to {} letters, digits, \"-\" and \"_\"",
                    Quoted(entry.key), limits::kMaxAccountNameBytes);
     }
-    const auto terms = std::make_shared<proto::LinkTerms>(
-        TermsReader(entry, vocabulary, report).Read(result.landings));
+    const auto terms =
+        std::make_shared<proto::LinkTerms>(TermsReader(entry, vocabulary, report).Read(landings));
     if (const auto [first, is_new] = keys.emplace(terms->key(), entry.key);
         !is_new && !terms->key().empty()) {
       report.Error(entry.where, "the link {} has this key already", Quoted(first->second));
     }
-    result.settings.links[entry.key] = terms;
+    settings.links[entry.key] = terms;
   }
 }
 

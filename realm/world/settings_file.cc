@@ -323,7 +323,7 @@ SettingsFile ReadSettings(const std::filesystem::path& directory, const Vocabula
     ReadServices(*services, vocabulary, report, settings);
   }
   if (const Element* links = Optional(*root, "links", Kind::kTable, report)) {
-    ReadLinks(*links, vocabulary, report, result);
+    ReadLinks(*links, vocabulary, report, settings, result.landings);
   }
   if (const Element* listen = Optional(*root, "listen", Kind::kTable, report)) {
     settings.listen = ReadListen(*listen, report);

@@ -173,6 +173,32 @@ test_a_character_that_is_destroyed_abroad_begins_anew_at_home() {
   follows_abroad ann
 }
 
+test_a_replay_makes_an_account_again_whose_character_is_abroad() {
+  run_linked_realms
+  realmctl backup backup.db
+  enters ann create
+  ann=$(character_of ann)
+  types ann w
+  follows_abroad ann
+  eventually is_settled
+  stop_realm hollow
+  realmctl restore backup.db
+  start_realms hollow
+  awaits_link hollow restored
+  realmctl replay-link isles
+  await_open
+  eventually holds 'length == 1' accounts
+  same "$(character_of ann)" "$ann"
+  tries hollow 'login ann secret' 'password is wrong'
+
+  realmctl password ann --stdin <<<secret
+  says ann e '[quay 2,0]'
+  types ann w w
+  follows_home ann
+  same "$(stands_in hollow "$ann")" hollow
+  verify_both
+}
+
 is_nowhere() { [[ -z $(stands_in hollow "$1") ]]; }
 
 test_deleting_an_account_at_home_destroys_its_character_abroad() {

@@ -241,11 +241,12 @@ test_what_is_kept_stays_behind_and_is_put_back() {
   same "$(ask '.properties | [.Oath.to, .Wear.points, .Wear.max]' inspect "$sword")" '["ann",3,80]'
 }
 
-test_a_property_needs_an_entry_and_one_that_is_refused_stops_even_a_native() {
+test_a_property_needs_an_entry_and_a_native_does_not_bring_home_one_that_is_refused() {
   local sword guest
   run_linked_realms
   sword=$(makes hollow sword)
-  realmctl set "$sword" Key.opens=vault
+  set_term hollow refuses '["Wear.max"]'
+  realmctl set "$sword" Key.opens=vault Wear.max=80
   is_turned_back hollow "$sword" 'the sword is not admitted with its Key'
   set_term isles properties '["Key"]'
   goes_abroad hollow "$sword"
@@ -253,9 +254,24 @@ test_a_property_needs_an_entry_and_one_that_is_refused_stops_even_a_native() {
   same "$(field isles "$guest" Key.opens)" vault
 
   at isles realmctl set "$guest" Wear.max=999
-  set_term hollow refuses '["Wear.max"]'
-  is_turned_back isles "$guest" 'the sword is not admitted with its Wear.max'
-  same "$(stands_in hollow "$sword")" isles
+  comes_home hollow "$sword"
+  same "$(field hollow "$sword" Wear.max)" 80
+
+  sword=$(makes isles sword)
+  at isles realmctl set "$sword" Wear.max=999
+  is_turned_back isles "$sword" 'the sword is not admitted with its Wear.max'
+}
+
+test_a_trace_ends_abroad_and_an_export_leaves_visitors_out() {
+  local sword
+  run_linked_realms
+  sword=$(makes hollow sword)
+  goes_abroad hollow "$sword"
+  has "$(realmctl trace "$sword")" 'set out for the realm isles'
+  has "$(realmctl trace "$sword" | tail -n 1)" 'abroad, in isles'
+  at isles realmctl export quay >quay.toml 2>notes
+  has "$(<notes)" 'left out: visitors from linked realms'
+  same "$(grep -c sword quay.toml)" 0
 }
 
 test_the_scripts_of_both_realms_can_refuse_and_can_send() {

@@ -111,10 +111,10 @@ absl::Status WriteOffLink(const Arguments& arguments) {
   }
   if (meant == nullptr) return NotFound("there is no link \"{}\"", Printable(arguments.link));
   return Refused(
-      "writing {0} off cannot be undone, and may double things:\n"
-      "  {1} in escrow come back into play here, though {0} may have them too\n"
+      "writing {0} off may double things, and open-link undoes none of this:\n"
+      "  {1} in escrow will be back in play here, and may be in {0} too\n"
       "  {2} in {0} can never come home, and a player whose character is there begins anew\n"
-      "  {3} from {0} stay here\n"
+      "  {3} from {0} will stay here\n"
       "If {0} may yet return, wait, or use close-link. Otherwise add --force.",
       meant->name(), Counted(meant->escrow(), "traveller"), Counted(meant->abroad(), "object"),
       Counted(meant->visitors(), "object"));

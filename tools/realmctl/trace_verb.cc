@@ -40,6 +40,8 @@ std::string NarrateExchange(const std::string& kind, Document& data, const std::
 // What befell the entry's `object`, which is the traced one or holds it.
 std::string NarrateFate(const std::string& kind, Document& data) {
   const Document &holder = data["holder"], &other = data["other"];
+  if (const std::string to = data.value("to", ""); to.starts_with('@'))
+    return "set out for the realm " + to.substr(1);
   if (kind == "moved") return holder.is_null() ? "put down" : "put into " + Describe(holder);
   if (kind == "sent") return "sent as a parcel" + (other.is_null() ? "" : " to " + Describe(other));
   if (kind == "waiting") {
@@ -139,7 +141,9 @@ absl::Status Trace(const Arguments& arguments) {
                    : "parked",
                held});
   } else if (absl::IsNotFound(now.status())) {
-    table.Add({"now", "gone"});
+    const std::string why(MessageOf(now.status()));
+    const size_t abroad = why.find("abroad");
+    table.Add({"now", abroad != why.npos ? why.substr(abroad) : "gone"});
   }
   return Answer(arguments,
                 Json::Object({{"id", id.ToString()},

@@ -24,6 +24,8 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using Island = trial::Archipelago::Island;
 
+constexpr ObjectId kAnn = ObjectId::Mint(kBirthplaceOfCharacters, 1, 0);
+
 const FieldDescriptor& MemoField(GameObject object, const std::string& name) {
   return *object.Get("Memo").state().GetDescriptor()->FindFieldByName(name);
 }
@@ -85,6 +87,33 @@ class CrossingTest : public testing::Test {
 
   void Cross(Island& from, ObjectId id, const Island& to) {
     With(from, id, [&](GameObject it) { it.Transfer({.realm = to.name}); });
+  }
+
+  // As a lobby would. Ann is of the east. Returns where she is sent, if anywhere.
+  proto::LinkAnswer::Directions LogIn(Island& island, ObjectId character,
+                                      const std::string& prototype = "") {
+    east_.realm->state.directory->PutAccount({"ann", kAnn});
+    proto::Petition petition;
+    SetId(character, *petition.mutable_object());
+    petition.mutable_entry()->mutable_at()->set_dungeon("a");
+    if (!prototype.empty()) petition.mutable_entry()->mutable_made()->set_prototype(prototype);
+    if (&island == &west_) petition.mutable_entry()->set_home(east_.key);
+    proto::LinkAnswer answer;
+    Registrar::Ask(island.realm->state, petition, [&](const Reply::Result& result) {
+      ASSERT_TRUE(result.ok() && answer.ParseFromString(result->link()));
+    });
+    sea_.executor().RunFor(Milliseconds(200));
+    return answer.directions();
+  }
+
+  absl::Status Change(Island& island, const std::string& link,
+                      proto::admin::LinkRequest::Change change) {
+    proto::LinkPetition petition;
+    petition.mutable_change()->set_name(link);
+    petition.mutable_change()->set_change(change);
+    absl::Status changed = sea_.Ask(island, petition).status();
+    sea_.executor().RunFor(std::chrono::seconds(5));
+    return changed;
   }
 
   ObjectId InWest(ObjectId of_east) const { return VisitorId(east_.key, of_east); }
@@ -189,6 +218,73 @@ TEST_F(CrossingTest, MappedThingGainsTheLocalPropertiesAndIsItselfAgainAtHome) {
   });
 }
 
+TEST_F(CrossingTest, VisitingStackMergesOnlyWithTheSameGoodsOfItsRealm) {
+  proto::LinkTerms::Mapping& mapping = *to_east_.add_maps();
+  mapping.set_foreign("crown");
+  mapping.set_local("coin");
+  Open();
+  const ObjectId coin = Make(east_, "coin"), another = Make(east_, "coin"),
+                 crown = Make(east_, "crown");
+  for (const ObjectId id : {coin, another, crown}) Cross(east_, id, west_);
+  const ObjectId native = Make(west_, "coin");
+  With(west_, InWest(coin), [&](GameObject it) {
+    for (const ObjectId unlike : {native, InWest(crown)}) {
+      ASSERT_TRUE(it.dungeon().Find(unlike));
+      EXPECT_FALSE(kit::Merge(it.dungeon().Find(unlike), it).ok());
+      EXPECT_FALSE(kit::Merge(it, it.dungeon().Find(unlike)).ok());
+    }
+    // The two coins met where they landed.
+    EXPECT_FALSE(it.dungeon().Find(InWest(another)));
+    EXPECT_EQ(it.Get<kit::Stack>()->count(), 2);
+  });
+}
+
+TEST_F(CrossingTest, NativeGetsBackWhatItLeftWithInPlaceOfARefusedField) {
+  to_west_.add_refuses("Memo.number");
+  Open();
+  const ObjectId bag = Make(east_, "bag", [](GameObject it) {
+    WriteMemo(it, "number", FromText<proto::Value>("integer: 1"));
+  });
+  Cross(east_, bag, west_);
+  With(west_, InWest(bag), [](GameObject it) {
+    EXPECT_EQ(ReadMemo(it, "number"), "1");
+    WriteMemo(it, "number", FromText<proto::Value>("integer: 99"));
+  });
+  Cross(west_, InWest(bag), east_);
+  With(east_, bag, [](GameObject it) { EXPECT_EQ(ReadMemo(it, "number"), "1"); });
+}
+
+TEST_F(CrossingTest, PropertyGainedAbroadStrandsNeitherACharacterNorWhatIsSentHome) {
+  to_west_.set_admits(0, "coin");
+  Open();
+  const ObjectId bag = Make(east_, "bag");
+  LogIn(east_, kAnn, "player");
+  Cross(east_, bag, west_);
+  Cross(east_, kAnn, west_);
+  LogIn(west_, InWest(kAnn));
+  for (const ObjectId id : {bag, kAnn}) {
+    With(west_, InWest(id), [](GameObject it) { ASSERT_TRUE(it.Add("Opaque").ok()); });
+    Cross(west_, InWest(id), east_);
+  }
+  EXPECT_THAT(refusals_, ElementsAre("east: the bag is not admitted with its Opaque"));
+  ASSERT_TRUE(Change(east_, "west", proto::admin::LinkRequest::CLOSE).ok());
+  LogIn(east_, kAnn);
+  for (const ObjectId id : {bag, kAnn})
+    With(east_, id, [](GameObject it) { EXPECT_FALSE(it.Get("Opaque")); });
+}
+
+TEST_F(CrossingTest, LinkOpensAgainAfterAWriteOffOfWhatThePeerNeverSaw) {
+  Open();
+  const ObjectId bag = Make(east_, "bag");
+  west_.process->Freeze(sea_.clock().Now() + std::chrono::hours(1));
+  Cross(east_, bag, west_);
+  ASSERT_TRUE(Change(east_, "west", proto::admin::LinkRequest::WRITE_OFF).ok());
+  ASSERT_TRUE(sea_.Boot(west_).ok());
+  ASSERT_TRUE(Change(east_, "west", proto::admin::LinkRequest::OPEN).ok());
+  Cross(east_, bag, west_);
+  With(west_, InWest(bag), [](GameObject it) { EXPECT_EQ(it.prototype(), "bag"); });
+}
+
 TEST_F(CrossingTest, RefusedTravellerIsBackOnItsCellAndHearsWhy) {
   to_east_.add_refuses("Memo.number");
   Open();
@@ -255,41 +351,25 @@ TEST_F(CrossingTest, ParcelForANativeThatIsAbroadWaitsForIt) {
 
 TEST_F(CrossingTest, PassWorksOnceAndNotForLongAndNoneLeadsHome) {
   Open();
-  const ObjectId ann = ObjectId::Mint(kBirthplaceOfCharacters, 1, 0);
-  east_.realm->state.directory->PutAccount({"ann", ann});
-  const auto log_in = [&](Island& island, ObjectId character, const std::string& prototype) {
-    proto::Petition petition;
-    SetId(character, *petition.mutable_object());
-    petition.mutable_entry()->mutable_at()->set_dungeon("a");
-    if (!prototype.empty()) petition.mutable_entry()->mutable_made()->set_prototype(prototype);
-    if (&island == &west_) petition.mutable_entry()->set_home(east_.key);
-    proto::LinkAnswer answer;
-    Registrar::Ask(island.realm->state, petition, [&](const Reply::Result& result) {
-      ASSERT_TRUE(result.ok() && answer.ParseFromString(result->link()));
-    });
-    sea_.executor().RunFor(Milliseconds(200));
-    return answer.directions();
-  };
   const auto redeem = [&](const std::string& pass) {
     proto::LinkPetition petition;
     petition.set_redeem(pass);
     return sea_.Ask(west_, petition).value_or(proto::LinkAnswer()).guest().name();
   };
-  log_in(east_, ann, "player");
-  Cross(east_, ann, west_);
+  LogIn(east_, kAnn, "player");
+  Cross(east_, kAnn, west_);
 
-  const std::string stale = log_in(east_, ann, "").pass();
+  const std::string stale = LogIn(east_, kAnn).pass();
   sea_.executor().RunFor(Milliseconds(limits::kPassLifeMs));
   EXPECT_EQ(redeem(stale), "");
-  const std::string superseded = log_in(east_, ann, "").pass(),
-                    pass = log_in(east_, ann, "").pass();
+  const std::string superseded = LogIn(east_, kAnn).pass(), pass = LogIn(east_, kAnn).pass();
   EXPECT_EQ(redeem(superseded), "");
   EXPECT_EQ(redeem(pass), "ann@east");
   EXPECT_EQ(redeem(pass), "");
 
-  log_in(west_, InWest(ann), "");
-  Cross(west_, InWest(ann), east_);
-  const proto::LinkAnswer::Directions home = log_in(west_, InWest(ann), "");
+  LogIn(west_, InWest(kAnn));
+  Cross(west_, InWest(kAnn), east_);
+  const proto::LinkAnswer::Directions home = LogIn(west_, InWest(kAnn));
   EXPECT_EQ(home.page() + ' ' + home.pass(), "http://east ");
 }
 
@@ -308,15 +388,12 @@ TEST_F(CrossingTest, LongReplayLeavesEachThingOnce) {
   ASSERT_TRUE(sea_.Restore(east_, backup, /*is_marked=*/true).ok() && sea_.Boot(east_).ok());
   sea_.executor().RunFor(std::chrono::seconds(2));
 
-  proto::LinkPetition list, replay;
+  proto::LinkPetition list;
   list.mutable_list();
   const proto::admin::LinksReply shut = sea_.Ask(east_, list).value().links();
   EXPECT_EQ(shut.links(0).state(), "waiting");
   EXPECT_THAT(shut.links(1).reason(), HasSubstr("forgotten up to 300 "));
-  replay.mutable_change()->set_name("west");
-  replay.mutable_change()->set_change(proto::admin::LinkRequest::REPLAY);
-  ASSERT_TRUE(sea_.Ask(east_, replay).ok());
-  sea_.executor().RunFor(std::chrono::seconds(5));
+  ASSERT_TRUE(Change(east_, "west", proto::admin::LinkRequest::REPLAY).ok());
   const proto::admin::LinksReply open = sea_.Ask(east_, list).value().links();
   EXPECT_EQ(open.links(0).state() + open.links(1).state(), "openopen");
   In(east_, [](Dungeon& here) { EXPECT_EQ(here.Objects().size(), 1 + kBags); });

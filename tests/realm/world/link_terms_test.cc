@@ -44,7 +44,9 @@ TEST_F(LinkTermsTest, MistakesAreNamed) {
            {link_ + "maps.gold = 'silver'", "silver"},
            {link_ + "keeps = ['Nane']", R"(did you mean "Name"?)"},
            {link_ + "refuses = ['Name.txt']", R"(did you mean "text"?)"},
-           {link_ + "keeps = ['Stack']", "cannot stay behind"},
+           {link_ + "keeps = ['Stack']", "must cross with it"},
+           {link_ + "refuses = ['Stack.count']", "must cross with it"},
+           {link_ + "url = 'http://127.0.0.1:8090/link'", "the other realm's page"},
            {link_ + "per_second = 0", "5:14"},
            {link_ + "adnits = []", R"(did you mean "admits"?)"},
        }) {
