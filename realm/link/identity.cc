@@ -23,7 +23,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-static_assert(kKeyBytes == crypto_sign_SEEDBYTES && kKeyBytes == crypto_sign_PUBLICKEYBYTES);
+static_assert(kKeyBytes == crypto_sign_SEEDBYTES);
+static_assert(kKeyBytes == crypto_sign_PUBLICKEYBYTES);
 
 const uint8_t* BytesOf(std::string_view text) {
   return reinterpret_cast<const uint8_t*>(text.data());

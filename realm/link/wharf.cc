@@ -107,7 +107,8 @@ void Wharf::Look(ObjectId id, bool with_compatriots, Hunt& hunt) {
   Reply reply{
       .on_applied =
           [answer, applied](Reply::Result result) {
-            if (!(*applied = std::move(result)).ok()) answer(*applied);
+            *applied = std::move(result);
+            if (!applied->ok()) answer(*applied);
           },
       .on_durable = [answer, applied] { answer(*applied); },
       .on_lost = [answer](const absl::Status& /*why*/) { answer(Reply::Result(Missed())); }};

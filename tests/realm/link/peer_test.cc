@@ -114,7 +114,7 @@ TEST_F(PeerTest, MalformedAndOversizedOffersCloseTheLinkAndChangeNothing) {
   for (int i = 0; i <= limits::kMaxCrossingDepth; ++i)
     deep += fmt::format("things {{ id {{ low: {} }} parent: {} }}", i + 2, i);
   for (int i = 0; i <= limits::kMaxScriptTableNesting; ++i)
-    nested = "table { items { " + nested + " } }";
+    nested = fmt::format("table {{ items {{ {} }} }}", nested);
   for (size_t i = 0; i <= limits::kMaxTimersPerObject; ++i)
     timers += fmt::format("timers {{ name: '{}' }}", i);
   const std::string character = IdInText(ObjectId::Mint(kBirthplaceOfCharacters, 1, 1));
