@@ -130,8 +130,6 @@ mutate 'Rule L1: escrow is released when the connection ends' realm/link/link.cc
   'if (held.root) return Withdraw(ObjectId(held.root), Missed()).IgnoreError();'
 mutate 'Rule L2: a refusal is not remembered' realm/link/arrivals.cc \
   'ledger_.Add(ruling, /*is_inward=*/true, "");' ''
-mutate 'Rule L5: a boot forgets the entries of natives that are abroad' realm/boot.cc \
-  'realm_.directory->Point(id, kParked);' 'std::ignore = id;'
 mutate 'Rule L6: a restored realm counts its boots from the backup' realm/boot.cc \
   'number = std::max(number,' 'std::ignore = std::max(number,'
 mutate 'Rule L8: a forgotten verdict is passed over' realm/link/agreement.cc \

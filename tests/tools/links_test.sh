@@ -192,6 +192,24 @@ test_a_thing_crosses_with_a_passport_and_regains_its_id_at_home() {
   verify_both
 }
 
+test_an_authored_thing_that_is_abroad_is_not_made_again_even_after_a_restart() {
+  local sword=c4e57000-0000-4000-8000-000000000003 entry
+  entry="{ id = \"$sword\", prototype = \"sword\", at = [3, 0] }"
+  make_linked_realms
+  sed -i "s/^object = \[/&$entry, /" hollow/dungeons/hall.toml
+  run_linked_realms
+  goes_abroad hollow "$sword"
+  stop_realm hollow
+  sed -i "s/{ id = \"$sword\"[^}]*}, //" hollow/dungeons/hall.toml
+  start_realms hollow
+  await_open
+  echo "object = [$entry]" >hollow/dungeons/annex.toml
+  realmctl create annex
+  same "$(stands_in hollow "$sword")" isles
+  comes_home hollow "$sword"
+  verify_both
+}
+
 test_a_refusal_names_the_thing_and_turns_all_of_the_traveller_back() {
   local bag relic
   run_linked_realms
