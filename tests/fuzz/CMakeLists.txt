@@ -4,6 +4,7 @@ realmkeep_compile(fuzz_support COLD)
 
 realmkeep_fuzzer(blueprint SOURCES blueprint_fuzzer.cc PRIVATE fuzz_support)
 realmkeep_fuzzer(link SOURCES link_fuzzer.cc PRIVATE mock_peer)
+realmkeep_fuzzer(manifest SOURCES manifest_fuzzer.cc PRIVATE fuzz_support mock_peer)
 realmkeep_fuzzer(tiled SOURCES tiled_fuzzer.cc PRIVATE fuzz_support)
 realmkeep_fuzzer(world SOURCES world_fuzzer.cc PRIVATE fuzz_support)
 

@@ -9,39 +9,17 @@
 #include "base/check.h"
 #include "base/log.h"
 #include "dungeon/schema/catalog.h"
-#include "proto/serialized.h"
+#include "tests/fuzz/spell_out.h"
 #include "tests/realm/link/mock_peer.h"
 
 namespace realmkeep::fuzz {
 namespace {
 
-using proto::link::Manifest;
-
-// Chance would seldom hit on a name, so one of a single byte stands for the name with that number.
-void SpellOut(const PropertyTypes& types, Manifest::Property& property) {
-  const auto number_in = [](const std::string& name) { return static_cast<uint8_t>(name[0]); };
-  if (property.name().size() == 1)
-    property.set_name(types.FindByNumber(number_in(property.name()) % types.size())->name);
-  const PropertyType* const type = types.Find(property.name());
-  if (type == nullptr) return;
-  const google::protobuf::Descriptor& state = *type->defaults->GetDescriptor();
-  for (Manifest::Field& field : *property.mutable_fields()) {
-    if (field.name().size() == 1 && state.field_count() > 0)
-      field.set_name(state.field(number_in(field.name()) % state.field_count())->name());
-  }
-}
-
-void OfferManifest(links::MockPeer& peer, std::string bytes) {
-  if (Manifest manifest; manifest.ParseFromString(bytes)) {
-    for (Manifest::Thing& thing : *manifest.mutable_things()) {
-      for (Manifest::Property& property : *thing.mutable_properties())
-        SpellOut(peer.home.realm->state.catalog()->types(), property);
-    }
-    bytes = Serialized(manifest);
-  }
+void OfferManifest(links::MockPeer& peer, const std::string& bytes) {
   const std::string before = peer.Dump();
   peer.Connect();
-  const std::optional<proto::link::Verdict> verdict = peer.Offer(bytes);
+  const std::optional<proto::link::Verdict> verdict =
+      peer.Offer(SpellOut(peer.home.realm->state.catalog()->types(), bytes));
   RK_CHECK(verdict.has_value() == peer.goodbye.empty());
   if (!verdict || !verdict->is_accepted()) return RK_CHECK(peer.Dump() == before);
   peer.sea.executor().RunFor(Milliseconds(300));

@@ -5,7 +5,7 @@ set -euo pipefail
 shopt -s globstar nullglob
 
 root=$(realpath "$(dirname "$0")/../..")
-mkdir -p "$1"/{blueprint,link,protocol,telnet,tiled,world}
+mkdir -p "$1"/{blueprint,link,manifest,protocol,telnet,tiled,world}
 corpus=$(realpath "$1")
 
 for settings in "$root"/examples/**/realm.toml; do
@@ -60,14 +60,18 @@ manifests=(
    things { id { low: 3 } parent: 1 prototype: "coin"
      properties { name: "Stack" fields { name: "count" value { real: 3 } } } }
    account: "ann"'
+  'things { id { low: 1 } is_homebound: true
+     properties { name: "c" is_added: true fields { name: "a" value { integer: 7 } } } }
+   things { id { low: 2 } parent: 0 prototype: "coin" } is_sent_home: true'
 )
 for i in "${!manifests[@]}"; do
-  { printf '\0' && link link.Manifest <<<"${manifests[i]}"; } >"$corpus/link/manifest$i"
-  manifest=$(link link.Manifest <<<"${manifests[i]}" | quoted)
+  link link.Manifest <<<"${manifests[i]}" >"$corpus/manifest/$i"
+  { printf '\0' && cat "$corpus/manifest/$i"; } >"$corpus/link/manifest$i"
+  manifest=$(quoted <"$corpus/manifest/$i")
   verdict="verdict { ticket: '0123456789abcdef' is_accepted: true }"
   {
     printf '\1'
-    for frame in 'ask {}' "page { entries { $verdict is_inward: $i manifest: $manifest } }" \
+    for frame in 'ask {}' "page { entries { $verdict is_inward: $((i % 2)) manifest: $manifest } }" \
       'standing { agrees: true }' "offer { ticket: 'fedcba9876543210' manifest: $manifest }" \
       {inquiry,summons}' { high: 18446744065119649793 low: 11609435414431006721 }' \
       'standing { agrees: true is_closed: true }'; do
