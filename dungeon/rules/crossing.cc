@@ -7,6 +7,7 @@
 #include "dungeon/core.h"
 #include "dungeon/events.h"
 #include "dungeon/objects/character.h"
+#include "dungeon/objects/traits.h"
 #include "dungeon/save/blueprint.h"
 #include "proto/object.pb.h"
 
@@ -51,14 +52,21 @@ void RaiseNovelties(DungeonCore& core, std::span<const Slot> slots,
   }
 }
 
-GameObject OutermostCompatriotOf(GameObject visitor) {
+void SurrenderWithCompatriots(DungeonCore& core, GameObject visitor) {
   const std::optional<Passport> own = visitor.passport();
+  if (!own) return core.travel.Surrender(visitor);
   GameObject outermost = visitor;
-  for (GameObject holder = visitor.parent(); own && holder; holder = holder.parent()) {
+  for (GameObject holder = visitor.parent(); holder; holder = holder.parent()) {
     if (const auto passport = holder.passport(); passport && passport->realm == own->realm)
       outermost = holder;
   }
-  return outermost;
+  for (GameObject holder = outermost.parent(); holder; holder = holder.parent()) {
+    if (!IsCharacter(holder.id())) continue;
+    holder.Tell(core.catalog->phrases().Text(
+        "link.player.taken_home",
+        {{"thing", LabelOf(core.table, core.Resolve(outermost))}, {"realm", own->realm}}));
+  }
+  core.travel.Surrender(outermost);
 }
 
 }  // namespace realmkeep

@@ -34,7 +34,8 @@ void TurnBack(DungeonCore& core, GameObject traveller, std::string_view realm,
 void RaiseNovelties(DungeonCore& core, std::span<const Slot> slots,
                     const proto::Crossing& crossing);
 
-// The outermost of a visitor and its holders that is from the same realm.
-GameObject OutermostCompatriotOf(GameObject visitor);
+// Hands the registrar the outermost of a visitor and its holders that is from the same realm. A
+// player who carries that is told.
+void SurrenderWithCompatriots(DungeonCore& core, GameObject visitor);
 
 }  // namespace realmkeep

@@ -156,7 +156,8 @@ Reply::Result Inputs::Surrender(const proto::Input::Surrender& surrender) {
   if (!dungeon_.in_play()) return Missed();
   dungeon_.Activate([&] {
     const GameObject object = core.Find(id);
-    core.travel.Surrender(surrender.with_compatriots() ? OutermostCompatriotOf(object) : object);
+    surrender.with_compatriots() ? SurrenderWithCompatriots(core, object)
+                                 : core.travel.Surrender(object);
   });
   return outcome;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/log.h"
 #include "base/phrasebook.h"
 #include "base/status.h"
 #include "base/text.h"
@@ -199,16 +200,33 @@ absl::StatusOr<bool> Link::Deport(ObjectId visitor, bool takes_all) {
 
   RK_ASSIGN_OR_RETURN(const Parked whole, desk_.parked.Read(root));
   const std::set<ObjectId> company = CompanyOf(visitor, whole.blueprint, key_);
-  RK_ASSIGN_OR_RETURN(
-      std::vector<proto::Blueprint> taken, wharf_.TakeOut(root, [&](const proto::Object& object) {
-        return company.contains(IdOf(object)) && (takes_all || IsFrom(object, key_));
-      }));
+  const auto goes = [&](const proto::Object& object) {
+    return company.contains(IdOf(object)) && (takes_all || IsFrom(object, key_));
+  };
+  RK_ASSIGN_OR_RETURN(std::vector<proto::Blueprint> taken, wharf_.TakeOut(root, goes));
   Parked parked{std::move(taken.front()), whole.from};
+  std::set<std::string_view> leavings;
+  for (const proto::Object& object : whole.blueprint.objects()) {
+    if (company.contains(IdOf(object)) && !goes(object))
+      leavings.insert((*desk_.catalog)[object.prototype()].name);
+  }
+  TellOfLeavings(IdOf(parked.blueprint.objects(0)), leavings);
   for (const proto::Object& object : parked.blueprint.objects()) deportees_.erase(IdOf(object));
   parked.blueprint.mutable_crossing()->set_realm(name());
   parked.blueprint.mutable_crossing()->set_is_sent_home(true);
   Export(std::move(parked));
   return true;
+}
+
+void Link::TellOfLeavings(ObjectId guest, const std::set<std::string_view>& prototypes) {
+  if (!IsCharacter(guest) || prototypes.empty()) return;
+  const std::string things = fmt::format("{}", fmt::join(prototypes, ", "));
+  proto::LinkAnswer news;
+  *news.mutable_guest() = GuestOf(guest);
+  news.set_notice(
+      phrases().Text("link.player.left_behind", {{"realm", name()}, {"things", things}}));
+  Log(Severity::kInfo, "{}: is sent home, and leaves behind: {}", news.guest().name(), things);
+  desk_.announce(news);
 }
 
 // Its end is an offer like any other, so that the ledgers have it when a backup brings it back.

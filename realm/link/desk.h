@@ -54,7 +54,7 @@ struct Desk : LinksHost {
   // Has the office go through its work in a turn to come, at the latest by then.
   std::function<void(Time)> wake_at;
   void Wake() const { wake_at(now()); }
-  // Tells this node's lobby of a character that may need an account.
+  // Tells this node's lobby of a character that may need an account, or has a notice to read.
   std::function<void(const proto::LinkAnswer&)> announce;
 
  private:

@@ -24,14 +24,16 @@ constexpr size_t kMostPassLetters = 64;
 
 }  // namespace
 
+absl::Status Link::Unreachable(std::string_view phrase) const {
+  const bool will_pass = session_ && !session_->needs_consent && !session_->theirs.is_restored() &&
+                         FirstUnchecked() == nullptr;
+  return phrases().Refusal(
+      phrase, {{"realm", name()}},
+      will_pass ? absl::StatusCode::kUnavailable : absl::StatusCode::kFailedPrecondition);
+}
+
 absl::Status Link::AskForPass(ObjectId character, const OnResult& on_result) {
-  if (!is_open()) {
-    const bool will_pass = session_ && !session_->needs_consent &&
-                           !session_->theirs.is_restored() && FirstUnchecked() == nullptr;
-    return phrases().Refusal(
-        "link.player.unreachable", {{"realm", name()}},
-        will_pass ? absl::StatusCode::kUnavailable : absl::StatusCode::kFailedPrecondition);
-  }
+  if (!is_open()) return Unreachable("link.player.unreachable");
   Frame frame;
   SetId(character, *frame.mutable_inquiry());
   Say(frame);

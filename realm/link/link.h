@@ -71,6 +71,9 @@ class Link {
   // In guests.cc. The first two are for a character of this realm that is abroad.
   absl::Status AskForPass(ObjectId character, const OnResult& on_result);
   absl::Status Summon(ObjectId character);
+  // Why a player cannot get to a character while the link is shut, in the words of that phrase. The
+  // lobby tries again only if the link is about to open.
+  absl::Status Unreachable(std::string_view phrase) const;
   std::optional<proto::LinkAnswer::Guest> Redeem(const std::string& secret);
   proto::LinkAnswer DirectionsWith(const std::string& pass) const;
 
@@ -166,6 +169,7 @@ class Link {
   void SendVisitorsHome();
   // False while it is not done.
   absl::StatusOr<bool> Deport(ObjectId visitor, bool takes_all);
+  void TellOfLeavings(ObjectId guest, const std::set<std::string_view>& prototypes);
   void MournFor(ObjectId at_home);
 
   // In arrivals.cc.

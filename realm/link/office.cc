@@ -98,6 +98,8 @@ class Office final : public Links {
         (keeper != nullptr && keeper->InEscrowSince(root) > lately))
       return Missed();
     if (!moves_something) return std::nullopt;
+    if (keeper != nullptr && petition.has_entry() && !keeper->is_open())
+      return keeper->Unreachable("link.player.in_escrow");
     if (keeper != nullptr)
       return Unavailable("{} is in escrow, on its way to {}", object.ToString(), keeper->name());
     return wharf_.IsWanted(root) ? std::optional(Missed()) : std::nullopt;

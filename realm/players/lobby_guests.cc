@@ -77,7 +77,11 @@ void Lobby::OnGuest(const News& news) {
   proto::LinkAnswer answer;
   RK_CHECK(answer.ParseFromString(news.bytes));
   const proto::LinkAnswer::Guest& player = answer.guest();
-  if (player.has_home()) return AccountOfGuest(answer).IgnoreError();
+  if (player.has_home()) {
+    const absl::StatusOr<const Account*> guest = AccountOfGuest(answer);
+    if (guest.ok() && answer.has_notice()) Tell(**guest, answer.notice());
+    return;
+  }
   if (accounts_->Find(player.name()) != nullptr) return;
   Log(Severity::kWarning,
       "{0}: the backup lacks this account, whose character is abroad; it is made again, and "

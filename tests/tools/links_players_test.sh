@@ -128,10 +128,43 @@ test_either_owner_can_send_a_player_home() {
   follows_abroad ann
   relic=$(makes isles relic "$(guest)")
   realmctl send-home ann
+  reads ann 'These stay where you stood: coin, relic.'
+  grep -q 'ann@hollow: is sent home, and leaves behind: coin, relic' isles.log
   follows_home ann
   same "$(pack_of hollow "$ann")" sword
   eventually is_in_play isles "$relic"
   eventually is_settled
+  verify_both
+}
+
+test_a_player_reads_what_a_closing_link_takes_from_the_pack() {
+  local coin
+  run_with_ann_at_home
+  coin=$(makes isles coin)
+  goes_abroad isles "$coin"
+  quietly realmctl move "$(visitor hollow "$coin")" "$ann"
+  realmctl close-link isles
+  reads ann 'Your coin is sent home to isles.'
+  eventually is_in_play isles "$coin"
+  same "$(pack_of hollow "$ann")" sword
+}
+
+test_a_player_in_escrow_is_told_that_the_other_realm_is_down() {
+  run_with_ann_at_home
+  freeze_realm isles
+  types ann w
+  eventually link_has hollow '.escrow == 1'
+  kill_realm isles
+  reads ann 'on its way to isles, which cannot be reached just now; it is safe'
+  logs_in ann
+  reads ann 'on its way to isles'
+
+  start_realms isles
+  calls hollow isles
+  await_open
+  logs_in ann
+  follows_abroad ann
+  same "$(stands_in hollow "$ann")" isles
   verify_both
 }
 
