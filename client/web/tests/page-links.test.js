@@ -88,6 +88,7 @@ test("a login at home follows a character that is abroad, once that realm is up"
 
   // The tab is not there to be told, and its token at home is from a login that saw no game.
   await ann.page.goto("about:blank");
+  await until(() => !isles.ask("accounts")[0].playing);
   isles.run("send-home", "ann@hollow");
   await until(() => hollow.ask("links")[0].abroad === 0);
   await ann.page.goto(isles.url, { waitUntil: "commit" });
