@@ -1,5 +1,7 @@
 // A link's part in what leaves this realm: escrow, offers, and the sending home of visitors.
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "base/log.h"
@@ -220,7 +222,7 @@ absl::StatusOr<bool> Link::Deport(ObjectId visitor, bool takes_all) {
 
 void Link::TellOfLeavings(ObjectId guest, const std::set<std::string_view>& prototypes) {
   if (!IsCharacter(guest) || prototypes.empty()) return;
-  const std::string things = fmt::format("{}", fmt::join(prototypes, ", "));
+  const std::string things = fmt::to_string(fmt::join(prototypes, ", "));
   proto::LinkAnswer news;
   *news.mutable_guest() = GuestOf(guest);
   news.set_notice(
