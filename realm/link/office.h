@@ -13,7 +13,8 @@ namespace realmkeep::links {
 struct OfficeOptions {
   // That of the registrar's node.
   uint32_t boot = 0;
-  // Tells that node's lobby of a character that may need an account, with a serialized LinkAnswer.
+  // Tells that node's lobby of a character that may need an account, or has a notice to read, with
+  // a serialized LinkAnswer.
   std::function<void(std::string)> announce;
 };
 

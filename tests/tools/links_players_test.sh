@@ -33,6 +33,15 @@ run_with_ann_abroad() {
   eventually is_settled
 }
 
+ann_gets_there_once_isles_is_back() {
+  start_realms isles
+  calls hollow isles
+  await_open
+  logs_in ann
+  follows_abroad ann
+  same "$(stands_in hollow "$ann")" isles
+}
+
 guest() { at isles character_of ann@hollow; }
 
 # pack_of WORLD ID prints the prototypes of what it holds.
@@ -159,12 +168,7 @@ test_a_player_in_escrow_is_told_that_the_other_realm_is_down() {
   logs_in ann
   reads ann 'on its way to isles'
 
-  start_realms isles
-  calls hollow isles
-  await_open
-  logs_in ann
-  follows_abroad ann
-  same "$(stands_in hollow "$ann")" isles
+  ann_gets_there_once_isles_is_back
   verify_both
 }
 
@@ -184,12 +188,7 @@ test_logging_in_at_home_while_abroad_gives_a_new_pass() {
   awaits_link hollow down
   logs_in ann
   reads ann 'in isles, which cannot be reached just now'
-  start_realms isles
-  calls hollow isles
-  await_open
-  logs_in ann
-  follows_abroad ann
-  same "$(stands_in hollow "$ann")" isles
+  ann_gets_there_once_isles_is_back
 }
 
 test_a_character_that_is_destroyed_abroad_begins_anew_at_home() {

@@ -96,9 +96,7 @@ absl::Status AnswerWith(const Arguments& arguments, const absl::StatusOr<api::Ob
   if (arguments.json) {
     Print(object->json() + '\n');
   } else {
-    Print(object->json() == "null"
-              ? "done, and the object is gone: it was destroyed, or has left for a linked realm\n"
-              : for_people(*object));
+    Print(object->json() == "null" ? "done, and the object is gone\n" : for_people(*object));
   }
   return absl::OkStatus();
 }
