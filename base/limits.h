@@ -34,6 +34,12 @@ inline constexpr size_t kMaxListedRepeats = 10;             // Of one message in
 inline constexpr int kMaxWorkers = 1024;
 inline constexpr size_t kMaxAssetBytes = size_t{32} << 20;
 inline constexpr size_t kMaxTitleBytes = 200;
+inline constexpr size_t kMaxTiledDefaults = 1024;  // For one class, with those inside it.
+inline constexpr size_t kMaxTiledFrames = 64;
+inline constexpr int kMaxTilePixels = 4096;
+inline constexpr size_t kMaxImageLayers = 64;
+inline constexpr size_t kMaxNeighbours = 64;
+inline constexpr int kMaxGroundAheadCells = 16;
 
 // Events and timers.
 inline constexpr int kMaxEventRangeCells = 64;
@@ -45,6 +51,9 @@ inline constexpr int64_t kMaxTimerDelayMs = int64_t{100} * 366 * 24 * 3600 * 100
 
 // The standard kit.
 inline constexpr int kMaxSightCells = 32;
+inline constexpr int kMaxLightCells = 12;
+inline constexpr size_t kMaxAreaCells = 1'000'000;
+inline constexpr size_t kMaxSpawnerCount = 256;
 inline constexpr size_t kMaxPathSearchCells = 4096;
 inline constexpr size_t kMaxPartyMembers = 16;
 inline constexpr int kMaxNoticeCells = 12;    // How far chasers and fleers see, and listeners hear.
@@ -184,6 +193,8 @@ inline constexpr size_t kMaxGhosts = 2048;
 inline constexpr size_t kMaxGhostsPerPlace = 256;  // On one cell, or directly in one object.
 inline constexpr size_t kMaxSentPropertyBytes = 8192;
 inline constexpr size_t kMaxGrounds = 16'384;  // For all in one dungeon.
+inline constexpr size_t kMaxGroundBytes = 4096;
+inline constexpr size_t kMaxGlows = 32;
 inline constexpr size_t kPacketBudgetBytes = 1200;
 inline constexpr size_t kMaxPacketsInFlight = 32;
 inline constexpr int64_t kPacketGapMs = 100;

@@ -19,7 +19,11 @@ class Pace {
   // When it is next allowed.
   Time next() const { return rested_at_ - gap_ * (burst_ - 1); }
 
-  void Take(Time now) { rested_at_ = std::max(rested_at_, now) + gap_; }
+  void Take(Time now) { Take(now, gap_); }
+  // For one that counts as more or less than others.
+  void Take(Time now, Duration gap) { rested_at_ = std::max(rested_at_, now) + gap; }
+
+  Duration gap() const { return gap_; }
 
   // It is then as good as new.
   Time rested_at() const { return rested_at_; }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <exception>
 
+#include "dungeon/border/horizon.h"
 #include "dungeon/events.h"
 #include "dungeon/rules/stalled_timers.h"
 
@@ -41,6 +42,22 @@ void DungeonCore::End() {
   funnel.EndActivation();
   owner_.store({}, std::memory_order_relaxed);
 }
+
+DungeonCore::~DungeonCore() = default;
+
+void DungeonCore::SetEnvironment(Environment environment) {
+  environment_ = std::move(environment);
+  ForgetHorizon();
+}
+
+const Horizon& DungeonCore::horizon() {
+  if (horizon_ == nullptr) {
+    horizon_ = std::make_unique<Horizon>(*catalog, environment_.ground_ahead);
+  }
+  return *horizon_;
+}
+
+void DungeonCore::ForgetHorizon() { horizon_.reset(); }
 
 void DungeonCore::FireTimer(Time time) {
   Activate(time, [this] {

@@ -20,6 +20,8 @@
 
 namespace realmkeep {
 
+class Horizon;
+
 // A dungeon's Lua state, as far as those who run no scripts know it.
 class ScriptState {
  public:
@@ -40,6 +42,7 @@ class DungeonCore final : public Dungeon {
   };
 
   DungeonCore(Identity identity, std::shared_ptr<const Catalog> catalog, Border& border);
+  ~DungeonCore();
 
   static DungeonCore& Of(Dungeon& dungeon) { return static_cast<DungeonCore&>(dungeon); }
   static const DungeonCore& Of(const Dungeon& dungeon) {
@@ -73,6 +76,12 @@ class DungeonCore final : public Dungeon {
     const ObjectRecord& record = table[slot];
     return record.parent == kNoSlot ? Place(table.at(slot)) : Place::Inside(Handle(record.parent));
   }
+
+  const Environment& environment() const { return environment_; }
+  void SetEnvironment(Environment environment);
+  // It is read when it is first needed, and lasts until the environment or the catalog changes.
+  const Horizon& horizon();
+  void ForgetHorizon();
 
   ObjectId Mint() { return ObjectId::Mint(identity.id, identity.boot, next_serial++); }
 
@@ -136,6 +145,8 @@ class DungeonCore final : public Dungeon {
   void Begin(Time time);
   void End();
 
+  Environment environment_;
+  std::unique_ptr<const Horizon> horizon_;
   // The thread that is inside Activate.
   std::atomic<std::thread::id> owner_;
   // Apart, so that everyday warnings cannot crowd out an error.

@@ -25,6 +25,7 @@ absl::Status Dispatch(GameObject character, const Command& command) {
   if (declared != nullptr && MeetsNeeds(character, *declared)) {
     return ObeyDeclared(character, command, *declared);
   }
+  if (const Verb* step = FindDiagonalStep(character, name)) return step->obey(character, command);
   for (const Verb& verb : StandardVerbs()) {
     if (verb.name != name || verb.role > command.role) continue;
     return verb.obey != nullptr ? verb.obey(character, command) : absl::UnimplementedError("");
@@ -43,7 +44,8 @@ absl::Status Obey(GameObject character, const Command& command) {
   if (!character) return kit::Gone(character);
   if (command.words.verb == "inventory") kit::GatherPack(character);
   absl::Status done = Dispatch(character, command);
-  if (done.ok() && !StepOf(command.words.verb)) kit::GatherPack(character);
+  const bool is_step = StepOf(command.words.verb) || DiagonalStepOf(command.words.verb);
+  if (done.ok() && !is_step) kit::GatherPack(character);
   return done;
 }
 

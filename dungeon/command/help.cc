@@ -59,6 +59,10 @@ void TellHelp(GameObject character, Role role, std::string_view verb) {
     return character.Tell(HelpInFull(**asked, phrases));
   }
 
+  if (const Verb* step = FindDiagonalStep(character, verb)) {
+    return character.Tell(HelpLine(*step, phrases));
+  }
+
   std::string help = phrases.Text("help.heading");
   std::string_view last_usage;
   for (const Verb& standard : StandardVerbs()) {
@@ -67,6 +71,8 @@ void TellHelp(GameObject character, Role role, std::string_view verb) {
     if (std::exchange(last_usage, standard.usage) != standard.usage) {
       help += "\n" + HelpLine(standard, phrases);
     }
+    const Verb* const step = standard.name == "w" ? FindDiagonalStep(character, "ne") : nullptr;
+    if (step != nullptr) help += "\n" + HelpLine(*step, phrases);
   }
   for (const DeclaredCommand* command : declared) help += "\n" + HelpLine(*command, phrases);
   character.Tell(help);

@@ -9,12 +9,14 @@
 #include <utility>
 
 #include "base/text.h"
+#include "dungeon/border/horizon.h"
 #include "dungeon/command/nouns.h"
 #include "dungeon/command/words.h"
 #include "dungeon/core.h"
 #include "dungeon/kit/common.h"
 #include "dungeon/kit/health.h"
-#include "dungeon/kit/sight.h"
+#include "dungeon/kit/light.h"
+#include "dungeon/kit/rays.h"
 #include "dungeon/objects/character.h"
 #include "dungeon/properties/appearance.h"
 #include "dungeon/properties/carrying.h"
@@ -50,6 +52,19 @@ struct CellLook {
   std::string ink{kPlainInk};
 };
 
+CellLook LookOf(const proto::Graphic& graphic, std::string_view if_none) {
+  const std::optional<uint32_t> rgb = Graphic::ParseColor(graphic.color());
+  return {graphic.glyph().empty() ? std::string(if_none) : Printable(graphic.glyph()),
+          rgb ? Ink(*rgb) : std::string(kPlainInk)};
+}
+
+CellLook LookOfGroundAhead(const Horizon& horizon, Position cell) {
+  CellLook look{horizon.Has<proto::Obstacle>(cell) ? "#" : "."};
+  horizon.ForEach<proto::Graphic>(
+      cell, [&](const proto::Graphic& graphic) { look = LookOf(graphic, look.glyph); });
+  return look;
+}
+
 // The character itself, or else the topmost obstacle, or else the topmost thing with a glyph.
 CellLook LookOf(GameObject character, Position cell) {
   Objects stack = character.dungeon().ObjectsAt(cell);
@@ -63,23 +78,20 @@ CellLook LookOf(GameObject character, Position cell) {
     const int rank = object == character ? 3 : played || object.Get<Obstacle>() ? 2 : drawn ? 1 : 0;
     if (rank == 0 || rank < best) continue;
     best = rank;
-    const std::optional<uint32_t> rgb =
-        graphic ? Graphic::ParseColor(graphic->color()) : std::nullopt;
-    look = {drawn    ? Printable(graphic->glyph())
-            : played ? "@"
-                     : "#",
-            rgb ? Ink(*rgb) : std::string(kPlainInk)};
+    look = LookOf(graphic ? *graphic : proto::Graphic::default_instance(), played ? "@" : "#");
   }
-  if (best == 0 && kit::IsInBounds(character.dungeon(), cell)) look.glyph = ".";
+  if (best == 0) look.glyph = ".";
   return look;
 }
 
 bool IsScenery(GameObject object) {
-  static constexpr std::array<std::string_view, 6> kOfScenery{"Graphic",  "Marker", "Name",
-                                                              "Obstacle", "Opaque", "Sprite"};
+  static constexpr std::array<std::string_view, 8> kOfScenery{
+      "Barrier", "Graphic", "Light", "Marker", "Name", "Obstacle", "Opaque", "Sprite"};
   const DungeonCore& core = DungeonCore::Of(object.dungeon());
   return std::ranges::all_of(core.table.ShapeOf(core.Resolve(object)), [&](const auto& property) {
-    return property.state == nullptr || kit::Contains(kOfScenery, property.type->name);
+    const bool is_the_worlds_own = property.type->origin == internal::Origin::kScript;
+    return property.state == nullptr ||
+           (!is_the_worlds_own && kit::Contains(kOfScenery, property.type->name));
   });
 }
 
@@ -126,11 +138,16 @@ std::string Caption(GameObject character) {
 }  // namespace
 
 std::string DrawView(GameObject character, int sight, const Screen& screen) {
-  Dungeon& dungeon = character.dungeon();
+  DungeonCore& core = DungeonCore::Of(character.dungeon());
   const Position eye = character.position();
-  std::vector<Position> seen = kit::FieldOfView(dungeon, eye, sight);
+  std::vector<Position> seen = kit::CellsInLine(core, eye, sight);
+  kit::DropUnlit(core, eye, sight, seen);
   std::erase_if(seen, [&](Position cell) {
-    return 2 * std::abs(cell.x - eye.x) >= screen.columns ||
+    const bool is_ahead =
+        core.environment().NeighbourAt(cell) != nullptr && core.bounds() &&
+        kit::IsNear(core.bounds()->Clamp(cell), cell, limits::kMaxGroundAheadCells);
+    return !(kit::IsInBounds(core, cell) || is_ahead) ||
+           2 * std::abs(cell.x - eye.x) >= screen.columns ||
            2 * std::abs(cell.y - eye.y) >= screen.rows - kTextRows;
   });
   std::ranges::sort(seen, {}, [](Position cell) { return std::pair(cell.y, cell.x); });
@@ -146,7 +163,8 @@ std::string DrawView(GameObject character, int sight, const Screen& screen) {
       pen = {west, cell.y};
     }
     text.append(cell.x - pen.x, ' ');
-    const CellLook look = LookOf(character, cell);
+    const CellLook look = kit::IsInBounds(core, cell) ? LookOf(character, cell)
+                                                      : LookOfGroundAhead(core.horizon(), cell);
     if (screen.colored && std::exchange(ink, look.ink) != look.ink) text += look.ink;
     text += look.glyph;
     pen.x = cell.x + 1;

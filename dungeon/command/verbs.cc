@@ -26,6 +26,7 @@
 #include "dungeon/kit/party.h"
 #include "dungeon/kit/queries.h"
 #include "dungeon/kit/speech.h"
+#include "dungeon/kit/steps.h"
 #include "dungeon/objects/character.h"
 #include "dungeon/properties/carrying.h"
 
@@ -56,7 +57,9 @@ absl::Status Handle(GameObject me, const Command& command, std::string_view done
 
 absl::Status Step(GameObject me, const Command& command) {
   RK_RETURN_IF_ERROR(kit::CheckCanAct(me));
-  const MoveResult moved = kit::TakeStep(me, me.position() + *StepOf(command.words.verb));
+  const std::string& verb = command.words.verb;
+  const Position step = StepOf(verb).value_or(DiagonalStepOf(verb).value_or(Position()));
+  const MoveResult moved = kit::TakeStep(me, me.position() + step);
   if (command.step != nullptr) *command.step = moved;
   if (moved) return absl::OkStatus();
   if (!me || DungeonCore::Of(me.dungeon()).out_tray.Tells(me.id())) return Refused("");
@@ -300,5 +303,11 @@ constexpr Verb kVerbs[] = {
 }  // namespace
 
 std::span<const Verb> StandardVerbs() { return kVerbs; }
+
+const Verb* FindDiagonalStep(GameObject character, std::string_view name) {
+  static constexpr Verb kStep{"ne", Step, "help.verbs.diagonal_step.usage",
+                              "help.verbs.diagonal_step.does"};
+  return DiagonalStepOf(name) && kit::HasDiagonalSteps(character.dungeon()) ? &kStep : nullptr;
+}
 
 }  // namespace realmkeep::command

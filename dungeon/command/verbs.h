@@ -21,4 +21,7 @@ struct Verb {
 
 std::span<const Verb> StandardVerbs();
 
+// Null unless `name` is that of one, and the world has them.
+const Verb* FindDiagonalStep(GameObject character, std::string_view name);
+
 }  // namespace realmkeep::command

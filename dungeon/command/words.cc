@@ -53,6 +53,14 @@ std::optional<Position> StepOf(std::string_view verb) {
   return std::nullopt;
 }
 
+std::optional<Position> DiagonalStepOf(std::string_view verb) {
+  if (verb == "ne" || verb == "northeast") return Position{1, -1};
+  if (verb == "nw" || verb == "northwest") return Position{-1, -1};
+  if (verb == "se" || verb == "southeast") return Position{1, 1};
+  if (verb == "sw" || verb == "southwest") return Position{-1, 1};
+  return std::nullopt;
+}
+
 std::vector<std::string_view> SplitIntoWords(std::string_view text) {
   std::vector<std::string_view> words;
   for (size_t end = 0, start = 0; (start = text.find_first_not_of(' ', end)) != text.npos;) {

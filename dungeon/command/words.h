@@ -31,6 +31,8 @@ bool IsTakenByRealm(std::string_view verb);
 
 // The step that a verb asks for, if it does.
 std::optional<Position> StepOf(std::string_view verb);
+// These are commands only in a world that has such steps.
+std::optional<Position> DiagonalStepOf(std::string_view verb);
 
 // They point into the text.
 std::vector<std::string_view> SplitIntoWords(std::string_view text);

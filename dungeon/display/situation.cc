@@ -4,12 +4,14 @@
 
 #include "dungeon/kit/common.h"
 #include "dungeon/kit/health.h"
+#include "dungeon/kit/steps.h"
 
 namespace realmkeep::display {
 namespace {
 
 constexpr std::pair<const char*, Position> kWays[] = {
-    {"n", {0, -1}}, {"s", {0, 1}}, {"e", {1, 0}}, {"w", {-1, 0}}};
+    {"n", {0, -1}},  {"s", {0, 1}},    {"e", {1, 0}},  {"w", {-1, 0}},
+    {"ne", {1, -1}}, {"nw", {-1, -1}}, {"se", {1, 1}}, {"sw", {-1, 1}}};
 
 }  // namespace
 
@@ -24,7 +26,11 @@ proto::Situation SituationOf(GameObject character) {
   situation.mutable_cell()->set_y(cell.y);
   situation.mutable_cell()->set_z(cell.z);
   for (const auto& [name, step] : kWays) {
-    if (kit::IsFreeFor(character, cell + step)) situation.add_exits(name);
+    const Position next = cell + step;
+    if (kit::Contains(kit::StepsIn(core), step) && kit::IsOpenTo(character, next) &&
+        kit::IsStepClear(character, cell, next)) {
+      situation.add_exits(name);
+    }
   }
   if (const auto health = character.Get<kit::Health>()) {
     situation.set_health(health->points());

@@ -54,6 +54,7 @@ void FieldFilter::Paint(std::span<const PropertyState> properties, Mask mask, bo
     painted.set_type(type.number);
     size_t bytes = 0;
     ForEachField(type, ShownFields(type, owned), [&](const FieldDescriptor& field) {
+      if (IsOmitted(*property.state, field)) return;
       proto::Value value = ReadField(*property.state, field);
       if (bytes + value.ByteSizeLong() > limits::kMaxSentPropertyBytes) return;
       bytes += value.GetCachedSize();

@@ -15,8 +15,8 @@ FieldOfView::~FieldOfView() {
   for (auto& [key, glimpse] : glimpses_) scenery_.Detach(glimpse);
 }
 
-void FieldOfView::LookFrom(Position eye) {
-  if (std::exchange(eye_, eye) == eye) return;
+bool FieldOfView::LookFrom(Position eye) {
+  if (std::exchange(eye_, eye) == eye) return false;
   for (Glimpse* const glimpse : near_) glimpse->visible = 0;
   Surround(eye);
   const Position corner = near_.front()->plot->corner;
@@ -33,6 +33,7 @@ void FieldOfView::LookFrom(Position eye) {
   for (const Position out : kit::kSteps) {
     kit::Quadrant(eye, out).Cast(kit::kWholeQuadrant, 1, sight_, is_opaque, see);
   }
+  return true;
 }
 
 void FieldOfView::Surround(Position eye) {

@@ -22,9 +22,12 @@ class FieldOfView {
 
   int sight() const { return sight_; }
 
-  // Looks again, if the eye has moved or something in view has become opaque or clear.
-  void LookFrom(Position eye);
-  void OnOpacityChanged() { eye_.reset(); }
+  // Looks again, and is true, if the eye has moved or Invalidate has been called.
+  bool LookFrom(Position eye);
+  // Something in view has become opaque or clear, or the light has changed.
+  void Invalidate() { eye_.reset(); }
+  // Unset while it has to look again anyway.
+  const std::optional<Position>& eye() const { return eye_; }
 
   // All that have visible cells, and some more.
   std::span<Glimpse* const> near() const { return near_; }

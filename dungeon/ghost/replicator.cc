@@ -1,5 +1,7 @@
 #include "dungeon/ghost/replicator.h"
 
+#include "dungeon/kit/light.h"
+
 namespace realmkeep::ghost {
 namespace {
 
@@ -8,7 +10,10 @@ constexpr int kPacketsPerFlush = 64;
 }  // namespace
 
 Replicator::Replicator(DungeonCore& core, Watcher* earlier)
-    : shared_(core), earlier_(earlier), lock_(core.catalog->types().Find("Lock")) {
+    : shared_(core),
+      earlier_(earlier),
+      lock_(core.catalog->types().Find("Lock")),
+      is_dark_(kit::IsDark(core)) {
   core.funnel.SetWatcher(this);
 }
 
@@ -66,6 +71,9 @@ void Replicator::Flush(absl::FunctionRef<void(ObjectId, protocol::Packet&)> send
 
 void Replicator::OnPlaceChanged(Slot slot) {
   if (earlier_ != nullptr) earlier_->OnPlaceChanged(slot);
+  if (is_dark_ && shared_.lamplight.DependsOn(slot)) {
+    OnLightChanged(slot, shared_.lamplight.CastsShadow(slot));
+  }
   shared_.scenery.Touch(shared_.core.table.at(slot));
   for (Ghost* ghost = shared_.chains.First(slot); ghost != nullptr; ghost = ghost->next) {
     Mark(*ghost, kPlace);
@@ -74,6 +82,7 @@ void Replicator::OnPlaceChanged(Slot slot) {
 
 void Replicator::OnReshaped(Slot slot) {
   if (earlier_ != nullptr) earlier_->OnReshaped(slot);
+  if (is_dark_) OnLightChanged(slot, /*shadows_too=*/true);
   shared_.scenery.Touch(shared_.core.table.at(slot));
   for (Ghost* ghost = shared_.chains.First(slot); ghost != nullptr; ghost = ghost->next) {
     Mark(*ghost, kWhole);
@@ -82,6 +91,7 @@ void Replicator::OnReshaped(Slot slot) {
 
 void Replicator::OnFieldsChanged(Slot slot, const PropertyType& type, FieldMask fields) {
   if (earlier_ != nullptr) earlier_->OnFieldsChanged(slot, type, fields);
+  if (is_dark_ && shared_.lamplight.IsOfLight(type)) OnLightChanged(slot, /*shadows_too=*/false);
   // A lock decides whether contents are in scope.
   if (&type == lock_ || shared_.scenery.IsOfTerrain(type)) {
     shared_.scenery.Touch(shared_.core.table.at(slot));
@@ -89,6 +99,14 @@ void Replicator::OnFieldsChanged(Slot slot, const PropertyType& type, FieldMask 
   for (Ghost* ghost = shared_.chains.First(slot); ghost != nullptr; ghost = ghost->next) {
     if ((fields & shared_.field_filter.ShownFields(type, ghost->owned)) != 0)
       Mark(*ghost, MaskOf(type));
+  }
+}
+
+void Replicator::OnLightChanged(Slot slot, bool shadows_too) {
+  if (shadows_too) shared_.lamplight.OnShadowsChanged();
+  for (auto& [character, viewer] : viewers_) {
+    viewer.OnLightChanged(shared_.core.table.at(slot));
+    Reschedule(viewer);
   }
 }
 

@@ -10,7 +10,7 @@ namespace realmkeep::ghost {
 
 // Keeps the clients of one dungeon up to date. It watches the funnel, marks ghosts, and has each
 // viewer compose a packet when one is due; a viewer with nothing to send costs nothing. It belongs
-// to the dungeon's thread, and must not outlive the dungeon's catalog.
+// to the dungeon's thread, and must not outlive the dungeon's catalog or environment.
 class Replicator final : private Watcher {
  public:
   // It stands in for the funnel's `earlier` watcher, if it has one, and passes all on to that.
@@ -44,12 +44,14 @@ class Replicator final : private Watcher {
   void OnReshaped(Slot slot) override;
   void OnFieldsChanged(Slot slot, const PropertyType& type, FieldMask fields) override;
 
+  void OnLightChanged(Slot slot, bool shadows_too);
   void Mark(Ghost& ghost, Mask mask);
   void Reschedule(Viewer& viewer);
 
   SharedView shared_;
   Watcher* const earlier_;
   const PropertyType* const lock_;
+  const bool is_dark_;
   absl::node_hash_map<ObjectId, Booking> viewers_;
   absl::btree_set<std::pair<Time, ObjectId>> schedule_;
 };

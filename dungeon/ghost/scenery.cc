@@ -4,19 +4,24 @@
 #include <bit>
 
 #include "base/limits.h"
+#include "dungeon/border/horizon.h"
 #include "dungeon/objects/character.h"
 #include "proto/properties.pb.h"
 #include "proto/serialized.h"
 
 namespace realmkeep::ghost {
 
-Scenery::Scenery(const DungeonCore& core, const FieldFilter& field_filter)
+Scenery::Scenery(DungeonCore& core, const FieldFilter& field_filter)
     : core_(core),
       field_filter_(field_filter),
       opaque_(core.catalog->types().Find("Opaque")),
-      terrain_types_{opaque_, core.catalog->types().Find("Obstacle"),
-                     core.catalog->types().Find("Name"), core.catalog->types().Find("Graphic"),
-                     core.catalog->types().FindByState(proto::Sprite::default_instance())} {}
+      terrain_types_{opaque_,
+                     core.catalog->types().Find("Obstacle"),
+                     core.catalog->types().Find("Name"),
+                     core.catalog->types().Find("Graphic"),
+                     core.catalog->types().FindByState(proto::Sprite::default_instance()),
+                     core.catalog->types().FindByState(proto::Light::default_instance()),
+                     core.catalog->types().FindByState(proto::Barrier::default_instance())} {}
 
 void Scenery::Attach(Glimpse& glimpse, Position cell) {
   const auto [entry, is_new] = plots_.try_emplace(ChunkOf(cell));
@@ -79,7 +84,10 @@ void Scenery::ReadCell(Plot& plot, int index) {
   if (const Slot own = core_.tree.CellObject(cell); own != kNoSlot) read(own);
   for (Slot slot = core_.tree.FirstOn(cell); slot != kNoSlot; slot = table[slot].next) read(slot);
 
-  plot.grounds[index] = NumberOf(terrain);
+  std::string tiles = GroundAhead(cell);
+  if (!tiles.empty() && core_.horizon().Has<proto::Opaque>(cell)) plot.opaque |= CellOf(cell);
+  for (const Slot slot : terrain) AppendTile(slot, tiles);
+  plot.grounds[index] = NumberOf(std::move(tiles));
   if (plot.grounds[index] == 0) things.insert(things.begin(), terrain.begin(), terrain.end());
   if (things.size() > limits::kMaxGhostsPerPlace) {
     things.erase(things.begin(), things.end() - limits::kMaxGhostsPerPlace);
@@ -99,29 +107,45 @@ bool Scenery::IsTerrain(Slot slot) const {
          });
 }
 
-std::string Scenery::TileOf(Slot slot) const {
+std::string Scenery::TileOf(std::span<const PropertyState> properties) const {
   protocol::Ground ground;
-  field_filter_.Paint(core_.table.PropertiesOf(slot), kEverything, /*owned=*/false,
-                      *ground.add_tiles()->mutable_properties());
-  return Serialized(ground);
+  auto& painted = *ground.add_tiles()->mutable_properties();
+  for (const PropertyState& property : properties) {
+    if (IsOfTerrain(*property.type)) {
+      field_filter_.Paint({&property, 1}, kEverything, /*owned=*/false, painted);
+    }
+  }
+  return painted.empty() ? "" : Serialized(ground);
 }
 
-uint32_t Scenery::NumberOf(std::span<const Slot> terrain) {
-  if (terrain.empty()) return 0;
-  std::string tiles;
-  for (const Slot slot : terrain) {
-    if (core_.table[slot].own != nullptr) {
-      tiles += TileOf(slot);
-      continue;
-    }
-    std::string& shared = tiles_by_prototype_[core_.table[slot].prototype];
-    if (shared.empty()) shared = TileOf(slot);
-    tiles += shared;
+void Scenery::AppendTile(Slot slot, std::string& tiles) {
+  const ObjectRecord& record = core_.table[slot];
+  std::string alone;
+  std::string* tile = &alone;
+  if (record.own == nullptr) {
+    tile = &tiles_by_prototype_[record.prototype];
+  } else if (record.own.holders() > 1) {
+    auto& [held, known] = tiles_by_state_[record.own.get()];
+    if (held == nullptr) held = record.own.Share();
+    tile = &known;
   }
+  if (tile->empty()) *tile = TileOf(core_.table.PropertiesOf(slot));
+  tiles += *tile;
+}
+
+std::string Scenery::GroundAhead(Position cell) const {
+  std::string tiles;
+  if (!core_.saved_bounds || core_.saved_bounds->Contains(cell)) return tiles;
+  for (const Horizon::Tile tile : core_.horizon().At(cell)) tiles += TileOf(tile);
+  return tiles;
+}
+
+uint32_t Scenery::NumberOf(std::string tiles) {
+  if (tiles.empty()) return 0;
   if (const auto found = numbers_by_tiles_.find(tiles); found != numbers_by_tiles_.end()) {
     return found->second;
   }
-  if (grounds_.size() > limits::kMaxGrounds || tiles.size() > limits::kPacketBudgetBytes) return 0;
+  if (grounds_.size() > limits::kMaxGrounds || tiles.size() > limits::kMaxGroundBytes) return 0;
   protocol::Ground& ground = grounds_.emplace_back();
   RK_CHECK(ground.ParseFromString(tiles));
   ground.set_number(grounds_.size() - 1);

@@ -45,7 +45,8 @@ struct Glimpse {
 };
 
 // The chunks that players are near, each read once for all of them. It parts terrain, which is what
-// has no properties but Name, Graphic, Obstacle and Opaque and holds nothing, from things.
+// holds nothing and has no properties but Name, Graphic, Sprite, Light, Obstacle, Barrier and
+// Opaque, from things. Outside the bounds, the ground ahead is terrain too.
 class Scenery {
  public:
   struct Change {
@@ -55,7 +56,7 @@ class Scenery {
     CellSet terrain = 0;
   };
 
-  Scenery(const DungeonCore& core, const FieldFilter& field_filter);
+  Scenery(DungeonCore& core, const FieldFilter& field_filter);
 
   // A plot lasts for as long as it has a glimpse.
   void Attach(Glimpse& glimpse, Position cell);
@@ -79,19 +80,23 @@ class Scenery {
   Change Read(Plot& plot, CellSet cells);
   void ReadCell(Plot& plot, int index);
   bool IsTerrain(Slot slot) const;
-  std::string TileOf(Slot slot) const;
+  std::string TileOf(std::span<const PropertyState> properties) const;
+  void AppendTile(Slot slot, std::string& tiles);
+  std::string GroundAhead(Position cell) const;
   // 0 if there is no terrain, or no number left for it.
-  uint32_t NumberOf(std::span<const Slot> terrain);
+  uint32_t NumberOf(std::string tiles);
 
-  const DungeonCore& core_;
+  DungeonCore& core_;
   const FieldFilter& field_filter_;
   const PropertyType* const opaque_;
-  const std::array<const PropertyType*, 5> terrain_types_;
+  const std::array<const PropertyType*, 7> terrain_types_;
 
   absl::node_hash_map<ChunkKey, Plot> plots_;
   std::vector<ChunkKey> touched_;
   // A tile is a serialized Ground of one, so a cell's tiles laid end to end are its Ground.
   absl::flat_hash_map<uint32_t, std::string> tiles_by_prototype_;
+  // For states that many objects hold. It holds each too, so that none can change.
+  absl::flat_hash_map<const OwnState*, std::pair<OwnStatePtr, std::string>> tiles_by_state_;
   absl::flat_hash_map<std::string, uint32_t> numbers_by_tiles_;
   std::deque<protocol::Ground> grounds_{1};
 };

@@ -5,12 +5,14 @@
 #include <cstdlib>
 #include <tuple>
 
-#include "base/text.h"
+#include "dungeon/ghost/setting.h"
 #include "dungeon/interaction/manager.h"
 #include "dungeon/kit/common.h"
 #include "dungeon/kit/cues.h"
 #include "dungeon/kit/inventory.h"
+#include "dungeon/kit/light.h"
 #include "proto/id_bytes.h"
+#include "proto/serialized.h"
 
 namespace realmkeep::ghost {
 namespace {
@@ -67,10 +69,17 @@ void Viewer::OnChange(Glimpse& glimpse, const Scenery::Change& change) {
   glimpse.sent &= ~change.terrain;
   // An opaque cell shows where a clear one would not, so one out of view can come into it.
   if (change.opacity != 0 && std::ranges::count(field_of_view_.near(), &glimpse) != 0) {
-    field_of_view_.OnOpacityChanged();
+    field_of_view_.Invalidate();
     OnScopeChanged();
   }
   if ((change.touched & glimpse.visible) != 0) OnScopeChanged();
+}
+
+void Viewer::OnLightChanged(Position cell) {
+  const std::optional<Position>& eye = field_of_view_.eye();
+  if (!eye || !kit::IsNear(*eye, cell, field_of_view_.sight() + limits::kMaxLightCells)) return;
+  field_of_view_.Invalidate();
+  OnScopeChanged();
 }
 
 void Viewer::Answer(uint32_t command) {
@@ -97,6 +106,7 @@ void Viewer::Settle(const InFlight& packet, bool delivered) {
   }
   if (delivered) return known_grounds_.insert(packet.grounds.begin(), packet.grounds.end());
   for (const auto& [chunk, cells] : packet.cells) field_of_view_.OnLost(chunk, cells);
+  owes_lighting_ |= packet.has_lighting;
   stirred_ = true;
 }
 
@@ -107,7 +117,9 @@ Time Viewer::probe_due() const {
 
 Time Viewer::next_due() const {
   if (!has_room() || (!stirred_ && !owes_answer_)) return probe_due();
-  return last_sent_ + Milliseconds(owes_answer_ ? limits::kAnswerGapMs : limits::kPacketGapMs);
+  // A map with many layers would else come more slowly than one walks over it.
+  const bool is_urgent = owes_answer_ || owes_ground_;
+  return last_sent_ + Milliseconds(is_urgent ? limits::kAnswerGapMs : limits::kPacketGapMs);
 }
 
 bool Viewer::Compose(Time now, protocol::Packet& packet) {
@@ -117,7 +129,8 @@ bool Viewer::Compose(Time now, protocol::Packet& packet) {
   if (has_room() && std::exchange(stirred_, false) && self != kNoSlot) Fill(self, packet, record);
 
   // Only an acknowledgement says that a packet was lost, so a probe asks for one.
-  const bool probes = !answers && record.ghosts.empty() && record.cells.empty();
+  const bool probes =
+      !answers && record.ghosts.empty() && record.cells.empty() && !record.has_lighting;
   if (probes && now < probe_due()) return false;
   if (probes) ++probes_;
   // With the window full, the last probe goes again.
@@ -133,18 +146,25 @@ bool Viewer::Compose(Time now, protocol::Packet& packet) {
   packet.set_more(more_);
   packet.set_wants_ack(probes || more_ || in_flight_.size() >= kPacketsPerAck);
   if (!scene_known_) {
-    packet.mutable_setting()->set_dungeon(MendUtf8(shared_.core.name()));
-    packet.mutable_setting()->set_title(Printable(shared_.core.title()));
+    *packet.mutable_setting() = SettingOf(shared_.core, shared_.field_filter);
     packet.mutable_setting()->set_sight(field_of_view_.sight());
   }
   return true;
+}
+
+void Viewer::Look(Position eye) {
+  if (!field_of_view_.LookFrom(eye) || !kit::IsDark(shared_.core)) return;
+  protocol::Lighting lighting =
+      shared_.lamplight.Dim(eye, field_of_view_.sight(), field_of_view_.near());
+  owes_lighting_ |= !lighting_ || Serialized(lighting) != Serialized(*lighting_);
+  lighting_ = std::move(lighting);
 }
 
 // What matters most comes first, in case the scope is full.
 void Viewer::Rescope(Slot self) {
   DungeonCore& core = shared_.core;
   const Position eye = core.table.at(self);
-  field_of_view_.LookFrom(eye);
+  Look(eye);
   ghosts_.BeginScope();
   for (Slot slot = self; slot != kNoSlot; slot = core.table[slot].parent) {
     Include(slot, /*owned=*/slot == self);
@@ -181,6 +201,10 @@ bool Viewer::Include(Slot slot, bool owned) {
 
 void Viewer::Fill(Slot self, protocol::Packet& packet, InFlight& record) {
   if (std::exchange(scope_stale_, false)) Rescope(self);
+  if (std::exchange(owes_lighting_, false) && lighting_) {
+    *packet.mutable_lighting() = *lighting_;
+    record.has_lighting = true;
+  }
   const DungeonCore& core = shared_.core;
   const Position eye = core.table.at(self);
 
@@ -214,7 +238,7 @@ void Viewer::Fill(Slot self, protocol::Packet& packet, InFlight& record) {
 
   size_t used = 0;
   bool full = false;
-  more_ = false;
+  more_ = owes_ground_ = false;
   for (const auto& [priority, depth, ghost, glimpse] : candidates) {
     if (!full && (ghost == nullptr || !WaitsForHolder(*ghost, record.number))) {
       // What is too large for any packet goes when it is first in line, or next after the
@@ -233,6 +257,8 @@ void Viewer::Fill(Slot self, protocol::Packet& packet, InFlight& record) {
     }
     ++(ghost != nullptr ? ghost->skips : glimpse->skips);
     more_ = true;
+    // Only if terrain is what has filled the packet, so that a crowd does not raise the rate.
+    owes_ground_ |= glimpse != nullptr && !record.cells.empty();
   }
   ghosts_.Sweep();
   stirred_ = full;

@@ -3,21 +3,24 @@
 #include <absl/container/flat_hash_set.h>
 
 #include <deque>
+#include <optional>
 #include <vector>
 
 #include "dungeon/ghost/field_of_view.h"
 #include "dungeon/ghost/ghost_table.h"
+#include "dungeon/ghost/lamplight.h"
 
 namespace realmkeep::ghost {
 
 // What all viewers of one dungeon share.
 struct SharedView {
   explicit SharedView(DungeonCore& dungeon)
-      : core(dungeon), field_filter(*core.catalog), scenery(core, field_filter) {}
+      : core(dungeon), field_filter(*core.catalog), scenery(core, field_filter), lamplight(core) {}
 
   DungeonCore& core;
   const FieldFilter field_filter;
   Scenery scenery;
+  Lamplight lamplight;
   GhostChains chains;
 };
 
@@ -42,6 +45,7 @@ class Viewer {
   void Mark(Ghost& ghost, Mask mask);
   void OnScopeChanged() { scope_stale_ = stirred_ = true; }
   void OnChange(Glimpse& glimpse, const Scenery::Change& change);
+  void OnLightChanged(Position cell);
 
   void Answer(uint32_t command);
   void Acknowledge(const protocol::Ack& ack);
@@ -60,12 +64,14 @@ class Viewer {
     absl::InlinedVector<Ghost*, 8> ghosts;
     absl::InlinedVector<std::pair<ChunkKey, CellSet>, 4> cells;
     std::vector<uint32_t> grounds;
+    bool has_lighting = false;
   };
 
   // The last place in the window is kept for a probe.
   bool has_room() const { return in_flight_.size() + 1 < limits::kMaxPacketsInFlight; }
   Time probe_due() const;
 
+  void Look(Position eye);
   void Rescope(Slot self);
   void IncludeContents(Slot holder, GameObject self, bool owned);
   bool Include(Slot slot, bool owned);
@@ -83,6 +89,9 @@ class Viewer {
   GhostTable ghosts_;
   FieldOfView field_of_view_;
   absl::flat_hash_set<uint32_t> known_grounds_;
+  // Only in a dark dungeon.
+  std::optional<protocol::Lighting> lighting_;
+  bool owes_lighting_ = false;
 
   std::deque<InFlight> in_flight_;
   uint32_t last_packet_ = 0;
@@ -96,6 +105,8 @@ class Viewer {
   bool scope_stale_ = true;
   bool more_ = true;
   bool owes_answer_ = false;
+  // The last packet had no room for some terrain.
+  bool owes_ground_ = false;
 };
 
 }  // namespace realmkeep::ghost

@@ -7,8 +7,10 @@
 
 #include "dungeon/core.h"
 #include "dungeon/kit/common.h"
+#include "dungeon/kit/facing.h"
 #include "dungeon/kit/health.h"
 #include "dungeon/kit/queries.h"
+#include "dungeon/kit/steps.h"
 #include "dungeon/objects/character.h"
 #include "dungeon/rules/landing.h"
 #include "proto/interactions.pb.h"
@@ -119,9 +121,14 @@ void Conduct::OnAskingWhence(Self self, const AskingWhence& question) {
 
 MoveResult TakeStep(GameObject player, Position to) {
   const Place from = player.place();
+  if (!player) return MoveResult::kGone;
+  DungeonCore& core = DungeonCore::Of(player.dungeon());
+  Face(player, from.position(), to);
+  if (!IsStepClear(player, from.position(), to)) return MoveResult(Veto{.property = "Barrier"});
+  if (!IsInBounds(core, to) && IsOpenTo(player, to)) return core.travel.StepOverEdge(player, to);
+
   const MoveResult moved = player.Move(to, Cause::kPlayer, player);
   if (!moved || !IsCharacter(player.id())) return moved;
-  DungeonCore& core = DungeonCore::Of(player.dungeon());
   const std::vector<GameObject> here = core.ObjectsAt(to);
   if (std::ranges::any_of(here, [](GameObject it) { return !!StateOf<proto::Door>(it); })) {
     NoteDoorstep(player, from.position());

@@ -20,8 +20,8 @@ class Conduct : public Property<proto::Conduct> {
   static void OnAskingWhence(Self self, const AskingWhence& question);
 };
 
-// A player's own step, with Cause::kPlayer. If that has led onto another player's cell, the other
-// takes the cell that was left, unless that could do it any harm.
+// A player's own step, with Cause::kPlayer, which may lead over an edge. If that has led onto
+// another player's cell, the other takes the cell that was left, unless that could do it any harm.
 MoveResult TakeStep(GameObject player, Position to);
 
 // With clear_doorways, a player who has just opened a door holds it for a moment, or another could

@@ -10,9 +10,10 @@
 
 namespace realmkeep::kit {
 
-// A shortest way in four-way steps, without the cell on which `mover` is and with `to`. It avoids
-// cells that Dungeon::FindBlocker says are blocked, except `to` itself, so that one can walk up to
-// a creature or a door. The same dungeon always gives the same path.
+// A shortest way, without the cell on which `mover` is and with `to`. Its steps are diagonal only
+// if the world allows that, and cross no Barrier. It avoids cells that Dungeon::FindBlocker says
+// are blocked, except `to` itself, so that one can walk up to a creature or a door. The same
+// dungeon always gives the same path.
 //
 // Refused if none is found among `max_cells` cells, which is at most limits::kMaxPathSearchCells.
 absl::StatusOr<std::vector<Position>> FindPath(GameObject mover, Position to,

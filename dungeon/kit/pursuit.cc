@@ -10,6 +10,7 @@
 #include "dungeon/kit/health.h"
 #include "dungeon/kit/paths.h"
 #include "dungeon/kit/sight.h"
+#include "dungeon/kit/steps.h"
 #include "dungeon/properties/wander.h"
 
 namespace realmkeep::kit {
@@ -26,16 +27,26 @@ void StepUphill(GameObject mover, const auto& score) {
   const Position here = mover.position();
   Position best = here;
   for (const Position step : kSteps) {
-    if (score(here + step) > score(best) && IsFreeFor(mover, here + step)) best = here + step;
+    const Position next = here + step;
+    if (score(next) > score(best) && IsFreeFor(mover, next) && IsStepClear(mover, here, next)) {
+      best = next;
+    }
   }
   if (best != here) mover.Move(best, Cause::kRule, mover);
+}
+
+bool HasCaught(GameObject chaser, Position goal) {
+  const Position here = chaser.position();
+  return StepsBetween(here, goal) <= 1 ||
+         (HasDiagonalSteps(chaser.dungeon()) && IsNear(here, goal, 1) &&
+          IsStepClear(chaser, here, goal));
 }
 
 void Act(const Chase::Self& chase, GameObject target) {
   const GameObject chaser = chase.object();
   if (const auto flee = chaser.Get<Flee>(); flee && !flee->target().empty()) return;
   const Position goal = target.position();
-  if (StepsBetween(chaser.position(), goal) <= 1) {
+  if (HasCaught(chaser, goal)) {
     const bool held_back = !!AnnounceAt(chaser, Caught{chaser, target});
     if (chase->strikes() && !held_back) Strike(chaser, target).IgnoreError();
     return;
@@ -43,6 +54,9 @@ void Act(const Chase::Self& chase, GameObject target) {
   // A target that is seen but cannot be reached would otherwise cost a full search at every turn.
   const int64_t side = 2 * int64_t{chase->sight()} + 1;
   if (const auto path = FindPath(chaser, goal, 2 * side * side); path.ok()) {
+    const bool is_diagonal = IsDiagonal(chaser.position(), path->front());
+    const Duration period = Milliseconds(chase->every_ms());
+    if (is_diagonal) chase.StartTimer("", {.delay = DiagonalTime(period), .period = period});
     chaser.Move(path->front(), Cause::kRule, chaser);
   } else {
     StepUphill(chaser, [&](Position cell) { return -SquaredDistance(cell, goal); });

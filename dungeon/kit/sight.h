@@ -4,6 +4,9 @@
 // one level, and is symmetric: of two cells that are not opaque, each sees the other or neither
 // does. A radius counts in x and in y, as an event's range does, and is clamped to between 0 and
 // limits::kMaxSightCells.
+//
+// In a dark dungeon, one sees only those of these cells that a Light shines on, and the eight
+// around. So there one may be seen without seeing.
 
 #include <cstdint>
 #include <vector>

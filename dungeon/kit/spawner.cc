@@ -1,15 +1,17 @@
 #include "dungeon/kit/spawner.h"
 
 #include <algorithm>
+#include <numeric>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "dungeon/core.h"
+#include "dungeon/kit/area.h"
 #include "dungeon/kit/common.h"
 #include "dungeon/kit/derived.h"
 #include "dungeon/kit/queries.h"
-#include "dungeon/kit/sight.h"
+#include "dungeon/kit/rays.h"
 #include "dungeon/kit/walls.h"
 #include "dungeon/properties/obstacle.h"
 
@@ -42,7 +44,7 @@ void ForgetTheLost(const Spawner::Self& spawner) {
 std::vector<Position> CellsAround(const Spawner::Self& spawner) {
   const GameObject object = spawner.object();
   std::vector<Position> cells =
-      FieldOfView(spawner.dungeon(), object.position(), spawner->radius());
+      CellsInLine(spawner.dungeon(), object.position(), spawner->radius());
   const auto radius = std::min<uint32_t>(spawner->radius(), limits::kMaxSightCells);
   KeepThoseOnThisSide(spawner.dungeon(), object.position(), static_cast<int>(radius), cells);
   // An Obstacle does not block itself, and it is the spawner that asks first.
@@ -64,8 +66,30 @@ absl::StatusOr<bool> MakeOn(const Spawner::Self& spawner, Position cell) {
   return true;
 }
 
+// An area may be large and is as a rule mostly free, so its cells are not listed. A random stride
+// that shares no factor with their number comes to each of them once.
+absl::StatusOr<bool> MakeOneIn(const Spawner::Self& spawner, uint64_t width, uint64_t height) {
+  const GameObject object = spawner.object();
+  const uint64_t cells = std::min<uint64_t>(width * height, limits::kMaxAreaCells);
+  if (cells == 0) return false;
+  uint64_t index = spawner.dungeon().random().Below(cells);
+  uint64_t stride = 1 + spawner.dungeon().random().Below(cells);
+  while (std::gcd(stride, cells) != 1) ++stride;
+  for (uint64_t tries = 0; tries < cells; ++tries, index = (index + stride) % cells) {
+    const Position cell = object.position() + Position{static_cast<int32_t>(index % width),
+                                                       static_cast<int32_t>(index / width)};
+    if (!Covers(object, cell) || !IsFreeFor(object, cell)) continue;
+    RK_ASSIGN_OR_RETURN(const bool is_made, MakeOn(spawner, cell));
+    if (is_made) return true;
+  }
+  return false;
+}
+
 // False if no cell will take one.
 absl::StatusOr<bool> MakeOne(const Spawner::Self& spawner) {
+  if (const auto area = spawner.object().Get<Area>()) {
+    return MakeOneIn(spawner, area->width(), area->height());
+  }
   for (std::vector<Position> cells = CellsAround(spawner); !cells.empty(); cells.pop_back()) {
     std::swap(cells[spawner.dungeon().random().Below(cells.size())], cells.back());
     if (!IsFreeFor(spawner.object(), cells.back())) continue;
@@ -92,9 +116,10 @@ void AlertSpawner(GameObject offspring) {
 }
 
 absl::Status Spawner::Validate(const State& state) {
-  RK_RETURN_IF_ERROR(CheckAtMost("count", state.count(), limits::kMaxKitEntries));
+  RK_RETURN_IF_ERROR(CheckAtMost("count", state.count(), limits::kMaxSpawnerCount));
   RK_RETURN_IF_ERROR(CheckAtMost("radius", state.radius(), limits::kMaxSightCells));
-  RK_RETURN_IF_ERROR(CheckEntries("offspring", state.offspring_size()));
+  RK_RETURN_IF_ERROR(
+      CheckAtMost("the length of offspring", state.offspring_size(), limits::kMaxSpawnerCount));
   return CheckPositive("every_ms", state.every_ms());
 }
 

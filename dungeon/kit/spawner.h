@@ -6,9 +6,9 @@
 namespace realmkeep::kit {
 
 // Keeps up to `count` of a prototype alive, made on free cells within `radius` that it can see, and
-// that can be walked to from it. It makes them all at first, and then one in each `every_ms` for
-// those that have died, been removed or picked up, or left the dungeon. One that only strays still
-// counts. No timer runs while it is full.
+// that can be walked to from it; or if it has an Area, on any free cell of that. It makes them all
+// at first, and then one in each `every_ms` for those that have died, been removed or picked up, or
+// left the dungeon. One that only strays still counts. No timer runs while it is full.
 class Spawner : public Property<proto::Spawner> {
  public:
   static absl::Status Validate(const State& state);

@@ -6,8 +6,9 @@
 #include <cstdlib>
 
 #include "dungeon/core.h"
+#include "dungeon/kit/barrier.h"
 #include "dungeon/kit/common.h"
-#include "dungeon/kit/sight.h"
+#include "dungeon/kit/rays.h"
 #include "dungeon/objects/traits.h"
 #include "dungeon/properties/appearance.h"
 #include "dungeon/properties/obstacle.h"
@@ -55,7 +56,7 @@ bool LeadsAlongLine(DungeonCore& core, Position from, Position to) {
 
 bool IsWayClear(Dungeon& dungeon, Position from, Position to) {
   DungeonCore& core = DungeonCore::Of(dungeon);
-  if (!IsNear(from, to, 1)) return CanSee(dungeon, from, to) && LeadsAlongLine(core, from, to);
+  if (!IsNear(from, to, 1)) return IsInLine(dungeon, from, to) && LeadsAlongLine(core, from, to);
   return from.x == to.x || from.y == to.y || !IsWalled(core, {from.x, to.y, from.z}) ||
          !IsWalled(core, {to.x, from.y, from.z});
 }
@@ -69,7 +70,7 @@ void KeepThoseOnThisSide(Dungeon& dungeon, Position from, int radius,
     for (const Position step : kSteps) {
       const Position next = cell + step;
       if (reached.contains(next) || !IsNear(from, next, radius) || !IsInBounds(dungeon, next) ||
-          IsWalled(DungeonCore::Of(dungeon), next)) {
+          IsWalled(DungeonCore::Of(dungeon), next) || IsBarred(dungeon, cell, next)) {
         continue;
       }
       reached.insert(next);

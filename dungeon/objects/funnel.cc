@@ -6,15 +6,6 @@
 #include "base/check.h"
 
 namespace realmkeep {
-namespace {
-
-std::unique_ptr<Message> CopyOf(const Message& state) {
-  std::unique_ptr<Message> copy(state.New());
-  copy->CopyFrom(state);
-  return copy;
-}
-
-}  // namespace
 
 Slot Funnel::Create(NewObject object, Location location) {
   RK_DCHECK(object.id && (location.parent == kNoSlot || table_.live(location.parent)));

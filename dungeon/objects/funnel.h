@@ -20,7 +20,7 @@ struct NewObject {
   ObjectId id;
   uint32_t prototype = 0;
   // Null if it shares all of its state and has no timers.
-  std::unique_ptr<OwnState> own;
+  OwnStatePtr own;
   bool is_cell = false;
 };
 

@@ -1,48 +1,8 @@
 #include "dungeon/objects/object_table.h"
 
-#include <algorithm>
-#include <utility>
-
 #include "base/check.h"
-#include "base/status.h"
 
 namespace realmkeep {
-
-absl::StatusOr<PropertyState> PatchedProperty(const Prototype& prototype, const Patch& patch) {
-  const PropertyType& type = *patch.type;
-  if (patch.removed) return PropertyState{.type = &type};
-  const Prototype::Inherited* inherited = prototype.Find(type);
-  PropertyState property{.type = &type,
-                         .state = inherited != nullptr ? inherited->state.get() : type.defaults,
-                         .written = patch.fields,
-                         .added = true};
-  if (patch.fields != 0) {
-    property.own = patch.Over(prototype.BaseOf(type));
-    if (property.own == nullptr) return Damaged("the state of {} does not parse", type.name);
-    property.state = property.own.get();
-  }
-  return property;
-}
-
-OwnState::OwnState(const Prototype& prototype) {
-  properties.reserve(prototype.properties.size());
-  for (const PropertyState& shared : prototype.properties) {
-    properties.push_back({shared.type, shared.state});
-  }
-}
-
-PropertyState OwnState::Exchange(const PropertyType& type, PropertyState next) {
-  if (PropertyState* present = Find(type)) {
-    PropertyState old = std::exchange(*present, std::move(next));
-    if (present->type == nullptr) properties.erase(present);
-    return old;
-  }
-  if (next.type != nullptr) {
-    const auto later = [&](const PropertyState& other) { return other.type->name > type.name; };
-    properties.insert(std::ranges::find_if(properties, later), std::move(next));
-  }
-  return {};
-}
 
 ObjectTable::ObjectTable(const Catalog& catalog, DungeonCore& core)
     : catalog_(&catalog), presences_{.core = &core}, by_id_(0, ById{&records_}, ById{&records_}) {}

@@ -1,20 +1,15 @@
 #pragma once
 
 #include <absl/container/flat_hash_set.h>
-#include <absl/container/inlined_vector.h>
 
 #include <cstdint>
-#include <memory>
 #include <queue>
 #include <span>
-#include <string>
 #include <vector>
 
 #include "base/ids.h"
 #include "base/position.h"
-#include "base/time.h"
-#include "dungeon/destination.h"
-#include "dungeon/objects/field_store.h"
+#include "dungeon/objects/own_state.h"
 #include "dungeon/presence.h"
 #include "dungeon/schema/catalog.h"
 
@@ -29,54 +24,6 @@ inline constexpr Slot kNoSlot = UINT32_MAX;
 inline constexpr Slot kSlotLimit = Slot{1} << internal::kSlotBits;
 static_assert(kSlotLimit > 16 * limits::kMaxObjectsPerDungeon);
 
-struct Timer {
-  const PropertyType* type = nullptr;
-  std::string name;
-  Time due;
-  // Zero for a one-shot timer.
-  Duration period{};
-  bool counts_downtime = false;
-  // It has fired and its handler failed, so it waits to be resumed.
-  bool stalled = false;
-};
-
-// The property that results from laying `patch` over what `prototype` has.
-absl::StatusOr<PropertyState> PatchedProperty(const Prototype& prototype, const Patch& patch);
-
-// See proto::Stamp.
-struct Stamp {
-  auto operator<=>(const Stamp&) const = default;
-
-  uint64_t login = 0;
-  uint64_t command = 0;
-};
-
-// What an object has once it differs from its prototype in more than its place.
-struct OwnState {
-  // Starts out sharing all of the prototype's state.
-  explicit OwnState(const Prototype& prototype);
-
-  // The entry for `type`, tombstones included; null if there is none.
-  PropertyState* Find(const PropertyType& type) {
-    for (PropertyState& property : properties) {
-      if (property.type == &type) return &property;
-    }
-    return nullptr;
-  }
-
-  // Puts `next` in place of the entry for `type`, and returns that. An entry without a type stands
-  // for none.
-  PropertyState Exchange(const PropertyType& type, PropertyState next);
-
-  // All of the object's properties, shared ones too; sorted by name.
-  absl::InlinedVector<PropertyState, 2> properties;
-  std::vector<Timer> timers;
-  // Null for none.
-  std::unique_ptr<FieldStores> stores;
-  std::unique_ptr<Stamp> stamp;
-  std::unique_ptr<const Passport> passport;
-};
-
 using internal::Presence;
 
 // With its Presence, this is all that most objects ever cost.
@@ -89,7 +36,7 @@ struct ObjectRecord {
   Slot next = kNoSlot;
   Slot previous = kNoSlot;
 
-  std::unique_ptr<OwnState> own;
+  OwnStatePtr own;
   uint32_t prototype = 0;
 
   bool is_cell : 1 = false;
@@ -181,11 +128,11 @@ class ObjectTable {
     return own != nullptr ? own->stores.get() : nullptr;
   }
   const FieldStore* FindStore(Slot slot, StoreName name) const;
-  // The object's own state, made on first use.
+  // The object's own state, to write to; made on first use.
   OwnState& Own(Slot slot) {
-    std::unique_ptr<OwnState>& own = records_[slot].own;
-    if (own == nullptr) own = std::make_unique<OwnState>(PrototypeOf(slot));
-    return *own;
+    OwnStatePtr& own = records_[slot].own;
+    if (own == nullptr) own = OwnStatePtr(PrototypeOf(slot));
+    return own.Mutable();
   }
 
   size_t live_count() const { return by_id_.size(); }

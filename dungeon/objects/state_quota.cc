@@ -11,7 +11,8 @@ void StateQuota::Recount(Time now) {
     const OwnState* own = table_[slot].own.get();
     if (own == nullptr || !table_.live(slot)) continue;
     for (const PropertyState& property : own->properties) {
-      if (property.own != nullptr) held += property.own->ByteSizeLong();
+      if (property.own != nullptr)
+        held += property.own->ByteSizeLong() / table_[slot].own.holders();
     }
     for (const Timer& timer : own->timers) held += sizeof timer + timer.name.size();
     if (own->stores == nullptr) continue;

@@ -22,9 +22,12 @@ std::string_view LabelOf(const ObjectTable& table, Slot slot) {
 }
 
 bool StandsFirm(const ObjectTable& table, Slot slot) {
-  if (IsCharacter(table[slot].id)) return false;
+  return !IsCharacter(table[slot].id) && StandsFirm(table.ShapeOf(slot));
+}
+
+bool StandsFirm(std::span<const PropertyState> properties) {
   bool gives_way = false;
-  for (const PropertyState& property : table.ShapeOf(slot)) {
+  for (const PropertyState& property : properties) {
     if (property.state == nullptr) continue;
     if (property.type->traits.walls_off) return true;
     gives_way |= property.type->traits.gives_way;

@@ -19,6 +19,7 @@ bool IsMixed(const ObjectTable& table, Slot slot);
 
 // Whether it is a wall if it keeps others out of its cell, rather than one of a crowd.
 bool StandsFirm(const ObjectTable& table, Slot slot);
+bool StandsFirm(std::span<const PropertyState> properties);
 
 // How many more parcels it would take, up to limits::kMaxParcelsPerBatch.
 size_t RoomIn(const ObjectTable& table, Slot slot);

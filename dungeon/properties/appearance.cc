@@ -8,6 +8,7 @@
 
 #include "base/status.h"
 #include "base/text.h"
+#include "dungeon/properties/sides.h"
 
 namespace realmkeep {
 namespace {
@@ -39,13 +40,34 @@ absl::Status Graphic::Validate(const State& state) {
   if (!IsOneGlyph(state.glyph())) {
     return Invalid("the glyph \"{}\" must be one printable character", Printable(state.glyph()));
   }
-  if (!state.color().empty() && !ParseColor(state.color())) {
-    std::vector<std::string_view> names;
-    for (const auto& [name, rgb] : kNamedColors) names.push_back(name);
-    return Invalid(R"(the color "{}" must be "#rrggbb", "#rgb" or a name such as "red"{})",
-                   Printable(state.color()), DidYouMean(state.color(), names));
+  return CheckColor(state.color());
+}
+
+absl::Status Graphic::CheckColor(std::string_view color) {
+  if (color.empty() || ParseColor(color)) return absl::OkStatus();
+  std::vector<std::string_view> names;
+  for (const auto& [name, rgb] : kNamedColors) names.push_back(name);
+  return Invalid(R"(the color "{}" must be "#rrggbb", "#rgb" or a name such as "red"{})",
+                 Printable(color), DidYouMean(color, names));
+}
+
+absl::Status Sprite::Validate(const State& state) {
+  if (!(state.opacity() >= 0 && state.opacity() <= 1)) {
+    return Invalid("opacity must be between 0 and 1, not {}", state.opacity());
   }
-  return absl::OkStatus();
+  if (!(state.columns() >= 0 && state.rows() >= 0)) return Invalid("a size cannot be negative");
+  RK_RETURN_IF_ERROR(Graphic::CheckColor(state.tint()));
+  return Graphic::CheckColor(state.transparent());
+}
+
+absl::Status Animations::Validate(const State& state) {
+  for (const State::Strip* strip :
+       {&state.idle(), &state.walk(), &state.act(), &state.die(), &state.open()}) {
+    if (strip->frames() == 0 || strip->ms() == 0)
+      return Invalid("frames and ms must be at least 1");
+    RK_RETURN_IF_ERROR(CheckSides(strip->facings()));
+  }
+  return CheckSides(state.facings());
 }
 
 std::optional<uint32_t> Graphic::ParseColor(std::string_view color) {

@@ -22,12 +22,24 @@ class Graphic : public Property<proto::Graphic> {
  public:
   static absl::Status Validate(const State& state);
 
+  // For any field that holds a colour, or is empty.
+  static absl::Status CheckColor(std::string_view color);
+
   // A `color` as 0xRRGGBB; nothing if it is empty or no colour.
   static std::optional<uint32_t> ParseColor(std::string_view color);
 };
 
 // What a client with pictures draws in place of the Graphic.
-class Sprite : public Property<proto::Sprite> {};
+class Sprite : public Property<proto::Sprite> {
+ public:
+  static absl::Status Validate(const State& state);
+};
+
+// How a Sprite walks, acts and dies.
+class Animations : public Property<proto::Animations> {
+ public:
+  static absl::Status Validate(const State& state);
+};
 
 // Cannot be seen through.
 class Opaque : public Property<proto::Opaque> {

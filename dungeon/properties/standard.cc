@@ -22,6 +22,7 @@ PropertyRegistry StandardProperties() {
   registry.Add<Portable>();
   registry.Add<Portal>();
   registry.AddReplaceable<Sprite>();
+  registry.AddReplaceable<Animations>();
   registry.Add<Wander>();
   kit::Register(registry);
   registry.AddReplaceable<kit::Conduct>();

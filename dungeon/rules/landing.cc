@@ -34,6 +34,8 @@ class LandingSearch {
     return NearestFree(Choose(sides));
   }
 
+  bool IsWalledOff() const { return BlockerOn(landing_.named).is_wall; }
+
  private:
   struct Blocker {
     bool is_there = false;
@@ -157,6 +159,10 @@ class LandingSearch {
 
 std::optional<Position> FindLanding(DungeonCore& core, const Landing& landing) {
   return LandingSearch(core, landing).Run();
+}
+
+bool IsWalledOff(DungeonCore& core, GameObject mover, Position cell) {
+  return LandingSearch(core, {mover, cell}).IsWalledOff();
 }
 
 bool KeepsOut(DungeonCore& core, GameObject wall, GameObject mover) {

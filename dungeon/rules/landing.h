@@ -33,6 +33,9 @@ struct Landing {
 // Nothing if there is no side to come out on.
 std::optional<Position> FindLanding(DungeonCore& core, const Landing& landing);
 
+// Whether what keeps `mover` out of the cell is a wall, and not one of a crowd.
+bool IsWalledOff(DungeonCore& core, GameObject mover, Position cell);
+
 // Whether `wall` by itself would keep `mover` out of the cell that it stands on.
 bool KeepsOut(DungeonCore& core, GameObject wall, GameObject mover);
 

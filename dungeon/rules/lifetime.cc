@@ -115,7 +115,7 @@ void RaisePrototypeEdits(DungeonCore& core, std::span<const Slot> slots, uint32_
   for (const Slot slot : slots) {
     for (const Prototype::Inherited& inherited : core.table.PrototypeOf(slot).inherited) {
       if (inherited.edited_in <= since) continue;
-      OwnState* own = core.table[slot].own.get();
+      const OwnState* own = core.table[slot].own.get();
       const PropertyState* entry = own != nullptr ? own->Find(*inherited.type) : nullptr;
       if (inherited.added_in > since && (entry == nullptr || !entry->added)) {
         core.dispatcher.TellProperty(Added{}, slot, *inherited.type);

@@ -4,12 +4,14 @@
 
 #include <algorithm>
 #include <span>
+#include <utility>
 
 #include "base/limits.h"
 #include "dungeon/border/chronicle.h"
 #include "dungeon/rules/lifetime.h"
 #include "dungeon/rules/movement.h"
 #include "dungeon/save/build_record.h"
+#include "dungeon/save/environment_codec.h"
 #include "dungeon/save/object_codec.h"
 
 namespace realmkeep {
@@ -98,27 +100,26 @@ absl::Status CheckLayout(const DungeonPlan& plan) {
   return absl::OkStatus();
 }
 
-std::unique_ptr<OwnState> OwnStateFor(const Prototype& prototype,
-                                      const std::vector<Patch>& patches) {
-  if (patches.empty()) return nullptr;
-  auto own = std::make_unique<OwnState>(prototype);
+OwnStatePtr OwnStateFor(const Prototype& prototype, const std::vector<Patch>& patches) {
+  if (patches.empty()) return {};
+  OwnStatePtr own(prototype);
   for (const Patch& patch : patches) {
-    own->Exchange(*patch.type, PatchedProperty(prototype, patch).value());
+    own.Mutable().Exchange(*patch.type, PatchedProperty(prototype, patch).value());
   }
   return own;
 }
 
 // Makes a measured spec, without events, and lists the new objects in `made`.
-void Make(DungeonCore& core, const ObjectSpec& spec, const Prototype& prototype, Location location,
-          std::vector<Slot>& made) {
+void Make(DungeonCore& core, const ObjectSpec& spec, const Prototype& prototype, OwnStatePtr own,
+          Location location, std::vector<Slot>& made) {
   // A minted id that is given comes from the realm, which has seen to it that it is free.
   if (spec.id && !spec.id.minted() && !core.border.Claim(spec.id)) return;
   const Slot slot = core.funnel.Create(
-      {spec.id ? spec.id : core.Mint(), prototype.number, OwnStateFor(prototype, spec.patches)},
-      location);
+      {spec.id ? spec.id : core.Mint(), prototype.number, std::move(own)}, location);
   made.push_back(slot);
   for (const ObjectSpec& item : ContentsOf(spec, prototype)) {
-    Make(core, item, **core.catalog->Find(item.prototype), {.parent = slot}, made);
+    const Prototype& kind = **core.catalog->Find(item.prototype);
+    Make(core, item, kind, OwnStateFor(kind, item.patches), {.parent = slot}, made);
   }
 }
 
@@ -160,7 +161,7 @@ absl::StatusOr<std::vector<Slot>> Spawn(DungeonCore& core, const ObjectSpec& spe
   std::vector<Slot> roots, made;
   for (size_t i = 0; i < count; ++i) {
     const size_t root = made.size();
-    Make(core, spec, resolved, location, made);
+    Make(core, spec, resolved, OwnStateFor(resolved, spec.patches), location, made);
     if (made.empty()) return Refused("there is an object {} already", spec.id.ToString());
     roots.push_back(made[root]);
   }
@@ -211,18 +212,24 @@ void BuildDungeon(DungeonCore& core, const DungeonPlan& plan, proto::Build& reco
   const Catalog& catalog = *core.catalog;
   core.saved_bounds = plan.bounds;
   core.saved_title = plan.title;
+  core.SetEnvironment(EnvironmentOf(catalog, plan));
   core.table.Reserve(MeasurePlan(catalog, plan).value().objects);
   DescribePlan(catalog, plan, record);
 
   std::vector<const Prototype*> prototypes;
-  for (const ObjectSpec& spec : plan.specs) prototypes.push_back(*catalog.Find(spec.prototype));
+  std::vector<OwnStatePtr> states;
+  for (const ObjectSpec& spec : plan.specs) {
+    prototypes.push_back(*catalog.Find(spec.prototype));
+    states.push_back(OwnStateFor(*prototypes.back(), spec.patches));
+  }
   std::vector<Slot> made;
   int row = 0;
   for (const auto& [spec, at] : plan.placements) {
     const size_t first = made.size();
-    Make(core, plan.specs[spec], *prototypes[spec], {.at = at}, made);
+    Make(core, plan.specs[spec], *prototypes[spec], states[spec].Share(), {.at = at}, made);
     NoteBirths(core, row++, std::span(made).subspan(first), record);
   }
+  states.clear();
   for (auto [at, patches] : plan.cells) {
     std::erase_if(patches, [](const Patch& patch) { return patch.removed; });
     if (patches.empty()) continue;

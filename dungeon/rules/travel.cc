@@ -16,6 +16,7 @@
 #include "dungeon/rules/movement.h"
 #include "dungeon/rules/parcels.h"
 #include "dungeon/save/blueprint.h"
+#include "dungeon/save/object_codec.h"
 #include "proto/object.pb.h"
 
 namespace realmkeep {
@@ -57,6 +58,15 @@ MoveResult Travel::Depart(GameObject traveller, std::optional<Destination> to, C
                       actor);
   }
   return MoveObject(core_, traveller, holder ? Place::Inside(holder) : CellFor(*to), cause, actor);
+}
+
+MoveResult Travel::StepOverEdge(GameObject player, Position cell) {
+  const Environment::Neighbour* const neighbour = core_.environment().NeighbourAt(cell);
+  if (neighbour == nullptr || neighbour->dungeon == core_.name()) return MoveResult::kOutOfBounds;
+  const Position there{cell.x - neighbour->origin.x, cell.y - neighbour->origin.y, cell.z};
+  return AskToLeave(
+      {.traveller = player, .to = Destination{neighbour->dungeon, there}, .is_step = true},
+      Cause::kPlayer, player);
 }
 
 MoveResult Travel::Ship(GameObject parcel, ObjectId addressee, ObjectId sender) {
@@ -186,6 +196,12 @@ absl::Status Travel::Leave(Slot slot, const Intent& intent) {
   if (intent.is_crossing()) blueprint.mutable_crossing()->set_realm(intent.to->realm);
   if (intent.is_surrender) blueprint.mutable_crossing()->set_is_landing(true);
   if (to != nullptr) Address(*to, *delivery.mutable_traveller(), intent.sender);
+  if (intent.is_step) {
+    proto::Traveller::Step& from = *delivery.mutable_traveller()->mutable_stepped_from();
+    from.set_dungeon(core_.name());
+    from.set_x(core_.table.at(slot).x);
+    from.set_y(core_.table.at(slot).y);
+  }
   if (intent.is_parcel()) {
     if (!CanBeParcel(core_, intent.traveller)) return Refused("a character cannot go in a parcel");
     MakeLabel(core_, core_.now, to->inside, intent.sender).WriteTo(*blueprint.mutable_label());
@@ -213,10 +229,23 @@ absl::StatusOr<size_t> Travel::Arrive(const proto::Delivery& delivery) {
   const proto::Traveller& traveller = delivery.traveller();
   TimeBase time = core_.border.realm_time();
   if (traveller.unparked()) time.zero = core_.now;
-  return Arrive(traveller.blueprint(), time,
-                {.at = {traveller.x(), traveller.y(), traveller.z()},
-                 .landmark = traveller.landmark(),
-                 .inside = {traveller.inside_high(), traveller.inside_low()}});
+  const Destination at{.at = {traveller.x(), traveller.y(), traveller.z()},
+                       .landmark = traveller.landmark(),
+                       .inside = {traveller.inside_high(), traveller.inside_low()}};
+  RK_ASSIGN_OR_RETURN(const size_t objects, Arrive(traveller.blueprint(), time, at));
+  if (traveller.has_stepped_from()) {
+    const proto::Traveller::Step& from = traveller.stepped_from();
+    SendBackFromWall(core_.Find(IdOf(traveller.blueprint().objects(0))), at.at,
+                     {from.dungeon(), {from.x(), from.y(), at.at.z}});
+  }
+  return objects;
+}
+
+// It has landed first, and so is on a free cell if the way back has closed.
+void Travel::SendBackFromWall(GameObject walker, Position cell, Destination back) {
+  if (!walker || core_.table[core_.Resolve(walker)].leaving) return;
+  const bool exists = !core_.saved_bounds || core_.saved_bounds->Contains(cell);
+  if (!exists || IsWalledOff(core_, walker, cell)) Expel(walker, std::move(back), nullptr);
 }
 
 absl::StatusOr<size_t> Travel::Arrive(const proto::Blueprint& blueprint, const TimeBase& time,

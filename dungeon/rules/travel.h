@@ -26,6 +26,10 @@ class Travel {
   MoveResult Depart(GameObject traveller, std::optional<Destination> to, Cause cause,
                     GameObject actor, OnSettled outcome = nullptr);
 
+  // Like Depart, for a player who steps onto `cell`, which is outside the bounds. If the neighbour
+  // turns out to have a wall there, it sends the player back.
+  MoveResult StepOverEdge(GameObject player, Position cell);
+
   // Like Depart, for a parcel whose addressee cannot take it here and now.
   MoveResult Ship(GameObject parcel, ObjectId addressee, ObjectId sender);
   // Sends an object that is not leaving already to another dungeon, and asks no handler.
@@ -63,6 +67,7 @@ class Travel {
     // For the label, if it is or becomes a parcel.
     ObjectId sender;
     bool is_surrender = false;
+    bool is_step = false;
   };
 
   MoveResult AskToLeave(Intent intent, Cause cause, GameObject actor);
@@ -71,6 +76,7 @@ class Travel {
   void SettleRound();
   absl::Status Leave(Slot slot, const Intent& intent);
   Position CellFor(const Destination& destination);
+  void SendBackFromWall(GameObject walker, Position cell, Destination back);
   // For one that stands on the cell that was named.
   void Land(GameObject traveller, const proto::Blueprint& blueprint);
 

@@ -6,6 +6,7 @@
 
 #include "base/limits.h"
 #include "dungeon/rules/lifetime.h"
+#include "dungeon/save/environment_codec.h"
 #include "dungeon/save/object_codec.h"
 #include "dungeon/save/store_codec.h"
 #include "proto/commit.pb.h"
@@ -30,8 +31,9 @@ void EncodePlace(const DungeonCore& core, Slot slot, proto::Object& object) {
 absl::Status LoadRecords(DungeonCore& core, const TimeBase& time, const proto::Commit& commit) {
   const auto& objects = commit.objects();
   core.table.Restore(objects.empty() ? 0 : objects.rbegin()->slot() + 1, objects.size());
+  StatePool pool;
   for (const proto::Object& object : objects) {
-    RK_ASSIGN_OR_RETURN(NewObject decoded, DecodeObject(*core.catalog, object, time));
+    RK_ASSIGN_OR_RETURN(NewObject decoded, DecodeObject(*core.catalog, object, time, &pool));
     ObjectRecord& record = core.table[object.slot()];
     record.id = decoded.id;
     record.prototype = decoded.prototype;
@@ -110,6 +112,7 @@ void CutCommit(DungeonCore& core, const TimeBase& time, bool with_bounds, proto:
   if (!with_bounds) return;
   SetBounds(core.saved_bounds, *commit.mutable_bounds());
   commit.set_title(core.saved_title);
+  commit.set_environment(EncodeEnvironment(core.environment()));
 }
 
 void SetBounds(const std::optional<Bounds>& bounds, proto::Commit::Bounds& field) {
@@ -148,6 +151,8 @@ absl::Status LoadCommit(DungeonCore& core, const TimeBase& time, const proto::Co
   core.next_serial = commit.next_serial();
   core.catalog_revision = commit.catalog_revision();
   core.saved_title = commit.title();
+  RK_ASSIGN_OR_RETURN(Environment environment, DecodeEnvironment(commit.environment()));
+  core.SetEnvironment(std::move(environment));
   if (commit.has_bounds()) core.saved_bounds = BoundsOf(commit.bounds());
   RK_RETURN_IF_ERROR(LoadRecords(core, time, commit));
   RK_RETURN_IF_ERROR(LoadTree(core, commit));

@@ -1,5 +1,7 @@
 #include "dungeon/save/object_codec.h"
 
+#include <absl/strings/str_cat.h>
+
 #include "base/limits.h"
 #include "base/status.h"
 #include "dungeon/save/store_codec.h"
@@ -60,31 +62,54 @@ void EncodeObject(const ObjectTable& table, Slot slot, const TimeBase& time, pro
   }
 }
 
+absl::StatusOr<OwnStatePtr> DecodePatches(const Catalog& catalog, const proto::Object& object) {
+  const Prototype& prototype = catalog[object.prototype()];
+  OwnStatePtr own(prototype);
+  for (const proto::Patch& saved : object.patches()) {
+    RK_ASSIGN_OR_RETURN(const Patch patch, Patch::FromProto(saved, catalog.types()));
+    RK_ASSIGN_OR_RETURN(PropertyState property, PatchedProperty(prototype, patch));
+    own.Mutable().Exchange(*patch.type, std::move(property));
+  }
+  return own;
+}
+
+absl::StatusOr<OwnStatePtr> StatePool::Decode(const Catalog& catalog, const proto::Object& object) {
+  key_.clear();
+  absl::StrAppend(&key_, object.prototype());
+  for (const proto::Patch& patch : object.patches()) {
+    absl::StrAppend(&key_, " ", patch.ByteSizeLong(), " ");
+    patch.AppendToString(&key_);
+  }
+  if (const auto found = states_.find(key_); found != states_.end()) return found->second.Share();
+  RK_ASSIGN_OR_RETURN(OwnStatePtr own, DecodePatches(catalog, object));
+  if (states_.size() == kMostStates) states_.clear();
+  states_.emplace(key_, own.Share());
+  return own;
+}
+
 absl::StatusOr<NewObject> DecodeObject(const Catalog& catalog, const proto::Object& object,
-                                       const TimeBase& time) {
+                                       const TimeBase& time, StatePool* pool) {
   if (!IdOf(object)) return Damaged("an object has no id");
   if (object.prototype() >= catalog.size()) {
     return Damaged("the catalog has no prototype number {}", object.prototype());
   }
   NewObject decoded{.id = IdOf(object), .prototype = object.prototype(), .is_cell = object.cell()};
-  if (object.patches().empty() && object.timers().empty() && object.stores().empty() &&
-      !object.has_stamp() && !object.has_passport())
+  const bool has_only_patches = object.timers().empty() && object.stores().empty() &&
+                                !object.has_stamp() && !object.has_passport();
+  if (has_only_patches && object.patches().empty()) return decoded;
+  if (has_only_patches && pool != nullptr) {
+    RK_ASSIGN_OR_RETURN(decoded.own, pool->Decode(catalog, object));
     return decoded;
-
-  const Prototype& prototype = catalog[object.prototype()];
-  decoded.own = std::make_unique<OwnState>(prototype);
-  RK_RETURN_IF_ERROR(DecodeStores(object.stores(), decoded.own->stores));
-  if (object.has_stamp())
-    decoded.own->stamp =
-        std::make_unique<Stamp>(Stamp{object.stamp().login(), object.stamp().command()});
-  if (const proto::Passport& passport = object.passport(); object.has_passport()) {
-    decoded.own->passport = std::make_unique<Passport>(
-        Passport{passport.realm(), {passport.id_high(), passport.id_low()}, passport.prototype()});
   }
-  for (const proto::Patch& saved : object.patches()) {
-    RK_ASSIGN_OR_RETURN(const Patch patch, Patch::FromProto(saved, catalog.types()));
-    RK_ASSIGN_OR_RETURN(PropertyState property, PatchedProperty(prototype, patch));
-    decoded.own->Exchange(*patch.type, std::move(property));
+
+  RK_ASSIGN_OR_RETURN(decoded.own, DecodePatches(catalog, object));
+  OwnState& own = decoded.own.Mutable();
+  RK_RETURN_IF_ERROR(DecodeStores(object.stores(), own.stores));
+  if (object.has_stamp())
+    own.stamp = std::make_unique<Stamp>(Stamp{object.stamp().login(), object.stamp().command()});
+  if (const proto::Passport& passport = object.passport(); object.has_passport()) {
+    own.passport = std::make_unique<Passport>(
+        Passport{passport.realm(), {passport.id_high(), passport.id_low()}, passport.prototype()});
   }
   for (const proto::Timer& saved : object.timers()) {
     constexpr int64_t kFarthestUs = 10 * limits::kMaxTimerDelayMs * 1000;
@@ -94,11 +119,11 @@ absl::StatusOr<NewObject> DecodeObject(const Catalog& catalog, const proto::Obje
       return Damaged("a timer of {} makes no sense", decoded.id.ToString());
     }
     // The prototype may have lost the property since.
-    const PropertyState* property = decoded.own->Find(*type);
+    const PropertyState* property = own.Find(*type);
     if (property == nullptr || property->state == nullptr) continue;
-    decoded.own->timers.push_back(
-        {type, saved.name(), ZeroOf(time, saved.counts_downtime()) + Duration(saved.due_us()),
-         Duration(saved.period_us()), saved.counts_downtime(), saved.stalled()});
+    own.timers.push_back({type, saved.name(),
+                          ZeroOf(time, saved.counts_downtime()) + Duration(saved.due_us()),
+                          Duration(saved.period_us()), saved.counts_downtime(), saved.stalled()});
   }
   return decoded;
 }

@@ -10,15 +10,15 @@ namespace {
 
 // Takes an object's own state through its saved form, so that a reload and a boot cannot differ.
 // True if it has kept all of its timers.
-bool RemakeOwnState(ObjectTable& table, Slot slot, const Catalog& next, Time now) {
+bool RemakeOwnState(ObjectTable& table, Slot slot, const Catalog& next, Time now, StatePool& pool) {
   const TimeBase time{now, now};
   proto::Object saved;
   EncodeObject(table, slot, time, saved);
-  absl::StatusOr<NewObject> remade = DecodeObject(next, saved, time);
+  absl::StatusOr<NewObject> remade = DecodeObject(next, saved, time, &pool);
   RK_CHECK(remade.ok());
-  if (std::unique_ptr<FieldStores>& stores = table[slot].own->stores) {
-    if (remade->own == nullptr) remade->own = std::make_unique<OwnState>(next[remade->prototype]);
-    remade->own->stores = std::move(stores);
+  if (table[slot].own->stores != nullptr) {
+    if (remade->own == nullptr) remade->own = OwnStatePtr(next[remade->prototype]);
+    remade->own.Mutable().stores = std::move(table.Own(slot).stores);
   }
   const OwnState* own = (table[slot].own = std::move(remade->own)).get();
   table.presence(slot).open_state = nullptr;
@@ -30,13 +30,15 @@ bool RemakeOwnState(ObjectTable& table, Slot slot, const Catalog& next, Time now
 void SwapCatalog(DungeonCore& core, std::shared_ptr<const Catalog> next) {
   ObjectTable& table = core.table;
   std::vector<Slot> lost_timers;
+  StatePool pool;
   for (Slot slot = 0; slot < table.slot_count(); ++slot) {
-    if (table[slot].own != nullptr && !RemakeOwnState(table, slot, *next, core.now)) {
+    if (table[slot].own != nullptr && !RemakeOwnState(table, slot, *next, core.now, pool)) {
       lost_timers.push_back(slot);
     }
   }
   // It would keep the old scripts alive for as long as no handler is called here.
   core.script_state.reset();
+  core.ForgetHorizon();
   core.subscribers = Subscribers(next->types().subscriptions());
   core.timers = {};
   table.set_catalog(*next);

@@ -14,6 +14,8 @@ struct Manners {
   bool clear_doorways = false;
   // Where new characters begin, and so where any could have been. Its dungeon may be empty.
   Destination start;
+  // Players and paths may go to any of the eight cells around.
+  bool diagonal_steps = false;
 };
 
 }  // namespace realmkeep

@@ -9,6 +9,7 @@
 
 #include "base/ids.h"
 #include "base/position.h"
+#include "dungeon/schema/environment.h"
 #include "dungeon/schema/patch.h"
 
 namespace realmkeep {
@@ -75,6 +76,13 @@ struct DungeonPlan {
   // In order: of two on one cell, the later lies on top. They may lie outside the bounds.
   std::vector<Placement> placements;
   std::vector<Cell> cells;
+
+  Environment environment;
+  // What the files of its neighbours put near its edges. It is shown, and never made.
+  struct {
+    std::vector<ObjectSpec> specs;
+    std::vector<Placement> placements;
+  } ahead;
 };
 
 }  // namespace realmkeep

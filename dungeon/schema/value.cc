@@ -20,6 +20,7 @@ using proto::Value;
 void ReadMessage(const Message& message, Value::Table& table) {
   const google::protobuf::Descriptor& type = *message.GetDescriptor();
   for (int i = 0; i < type.field_count(); ++i) {
+    if (IsOmitted(message, *type.field(i))) continue;
     table.add_keys()->set_text(type.field(i)->name());
     *table.add_values() = ReadField(message, *type.field(i));
   }
@@ -201,6 +202,13 @@ absl::Status ForEachEntry(const Value::Table& table, EntryVisitor visit) {
 bool IsScriptField(const Field& field) { return field.options().GetExtension(proto::script_value); }
 
 bool IsDropped(const Field& field) { return field.options().deprecated() && IsScriptField(field); }
+
+bool IsOmitted(const Message& message, const Field& field) {
+  if (!field.options().GetExtension(proto::sparse)) return false;
+  const Reflection& access = *message.GetReflection();
+  return field.is_repeated() ? access.FieldSize(message, &field) == 0
+                             : !access.HasField(message, &field);
+}
 
 const Field* FindLiveField(const google::protobuf::Descriptor& type, const std::string& name) {
   const Field* field = type.FindFieldByName(name);

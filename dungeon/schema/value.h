@@ -24,6 +24,9 @@ using FieldDescriptor = google::protobuf::FieldDescriptor;
 bool IsScriptField(const FieldDescriptor& field);
 bool IsDropped(const FieldDescriptor& field);
 
+// Whether it is one of those that few objects set, and this message does not.
+bool IsOmitted(const google::protobuf::Message& message, const FieldDescriptor& field);
+
 // Both pass over dropped fields.
 const FieldDescriptor* FindLiveField(const google::protobuf::Descriptor& type,
                                      const std::string& name);

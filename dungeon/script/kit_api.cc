@@ -1,6 +1,7 @@
 // The standard kit, for scripts: its verbs are methods, and its events have handlers.
 
 #include "dungeon/command/command.h"
+#include "dungeon/kit/area.h"
 #include "dungeon/kit/attributes.h"
 #include "dungeon/kit/commands.h"
 #include "dungeon/kit/common.h"
@@ -42,6 +43,11 @@ int HasClearWay(Engine& engine) {
   return engine.stack().Return(kit::IsWayClear(engine.core(), from, to));
 }
 
+int CoversCell(Engine& engine) {
+  const GameObject object = engine.stack().ObjectAt(1);
+  return engine.stack().Return(Covers(object, CellAt(engine, 2)));
+}
+
 int View(Engine& engine) {
   const Position from = CellAt(engine, 1);
   const int64_t radius = engine.stack().IntegerAt(2, 0, limits::kMaxSightCells);
@@ -76,6 +82,7 @@ constexpr Function kKitObjectMethods[] = {
     Verb<&Command, 0, Fields::Which::kAll>("command"),
     Verb<&Count>("count"),
     {"counted", NameCounted, 300},
+    {"covers", CoversCell, 100},
     Verb<&Damage, 2>("damage"),
     Verb<&Drop>("drop"),
     Verb<&EndEffect>("end_effect"),

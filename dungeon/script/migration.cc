@@ -4,7 +4,8 @@ namespace realmkeep::script {
 namespace {
 
 bool HasWritten(DungeonCore& core, Held self, const FieldDescriptor& field) {
-  OwnState* const own = core.table.live(self.slot) ? core.table[self.slot].own.get() : nullptr;
+  const OwnState* const own =
+      core.table.live(self.slot) ? core.table[self.slot].own.get() : nullptr;
   const PropertyState* property = own != nullptr ? own->Find(self.type) : nullptr;
   return property != nullptr && property->state != nullptr &&
          (property->written & FieldBit(field.number())) != 0 &&

@@ -5,6 +5,7 @@
 #include "base/log.h"
 #include "dungeon/save/build_record.h"
 #include "dungeon/save/commit.h"
+#include "dungeon/save/environment_codec.h"
 #include "realm/control/cluster.h"
 #include "realm/control/rebuild_summary.h"
 #include "realm/store/saved_realm.h"
@@ -50,6 +51,7 @@ absl::Status Rebuilder::Begin(const Job& job) {
   rebuild.set_dry_run(job.dry_run);
   rebuild.set_adopt(job.adopt);
   rebuild.set_title(plan.title);
+  rebuild.set_environment(EncodeEnvironment(EnvironmentOf(*parts_.realm.catalog(), plan)));
   SetBounds(plan.bounds, *rebuild.mutable_bounds());
   RK_ASSIGN_OR_RETURN(*rebuild.mutable_built(), life_cycle_.BuildOf(*member));
   DescribePlan(*parts_.realm.catalog(), plan, *rebuild.mutable_wanted());

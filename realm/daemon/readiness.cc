@@ -16,21 +16,21 @@
 namespace realmkeep {
 namespace {
 
-std::string_view Environment(const char* name) {
+std::string_view VariableOf(const char* name) {
   const char* const value = std::getenv(name);
   return value != nullptr ? value : "";
 }
 
 // Zero if it is unset, or no number.
 int64_t NumberInEnvironment(const char* name) {
-  const std::string_view text = Environment(name);
+  const std::string_view text = VariableOf(name);
   int64_t number = 0;
   return std::from_chars(text.begin(), text.end(), number).ptr == text.end() ? number : 0;
 }
 
 // The protocol of sd_notify(3). Calling that would tie every game to libsystemd for one datagram.
 std::error_code Notify(std::string_view state, int flags) {
-  const std::string_view manager = Environment("NOTIFY_SOCKET");
+  const std::string_view manager = VariableOf("NOTIFY_SOCKET");
   if (manager.empty()) return {};
   sockaddr_un address{.sun_family = AF_UNIX};
   if (manager.size() > sizeof address.sun_path) {
@@ -65,7 +65,7 @@ std::optional<Duration> WatchdogTimeout() {
 void AnnounceReady(std::string_view summary) {
   if (const std::error_code error = Notify("READY=1", /*flags=*/0)) {
     Log(Severity::kWarning, "cannot tell the service manager at NOTIFY_SOCKET={}: {}",
-        Environment("NOTIFY_SOCKET"), error.message());
+        VariableOf("NOTIFY_SOCKET"), error.message());
   }
   FlushLog();
   std::fputs(fmt::format("ready: {}\n", summary).c_str(), stdout);

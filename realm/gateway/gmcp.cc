@@ -27,7 +27,9 @@ std::string RoomOf(const proto::Situation& situation) {
   const Position cell{situation.cell().x(), situation.cell().y(), situation.cell().z()};
   Json exits = Json::Object();
   for (const std::string& exit : situation.exits()) {
-    exits.Add(exit, RoomNumber(area, cell + command::StepOf(exit).value_or(Position())));
+    const Position step =
+        command::StepOf(exit).value_or(command::DiagonalStepOf(exit).value_or(Position()));
+    exits.Add(exit, RoomNumber(area, cell + step));
   }
   return Json::Object({{"num", RoomNumber(area, cell)},
                        {"name", Printable(situation.title())},

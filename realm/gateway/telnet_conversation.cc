@@ -45,6 +45,10 @@ std::string_view ChannelOf(const Voice& voice, std::string_view named) {
 std::string_view KeyOfWay(std::string_view exit) {
   if (exit == "n") return "telnet.ways.n";
   if (exit == "s") return "telnet.ways.s";
+  if (exit == "ne") return "telnet.ways.ne";
+  if (exit == "nw") return "telnet.ways.nw";
+  if (exit == "se") return "telnet.ways.se";
+  if (exit == "sw") return "telnet.ways.sw";
   return exit == "e" ? "telnet.ways.e" : "telnet.ways.w";
 }
 

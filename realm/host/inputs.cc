@@ -8,6 +8,7 @@
 #include "dungeon/rules/crossing.h"
 #include "dungeon/rules/stalled_timers.h"
 #include "dungeon/save/commit.h"
+#include "dungeon/save/environment_codec.h"
 #include "dungeon/save/swap_catalog.h"
 #include "proto/fields.h"
 #include "realm/control/rebuild_summary.h"
@@ -165,6 +166,7 @@ Reply::Result Inputs::Surrender(const proto::Input::Surrender& surrender) {
 Reply::Result Inputs::Rebuild(const proto::Input::Rebuild& rebuild) {
   const Revision revision{rebuild.built(), rebuild.wanted(), BoundsOf(rebuild.bounds()),
                           rebuild.adopt()};
+  RK_ASSIGN_OR_RETURN(Environment environment, DecodeEnvironment(rebuild.environment()));
   const auto is_free = [this](ObjectId id) { return directory_.EntryOf(id) == DungeonId::kNone; };
   absl::StatusOr<RebuildSummary> summary = absl::InternalError("it failed; the log says why");
   proto::Build built;
@@ -175,6 +177,11 @@ Reply::Result Inputs::Rebuild(const proto::Input::Rebuild& rebuild) {
   RK_RETURN_IF_ERROR(summary.status());
   if (!rebuild.dry_run()) {
     dungeon_.core.saved_title = rebuild.title();
+    if (environment != dungeon_.core.environment()) {
+      // Clients learn of it as a scene begins.
+      seats_.Clear();
+      dungeon_.core.SetEnvironment(std::move(environment));
+    }
     committer_.Remember(built);
   }
   proto::InputResult outcome;

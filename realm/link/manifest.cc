@@ -21,8 +21,9 @@ namespace {
 using proto::Value;
 
 // These hold an interaction's steps, which are code, or speak of one realm's players and files.
-constexpr std::array<std::string_view, 7> kBoundToTheRealm{
-    "Chains", "Channels", "Conduct", "GiftOffers", "Offspring", "Party", "Sprite"};
+constexpr std::array<std::string_view, 9> kBoundToTheRealm{"Animations", "Chains", "Channels",
+                                                           "Conduct",    "Facing", "GiftOffers",
+                                                           "Offspring",  "Party",  "Sprite"};
 
 bool IsKey(const Value& key) {
   return key.kind_case() != Value::KIND_NOT_SET && !std::isnan(key.real());

@@ -6,6 +6,7 @@
 
 #include "base/status.h"
 #include "dungeon/display/text.h"
+#include "dungeon/kit/steps.h"
 #include "dungeon/schema/declared_command.h"
 #include "realm/players/lobby.h"
 #include "realm/players/passwords.h"
@@ -82,11 +83,16 @@ void Lobby::Dispatch(Session& session) {
   if (session.orders.empty()) return;
   Order order = session.orders.front();
   const bool is_answer = Answer(session, order);
-  const bool is_step = command::StepOf(order.command.words.verb).has_value();
+  const bool is_diagonal = command::DiagonalStepOf(order.command.words.verb) &&
+                           realm_.catalog()->logic().manners.diagonal_steps;
+  const bool is_step = is_diagonal || command::StepOf(order.command.words.verb);
   const Time allowed = std::max(session.commands.next(), is_step ? session.steps.next() : Time());
   if (allowed > now()) return Postpone(session, allowed);
-  session.commands.Take(now());
-  if (is_step) session.steps.Take(now());
+  const auto take = [&](Pace& pace) {
+    pace.Take(now(), is_diagonal ? kit::DiagonalTime(pace.gap()) : pace.gap());
+  };
+  take(session.commands);
+  if (is_step) take(session.steps);
 
   const command::Words& words = order.command.words;
   if (const auto change = AccountChangeIn(order);

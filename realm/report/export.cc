@@ -14,6 +14,7 @@
 #include "dungeon/rebuild/origins.h"
 #include "dungeon/save/build_record.h"
 #include "proto/properties.pb.h"
+#include "realm/report/environment_toml.h"
 #include "realm/report/map_drawing.h"
 #include "realm/report/object_toml.h"
 #include "realm/report/still_dungeon.h"
@@ -43,7 +44,8 @@ class Exporter {
       WriteStack(cells[i], stacks[i]);
       WriteCell(cells[i]);
     }
-    return {Heading(source) + drawing_.ToToml() + objects_ + cells_, words_.Notes()};
+    return {Heading(source) + drawing_.ToToml() + objects_ + cells_ + TablesOf(core_.environment()),
+            words_.Notes()};
   }
 
  private:
@@ -126,6 +128,7 @@ class Exporter {
   std::string Heading(const PlanSource& source) const {
     std::string text = "# Written by `realmctl export`.\n";
     if (core_.title() != core_.name()) text += "title = " + toml_text::String(core_.title()) + '\n';
+    text += KeysOf(core_.environment());
     if (const std::optional<Bounds>& bounds = core_.saved_bounds; bounds != drawing_.Extent()) {
       text += bounds ? fmt::format("bounds = [[{}, {}], [{}, {}]]\n", bounds->west, bounds->north,
                                    bounds->east, bounds->south)

@@ -85,7 +85,7 @@ Json FieldsToJson(const Message& message, absl::FunctionRef<Json(const Field&)> 
   for (int i = 0; i < descriptor.field_count(); ++i) {
     const Field& field = *descriptor.field(i);
     if (IsDropped(field) && !message.GetReflection()->HasField(message, &field)) continue;
-    fields.Add(field.name(), show(field));
+    if (!IsOmitted(message, field)) fields.Add(field.name(), show(field));
   }
   return fields;
 }

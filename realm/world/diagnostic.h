@@ -18,6 +18,7 @@ struct Diagnostic {
   // Both count from 1; the column in characters.
   int line = 1;
   int column = 1;
+  // One line; but lines that would mend the file may follow it, each indented.
   std::string message;
   bool warning = false;
 };

@@ -7,6 +7,7 @@
 #include "base/status.h"
 #include "base/text.h"
 #include "proto/properties.pb.h"
+#include "realm/world/source/expect.h"
 
 namespace realmkeep::world {
 namespace {
@@ -71,6 +72,31 @@ absl::Status Drafter::Entitle(const source::Element& title) {
   }
   draft_.plan.title = title.text;
   return absl::OkStatus();
+}
+
+void Drafter::SetLight(const source::Element& name) {
+  if (const std::optional<size_t> light = ReadChoice(name, Environment::kLightNames, report())) {
+    environment().light = static_cast<Environment::Light>(*light);
+  }
+}
+
+void Drafter::AddImageLayer(const source::Element& sprite, Environment::ImageLayer layer) {
+  if (vocabulary_.sprite == nullptr) return;
+  if (environment().image_layers.size() == limits::kMaxImageLayers) {
+    return report().Error(sprite.where, "this image layer is past the limit of {} in one dungeon",
+                          limits::kMaxImageLayers);
+  }
+  std::vector<Patch> patches;
+  ObjectReader(vocabulary_, report())
+      .AddProperty(*vocabulary_.sprite, sprite, Spelling::kToml, patches);
+  if (patches.empty()) return;
+  layer.sprite = std::move(patches.front().state);
+  environment().image_layers.push_back(std::move(layer));
+}
+
+bool Drafter::Has(uint32_t spec, std::string_view property) const {
+  return EffectiveState(draft_.plan.specs[spec], FindProperty(vocabulary_.types, property))
+      .has_value();
 }
 
 void Drafter::Finish() {

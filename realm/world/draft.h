@@ -2,6 +2,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <set>
@@ -9,6 +10,7 @@
 #include <vector>
 
 #include "dungeon/schema/plan.h"
+#include "realm/world/map_hints.h"
 #include "realm/world/object_reader.h"
 #include "realm/world/prototypes.h"
 
@@ -24,6 +26,19 @@ struct Arrival {
   std::optional<Position> at;
 };
 
+// A [[neighbour]], whose place may depend on its bounds.
+struct Joint {
+  enum class Side : uint8_t { kNorth, kSouth, kEast, kWest };
+  static constexpr std::array<std::string_view, 4> kSideNames{"north", "south", "east", "west"};
+
+  source::Location where;
+  std::string dungeon;
+  // Where its cell 0,0 lies; or else the side, and how far it is moved to the south or the east.
+  std::optional<Position> at;
+  Side side = Side::kNorth;
+  int32_t shift = 0;
+};
+
 // One dungeon as read, with what has yet to be checked against the others.
 struct Draft {
   DungeonPlan plan;
@@ -34,6 +49,8 @@ struct Draft {
   // Those that lead to a linked realm, with its name.
   std::vector<std::pair<source::Location, std::string>> portals_abroad;
   std::set<std::string> markers;
+  std::vector<Joint> joints;
+  MapHints hints;
   source::Report report;
 };
 
@@ -66,10 +83,21 @@ class Drafter {
   // Refuses a title that is not one short line.
   absl::Status Entitle(const source::Element& title);
 
+  // Both report their mistakes. `layer` lacks only its sprite.
+  void SetLight(const source::Element& name);
+  void AddImageLayer(const source::Element& sprite, Environment::ImageLayer layer);
+
+  // Whether that spec or its prototype has the property. Only for warnings, since a reader may know
+  // prototypes by their names alone.
+  bool Has(uint32_t spec, std::string_view property) const;
+
   // Call it once, last.
   void Finish();
 
   const Vocabulary& vocabulary() const { return vocabulary_; }
+  const std::string& name() const { return draft_.plan.source.name; }
+  Environment& environment() { return draft_.plan.environment; }
+  MapHints& hints() { return draft_.hints; }
   source::Report& report() { return draft_.report; }
 
  private:

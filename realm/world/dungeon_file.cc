@@ -1,5 +1,6 @@
 #include "realm/world/dungeon_file.h"
 
+#include <algorithm>
 #include <map>
 #include <span>
 #include <utility>
@@ -7,6 +8,7 @@
 #include "base/limits.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "realm/world/environment_keys.h"
 #include "realm/world/source/expect.h"
 #include "realm/world/source/toml.h"
 #include "realm/world/text_map.h"
@@ -20,6 +22,8 @@ using source::Quoted;
 using Kind = Element::Kind;
 
 constexpr std::string_view kFolder = "dungeons";
+constexpr std::string_view kLayout = ".world";
+constexpr std::string_view kProject = ".tiled-project";
 
 bool IsToml(const std::string& path) { return source::ExtensionOf(path) == ".toml"; }
 
@@ -29,6 +33,16 @@ void ReportNamesake(const DungeonFile& dungeon, const std::string& path, source:
                        "this file and {} both make the dungeon {}; rename one{}",
                        Quoted(dungeon.path), Quoted(dungeon.name),
                        could_draw_on_it ? ", or name this one there with \"tiled\"" : "");
+}
+
+// Of `projects`, the first in the deepest folder that holds `path`.
+std::string NearestProject(const std::string& path, const std::vector<std::string>& projects) {
+  const auto depth = [&](const std::string& project) {
+    const size_t folder = project.rfind('/') + 1;
+    return path.compare(0, folder, project, 0, folder) == 0 ? static_cast<int64_t>(folder) : -1;
+  };
+  const auto nearest = std::ranges::max_element(projects, {}, depth);
+  return nearest != projects.end() && depth(*nearest) >= 0 ? *nearest : "";
 }
 
 class DungeonReader {
@@ -41,18 +55,20 @@ class DungeonReader {
         dungeon.text ? source::File{dungeon.path, *dungeon.text, files_.StartOf(dungeon.path)}
                      : files_.Read(dungeon.path);
     if (!file) return;
-    if (!IsToml(dungeon.path)) return ReadTiled(*file);
+    if (!IsToml(dungeon.path)) return TiledCanvas::Read(*file, dungeon.project, files_, drafter_);
     const std::optional<Element> root = ParseToml(*file, report_);
     if (!root) return;
-    CheckKeys(
-        *root,
-        {"title", "tiled", "images", "bounded", "bounds", "legend", "layer", "object", "cell"},
-        report_);
+    CheckKeys(*root,
+              {"title", "light", "tile_size", "tiled", "images", "bounded", "bounds", "legend",
+               "layer", "object", "cell", "image_layer", "neighbour"},
+              report_);
 
     std::string underneath;
     if (const Element* tiled = Optional(*root, "tiled", Kind::kText, report_)) {
       underneath = files_.Resolve(*file, tiled->text);
-      if (const auto map = files_.Read(underneath, tiled->where)) ReadTiled(*map);
+      if (const auto map = files_.Read(underneath, tiled->where)) {
+        TiledCanvas::Read(*map, dungeon.project, files_, drafter_);
+      }
     }
     for (const std::string& path : dungeon.namesakes) {
       if (!files_.AreSame(path, underneath)) ReportNamesake(dungeon, path, files_);
@@ -62,9 +78,10 @@ class DungeonReader {
       if (!status.ok()) report_.Error(title->where, "{}", MessageOf(status));
     }
     ReadLayers(*file, *root);
-    for (const Element* object : Sections(*root, "object")) ReadObject(*object);
-    for (const Element* cell : Sections(*root, "cell")) ReadCell(*cell);
+    for (const Element* object : Sections(*root, "object", report_)) ReadObject(*object);
+    for (const Element* cell : Sections(*root, "cell", report_)) ReadCell(*cell);
     ReadBounds(*root);
+    ReadEnvironment(*root, drafter_, draft_.joints);
     if (const Element* images = Optional(*root, "images", Kind::kList, report_)) {
       for (const Element& image : images->children) ReadImage(image);
     }
@@ -103,26 +120,6 @@ class DungeonReader {
     }
   }
 
-  // The tables of a [[key]].
-  std::vector<const Element*> Sections(const Element& root, std::string_view key) {
-    const Element* list = root.Find(key);
-    if (list == nullptr) return {};
-    if (!list->is(Kind::kList)) {
-      ReportWrongType(*list, fmt::format("[[{}]], in double brackets,", key), report_);
-      return {};
-    }
-    std::vector<const Element*> tables;
-    for (const Element& item : list->children) {
-      if (Expect(item, Kind::kTable, report_)) tables.push_back(&item);
-    }
-    return tables;
-  }
-
-  void ReadTiled(const source::File& file) {
-    TiledCanvas canvas(drafter_);
-    tiled::ReadMap(file, files_, canvas);
-  }
-
   void ReadLayers(const source::File& file, const Element& root) {
     TextMap map(file, drafter_);
     const size_t errors = report_.errors();
@@ -132,7 +129,7 @@ class DungeonReader {
       // Every symbol would be unknown, for a reason that has been reported.
       return;
     }
-    for (const Element* layer : Sections(root, "layer")) map.ReadLayer(*layer);
+    for (const Element* layer : Sections(root, "layer", report_)) map.ReadLayer(*layer);
   }
 
   void ReadObject(const Element& table) {
@@ -162,10 +159,20 @@ class DungeonReader {
 
 }  // namespace
 
-std::vector<DungeonFile> ListDungeonFiles(source::Files& files) {
+std::vector<DungeonFile> ListDungeonFiles(source::Files& files, std::vector<std::string>* layouts) {
+  std::vector<std::string> projects = files.ListOne("", {kProject});
   std::map<std::string, std::vector<std::string>> paths_by_name;
-  for (std::string& path : files.List(std::string(kFolder), {".toml", ".tmx", ".tmj"})) {
-    const std::string name = path.substr(0, path.rfind('.')).substr(kFolder.size() + 1);
+  for (std::string& path :
+       files.List(std::string(kFolder), {".toml", ".tmx", ".tmj", kLayout, kProject})) {
+    if (source::ExtensionOf(path) == kProject) {
+      projects.push_back(std::move(path));
+      continue;
+    }
+    if (source::ExtensionOf(path) == kLayout) {
+      if (layouts != nullptr) layouts->push_back(std::move(path));
+      continue;
+    }
+    const std::string name = DungeonNameOf(path);
     if (const absl::Status status = CheckDungeonName(name); !status.ok()) {
       files.report().Error(files.StartOf(path), "{}", MessageOf(status));
       continue;
@@ -184,6 +191,7 @@ std::vector<DungeonFile> ListDungeonFiles(source::Files& files) {
   std::vector<DungeonFile> dungeons;
   for (const auto& [name, paths] : paths_by_name) {
     DungeonFile& dungeon = dungeons.emplace_back(DungeonFile{name, paths.front()});
+    dungeon.project = NearestProject(dungeon.path, projects);
     for (const std::string& path : std::span(paths).subspan(1)) {
       if (IsToml(dungeon.path) && !IsToml(path)) {
         dungeon.namesakes.push_back(path);
@@ -193,6 +201,26 @@ std::vector<DungeonFile> ListDungeonFiles(source::Files& files) {
     }
   }
   return dungeons;
+}
+
+std::string DungeonNameOf(std::string_view path) {
+  const std::string extension = source::ExtensionOf(std::string(path));
+  if (extension == ".toml" || extension == ".tmx" || extension == ".tmj") {
+    path.remove_suffix(extension.size());
+  }
+  if (path.starts_with(fmt::format("{}/", kFolder))) path.remove_prefix(kFolder.size() + 1);
+  return std::string(path);
+}
+
+std::string MapOf(const std::filesystem::path& directory, const DungeonFile& dungeon) {
+  if (!IsToml(dungeon.path)) return dungeon.path;
+  source::Report unheard;
+  source::Files files(directory, unheard);
+  const std::optional<source::File> file = files.Read(dungeon.path);
+  if (!file || file->text.find("tiled") == std::string::npos) return "";
+  const Element root = ParseToml(*file, unheard).value_or(Element());
+  const Element* const tiled = root.Find("tiled");
+  return tiled != nullptr ? files.Resolve(*file, tiled->text) : "";
 }
 
 void ReadDungeonFile(const std::filesystem::path& directory, const DungeonFile& dungeon,

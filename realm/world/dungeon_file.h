@@ -18,10 +18,20 @@ struct DungeonFile {
   std::vector<std::string> namesakes;
   // If set, it is read in place of what is at `path`.
   std::optional<std::string> text;
+  // The Tiled project in its folder, or in the nearest above; empty for none.
+  std::string project;
 };
 
-// Finds the files in dungeons/; sorted by name.
-std::vector<DungeonFile> ListDungeonFiles(source::Files& files);
+// Finds the files in dungeons/; sorted by name. Adds the paths of the .world files there to
+// `layouts`.
+std::vector<DungeonFile> ListDungeonFiles(source::Files& files,
+                                          std::vector<std::string>* layouts = nullptr);
+
+// That of the file with this path from the world directory. It may be left without its extension.
+std::string DungeonNameOf(std::string_view path);
+
+// The Tiled map that a dungeon is, or draws on; empty for none.
+std::string MapOf(const std::filesystem::path& directory, const DungeonFile& dungeon);
 
 // Touches nothing but `draft`, so that many can run at once.
 void ReadDungeonFile(const std::filesystem::path& directory, const DungeonFile& dungeon,

@@ -10,6 +10,7 @@
 #include "dungeon/interaction/manager.h"
 #include "realm/world/cross_checks.h"
 #include "realm/world/dungeon_file.h"
+#include "realm/world/neighbours.h"
 
 namespace realmkeep {
 namespace {
@@ -19,7 +20,7 @@ class PlanFileReader {
  public:
   PlanFileReader(const std::filesystem::path& directory, const Catalog& catalog)
       : files_(directory, about_others_),
-        dungeons_(world::ListDungeonFiles(files_)),
+        dungeons_(world::ListDungeonFiles(files_, &layouts_)),
         vocabulary_(catalog.types()) {
     for (const world::DungeonFile& dungeon : dungeons_) vocabulary_.dungeons.Add(dungeon.name);
     for (uint32_t i = 1; i < catalog.size(); ++i) {
@@ -51,21 +52,27 @@ class PlanFileReader {
 
     world::Drafts drafts;
     world::Draft& draft = drafts[dungeon.name];
-    ReadDungeonFile(files_.directory(), dungeon, vocabulary_, no_prototypes, draft);
+    const auto read = [&](const world::DungeonFile& file, world::Draft& into) {
+      ReadDungeonFile(files_.directory(), file, vocabulary_, no_prototypes, into);
+    };
+    read(dungeon, draft);
+    JoinNeighbours({dungeons_, layouts_, read}, files_, drafts);
     CheckAcrossDungeons(drafts);
     plan = std::move(draft.plan);
 
     std::vector<Diagnostic> mistakes;
-    for (const auto& [where, message, warning, unlisted] : draft.report.findings()) {
+    for (const auto& [where, message, warning, unlisted, mend] : draft.report.findings()) {
       if (!warning) mistakes.push_back({*where.path, where.line, where.column, Printable(message)});
     }
     std::ranges::sort(mistakes);
+    mistakes.erase(std::ranges::unique(mistakes).begin(), mistakes.end());
     return mistakes;
   }
 
  private:
   source::Report about_others_;
   source::Files files_;
+  std::vector<std::string> layouts_;
   const std::vector<world::DungeonFile> dungeons_;
   world::Vocabulary vocabulary_;
 };

@@ -91,11 +91,10 @@ class ValueReader {
     const bool takes_text = scripted ? DefaultOf(slot.field).has_text()
                                      : !slot.field.is_repeated() &&
                                            slot.field.cpp_type() == FieldDescriptor::CPPTYPE_STRING;
-    const std::optional<Element> parsed =
-        spelling_ == Spelling::kText && written.is(Kind::kText) && !takes_text
-            ? source::ParseTomlValue(written)
-            : std::nullopt;
-    const Element& value = parsed ? *parsed : written;
+    const std::optional<Element> meant =
+        Respell(written, takes_text,
+                scripted ? DefaultOf(slot.field).has_table() : slot.field.is_repeated());
+    const Element& value = meant ? *meant : written;
     if (scripted) {
       slot.Put(ReadScriptField(value, DefaultOf(slot.field), report_), &Reflection::SetString,
                &Reflection::AddString);
@@ -104,10 +103,24 @@ class ValueReader {
       for (const Element& entry : value.children) ReadMapEntry(entry, slot.Nested());
     } else if (slot.field.is_repeated()) {
       if (!Expect(value, Kind::kList, report_)) return;
-      for (const Element& item : value.children) ReadValue(item, slot);
+      const bool holds_text = slot.field.cpp_type() == FieldDescriptor::CPPTYPE_STRING;
+      for (const Element& item : value.children) {
+        ReadValue(Respell(item, holds_text, /*takes_list=*/false).value_or(item), slot);
+      }
     } else {
       ReadValue(value, slot);
     }
+  }
+
+  // What a value in the spelling kText means to a field, if that is not just what it says.
+  std::optional<Element> Respell(const Element& written, bool takes_text, bool takes_list) const {
+    if (spelling_ != Spelling::kText) return std::nullopt;
+    if (written.is(Kind::kText) && !takes_text) return source::ParseTomlValue(written);
+    if (written.is(Kind::kNumber) && !written.children.empty()) {
+      const Element& meant = written.children.front();
+      if (meant.is(Kind::kList) ? takes_list : takes_text) return meant;
+    }
+    return std::nullopt;
   }
 
   void ReadMapEntry(const Element& entry, Message& pair) {

@@ -15,6 +15,7 @@ namespace realmkeep::world {
 enum class Spelling {
   kToml,
   // From a command line or a Tiled text box: text given for any other type is read as TOML.
+  // A number with a child stands for that where text or a list is wanted; see tiled/custom.h.
   kText,
 };
 

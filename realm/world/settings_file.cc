@@ -257,7 +257,7 @@ void ReadPlayers(const Element& table, const Vocabulary& vocabulary, Report& rep
                  SettingsFile& result) {
   CheckKeys(table,
             {"prototype", "dungeon", "at", "sight", "step_ms", "linger_ms", "token_days",
-             "consent_to_gifts", "swap_places", "clear_doorways"},
+             "consent_to_gifts", "swap_places", "clear_doorways", "diagonal_steps"},
             report);
   const auto read_name = [&](std::string_view key, const Names& names) {
     const Element* name = Required(table, key, Kind::kText, report);
@@ -281,7 +281,8 @@ void ReadPlayers(const Element& table, const Vocabulary& vocabulary, Report& rep
   players.manners = {ReadFlag(table, "consent_to_gifts", report),
                      ReadFlag(table, "swap_places", report),
                      ReadFlag(table, "clear_doorways", report),
-                     {players.dungeon, players.at}};
+                     {players.dungeon, players.at},
+                     ReadFlag(table, "diagonal_steps", report)};
   result.settings.players = std::move(players);
 }
 

@@ -1,5 +1,6 @@
 #include "realm/world/world.h"
 
+#include <absl/strings/str_split.h>
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
@@ -12,7 +13,9 @@
 #include "realm/world/cross_checks.h"
 #include "realm/world/dungeon_file.h"
 #include "realm/world/interactions.h"
+#include "realm/world/map_script.h"
 #include "realm/world/messages.h"
+#include "realm/world/neighbours.h"
 #include "realm/world/scripts.h"
 #include "realm/world/secret.h"
 #include "realm/world/settings_file.h"
@@ -90,10 +93,19 @@ void CheckAssetsAreWithin(source::Files& files) {
                       real.string());
 }
 
+void GiveHints(const world::Drafts& drafts, bool are_all, source::Report& report) {
+  world::MapHints hints;
+  for (const auto& [name, draft] : drafts) hints.Merge(draft.hints);
+  hints.Give(are_all, report);
+}
+
 void AddDiagnostics(const source::Report& report, std::vector<Diagnostic>& diagnostics) {
-  for (const auto& [where, message, warning, unlisted] : report.findings()) {
+  for (const auto& [where, message, warning, unlisted, mend] : report.findings()) {
     std::string text = Printable(message);
     if (unlisted > 0) text += fmt::format(" (and {} more like it in this file)", unlisted);
+    for (const absl::string_view line : absl::StrSplit(mend, '\n', absl::SkipEmpty())) {
+      text.append("\n    ").append(Printable({line.data(), line.size()}));
+    }
     diagnostics.push_back({*where.path, where.line, where.column, std::move(text), warning});
   }
 }
@@ -143,7 +155,8 @@ World ReadWorld(const std::filesystem::path& directory, const PropertyTypes& typ
   source::Report report;
   source::Files files(directory, report);
   world::Vocabulary vocabulary(types);
-  const std::vector<world::DungeonFile> dungeons = world::ListDungeonFiles(files);
+  std::vector<std::string> layouts;
+  const std::vector<world::DungeonFile> dungeons = world::ListDungeonFiles(files, &layouts);
   for (const world::DungeonFile& dungeon : dungeons) {
     vocabulary.dungeons.Add(dungeon.name);
     result.dungeon_names.push_back(dungeon.name);
@@ -160,6 +173,13 @@ World ReadWorld(const std::filesystem::path& directory, const PropertyTypes& typ
   CheckPassword(settings, files);
   CheckAssetsAreWithin(files);
   world::Drafts drafts = ReadDungeons(directory, dungeons, vocabulary, prototypes, options);
+  const auto read_other = [&](const world::DungeonFile& dungeon, world::Draft& draft) {
+    ReadDungeonFile(directory, dungeon, vocabulary, prototypes, draft);
+  };
+  source::Files layout_files(directory, report);
+  const world::Drafts neighbours =
+      JoinNeighbours({dungeons, layouts, read_other}, layout_files, drafts);
+  GiveHints(drafts, drafts.size() == dungeons.size(), report);
   CheckAcrossDungeons(drafts);
   CheckPortalsAbroad(drafts, settings);
   if (start) landings.push_back(*start);
@@ -235,7 +255,15 @@ bool HasChanged(const std::filesystem::path& directory, const PlanSource& source
   source::Report report;
   source::Files files(directory, report);
   for (const std::string& path : source.files) files.Read(path);
-  return report.errors() > 0 || files.digest() != source.digest;
+  const auto is_of_tiled = [](const std::string& path) {
+    return source::ExtensionOf(path) != ".toml";
+  };
+  const auto is_new = [&](const char* path) {
+    return files.Exists(path) && std::ranges::count(source.files, path) == 0;
+  };
+  return report.errors() > 0 || files.digest() != source.digest ||
+         (std::ranges::any_of(source.files, is_of_tiled) &&
+          (is_new(world::kMapRulesPath) || is_new(world::kMapScriptPath)));
 }
 
 }  // namespace realmkeep

@@ -20,7 +20,7 @@ class SimulatorTest : public testing::Test {
 
 TEST_F(SimulatorTest, FixedSeedsLoseAndDoubleNothingUnderEveryFault) {
   SimulationCounts counts;
-  for (uint64_t seed = 1; seed <= 30; ++seed) ASSERT_THAT(Simulate(seed, counts), IsOk());
+  for (uint64_t seed = 1; seed <= 60; ++seed) ASSERT_THAT(Simulate(seed, counts), IsOk());
   for (const uint64_t count :
        {counts.crashes, counts.transfers, counts.letters, counts.parcels, counts.returned_parcels,
         counts.chain_steps, counts.stops, counts.deletes, counts.unparks, counts.logins,

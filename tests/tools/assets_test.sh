@@ -85,11 +85,11 @@ test_a_download_may_outlast_the_time_to_log_in() {
 
 test_a_maps_image_has_a_tag_and_other_sprites_may_use_it() {
   init_starter
-  echo 'rubble.Sprite.image = "tiles/cave.svg"' >world/prototypes/rubble.toml
+  echo 'rubble.Sprite.image = "tiles/cave.png"' >world/prototypes/rubble.toml
   start_daemon
-  same "$(fetch /images/tiles/cave.svg)" 200
-  same "$(fetch /images/tiles/cave.svg --header "If-None-Match: $(header ETag)")" 304
-  same "$(realmctl reload 2>&1 | grep -c cave.svg || true)" 0
+  same "$(fetch /images/tiles/cave.png)" 200
+  same "$(fetch /images/tiles/cave.png --header "If-None-Match: $(header ETag)")" 304
+  same "$(realmctl reload 2>&1 | grep -c cave.png || true)" 0
 }
 
 test_boot_and_reload_warn_of_a_missing_image() {

@@ -70,7 +70,7 @@ test_the_starters_dungeons_come_back_as_they_were_edited() {
   has "$(<notes)" 'left out: what spawners have made'
   has "$(<notes)" 'will run again in a new dungeon: Crop:on_added'
   start_daemon
-  same "$(fetch /images/tiles/cave.svg)" 200
+  same "$(fetch /images/tiles/cave.png)" 200
 }
 
 test_titles_bounds_and_far_places_come_back() {

@@ -1,7 +1,7 @@
 # `init` writes the starter world from a copy inside the program, so that it needs no checkout.
 set(starter ${PROJECT_SOURCE_DIR}/examples/starter)
 file(GLOB_RECURSE starter_files CONFIGURE_DEPENDS RELATIVE ${starter}
-     ${starter}/*.toml ${starter}/*.lua ${starter}/*.json ${starter}/*.tmx ${starter}/*.svg
+     ${starter}/*.toml ${starter}/*.lua ${starter}/*.json ${starter}/*.tmx ${starter}/*.png
      ${starter}/assets/*)
 list(REMOVE_DUPLICATES starter_files)
 set(STARTER_FILES "")

@@ -33,7 +33,7 @@ absl::Status Reload(const Arguments& arguments) {
   RK_ASSIGN_OR_RETURN(const Client client, Client::Connect(arguments.world));
   RK_ASSIGN_OR_RETURN(const api::ReloadReply reply, client.Reload());
   if (!reply.mistakes().empty()) return Invalid("{}", reply.mistakes());
-  for (const std::string& warning : reply.warnings()) Note(warning);
+  for (const std::string& warning : reply.warnings()) NoteLines(warning);
   return Answer(
       arguments,
       Json::Object({{"dungeons", reply.dungeons()},

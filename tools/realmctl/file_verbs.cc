@@ -64,7 +64,7 @@ absl::StatusOr<World> ReadSoundWorld(const Arguments& arguments) {
     return CheckWorld(arguments.world, StandardProperties(), {.progress = progress.Reporter()});
   };
   RK_ASSIGN_OR_RETURN(World world, WithProgress("checking", check));
-  for (const Diagnostic& diagnostic : world.diagnostics) Note(diagnostic.ToString());
+  for (const Diagnostic& diagnostic : world.diagnostics) NoteLines(diagnostic.ToString());
   const size_t mistakes = std::ranges::count(world.diagnostics, false, &Diagnostic::warning);
   if (mistakes > 0) return Invalid("the world's files have {}", Counted(mistakes, "mistake"));
   return world;

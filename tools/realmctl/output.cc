@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cwchar>
+#include <ranges>
 #include <system_error>
 
 #include "base/text.h"
@@ -33,6 +34,11 @@ void Print(std::string_view text) {
 }
 
 void Note(std::string_view line) { std::fputs((Printable(line) + '\n').c_str(), stderr); }
+
+void NoteLines(std::string_view lines) {
+  for (const auto line : std::views::split(lines, '\n'))
+    Note(std::string(line.begin(), line.end()));
+}
 
 absl::Status Answer(const Arguments& arguments, const Json& value, std::string_view lines) {
   Print(arguments.json ? value.text() + '\n' : lines);

@@ -20,6 +20,7 @@ void Print(std::string_view text);
 
 // Writes one line to standard error, made printable.
 void Note(std::string_view line);
+void NoteLines(std::string_view lines);
 
 // Ends a verb with its result: the value for --json, or else the lines for people.
 absl::Status Answer(const Arguments& arguments, const Json& value, std::string_view lines);

@@ -1,4 +1,4 @@
-import { type Cell, distance, keyOf } from "./cell.js";
+import { type Cell, type Diagonal, type Direction, distance, keyOf } from "./cell.js";
 import { Attributes, Opaque } from "./kit.js";
 import type { MapCache } from "./map.js";
 import type { GameObject, State } from "./object.js";
@@ -26,7 +26,7 @@ export class Character {
   readonly #map: MapCache;
   #id = "";
   #state: State | undefined;
-  #view: Set<string> | undefined;
+  #view: ReadonlySet<string> | undefined;
 
   /** @internal */
   constructor(herald: Herald, objects: ObjectCache, map: MapCache) {
@@ -59,6 +59,12 @@ export class Character {
     return this.steps.foresee(this.object).isSure;
   }
 
+  /** Whether nothing that it can see would stop one more step. */
+  canStep(direction: Direction | Diagonal): boolean {
+    const from = this.predictedCell;
+    return !!from && this.steps.canStep(this.object, from, direction);
+  }
+
   /** By name, sorted. */
   get attributes(): ReadonlyMap<string, Attribute> {
     const { base, computed } = this.object?.get(Attributes) ?? {};
@@ -78,7 +84,7 @@ export class Character {
     // The server sends each opaque cell that a ray touches, so one that it has not sent is clear.
     const isOpaque = (other: Cell): boolean =>
       this.#map.at(other)?.opaque || this.#objects.at(other).some((it) => it.has(Opaque));
-    this.#view ??= fieldOfView(eye, this.#map.sight, isOpaque);
+    this.#view ??= this.#map.litView ?? fieldOfView(eye, this.#map.sight, isOpaque);
     return this.#view.has(keyOf(cell));
   }
 

@@ -1,12 +1,21 @@
 // The public surface of the world model. docs/web-model.md describes it.
 
-export { type Anchor, type Cell, type Direction, distance, towards } from "./cell.js";
+export { Animations, Facing, type Frame, Light, SpriteStyle, type Strip } from "./art.js";
+export {
+  type Anchor,
+  type Cell,
+  type Diagonal,
+  type Direction,
+  distance,
+  towards,
+} from "./cell.js";
 export type { Attribute, Character } from "./character.js";
 export type { GameClock, GameDate } from "./clock.js";
 export type { Answer } from "./commands.js";
 export type { Cue, Cues } from "./cues.js";
 export type { Argument, DeclaredCommand, DeclaredCommands } from "./declared.js";
 export type { Description } from "./descriptions.js";
+export type { Environment, Glow, ImageLayer } from "./environment.js";
 export type { Fields, Value } from "./fields.js";
 export type { InteractionType } from "./interaction/foresight.js";
 export type {
@@ -20,6 +29,7 @@ export type {
 export type { Items, Worn } from "./items.js";
 export {
   Attributes,
+  Barrier,
   Container,
   Door,
   Equipment,

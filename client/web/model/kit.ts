@@ -49,6 +49,12 @@ export const Sprite = new Property<Clip>("Sprite", (it) => ({
   height: it.number("height"),
 }));
 
+/** Each has letters of "nsew". */
+export const Barrier = new Property("Barrier", (it) => ({
+  noEntry: it.text("no_entry"),
+  noExit: it.text("no_exit"),
+}));
+
 export const Container = new Property("Container", (it) => ({ capacity: it.number("capacity") }));
 export const Door = new Property("Door", (it) => ({ open: it.flag("open") }));
 export const Stack = new Property("Stack", (it) => ({ count: it.number("count") }));

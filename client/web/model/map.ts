@@ -1,6 +1,14 @@
 import type * as wire from "../generated/proto/protocol_pb.js";
-import { type Anchor, type Cell, distance, keyOf } from "./cell.js";
+import { type Anchor, type Cell, distance, keyOf, moved } from "./cell.js";
 import { decodeCell, decodeProperties } from "./decode.js";
+import {
+  decodeEnvironment,
+  decodeLighting,
+  type Environment,
+  type Glow,
+  type Lighting,
+  noEnvironment,
+} from "./environment.js";
 import { Graphic, Obstacle, Opaque } from "./kit.js";
 import { Properties, type Sketch } from "./property.js";
 import { type Herald, Signal } from "./signal.js";
@@ -56,8 +64,16 @@ function chunkKeyOf({ x, y, z }: Cell): string {
   return keyOf({ x: x & -side, y: y & -side, z });
 }
 
-function groundIn(chunk: Chunk | undefined, { x, y }: Cell): Ground | undefined {
-  return chunk?.grounds[(y & (side - 1)) * side + (x & (side - 1))];
+function opposite({ x, y }: Cell): Cell {
+  return { x: -x, y: -y, z: 0 };
+}
+
+function indexOf({ x, y }: Cell): number {
+  return (y & (side - 1)) * side + (x & (side - 1));
+}
+
+function groundIn(chunk: Chunk | undefined, cell: Cell): Ground | undefined {
+  return chunk?.grounds[indexOf(cell)];
 }
 
 /** Terrain. The server sends it unasked, so reading is never more than reading. */
@@ -68,6 +84,11 @@ export class MapCache {
 
   #dungeon = "";
   #sight = 0;
+  #hasDiagonalSteps = false;
+  #environment = noEnvironment;
+  #lighting: Lighting | undefined;
+  /** The neighbours, and the last dungeon if that had this one for a neighbour. */
+  #joined: Environment["neighbours"] = [];
   readonly #titles = new Map<string, string>();
   readonly #grounds = new Map<number, Ground>();
   readonly #near = new Map<string, Chunk>();
@@ -99,13 +120,51 @@ export class MapCache {
     return this.#sight;
   }
 
-  /** Undefined if it has not been received in this scene, or lies far behind. */
+  get hasDiagonalSteps(): boolean {
+    return this.#hasDiagonalSteps;
+  }
+
+  get environment(): Environment {
+    return this.#environment;
+  }
+
+  /** Only in a dark dungeon. */
+  get glows(): readonly Glow[] {
+    return this.#lighting?.glows ?? [];
+  }
+
+  /**
+   * Only in a dark dungeon, where the server has to say what is seen.
+   * @internal
+   */
+  get litView(): ReadonlySet<string> | undefined {
+    return this.#lighting?.seen;
+  }
+
+  /** Where a place lies among the cells of this dungeon, if it is in it or in one that joins it. */
+  locate({ dungeon, cell }: Anchor): Cell | undefined {
+    if (dungeon === this.#dungeon) return cell;
+    const origin = this.#joined.find((it) => it.dungeon === dungeon)?.origin;
+    return origin && moved(cell, origin);
+  }
+
+  /** Undefined if it has not been received in this scene or a joined one, or lies far behind. */
   at(cell: Cell): Ground | undefined {
     return groundIn(this.#near.get(chunkKeyOf(cell)), cell);
   }
 
-  /** As it was when it was last seen, in any dungeon. */
+  /** As it was when it was last seen, in any dungeon. This one goes on into those that join it. */
   remembered({ dungeon, cell }: Anchor): Ground | undefined {
+    const own = this.#recollect(dungeon, cell);
+    if ((own && own.tiles.length > 0) || dungeon !== this.#dungeon) return own;
+    for (const { dungeon: other, origin } of this.#joined) {
+      const theirs = this.#recollect(other, moved(cell, opposite(origin)));
+      if (theirs && theirs.tiles.length > 0) return theirs;
+    }
+    return own;
+  }
+
+  #recollect(dungeon: string, cell: Cell): Ground | undefined {
     return groundIn(this.#memory.get(`${chunkKeyOf(cell)} ${dungeon}`), cell);
   }
 
@@ -173,18 +232,43 @@ export class MapCache {
   }
 
   /** @internal */
-  beginScene({ dungeon, sight, title }: wire.Setting): void {
+  beginScene(setting: wire.Setting, schema: wire.Schema): void {
+    const { dungeon } = setting;
+    const entrance = this.#environment.neighbours.find((it) => it.dungeon === dungeon);
+    const last = entrance && { dungeon: this.#dungeon, origin: opposite(entrance.origin) };
     if (dungeon !== this.#dungeon) this.entered.emit(dungeon);
     this.#dungeon = dungeon;
-    this.#sight = sight;
-    this.#titles.set(dungeon, title);
+    this.#sight = setting.sight;
+    this.#hasDiagonalSteps = setting.diagonalSteps;
+    this.#environment = decodeEnvironment(setting, schema);
+    this.#lighting = undefined;
+    const others = this.#environment.neighbours.filter((it) => it.dungeon !== last?.dungeon);
+    this.#joined = last ? [last, ...others] : others;
+    this.#titles.set(dungeon, setting.title);
     this.#grounds.clear();
     this.#grounds.set(0, empty);
+    const earlier = [...this.#near.values()];
     this.#near.clear();
+    if (last) for (const chunk of earlier) this.#carryOver(chunk, last.origin);
+  }
+
+  /** It stands in until the server has sent those cells again, so that a walk need not halt. */
+  #carryOver({ corner, grounds }: Chunk, by: Cell): void {
+    grounds.forEach((ground, index) => {
+      const cell = moved(moved(corner, by), { x: index % side, y: Math.floor(index / side), z: 0 });
+      const chunk = this.#near.get(chunkKeyOf(cell)) ?? {
+        dungeon: this.#dungeon,
+        corner: { x: cell.x & -side, y: cell.y & -side, z: cell.z },
+        grounds: [],
+      };
+      chunk.grounds[indexOf(cell)] = ground;
+      this.#near.set(chunkKeyOf(cell), chunk);
+    });
   }
 
   /** @internal */
   apply(packet: wire.Packet, schema: wire.Schema, eye: Cell | undefined): void {
+    if (packet.lighting) this.#lighting = decodeLighting(packet.lighting);
     for (const { number, tiles } of packet.grounds) {
       const decoded = tiles.map((tile) => decodeProperties(tile.properties, schema));
       this.#grounds.set(number, groundOf(decoded));

@@ -1,6 +1,6 @@
 import { create, type MessageInitShape } from "@bufbuild/protobuf";
 import * as wire from "../generated/proto/protocol_pb.js";
-import { type Cell, directions } from "./cell.js";
+import { type Cell, diagonals, directions } from "./cell.js";
 import { Character } from "./character.js";
 import { GameClock } from "./clock.js";
 import { type Answer, Commands } from "./commands.js";
@@ -197,7 +197,8 @@ export class Realm {
    * By the time of the answer, the model shows what the command did in this dungeon.
    */
   command(line: string, ...objects: GameObject[]): Promise<Answer> {
-    const direction = directions.find((it) => it === line);
+    const steps = this.map.hasDiagonalSteps ? [...directions, ...diagonals] : directions;
+    const direction = steps.find((it) => it === line);
     if (!direction) return this.#send(line, objects);
     return this.#herald.batch(() => {
       const { character, interactions } = this;
@@ -323,7 +324,7 @@ export class Realm {
       this.#ghosts.beginScene(
         (it) => isSameDungeon || (!!self && (it === self || it.isInside(self))),
       );
-      this.map.beginScene(packet.setting);
+      this.map.beginScene(packet.setting, this.#schema);
     }
     this.#ghosts.apply(packet, this.#schema);
     this.map.apply(packet, this.#schema, this.character.cell);

@@ -1,13 +1,25 @@
-import { type Cell, type Direction, directions, distance, keyOf, towards } from "./cell.js";
+import {
+  type Cell,
+  type Diagonal,
+  diagonals,
+  type Direction,
+  directions,
+  distance,
+  keyOf,
+  lengthOf,
+  towards,
+} from "./cell.js";
 import { Door, Obstacle, Portable } from "./kit.js";
 import type { GameObject } from "./object.js";
 import type { Realm } from "./realm.js";
+import type { Properties } from "./property.js";
+import { isStepClear } from "./steps.js";
 import type { Time } from "./time.js";
 
 export interface WalkOptions {
   /** Stop as soon as the goal is within reach. */
   readonly beside?: boolean;
-  /** The least time for a step. With one, it does not wait for the answers that it is sure of. */
+  /** The least time for a straight step. With one, it does not wait for the answers that it is sure of. */
   readonly stepMs?: number;
   readonly signal?: AbortSignal;
 }
@@ -25,27 +37,39 @@ function mayYield(obstacle: GameObject): boolean {
   return isDoor(obstacle) || obstacle.isCharacter || obstacle.has(Portable);
 }
 
+type Heading = Direction | Diagonal;
+
+/** The more promising first, which makes a slanting way a staircase or a slant, and not a corner. */
+function headingsFor(from: Cell, goal: Cell, hasDiagonals: boolean): readonly Heading[] {
+  const [east, south] = [Math.abs(goal.x - from.x), Math.abs(goal.y - from.y)];
+  if (!hasDiagonals) return east > south ? [...directions].reverse() : directions;
+  const wayBy = (heading: Heading): number => {
+    const { x, y } = towards(from, heading);
+    return lengthOf(heading) + Math.hypot(goal.x - x, goal.y - y);
+  };
+  return [...directions, ...diagonals].sort((a, b) => wayBy(a) - wayBy(b));
+}
+
 function firstStep(
   from: Cell,
   goal: Cell,
   reach: number,
+  headings: readonly Heading[],
   isFree: (cell: Cell) => boolean,
-): Direction | undefined {
+  isClear: (from: Cell, to: Cell) => boolean,
+): Heading | undefined {
   const seen = new Set([keyOf(from)]);
-  const queue: [Cell, Direction | undefined][] = [[from, undefined]];
-  // Trying the longer axis first makes a slanting way a staircase, and not a corner.
-  const [east, south] = [Math.abs(goal.x - from.x), Math.abs(goal.y - from.y)];
-  const order = east > south ? [...directions].reverse() : directions;
+  const queue: [Cell, Heading | undefined][] = [[from, undefined]];
   for (const [cell, first] of queue) {
     if (seen.size > mostSearchedCells) break;
-    for (const direction of order) {
-      const next = towards(cell, direction);
-      if (seen.has(keyOf(next))) continue;
+    for (const heading of headings) {
+      const next = towards(cell, heading);
+      if (seen.has(keyOf(next)) || !isClear(cell, next)) continue;
       seen.add(keyOf(next));
       const left = distance(next, goal);
       if (left > 0 && !isFree(next)) continue;
-      if (left <= reach) return first ?? direction;
-      queue.push([next, first ?? direction]);
+      if (left <= reach) return first ?? heading;
+      queue.push([next, first ?? heading]);
     }
   }
   return undefined;
@@ -59,30 +83,58 @@ function firstStep(
 export async function walk(
   realm: Realm,
   time: Time,
-  goal: Cell,
+  target: Cell,
   options: WalkOptions,
 ): Promise<boolean> {
-  const { dungeon } = realm.map;
+  const { character, map, objects } = realm;
+  let { dungeon } = map;
+  let goal = target;
   const reach = options.beside ? 1 : 0;
   const bumps = new Map<string, number>();
   const isFree = (cell: Cell, ifUnknown: boolean, yields = isDoor): boolean => {
-    const ground = realm.map.remembered({ dungeon, cell });
+    const ground = map.remembered({ dungeon, cell });
     if (!ground) return ifUnknown;
     if (ground.blocks || (bumps.get(keyOf(cell)) ?? 0) >= mostBumps) return false;
-    return realm.objects.at(cell).every((it) => !it.has(Obstacle) || yields(it));
+    return objects.at(cell).every((it) => !it.has(Obstacle) || yields(it));
   };
 
-  const { character } = realm;
+  const stackAt = (cell: Cell): Properties[] => [
+    ...(map.remembered({ dungeon, cell })?.tiles ?? []),
+    ...objects.at(cell).map((it) => it.properties),
+  ];
+  const plan = (from: Cell, ifUnknown: boolean, yields = isDoor): Heading | undefined => {
+    const isCorner = (cell: Cell): boolean =>
+      isFree(cell, ifUnknown, (it) => it === character.object);
+    return firstStep(
+      from,
+      goal,
+      reach,
+      headingsFor(from, goal, map.hasDiagonalSteps),
+      (cell) => isFree(cell, ifUnknown, yields),
+      (a, b) => isStepClear(a, b, stackAt, isCorner),
+    );
+  };
+
+  let next = character.predictedCell;
+  /** It goes on over an edge, but not through a portal. */
+  const isOnItsWay = (): boolean => {
+    if (map.dungeon === dungeon) return true;
+    const [meant, here] = [next && map.locate({ dungeon, cell: next }), character.predictedCell];
+    const there = map.locate({ dungeon, cell: goal });
+    if (!meant || !here || !there || distance(meant, here) > 1) return false;
+    [dungeon, goal, next] = [map.dungeon, there, here];
+    bumps.clear();
+    return true;
+  };
+
   let latest: Promise<unknown> | undefined;
   // Since all steps were last answered. After one, the others went elsewhere than was meant.
   let refusals = 0;
-  while (realm.map.dungeon === dungeon && realm.status === "playing" && !realm.isStalled) {
+  while (isOnItsWay() && realm.status === "playing" && !realm.isStalled) {
     const from = character.predictedCell;
     const direction =
       from && distance(from, goal) > reach && !options.signal?.aborted
-        ? (firstStep(from, goal, reach, (cell) => isFree(cell, false)) ??
-          firstStep(from, goal, reach, (cell) => isFree(cell, true)) ??
-          firstStep(from, goal, reach, (cell) => isFree(cell, true, mayYield)))
+        ? (plan(from, false) ?? plan(from, true) ?? plan(from, true, mayYield))
         : undefined;
     if (!from || !direction) {
       if (!latest) return !!from && distance(from, goal) <= reach;
@@ -91,14 +143,17 @@ export async function walk(
       continue;
     }
 
-    const next = towards(from, direction);
+    next = towards(from, direction);
+    const key = keyOf(next);
     const isLast = distance(next, goal) === 0;
     const mayOpen = isFree(next, true);
-    const pause = new Promise<void>((resolve) => time.after(options.stepMs ?? 0, resolve));
+    const pause = new Promise<void>((resolve) =>
+      time.after((options.stepMs ?? 0) * lengthOf(direction), resolve),
+    );
     const step = realm.command(direction).then(({ done }) => {
       if (done) return true;
       ++refusals;
-      bumps.set(keyOf(next), (bumps.get(keyOf(next)) ?? 0) + 1);
+      bumps.set(key, (bumps.get(key) ?? 0) + 1);
       return false;
     });
     const runsAhead = character.isSureOfSteps && !isLast && (options.stepMs ?? 0) > 0;

@@ -9,6 +9,7 @@ import {
   type Row,
 } from "../model/index.js";
 import { bar, button, fill, find, make } from "./dom.js";
+import { offerGlyphs } from "./glyphs.js";
 import { levelOf, phrase, timeOf } from "./phrases.js";
 import { redrawer } from "./redraw.js";
 import { everySecond, type Visit } from "./visit.js";
@@ -77,8 +78,9 @@ export function showCharacter(visit: Visit, showAccount: () => void): void {
   const account = button(phrase("page.account.open"), showAccount);
   account.dataset.key = "account";
   account.hidden = isGuest(realm.account);
+  const glyphs = offerGlyphs(visit);
   const drawSheet = redrawer(sheet, signal, () =>
-    fill(sheet, ...gauges(realm), figures(realm), ...panel.rows.flatMap(chapter), account),
+    fill(sheet, ...gauges(realm), figures(realm), ...panel.rows.flatMap(chapter), glyphs, account),
   );
 
   function draw(): void {

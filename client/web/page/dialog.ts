@@ -4,7 +4,8 @@
 import type { Choice, Menu } from "../model/index.js";
 import { fill, find, make } from "./dom.js";
 import { EntryForm } from "./entry.js";
-import { gallery, iconOf } from "./looks.js";
+import { gallery } from "./gallery.js";
+import { iconOf } from "./looks.js";
 import { onKey, type Visit } from "./visit.js";
 
 const mostKeyedChoices = 9;

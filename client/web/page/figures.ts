@@ -1,6 +1,7 @@
 // Draws objects, and what floats above them.
 
 import {
+  Animations,
   Door,
   type GameObject,
   Health,
@@ -9,10 +10,13 @@ import {
   type Picture,
   Portable,
   type Properties,
-  Sprite,
+  SpriteStyle,
 } from "../model/index.js";
 import type { Point } from "./dom.js";
-import { colorOf, drawSprite, glyphFont, glyphOf, nameOf } from "./looks.js";
+import { clipOf, spriteOf } from "./glyphs.js";
+import { colorOf, glyphFont, glyphOf, nameOf } from "./looks.js";
+import { type Choice, drawClip, drawSprite } from "./sprites.js";
+import type { Stage } from "./stage.js";
 
 type Pen = CanvasRenderingContext2D;
 
@@ -29,10 +33,16 @@ export function heightOf(object: GameObject): number {
   return object.has(Obstacle) ? 2 : Number(object.has(Portable));
 }
 
-export function drawFigure(pen: Pen, properties: Properties, { x, y }: Point, size: number): void {
-  // A picture has no second glyph for being open.
-  pen.globalAlpha = properties.get(Door)?.open ? 0.45 : 1;
-  const isDone = drawSprite(pen, properties.get(Sprite), x, y, size);
+export function drawFigure(
+  stage: Stage,
+  properties: Properties,
+  corner: Point,
+  pose?: Choice,
+): void {
+  const [{ pen }, { size }, { x, y }] = [stage, stage.camera, corner];
+  const showsOpening = !!spriteOf(properties) && !!properties.get(Animations)?.open;
+  pen.globalAlpha = properties.get(Door)?.open && !showsOpening ? 0.45 : 1;
+  const isDone = drawSprite(stage, properties, corner, pose);
   const glyph = glyphOf(properties);
   if (!isDone && glyph !== "") {
     // As in any roguelike, a letter is a creature.
@@ -55,7 +65,7 @@ export function drawFigure(pen: Pen, properties: Properties, { x, y }: Point, si
 
 /** One that stands for no object, and so has no plate. */
 export function drawPicture(pen: Pen, picture: Picture, { x, y }: Point, size: number): void {
-  if (drawSprite(pen, picture.sprite, x, y, size)) return;
+  if (drawClip(pen, clipOf(picture), { x, y }, size)) return;
   drawOutlined(pen, picture.glyph, picture.color || "white", `bold ${size * 0.8}px ${glyphFont}`, {
     x: x + size / 2,
     y: y + size * 0.53,
@@ -72,6 +82,13 @@ export function drawOutlined(
   Object.assign(pen, { font, fillStyle: color, strokeStyle: "#000c", lineWidth: 3 });
   pen.strokeText(text, x, y);
   pen.fillText(text, x, y);
+}
+
+/** The upper left corner of its picture, for one that is taller than its cell. */
+export function crownOf(properties: Properties, { x, y }: Point, size: number): Point {
+  const { width = 0, height = 0 } = spriteOf(properties) ?? {};
+  const rows = width > 0 ? properties.get(SpriteStyle)?.rows || height / width : 1;
+  return { x, y: y - size * Math.max(0, rows - 1) };
 }
 
 /** Of whoever is hurt. */

@@ -3,7 +3,8 @@
 import type { Ability, GameObject } from "../model/index.js";
 import type { Chat } from "./chat.js";
 import { fill, find, make } from "./dom.js";
-import { gallery, iconOf } from "./looks.js";
+import { gallery } from "./gallery.js";
+import { iconOf } from "./looks.js";
 import { phrase, timeOf } from "./phrases.js";
 import { onKey, type Visit, whileChanging } from "./visit.js";
 

@@ -1,16 +1,19 @@
 // How properties become colours and pictures.
 
 import {
-  type Clip,
   type GameObject,
   Graphic,
   Name,
   type Picture,
   type Properties,
   Sprite,
+  SpriteStyle,
 } from "../model/index.js";
 import { contextOf, make } from "./dom.js";
+import { sheetAt } from "./gallery.js";
+import { clipOf } from "./glyphs.js";
 import { phrase } from "./phrases.js";
+import { drawClip } from "./sprites.js";
 
 export const glyphFont = '"DejaVu Sans Mono", Menlo, Consolas, monospace';
 const iconPixels = 64;
@@ -35,68 +38,48 @@ export function isDrawn(properties: Properties): boolean {
   return glyphOf(properties) !== "" || properties.has(Sprite);
 }
 
-/** Raises "load" for each image that arrives. */
-export const gallery = new EventTarget();
-const images = new Map<string, HTMLImageElement>();
+/** By the picture, since each scene sends its tiles anew. */
+const tints = new Map<string, string>();
+const tintsByTile = new WeakMap<Properties, string>();
 
-function imageAt(url: string): HTMLImageElement | undefined {
-  let image = images.get(url);
-  if (!image) {
-    images.set(url, (image = new Image()));
-    image.addEventListener("load", () => gallery.dispatchEvent(new Event("load")));
-    // The realm may have been down.
-    image.addEventListener("error", () => setTimeout(() => images.delete(url), 30_000));
-    image.src = url;
-  }
-  return image.complete && image.naturalWidth > 0 ? image : undefined;
+function meanOf(properties: Properties): string | undefined {
+  const { tint = "", transparent = "", joins = "" } = properties.get(SpriteStyle) ?? {};
+  const key = JSON.stringify([properties.get(Sprite), tint, transparent]);
+  if (tints.has(key)) return tints.get(key);
+  const pen = contextOf(Object.assign(make("canvas", ""), { width: 1, height: 1 }));
+  pen.imageSmoothingQuality = "high";
+  const style = { tint, transparent, columns: 1, rows: 1 };
+  const clip = properties.get(Sprite);
+  // The last of sixteen is the one without a rim.
+  const inland = { x: joins === "" ? 0 : 15 * (clip?.width ?? 0), y: 0 };
+  if (!drawClip(pen, clip, { x: 0, y: 0 }, 1, style, inland)) return undefined;
+  const [red = 0, green = 0, blue = 0] = pen.getImageData(0, 0, 1, 1).data;
+  tints.set(key, `rgb(${red} ${green} ${blue})`);
+  return tints.get(key);
 }
-
-/** Draws it as wide as the square, standing on its lower edge. False if there is no image yet. */
-export function drawSprite(
-  pen: CanvasRenderingContext2D,
-  sprite: Clip | undefined,
-  x: number,
-  y: number,
-  size: number,
-): boolean {
-  const image = sprite && imageAt(sprite.url);
-  if (!image) return false;
-  const width = sprite.width || image.naturalWidth;
-  const height = sprite.height || image.naturalHeight;
-  const tall = (size * height) / width;
-  pen.imageSmoothingEnabled = width > size;
-  pen.drawImage(image, sprite.x, sprite.y, width, height, x, y + size - tall, size, tall);
-  return true;
-}
-
-const tints = new WeakMap<Properties, string>();
 
 /** One colour for it, for the minimap: its picture's mean, if it has one. */
 export function tintOf(properties: Properties): string {
-  if (properties.has(Sprite) && !tints.has(properties)) {
-    const pen = contextOf(Object.assign(make("canvas", ""), { width: 1, height: 1 }));
-    pen.imageSmoothingQuality = "high";
-    if (drawSprite(pen, properties.get(Sprite), 0, 0, 1)) {
-      const [red = 0, green = 0, blue = 0] = pen.getImageData(0, 0, 1, 1).data;
-      tints.set(properties, `rgb(${red} ${green} ${blue})`);
-    }
-  }
-  return tints.get(properties) ?? colorOf(properties);
+  const tint = tintsByTile.get(properties) ?? (properties.has(Sprite) && meanOf(properties));
+  if (tint) tintsByTile.set(properties, tint);
+  return tint || colorOf(properties);
 }
 
 /** For a slot, a button or the cursor. Make it again when the gallery has loaded an image. */
-export function iconOf({ sprite, glyph, color }: Picture): HTMLElement {
+export function iconOf(picture: Picture): HTMLElement {
+  const [sprite, { glyph, color }] = [clipOf(picture), picture];
   const icon = make("span", "icon", glyph || "?");
   icon.setAttribute("aria-hidden", "true");
   icon.style.color = color;
-  const image = sprite && imageAt(sprite.url);
+  const image = sprite && sheetAt(sprite.url);
   if (!image) return icon;
   // All of a tall picture must fit, where on the map it would reach into the cell above.
-  const tallness = (sprite.height || image.naturalHeight) / (sprite.width || image.naturalWidth);
+  const tallness = (sprite.height || image.height) / (sprite.width || image.width);
   const canvas = Object.assign(make("canvas", ""), { width: iconPixels, height: iconPixels });
   const size = iconPixels / Math.max(1, tallness);
   const below = (iconPixels - size * tallness) / 2;
-  drawSprite(contextOf(canvas), sprite, (iconPixels - size) / 2, iconPixels - size - below, size);
+  const corner = { x: (iconPixels - size) / 2, y: iconPixels - size - below };
+  drawClip(contextOf(canvas), sprite, corner, size);
   icon.replaceChildren(canvas);
   return icon;
 }

@@ -1,17 +1,41 @@
-import { type Cell, type GameObject, Health, type Realm } from "../model/index.js";
+import { keyOf } from "../model/cell.js";
+import {
+  type Anchor as Place,
+  type Cell,
+  distance,
+  type GameObject,
+  type Glow,
+  Health,
+  Light,
+  type Realm,
+  SpriteStyle,
+} from "../model/index.js";
 import { Anchor, shiftMs } from "./anchor.js";
 import { Camera } from "./camera.js";
 import { contextOf, find, type Point } from "./dom.js";
-import { Bubbles, drawFigure, drawHealth, heightOf, Nameplates } from "./figures.js";
+import { Bubbles, crownOf, drawFigure, drawHealth, heightOf, Nameplates } from "./figures.js";
 import type { Landmarks } from "./landmarks.js";
 import { drawLight } from "./light.js";
-import { gallery } from "./looks.js";
-import { animateSteps, stepMs, whereIs } from "./motion.js";
+import { gallery } from "./gallery.js";
+import { animateSteps, longestStepMs, whereIs } from "./motion.js";
+import { followTurns, poseOf, stillPoseOf } from "./poses.js";
 import { Spectacle } from "./spectacle.js";
-import { drawTerrain } from "./terrain.js";
+import { Stage } from "./stage.js";
+import { Terrain } from "./terrain.js";
 import { everySecond, reducedMotion, type Visit } from "./visit.js";
 
 const nameColors = { own: "#f0c674", party: "#8fd3ff", other: "white" };
+
+/** Tiles with frames of many lengths could else keep the map from ever resting. */
+const leastFrameMs = 40;
+
+interface Figure {
+  readonly object: GameObject;
+  /** It may be between cells. */
+  readonly where: Cell;
+  /** The upper left corner of that. */
+  readonly at: Point;
+}
 
 /** The map around the character. It is drawn only while something on it changes. */
 export class MapView {
@@ -24,6 +48,8 @@ export class MapView {
   readonly #anchor: Anchor;
   #pointer: Point | undefined;
   #camera: Camera | undefined;
+  #lastEye: Place | undefined;
+  #nextChange: ReturnType<typeof setTimeout> | undefined;
   #busyUntil = 0;
   #isBooked = false;
 
@@ -39,12 +65,12 @@ export class MapView {
     this.canvas.addEventListener("pointerleave", () => (this.#pointer = undefined));
 
     animateSteps(realm);
+    followTurns(realm);
+    signal.addEventListener("abort", () => clearTimeout(this.#nextChange));
     const redraw = (): void => this.#animate(0);
-    realm.updated.on(() => this.#animate(stepMs));
-    realm.character.stepped.on(() => this.#animate(stepMs));
-    realm.map.entered.on(
-      () => reducedMotion.matches || this.canvas.animate({ opacity: [0, 1] }, 500),
-    );
+    realm.updated.on(() => this.#animate(longestStepMs));
+    realm.character.stepped.on(() => this.#animate(longestStepMs));
+    realm.map.entered.on(() => this.#fadeIn());
     realm.objects.added.on(redraw);
     realm.objects.removed.on(redraw);
     realm.overlays.started.on(redraw);
@@ -76,6 +102,14 @@ export class MapView {
     return this.#pointer && this.thingsAt(this.cellAt(this.#pointer)).find((it) => it.has(Health));
   }
 
+  /** Unless the character has only walked over an edge. */
+  #fadeIn(): void {
+    const { character, map } = this.#realm;
+    const [was, is] = [this.#lastEye && map.locate(this.#lastEye), character.predictedCell];
+    if (reducedMotion.matches || (was && is && distance(was, is) <= 2)) return;
+    this.canvas.animate({ opacity: [0, 1] }, 500);
+  }
+
   #animate(ms: number): void {
     this.#busyUntil = Math.max(this.#busyUntil, performance.now() + ms);
     if (this.#isBooked) return;
@@ -93,9 +127,17 @@ export class MapView {
     const eye = realm.character.object && whereIs(realm.character.object, now);
     if (!eye) return;
     const { clientWidth, clientHeight } = this.canvas;
-    const camera = new Camera(clientWidth, clientHeight, eye, this.#anchor.at(now));
+    const camera = new Camera(
+      clientWidth,
+      clientHeight,
+      eye,
+      this.#anchor.at(now),
+      realm.map.environment.tileWidth,
+    );
     const { size } = camera;
+    if (size !== this.#camera?.size) this.canvas.style.setProperty("--cell", `${size}px`);
     this.#camera = camera;
+    this.#lastEye = { dungeon: realm.map.dungeon, cell: eye };
     this.#clear(camera);
 
     const figures = [...realm.objects]
@@ -103,29 +145,86 @@ export class MapView {
       .sort((a, b) => heightOf(a) - heightOf(b))
       .flatMap((object) => {
         const where = whereIs(object, now);
-        return where?.z === eye.z ? { object, at: camera.cornerOf(where) } : [];
+        return where?.z === eye.z ? { object, where, at: camera.cornerOf(where) } : [];
       });
-    drawTerrain(pen, camera, realm);
-    for (const { cell, properties } of this.#landmarks.outOfView()) {
-      drawFigure(pen, properties, camera.cornerOf(cell), size);
-    }
-    for (const { object, at } of figures) drawFigure(pen, object.properties, at, size);
-    drawLight(pen, camera, realm, eye);
+    const stage = new Stage(pen, camera, now);
+    const terrain = new Terrain(stage, realm.map);
+    this.#drawScene(stage, terrain, figures);
+    const feet = [
+      ...terrain.standees.map(({ cell }) => cell),
+      ...figures.flatMap(({ object: { cell, properties }, at }) =>
+        cell && crownOf(properties, at, size).y < at.y ? cell : [],
+      ),
+    ];
+    drawLight(
+      stage,
+      realm,
+      eye,
+      this.#glowsOf(terrain, figures),
+      terrain,
+      new Set(feet.map(keyOf)),
+    );
+    clearTimeout(this.#nextChange);
+    if (stage.nextChangeMs < Infinity)
+      this.#nextChange = setTimeout(
+        () => this.#animate(0),
+        Math.max(leastFrameMs, stage.nextChangeMs),
+      );
 
     for (const { object, at } of figures) {
       if (object.isLocal) this.#drawGoal(at, size);
-      drawHealth(pen, object, at, size);
+      drawHealth(pen, object, crownOf(object.properties, at, size), size);
     }
     this.#drawNames(figures, size);
     this.#spectacle.draw(pen, camera, now);
     const bubbles = new Bubbles(pen, camera.width);
     for (const { object, at } of figures) {
-      for (const overlay of object.overlays) bubbles.draw(overlay, { x: at.x + size / 2, y: at.y });
+      const { x, y } = crownOf(object.properties, at, size);
+      for (const overlay of object.overlays) bubbles.draw(overlay, { x: x + size / 2, y });
     }
   }
 
+  /** The ground and what lies on it, then row by row what stands, and last what is overhead. */
+  #drawScene(stage: Stage, terrain: Terrain, figures: readonly Figure[]): void {
+    terrain.drawGround();
+    for (const { cell, properties } of this.#landmarks.outOfView()) {
+      drawFigure(stage, properties, stage.camera.cornerOf(cell), stillPoseOf(properties));
+    }
+    const [standees, overhead] = [[...terrain.standees], new Array<() => void>()];
+    for (const { object, where, at } of figures) {
+      if (this.#spectacle.standsFor(object)) continue;
+      const draw = (): void => drawFigure(stage, object.properties, at, poseOf(stage, object));
+      const style = object.get(SpriteStyle);
+      if (style?.overhead) overhead.push(draw);
+      else if (style?.upright || heightOf(object) >= 2) standees.push({ cell: where, draw });
+      else draw();
+    }
+    for (const standee of standees.sort((a, b) => a.cell.y - b.cell.y)) standee.draw();
+    terrain.drawOverhead();
+    for (const draw of overhead) draw();
+  }
+
+  /** In the dark the server names them, as it alone knows who carries one. */
+  #glowsOf(terrain: Terrain, figures: readonly Figure[]): Glow[] {
+    const { character, map } = this.#realm;
+    if (map.environment.light === "dark") {
+      const bearers = figures.filter(({ object }) => heightOf(object) >= 2);
+      return map.glows.map((glow) => {
+        const bearer = bearers.find(
+          ({ object: { cell } }) => cell && distance(cell, glow.cell) === 0,
+        );
+        return { ...glow, cell: bearer?.where ?? glow.cell };
+      });
+    }
+    const ofThings = figures.flatMap(({ object, where }) => {
+      const light = object.get(Light);
+      return light ? { cell: where, ...light } : [];
+    });
+    return [...terrain.glows.filter(({ cell }) => character.sees(cell)), ...ofThings];
+  }
+
   /** The player's own has the first claim to its place, and then those of the party. */
-  #drawNames(figures: readonly { object: GameObject; at: Point }[], size: number): void {
+  #drawNames(figures: readonly Figure[], size: number): void {
     const { character, party } = this.#realm;
     const members = new Set(party.members.map(({ id }) => id));
     const colorOf = ({ id }: GameObject): string =>

@@ -1,9 +1,12 @@
 // What is drawn on the map for a moment. With reduced motion, each only fades where it is.
 
-import type { Cell, Picture } from "../model/index.js";
+import type { Cell, Direction, Picture, Properties, Strip } from "../model/index.js";
 import type { Camera } from "./camera.js";
 import type { Point } from "./dom.js";
 import { drawOutlined, drawPicture } from "./figures.js";
+import { chooseOnce } from "./poses.js";
+import { drawSprite } from "./sprites.js";
+import { Stage } from "./stage.js";
 import { reducedMotion } from "./visit.js";
 
 type Pen = CanvasRenderingContext2D;
@@ -16,6 +19,7 @@ export interface Mark {
 
 const steel = "#fff3c4";
 const sparks = 10;
+const fadeMs = 600;
 
 function centreOf(camera: Camera, { x, y }: Point): Point {
   return camera.cornerOf({ x: x + 0.5, y: y + 0.5 });
@@ -112,6 +116,19 @@ export function death(at: Cell, picture: Picture): Mark {
       pen.translate(x, y);
       pen.rotate((Math.min(1, 2.5 * moved(part, 0)) * Math.PI) / 2);
       drawPicture(pen, picture, { x: -size / 2, y: -size / 2 }, size);
+    },
+  };
+}
+
+/** It plays its own strip, and then fades. */
+export function dying(at: Cell, properties: Properties, strip: Strip, facing: Direction): Mark {
+  const ms = strip.frames * strip.ms + fadeMs;
+  return {
+    ms,
+    draw(pen, camera, part) {
+      pen.globalAlpha = Math.min(1, ((1 - part) * ms) / fadeMs);
+      const pose = chooseOnce(properties, strip, moved(part, 1) * ms, facing);
+      drawSprite(new Stage(pen, camera, 0), properties, camera.cornerOf(at), pose);
     },
   };
 }

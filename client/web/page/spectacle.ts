@@ -1,8 +1,10 @@
 import {
   type Activity,
+  Animations,
   type Cell,
   type Cue,
   distance,
+  type GameObject,
   type Overlay,
   type Realm,
   type Step,
@@ -10,8 +12,10 @@ import {
 } from "../model/index.js";
 import type { Camera } from "./camera.js";
 import { Echoes } from "./echoes.js";
-import { apparition, burst, death, floater, type Mark, missile, swing } from "./marks.js";
+import { spriteOf } from "./glyphs.js";
+import { apparition, burst, death, dying, floater, type Mark, missile, swing } from "./marks.js";
 import { phrase } from "./phrases.js";
+import { act, facingOf } from "./poses.js";
 
 interface Showing {
   readonly mark: Mark;
@@ -20,6 +24,8 @@ interface Showing {
   readonly guess?: { readonly activity: Activity; readonly index: number };
   /** The cell from which it rises, if it is a text. */
   readonly risesFrom?: Cell;
+  /** It is drawn in place of that object, for as long as that is on that cell. */
+  readonly standsFor?: { readonly id: string; readonly cell: Cell };
 }
 
 /** A hidden tab draws nothing, and a crowd may play any number. */
@@ -28,6 +34,8 @@ const mostShown = 200;
 const riseMs = 400;
 /** Its key among the echoes. That of lost health is the object's id. */
 const ownBlow = "blow";
+/** The cue of a death may come after the packet that takes the dead away. */
+const mostRemembered = 32;
 
 /** Turns cues, changes of health and the character's predicted blows into marks on the map. */
 export class Spectacle {
@@ -35,10 +43,11 @@ export class Spectacle {
   readonly #animate: (ms: number) => void;
   readonly #echoes = new Echoes();
   #shown: Showing[] = [];
+  #lately: GameObject[] = [];
 
   /** It calls `animate` with the time for which the map must now be drawn. */
   constructor(realm: Realm, animate: (ms: number) => void) {
-    const { cues, interactions, map, overlays } = realm;
+    const { cues, interactions, map, objects, overlays } = realm;
     this.#realm = realm;
     this.#animate = animate;
     cues.played.on((cue) => this.#play(cue));
@@ -50,6 +59,13 @@ export class Spectacle {
       );
     });
     map.entered.on(() => (this.#shown = []));
+    objects.removed.on((it) => (this.#lately = [it, ...this.#lately.slice(0, mostRemembered)]));
+  }
+
+  standsFor({ id, cell }: GameObject): boolean {
+    return this.#shown.some(
+      ({ standsFor: it }) => it?.id === id && !!cell && distance(it.cell, cell) === 0,
+    );
   }
 
   draw(pen: CanvasRenderingContext2D, camera: Camera, now: number): void {
@@ -67,12 +83,23 @@ export class Spectacle {
     const { kind, at, from, picture, color } = cue;
     if (!at) return;
     if (kind === "hurt") this.#hurt(at, this.#echoes.news("cue", cue.subject, cue.amount));
-    if (kind === "death" && picture) this.#add(death(at, picture));
+    if (kind === "death") this.#die(at, cue);
     if (kind === "effect" && picture) this.#add(apparition(at, picture));
-    if ((kind === "swing" || kind === "missile") && from && !this.#wasPredicted(cue))
+    if ((kind === "swing" || kind === "missile") && from && !this.#wasPredicted(cue)) {
       this.#add(kind === "swing" ? swing(from, at) : missile(from, at, picture));
+      const actor = this.#realm.objects.get(cue.actor);
+      if (actor) act(this.#realm, actor, from, at);
+    }
     if (cue.burst) this.#add(burst(at, color));
     if (cue.text !== "") this.#float(at, cue.text, color);
+  }
+
+  #die(at: Cell, { subject: id, picture }: Cue): void {
+    const dead = this.#realm.objects.get(id) ?? this.#lately.find((it) => it.id === id);
+    const strip = dead && spriteOf(dead.properties) && dead.get(Animations)?.die;
+    if (strip)
+      this.#add(dying(at, dead.properties, strip, facingOf(dead)), { standsFor: { id, cell: at } });
+    else if (picture) this.#add(death(at, picture));
   }
 
   #wasPredicted({ actor, picture }: Cue): boolean {
@@ -85,8 +112,12 @@ export class Spectacle {
     const from = character.predictedCell;
     if (kind !== "damage" || !from) return;
     const guess = { activity, index };
-    if (targets.length === 0) this.#add(swing(from, towards(from, "e")), { guess });
-    for (const to of targets.flatMap((id) => objects.get(id)?.cell ?? [])) {
+    const cells = targets.flatMap((id) => objects.get(id)?.cell ?? []);
+    const self = character.object;
+    if (self) act(this.#realm, self, from, cells[0]);
+    if (targets.length === 0)
+      this.#add(swing(from, towards(from, self ? facingOf(self) : "e")), { guess });
+    for (const to of cells) {
       if (this.#echoes.news("model", ownBlow, 1) > 0)
         this.#add(distance(from, to) > 1 ? missile(from, to) : swing(from, to), { guess });
     }
@@ -110,7 +141,7 @@ export class Spectacle {
     this.#add(floater(at, text, color, below.length), { risesFrom: at });
   }
 
-  #add(mark: Mark, more: Pick<Showing, "guess" | "risesFrom"> = {}): void {
+  #add(mark: Mark, more: Pick<Showing, "guess" | "risesFrom" | "standsFor"> = {}): void {
     this.#shown = [
       ...this.#shown.slice(1 - mostShown),
       { mark, start: performance.now(), ...more },

@@ -1,12 +1,15 @@
-import { type Cell, type Direction, distance, type Realm } from "../model/index.js";
+import { diagonals, directions, lengthOf } from "../model/cell.js";
+import { type Cell, type Diagonal, type Direction, distance, type Realm } from "../model/index.js";
 import type { Chat } from "./chat.js";
 import { find } from "./dom.js";
 import { stepMs } from "./motion.js";
 import { phrase } from "./phrases.js";
 import { isLive, onHalt, onKey, type Visit } from "./visit.js";
 
+type Heading = Direction | Diagonal;
+
 // By position, so that they lie together on any keyboard.
-const directionsByCode = new Map<string, Direction>([
+const directionsByCode = new Map<string, Heading>([
   ["ArrowUp", "n"],
   ["ArrowDown", "s"],
   ["ArrowLeft", "w"],
@@ -15,6 +18,14 @@ const directionsByCode = new Map<string, Direction>([
   ["KeyS", "s"],
   ["KeyA", "w"],
   ["KeyD", "e"],
+  ["Numpad8", "n"],
+  ["Numpad2", "s"],
+  ["Numpad4", "w"],
+  ["Numpad6", "e"],
+  ["Numpad7", "nw"],
+  ["Numpad9", "ne"],
+  ["Numpad1", "sw"],
+  ["Numpad3", "se"],
 ]);
 
 /** Presses that are made faster than the character walks count, up to this many. */
@@ -25,9 +36,9 @@ const holdMs = 200;
 /** Walks the character: by a key or a button for as long as it is held, or to a goal. */
 export class Steering {
   readonly #realm: Realm;
-  readonly #presses: Direction[] = [];
+  readonly #presses: Heading[] = [];
   /** With the time of the press. The latest is last. */
-  readonly #held = new Map<Direction, number>();
+  readonly #held = new Map<Heading, number>();
   #isStepping = false;
   #walk = new AbortController();
 
@@ -39,8 +50,9 @@ export class Steering {
     this.#realm = realm;
     onKey(visit, (_, { code, repeat }) => {
       const direction = directionsByCode.get(code);
-      if (direction && !repeat) this.#press(direction);
-      return direction !== undefined;
+      if (!direction || (lengthOf(direction) > 1 && !realm.map.hasDiagonalSteps)) return false;
+      if (!repeat) this.#press(direction);
+      return true;
     });
     addEventListener("keyup", ({ code }) => this.#release(directionsByCode.get(code)), { signal });
     addEventListener("blur", () => this.#held.clear(), { signal });
@@ -49,7 +61,7 @@ export class Steering {
       this.#held.clear();
       this.#presses.length = 0;
     });
-    for (const direction of new Set(directionsByCode.values())) {
+    for (const direction of directions) {
       const button = find(root, `.pad [name=${direction}]`, HTMLElement);
       button.addEventListener("pointerdown", () => this.#press(direction));
       button.addEventListener("contextmenu", (event) => event.preventDefault());
@@ -76,7 +88,7 @@ export class Steering {
     return arrived && !signal.aborted;
   }
 
-  #press(direction: Direction): void {
+  #press(direction: Heading): void {
     if (!isLive(this.#realm)) return;
     this.#walk.abort();
     this.#held.delete(direction);
@@ -85,8 +97,19 @@ export class Steering {
     if (!this.#isStepping) void this.#step();
   }
 
-  #release(direction: Direction | undefined): void {
+  #release(direction: Heading | undefined): void {
     if (direction) this.#held.delete(direction);
+  }
+
+  /** With a key for the other axis held too, it goes between the two, or else along a wall. */
+  #slant(pressed: Heading): Heading {
+    const { character, map } = this.#realm;
+    for (const other of map.hasDiagonalSteps ? [...this.#held.keys()].reverse() : []) {
+      const slant = diagonals.find((it) => it === pressed + other || it === other + pressed);
+      if (slant && this.#held.has(pressed))
+        return [slant, pressed, other].find((it) => character.canStep(it)) ?? pressed;
+    }
+    return pressed;
   }
 
   async #step(): Promise<void> {
@@ -94,10 +117,17 @@ export class Steering {
     this.#isStepping = true;
     while (this.#presses.length > 0 || this.#held.size > 0) {
       const [held, since = 0] = [...this.#held].at(-1) ?? [];
-      const direction = this.#presses.shift() ?? (performance.now() - since >= holdMs && held);
-      const answer = direction && this.#realm.command(direction);
+      const isSlanting = this.#held.size > 1 && this.#realm.map.hasDiagonalSteps;
+      const isHeld = isSlanting || performance.now() - since >= holdMs;
+      const direction = this.#presses.shift() ?? (isHeld && held);
+      if (!direction) {
+        await pause(10);
+        continue;
+      }
+      const heading = this.#slant(direction);
+      const answer = this.#realm.command(heading);
       const isSure = this.#realm.character.isSureOfSteps;
-      await (answer ? Promise.all([isSure || answer, pause(stepMs)]) : pause(10));
+      await Promise.all([isSure || answer, pause(stepMs * lengthOf(heading))]);
     }
     this.#isStepping = false;
   }

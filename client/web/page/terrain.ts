@@ -1,71 +1,171 @@
+// The ground that the character has seen, in the order in which Tiled draws it: layer by layer, and
+// in each row by row.
+
 import {
   type Cell,
+  type Direction,
+  type Environment,
   type Ground,
-  Obstacle,
-  Opaque,
+  type ImageLayer,
+  Light,
+  type Glow,
+  type MapCache,
   type Properties,
-  type Realm,
   Sprite,
+  SpriteStyle,
   towards,
 } from "../model/index.js";
-import type { Camera } from "./camera.js";
-import { colorOf, drawSprite, glyphFont, glyphOf } from "./looks.js";
+import { sheetAt } from "./gallery.js";
+import { spriteOf } from "./glyphs.js";
+import { grain, Lettering } from "./lettering.js";
+import { type Choice, drawClip, drawSprite } from "./sprites.js";
+import type { Stage } from "./stage.js";
 
-/** From 0 to 1, and always the same for one cell. */
-function grain({ x, y }: Cell): number {
-  const mixed = Math.imul(Math.imul(x, 374761393) ^ Math.imul(y, 668265263), 1274126177);
-  return (mixed >>> 16) / 0x10000;
+/** Something that stands among the creatures, and hides those that are behind it. */
+export interface Standee {
+  /** It may be between cells. */
+  readonly cell: Cell;
+  draw(): void;
 }
 
-function isWall(ground: Ground | undefined): boolean {
-  return ground?.tiles.some((tile) => glyphOf(tile) === "#" && tile.has(Opaque)) ?? false;
+/** A tile that reaches further than this from its cell shows only once that is as near the screen. */
+const mostReachCells = 10;
+/** In the order of their bits, for `joins`. */
+const sides: readonly Direction[] = ["n", "e", "s", "w"];
+
+/** What is to be drawn, by layer. */
+class Layers {
+  readonly #byNumber = new Map<number, (() => void)[]>();
+
+  add(layer: number, draw: () => void): void {
+    const drawings = this.#byNumber.get(layer);
+    if (drawings) drawings.push(draw);
+    else this.#byNumber.set(layer, [draw]);
+  }
+
+  draw(): void {
+    for (const [, drawings] of [...this.#byNumber].sort(([a], [b]) => a - b)) {
+      for (const draw of drawings) draw();
+    }
+  }
 }
 
-/** Draws all the ground that the character has seen: each glyph on a wash of its own colour. */
-export function drawTerrain(pen: CanvasRenderingContext2D, camera: Camera, { map }: Realm): void {
-  const { size } = camera;
-  const groundAt = (cell: Cell): Ground | undefined =>
-    map.remembered({ dungeon: map.dungeon, cell });
-  const fonts = {
-    small: `${size * 0.55}px ${glyphFont}`,
-    large: `bold ${size * 0.95}px ${glyphFont}`,
+function drawImageLayer({ pen, camera }: Stage, layer: ImageLayer, art: Environment): void {
+  const [clip, style] = [layer.properties.get(Sprite), layer.properties.get(SpriteStyle)];
+  const sheet = clip && sheetAt(clip.url);
+  if (!sheet || !style || art.tileWidth === 0) return;
+  const columns = style.columns || (clip.width || sheet.width) / art.tileWidth;
+  const rows = style.rows || (clip.height || sheet.height) / art.tileHeight;
+  const starts = (start: number, step: number, first: number, cells: number): number[] => {
+    const skipped = Math.floor((first - start) / step);
+    // Copies of less than a quarter of a cell would be too many.
+    const length = Math.min(Math.ceil(cells / step), 4 * cells) + 1;
+    return Array.from({ length }, (_, i) => start + (skipped + i) * step);
   };
-  let font = "";
+  const { offsetX: x, offsetY: y } = style;
+  const origin = camera.cornerOf({ x: 0, y: -1 });
+  for (const top of layer.repeatY ? starts(y, rows, camera.first.y, camera.rows) : [y]) {
+    for (const left of layer.repeatX ? starts(x, columns, camera.first.x, camera.columns) : [x]) {
+      const placed = { ...style, columns, rows, offsetX: left, offsetY: top + rows };
+      drawClip(pen, clip, origin, camera.size, placed);
+    }
+  }
+}
 
-  function wash(color: string, alpha: number, x: number, y: number, height = size): void {
-    pen.fillStyle = color;
-    pen.globalAlpha = alpha;
-    pen.fillRect(x, y, size, height);
+/** For one frame. */
+export class Terrain {
+  readonly standees: Standee[] = [];
+  /** Of the terrain that gives light. */
+  readonly glows: Glow[] = [];
+
+  readonly #stage: Stage;
+  readonly #map: MapCache;
+  readonly #lettering: Lettering;
+  readonly #below = new Layers();
+  readonly #above = new Layers();
+  readonly #opaqueCells: Cell[] = [];
+
+  constructor(stage: Stage, map: MapCache) {
+    this.#stage = stage;
+    this.#map = map;
+    this.#lettering = new Lettering(stage, (cell) => this.groundAt(cell));
+    const { environment } = map;
+    for (const layer of environment.imageLayers) {
+      const style = layer.properties.get(SpriteStyle);
+      if (!style || layer.z !== stage.camera.first.z) continue;
+      const layers = style.overhead ? this.#above : this.#below;
+      layers.add(style.layer, () => drawImageLayer(stage, layer, environment));
+    }
+    for (const cell of stage.camera.cells(mostReachCells)) this.#gather(cell);
   }
 
-  function drawTile(tile: Properties, cell: Cell, wall: boolean): void {
-    const { x, y } = camera.cornerOf(cell);
-    pen.globalAlpha = 1;
-    if (drawSprite(pen, tile.get(Sprite), x, y, size) || glyphOf(tile) === "") return;
-    const isFlat = !tile.has(Obstacle);
-    const strength = wall ? 0.9 : isFlat ? 0.66 : tile.has(Opaque) ? 0.4 : 0.62;
-    wash(colorOf(tile), strength + 0.06 * grain(cell), x, y);
-
-    const wanted = isFlat || wall ? fonts.small : fonts.large;
-    if (wanted !== font) pen.font = font = wanted;
-    if (wall) pen.fillStyle = "black";
-    pen.globalAlpha = wall ? 0.25 : 1;
-    const drift = isFlat ? (grain({ ...cell, x: cell.x + 99 }) - 0.5) * size * 0.4 : 0;
-    pen.fillText(glyphOf(tile), x + size / 2 + drift, y + size * (isFlat || wall ? 0.42 : 0.54));
+  drawGround(): void {
+    this.#below.draw();
+    for (const cell of this.#opaqueCells) this.#lettering.drawRelief(cell);
   }
 
-  for (const cell of camera.cells()) {
-    const ground = groundAt(cell);
-    if (!ground) continue;
-    const { x, y } = camera.cornerOf(cell);
-    const wall = isWall(ground);
-    if (ground.tiles.length === 0) wash("#8088a0", 0.1, x, y);
-    for (const tile of ground.tiles) drawTile(tile, cell, wall);
-    const isBelowWall = isWall(groundAt(towards(cell, "n")));
-    if (!wall && isBelowWall) wash("black", 0.28, x, y, size * 0.2);
-    if (wall && !isBelowWall) wash("white", 0.2, x, y, size * 0.07);
-    if (wall && !isWall(groundAt(towards(cell, "s"))))
-      wash("black", 0.42, x, y + size * 0.72, size * 0.28);
+  drawOverhead(): void {
+    this.#above.draw();
   }
-  pen.globalAlpha = 1;
+
+  /** One unseen cell in open ground, as behind a tree, is shown as its like rather than as a hole. */
+  groundAt(cell: Cell): Ground | undefined {
+    const known = this.#seenAt(cell);
+    if (known || !this.#stage.camera.shows(cell, 0)) return known;
+    const around = sides.flatMap((side) => this.#seenAt(towards(cell, side)) ?? []);
+    const open = around.filter(({ blocks }) => !blocks);
+    if (around.length < 3 || open.length < 2) return undefined;
+    return { tiles: open[0]?.tiles.slice(0, 1) ?? [], blocks: false, opaque: false };
+  }
+
+  #seenAt(cell: Cell): Ground | undefined {
+    return this.#map.remembered({ dungeon: this.#map.dungeon, cell });
+  }
+
+  #gather(cell: Cell): void {
+    const ground = this.groundAt(cell);
+    if (!ground) return;
+    const { camera } = this.#stage;
+    const isOnScreen = camera.shows(cell, 0);
+    if (isOnScreen && ground.opaque) this.#opaqueCells.push(cell);
+    if (isOnScreen && ground.tiles.length === 0 && this.#map.environment.tileWidth === 0)
+      this.#below.add(0, () => this.#lettering.drawEmpty(cell));
+
+    // What a dungeon file has put on top of a map's tile stays on top of it.
+    let layer = 0;
+    for (const tile of ground.tiles) {
+      const [style, light] = [tile.get(SpriteStyle), tile.get(Light)];
+      if (light) this.glows.push({ cell, ...light });
+      if (!style?.overhead) layer = Math.max(layer, style?.layer ?? 0);
+      if (!isOnScreen && !(style && camera.shows(cell, reachOf(tile)))) continue;
+      const draw = (): void => this.#drawTile(tile, cell);
+      if (style?.overhead) this.#above.add(style.layer, draw);
+      else if (style?.upright && spriteOf(tile)) this.standees.push({ cell, draw });
+      else this.#below.add(layer, draw);
+    }
+  }
+
+  #drawTile(tile: Properties, cell: Cell): void {
+    const corner = this.#stage.camera.cornerOf(cell);
+    if (!drawSprite(this.#stage, tile, corner, this.#choose(tile, cell)))
+      this.#lettering.drawGlyph(tile, cell);
+  }
+
+  #choose(tile: Properties, cell: Cell): Choice | undefined {
+    const [clip, style] = [tile.get(Sprite), tile.get(SpriteStyle)];
+    if (!clip || !style || (style.variants < 2 && style.joins === "")) return undefined;
+    const isAlike = (other: Properties): boolean => other.get(SpriteStyle)?.joins === style.joins;
+    const joins = (side: Direction): boolean =>
+      style.joins !== "" && (this.groundAt(towards(cell, side))?.tiles.some(isAlike) ?? true);
+    const column = sides.reduce((sum, side, bit) => sum + (joins(side) ? 2 ** bit : 0), 0);
+    return { x: column * clip.width, y: Math.floor(grain(cell) * style.variants) * clip.height };
+  }
+}
+
+/** How many cells beyond its own it may cover, at most. */
+function reachOf(tile: Properties): number {
+  const { columns = 0, rows = 0, offsetX = 0, offsetY = 0 } = tile.get(SpriteStyle) ?? {};
+  const { width = 0, height = 0 } = tile.get(Sprite) ?? {};
+  const size = Math.max(columns, rows || (width > 0 ? height / width : mostReachCells));
+  return size - 1 + Math.max(Math.abs(offsetX), Math.abs(offsetY));
 }

@@ -160,12 +160,17 @@ export class Person {
     return this.page.locator(`.grid.${grid} [aria-label="${name}"]`);
   }
 
+  cellSize() {
+    return this.page
+      .locator(".map-view")
+      .evaluate(({ style }) => parseFloat(style.getPropertyValue("--cell")));
+  }
+
   /** Where a cell is on the screen, once the view has come to rest. */
   async pointOf(x, y) {
     await this.#rests();
     const [, ownX, ownY] = (await this.page.textContent(".place")).match(/(\d+),(\d+)$/);
-    const { width, height } = this.page.viewportSize();
-    const size = Math.round(Math.max(30, Math.min(width, height) / 17));
+    const size = await this.cellSize();
     const [left, top] = await this.page
       .locator("main")
       .evaluate(({ style }) =>

@@ -131,7 +131,8 @@ test("a phone logs in, taps its way, and is drawn a Tiled map's own tiles", asyn
   const [browser, daemon] = [browserFor(t), daemonFor(t).calm()];
   daemon.edit("dungeons/caves/grotto.tmx", /<object id="[34]".*/g, "");
   const magenta =
-    '<svg xmlns="http://www.w3.org/2000/svg" width="64" height="16"><path d="M0 0h64v16H0z" fill="#f0f"/></svg>';
+    '<svg xmlns="http://www.w3.org/2000/svg" width="256" height="352"><path d="M0 0h256v352H0z" fill="#f0f"/></svg>';
+  daemon.edit("dungeons/caves/grotto.tmx", "cave.png", "cave.svg");
   writeFileSync(join(daemon.world, "tiles/cave.svg"), magenta);
   await daemon.start();
   const ann = await signUp(browser, daemon, "ann", phone);

@@ -30,6 +30,8 @@ test("the page is served, and may load nothing of other hosts", async (t) => {
 test("of the world, only the images of its maps are served, also after a restart", async (t) => {
   const daemon = daemonFor(t);
   writeFileSync(join(daemon.world, "tiles/secret.svg"), "<svg/>");
+  writeFileSync(join(daemon.world, "tiles/cave.svg"), "<svg></svg>");
+  daemon.edit("dungeons/caves/grotto.tmx", "cave.png", "cave.svg");
   await daemon.start();
   await daemon.stop("SIGTERM");
   await daemon.start();

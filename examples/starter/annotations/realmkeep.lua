@@ -171,6 +171,47 @@ local Store = {}
 ---@field y integer
 ---@field width integer
 ---@field height integer
+---@field columns number
+---@field rows number
+---@field offset_x number
+---@field offset_y number
+---@field flip_diagonal boolean
+---@field flip_x boolean
+---@field flip_y boolean
+---@field rotation number
+---@field opacity number
+---@field tint string
+---@field transparent string
+---@field layer integer
+---@field upright boolean
+---@field overhead boolean
+---@field frames table[]
+---@field variants integer
+---@field joins string
+
+---@class Animations: Property
+---@field facings string
+---@field idle table?
+---@field walk table?
+---@field act table?
+---@field die table?
+---@field open table?
+
+---@class Facing: Property
+---@field direction "n"|"s"|"e"|"w"
+
+---@class Light: Property
+---@field radius integer
+---@field color string
+
+---@class Barrier: Property
+---@field no_entry string
+---@field no_exit string
+
+---@class Area: Property
+---@field width integer
+---@field height integer
+---@field rows string[]
 
 ---@class Obstacle: Property
 
@@ -794,7 +835,12 @@ function Object:can_see(place, radius) end
 ---@return boolean
 function Object:can_hit(place) end
 
----Four-way steps, around closed doors too.
+---Whether the cell is in the object's `Area`; or if it has none, is its own.
+---@param place Where
+---@return boolean
+function Object:covers(place) end
+
+---Around closed doors too. Its steps are diagonal only with `diagonal_steps`.
 ---@param place Where
 ---@param max_cells? integer
 ---@return Place[]? path

@@ -1,11 +1,13 @@
 -- A class to pick, once. The menu comes at each login until then, and does not keep the player from walking.
 local CLASSES = {
   warrior = function(player)
+    player:add("Sprite", { y = 72 }) -- its rows of assets/creatures.png
     player:set_attribute("attack", 3)
     player:add("Health", { max = 25 })
     player:heal(5)
   end,
   mage = function(player)
+    player:add("Sprite", { y = 144 })
     player:add("Mana")
     player:tell('You learn two spells: "firebolt" and "mend".')
   end,
@@ -18,7 +20,7 @@ function Class:ask()
     id = "class", title = "Choose a class",
     text = 'Choose now, or later with "class". Then talk to the elder, just east of the square.',
     { "Warrior", detail = "more attack and health", picture = "sword", command = "class warrior" },
-    { "Mage", detail = "mana and two spells", picture = { image = "assets/fire.svg" }, command = "class mage" },
+    { "Mage", detail = "mana and two spells", picture = { image = "assets/fire.png" }, command = "class mage" },
   }
 end
 

@@ -18,6 +18,7 @@ end
 function Food:feed(eater)
   assert(eater:heal(self.heals))
   eater:tell("You eat your " .. things.name(self.object) .. ", and feel better.")
+  eater:cell():cue { sound = "assets/sounds/eat.wav" }
   self.object:remove()
 end
 

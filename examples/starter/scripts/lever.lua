@@ -11,4 +11,5 @@ function Lever:on_interaction(name)
   local spot = self.object:cell():offset(self.offset[1], self.offset[2])
   if #spot:near(0, "Obstacle") > 0 then return true end
   realm.spawn(self.makes, spot)
+  self.object:cell():cue { sound = "assets/sounds/lever.wav" }
 end

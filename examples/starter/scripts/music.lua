@@ -1,5 +1,9 @@
 -- Plays each dungeon's tune to its player. Music is not saved, so it starts anew at each arrival and login.
-local TUNES = { town = "assets/sounds/town.wav" }
+local TUNES = {
+  town = "assets/sounds/town.wav",
+  ["caves/deep"] = "assets/sounds/cave.wav",
+  ["caves/grotto"] = "assets/sounds/cave.wav",
+}
 
 local Music = realm.property("Music")
 

@@ -15,14 +15,14 @@ end
 
 realm.command("firebolt", {
   help = "burn a foe, for 5 mana", label = "Firebolt",
-  needs = "Mana", cooldown_ms = 2000, key = "1", icon = "assets/fire.svg",
+  needs = "Mana", cooldown_ms = 2000, key = "1", icon = "assets/fire.png",
   arguments = { { "seen", having = "Health", range = 6, after = "at", name = "foe" } },
 }, function(player, foe)
   if foe:get("Player") then return false, "you cannot burn another player" end
   local paid, why = player:get("Mana"):spend(5)
   if not paid then return false, why end
   foe:cell():cue {
-    from = player, picture = { image = "assets/fire.svg", glyph = "*" }, burst = true, color = "orange",
+    from = player, picture = { image = "assets/fire.png", glyph = "*" }, burst = true, color = "orange",
     sound = "assets/sounds/fire.wav", told = player:name() .. " hurls a bolt of fire.",
   }
   return foe:damage(6, player, "fire")
@@ -30,7 +30,7 @@ end)
 
 realm.command("mend", {
   help = "heal yourself or a friend, for 8 mana", label = "Mend",
-  needs = "Mana", cooldown_ms = 6000, key = "2", icon = "assets/mend.svg",
+  needs = "Mana", cooldown_ms = 6000, key = "2", icon = "assets/mend.png",
   arguments = { { "player", range = 6, optional = true } },
 }, function(player, friend)
   friend = friend or player

@@ -118,6 +118,7 @@ test("a crop ripens in six hours, running or not, and again after the harvest", 
     expect(vine:get("Crop").ripe, false)
     world.wait(2000)
     expect(vine:get("Graphic").color, "orange")
+    expect(vine:get("Sprite").x, vine:get("Crop").ripe_sprite_x)
     for _, villager in ipairs(world.all("town", "villager")) do villager:remove() end
     assert(ann:walk("nsns"))
     expect(ann:count("pumpkin"), harvest)
@@ -154,7 +155,7 @@ test("with no name, a player eats whatever food it has", function()
   expect({ ann:command("eat") }, { false, "you have nothing to eat" })
 end)
 
-test("the town has music, and the caves have none", function()
+test("the town has music, and the upper caves have none", function()
   local ann = world.player("Ann")
   expect(world.cues(ann)[1].sound, "assets/sounds/town.wav")
   assert(ann:transfer("caves/upper", "entrance"))

@@ -4,10 +4,12 @@
 #include <iterator>
 #include <span>
 
+#include "dungeon/core.h"
 #include "dungeon/interaction/manager.h"
 #include "dungeon/objects/character.h"
 #include "dungeon/properties/appearance.h"
 #include "dungeon/properties/carrying.h"
+#include "dungeon/properties/obstacle.h"
 #include "dungeon/property.h"
 #include "proto/trial.pb.h"
 
@@ -19,6 +21,8 @@ using proto::trial::Pilgrim;
 
 constexpr Position kDesk{-1, -1};
 constexpr uint32_t kVerses = 4;
+// Whoever steps over an edge onto this cell is sent back.
+constexpr Position kHedge{3, 0};
 
 template <class Items>
 auto Pick(Random& random, const Items& items) {
@@ -86,7 +90,14 @@ void Read(Weather& weather, Ref<Pilgrim> self, const Letter& letter) {
 
 void Travel(GameObject pilgrim) {
   Random& random = pilgrim.dungeon().random();
-  pilgrim.Transfer({Pick(random, kDungeonNames), AnyCell(random)});
+  DungeonCore& core = DungeonCore::Of(pilgrim.dungeon());
+  const auto& neighbours = core.environment().neighbours;
+  if (neighbours.empty() || random.Below(4) != 0) {
+    pilgrim.Transfer({Pick(random, kDungeonNames), AnyCell(random)});
+    return;
+  }
+  const Position origin = Pick(random, neighbours).origin;
+  core.travel.StepOverEdge(pilgrim, origin + (random.Below(2) == 0 ? kHedge : AnyCell(random)));
 }
 
 void SpawnBag(Weather& weather, GameObject holder) {
@@ -216,11 +227,18 @@ void Author(uint64_t seed, int edits, Content& content) {
   content.Define("pilgrim", {content.With(Pilgrim()), content.With(pockets)}, {{"bag"}});
   if (edits % 2 == 1)
     MergePatch(content.prototypes.back().patches, {content.types.Find("Blessing")});
+  content.Define("hedge", {content.With(proto::Obstacle())});
   content.Define("clerk", {content.With(Clerk())});
   Random random(seed);
   for (int i = 0; i < kAuthoredDungeons; ++i) {
     const std::string name = kDungeonNames[i];
     content.Place(name, {"clerk"}, kDesk);
+    content.Place(name, {"hedge"}, kHedge);
+    for (int other = 0; other < kAuthoredDungeons; ++other) {
+      const Position origin{0, 10 * (other + 1)};
+      content.plans[name].environment.neighbours.push_back(
+          {kDungeonNames[other], origin, {0, origin.y, kHedge.x, origin.y}});
+    }
     // Building this file again must skip it for as long as it exists.
     content.Place(name, {.prototype = "coin", .id = {1, i + 1U}}, AnyCell(random));
     for (uint64_t more = 1 + random.Below(3); more > 0; --more) {
@@ -306,6 +324,7 @@ Game MakePilgrimGame(Weather& weather, uint64_t seed) {
   game.properties.Add<interaction::Chains>();
   game.properties.Add<Container>();
   game.properties.Add<Name>();
+  game.properties.Add<Obstacle>();
   return game;
 }
 

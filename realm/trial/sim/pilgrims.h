@@ -1,8 +1,8 @@
 #pragma once
 
-// The game that the simulator plays. Pilgrims travel, pick things up, drop, make and burn them,
-// write letters, send parcels and run interactions. A Clerk in each dungeon keeps the books. A few
-// characters stand about, to be carried off and parked inside pilgrims.
+// The game that the simulator plays. Pilgrims travel, also over edges, pick things up, drop, make
+// and burn them, write letters, send parcels and run interactions. A Clerk in each dungeon keeps
+// the books. A few characters stand about, to be carried off and parked inside pilgrims.
 
 #include <set>
 #include <string>

@@ -77,6 +77,30 @@ std::optional<int64_t> ReadInteger(const Element& node, int64_t min, int64_t max
   return std::nullopt;
 }
 
+std::vector<const Element*> Sections(const Element& root, std::string_view key, Report& report) {
+  const Element* list = root.Find(key);
+  if (list == nullptr) return {};
+  if (!list->is(Element::Kind::kList)) {
+    ReportWrongType(*list, fmt::format("[[{}]], in double brackets,", key), report);
+    return {};
+  }
+  std::vector<const Element*> tables;
+  for (const Element& item : list->children) {
+    if (Expect(item, Element::Kind::kTable, report)) tables.push_back(&item);
+  }
+  return tables;
+}
+
+std::optional<size_t> ReadChoice(const Element& node, std::span<const std::string_view> choices,
+                                 Report& report) {
+  if (!Expect(node, Element::Kind::kText, report)) return std::nullopt;
+  const auto found = std::ranges::find(choices, node.text);
+  if (found != choices.end()) return found - choices.begin();
+  report.Error(node.where, "unknown value {} for {}{}", Quoted(node.text), Quoted(node.key),
+               Alternatives(node.text, choices));
+  return std::nullopt;
+}
+
 std::optional<Position> ReadPosition(const Element& node, Report& report) {
   std::array<int64_t, 3> xyz{};
   if (!node.is(Kind::kList) || node.children.size() < 2 || node.children.size() > xyz.size()) {

@@ -7,6 +7,7 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "base/position.h"
 #include "realm/world/source/element.h"
@@ -25,7 +26,14 @@ const Element* Optional(const Element& table, std::string_view key, Element::Kin
 const Element* Required(const Element& table, std::string_view key, Element::Kind kind,
                         Report& report);
 
+// The tables of a [[key]].
+std::vector<const Element*> Sections(const Element& root, std::string_view key, Report& report);
+
 std::optional<int64_t> ReadInteger(const Element& node, int64_t min, int64_t max, Report& report);
+
+// The index of the one that the text is.
+std::optional<size_t> ReadChoice(const Element& node, std::span<const std::string_view> choices,
+                                 Report& report);
 
 // [x, y] or [x, y, z].
 std::optional<Position> ReadPosition(const Element& node, Report& report);

@@ -155,6 +155,21 @@ std::vector<std::string> Files::List(const std::string& folder,
   return found;
 }
 
+std::vector<std::string> Files::ListOne(const fs::path& folder,
+                                        const std::vector<std::string_view>& extensions) const {
+  std::vector<std::string> found;
+  std::error_code error;
+  for (fs::directory_iterator entry(directory_ / folder / ".", error), end; entry != end;
+       entry.increment(error)) {
+    const std::string name = entry->path().filename().string();
+    if (!name.starts_with('.') && std::ranges::count(extensions, ExtensionOf(name)) > 0) {
+      found.push_back((folder / name).string());
+    }
+  }
+  std::ranges::sort(found);
+  return found;
+}
+
 bool Files::Exists(const std::string& path) const {
   if (texts_ != nullptr) return texts_->contains(path);
   std::error_code ignored;

@@ -52,6 +52,10 @@ class Files {
   std::vector<std::string> List(const std::string& folder,
                                 const std::vector<std::string_view>& extensions);
 
+  // Likewise, but for one folder on the disk without those in it; "" is the world's own.
+  std::vector<std::string> ListOne(const std::filesystem::path& folder,
+                                   const std::vector<std::string_view>& extensions) const;
+
   // A link that leads nowhere counts, so that reading it is reported.
   bool Exists(const std::string& path) const;
 

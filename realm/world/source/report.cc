@@ -9,6 +9,10 @@ Location Report::StartOf(std::string path) { return {&paths_.emplace_front(std::
 bool Report::full() const { return listed_errors_ > limits::kMaxListedErrors; }
 
 void Report::Add(Finding finding) {
+  if (!finding.warning && !outcome_.empty()) {
+    finding.message += "; " + outcome_;
+    finding.warning = true;
+  }
   if (!finding.warning) ++errors_;
   if (full()) return;
   Repeats& repeats = repeats_[{finding.where.path, finding.message}];

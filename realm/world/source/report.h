@@ -24,6 +24,23 @@ class Report {
     bool warning = false;
     // How often the same was said of the same file after this, and not listed.
     size_t unlisted = 0;
+    // Lines that would mend it, to be copied as they are.
+    std::string mend;
+  };
+
+  // While it lives, errors are warnings that end by saying what comes of them. That is for files
+  // which a world can do without.
+  class Lenience {
+   public:
+    Lenience(Report& report, std::string outcome)
+        : report_(report), earlier_(std::exchange(report.outcome_, std::move(outcome))) {}
+    Lenience(const Lenience&) = delete;
+    Lenience& operator=(const Lenience&) = delete;
+    ~Lenience() { report_.outcome_ = std::move(earlier_); }
+
+   private:
+    Report& report_;
+    std::string earlier_;
   };
 
   Report() = default;
@@ -41,6 +58,10 @@ class Report {
   template <class... Args>
   void Warn(Location where, fmt::format_string<Args...> format, Args&&... args) {
     Add({where, fmt::format(format, std::forward<Args>(args)...), /*warning=*/true});
+  }
+
+  void Advise(Location where, std::string message, std::string mend) {
+    Add({where, std::move(message), /*warning=*/true, 0, std::move(mend)});
   }
 
   // Counts those that are not listed too.
@@ -63,6 +84,8 @@ class Report {
   std::forward_list<std::string> paths_;
   std::vector<Finding> findings_;
   std::map<std::pair<const std::string*, std::string>, Repeats> repeats_;
+  // Of the Lenience, if there is one.
+  std::string outcome_;
   size_t errors_ = 0;
   size_t listed_errors_ = 0;
 };

@@ -12,24 +12,6 @@ namespace {
 using source::Element;
 using Kind = Element::Kind;
 
-// The value of a custom property or of a list's item, both of which are `{type, value}`.
-Element ValueOf(const Element& property, const std::string& name) {
-  const Element* written = property.Find("value");
-  Element value = written != nullptr ? *written : Element{.where = property.where};
-  value.key = name;
-  const Element* type = property.Find("type");
-  // Tiled puts a colour's opacity first, where no one else expects it.
-  if (type != nullptr && type->text == "color" && value.text.size() == sizeof("#aarrggbb") - 1) {
-    value.text.erase(1, 2);
-  }
-  if (value.is(Kind::kList)) {
-    for (Element& item : value.children) {
-      if (item.Find("value") != nullptr) item = ValueOf(item, name);
-    }
-  }
-  return value;
-}
-
 }  // namespace
 
 Fields Fields::Over(const Fields& defaults) const {
@@ -90,15 +72,11 @@ const Element* Fields::Class() const {
   return nullptr;
 }
 
-std::vector<Element> Fields::CustomProperties() const {
-  const Element* dictionary = Find("properties");
-  if (dictionary != nullptr && dictionary->is(Kind::kTable)) return dictionary->children;
-  std::vector<Element> values;
-  for (const Fields& property : Tables("properties")) {
-    values.push_back(ValueOf(property.node(), property.Text("name")));
-    values.back().key_where = property.Where("name");
-  }
-  return values;
+// XML has text where JSON has a boolean.
+bool Fields::Flag(std::string_view key, bool if_absent) const {
+  const Element* field = Find(key);
+  if (field == nullptr) return if_absent;
+  return field->truth || field->number != 0 || field->text == "1" || field->text == "true";
 }
 
 std::optional<double> ParseNumber(const std::string& text) {

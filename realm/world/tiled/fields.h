@@ -28,6 +28,7 @@ class Fields {
 
   std::string Text(std::string_view key) const;
   double Number(std::string_view key) const;
+  bool Flag(std::string_view key, bool if_absent = false) const;
   int64_t Integer(std::string_view key, int64_t min, int64_t max) const;
   std::optional<Fields> Table(std::string_view key) const;
 
@@ -36,9 +37,6 @@ class Fields {
 
   // The "class", or the "type" that most versions call it; null if it is empty.
   const source::Element* Class() const;
-
-  // The values of the "properties", each with the property's name for a key.
-  std::vector<source::Element> CustomProperties() const;
 
  private:
   const source::Element* table_;

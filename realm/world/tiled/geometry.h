@@ -12,6 +12,7 @@ struct Point {
   Point operator+(Point other) const { return {x + other.x, y + other.y}; }
   Point operator-(Point other) const { return {x - other.x, y - other.y}; }
   Point operator*(double factor) const { return {x * factor, y * factor}; }
+  bool operator==(const Point&) const = default;
 
   double x = 0;
   double y = 0;
@@ -51,6 +52,11 @@ class Projection {
   // A tile object's anchor is usually on the border of its cell. This is a tiny step from there
   // towards the middle of the tile. `alignment` is the anchor's place on the tile, from 0 to 1.
   Point IntoTile(Point alignment, double degrees) const;
+
+  // Of a cell, in pixels.
+  Point tile() const { return tile_; }
+  // Whether cells are upright rectangles on the screen, as they are on the game page.
+  bool is_upright() const { return screen_.east.y == 0 && screen_.south.x == 0; }
 
   Point default_alignment() const { return default_alignment_; }
 

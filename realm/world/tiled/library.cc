@@ -1,7 +1,9 @@
 #include "realm/world/tiled/library.h"
 
+#include <algorithm>
 #include <utility>
 
+#include "base/limits.h"
 #include "realm/world/tiled/document.h"
 
 namespace realmkeep::tiled {
@@ -26,7 +28,50 @@ uint32_t IdOf(const Fields& tile, bool keyed) {
   return id >= 0 && id < UINT32_MAX ? static_cast<uint32_t>(id) : UINT32_MAX;
 }
 
+std::vector<std::pair<uint32_t, uint32_t>> AnimationOf(const Fields& tile) {
+  const auto whole = [](double number) {
+    return static_cast<uint32_t>(std::clamp<double>(number, 0, INT32_MAX));
+  };
+  std::vector<std::pair<uint32_t, uint32_t>> frames;
+  for (const Fields& frame : tile.Tables("animation")) {
+    if (frames.size() == limits::kMaxTiledFrames) break;
+    frames.emplace_back(whole(frame.Number("tileid")), whole(frame.Number("duration")));
+  }
+  return frames;
+}
+
 }  // namespace
+
+Picture Tileset::PictureOf(uint32_t tile) const {
+  const auto still = [this](uint32_t id) {
+    const auto found = tiles.find(id);
+    const bool has_own = found != tiles.end() && !found->second.picture.clip.image.empty();
+    return has_own ? found->second.picture : sheet.Cut(id);
+  };
+  Picture picture = still(tile);
+  if (const auto found = tiles.find(tile); found != tiles.end()) {
+    for (const auto& [id, ms] : found->second.animation) {
+      Clip clip = still(id).clip;
+      if (!clip.image.empty()) picture.frames.push_back({std::move(clip), ms});
+    }
+  }
+  return picture;
+}
+
+void Library::ReadProject(const std::string& path) {
+  source::Report& report = files_.report();
+  const source::Report::Lenience lenience(report, "the project's classes are ignored");
+  const std::optional<source::File> file = files_.Read(path);
+  std::optional<Element> root = file ? ParseJson(*file, report) : std::nullopt;
+  if (root) project_ = Project(Fields(documents_.emplace_front(*std::move(root)), report));
+}
+
+CustomReader Library::CustomReaderFor(const source::File& file) const {
+  return {&project_, [this, &file](const std::string& reference) {
+            std::string path = files_.Resolve(file, reference);
+            return files_.Exists(path) ? path : reference;
+          }};
+}
 
 std::optional<Fields> Library::Parse(const source::File& file, std::string_view type) {
   source::Report& report = files_.report();
@@ -79,7 +124,7 @@ const Template* Library::FindTemplate(const source::File& file, const Fields& ob
     files_.report().Error(root->node().where, "this template has no object");
     return nullptr;
   }
-  found = Template{*original};
+  found = Template{*original, CustomReaderFor(*external).Read(*original)};
   if (const std::optional<Fields> tileset = root->Table("tileset")) {
     AddTileset(*external, *tileset, found->tilesets);
   }
@@ -89,17 +134,25 @@ const Template* Library::FindTemplate(const source::File& file, const Fields& ob
 Tileset Library::ReadTileset(const source::File& file, const Fields& tileset) {
   const auto image_of = [&](const Fields& owner) {
     const Element* image = owner.Find("image");
-    return image != nullptr ? files_.FindImage(file, image->text, image->where) : "";
+    return image != nullptr ? FindImage(file, *image) : "";
   };
-  Tileset result{.alignment = AlignmentNamed(tileset.Text("objectalignment")),
-                 .sheet = Sheet(image_of(tileset), tileset)};
+  Tileset result{.name = tileset.Text("name"),
+                 .alignment = AlignmentNamed(tileset.Text("objectalignment")),
+                 .sheet = Sheet(image_of(tileset), tileset),
+                 .fits_grid = tileset.Text("tilerendersize") == "grid",
+                 .keeps_proportions = tileset.Text("fillmode") == "preserve-aspect-fit"};
+  if (const std::optional<Fields> offset = tileset.Table("tileoffset")) {
+    result.offset = {offset->Number("x"), offset->Number("y")};
+  }
+  const CustomReader custom = CustomReaderFor(file);
   for (const Fields& entry : tileset.Tables("tiles")) {
     const std::optional<Fields> collision = entry.Table("objectgroup");
     result.tiles[IdOf(entry, tileset.Find("tiles")->is(Element::Kind::kTable))] = {
         .class_name = entry.Class(),
-        .properties = entry.CustomProperties(),
+        .properties = custom.Read(entry),
         .has_collision_shape = collision && !collision->Tables("objects").empty(),
-        .picture = PictureOf(image_of(entry), entry)};
+        .picture = PictureOfTile(image_of(entry), entry),
+        .animation = AnimationOf(entry)};
   }
   for (const Fields& entry : tileset.Tables("tileproperties")) {
     result.tiles[IdOf(entry, /*keyed=*/true)].properties = entry.node().children;

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
+#include <utility>
 
 #include "base/limits.h"
 #include "realm/world/source/expect.h"
@@ -26,9 +28,11 @@ struct Scope {
   int32_t z = 0;
   // In cells.
   Point offset;
+  std::vector<Thing::Layer> layers;
   std::vector<const Element*> properties;
   bool solid = false;
   bool hidden = false;
+  Glaze glaze;
 };
 
 // What `collides` and `solid` say, if either is there. Old files have only text properties.
@@ -50,25 +54,22 @@ bool Has(const Fields& object, std::string_view mark) {
   return node != nullptr && (node->truth || !node->is(Element::Kind::kBool));
 }
 
-// XML has the text "0" where JSON has false.
-bool IsHidden(const Fields& layer_or_object) {
-  const Element* visible = layer_or_object.Find("visible");
-  if (visible == nullptr) return false;
-  return visible->is(Element::Kind::kBool) ? !visible->truth : visible->text == "0";
-}
+bool IsHidden(const Fields& layer_or_object) { return !layer_or_object.Flag("visible", true); }
 
-// The object's area, if it has one. Tiles, points, lines and text have none.
+// The object's area or line, if it has one. Text has none, nor has what has no size.
 std::optional<Shape> ShapeOf(const Fields& object) {
-  if (Has(object, "point") || Has(object, "polyline") || Has(object, "text")) return std::nullopt;
+  if (Has(object, "point") || Has(object, "text")) return std::nullopt;
   Shape shape;
-  if (Has(object, "polygon")) {
-    for (const Fields& point : object.Tables("polygon")) {
+  for (const std::string_view points : {"polyline", "polygon"}) {
+    if (!Has(object, points)) continue;
+    for (const Fields& point : object.Tables(points)) {
       shape.outline.push_back({point.Number("x"), point.Number("y")});
     }
     if (shape.outline.empty()) return std::nullopt;
     return shape;
   }
   const Point size{object.Number("width"), object.Number("height")};
+  if (size == Point()) return std::nullopt;
   shape.outline = {{0, 0}, {size.x, 0}, size, {0, size.y}};
   if (Has(object, "ellipse")) shape.form = Shape::Form::kEllipse;
   if (Has(object, "capsule")) shape.form = Shape::Form::kCapsule;
@@ -80,25 +81,63 @@ double WholeCells(double offset) {
   return std::copysign(std::ceil(std::abs(offset) - 0.5), offset);
 }
 
+// A tile, as a global id names it.
+struct TileRef {
+  const Tile* details() const {
+    const auto found = tileset->tiles.find(id);
+    return found != tileset->tiles.end() ? &found->second : nullptr;
+  }
+
+  const Tileset* tileset = nullptr;
+  uint32_t id = 0;
+  // With its flips.
+  uint32_t gid = 0;
+};
+
+// An object, with its template and its tile.
+struct Instance {
+  Fields fields;
+  const Template* original = nullptr;
+  std::optional<TileRef> tile;
+  // In cells: as the file has it, and then moved into its tile.
+  Point position;
+  Point anchor;
+};
+
 class MapReader {
  public:
   MapReader(const source::File& file, source::Files& files, Canvas& canvas)
-      : file_(file), report_(files.report()), library_(files), canvas_(canvas) {}
+      : file_(file),
+        report_(files.report()),
+        library_(files),
+        custom_(library_.CustomReaderFor(file)),
+        surveyor_(report_),
+        canvas_(canvas) {
+    custom_.locate_object = [this](int64_t id) { return Locate(id); };
+  }
 
-  void Read() {
-    const std::optional<Fields> map = library_.Parse(file_, "map");
-    if (!map || !ReadGrid(*map)) return;
-    for (const Element& property : map->CustomProperties()) {
-      if (property.key == "title") canvas_.Entitle(property);
-    }
-    for (const Fields& entry : map->Tables("tilesets"))
+  void Read(const std::string& project) {
+    if (!project.empty()) library_.ReadProject(project);
+    map_ = library_.Parse(file_, "map");
+    if (!map_ || !ReadGrid(*map_)) return;
+    for (const Fields& entry : map_->Tables("tilesets"))
       library_.AddTileset(file_, entry, tilesets_);
-    for (const Fields& layer : map->Tables("layers")) ReadLayer(layer, {});
+
+    Thing whole{.where = map_->node().where,
+                .class_name = map_->Find("class"),
+                .size = {static_cast<double>(width_), static_cast<double>(height_)}};
+    const std::vector<Element> properties = custom_.Read(*map_);
+    Inherit(DefaultsOf(whole.class_name), whole.properties);
+    Inherit(properties, whole.properties);
+    canvas_.Begin(whole, projection_.tile());
+    for (const Fields& layer : map_->Tables("layers")) ReadLayer(layer, {});
   }
 
  private:
   // By global tile id.
-  using Palette = absl::flat_hash_map<uint32_t, Canvas::Brush>;
+  using Palette = absl::flat_hash_map<uint32_t, std::optional<Canvas::Brush>>;
+
+  bool is_stopped() const { return is_full_ || surveyor_.is_spent(); }
 
   bool ReadGrid(const Fields& map) {
     const size_t errors = report_.errors();
@@ -126,42 +165,73 @@ class MapReader {
         orientation == "oblique" ? Point{map.Number("skewx"), map.Number("skewy")} : Point{};
     projection_ = orientation == "isometric" ? Projection::Isometric(tile)
                                              : Projection::Orthogonal(tile, skew);
-    const Element* infinite = map.Find("infinite");
-    infinite_ = infinite != nullptr && (infinite->truth || infinite->number != 0 ||
-                                        infinite->text == "1" || infinite->text == "true");
+    infinite_ = map.Flag("infinite");
     if (!infinite_ && width_ > 0 && height_ > 0) canvas_.Cover({0, 0, width_ - 1, height_ - 1});
     return true;
   }
 
-  void ReadLayer(const Fields& layer, Scope scope) {
-    const std::vector<Element> properties = layer.CustomProperties();
-    Inherit(properties, scope.properties);
-    scope.solid = Solidity(properties).value_or(scope.solid);
-    scope.hidden |= IsHidden(layer);
-    if (const auto z = std::ranges::find(properties, "z", &Element::key); z != properties.end()) {
-      scope.z = static_cast<int32_t>(
-          ReadLooseInteger(*z, -limits::kMaxLevel, limits::kMaxLevel, report_).value_or(0));
+  const std::vector<Element>& DefaultsOf(const Element* class_name) {
+    const auto [entry, is_new] =
+        defaults_.try_emplace(class_name != nullptr ? class_name->text : "");
+    if (is_new) entry->second = custom_.DefaultsOf(class_name);
+    return entry->second;
+  }
+
+  // `properties` are the layer's, and must outlive the result.
+  Scope Enter(const Fields& layer, const std::vector<Element>& properties, Scope scope) {
+    const Element* const class_name = layer.Find("class");
+    scope.layers.push_back({layer.Text("name"), class_name != nullptr ? class_name->text : ""});
+    for (const std::vector<Element>* some : {&DefaultsOf(class_name), &properties}) {
+      Inherit(*some, scope.properties);
+      scope.solid = Solidity(*some).value_or(scope.solid);
+      if (const auto z = std::ranges::find(*some, "z", &Element::key); z != some->end()) {
+        scope.z = static_cast<int32_t>(
+            ReadLooseInteger(*z, -limits::kMaxLevel, limits::kMaxLevel, report_).value_or(0));
+      }
     }
+    scope.hidden |= IsHidden(layer);
+    scope.glaze = scope.glaze.Under(layer);
     scope.offset = scope.offset + Point{layer.Number("x"), layer.Number("y")} +
                    projection_.ScreenToCells({layer.Number("offsetx"), layer.Number("offsety")});
+    return scope;
+  }
 
+  void ReadLayer(const Fields& layer, const Scope& outer) {
+    const std::vector<Element> properties = custom_.Read(layer);
+    const Scope scope = Enter(layer, properties, outer);
     const std::string type = layer.Text("type");
     if (type == "tilelayer") {
       ReadTileLayer(layer, scope);
     } else if (type == "objectgroup") {
       for (const Fields& object : layer.Tables("objects")) ReadObject(object, scope);
+    } else if (type == "imagelayer") {
+      ReadImageLayer(layer, scope);
     } else if (type == "group") {
       for (const Fields& inner : layer.Tables("layers")) ReadLayer(inner, scope);
-    } else if (type != "imagelayer") {
+    } else {
       constexpr std::array<std::string_view, 4> kTypes{"tilelayer", "objectgroup", "imagelayer",
                                                        "group"};
       report_.Error(layer.Where("type"), "unknown layer type {}{}", Quoted(type),
                     source::Alternatives(type, kTypes));
     }
+    if (type != "group") ++layers_below_;
   }
 
-  void ReadTileLayer(const Fields& layer, Scope scope) {
-    scope.offset = {WholeCells(scope.offset.x), WholeCells(scope.offset.y)};
+  void ReadImageLayer(const Fields& layer, const Scope& scope) {
+    const Element* const image = layer.Find("image");
+    if (image == nullptr || scope.hidden || !projection_.is_upright()) return;
+    Thing thing = ThingIn(scope, Thing::Kind::kImage, layer.node().where);
+    thing.picture = WholePicture(library_.FindImage(file_, *image), layer);
+    if (thing.picture.clip.image.empty()) return;
+    // Unlike those of other layers, its x and y are pixels.
+    const Point place{layer.Number("x"), layer.Number("y")};
+    thing.picture.offset = scope.offset - place + projection_.ScreenToCells(place);
+    thing.picture.glaze = scope.glaze;
+    thing.picture.layer = layers_below_;
+    canvas_.AddImageLayer(thing, scope.z, layer.Flag("repeatx"), layer.Flag("repeaty"));
+  }
+
+  void ReadTileLayer(const Fields& layer, const Scope& scope) {
     Palette palette;
     if (Has(layer, "chunks")) {
       for (const Fields& chunk : layer.Tables("chunks")) {
@@ -178,154 +248,248 @@ class MapReader {
     const size_t errors = report_.errors();
     const int64_t width = Has(block, "width") ? block.Integer("width", 0, kFar) : width_;
     const int64_t height = Has(block, "height") ? block.Integer("height", 0, kFar) : height_;
-    if (stopped_ || report_.errors() != errors) return false;
+    if (is_stopped() || report_.errors() != errors) return false;
     const Location where = block.node().where;
     const auto gids = ReadTileData(layer, block, width * height, report_);
-    if (!gids || !Spend(static_cast<double>(gids->size()), where)) return false;
+    if (!gids || !surveyor_.Spend(static_cast<double>(gids->size()), where)) return false;
     if (gids->empty()) return true;
 
     const Point span{static_cast<double>(width - 1), static_cast<double>(height - 1)};
-    const std::optional<Position> first = CellAt(corner + scope.offset, scope.z, where);
-    const auto last = first ? CellAt(corner + scope.offset + span, scope.z, where) : std::nullopt;
+    const Point shift{WholeCells(scope.offset.x), WholeCells(scope.offset.y)};
+    const std::optional<Position> first = surveyor_.CellAt(corner + shift, scope.z, where);
+    const auto last =
+        first ? surveyor_.CellAt(corner + shift + span, scope.z, where) : std::nullopt;
     if (!last) return false;
     if (infinite_) canvas_.Cover({first->x, first->y, last->x, last->y});
 
     auto next = gids->begin();
     for (Position at = *first; at.y <= last->y; ++at.y) {
       for (at.x = first->x; at.x <= last->x; ++at.x) {
-        const uint32_t gid = WithoutFlags(*next++);
-        if (gid == 0) continue;
+        const uint32_t gid = *next++;
+        if (WithoutFlags(gid) == 0) continue;
         const auto [entry, is_new] = palette.try_emplace(gid);
         if (is_new) {
-          Thing thing{.where = where, .properties = scope.properties, .solid = scope.solid};
-          if (ApplyTile(tilesets_, gid, thing) == nullptr) return false;
-          if (scope.hidden) thing.picture = {};
-          entry->second = canvas_.Define(thing);
+          const std::optional<TileRef> tile = FindTile(tilesets_, gid, where);
+          if (!tile) return false;
+          entry->second = canvas_.DefineTile(LaidTile(*tile, scope, scope.offset - shift, where));
         }
-        if (!Paint(entry->second, at)) return false;
+        is_full_ = entry->second && !canvas_.Paint(*entry->second, at);
+        if (is_full_) return false;
       }
     }
     return true;
   }
 
-  // Gives `thing` what its tile has, and returns the tile's set.
-  const Tileset* ApplyTile(const Tilesets& tilesets, uint32_t gid, Thing& thing) {
-    const auto after = tilesets.upper_bound(gid);
+  static Thing ThingIn(const Scope& scope, Thing::Kind kind, Location where) {
+    return {.kind = kind,
+            .where = where,
+            .layers = scope.layers,
+            .properties = scope.properties,
+            .solid = scope.solid};
+  }
+
+  std::optional<TileRef> FindTile(const Tilesets& tilesets, uint32_t gid, Location where) {
+    const auto after = tilesets.upper_bound(WithoutFlags(gid));
     if (after == tilesets.begin()) {
-      report_.Error(thing.where, "the tile id {} belongs to no tileset", gid);
-      return nullptr;
+      report_.Error(where, "the tile id {} belongs to no tileset", WithoutFlags(gid));
+      return std::nullopt;
     }
     const auto [first_gid, tileset] = *std::prev(after);
-    thing.picture = tileset->sheet.Cut(gid - first_gid);
-    if (const auto found = tileset->tiles.find(gid - first_gid); found != tileset->tiles.end()) {
-      const Tile& tile = found->second;
-      thing.class_name = tile.class_name;
-      if (!tile.picture.image.empty()) thing.picture = tile.picture;
-      thing.solid |= tile.has_collision_shape || Solidity(tile.properties).value_or(false);
-      Inherit(tile.properties, thing.properties);
+    return TileRef{tileset, WithoutFlags(gid) - first_gid, gid};
+  }
+
+  void ApplyClass(const Element* class_name, Thing& thing) {
+    thing.class_name = class_name;
+    thing.solid |= Solidity(DefaultsOf(class_name)).value_or(false);
+    Inherit(DefaultsOf(class_name), thing.properties);
+  }
+
+  // Gives `thing` what its tile has, but for the class.
+  void ApplyTile(const TileRef& tile, const Scope& scope, Thing& thing) const {
+    thing.tileset = tile.tileset->name;
+    thing.tile = tile.id;
+    if (const Tile* const details = tile.details()) {
+      const std::optional<bool> own = Solidity(details->properties);
+      thing.solid = scope.solid || details->has_collision_shape || own.value_or(thing.solid);
+      Inherit(details->properties, thing.properties);
     }
-    return tileset;
+    if (scope.hidden) return;
+    thing.picture = tile.tileset->PictureOf(tile.id);
+    thing.picture.Flip(tile.gid);
+    thing.picture.glaze = scope.glaze;
+    thing.picture.layer = layers_below_;
+  }
+
+  // `nudge` is what the layer's offset has beyond whole cells.
+  Thing LaidTile(const TileRef& tile, const Scope& scope, Point nudge, Location where) {
+    Thing thing = ThingIn(scope, Thing::Kind::kTile, where);
+    ApplyClass(tile.details() != nullptr ? tile.details()->class_name : nullptr, thing);
+    ApplyTile(tile, scope, thing);
+    Point box = thing.picture.pixels;
+    if (thing.picture.flip_diagonal) std::swap(box.x, box.y);
+    if (tile.tileset->fits_grid) box = projection_.tile();
+    Fit(*tile.tileset, box, {0, 1}, nudge, thing.picture);
+    return thing;
+  }
+
+  // Sizes and moves a picture so that it fills a box of so many pixels. The point `alignment` of
+  // that lies at `anchor`, which counts from the south-west corner of the cell.
+  void Fit(const Tileset& tileset, Point box, Point alignment, Point anchor,
+           Picture& picture) const {
+    Point own = picture.pixels;
+    if (picture.flip_diagonal) std::swap(own.x, own.y);
+    if (!projection_.is_upright() || own.x <= 0 || own.y <= 0 || box.x <= 0 || box.y <= 0) return;
+    Point scale{box.x / own.x, box.y / own.y};
+    if (tileset.keeps_proportions) scale.x = scale.y = std::min(scale.x, scale.y);
+    const Point drawn{own.x * scale.x, own.y * scale.y};
+    const Point corner{(box.x - drawn.x) / 2 - alignment.x * box.x + tileset.offset.x * scale.x,
+                       (box.y + drawn.y) / 2 - alignment.y * box.y + tileset.offset.y * scale.y};
+    picture.offset =
+        anchor + projection_.ScreenToCells(Transform::Clockwise(picture.rotation)(corner));
+    const Point cells{drawn.x / projection_.tile().x, drawn.y / projection_.tile().y};
+    if (cells != Point{1, own.y / own.x}) picture.size = cells;
+  }
+
+  Point AlignmentOf(const TileRef& tile) const {
+    return tile.tileset->alignment.value_or(projection_.default_alignment());
+  }
+
+  std::optional<Instance> Instantiate(const Fields& own, const Scope& scope) {
+    Instance object{own};
+    if (!own.Text("template").empty()) {
+      object.original = library_.FindTemplate(file_, own);
+      if (object.original == nullptr) return std::nullopt;
+      object.fields = own.Over(object.original->object);
+    }
+    object.position = scope.offset + projection_.ObjectToCells({own.Number("x"), own.Number("y")});
+    object.anchor = object.position;
+    const auto gid = static_cast<uint32_t>(object.fields.Integer("gid", INT32_MIN, UINT32_MAX));
+    if (WithoutFlags(gid) == 0) return object;
+    object.tile =
+        FindTile(Has(own, "gid") ? tilesets_ : object.original->tilesets, gid, own.node().where);
+    if (!object.tile) return std::nullopt;
+    object.anchor = object.anchor + projection_.IntoTile(AlignmentOf(*object.tile),
+                                                         object.fields.Number("rotation"));
+    return object;
+  }
+
+  static const Element* ClassOf(const Fields& own, const Instance& object) {
+    if (own.Class() != nullptr) return own.Class();
+    if (object.original != nullptr && object.original->object.Class() != nullptr) {
+      return object.original->object.Class();
+    }
+    const Tile* const tile = object.tile ? object.tile->details() : nullptr;
+    return tile != nullptr ? tile->class_name : nullptr;
   }
 
   void ReadObject(const Fields& own, const Scope& scope) {
-    if (stopped_) return;
-    const Template* original = nullptr;
-    if (!own.Text("template").empty()) {
-      original = library_.FindTemplate(file_, own);
-      if (original == nullptr) return;
+    const std::optional<Instance> object = is_stopped() ? std::nullopt : Instantiate(own, scope);
+    if (!object) return;
+    const Fields& fields = object->fields;
+    Footprint footprint{surveyor_,
+                        own.node().where,
+                        scope.z,
+                        object->anchor,
+                        object->tile ? std::nullopt : ShapeOf(fields),
+                        Has(fields, "polyline")};
+    const double rotation = fields.Number("rotation");
+    if (footprint.shape) {
+      footprint.shape->anchor = object->anchor;
+      footprint.shape->to_cells = projection_.ShapeToCells(rotation);
     }
-    const Fields object = original != nullptr ? own.Over(original->object) : own;
-    const double rotation = object.Number("rotation");
-    Point anchor = scope.offset + projection_.ObjectToCells({own.Number("x"), own.Number("y")});
 
-    Thing thing{.where = own.node().where, .properties = scope.properties, .solid = scope.solid};
-    const uint32_t gid =
-        WithoutFlags(static_cast<uint32_t>(object.Integer("gid", INT32_MIN, UINT32_MAX)));
-    if (gid != 0) {
-      const Tileset* tileset =
-          ApplyTile(Has(own, "gid") ? tilesets_ : original->tilesets, gid, thing);
-      if (tileset == nullptr) return;
-      const Point alignment = tileset->alignment.value_or(projection_.default_alignment());
-      anchor = anchor + projection_.IntoTile(alignment, rotation);
-    }
-    const auto apply = [&](const Fields& fields, const std::vector<Element>& properties) {
-      if (const Element* class_name = fields.Class()) thing.class_name = class_name;
+    Thing thing = ThingIn(scope, KindOf(*object, footprint), footprint.where);
+    thing.name = fields.Text("name");
+    thing.cell = CellOf(object->anchor, scope.z);
+    const Point box{fields.Number("width"), fields.Number("height")};
+    thing.size = projection_.ObjectToCells(box);
+    ApplyClass(ClassOf(own, *object), thing);
+    if (object->tile) ApplyTile(*object->tile, scope, thing);
+    const auto apply = [&](const std::vector<Element>& properties) {
       Inherit(properties, thing.properties);
-      thing.solid = Solidity(properties).value_or(thing.solid) && gid != 0;
+      thing.solid = Solidity(properties).value_or(thing.solid);
     };
-    std::vector<Element> inherited;
-    if (original != nullptr)
-      apply(original->object, inherited = original->object.CustomProperties());
-    const std::vector<Element> properties = own.CustomProperties();
-    apply(own, properties);
+    if (object->original != nullptr) apply(object->original->properties);
+    const std::vector<Element> properties = custom_.Read(own);
+    apply(properties);
+    thing.solid &= thing.kind != Thing::Kind::kPoint;
 
-    if (scope.hidden || IsHidden(object)) thing.picture = {};
-    const Canvas::Brush brush = canvas_.Define(thing);
-    if (std::optional<Shape> shape = brush.fills && gid == 0 ? ShapeOf(object) : std::nullopt) {
-      shape->anchor = anchor;
-      shape->to_cells = projection_.ShapeToCells(rotation);
-      if (Fill(*shape, brush, scope.z, thing.where)) return;
+    if (IsHidden(fields)) thing.picture = {};
+    if (object->tile && thing.cell) {
+      Picture& picture = thing.picture;
+      picture.glaze = picture.glaze.Under(fields);
+      picture.rotation = std::fmod(rotation, 360);
+      const Point corner{static_cast<double>(thing.cell->x), thing.cell->y + 1.0};
+      Fit(*object->tile->tileset, box.x > 0 && box.y > 0 ? box : picture.pixels,
+          AlignmentOf(*object->tile), object->position - corner, picture);
     }
-    if (const std::optional<Position> at = CellAt(anchor, scope.z, thing.where)) Paint(brush, *at);
+    is_full_ = !canvas_.PlaceObject(thing, footprint);
   }
 
-  // False if the shape is sound but covers no cell's centre.
-  bool Fill(const Shape& shape, Canvas::Brush brush, int32_t z, Location where) {
-    const auto [min, max] = shape.Extent();
-    if (!CellAt(min, z, where) || !CellAt(max, z, where)) return true;
-    const auto corners = static_cast<double>(shape.outline.size());
-    if (!Spend((max.x - min.x + corners) * (max.y - min.y + 1), where)) return true;
-    bool covered = false;
-    shape.ForEachCell([&](int32_t x, int32_t y) {
-      covered = true;
-      return Paint(brush, {x, y, z});
-    });
-    return covered;
+  static Thing::Kind KindOf(const Instance& object, const Footprint& footprint) {
+    if (object.tile) return Thing::Kind::kTile;
+    if (!footprint.shape) return Thing::Kind::kPoint;
+    return footprint.is_open ? Thing::Kind::kLine : Thing::Kind::kShape;
   }
 
-  std::optional<Position> CellAt(Point point, int32_t z, Location where) {
-    // Division can leave a point that is on a border a trifle short of it.
-    constexpr double kSlack = 1e-7;
-    const Point cell{std::floor(point.x + kSlack), std::floor(point.y + kSlack)};
-    if (std::abs(cell.x) <= kFar && std::abs(cell.y) <= kFar) {
-      return Position{static_cast<int32_t>(cell.x), static_cast<int32_t>(cell.y), z};
+  // It leaves a cell past the limits to be reported when something is put there.
+  static std::optional<Position> CellOf(Point point, int32_t z) {
+    source::Report unheard;
+    return Surveyor(unheard).CellAt(point, z, {});
+  }
+
+  // An object may refer to a later one, so the first reference has them all looked for.
+  std::optional<Position> Locate(int64_t id) {
+    if (!cells_by_id_) {
+      cells_by_id_.emplace();
+      for (const Fields& layer : map_->Tables("layers")) NoteObjects(layer, {});
     }
-    report_.Error(where, "the cell {},{} is past the limit of {} either way", cell.x, cell.y, kFar);
-    return std::nullopt;
+    const auto found = cells_by_id_->find(static_cast<double>(id));
+    return found != cells_by_id_->end() ? found->second : std::nullopt;
   }
 
-  // Bounds the work that a small file can ask for with cells that hold nothing.
-  bool Spend(double cells, Location where) {
-    cells_ += cells;
-    if (cells_ <= limits::kMaxTiledCells) return true;
-    report_.Error(where, "this takes the map's layers and shapes past the limit of {} cells",
-                  limits::kMaxTiledCells);
-    stopped_ = true;
-    return false;
-  }
-
-  bool Paint(Canvas::Brush brush, Position at) {
-    stopped_ = !canvas_.Paint(brush, at);
-    return !stopped_;
+  void NoteObjects(const Fields& layer, const Scope& outer) {
+    const std::vector<Element> properties = CustomReader().Read(layer);
+    const Scope scope = Enter(layer, properties, outer);
+    for (const Fields& inner : layer.Tables("layers")) NoteObjects(inner, scope);
+    for (const Fields& own : layer.Tables("objects")) {
+      if (const std::optional<Instance> object = Instantiate(own, scope)) {
+        cells_by_id_->emplace(own.Number("id"), CellOf(object->anchor, scope.z));
+      }
+    }
   }
 
   const source::File& file_;
   source::Report& report_;
   Library library_;
+  CustomReader custom_;
+  Surveyor surveyor_;
   Canvas& canvas_;
+
+  std::optional<Fields> map_;
   Projection projection_;
   Tilesets tilesets_;
   int32_t width_ = 0;
   int32_t height_ = 0;
   bool infinite_ = false;
-  double cells_ = 0;
-  bool stopped_ = false;
+
+  // By the name of the class.
+  std::map<std::string, std::vector<Element>> defaults_;
+  std::optional<absl::flat_hash_map<double, std::optional<Position>>> cells_by_id_;
+  uint32_t layers_below_ = 0;
+  bool is_full_ = false;
 };
 
 }  // namespace
 
-void ReadMap(const source::File& file, source::Files& files, Canvas& canvas) {
-  MapReader(file, files, canvas).Read();
+const Element* Thing::FindProperty(std::string_view key) const {
+  const auto found = std::ranges::find(properties.rbegin(), properties.rend(), key, &Element::key);
+  return found != properties.rend() ? *found : nullptr;
+}
+
+void ReadMap(const source::File& file, const std::string& project, source::Files& files,
+             Canvas& canvas) {
+  MapReader(file, files, canvas).Read(project);
 }
 
 }  // namespace realmkeep::tiled

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/limits.h"
+#include "realm/world/tiled/custom.h"
 #include "realm/world/tiled/document.h"
 #include "realm/world/tiled/fields.h"
 
@@ -73,11 +74,12 @@ class Translator {
   void AddChild(std::string_view parent, pugi::xml_node child, Element& table) {
     const std::string_view name = child.name();
     if ((parent == "template" && (name == "object" || name == "tileset")) ||
-        (parent == "tile" && name == "objectgroup")) {
+        (parent == "tile" && name == "objectgroup") || name == "tileoffset") {
       Fill(child, table.Add(name, Kind::kTable, Locate(child)));
     } else if (name == "tileset" || name == "tile" || name == "object") {
       Fill(child, Append(table, std::string(name) + "s", child));
-    } else if (name == "layer" || name == "objectgroup" || name == "group") {
+    } else if (name == "layer" || name == "objectgroup" || name == "imagelayer" ||
+               name == "group") {
       Element& layer = Append(table, "layers", child);
       layer.Add("type", Kind::kText, layer.where).text = name == "layer" ? "tilelayer" : name;
       Fill(child, layer);
@@ -86,10 +88,10 @@ class Translator {
         FillProperty(property, Append(table, "properties", property));
       }
     } else if (name == "image") {
-      for (const auto& [attribute, key] : {std::pair("source", "image"), {"width", "imagewidth"}}) {
-        if (const pugi::xml_attribute found = child.attribute(attribute); !found.empty()) {
-          table.Add(key, Kind::kText, Locate(child)).text = found.value();
-        }
+      AddImage(child, table);
+    } else if (name == "animation") {
+      for (const pugi::xml_node frame : child.children("frame")) {
+        AddAttributes(frame, Append(table, "animation", frame));
       }
     } else if (name == "item") {
       FillProperty(child, Append(table, "items", child));
@@ -103,10 +105,21 @@ class Translator {
     }
   }
 
+  void AddImage(pugi::xml_node element, Element& table) {
+    for (const auto& [attribute, key] : {std::pair("source", "image"),
+                                         {"width", "imagewidth"},
+                                         {"height", "imageheight"},
+                                         {"trans", "transparentcolor"}}) {
+      if (const pugi::xml_attribute found = element.attribute(attribute); !found.empty()) {
+        table.Add(key, Kind::kText, Locate(element)).text = found.value();
+      }
+    }
+  }
+
   // Gives the property a "value" of its type, from wherever XML keeps that.
   void FillProperty(pugi::xml_node element, Element& property) {
     Fill(element, property);
-    std::vector<Element> members = Fields(property, report_).CustomProperties();
+    std::vector<Element> members = CustomReader().Read(Fields(property, report_));
     std::erase_if(property.children, [](const Element& node) { return node.key == "properties"; });
     if (property.Find("value") == nullptr) {
       property.Add("value", Kind::kText, property.where).text = element.text().get();

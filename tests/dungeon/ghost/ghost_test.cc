@@ -240,6 +240,11 @@ class LossyLink : public GhostTest, public testing::WithParamInterface<int> {};
 
 TEST_P(LossyLink, OnceItIsQuietEachCacheEqualsItsScope) {
   random_ = Random(GetParam());
+  if (GetParam() >= 12) {
+    prototypes["sword"]["Light"] = "radius: 3";
+    prototypes["rat"]["Light"] = "radius: 1";
+    Build({.environment = {.light = Environment::Light::kDark}});
+  }
   lost_percent_ = doubled_percent_ = 30;
   jitter_ms_ = 300;
   for (int i = 0; i < 150; ++i) Put(i % 3 == 0 ? "wall" : i % 3 == 1 ? "floor" : "rat", AnyCell());
@@ -256,6 +261,7 @@ TEST_P(LossyLink, OnceItIsQuietEachCacheEqualsItsScope) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Seeds, LossyLink, testing::Range(0, 12));
+INSTANTIATE_TEST_SUITE_P(InTheDark, LossyLink, testing::Range(12, 18));
 
 TEST_F(GhostTest, NothingIsSentOfWhatAWallOrDistanceHides) {
   for (int y = -2; y <= 2; ++y) Put("wall", Position{2, y});

@@ -318,7 +318,7 @@ TEST(StandardProperties, ListenAtFewRanges) {
       if (handler.range != kOwnObject) audiences.emplace(handler.event, handler.range);
     }
   }
-  EXPECT_LE(audiences.size(), 18);
+  EXPECT_LE(audiences.size(), 19);
 }
 
 }  // namespace

@@ -32,7 +32,7 @@ class TiledTest : public ScratchWorld {
   }
 };
 
-TEST_F(TiledTest, ReadsEveryEncodingAndIgnoresFlips) {
+TEST_F(TiledTest, ReadsEveryEncoding) {
   for (const std::string_view data : {
            "><tile gid='1'/><tile/><tile gid='0'/><tile gid='3758096386'/>",
            "encoding='csv'>\n1,0,\n0,3758096386\n",

@@ -1,0 +1,35 @@
+local function walker(dungeon, x, y)
+  return world.player("Ann", world.place(dungeon, x, y))
+end
+
+test("the layer Collision blocks", function()
+  assert(not walker("meadow", 1, 1):command("w"))
+end)
+
+test("a fence bars its edge both ways, and no cell", function()
+  local ann = walker("shore", 7, 10)
+  assert(not ann:command("e"))
+  assert(ann:move(world.place("shore", 10, 10)) and ann:command("w") and ann:command("w"))
+  assert(not ann:command("w"))
+end)
+
+test("a warp leads into the cellar, and an event out of it", function()
+  local ann = walker("meadow", 5, 5)
+  assert(ann:command("n"))
+  expect(ann:cell(), world.place("cellar", 4, 4))
+  assert(ann:command("s"))
+  expect(ann:cell(), world.place("meadow", 5, 5))
+end)
+
+test("the maps of the .world file join", function()
+  local ann = walker("meadow", 17, 6)
+  assert(ann:command("ne"))
+  expect(ann:cell(), world.place("shore", 0, 5))
+  assert(ann:command("w"))
+  expect(ann:cell(), world.place("meadow", 17, 5))
+end)
+
+test("a spawn area keeps its count", function()
+  world.wait(100)
+  expect(#world.place("meadow", 8, 9):near(6, "Wander"), 3)
+end)
