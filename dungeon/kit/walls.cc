@@ -8,7 +8,7 @@
 #include "dungeon/core.h"
 #include "dungeon/kit/barrier.h"
 #include "dungeon/kit/common.h"
-#include "dungeon/kit/rays.h"
+#include "dungeon/kit/sight.h"
 #include "dungeon/objects/traits.h"
 #include "dungeon/properties/appearance.h"
 #include "dungeon/properties/obstacle.h"
@@ -56,7 +56,7 @@ bool LeadsAlongLine(DungeonCore& core, Position from, Position to) {
 
 bool IsWayClear(Dungeon& dungeon, Position from, Position to) {
   DungeonCore& core = DungeonCore::Of(dungeon);
-  if (!IsNear(from, to, 1)) return IsInLine(dungeon, from, to) && LeadsAlongLine(core, from, to);
+  if (!IsNear(from, to, 1)) return CanSee(dungeon, from, to) && LeadsAlongLine(core, from, to);
   return from.x == to.x || from.y == to.y || !IsWalled(core, {from.x, to.y, from.z}) ||
          !IsWalled(core, {to.x, from.y, from.z});
 }

@@ -3,6 +3,12 @@
 #include "base/check.h"
 
 namespace realmkeep {
+namespace {
+
+// Or a dungeon's first monster would move its whole table, and the allocator would keep the old.
+size_t WithSpare(size_t slots) { return slots + slots / 32; }
+
+}  // namespace
 
 ObjectTable::ObjectTable(const Catalog& catalog, DungeonCore& core)
     : catalog_(&catalog), presences_{.core = &core}, by_id_(0, ById{&records_}, ById{&records_}) {}
@@ -33,11 +39,12 @@ void ObjectTable::ReserveSlots(size_t slots) {
 }
 
 void ObjectTable::Reserve(size_t more) {
-  ReserveSlots(live_count() + more);
+  ReserveSlots(WithSpare(live_count() + more));
   by_id_.reserve(live_count() + more);
 }
 
 void ObjectTable::Restore(size_t slots, size_t used) {
+  ReserveSlots(WithSpare(slots));
   records_.resize(slots);
   presences_.by_slot.resize(slots);
   by_id_.reserve(used);

@@ -65,7 +65,7 @@ class ObjectTable {
   // Gives back a record that is not live. Handles to it never resolve again.
   void Free(Slot slot);
 
-  // Makes room for `more` objects at once, with none to spare.
+  // Makes room for `more` objects at once, with little to spare.
   void Reserve(size_t more);
   // For loading into an empty table: makes `slots` blank records, of which `used` will be live.
   void Restore(size_t slots, size_t used);

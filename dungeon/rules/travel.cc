@@ -16,7 +16,6 @@
 #include "dungeon/rules/movement.h"
 #include "dungeon/rules/parcels.h"
 #include "dungeon/save/blueprint.h"
-#include "dungeon/save/object_codec.h"
 #include "proto/object.pb.h"
 
 namespace realmkeep {
@@ -30,6 +29,18 @@ std::function<bool(GameObject)> IsNewSinceParking(DungeonId here,
   return [here, first = ObjectId::Mint(here, parked.boot(), parked.serial())](GameObject object) {
     return object.id().birthplace() == here && object.id() >= first;
   };
+}
+
+// Players who would change places do not block each other.
+bool BlocksStep(DungeonCore& core, GameObject walker, Position cell) {
+  const Veto blocker = core.FindBlocker(walker, cell);
+  return blocker && !(core.catalog->logic().manners.swap_places &&
+                      IsCharacter(blocker.object.id()) && !IsWalledOff(core, walker, cell));
+}
+
+void TellOfBlockedStep(const DungeonCore& core, GameObject walker) {
+  if (IsCharacter(walker.id()))
+    walker.Tell(core.catalog->phrases().Text("command.step.turned_back"));
 }
 
 void ChronicleArrival(GameObject traveller, const proto::Blueprint& blueprint) {
@@ -167,6 +178,7 @@ void Travel::SettleRound() {
     } else if (intent.is_crossing()) {
       TurnBack(core_, intent.traveller, intent.to->realm, MessageOf(status));
     } else if (intent.traveller) {
+      if (intent.is_step) TellOfBlockedStep(core_, intent.traveller);
       core_.dispatcher.Tell(TransferRefused{intent.traveller, dungeon, status},
                             intent.traveller.position());
     }
@@ -229,27 +241,17 @@ absl::StatusOr<size_t> Travel::Arrive(const proto::Delivery& delivery) {
   const proto::Traveller& traveller = delivery.traveller();
   TimeBase time = core_.border.realm_time();
   if (traveller.unparked()) time.zero = core_.now;
-  const Destination at{.at = {traveller.x(), traveller.y(), traveller.z()},
-                       .landmark = traveller.landmark(),
-                       .inside = {traveller.inside_high(), traveller.inside_low()}};
-  RK_ASSIGN_OR_RETURN(const size_t objects, Arrive(traveller.blueprint(), time, at));
-  if (traveller.has_stepped_from()) {
-    const proto::Traveller::Step& from = traveller.stepped_from();
-    SendBackFromWall(core_.Find(IdOf(traveller.blueprint().objects(0))), at.at,
-                     {from.dungeon(), {from.x(), from.y(), at.at.z}});
-  }
-  return objects;
-}
-
-// It has landed first, and so is on a free cell if the way back has closed.
-void Travel::SendBackFromWall(GameObject walker, Position cell, Destination back) {
-  if (!walker || core_.table[core_.Resolve(walker)].leaving) return;
-  const bool exists = !core_.saved_bounds || core_.saved_bounds->Contains(cell);
-  if (!exists || IsWalledOff(core_, walker, cell)) Expel(walker, std::move(back), nullptr);
+  const proto::Traveller::Step& from = traveller.stepped_from();
+  const Destination back{from.dungeon(), {from.x(), from.y(), traveller.z()}};
+  return Arrive(traveller.blueprint(), time,
+                {.at = {traveller.x(), traveller.y(), traveller.z()},
+                 .landmark = traveller.landmark(),
+                 .inside = {traveller.inside_high(), traveller.inside_low()}},
+                traveller.has_stepped_from() ? &back : nullptr);
 }
 
 absl::StatusOr<size_t> Travel::Arrive(const proto::Blueprint& blueprint, const TimeBase& time,
-                                      const Destination& at) {
+                                      const Destination& at, const Destination* back) {
   const GameObject holder = at.inside ? core_.Find(at.inside) : GameObject();
   const Position wanted = holder ? holder.position() : CellFor(at);
   RK_ASSIGN_OR_RETURN(const std::vector<Slot> slots,
@@ -260,7 +262,10 @@ absl::StatusOr<size_t> Travel::Arrive(const proto::Blueprint& blueprint, const T
   Location location;
   const bool fits = holder && Locate(core_, Place::Inside(holder), core_.tree.HeightOf(root),
                                      location) == MoveResult::kMoved;
-  fits ? core_.funnel.Move(root, location) : Land(traveller, blueprint);
+  const bool goes_back =
+      back != nullptr && (wanted != at.at || BlocksStep(core_, traveller, wanted));
+  if (fits) core_.funnel.Move(root, location);
+  if (!fits && !goes_back) Land(traveller, blueprint);
 
   for (const Slot slot : slots) {
     const ObjectId id = core_.table[slot].id;
@@ -276,6 +281,10 @@ absl::StatusOr<size_t> Travel::Arrive(const proto::Blueprint& blueprint, const T
   if (traveller) core_.dispatcher.Tell(Arrived{traveller}, traveller.position());
   if (const proto::Crossing& crossing = blueprint.crossing(); crossing.has_refusal())
     TurnBack(core_, traveller, crossing.realm(), crossing.refusal());
+  if (goes_back && traveller && !core_.table[root].leaving) {
+    TellOfBlockedStep(core_, traveller);
+    Expel(traveller, *back, nullptr);
+  }
   return slots.size();
 }
 

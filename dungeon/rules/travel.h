@@ -27,7 +27,7 @@ class Travel {
                     GameObject actor, OnSettled outcome = nullptr);
 
   // Like Depart, for a player who steps onto `cell`, which is outside the bounds. If the neighbour
-  // turns out to have a wall there, it sends the player back.
+  // turns out to have something in the way, it sends the player back.
   MoveResult StepOverEdge(GameObject player, Position cell);
 
   // Like Depart, for a parcel whose addressee cannot take it here and now.
@@ -40,9 +40,10 @@ class Travel {
   void Surrender(GameObject object);
 
   // Never fails for want of room: it takes the cell that FindLanding gives, or else the one named.
-  // Returns the number of objects.
+  // But with `back`, it sets out for there again if its cell is blocked. Returns the number of
+  // objects.
   absl::StatusOr<size_t> Arrive(const proto::Blueprint& blueprint, const TimeBase& time,
-                                const Destination& at);
+                                const Destination& at, const Destination* back = nullptr);
   absl::StatusOr<size_t> Arrive(const proto::Delivery& delivery);
 
   // Has a new object arrive as a traveller would, from the cell where it was made.
@@ -76,7 +77,6 @@ class Travel {
   void SettleRound();
   absl::Status Leave(Slot slot, const Intent& intent);
   Position CellFor(const Destination& destination);
-  void SendBackFromWall(GameObject walker, Position cell, Destination back);
   // For one that stands on the cell that was named.
   void Land(GameObject traveller, const proto::Blueprint& blueprint);
 

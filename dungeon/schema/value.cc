@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <memory>
 #include <tuple>
 #include <utility>
 
@@ -206,8 +207,10 @@ bool IsDropped(const Field& field) { return field.options().deprecated() && IsSc
 bool IsOmitted(const Message& message, const Field& field) {
   if (!field.options().GetExtension(proto::sparse)) return false;
   const Reflection& access = *message.GetReflection();
-  return field.is_repeated() ? access.FieldSize(message, &field) == 0
-                             : !access.HasField(message, &field);
+  if (field.is_repeated()) return access.FieldSize(message, &field) == 0;
+  if (!access.HasField(message, &field)) return true;
+  const std::unique_ptr<const Message> blank(message.New());
+  return Serialized(ReadField(message, field)) == Serialized(ReadField(*blank, field));
 }
 
 const Field* FindLiveField(const google::protobuf::Descriptor& type, const std::string& name) {

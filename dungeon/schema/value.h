@@ -24,7 +24,7 @@ using FieldDescriptor = google::protobuf::FieldDescriptor;
 bool IsScriptField(const FieldDescriptor& field);
 bool IsDropped(const FieldDescriptor& field);
 
-// Whether it is one of those that few objects set, and this message does not.
+// Whether it is one of those that few objects set, and has its default in this message.
 bool IsOmitted(const google::protobuf::Message& message, const FieldDescriptor& field);
 
 // Both pass over dropped fields.

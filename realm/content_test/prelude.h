@@ -69,7 +69,10 @@ function expect(actual, expected)
 end
 
 local methods = {}
-local steps = { n = { 0, -1 }, s = { 0, 1 }, e = { 1, 0 }, w = { -1, 0 } }
+local steps = {
+  n = { 0, -1 }, s = { 0, 1 }, e = { 1, 0 }, w = { -1, 0 },
+  ne = { 1, -1 }, nw = { -1, -1 }, se = { 1, 1 }, sw = { -1, 1 },
+}
 
 function methods:dungeon() return self.exists and dungeon_of(self) or nil end
 
@@ -123,8 +126,9 @@ function methods:walk_to(place)
     local here = self:cell()
     if not here or here.dungeon ~= cell.dungeon then return false, "a portal was in the way" end
     if here:distance(cell) ~= 1 then return false, "something moved it off its path" end
-    local letter = cell.x > here.x and "e" or cell.x < here.x and "w" or cell.y > here.y and "s" or "n"
-    local moved, why, property, object = step(self, letter)
+    local letters = (cell.y > here.y and "s" or cell.y < here.y and "n" or "")
+      .. (cell.x > here.x and "e" or cell.x < here.x and "w" or "")
+    local moved, why, property, object = step(self, letters)
     if not moved then return false, why, property, object end
   end
   return true

@@ -10,4 +10,4 @@ realmkeep_library(world HOT
           text_map.cc tiled_canvas.cc world.cc
   PUBLIC realmkeep::schema
   PRIVATE realmkeep::interaction realmkeep::script realmkeep::source realmkeep::tiled absl::flat_hash_map absl::strings
-          realmkeep::sources_proto PkgConfig::regexp TBB::tbb)
+          realmkeep::kit_proto realmkeep::sources_proto PkgConfig::regexp TBB::tbb)

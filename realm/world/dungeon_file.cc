@@ -161,6 +161,7 @@ class DungeonReader {
 
 std::vector<DungeonFile> ListDungeonFiles(source::Files& files, std::vector<std::string>* layouts) {
   std::vector<std::string> projects = files.ListOne("", {kProject});
+  if (layouts != nullptr) *layouts = files.ListOne("", {kLayout});
   std::map<std::string, std::vector<std::string>> paths_by_name;
   for (std::string& path :
        files.List(std::string(kFolder), {".toml", ".tmx", ".tmj", kLayout, kProject})) {

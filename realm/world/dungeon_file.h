@@ -22,8 +22,8 @@ struct DungeonFile {
   std::string project;
 };
 
-// Finds the files in dungeons/; sorted by name. Adds the paths of the .world files there to
-// `layouts`.
+// Finds the files in dungeons/; sorted by name. Lists in `layouts` the .world files there and
+// beside realm.toml.
 std::vector<DungeonFile> ListDungeonFiles(source::Files& files,
                                           std::vector<std::string>* layouts = nullptr);
 

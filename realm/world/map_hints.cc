@@ -31,11 +31,15 @@ const LazyRE2 kKeyOfPlace = {R"(^(dest(ination)?|target|to|warp|teleport|map|lev
 const LazyRE2 kKeyOfX = {R"((\b|dest|target|to)x$)"};
 const LazyRE2 kKeyOfY = {R"((\b|dest|target|to)y$)"};
 const LazyRE2 kMapFile = {R"(^\S+\.tm[xj]$)"};
-const LazyRE2 kMapAndCell = {R"(\.tm[xj]\W+\d+\W+\d)"};
+const LazyRE2 kMapAndCell = {R"(^\s*(\w+\s+)?[\w./-]+\.tm[xj]\W+\d+\W+\d)"};
+const LazyRE2 kKeyOfMarker = {R"(^(dest(ination)?|target|to) ?(name|marker|spawn|point)$)"};
+const LazyRE2 kKeyOfEntries = {R"(^(enter|entry|enterable) from$)"};
+
+constexpr const char* kLeadsNowhere = " looks like a warp, but leads nowhere";
 
 constexpr std::string_view kWarpFunction = R"lua(return function(thing)
   for _, value in pairs(thing.properties) do
-    local map, x, y = tostring(value):match("([%w_./-]+%.tm[xj])%W+(%d+)%W+(%d+)")
+    local map, x, y = (" " .. tostring(value)):match("^%s*[%w_]-%s+([%w_./-]+%.tm[xj])%W+(%d+)%W+(%d+)")
     if map then return { Portal = { dungeon = map, at = { x, y } } } end
   end
 end)lua";
@@ -103,6 +107,25 @@ const Element* FindByValue(const Thing& thing, const LazyRE2& pattern) {
   return found != thing.properties.end() ? *found : nullptr;
 }
 
+// The lines of a rule, as far as the thing's properties give them away. `map` may be null.
+std::string PortalFor(const Thing& thing, const Element* map) {
+  const auto placeholder = [](const Element* property) {
+    return InQuotes("{" + property->key + "}");
+  };
+  const std::string dungeon =
+      fmt::format("Portal.dungeon = {}\n",
+                  map != nullptr ? placeholder(map) : R"("DUNGEON" # the one that it leads to)");
+  const Element *const x = FindByKey(thing, kKeyOfX), *const y = FindByKey(thing, kKeyOfY);
+  if (x != nullptr && y != nullptr) {
+    return fmt::format("{}Portal.at = [{}, {}]", dungeon, placeholder(x), placeholder(y));
+  }
+  if (const Element* const marker = FindByKey(thing, kKeyOfMarker)) {
+    return fmt::format("{}Portal.to = {}\n[[rule]]\nname = \"*\"\nMarker.name = \"{{name}}\"",
+                       dungeon, placeholder(marker));
+  }
+  return dungeon + "Portal.at = [0, 0] # the cell there";
+}
+
 }  // namespace
 
 bool MapHints::Knows(std::string_view class_name) {
@@ -130,6 +153,13 @@ void MapHints::NoteCollision(const Thing& thing, bool is_settled) {
         .mend =
         fmt::format("[[rule]]\nproperty = {{ {} = false }}\nsolid = true", InQuotes(open->key));
     return;
+  }
+  if (const Element* sides = FindByKey(thing, kKeyOfEntries);
+      sides != nullptr && SpellingOf(*thing.FindProperty(sides->key)).empty()) {
+    Find(fmt::format("the property {} names no side, but blocks nothing", Quoted(sides->key)),
+         thing, is_settled)
+        .mend =
+        fmt::format("[[rule]]\nproperty = {{ {} = \"\" }}\nsolid = true", InQuotes(sides->key));
   }
   std::optional<Clue> clue = FindClue(thing, kCollision);
   if (!clue && Suggests(thing.tileset, kMarkersOnly)) clue = {"tileset", thing.tileset};
@@ -159,21 +189,16 @@ void MapHints::NoteWarp(const Thing& thing, bool is_settled) {
   if (map == nullptr) map = FindByValue(thing, kMapFile);
   std::optional<Clue> clue = FindClue(thing, kWarp);
   if (!clue && map != nullptr) clue = {"property", map->key};
+  // A layer of warps may hold their landing places too.
+  for (const auto& [name, class_name] : thing.layers) {
+    if (is_settled && Suggests(name, kWarp))
+      Find(Clue{"layer", name}.Subject() + kLeadsNowhere, thing, is_settled);
+  }
   if (!clue) return;
   if (map == nullptr) map = FindByKey(thing, kKeyOfPlace);
 
-  Hint& hint = Find(clue->Subject() + " looks like a warp, but leads nowhere", thing, is_settled);
-  if (!hint.mend.empty()) return;
-  const auto placeholder = [](const Element* property) {
-    return InQuotes("{" + property->key + "}");
-  };
-  const Element *const x = FindByKey(thing, kKeyOfX), *const y = FindByKey(thing, kKeyOfY);
-  hint.mend = clue->Rule() +
-              (map != nullptr ? "Portal.dungeon = " + placeholder(map)
-                              : R"(Portal.dungeon = "" # the dungeon that it leads to)") +
-              (x != nullptr && y != nullptr
-                   ? fmt::format("\nPortal.at = [{}, {}]", placeholder(x), placeholder(y))
-                   : "\nPortal.at = [0, 0] # the cell there");
+  Hint& hint = Find(clue->Subject() + kLeadsNowhere, thing, is_settled);
+  if (hint.mend.empty()) hint.mend = clue->Rule() + PortalFor(thing, map);
 }
 
 void MapHints::NoteCrowdOfSpawners(const Thing& shape) {
@@ -205,8 +230,9 @@ void MapHints::Give(bool judges_rules, source::Report& report) const {
     if (hint.is_settled) continue;
     std::string mend = hint.mend;
     if (hint.tiles.size() > 1 && hint.tiles.size() <= kMostListedTiles) {
-      mend += fmt::format("\ntile = [{}] # leave out any that marks open ground",
-                          absl::StrJoin(hint.tiles, ", "));
+      mend += fmt::format(
+          "\n# Its tiles are {}. If some mark open ground, list the others: tile = [...]",
+          absl::StrJoin(hint.tiles, ", "));
     }
     const std::string others = hint.maps > 1 ? fmt::format(", in {} maps", hint.maps) : "";
     report.Advise(hint.where,

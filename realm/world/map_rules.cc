@@ -61,7 +61,10 @@ void CheckCondition(const Element& condition, source::Report& report) {
 class Filler {
  public:
   // Without a thing, it only drops all that has a placeholder.
-  Filler(const tiled::Thing* thing, source::Report& report) : thing_(thing), report_(report) {}
+  Filler(const tiled::Thing* thing, source::Report& report) : thing_(thing), report_(report) {
+    if (thing != nullptr)
+      own_name_ = {.kind = Kind::kText, .where = thing->where, .text = thing->name};
+  }
 
   // Drops from a table the entries that cannot be filled. False if `value` itself cannot be.
   bool Fill(Element& value) {
@@ -97,6 +100,7 @@ class Filler {
 
   const Element* Find(const std::string& name, const Element& asker) {
     const Element* const given = thing_ != nullptr ? thing_->FindProperty(name) : nullptr;
+    if (given == nullptr && name == "name" && !own_name_.text.empty()) return &own_name_;
     if (thing_ != nullptr && given == nullptr) {
       report_.Warn(thing_->where,
                    "this has no property {}, so the rule on line {} of {} sets no {}", Quoted(name),
@@ -106,6 +110,7 @@ class Filler {
   }
 
   const tiled::Thing* thing_;
+  Element own_name_;
   source::Report& report_;
 };
 
@@ -125,6 +130,7 @@ MapRules::MapRules(source::Files& files, const Vocabulary& vocabulary, std::stri
     std::string path = files.Resolve({}, text.text);
     if (Expect(text, Kind::kText, report_) && !files.Exists(path)) {
       report_.Error(text.where, "there is no file {}", Quoted(text.text));
+      path.clear();
     }
     return path;
   };
@@ -134,10 +140,12 @@ MapRules::MapRules(source::Files& files, const Vocabulary& vocabulary, std::stri
 
   for (const Element* table : Sections(*root, "map", report_)) {
     CheckKeys(*table, {"map", "class", "property", "title", "light"}, report_);
-    Element fixed = for_maps_.emplace_back(ReadRule(*table, kMapConditions)).effects;
+    Rule rule = ReadRule(*table, kMapConditions);
+    Element fixed = rule.effects;
     Filler(nullptr, report_).Fill(fixed);
-    if (const Element* light = fixed.Find("light")) {
-      ReadChoice(*light, Environment::kLightNames, report_);
+    const Element* const light = fixed.Find("light");
+    if (light == nullptr || ReadChoice(*light, Environment::kLightNames, report_)) {
+      for_maps_.push_back(std::move(rule));
     }
   }
   for (const Element* table : Sections(*root, "rule", report_)) {
@@ -234,6 +242,7 @@ std::vector<std::string> ListedLayouts(const std::filesystem::path& directory) {
   if (const Element* worlds = root.Find("worlds")) {
     for (const Element& item : ItemsOf(*worlds)) paths.push_back(files.Resolve({}, item.text));
   }
+  std::erase_if(paths, [&](const std::string& path) { return !files.Exists(path); });
   return paths;
 }
 

@@ -194,9 +194,11 @@ MapScript::MapScript(source::Files& files, const std::string& dungeon, const til
 
 MapScript::~MapScript() = default;
 
+void MapScript::Stop() { interpreter_.reset(); }
+
 std::optional<Element> MapScript::Call(const tiled::Thing& thing) {
   std::optional<Element> result;
-  if (interpreter_ != nullptr && !interpreter_->Call(thing, result)) interpreter_.reset();
+  if (interpreter_ != nullptr && !interpreter_->Call(thing, result)) Stop();
   return result;
 }
 

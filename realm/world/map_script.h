@@ -22,6 +22,7 @@ class MapScript {
 
   // The table that it returns, if any. After its first failure it is called no more.
   std::optional<source::Element> Call(const tiled::Thing& thing);
+  void Stop();
 
  private:
   class Interpreter;

@@ -12,7 +12,7 @@ namespace realmkeep::world {
 // All that a dungeon's neighbours can be found from.
 struct Atlas {
   std::span<const DungeonFile> dungeons;
-  // The .world files in dungeons/.
+  // From ListDungeonFiles.
   std::span<const std::string> layouts;
   std::function<void(const DungeonFile&, Draft&)> read;
 };

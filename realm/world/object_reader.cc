@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "proto/interactions.pb.h"
+#include "proto/kit.pb.h"
 #include "proto/properties.pb.h"
 #include "realm/world/source/expect.h"
 
@@ -20,7 +21,8 @@ Vocabulary::Vocabulary(const PropertyTypes& property_types)
       portal(types.FindByState(proto::Portal::default_instance())),
       marker(types.FindByState(proto::Marker::default_instance())),
       offers(types.FindByState(proto::Interactions::default_instance())),
-      sprite(types.FindByState(proto::Sprite::default_instance())) {}
+      sprite(types.FindByState(proto::Sprite::default_instance())),
+      spawner(types.FindByState(proto::Spawner::default_instance())) {}
 
 ObjectSpec ObjectReader::ReadObject(const Element& node) {
   if (node.is(Kind::kText)) return {.prototype = ReadPrototypeName(node)};
@@ -65,6 +67,13 @@ void ObjectReader::AddProperty(const PropertyType& type, const Element& value, S
   const Element* image = &type == vocabulary_.sprite ? value.Find("image") : nullptr;
   if (image != nullptr && image->is(Kind::kText) && !image->text.empty()) {
     vocabulary_.images.Note(image->text, image->where);
+  }
+  const Element* kind = &type == vocabulary_.spawner ? value.Find("prototype") : nullptr;
+  if (kind != nullptr && !kind->text.empty() && !vocabulary_.prototypes.Find(kind->text)) {
+    if (const std::optional<std::string> hint = vocabulary_.prototypes.Suggest(kind->text)) {
+      report_.Warn(kind->where, "this Spawner will make nothing, as there is no prototype {}{}",
+                   Quoted(kind->text), *hint);
+    }
   }
   if (&type != vocabulary_.offers) return;
   for (const Element& name : value.children) {

@@ -21,6 +21,7 @@ struct Vocabulary {
   const PropertyType* marker;
   const PropertyType* offers;
   const PropertyType* sprite;
+  const PropertyType* spawner;
   Names prototypes{"prototype"};
   Names dungeons{"dungeon"};
   Names interactions{"interaction"};

@@ -44,14 +44,20 @@ Shape UsualShape(const Thing& thing, const Meaning& meaning, const Element& prop
   return fills ? Shape::kFill : Shape::kAnchor;
 }
 
+// The entry `Area`.
+Element RectangleOf(size_t width, size_t height, source::Location where) {
+  Element area{.kind = Kind::kTable, .where = where, .key = "Area", .key_where = where};
+  area.Add("width", Kind::kNumber, where).SetInteger(static_cast<int64_t>(width));
+  area.Add("height", Kind::kNumber, where).SetInteger(static_cast<int64_t>(height));
+  return area;
+}
+
 // The rectangle around some cells, which are sorted by row, and the entry `Area` for them.
 std::pair<Bounds, Element> AreaOf(const std::vector<Position>& cells, source::Location where) {
   const auto [west, east] = std::ranges::minmax(cells, {}, &Position::x);
   const Bounds box{west.x, cells.front().y, east.x, cells.back().y};
   const size_t width = box.east - box.west + 1, height = box.south - box.north + 1;
-  Element area{.kind = Kind::kTable, .where = where, .key = "Area", .key_where = where};
-  area.Add("width", Kind::kNumber, where).SetInteger(static_cast<int64_t>(width));
-  area.Add("height", Kind::kNumber, where).SetInteger(static_cast<int64_t>(height));
+  Element area = RectangleOf(width, height, where);
   if (cells.size() < width * height && width * height <= limits::kMaxAreaCells) {
     Element& rows = area.Add("rows", Kind::kList, where);
     for (size_t y = 0; y < height; ++y)
@@ -84,6 +90,8 @@ TiledCanvas::TiledCanvas(const source::File& map, source::Files& files, Drafter&
 // A map that was made for another game may use the words `title` and `light` in senses of its own.
 void TiledCanvas::Begin(const Thing& map, tiled::Point tile) {
   script_.emplace(files_, drafter_.name(), map);
+  width_ = static_cast<size_t>(map.size.x);
+  height_ = static_cast<size_t>(map.size.y);
   Environment& environment = drafter_.environment();
   const auto pixels = [](double side) {
     return static_cast<uint32_t>(std::clamp<double>(std::round(side), 1, limits::kMaxTilePixels));
@@ -182,7 +190,9 @@ void TiledCanvas::AddImageLayer(const Thing& layer, int32_t z, bool repeat_x, bo
 Meaning TiledCanvas::MeaningOf(const Thing& thing) {
   Meaning meaning = rules_.Of(thing);
   if (const std::optional<Element> effects = script_->Call(thing)) {
+    const size_t errors = report_.errors();
     meaning.Add(*effects, {}, vocabulary_, report_);
+    if (report_.errors() != errors) script_->Stop();
   }
   return meaning;
 }
@@ -219,6 +229,13 @@ std::optional<TiledCanvas::Wording> TiledCanvas::Word(const Thing& thing) {
                             table.Find("Obstacle") != nullptr || Gives(table, "Barrier"),
        .settles_warp = has_prototype || table.Find("Portal") != nullptr ||
                        !meaning.properties.children.empty()});
+  // That is how The Mana World and its kin write "anywhere".
+  const bool is_everywhere = thing.kind == Thing::Kind::kPoint && thing.cell &&
+                             thing.cell->x == 0 && thing.cell->y == 0 && !meaning.shape;
+  if (is_everywhere && Gives(meaning.properties, "Spawner") && table.Find("Area") == nullptr &&
+      width_ * height_ > 0 && width_ * height_ <= limits::kMaxAreaCells) {
+    table.children.push_back(RectangleOf(width_, height_, thing.where));
+  }
   wording.shape = meaning.shape.value_or(UsualShape(thing, meaning, table, has_prototype));
   wording.is_shape_assumed = !meaning.shape;
   AimPortal(thing, Gives(meaning.properties, "Portal"), table);

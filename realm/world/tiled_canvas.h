@@ -58,6 +58,8 @@ class TiledCanvas final : tiled::Canvas {
   source::Report& report_;
   MapRules rules_;
   std::optional<MapScript> script_;
+  size_t width_ = 0;
+  size_t height_ = 0;
   // As locations spell it.
   std::string project_;
 };

@@ -95,7 +95,11 @@ void CheckAssetsAreWithin(source::Files& files) {
 
 void GiveHints(const world::Drafts& drafts, bool are_all, source::Report& report) {
   world::MapHints hints;
-  for (const auto& [name, draft] : drafts) hints.Merge(draft.hints);
+  for (const auto& [name, draft] : drafts) {
+    // The rule that a hint would ask for may be the one with the mistake.
+    if (draft.report.errors() > 0) return;
+    hints.Merge(draft.hints);
+  }
   hints.Give(are_all, report);
 }
 

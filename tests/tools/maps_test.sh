@@ -12,6 +12,12 @@ copy_example() {
   sed -i -E 's/:(4000|8080)"/:0"/' world/realm.toml
 }
 
+arrives() {
+  dial ann
+  types ann 'create ann secret'
+  reads ann '[meadow '
+}
+
 test_the_example_passes_its_tests_and_the_page_quotes_it() {
   copy_example
   has "$(realmctl check)" 'no mistakes'
@@ -30,7 +36,7 @@ test_telnet_shows_the_ground_ahead_and_a_rebuild_renews_it() {
   copy_example
   sed -i 's/^at = .*/at = [17, 6]/; s/^sight = .*/sight = 9/' world/realm.toml
   start_daemon
-  joins ann
+  arrives
   types ann look
   reads ann '.........@........#'
 
@@ -40,6 +46,20 @@ test_telnet_shows_the_ground_ahead_and_a_rebuild_renews_it() {
   reads ann '.........@sssssssss'
   types ann se
   reads ann '[shore 0,7]'
+}
+
+test_a_player_is_told_when_the_neighbour_has_no_room_or_is_stopped() {
+  copy_example
+  sed -i 's/^at = .*/at = [17, 6]/' world/realm.toml
+  start_daemon
+  realmctl spawn creature shore:0,6
+  arrives
+  types ann e
+  reads ann 'Something over there is in the way.'
+  eventually holds '.dungeon == "meadow" and .at == [17, 6, 0]' inspect "$(character_of ann)"
+  realmctl stop shore
+  types ann ne
+  reads ann 'Something over there is in the way.'
 }
 
 test_an_export_keeps_the_light_and_the_neighbours() {

@@ -126,9 +126,16 @@ test("a player sees the ground ahead, and walks onto it with no jump of the came
   assert.equal(fades, 0);
   assert.ok(poses.includes("32,48"), `no step to the east among ${poses}`);
 
+  daemon.run("move", daemon.characterOf("ann"), "shore:1,10");
+  await ann.standsAt("shore 1,10");
+  await ann.page.evaluate(() => {
+    const { realm, seen } = window;
+    const { command } = realm;
+    realm.command = (line) => command.call(realm, (seen[line] = line));
+  });
   await ann.page.keyboard.down("ArrowUp");
   await ann.page.keyboard.down("ArrowRight");
-  await ann.sees(".place", /Shore 7,[1-3]$/);
+  await until(async () => (await seen()).ne);
   await ann.page.keyboard.up("ArrowUp");
   await ann.page.keyboard.up("ArrowRight");
 

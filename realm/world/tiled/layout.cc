@@ -42,7 +42,14 @@ std::vector<PlacedMap> ReadLayout(const source::File& file, source::Files& files
   if (!root) return {};
   const Fields layout(*root, files.report());
   std::vector<PlacedMap> maps;
+  if (layout.Find("maps") == nullptr && layout.Find("patterns") == nullptr) {
+    files.report().Error(root->where, R"(this has no "maps" and no "patterns")");
+  }
   for (const Fields& map : layout.Tables("maps")) {
+    if (map.Text("fileName").empty()) {
+      files.report().Error(map.node().where, R"(this map has no "fileName")");
+      continue;
+    }
     maps.push_back({map.Where("fileName"),
                     files.Resolve(file, map.Text("fileName")),
                     {map.Number("x"), map.Number("y")}});

@@ -484,7 +484,10 @@ class MapReader {
 
 const Element* Thing::FindProperty(std::string_view key) const {
   const auto found = std::ranges::find(properties.rbegin(), properties.rend(), key, &Element::key);
-  return found != properties.rend() ? *found : nullptr;
+  if (found != properties.rend()) return *found;
+  const size_t dot = key.rfind('.');
+  const Element* const owner = dot != key.npos ? FindProperty(key.substr(0, dot)) : nullptr;
+  return owner != nullptr ? owner->Find(key.substr(dot + 1)) : nullptr;
 }
 
 void ReadMap(const source::File& file, const std::string& project, source::Files& files,

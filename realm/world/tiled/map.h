@@ -25,7 +25,7 @@ struct Thing {
     std::string class_name;
   };
 
-  // The last of that name; or null.
+  // The last of that name, or a member of one as in "dest.map"; or null.
   const source::Element* FindProperty(std::string_view key) const;
 
   Kind kind = Kind::kMap;

@@ -114,12 +114,12 @@ TEST_F(PlacesTest, AStepOverAnEdgeIsATransferUnlessTheGroundAheadBlocks) {
   EXPECT_EQ(traveller.stepped_from().dungeon(), "home");
 }
 
-TEST_F(PlacesTest, OneWhoStepsOverAnEdgeIntoAWallIsSentBackButNotFromACrowd) {
+TEST_F(PlacesTest, OneWhoStepsOverAnEdgeIsSentBackIfAnythingIsInTheWay) {
   BuildBesideEast();
   Type("e");
   proto::Delivery step = sent.at(0);
   step.mutable_traveller()->mutable_stepped_from()->set_dungeon("west");
-  for (const auto& [blocker, departures] : {std::pair("wall", 2), {"rat", 2}}) {
+  for (const auto& [blocker, departures] : {std::pair("wall", 2), {"rat", 3}, {"coin", 3}}) {
     GameObject there;
     Do([&, blocker = blocker] {
       there = Spawn(blocker, At(0, 1));

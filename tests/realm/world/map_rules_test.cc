@@ -138,13 +138,34 @@ TEST_F(MapRulesTest, TheRulesThatCheckPrintsMendWhatItWarnsOf) {
 
   Write("tiled.toml", "");
   WriteObject(R"(x="10" width="20" height="10"><properties>
-    <property name="act1" value="transition_teleport b.tmx,4,5,0.3"/></properties>)");
+    <property name="act1" value="transition_teleport b.tmx,4,5,0.3"/>
+    <property name="act0" value="set_variable faint:a.tmx 1 1"/></properties>)");
   FollowAdvice();
   EXPECT_EQ(Objects(), warps);
 
   WriteObject("type='den' width='30' height='10'>");
   FollowAdvice();
   EXPECT_EQ(Objects(), Lines{"0,0,0 den Area{width: 3 height: 1}"});
+}
+
+TEST_F(MapRulesTest, AWarpToANamedObjectGetsRulesForBothEnds) {
+  WriteMap(R"(<objectgroup name="Warps"><object name="well" x="20"/><object type="WARP"><properties>
+    <property name="DEST_MAP" value="a"/><property name="DEST_NAME" value="well"/>
+    </properties></object></objectgroup>)");
+  const std::string advice = Diagnostics().back();
+  Write("tiled.toml", advice.substr(advice.find('\n')));
+  EXPECT_EQ(Objects(), (Lines{R"(2,0,0 _ Marker{name: "well"})",
+                              R"(0,0,0 _ Portal{dungeon: "a" to: "well"})"}));
+}
+
+TEST_F(MapRulesTest, ASpawnerWithoutASizeInTheCornerHasTheWholeMap) {
+  WriteObject(R"(><properties><property name="mob" type="class"><properties>
+    <property name="kind" value="wall"/></properties></property></properties>)");
+  Write("tiled.toml", "[[rule]]\nSpawner.prototype = '{mob.kind}'");
+  EXPECT_EQ(Objects(), Lines{R"(0,0,0 _ Area{width: 3 height: 1} Spawner{prototype: "wall"})"});
+  Write("tiled.toml", "[[rule]]\nSpawner.prototype = '{mob.kind}s'");
+  EXPECT_THAT(Diagnostics(),
+              ElementsAre(HasSubstr(R"(no prototype "walls"; did you mean "wall"?)")));
 }
 
 TEST_F(MapRulesTest, AWarningEndsOnceARuleSaysNo) {
