@@ -6,17 +6,18 @@
 
 #include "dungeon/core.h"
 #include "dungeon/kit/common.h"
-#include "dungeon/kit/queries.h"
 #include "dungeon/kit/rays.h"
 #include "dungeon/objects/character.h"
 #include "dungeon/properties/appearance.h"
+#include "proto/kit.pb.h"
 
 namespace realmkeep::kit {
 namespace {
 
 bool CanBearLight(GameObject holder) {
-  return holder.place().is_cell() && (IsCharacter(holder.id()) || StateOf<proto::Health>(holder) ||
-                                      StateOf<proto::Equipment>(holder));
+  return holder.place().is_cell() &&
+         (IsCharacter(holder.id()) || holder.Get<Property<proto::Health>>() ||
+          holder.Get<Property<proto::Equipment>>());
 }
 
 }  // namespace

@@ -4,7 +4,6 @@
 
 #include "base/status.h"
 #include "dungeon/save/build_record.h"
-#include "dungeon/save/commit.h"
 #include "proto/commit.pb.h"
 #include "proto/serialized.h"
 
@@ -40,7 +39,11 @@ std::string EncodeEnvironment(const Environment& environment) {
     neighbour.set_dungeon(dungeon);
     neighbour.set_x(origin.x);
     neighbour.set_y(origin.y);
-    SetBounds(area, *neighbour.mutable_area());
+    proto::Commit::Bounds& bounds = *neighbour.mutable_area();
+    bounds.set_west(area.west);
+    bounds.set_north(area.north);
+    bounds.set_east(area.east);
+    bounds.set_south(area.south);
   }
   saved.set_ground_ahead(environment.ground_ahead);
   return Serialized(saved);

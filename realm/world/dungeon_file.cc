@@ -21,7 +21,6 @@ using source::Element;
 using source::Quoted;
 using Kind = Element::Kind;
 
-constexpr std::string_view kFolder = "dungeons";
 constexpr std::string_view kLayout = ".world";
 constexpr std::string_view kProject = ".tiled-project";
 
@@ -164,7 +163,7 @@ std::vector<DungeonFile> ListDungeonFiles(source::Files& files, std::vector<std:
   if (layouts != nullptr) *layouts = files.ListOne("", {kLayout});
   std::map<std::string, std::vector<std::string>> paths_by_name;
   for (std::string& path :
-       files.List(std::string(kFolder), {".toml", ".tmx", ".tmj", kLayout, kProject})) {
+       files.List(std::string(kDungeonFolder), {".toml", ".tmx", ".tmj", kLayout, kProject})) {
     if (source::ExtensionOf(path) == kProject) {
       projects.push_back(std::move(path));
       continue;
@@ -183,7 +182,7 @@ std::vector<DungeonFile> ListDungeonFiles(source::Files& files, std::vector<std:
     paths.insert(place, std::move(path));
   }
   if (paths_by_name.size() > limits::kMaxDungeons) {
-    files.report().Error(files.StartOf(std::string(kFolder)),
+    files.report().Error(files.StartOf(std::string(kDungeonFolder)),
                          "{} dungeons are past the limit of {}", paths_by_name.size(),
                          limits::kMaxDungeons);
     return {};
@@ -202,15 +201,6 @@ std::vector<DungeonFile> ListDungeonFiles(source::Files& files, std::vector<std:
     }
   }
   return dungeons;
-}
-
-std::string DungeonNameOf(std::string_view path) {
-  const std::string extension = source::ExtensionOf(std::string(path));
-  if (extension == ".toml" || extension == ".tmx" || extension == ".tmj") {
-    path.remove_suffix(extension.size());
-  }
-  if (path.starts_with(fmt::format("{}/", kFolder))) path.remove_prefix(kFolder.size() + 1);
-  return std::string(path);
 }
 
 std::string MapOf(const std::filesystem::path& directory, const DungeonFile& dungeon) {

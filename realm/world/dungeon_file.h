@@ -27,9 +27,6 @@ struct DungeonFile {
 std::vector<DungeonFile> ListDungeonFiles(source::Files& files,
                                           std::vector<std::string>* layouts = nullptr);
 
-// That of the file with this path from the world directory. It may be left without its extension.
-std::string DungeonNameOf(std::string_view path);
-
 // The Tiled map that a dungeon is, or draws on; empty for none.
 std::string MapOf(const std::filesystem::path& directory, const DungeonFile& dungeon);
 

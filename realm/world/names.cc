@@ -4,8 +4,19 @@
 #include <utility>
 
 #include "base/text.h"
+#include "realm/world/source/files.h"
 
 namespace realmkeep::world {
+
+std::string DungeonNameOf(std::string_view path) {
+  const std::string extension = source::ExtensionOf(std::string(path));
+  if (extension == ".toml" || extension == ".tmx" || extension == ".tmj") {
+    path.remove_suffix(extension.size());
+  }
+  if (path.starts_with(fmt::format("{}/", kDungeonFolder)))
+    path.remove_prefix(kDungeonFolder.size() + 1);
+  return std::string(path);
+}
 
 void Names::Add(std::string_view name) {
   numbers_.emplace(name, names_.size());

@@ -12,6 +12,11 @@
 
 namespace realmkeep::world {
 
+inline constexpr std::string_view kDungeonFolder = "dungeons";
+
+// That of the dungeon whose file has this path from the world directory. It may lack its extension.
+std::string DungeonNameOf(std::string_view path);
+
 // The names that files may refer to: those of prototypes, or of dungeons. Fill it on one thread;
 // then any may use it.
 class Names {

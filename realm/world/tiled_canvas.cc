@@ -10,7 +10,6 @@
 #include "base/limits.h"
 #include "base/status.h"
 #include "base/text.h"
-#include "realm/world/dungeon_file.h"
 #include "realm/world/map_sprite.h"
 #include "realm/world/source/toml.h"
 

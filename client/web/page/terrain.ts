@@ -84,6 +84,8 @@ export class Terrain {
   readonly #below = new Layers();
   readonly #above = new Layers();
   readonly #opaqueCells: Cell[] = [];
+  /** A frame asks for each cell many times. */
+  readonly #seen = new Map<number, Ground | undefined>();
 
   constructor(stage: Stage, map: MapCache) {
     this.#stage = stage;
@@ -119,7 +121,11 @@ export class Terrain {
   }
 
   #seenAt(cell: Cell): Ground | undefined {
-    return this.#map.remembered({ dungeon: this.#map.dungeon, cell });
+    const { first } = this.#stage.camera;
+    const key = (cell.y - first.y) * 0x1000 + (cell.x - first.x);
+    if (!this.#seen.has(key))
+      this.#seen.set(key, this.#map.remembered({ dungeon: this.#map.dungeon, cell }));
+    return this.#seen.get(key);
   }
 
   #gather(cell: Cell): void {

@@ -54,11 +54,11 @@ test("the page against tmxrasterizer", async (context) => {
     }
     await person.shoots(map);
     await person.page.setViewportSize({ width: 1920, height: 1080 });
-    const times = await timeFrames(person, 41);
+    const { scriptMs, wholeMs } = await timeFrames(person, 41);
     await person.page.setViewportSize(screen.viewport);
     const share = ((100 * total.alike) / total.compared).toFixed(3);
     console.log(
-      `${map}: ${share}% of ${total.compared} pixels; ${times[20].toFixed(1)} ms a frame`,
+      `${map}: ${share}% of ${total.compared} pixels; ${scriptMs.toFixed(1)} of ${wholeMs.toFixed(1)} ms a frame`,
     );
   }
 });

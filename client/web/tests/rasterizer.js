@@ -78,7 +78,7 @@ export async function compare(person) {
   }
 }
 
-/** The milliseconds that each of so many frames of the map takes, down to its pixels. */
+/** The medians of so many frames of the map: for the page's code, and with the browser's painting. */
 export function timeFrames(person, frames) {
   return person.page.evaluate(async (count) => {
     const pen = document.querySelector(".map-view").getContext("2d");
@@ -92,11 +92,13 @@ export function timeFrames(person, frames) {
       dispatchEvent(new Event("resize"));
       await new Promise((resolve) =>
         requestAnimationFrame(() => {
+          const script = performance.now() - start;
           pen.getImageData(0, 0, 1, 1);
-          resolve(times.push(performance.now() - start));
+          resolve(times.push([script, performance.now() - start]));
         }),
       );
     }
-    return times.sort((a, b) => a - b);
+    const median = (i) => times.map((it) => it[i]).sort((a, b) => a - b)[count >> 1];
+    return { scriptMs: median(0), wholeMs: median(1) };
   }, frames);
 }
