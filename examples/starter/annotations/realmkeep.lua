@@ -1264,7 +1264,8 @@ function test(name, body) end
 ---@param expected any
 function expect(actual, expected) end
 
----Only in tests. Steps north, south, east or west, as in "nnee", and stops at a refusal. For a diagonal step, use `command("ne")`.
+---Only in tests. Steps north, south, east or west, as in "nnee", and stops at a refusal.
+---For a diagonal step, use `command("ne")`.
 ---@param directions string
 ---@return boolean ok
 ---@return string? why
