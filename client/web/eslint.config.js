@@ -7,7 +7,7 @@ export default ts.config(
   js.configs.recommended,
   { files: ["**/*.js"], languageOptions: { globals: globals.node } },
   {
-    files: ["tests/page*.js", "tests/fair/**/*.js"],
+    files: ["tests/page*.js", "tests/rasterizer.js", "tests/tiled.test.js", "tests/fair/**/*.js"],
     languageOptions: { globals: globals.browser },
   },
   {

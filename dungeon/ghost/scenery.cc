@@ -87,7 +87,7 @@ void Scenery::ReadCell(Plot& plot, int index) {
   std::string tiles = GroundAhead(cell);
   if (!tiles.empty() && core_.horizon().Has<proto::Opaque>(cell)) plot.opaque |= CellOf(cell);
   for (const Slot slot : terrain) AppendTile(slot, tiles);
-  plot.grounds[index] = NumberOf(std::move(tiles));
+  plot.grounds[index] = NumberOf(tiles);
   if (plot.grounds[index] == 0) things.insert(things.begin(), terrain.begin(), terrain.end());
   if (things.size() > limits::kMaxGhostsPerPlace) {
     things.erase(things.begin(), things.end() - limits::kMaxGhostsPerPlace);
@@ -140,7 +140,7 @@ std::string Scenery::GroundAhead(Position cell) const {
   return tiles;
 }
 
-uint32_t Scenery::NumberOf(std::string tiles) {
+uint32_t Scenery::NumberOf(const std::string& tiles) {
   if (tiles.empty()) return 0;
   if (const auto found = numbers_by_tiles_.find(tiles); found != numbers_by_tiles_.end()) {
     return found->second;
@@ -149,7 +149,7 @@ uint32_t Scenery::NumberOf(std::string tiles) {
   protocol::Ground& ground = grounds_.emplace_back();
   RK_CHECK(ground.ParseFromString(tiles));
   ground.set_number(grounds_.size() - 1);
-  return numbers_by_tiles_[std::move(tiles)] = ground.number();
+  return numbers_by_tiles_[tiles] = ground.number();
 }
 
 }  // namespace realmkeep::ghost

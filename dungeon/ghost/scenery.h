@@ -84,7 +84,7 @@ class Scenery {
   void AppendTile(Slot slot, std::string& tiles);
   std::string GroundAhead(Position cell) const;
   // 0 if there is no terrain, or no number left for it.
-  uint32_t NumberOf(std::string tiles);
+  uint32_t NumberOf(const std::string& tiles);
 
   DungeonCore& core_;
   const FieldFilter& field_filter_;

@@ -180,3 +180,23 @@ test("the realm gives a diagonal step more time than a straight one", async (t) 
   // A second step may come early. A slow machine only makes this more true.
   assert.ok(performance.now() - start >= 11 * 141 - 100);
 });
+
+test("a creature plays its strips as it strikes and as it dies", async (t) => {
+  const [browser, daemon] = [browserFor(t), daemonFor(t, example)];
+  const strips = "act = { x = 96, frames = 3, ms = 900 }, die = { x = 144, frames = 4, ms = 900 }";
+  daemon.edit("prototypes/creatures.toml", "ms = 70 } }", `ms = 70 }, ${strips} }`);
+  daemon.edit("prototypes/creatures.toml", "Light.radius = 2", "Health.remove_on_death = false");
+  await daemon.start();
+  const ann = await Person.signUp(browser, daemon, "ann", { viewport: screen.viewport });
+  await ann.page.evaluate(watchSprites);
+  const shows = (...poses) =>
+    until(() => ann.page.evaluate((all) => all.some((it) => window.seen.poses.has(it)), poses));
+
+  // It stands to the west, has the player's own rows, and so strikes by the row for east.
+  const rat = daemon.run("spawn", "rat", "meadow:8,6").trim();
+  daemon.run("set", rat, "Sprite.y=0", "Wander=false", 'Chase={who="Health",strikes=true}');
+  await shows("96,48", "112,48", "128,48");
+  daemon.run("set", daemon.characterOf("ann"), "Health.points=1");
+  await shows("192,0");
+  assert.deepEqual(ann.errors, []);
+});
