@@ -1,5 +1,7 @@
 #include "tests/fuzz/bundle.h"
 
+#include <absl/strings/str_replace.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
@@ -66,7 +68,9 @@ void ReadBundle(std::string_view bundle, std::string_view first_path, std::strin
 
   World world = ReadWorld(directory.path(), *StandardTypes());
   for (const Diagnostic& diagnostic : world.diagnostics) {
-    RK_CHECK(Printable(diagnostic.message) == diagnostic.message);
+    // The lines of a mend are indented, so that none can pass for a diagnostic.
+    const std::string joined = absl::StrReplaceAll(diagnostic.message, {{"\n    ", " "}});
+    RK_CHECK(Printable(joined) == joined);
   }
   if (world.has_errors()) return;
 

@@ -10,7 +10,7 @@ corpus=$(realpath "$1")
 
 for settings in "$root"/examples/**/realm.toml; do
   world=$(dirname "$settings")
-  (cd "$world" && tail -v -n +1 -- **/*.toml **/*.tmx) >"$corpus/world/$(basename "$world")"
+  (cd "$world" && tail -v -n +1 -- **/*.{toml,tmx,tsx,world} *.lua) >"$corpus/world/$(basename "$world")"
   for file in "$world"/dungeons/**/*.toml; do
     (cd "$world" && cat "$file" && tail -v -n +1 prototypes/*) >"$corpus/world/$(basename "$file")"
   done
