@@ -85,13 +85,13 @@ CellLook LookOf(GameObject character, Position cell) {
 }
 
 bool IsScenery(GameObject object) {
-  static constexpr std::array<std::string_view, 8> kOfScenery{
-      "Barrier", "Graphic", "Light", "Marker", "Name", "Obstacle", "Opaque", "Sprite"};
+  static constexpr std::array<std::string_view, 6> kOfScenery{"Graphic",  "Marker", "Name",
+                                                              "Obstacle", "Opaque", "Sprite"};
   const DungeonCore& core = DungeonCore::Of(object.dungeon());
   return std::ranges::all_of(core.table.ShapeOf(core.Resolve(object)), [&](const auto& property) {
-    const bool is_the_worlds_own = property.type->origin == internal::Origin::kScript;
-    return property.state == nullptr ||
-           (!is_the_worlds_own && kit::Contains(kOfScenery, property.type->name));
+    const Message* const kind = property.type->defaults;
+    return property.state == nullptr || kit::Contains(kOfScenery, property.type->name) ||
+           kind == &proto::Barrier::default_instance() || kind == &proto::Light::default_instance();
   });
 }
 

@@ -105,7 +105,8 @@ class ValueReader {
       if (!Expect(value, Kind::kList, report_)) return;
       const bool holds_text = slot.field.cpp_type() == FieldDescriptor::CPPTYPE_STRING;
       for (const Element& item : value.children) {
-        ReadValue(Respell(item, holds_text, /*takes_list=*/false).value_or(item), slot);
+        const std::optional<Element> respelled = Respell(item, holds_text, /*takes_list=*/false);
+        ReadValue(respelled ? *respelled : item, slot);
       }
     } else {
       ReadValue(value, slot);

@@ -3,6 +3,7 @@
 #include <google/protobuf/message.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 #include <vector>
@@ -274,7 +275,7 @@ std::optional<Element> TiledCanvas::Interpret(const Element& custom) {
     if (entry.text.empty()) entry.text = "{}";
     if (std::optional<Element> parsed = source::ParseTomlValue(entry)) entry = *std::move(parsed);
   }
-  DropUnsoundDefaults(*type, entry);
+  DropForeignFields(*type, entry);
   // Maps made for other games use words such as Health in senses of their own.
   for (const Element& field : entry.children) {
     if (type->origin != internal::Origin::kKit || !entry.is(Kind::kTable)) break;
@@ -289,16 +290,24 @@ std::optional<Element> TiledCanvas::Interpret(const Element& custom) {
   return std::nullopt;
 }
 
-// A project's classes may have been made for another game, and no map shows their defaults.
-void TiledCanvas::DropUnsoundDefaults(const PropertyType& type, Element& entry) {
+// A project's classes may have been made for another game, and no map shows their defaults. And a
+// map may have a Light or a Facing for its own game, with values that make no sense here.
+void TiledCanvas::DropForeignFields(const PropertyType& type, Element& entry) {
+  constexpr std::array<std::string_view, 5> kEverydayWords{"Animations", "Area", "Barrier",
+                                                           "Facing", "Light"};
+  const bool may_be_foreign =
+      type.origin == internal::Origin::kKit && std::ranges::count(kEverydayWords, type.name) > 0;
   if (!entry.is(Kind::kTable)) return;
   std::erase_if(entry.children, [&](const Element& field) {
-    if (field.where.path == nullptr || *field.where.path != project_) return false;
+    const bool is_default = field.where.path != nullptr && *field.where.path == project_;
+    const bool is_known = type.defaults->GetDescriptor()->FindFieldByName(field.key) != nullptr;
+    if (!is_default && !(may_be_foreign && is_known)) return false;
     const Element alone{.kind = Kind::kTable, .where = field.where, .children = {field}};
     source::Report trial;
     ReadProperty(type, alone, Spelling::kText, trial);
     if (trial.errors() == 0) return false;
-    report_.Warn(field.where, "this default is ignored: {}", trial.findings().front().message);
+    report_.Warn(field.where, "this {} is ignored: {}", is_default ? "default" : "value",
+                 trial.findings().front().message);
     return true;
   });
 }

@@ -44,7 +44,7 @@ class TiledCanvas final : tiled::Canvas {
   std::string PrototypeOf(const tiled::Thing& thing, const Meaning& meaning);
   // The custom property as an entry of an object's table; unset if it is not meant for the realm.
   std::optional<source::Element> Interpret(const source::Element& custom);
-  void DropUnsoundDefaults(const PropertyType& type, source::Element& entry);
+  void DropForeignFields(const PropertyType& type, source::Element& entry);
   void AimPortal(const tiled::Thing& thing, bool is_by_rule, source::Element& properties);
   Brush Define(const Wording& wording);
 

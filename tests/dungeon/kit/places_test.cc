@@ -171,6 +171,13 @@ TEST_F(PlacesTest, InTheDarkOneSeesWhatIsLitOrBeside) {
   });
 }
 
+TEST_F(PlacesTest, LookListsWhatHasAProgramsOwnLight) {
+  prototypes.erase("lamp");
+  Define("Light");
+  Arrange([&] { EXPECT_OK(Set<Name>(Make({"Light"}, At(1)), "text: 'beacon'")); });
+  EXPECT_THAT(Type("look", {.sight = 3}), testing::HasSubstr("beacon"));
+}
+
 TEST_F(PlacesTest, TilesThatAreAlikeShareOneStateUntilOneIsWritten) {
   proto::Name name;
   name.set_text("brick");

@@ -57,6 +57,16 @@ TEST_F(TiledPropertiesTest, TheProjectGivesTheDefaultsOfClasses) {
   EXPECT_EQ(Objects().at(0), R"(0,0,0 _ Light{radius: 3 color: "#102030"} Name{text: "torch"})");
 }
 
+TEST_F(TiledPropertiesTest, AnotherGamesLightOrFacingKeepsNoMapFromLoading) {
+  for (const std::string_view property :
+       {R"("name": "Light", "type": "class", "value": {"radius": 160})",
+        R"("name": "Facing.direction", "value": "up")", R"("name": "Area.width", "value": 2.5)"}) {
+    WriteObject(fmt::format(R"("properties": [{{{}}}])", property));
+    EXPECT_THAT(Diagnostics(),
+                testing::ElementsAre(testing::HasSubstr("warning: this value is ignored")));
+  }
+}
+
 TEST_F(TiledPropertiesTest, NoProjectKeepsAMapFromLoading) {
   WriteObject(
       R"("properties": [{"name": "Name", "type": "class", "propertytype": "A", "value": {}}])");
