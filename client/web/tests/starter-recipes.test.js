@@ -70,7 +70,10 @@ const recipes = {
     game.daemon.run("set", game.idOf(ann), "Health.points=15");
     await ann.casts("Mend");
     await ann.seesDrawn("+5");
-    await until(async () => (await ann.hears()).volumes.length === 2);
+    // How many are played is not fixed, as the page drops one that is slow to load.
+    for (const sound of ["fire", "hit", "mend"]) {
+      await until(() => ann.requests.includes(`${game.daemon.url}/assets/sounds/${sound}.wav`));
+    }
     assert.equal((await ann.hears()).music, "/assets/sounds/town.wav");
   },
 
