@@ -1,5 +1,5 @@
 realmkeep_library(vm HOT
-  SOURCES freeze.cc keys.cc library.cc vm.cc pattern.cc string_library.cc table_library.cc
+  SOURCES freeze.cc inspect.cc keys.cc library.cc vm.cc pattern.cc string_library.cc table_library.cc
           upvalue_guard.cc
   PUBLIC realmkeep::base PkgConfig::lua
   PRIVATE absl::strings)

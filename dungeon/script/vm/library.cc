@@ -4,6 +4,7 @@
 #include <initializer_list>
 
 #include "dungeon/script/vm/freeze.h"
+#include "dungeon/script/vm/inspect.h"
 #include "dungeon/script/vm/keys.h"
 #include "dungeon/script/vm/vm.h"
 
@@ -76,20 +77,6 @@ int ToString(lua_State* lua) {
   luaL_checkany(lua, 1);
   PushAsText(lua, 1);
   return 1;
-}
-
-int Print(lua_State* lua) {
-  constexpr int kStepsPerLine = 1000;
-  constexpr size_t kMostBytes = 2000;
-  Vm& vm = Vm::Of(lua);
-  vm.Charge(kStepsPerLine);
-  std::string text;
-  for (int i = 1; i <= lua_gettop(lua) && text.size() < kMostBytes; ++i, lua_pop(lua, 1)) {
-    PushAsText(lua, i);
-    text.append(i > 1 ? " " : "").append(TextAt(lua, -1).substr(0, kMostBytes));
-  }
-  vm.host().Print(RunningLine(lua).value_or(Line()), std::move(text));
-  return 0;
 }
 
 int Random(lua_State* lua) {
