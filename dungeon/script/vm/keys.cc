@@ -45,20 +45,76 @@ Key KeyAt(lua_State* lua, int index) {
   }
 }
 
-// The upvalues are the table, its keys, and how many of those have been given.
-int Iterate(lua_State* lua) {
-  for (lua_Integer given = lua_tointeger(lua, lua_upvalueindex(3));;) {
-    Vm::Of(lua).Charge(1);
-    if (lua_rawgeti(lua, lua_upvalueindex(2), ++given) == LUA_TNIL) return 1;
-    lua_pushvalue(lua, -1);
-    if (lua_rawget(lua, lua_upvalueindex(1)) == LUA_TNIL) {
-      lua_pop(lua, 2);
-      continue;
+// The upvalues of `Iterate`: the table's contents, its sorted keys once a traversal has begun, and
+// how many of those lie behind. That count only saves a search for the key that is given.
+constexpr int kIterated = lua_upvalueindex(1);
+constexpr int kSortedKeys = lua_upvalueindex(2);
+constexpr int kKeysPassed = lua_upvalueindex(3);
+
+bool IsIterated(lua_State* lua, int table) {
+  if (lua_rawequal(lua, table, kIterated) != 0) return true;
+  PushContents(lua, table);
+  const bool same = lua_rawequal(lua, -1, kIterated) != 0;
+  lua_pop(lua, 1);
+  return same;
+}
+
+void BeginTraversal(lua_State* lua) {
+  PushContents(lua, kIterated);
+  lua_replace(lua, kIterated);
+  PushSortedKeys(lua, kIterated);
+  lua_replace(lua, kSortedKeys);
+  lua_pushinteger(lua, 0);
+  lua_replace(lua, kKeysPassed);
+}
+
+// How many of the sorted keys come no later than `key`, which need not be among them.
+lua_Integer CountKeysUpTo(lua_State* lua, int key) {
+  const Key wanted = KeyAt(lua, key);
+  lua_Integer low = 0, high = static_cast<lua_Integer>(lua_rawlen(lua, kSortedKeys));
+  for (; low < high; lua_pop(lua, 1)) {
+    const lua_Integer middle = low + (high - low) / 2;
+    lua_rawgeti(lua, kSortedKeys, middle + 1);
+    if (wanted < KeyAt(lua, -1)) {
+      high = middle;
+    } else {
+      low = middle + 1;
     }
-    lua_pushinteger(lua, given);
-    lua_replace(lua, lua_upvalueindex(3));
+  }
+  return low;
+}
+
+// Gives the first entry that is still there, after so many of the sorted keys.
+int GiveEntryAfter(lua_State* lua, lua_Integer passed) {
+  for (;; lua_pop(lua, 2)) {
+    Vm::Of(lua).Charge(1);
+    if (lua_rawgeti(lua, kSortedKeys, ++passed) == LUA_TNIL) return 1;
+    lua_pushvalue(lua, -1);
+    if (lua_rawget(lua, kIterated) == LUA_TNIL) continue;
+    lua_pushinteger(lua, passed);
+    lua_replace(lua, kKeysPassed);
     return 2;
   }
+}
+
+// Gives what `next` gives, but looks at all keys only when a traversal begins.
+int Iterate(lua_State* lua) {
+  constexpr int kAfter = 2;
+  lua_settop(lua, kAfter);
+  const lua_Integer passed = lua_tointeger(lua, kKeysPassed);
+  if (!IsIterated(lua, 1)) {
+    if (!lua_isnil(lua, 1)) return Next(lua);
+    // Released worlds may call it without arguments, for one entry after the other.
+    if (passed == 0) BeginTraversal(lua);
+    return GiveEntryAfter(lua, passed);
+  }
+  if (passed > 0) {
+    lua_rawgeti(lua, kSortedKeys, passed);
+    if (lua_rawequal(lua, -1, kAfter) != 0) return GiveEntryAfter(lua, passed);
+  }
+  const bool from_start = lua_isnil(lua, kAfter);
+  if (from_start || passed == 0) BeginTraversal(lua);
+  return GiveEntryAfter(lua, from_start ? 0 : CountKeysUpTo(lua, kAfter));
 }
 
 }  // namespace
@@ -89,14 +145,14 @@ int PushSortedKeys(lua_State* lua, int table) {
 }
 
 int Pairs(lua_State* lua) {
-  luaL_checktype(lua, 1, LUA_TTABLE);
-  if (luaL_getmetafield(lua, 1, "__pairs") != LUA_TNIL) {
+  if (!lua_isnone(lua, 1) && luaL_getmetafield(lua, 1, "__pairs") != LUA_TNIL) {
     lua_pushvalue(lua, 1);
     lua_call(lua, 1, 3);
     return 3;
   }
-  PushContents(lua, 1);
-  PushSortedKeys(lua, 1);
+  luaL_checktype(lua, 1, LUA_TTABLE);
+  lua_pushvalue(lua, 1);
+  lua_pushnil(lua);
   lua_pushinteger(lua, 0);
   lua_pushcclosure(lua, Iterate, 3);
   lua_pushvalue(lua, 1);

@@ -123,7 +123,7 @@ TEST(Script, IteratesAndSortsInOneOrder) {
     print(table.concat(a, " "), table.concat(a) == table.concat(b), table.concat(words, " "))
     print({}, print, ("%s"):format({})))"),
             "-1 2.5 10 a m z true true a d bb cc aa\ntable function table");
-  EXPECT_THAT(RunHandler("pairs({ [{}] = 1 })"), HasSubstr("no repeatable order"));
+  EXPECT_THAT(RunHandler("for _ in pairs({ [{}] = 1 }) do end"), HasSubstr("no repeatable order"));
 }
 
 TEST(Script, DrawsOnTheDungeonsOwnRandomness) {
