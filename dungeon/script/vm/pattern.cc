@@ -27,6 +27,9 @@ const std::bitset<256>& Escaped(char letter) {
       for (int byte = 0; byte < 256; ++byte) classes[name][byte] = test(byte);
       classes[absl::ascii_toupper(name)] = ~classes[name];
     }
+    // The manual no longer lists this class, but Lua 5.4 still has it.
+    classes['z'] = Only('\0');
+    classes['Z'] = ~classes['z'];
     return classes;
   }();
   return kClasses[static_cast<uint8_t>(letter)];
