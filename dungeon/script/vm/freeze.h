@@ -17,7 +17,7 @@ void FreezeAll(lua_State* lua, const char* reason, const std::function<void()>& 
 bool IsFrozen(lua_State* lua, int table);
 
 // Pushes the table that holds the entries of this one, for raw reading: itself, unless it is
-// frozen.
+// frozen. That has a metatable only if this one had one before it was frozen.
 void PushContents(lua_State* lua, int table);
 
 }  // namespace realmkeep::script

@@ -26,14 +26,25 @@ int Pcall(lua_State* lua) {
 
 // The handler runs once the stack has unwound: inside the error it could escape the count.
 int Xpcall(lua_State* lua) {
+  constexpr int kHandler = 1, kOutcome = 2;
+  constexpr int kMostHandlerCalls = 20;
   luaL_checktype(lua, 2, LUA_TFUNCTION);
   lua_pushvalue(lua, 2);
-  lua_insert(lua, 1);
+  lua_insert(lua, kHandler);
   lua_remove(lua, 3);
-  if (CallProtected(lua, 2)) return lua_gettop(lua) - 1;
-  lua_rotate(lua, 1, -1);
-  lua_insert(lua, 2);
-  lua_call(lua, 1, 1);
+  if (CallProtected(lua, kOutcome)) return lua_gettop(lua) - kHandler;
+
+  // An error in the handler goes to the handler in its turn.
+  for (int calls = 0; calls < kMostHandlerCalls; ++calls) {
+    lua_pushvalue(lua, kHandler);
+    lua_insert(lua, kOutcome + 1);
+    const bool handled = CallProtected(lua, kOutcome + 1);
+    lua_remove(lua, kOutcome + 1);
+    lua_settop(lua, kOutcome + 1);
+    if (handled) return 2;
+  }
+  lua_pop(lua, 1);
+  lua_pushliteral(lua, "the handler of xpcall keeps failing");
   return 2;
 }
 
@@ -50,9 +61,14 @@ int SetMetatable(lua_State* lua) {
   return CallWrapped(lua);
 }
 
+// The sandbox's own metatables, those of strings, handles and frozen tables, are not shown.
 int GetMetatable(lua_State* lua) {
-  CallWrapped(lua);
-  if (lua_toboolean(lua, -1) == 0) lua_pushnil(lua);
+  luaL_checkany(lua, 1);
+  if (lua_istable(lua, 1)) {
+    PushContents(lua, 1);
+    if (lua_getmetatable(lua, -1) != 0) return CallWrapped(lua);
+  }
+  lua_pushnil(lua);
   return 1;
 }
 
@@ -73,6 +89,13 @@ int WriteRaw(lua_State* lua) {
   return 0;
 }
 
+void PushKind(lua_State* lua, int index) {
+  const int name = luaL_getmetafield(lua, index, "__name");
+  if (name == LUA_TSTRING) return;
+  if (name != LUA_TNIL) lua_pop(lua, 1);
+  lua_pushstring(lua, luaL_typename(lua, index));
+}
+
 int ToString(lua_State* lua) {
   luaL_checkany(lua, 1);
   PushAsText(lua, 1);
@@ -84,6 +107,11 @@ int Random(lua_State* lua) {
   const int arguments = lua_gettop(lua);
   if (arguments == 0) {
     lua_pushnumber(lua, std::ldexp(static_cast<double>(bits >> 11), -53));
+    return 1;
+  }
+  if (arguments > 2) Fail(lua, "random takes at most 2 arguments");
+  if (arguments == 1 && luaL_checkinteger(lua, 1) == 0) {
+    lua_pushinteger(lua, static_cast<lua_Integer>(bits));
     return 1;
   }
   const lua_Integer low = arguments > 1 ? luaL_checkinteger(lua, 1) : 1;
@@ -161,12 +189,10 @@ int ChargeForStrings(lua_State* lua) {
 }
 
 void PushAsText(lua_State* lua, int index) {
+  index = lua_absindex(lua, index);
   const bool shows_address = lua_istable(lua, index) || lua_isfunction(lua, index);
   if (shows_address) {
-    if (luaL_getmetafield(lua, index, "__tostring") == LUA_TNIL) {
-      lua_pushstring(lua, luaL_typename(lua, index));
-      return;
-    }
+    if (luaL_getmetafield(lua, index, "__tostring") == LUA_TNIL) return PushKind(lua, index);
     lua_pop(lua, 1);
   }
   luaL_tolstring(lua, index, nullptr);
