@@ -1,7 +1,7 @@
 #pragma once
 
 // Lua's standard library, less all that reaches outside the state, and changed so that every
-// function is repeatable and pays for its work. docs/scripting.md lists the differences.
+// function is repeatable and pays for its work. docs/lua-library.md lists the differences.
 
 #include "dungeon/script/vm/lua.h"
 
@@ -19,6 +19,9 @@ bool CallProtected(lua_State* lua, int function);
 
 // A wrapper for a function whose work is in proportion to the strings that it is given.
 int ChargeForStrings(lua_State* lua);
+
+// Raises an error if a string of this length would be too long for a script.
+void CheckLength(lua_State* lua, double bytes);
 
 // Pushes what `tostring` gives, which never shows an address.
 void PushAsText(lua_State* lua, int index);

@@ -8,12 +8,6 @@
 namespace realmkeep::script {
 namespace {
 
-void CheckLength(lua_State* lua, double bytes) {
-  if (bytes > limits::kMaxScriptStringBytes) {
-    Fail(lua, "a string may have {} bytes, by the memory budget", limits::kMaxScriptStringBytes);
-  }
-}
-
 // An optional argument that counts from 1, or from the end, as an offset.
 size_t StartAt(lua_State* lua, int index, std::string_view subject) {
   const lua_Integer start = luaL_optinteger(lua, index, 1);
@@ -185,15 +179,16 @@ int Rep(lua_State* lua) {
 
 int Format(lua_State* lua) {
   const std::string_view form = CheckText(lua, 1);
+  int argument = 1;
   for (size_t at = form.find('%'); at != form.npos; at = form.find('%', at + 1)) {
     at = form.find_first_not_of("-+ #.0123456789", at + 1);
     if (at == form.npos) break;
     if (form[at] == 'p') Fail(lua, "%p is not available, since addresses are not repeatable");
-  }
-  for (int i = 2; i <= lua_gettop(lua); ++i) {
-    if (!lua_istable(lua, i) && !lua_isfunction(lua, i)) continue;
-    PushAsText(lua, i);
-    lua_replace(lua, i);
+    if (form[at] == '%' || ++argument > lua_gettop(lua)) continue;
+    if (form[at] == 's' && (lua_istable(lua, argument) || lua_isfunction(lua, argument))) {
+      PushAsText(lua, argument);
+      lua_replace(lua, argument);
+    }
   }
   return ChargeForStrings(lua);
 }
@@ -206,6 +201,12 @@ int ChargeForResults(lua_State* lua) {
 }
 
 }  // namespace
+
+void CheckLength(lua_State* lua, double bytes) {
+  if (bytes > limits::kMaxScriptStringBytes) {
+    Fail(lua, "a string may have {} bytes, by the memory budget", limits::kMaxScriptStringBytes);
+  }
+}
 
 void MendStringLibrary(lua_State* lua) {
   constexpr luaL_Reg kReplaced[] = {

@@ -35,7 +35,7 @@ INSTANTIATE_TEST_SUITE_P(
         "for _ in ('('):rep(200000):gmatch('%b()') do end", "table.move({}, 1, 1 << 40, 2)",
         "table.insert(setmetatable({}, { __len = function() return 1 << 40 end }), 1, 0)",
         "table.remove(setmetatable({}, { __len = function() return 1 << 40 end }), 1)",
-        "table.sort(setmetatable({}, { __len = function() return 1 << 40 end }))",
+        "table.sort(setmetatable({}, { __len = function() return 1 << 30 end }))",
         "table.concat(setmetatable({}, { __index = type }), '', 1, 1 << 40)",
         "local s = ('a'):rep(1 << 19) while true do s:upper() end",
         "local a = ('\\0'):rep(1 << 19) local b = a .. 'x' while a < b do end",
