@@ -5,13 +5,27 @@ namespace {
 
 // Under this address, the metatable of a frozen table holds its contents.
 constexpr char kContentsKey = 0;
+// Lua reads metamethods raw, and a frozen table is empty. So if it has any, its metatable holds a
+// stand-in with those under the first address, and the stand-in holds it under the second.
+constexpr char kStandInKey = 0;
+constexpr char kOriginalKey = 0;
 
 bool IsMetamethodName(lua_State* lua, int index) {
   return lua_type(lua, index) == LUA_TSTRING && TextAt(lua, index).starts_with("__");
 }
 
+// Constructors commonly say `self.__index = self` each time that they run.
+bool RepeatsMetamethod(lua_State* lua) {
+  if (!IsMetamethodName(lua, 2)) return false;
+  PushContents(lua, 1);
+  lua_pushvalue(lua, 2);
+  return lua_rawget(lua, -2) != LUA_TNIL && lua_rawequal(lua, -1, 3) != 0;
+}
+
 // The upvalue is the reason.
 int RefuseWrite(lua_State* lua) {
+  lua_settop(lua, 3);
+  if (RepeatsMetamethod(lua)) return 0;
   const auto* reason = static_cast<const char*>(lua_touserdata(lua, lua_upvalueindex(1)));
   lua_pushglobaltable(lua);
   const bool global = lua_rawequal(lua, 1, -1) != 0;
@@ -36,19 +50,40 @@ int IndexAsFrozen(lua_State* lua) {
   return 1;
 }
 
-// Pushes a new table with the entries that `table` had. It keeps its metamethods, since it may be
-// a metatable, and those are read raw.
-void MoveOut(lua_State* lua, int table) {
-  lua_newtable(lua);
+// Lua asks `__newindex` only about keys that are absent, so none may stay. Returns whether there
+// were metamethods among them.
+bool MoveOut(lua_State* lua, int table, int contents) {
+  bool has_metamethods = false;
   for (lua_pushnil(lua); lua_next(lua, table) != 0;) {
+    has_metamethods |= IsMetamethodName(lua, -2);
     lua_pushvalue(lua, -2);
     lua_insert(lua, -2);
-    lua_rawset(lua, -4);
-    if (IsMetamethodName(lua, -1)) continue;
+    lua_rawset(lua, contents);
     lua_pushvalue(lua, -1);
     lua_pushnil(lua);
     lua_rawset(lua, table);
   }
+  return has_metamethods;
+}
+
+void CopyMetamethods(lua_State* lua, int from, int to) {
+  PushContents(lua, from);
+  for (lua_pushnil(lua); lua_next(lua, -2) != 0; lua_pop(lua, 1)) {
+    if (!IsMetamethodName(lua, -2)) continue;
+    lua_pushvalue(lua, -2);
+    lua_pushvalue(lua, -2);
+    lua_rawset(lua, to);
+  }
+  lua_pop(lua, 1);
+}
+
+// Made now and not on first use, which would cost one handler more steps than the next.
+void AddStandIn(lua_State* lua, int table, int contents, int guard) {
+  lua_newtable(lua);
+  CopyMetamethods(lua, contents, lua_gettop(lua));
+  lua_pushvalue(lua, table);
+  lua_rawsetp(lua, -2, &kOriginalKey);
+  lua_rawsetp(lua, guard, &kStandInKey);
 }
 
 // Gives `guard` the metamethods that the table has so far.
@@ -56,12 +91,7 @@ void InheritMetatable(lua_State* lua, int table, int contents, int guard) {
   if (lua_getmetatable(lua, table) == 0) return;
   lua_pushvalue(lua, -1);
   lua_setfield(lua, guard, "__metatable");
-  for (lua_pushnil(lua); lua_next(lua, -2) != 0; lua_pop(lua, 1)) {
-    if (IsMetamethodName(lua, -2)) {
-      lua_pushvalue(lua, -1);
-      lua_setfield(lua, guard, lua_tostring(lua, -3));
-    }
-  }
+  CopyMetamethods(lua, lua_gettop(lua), guard);
   lua_newtable(lua);
   if (lua_getfield(lua, guard, "__index") == LUA_TFUNCTION) {
     lua_pushvalue(lua, table);
@@ -73,14 +103,16 @@ void InheritMetatable(lua_State* lua, int table, int contents, int guard) {
 }
 
 void Freeze(lua_State* lua, int table, int refusal) {
-  MoveOut(lua, table);
+  lua_newtable(lua);
   lua_createtable(lua, 0, 5);
   const int guard = lua_gettop(lua), contents = guard - 1;
   lua_pushcfunction(lua, LengthOfContents);
   lua_setfield(lua, guard, "__len");
   lua_pushboolean(lua, 0);
   lua_setfield(lua, guard, "__metatable");
+  // In this order, since a table may be its own metatable.
   InheritMetatable(lua, table, contents, guard);
+  if (MoveOut(lua, table, contents)) AddStandIn(lua, table, contents, guard);
 
   lua_pushvalue(lua, refusal);
   lua_setfield(lua, guard, "__newindex");
@@ -175,6 +207,18 @@ void PushContents(lua_State* lua, int table) {
     lua_pop(lua, 2);
   }
   lua_pushvalue(lua, table);
+}
+
+void ReplaceWithStandIn(lua_State* lua, int metatable) {
+  const int top = lua_gettop(lua);
+  if (lua_getmetatable(lua, metatable) == 0) return;
+  if (lua_rawgetp(lua, -1, &kStandInKey) == LUA_TTABLE) lua_copy(lua, -1, metatable);
+  lua_settop(lua, top);
+}
+
+void ReplaceWithOriginal(lua_State* lua, int metatable) {
+  if (lua_rawgetp(lua, metatable, &kOriginalKey) == LUA_TTABLE) lua_copy(lua, -1, metatable);
+  lua_pop(lua, 1);
 }
 
 }  // namespace realmkeep::script

@@ -20,4 +20,9 @@ bool IsFrozen(lua_State* lua, int table);
 // frozen. That has a metatable only if this one had one before it was frozen.
 void PushContents(lua_State* lua, int table);
 
+// A frozen table with metamethods serves as a metatable through a stand-in, which no script may
+// see. These swap the table at a positive index for the other of the two, if there is one.
+void ReplaceWithStandIn(lua_State* lua, int metatable);
+void ReplaceWithOriginal(lua_State* lua, int metatable);
+
 }  // namespace realmkeep::script

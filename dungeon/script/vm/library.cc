@@ -50,6 +50,7 @@ int Xpcall(lua_State* lua) {
 
 int SetMetatable(lua_State* lua) {
   luaL_checktype(lua, 1, LUA_TTABLE);
+  if (lua_istable(lua, 2)) ReplaceWithStandIn(lua, 2);
   for (const char* name : {"__gc", "__mode"}) {
     if (!lua_istable(lua, 2)) break;
     lua_pushstring(lua, name);
@@ -66,7 +67,11 @@ int GetMetatable(lua_State* lua) {
   luaL_checkany(lua, 1);
   if (lua_istable(lua, 1)) {
     PushContents(lua, 1);
-    if (lua_getmetatable(lua, -1) != 0) return CallWrapped(lua);
+    if (lua_getmetatable(lua, -1) != 0) {
+      CallWrapped(lua);
+      if (lua_istable(lua, -1)) ReplaceWithOriginal(lua, lua_gettop(lua));
+      return 1;
+    }
   }
   lua_pushnil(lua);
   return 1;
@@ -83,10 +88,12 @@ int ReadRaw(lua_State* lua) {
 int WriteRaw(lua_State* lua) {
   luaL_checktype(lua, 1, LUA_TTABLE);
   if (!IsFrozen(lua, 1)) return CallWrapped(lua);
-  luaL_getmetafield(lua, 1, "__newindex");
-  lua_insert(lua, 1);
-  lua_call(lua, lua_gettop(lua) - 1, 0);
-  return 0;
+  lua_settop(lua, 3);
+  lua_pushvalue(lua, 2);
+  lua_pushvalue(lua, 3);
+  lua_settable(lua, 1);
+  lua_settop(lua, 1);
+  return 1;
 }
 
 void PushKind(lua_State* lua, int index) {

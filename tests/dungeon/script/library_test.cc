@@ -40,6 +40,12 @@ class LuaLibrary : public testing::Test, private Vm::Host {
     }));
   }
 
+  void ExpectRefused(const std::string& chunk, const std::string& why) {
+    EXPECT_THAT(Ours(chunk),
+                testing::AllOf(testing::StartsWith("raised: "), testing::HasSubstr(why)))
+        << chunk;
+  }
+
  private:
   static std::string Evaluate(lua_State* lua, const std::string& chunk) {
     if (luaL_dostring(lua, chunk.c_str())) return "raised: " + std::string(TextAt(lua, -1));
@@ -227,6 +233,41 @@ TEST_F(LuaLibrary, ChecksOnlyTheArgumentsThatLuaChecks) {
 TEST_F(LuaLibrary, JoinsNoMoreThanAStringMayHold) {
   EXPECT_THAT(Ours("table.concat(setmetatable({}, { __index = type }), '', 1, 1 << 40)"),
               testing::HasSubstr("a string may have"));
+}
+
+TEST_F(LuaLibrary, FreezesKeysThatLookLikeMetamethods) {
+  Ours("__count, Class = 0, { __count = 0 } Class.__index = Class one = setmetatable({}, Class)");
+  FreezeGlobals();
+  for (const char* write :
+       {"__count = 1", "Class.__count = 1", "Class.__index = nil", "Class.__mode = 'k'",
+        "rawset(Class, '__count', 1)", "getmetatable(one).__count = 1", "one.__index = Class",
+        "getmetatable(setmetatable({}, Class)).__index = {}",
+        "setmetatable({}, { __newindex = Class }).__count = 1"}) {
+    ExpectRefused(write, "read-only: it is frozen");
+  }
+  EXPECT_EQ(Ours("return __count, Class.__count, rawget(Class, '__index') == Class"), "0 0 true");
+}
+
+TEST_F(LuaLibrary, UsesFrozenTablesAsClasses) {
+  Ours(R"(
+    Base = { __tostring = function(o) return "n" .. o.n end }
+    function Base:new(o) self.__index = self return setmetatable(o, self) end
+    function Base.__add(a, b) return Base:new { n = a.n + b.n } end
+    function Base:twice() return 2 * self.n end
+    Derived = Base:new {}
+    early, late = Base:new { n = 1 }, Derived:new { n = 2 }
+    Shut, Bare = { __metatable = "shut" }, {}
+    own = { __call = function() return "called" end }
+    setmetatable(own, own))");
+  FreezeGlobals();
+  EXPECT_EQ(Ours(R"(
+    local made = Base:new { n = 3 }
+    return tostring(early + made), made:twice(), late:twice(), Derived:new { n = 5 }:twice(), own(),
+      getmetatable(made) == Base, rawset(Base, "__index", Base) == Base,
+      getmetatable(setmetatable(made, Bare)) == Bare, getmetatable(setmetatable(made, nil)))"),
+            "n4 6 4 10 called true true true nil");
+  EXPECT_EQ(Ours("return getmetatable(setmetatable({}, Shut))"), "shut");
+  ExpectRefused("setmetatable(setmetatable({}, Shut), nil)", "protected");
 }
 
 }  // namespace
