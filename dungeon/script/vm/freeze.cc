@@ -1,5 +1,8 @@
 #include "dungeon/script/vm/freeze.h"
 
+#include "dungeon/script/vm/keys.h"
+#include "dungeon/script/vm/library.h"
+
 namespace realmkeep::script {
 namespace {
 
@@ -184,9 +187,14 @@ void FreezeAll(lua_State* lua, const char* reason, const std::function<void()>& 
   lua_pushlightuserdata(lua, const_cast<char*>(reason));
   lua_pushcclosure(lua, RefuseWrite, 1);
   for (int i = 1; i <= count; ++i, lua_pop(lua, 1)) {
-    if (lua_rawgeti(lua, list, i) == LUA_TTABLE) {
-      Freeze(lua, lua_gettop(lua), refusal);
-    } else if (on_function && lua_iscfunction(lua, -1) == 0) {
+    if (lua_rawgeti(lua, list, i) == LUA_TTABLE) Freeze(lua, lua_gettop(lua), refusal);
+  }
+  for (int i = 1; i <= count; ++i, lua_pop(lua, 1)) {
+    if (lua_rawgeti(lua, list, i) == LUA_TTABLE) continue;
+    if (lua_iscfunction(lua, -1) != 0) {
+      FreezeIfPairsIterator(lua, reason);
+      FreezeIfGmatchIterator(lua, reason);
+    } else if (on_function) {
       on_function();
     }
   }

@@ -46,7 +46,8 @@ Key KeyAt(lua_State* lua, int index) {
 }
 
 // The upvalues of `Iterate`: the table's contents, its sorted keys once a traversal has begun, and
-// how many of those lie behind. That count only saves a search for the key that is given.
+// how many of those lie behind. That count only saves a search for the key that is given. In a
+// frozen iterator, the reason takes its place.
 constexpr int kIterated = lua_upvalueindex(1);
 constexpr int kSortedKeys = lua_upvalueindex(2);
 constexpr int kKeysPassed = lua_upvalueindex(3);
@@ -97,11 +98,27 @@ int GiveEntryAfter(lua_State* lua, lua_Integer passed) {
   }
 }
 
+// It remembers nothing, or the steps that a handler spends would depend on the one before.
+int IterateFrozen(lua_State* lua) {
+  constexpr int kAfter = 2;
+  if (lua_isnil(lua, 1)) {
+    Fail(lua, "this pairs iterator is read-only, so it needs its table and a key: {}",
+         static_cast<const char*>(lua_touserdata(lua, kKeysPassed)));
+  }
+  if (lua_isnil(lua, kSortedKeys) || !IsIterated(lua, 1)) return Next(lua);
+  const lua_Integer passed = lua_isnil(lua, kAfter) ? 0 : CountKeysUpTo(lua, kAfter);
+  if (lua_rawgeti(lua, kSortedKeys, passed + 1) == LUA_TNIL) return 1;
+  lua_pushvalue(lua, -1);
+  lua_rawget(lua, kIterated);
+  return 2;
+}
+
 // Gives what `next` gives, but looks at all keys only when a traversal begins.
 int Iterate(lua_State* lua) {
   constexpr int kAfter = 2;
   lua_settop(lua, kAfter);
   const lua_Integer passed = lua_tointeger(lua, kKeysPassed);
+  if (passed == 0 && lua_islightuserdata(lua, kKeysPassed)) return IterateFrozen(lua);
   if (!IsIterated(lua, 1)) {
     if (!lua_isnil(lua, 1)) return Next(lua);
     // Released worlds may call it without arguments, for one entry after the other.
@@ -115,6 +132,17 @@ int Iterate(lua_State* lua) {
   const bool from_start = lua_isnil(lua, kAfter);
   if (from_start || passed == 0) BeginTraversal(lua);
   return GiveEntryAfter(lua, from_start ? 0 : CountKeysUpTo(lua, kAfter));
+}
+
+bool HasOrder(lua_State* lua, int table) {
+  for (lua_pushnil(lua); lua_next(lua, table) != 0; lua_pop(lua, 1)) {
+    Vm::Of(lua).Charge(1);
+    if (lua_istable(lua, -2) || lua_isfunction(lua, -2) || lua_type(lua, -2) == LUA_TUSERDATA) {
+      lua_pop(lua, 2);
+      return false;
+    }
+  }
+  return true;
 }
 
 }  // namespace
@@ -178,6 +206,24 @@ int Next(lua_State* lua) {
   lua_pushvalue(lua, kLeast);
   lua_rawget(lua, kContents);
   return 2;
+}
+
+void FreezeIfPairsIterator(lua_State* lua, const char* reason) {
+  if (lua_tocfunction(lua, -1) != Iterate) return;
+  const int iterator = lua_gettop(lua), table = iterator + 1, contents = iterator + 2;
+  lua_getupvalue(lua, iterator, 1);
+  PushContents(lua, table);
+  // A table that is not frozen by now is one that no script can pass.
+  if (IsFrozen(lua, table) && HasOrder(lua, contents)) {
+    PushSortedKeys(lua, contents);
+  } else {
+    lua_pushnil(lua);
+  }
+  lua_setupvalue(lua, iterator, 2);
+  lua_setupvalue(lua, iterator, 1);
+  lua_pushlightuserdata(lua, const_cast<char*>(reason));
+  lua_setupvalue(lua, iterator, 3);
+  lua_settop(lua, iterator);
 }
 
 }  // namespace realmkeep::script

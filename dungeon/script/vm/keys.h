@@ -15,4 +15,8 @@ int PushSortedKeys(lua_State* lua, int table);
 int Pairs(lua_State* lua);
 int Next(lua_State* lua);
 
+// For `FreezeAll`, once the tables are frozen: if the function on top came from `pairs`, it keeps
+// no position from now on.
+void FreezeIfPairsIterator(lua_State* lua, const char* reason);
+
 }  // namespace realmkeep::script

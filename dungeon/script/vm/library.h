@@ -13,6 +13,9 @@ void OpenLibrary(lua_State* lua);
 void MendStringLibrary(lua_State* lua);
 void MendTableLibrary(lua_State* lua);
 
+// For `FreezeAll`: if the function on top came from `gmatch`, a call of it is an error from now on.
+void FreezeIfGmatchIterator(lua_State* lua, const char* reason);
+
 // Calls the function at `function` with all above it, and leaves whether that succeeded in its
 // place, followed by its results or its error. A spent budget is not for a script to catch.
 bool CallProtected(lua_State* lua, int function);

@@ -54,8 +54,13 @@ int Match(lua_State* lua) {
   return pattern.Search(subject, StartAt(lua, 3, subject)) ? pattern.PushCaptures() : NoMatch(lua);
 }
 
-// The upvalues are the subject, the pattern, where to go on, and whether a match ended there.
+// The upvalues are the subject, the pattern, where to go on, and whether a match ended there. In a
+// frozen iterator, the reason takes the place of the third.
 int NextMatch(lua_State* lua) {
+  if (const void* reason = lua_touserdata(lua, lua_upvalueindex(3))) {
+    Fail(lua, "this gmatch iterator is read-only, so call gmatch in the handler: {}",
+         static_cast<const char*>(reason));
+  }
   Pattern pattern(lua, TextAt(lua, lua_upvalueindex(2)), /*may_anchor=*/false);
   const size_t start = lua_tointeger(lua, lua_upvalueindex(3));
   const size_t last_end = lua_toboolean(lua, lua_upvalueindex(4)) != 0 ? start : std::string::npos;
@@ -206,6 +211,12 @@ void CheckLength(lua_State* lua, double bytes) {
   if (bytes > limits::kMaxScriptStringBytes) {
     Fail(lua, "a string may have {} bytes, by the memory budget", limits::kMaxScriptStringBytes);
   }
+}
+
+void FreezeIfGmatchIterator(lua_State* lua, const char* reason) {
+  if (lua_tocfunction(lua, -1) != NextMatch) return;
+  lua_pushlightuserdata(lua, const_cast<char*>(reason));
+  lua_setupvalue(lua, -2, 3);
 }
 
 void MendStringLibrary(lua_State* lua) {

@@ -270,5 +270,36 @@ TEST_F(LuaLibrary, UsesFrozenTablesAsClasses) {
   ExpectRefused("setmetatable(setmetatable({}, Shut), nil)", "protected");
 }
 
+TEST_F(LuaLibrary, MovesNoIteratorThatWasMadeBeforeTheFreeze) {
+  Ours(R"(
+    word, step, begun = ("a b"):gmatch("%a"), pairs { {} }, pairs { 1, 2 }
+    begun()
+    local hidden = ("a b"):gmatch("%a")
+    function take() return hidden() end)");
+  FreezeGlobals();
+  for (const char* call : {"word()", "take()", "for _ in word do end", "step()", "begun()"}) {
+    ExpectRefused(call, "iterator is read-only");
+  }
+  EXPECT_EQ(Ours("local w, s = ('a b'):gmatch('%a'), pairs { 1, 2 } return w(), w(), s(), (s())"),
+            "a b 1 2");
+}
+
+TEST_F(LuaLibrary, KeepsFrozenIteratorsThatAreGivenTheirPosition) {
+  Ours(R"(
+    step, set = pairs { a = 1, c = 3 }
+    step(set)
+    set.b = 2
+    long_step, long = pairs { ("x"):rep(3000):byte(1, -1) }
+    odd_step, odd = pairs { [{}] = 1 }
+    code, item = utf8.codes("ab"), ipairs {})");
+  FreezeGlobals();
+  for (int round = 0; round < 2; ++round) {
+    EXPECT_EQ(Ours("return step(set, 'a'), step(set), step(set, 'c'), step { 7 }"), "b a nil 1 7");
+    EXPECT_EQ(Ours("return code('ab', 0), item({ 7 }, 0)"), "1 1 7");
+  }
+  EXPECT_EQ(Ours("local n = 0 for _ in long_step, long do n = n + 1 end return n"), "3000");
+  ExpectRefused("odd_step(odd)", "no repeatable order");
+}
+
 }  // namespace
 }  // namespace realmkeep::script
