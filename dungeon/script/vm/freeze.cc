@@ -138,6 +138,7 @@ class Census {
   // Leaves the list on top, and returns its length.
   int Take(int root) {
     Meet(root);
+    MeetStringMethods();
     for (int next = 1; next <= count_; ++next) {
       if (lua_rawgeti(lua_, list_, next) == LUA_TTABLE) {
         MeetEntries();
@@ -151,6 +152,13 @@ class Census {
   }
 
  private:
+  // Every string leads to them, even if a script has dropped the global `string`.
+  void MeetStringMethods() {
+    lua_pushliteral(lua_, "");
+    if (luaL_getmetafield(lua_, -1, "__index") != LUA_TNIL) Meet(-1);
+    lua_settop(lua_, seen_);
+  }
+
   void MeetEntries() {
     for (lua_pushnil(lua_); lua_next(lua_, -2) != 0; lua_pop(lua_, 1)) {
       Meet(-2);

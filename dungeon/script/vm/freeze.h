@@ -9,9 +9,9 @@
 
 namespace realmkeep::script {
 
-// Freezes every table and iterator that can be reached from the value on top, and pops that. A
-// change to one is then an error that gives `reason`, which must outlive the state. On the way it
-// calls `on_function`, if any, with each Lua function on top of the stack. Once for each state.
+// Freezes every table and iterator that can be reached from a string or from the value on top, and
+// pops that. A change to one is then an error that gives `reason`, which must outlive the state. On
+// the way it calls `on_function`, if any, with each Lua function on top of the stack. Call it once.
 void FreezeAll(lua_State* lua, const char* reason, const std::function<void()>& on_function = {});
 
 bool IsFrozen(lua_State* lua, int table);

@@ -301,5 +301,11 @@ TEST_F(LuaLibrary, KeepsFrozenIteratorsThatAreGivenTheirPosition) {
   ExpectRefused("odd_step(odd)", "no repeatable order");
 }
 
+TEST_F(LuaLibrary, FreezesWhatOnlyAStringLeadsTo) {
+  Ours("string.notes = {} string = nil");
+  FreezeGlobals();
+  ExpectRefused("(''):upper().notes.x = 1", "read-only");
+}
+
 }  // namespace
 }  // namespace realmkeep::script
