@@ -2,6 +2,7 @@
 
 #include "dungeon/script/vm/keys.h"
 #include "dungeon/script/vm/library.h"
+#include "dungeon/script/vm/weak_guard.h"
 
 namespace realmkeep::script {
 namespace {
@@ -91,7 +92,7 @@ void AddStandIn(lua_State* lua, int table, int contents, int guard) {
 
 // Gives `guard` the metamethods that the table has so far.
 void InheritMetatable(lua_State* lua, int table, int contents, int guard) {
-  if (lua_getmetatable(lua, table) == 0) return;
+  if (IsWatched(lua, table) || lua_getmetatable(lua, table) == 0) return;
   lua_pushvalue(lua, -1);
   lua_setfield(lua, guard, "__metatable");
   CopyMetamethods(lua, lua_gettop(lua), guard);
@@ -164,7 +165,10 @@ class Census {
       Meet(-2);
       Meet(-1);
     }
-    if (lua_getmetatable(lua_, -1) != 0) Meet(-1);
+    if (IsWatched(lua_, -1) || lua_getmetatable(lua_, -1) == 0) return;
+    // Not every metatable can be watched, and freezing would put a late `__gc` in force.
+    CheckNoCollectorFields(lua_, lua_gettop(lua_));
+    Meet(-1);
   }
 
   void Meet(int value) {

@@ -7,6 +7,7 @@
 #include "dungeon/script/vm/inspect.h"
 #include "dungeon/script/vm/keys.h"
 #include "dungeon/script/vm/vm.h"
+#include "dungeon/script/vm/weak_guard.h"
 
 namespace realmkeep::script {
 namespace {
@@ -50,22 +51,22 @@ int Xpcall(lua_State* lua) {
 
 int SetMetatable(lua_State* lua) {
   luaL_checktype(lua, 1, LUA_TTABLE);
-  if (lua_istable(lua, 2)) ReplaceWithStandIn(lua, 2);
-  for (const char* name : {"__gc", "__mode"}) {
-    if (!lua_istable(lua, 2)) break;
-    lua_pushstring(lua, name);
-    if (lua_rawget(lua, 2) != LUA_TNIL) {
-      Fail(lua, "{} is not available, since the moment of a collection is not repeatable", name);
-    }
-    lua_pop(lua, 1);
+  if (lua_istable(lua, 2)) {
+    ReplaceWithStandIn(lua, 2);
+    CheckNoCollectorFields(lua, 2);
+    WatchMetatable(lua, 2);
+  } else if (lua_isnil(lua, 2) && IsWatched(lua, 1)) {
+    lua_settop(lua, 1);
+    return 1;
   }
   return CallWrapped(lua);
 }
 
-// The sandbox's own metatables, those of strings, handles and frozen tables, are not shown.
+// The sandbox's own metatables, those of strings, handles, and frozen or watched tables, are not
+// shown.
 int GetMetatable(lua_State* lua) {
   luaL_checkany(lua, 1);
-  if (lua_istable(lua, 1)) {
+  if (lua_istable(lua, 1) && !IsWatched(lua, 1)) {
     PushContents(lua, 1);
     if (lua_getmetatable(lua, -1) != 0) {
       CallWrapped(lua);
@@ -87,6 +88,7 @@ int ReadRaw(lua_State* lua) {
 
 int WriteRaw(lua_State* lua) {
   luaL_checktype(lua, 1, LUA_TTABLE);
+  if (IsWatched(lua, 1)) return WriteWatched(lua);
   if (!IsFrozen(lua, 1)) return CallWrapped(lua);
   lua_settop(lua, 3);
   lua_pushvalue(lua, 2);
@@ -169,6 +171,7 @@ void OpenLibrary(lua_State* lua) {
                     {LUA_STRLIBNAME, luaopen_string, MendStringLibrary},
                     {LUA_TABLIBNAME, luaopen_table, MendTableLibrary},
                     {LUA_UTF8LIBNAME, luaopen_utf8, MendUtf8Library}};
+  OpenWeakGuard(lua);
   for (const auto& [name, open, mend] : kLibraries) {
     luaL_requiref(lua, name, open, /*glb=*/1);
     mend(lua);

@@ -33,12 +33,14 @@ class LuaLibrary : public testing::Test, private Vm::Host {
     EXPECT_EQ(Ours(chunk), results) << chunk;
   }
 
-  void FreezeGlobals() {
-    ASSERT_FALSE(vm_.Run({}, [&] {
+  std::optional<Failure> TryToFreezeGlobals() {
+    return vm_.Run({}, [&] {
       lua_pushglobaltable(vm_.lua());
       FreezeAll(vm_.lua(), "it is frozen");
-    }));
+    });
   }
+
+  void FreezeGlobals() { ASSERT_FALSE(TryToFreezeGlobals()); }
 
   void ExpectRefused(const std::string& chunk, const std::string& why) {
     EXPECT_THAT(Ours(chunk),
@@ -305,6 +307,40 @@ TEST_F(LuaLibrary, FreezesWhatOnlyAStringLeadsTo) {
   Ours("string.notes = {} string = nil");
   FreezeGlobals();
   ExpectRefused("(''):upper().notes.x = 1", "read-only");
+}
+
+TEST_F(LuaLibrary, RefusesToMakeATableWeakAfterwards) {
+  for (const std::string write :
+       {"meta.__mode = 'k'", "meta.__gc = print", "rawset(meta, '__mode', 'v')",
+        "setmetatable(meta, nil).__mode = 'k'"}) {
+    ExpectRefused("local meta = {} setmetatable({}, meta) " + write, "is not available");
+  }
+  Ours("Weak = { __mode = 'k' }");
+  FreezeGlobals();
+  ExpectRefused("setmetatable({}, Weak)", "__mode is not available");
+}
+
+TEST_F(LuaLibrary, RefusesToFreezeATableThatGotAFinalizerUnwatched) {
+  EXPECT_EQ(Ours("local meta = setmetatable({}, {}) t = setmetatable({}, meta) meta.__gc = type"),
+            "");
+  const std::optional<Failure> failure = TryToFreezeGlobals();
+  ASSERT_TRUE(failure);
+  EXPECT_THAT(failure->what, testing::HasSubstr("__gc is not available"));
+}
+
+TEST_F(LuaLibrary, LetsAMetatableInUseChangeInOtherWays) {
+  ExpectAsInLua(R"(
+    Class = {}
+    one = setmetatable({}, Class)
+    Class.__index, Class.x, Class.__mode = Class, 1, nil
+    rawset(Class, "__len", function() return 2 end)
+    local Derived = {}
+    local two, bare = setmetatable({}, Derived), getmetatable(Derived)
+    setmetatable(Derived, Class).__index = Derived
+    return one.x, #one, two.x, bare, getmetatable(Class), (pcall(rawset, Class, nil, 1)))",
+                "1 2 1 nil nil false");
+  FreezeGlobals();
+  EXPECT_EQ(Ours("return one.x, #one, getmetatable(Class)"), "1 2 nil");
 }
 
 }  // namespace
