@@ -1,9 +1,9 @@
 realmkeep_library(base HOT
-  SOURCES check.cc ids.cc json.cc log.cc phrasebook.cc position.cc status.cc subnet.cc text.cc
+  SOURCES check.cc hash.cc ids.cc json.cc log.cc phrasebook.cc position.cc status.cc subnet.cc text.cc
           url.cc version.cc
   PUBLIC absl::status absl::statusor fmt::fmt
   PRIVATE absl::strings Boost::headers spdlog::spdlog Threads::Threads tomlplusplus::tomlplusplus
-          PkgConfig::utf8proc)
+          PkgConfig::utf8proc PkgConfig::xxhash)
 target_compile_definitions(realmkeep_base PRIVATE REALMKEEP_VERSION="${PROJECT_VERSION}")
 
 # The built-in texts, as one string literal.

@@ -149,6 +149,19 @@ inline constexpr size_t kMaxStoreKeyBytes = 256;
 inline constexpr size_t kStoreEntryOverheadBytes = 64;  // What each entry counts for.
 inline constexpr size_t kMaxChannelNameBytes = 64;
 
+// Debugging.
+inline constexpr size_t kMaxFailingLines = 256;     // That one node counts failures of.
+inline constexpr size_t kMaxFailuresTold = 3;       // Of one command of a builder, or one eval.
+inline constexpr int kMaxLoggedLinesOfOutput = 60;  // Of one print, or one failure.
+inline constexpr size_t kMaxEvalBytes = size_t{1} << 20;
+inline constexpr uint64_t kMaxProbeSeconds = 3600;  // Of one recording, or one profile.
+inline constexpr size_t kMaxRecordingsAtOnce = 4;   // Of one dungeon.
+inline constexpr size_t kMaxRecordedActivationBytes = size_t{64} << 20;
+inline constexpr size_t kMaxRecordedSnapshotBytes = size_t{256} << 20;
+inline constexpr size_t kMaxRecordingBytes = size_t{512} << 20;
+inline constexpr size_t kMaxFlightObjects = 250'000;  // A larger dungeon has no flight recorder.
+inline constexpr size_t kMaxFlightRecordings = 50;    // The files that one node keeps.
+
 // Accounts.
 inline constexpr size_t kMaxAccountNameBytes = 24;
 inline constexpr size_t kMinPasswordBytes = 6;

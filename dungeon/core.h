@@ -16,16 +16,22 @@
 #include "dungeon/dispatch/dispatcher.h"
 #include "dungeon/dungeon.h"
 #include "dungeon/objects/funnel.h"
+#include "dungeon/objects/overruns.h"
 #include "dungeon/rules/travel.h"
 
 namespace realmkeep {
 
 class Horizon;
+class Profile;
+class Umpire;
 
 // A dungeon's Lua state, as far as those who run no scripts know it.
 class ScriptState {
  public:
   virtual ~ScriptState() = default;
+
+  // The innermost script that is running, as "file:line in handler"; empty if none is.
+  virtual std::string DescribeRunning() const = 0;
 };
 
 // A Dungeon from the inside: the parts behind the public face. It has no locks and does no I/O.
@@ -118,6 +124,7 @@ class DungeonCore final : public Dungeon {
   Random random_source{0};
   uint64_t next_serial = 0;
   uint32_t catalog_revision = 0;
+  Overruns overruns;
 
   // When the present activation began.
   Time now;
@@ -133,6 +140,10 @@ class DungeonCore final : public Dungeon {
   // Which TraceEvents the border wants to hear of.
   bool reports_events = false;
   bool keeps_traces = false;
+  // Null unless it is being recorded or replayed, and unless it is being profiled. They change only
+  // between activations.
+  Umpire* umpire = nullptr;
+  Profile* profile = nullptr;
   uint64_t activations = 0;
   uint64_t moves = 0;
   uint64_t script_calls = 0;

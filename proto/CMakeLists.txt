@@ -3,14 +3,14 @@ realmkeep_protos(realmkeep_proto options.proto properties.proto catalog.proto ob
                  post.proto commit.proto value.proto)
 
 realmkeep_library(admin_proto COLD PUBLIC protobuf::libprotobuf)
-realmkeep_protos(realmkeep_admin_proto admin.proto)
+realmkeep_protos(realmkeep_admin_proto admin.proto debug.proto)
 
 realmkeep_library(moderation_proto WARM PUBLIC realmkeep::admin_proto)
 realmkeep_protos(realmkeep_moderation_proto moderation.proto)
 
 realmkeep_library(admin_rpc COLD PUBLIC realmkeep::link_proto realmkeep::moderation_proto
                   gRPC::grpc++)
-realmkeep_protos(realmkeep_admin_rpc GRPC admin.proto link_admin.proto moderation.proto)
+realmkeep_protos(realmkeep_admin_rpc GRPC admin.proto debug.proto link_admin.proto moderation.proto)
 
 realmkeep_library(trial_proto HOT PUBLIC protobuf::libprotobuf)
 realmkeep_protos(realmkeep_trial_proto trial.proto)
@@ -32,6 +32,9 @@ realmkeep_protos(realmkeep_protocol display.proto protocol.proto)
 
 realmkeep_library(input_proto WARM PUBLIC realmkeep::admin_proto realmkeep::protocol)
 realmkeep_protos(realmkeep_input_proto input.proto)
+
+realmkeep_library(recording_proto WARM PUBLIC realmkeep::input_proto)
+realmkeep_protos(realmkeep_recording_proto recording.proto)
 
 realmkeep_library(cluster_proto WARM PUBLIC realmkeep::input_proto)
 realmkeep_protos(realmkeep_cluster_proto cluster.proto)

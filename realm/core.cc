@@ -20,6 +20,7 @@ RealmCore::RealmCore(const RealmSetup& setup, std::shared_ptr<const Catalog> cat
            .on_output = setup.on_output,
            .admin_verbs = setup.admin_verbs,
            .plays_until = setup.plays_until,
+           .flight = setup.flight,
            .journal = Journal({.store = setup.store,
                                .clock = setup.clock,
                                .realm_zero = time.zero,
@@ -29,7 +30,9 @@ RealmCore::RealmCore(const RealmSetup& setup, std::shared_ptr<const Catalog> cat
                                .room = setup.journal_room,
                                .is_shared = setup.plays_until != nullptr},
                               *setup.services),
-           .telemetry = Telemetry(*setup.clock, setup.reports_events, setup.keeps_traces)},
+           .telemetry = Telemetry(*setup.clock, setup.reports_events, setup.keeps_traces),
+           .flight_archive =
+               FlightArchive(setup.flight ? setup.world : "", *setup.services, node.failures)},
       state{.calendar = setup.calendar,
             .seed = setup.seed,
             .registrar =
@@ -51,6 +54,10 @@ RealmCore::~RealmCore() {
     while (entry.port->Take() != nullptr) {
     }
   }
+}
+
+proto::admin::ErrorsReply RealmCore::ScriptFailures() {
+  return node.failures.All(cluster != nullptr ? cluster->self().name() : "");
 }
 
 void RealmCore::Reload(std::shared_ptr<ReloadReport> report, Done done) {

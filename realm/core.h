@@ -33,6 +33,9 @@ struct RealmSetup {
   // Whether anyone reads each of the two feeds in Telemetry.
   bool reports_events = false;
   bool keeps_traces = false;
+  // Nothing for no flight recorder. With no world directory, it writes no files.
+  std::optional<FlightSettings> flight;
+  std::filesystem::path world;
   // Each may be null.
   OutputSink on_output;
   PlanReader read_plan;
@@ -79,6 +82,10 @@ class RealmCore final : public Realm {
 
   // Why the realm is unhealthy; empty if it is healthy. Not for dungeon threads.
   std::vector<std::string> Problems() const;
+
+  // By line. In a cluster, those of other nodes are as of the last Canvass. Not for dungeon
+  // threads.
+  proto::admin::ErrorsReply ScriptFailures();
 
   // In a cluster these go by the nodes' reports, and so leave out what is on its way. Not for
   // dungeon threads.

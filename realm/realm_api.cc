@@ -67,7 +67,7 @@ void Petition(const Realm& realm, proto::Petition petition, Realm::Done done) {
 
 void Realm::DungeonTask::Run(Actor& actor) {
   HostedDungeon& dungeon = static_cast<DungeonRunner&>(actor).dungeon();
-  dungeon.Activate([&] { RunIn(dungeon.core); });
+  dungeon.ActivateUnrecordable("a Task of the program", [&] { RunIn(dungeon.core); });
 }
 
 absl::Status Realm::PostTask(std::string_view dungeon, std::unique_ptr<Task> task) {

@@ -10,6 +10,8 @@ namespace realmkeep {
 
 // What a dungeon may know of an account.
 struct AccountEntry {
+  bool operator==(const AccountEntry&) const = default;
+
   std::string name;
   ObjectId character;
   // A command::Role.

@@ -59,6 +59,8 @@ struct Output {
   std::string topic;
   std::string text;
   Voice voice;
+  // For a failure, in lines: its traceback, and what the handler had printed.
+  std::string detail;
 };
 
 // Asks the realm for a private dungeon, or to retire one.

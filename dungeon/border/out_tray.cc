@@ -53,6 +53,15 @@ bool OutTray::Tells(ObjectId object) const {
   });
 }
 
+std::vector<const Output*> OutTray::PrintsSince(size_t size) const {
+  std::vector<const Output*> prints;
+  for (size_t i = size; i < drafts_.size(); ++i) {
+    const auto* output = std::get_if<Output>(&drafts_[i]);
+    if (output != nullptr && output->kind == Output::kPrint) prints.push_back(output);
+  }
+  return prints;
+}
+
 void OutTray::Keep(Draft draft, Load next) {
   funnel_.OnUndo([&] {
     return [this, before = load_] {

@@ -25,6 +25,10 @@ class OutTray {
   // Whether this activation has told the object's player anything.
   bool Tells(ObjectId object) const;
 
+  size_t size() const { return drafts_.size(); }
+  // What scripts have printed since it had that size. They last until it next changes.
+  std::vector<const Output*> PrintsSince(size_t size) const;
+
   void Settle() {
     if (!drafts_.empty()) SettleAll();
   }

@@ -11,6 +11,8 @@
 namespace realmkeep::command {
 namespace {
 
+constexpr const char* kUnknownMark = "realmkeep/unknown-command";
+
 absl::Status Dispatch(GameObject character, const Command& command) {
   const auto& [name, text] = command.words;
   // First, so that handlers can add their own lines below.
@@ -33,7 +35,9 @@ absl::Status Dispatch(GameObject character, const Command& command) {
   const Phrasebook& phrases = kit::PhrasesOf(character);
   if (core.script_failures != failures) return phrases.Refusal("command.failed", {{"verb", name}});
   if (declared != nullptr) return phrases.Refusal("command.declared.unable", {{"verb", name}});
-  return RefuseUnknown(character, command.role, name);
+  absl::Status refusal = RefuseUnknown(character, command.role, name);
+  refusal.SetPayload(kUnknownMark, {});
+  return refusal;
 }
 
 }  // namespace
@@ -47,6 +51,10 @@ absl::Status Obey(GameObject character, const Command& command) {
   const bool is_step = StepOf(command.words.verb) || DiagonalStepOf(command.words.verb);
   if (done.ok() && !is_step) kit::GatherPack(character);
   return done;
+}
+
+bool IsUnknownCommand(const absl::Status& refusal) {
+  return refusal.GetPayload(kUnknownMark).has_value();
 }
 
 std::string AddresseeIn(const Words& words) {

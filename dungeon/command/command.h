@@ -42,6 +42,9 @@ struct Command {
 // the realm.
 absl::Status Obey(GameObject character, const Command& command);
 
+// Whether Obey has refused it because nobody knows its verb.
+bool IsUnknownCommand(const absl::Status& refusal);
+
 // The word of a command that should be an account's name; empty if there is none.
 std::string AddresseeIn(const Words& words);
 

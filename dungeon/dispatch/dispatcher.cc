@@ -6,6 +6,7 @@
 
 #include "base/limits.h"
 #include "dungeon/core.h"
+#include "dungeon/dispatch/profile.h"
 #include "dungeon/roll_call.h"
 
 namespace realmkeep {
@@ -43,16 +44,9 @@ class Dispatcher::Frame {
   // Calls every subscriber that is still there, or as far as one that cancels.
   [[gnu::always_inline]] Veto CallAll(const Subscription* by_rank, const void* event,
                                       bool cancellable) {
-    for (; roll_.current != roll_.end && !dispatcher_.stopped_; ++roll_.current) {
-      const auto [type, handler] = by_rank[roll_.current->rank()];
-      const bool upset = objects_.upsets != roll_.upsets_when_gathered;
-      if (upset && !dispatcher_.Has(roll_.current->slot(), *type)) continue;
-      if (CallRun(*type, *handler, event) == Verdict::kCancel && cancellable &&
-          !dispatcher_.stopped_) {
-        return {dispatcher_.core_.Handle(roll_.current->slot()), type->name};
-      }
-    }
-    return dispatcher_.stopped_ ? kChainStopped : Veto();
+    if (dispatcher_.core_.profile != nullptr) [[unlikely]]
+      return CallAllProfiled(by_rank, event, cancellable);
+    return CallEach<&Frame::CallRun>(by_rank, event, cancellable);
   }
 
   // Names the handler that is running.
@@ -63,6 +57,36 @@ class Dispatcher::Frame {
   Frame* const outer;
 
  private:
+  [[gnu::noinline]] Veto CallAllProfiled(const Subscription* by_rank, const void* event,
+                                         bool cancellable) {
+    return CallEach<&Frame::CallRunProfiled>(by_rank, event, cancellable);
+  }
+
+  template <auto kCallRun>
+  [[gnu::always_inline]] Veto CallEach(const Subscription* by_rank, const void* event,
+                                       bool cancellable) {
+    for (; roll_.current != roll_.end && !dispatcher_.stopped_; ++roll_.current) {
+      const auto [type, handler] = by_rank[roll_.current->rank()];
+      const bool upset = objects_.upsets != roll_.upsets_when_gathered;
+      if (upset && !dispatcher_.Has(roll_.current->slot(), *type)) continue;
+      if ((this->*kCallRun)(*type, *handler, event) == Verdict::kCancel && cancellable &&
+          !dispatcher_.stopped_) {
+        return {dispatcher_.core_.Handle(roll_.current->slot()), type->name};
+      }
+    }
+    return dispatcher_.stopped_ ? kChainStopped : Veto();
+  }
+
+  // A script's handlers are booked by its engine, which knows their names.
+  Verdict CallRunProfiled(const PropertyType& type, const Handler& handler, const void* event) {
+    if (type.origin == internal::Origin::kScript) return CallRun(type, handler, event);
+    Profile::Call call(*dispatcher_.core_.profile, type.name);
+    const Subscriber* const first = roll_.current;
+    const Verdict verdict = CallRun(type, handler, event);
+    call.AddRuns(roll_.current - first);
+    return verdict;
+  }
+
   [[gnu::always_inline]] Verdict CallRun(const PropertyType& type, const Handler& handler,
                                          const void* event) {
     roll_.Aim(type_ = &type, type.number);

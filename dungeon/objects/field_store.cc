@@ -3,6 +3,7 @@
 #include <bit>
 #include <cmath>
 
+#include "base/hash.h"
 #include "base/limits.h"
 
 namespace realmkeep {
@@ -29,6 +30,10 @@ std::optional<double> RankOf(const std::string& bytes) {
   return std::nullopt;
 }
 
+uint64_t HashOfEntry(const std::string& key, const std::string& value) {
+  return value.empty() ? 0 : StableHash(value, StableHash(key));
+}
+
 }  // namespace
 
 const FieldStore::Ranking& FieldStore::ranking() const {
@@ -38,6 +43,14 @@ const FieldStore::Ranking& FieldStore::ranking() const {
     if (const std::optional<double> rank = RankOf(value)) ranking_->insert({*rank, key});
   }
   return *ranking_;
+}
+
+uint64_t FieldStore::hash() const {
+  if (!hash_) {
+    hash_ = 0;
+    for (const auto& [key, value] : entries_) *hash_ += HashOfEntry(key, value);
+  }
+  return *hash_;
 }
 
 std::string FieldStore::Exchange(const std::string& key, std::string value) {
@@ -51,6 +64,7 @@ std::string FieldStore::Exchange(const std::string& key, std::string value) {
     if (const std::optional<double> rank = RankOf(held)) ranking_->erase({*rank, key});
     if (const std::optional<double> rank = RankOf(value)) ranking_->insert({*rank, key});
   }
+  if (hash_) *hash_ += HashOfEntry(key, value) - HashOfEntry(key, held);
   held.swap(value);
   if (held.empty()) entries_.erase(entry);
   return value;

@@ -30,6 +30,8 @@ class FieldStore {
   const Ranking& ranking() const;
   // What the entries count for against the dungeon's quota.
   size_t bytes() const { return bytes_; }
+  // Of the entries; 0 for none. Like the ranking, it is kept up from its first use.
+  uint64_t hash() const;
 
   // Returns what was there before. An empty value stands for no entry, both ways.
   std::string Exchange(const std::string& key, std::string value);
@@ -37,6 +39,7 @@ class FieldStore {
  private:
   Entries entries_;
   mutable std::optional<Ranking> ranking_;
+  mutable std::optional<uint64_t> hash_;
   size_t bytes_ = 0;
 };
 

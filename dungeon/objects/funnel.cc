@@ -215,6 +215,7 @@ void Funnel::SetProperty(Slot slot, const PropertyType& type, PropertyState prop
 FieldStore& Funnel::OwnStore(Slot slot, StoreName name) {
   std::unique_ptr<FieldStores>& stores = table_.Own(slot).stores;
   if (stores == nullptr) stores = std::make_unique<FieldStores>();
+  if (tracks_changes_) MarkDirty(slot);
   return (*stores)[name];
 }
 
@@ -303,12 +304,28 @@ void Funnel::Unsubscribe(Slot slot, const PropertyType& type) {
 std::vector<Slot> Funnel::TakeDirty() {
   // A commit is cut only between activations.
   RK_CHECK(savepoints_ == 0 && undo_.empty() && destroyed_.empty());
+  for (const Slot slot : std::exchange(noted_, {})) {
+    is_noted_[slot] = false;
+    MarkDirty(slot);
+  }
   for (const Slot slot : dirty_) {
     RK_DCHECK(table_[slot].dirty && !(table_.live(slot) && table_[slot].leaving));
     table_[slot].dirty = false;
     CloseState(slot);
   }
   return std::exchange(dirty_, {});
+}
+
+void Funnel::NoteChanges(absl::FunctionRef<void(Slot)> note) {
+  is_noted_.resize(table_.slot_count());
+  for (const Slot slot : dirty_) {
+    table_[slot].dirty = false;
+    CloseState(slot);
+    if (!is_noted_[slot]) noted_.push_back(slot);
+    is_noted_[slot] = true;
+    note(slot);
+  }
+  dirty_.clear();
 }
 
 void Funnel::SetWatcher(Watcher* watcher) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <absl/functional/any_invocable.h>
+#include <absl/functional/function_ref.h>
 
 #include <memory>
 #include <optional>
@@ -115,7 +116,12 @@ class Funnel {
   // The slots that have changed since the last call.
   std::vector<Slot> TakeDirty();
   std::map<ObjectId, StoreChanges> TakeStoreChanges() { return std::exchange(store_changes_, {}); }
-  bool dirty() const { return !dirty_.empty() || !store_changes_.empty(); }
+  bool dirty() const { return !dirty_.empty() || !noted_.empty() || !store_changes_.empty(); }
+
+  // Calls `note(slot)` for those that have changed since the last call, and leaves them for
+  // TakeDirty. Call it between activations. It may miss what was written before TrackChanges(true).
+  void NoteChanges(absl::FunctionRef<void(Slot)> note);
+  void TrackChanges(bool tracks) { tracks_changes_ = tracks; }
 
   // Null for none. While there is one, no write takes the short cut of Presence::open_state.
   void SetWatcher(Watcher* watcher);
@@ -172,6 +178,10 @@ class Funnel {
   Watcher* watcher_ = nullptr;
 
   std::vector<Slot> dirty_;
+  // Those that NoteChanges has taken from `dirty_`, as a list and by slot.
+  std::vector<Slot> noted_;
+  std::vector<bool> is_noted_;
+  bool tracks_changes_ = false;
   std::map<ObjectId, StoreChanges> store_changes_;
   std::vector<Slot> destroyed_;
   std::vector<std::unique_ptr<Message>> retired_;

@@ -10,6 +10,7 @@
 #include "dungeon/save/object_codec.h"
 #include "dungeon/save/store_codec.h"
 #include "proto/commit.pb.h"
+#include "proto/serialized.h"
 
 namespace realmkeep {
 namespace {
@@ -26,6 +27,59 @@ void EncodePlace(const DungeonCore& core, Slot slot, proto::Object& object) {
   object.set_x(at.x);
   object.set_y(at.y);
   if (at.z != 0) object.set_z(at.z);
+}
+
+void EncodeSlots(const DungeonCore& core, const TimeBase& time, std::span<const Slot> slots,
+                 proto::Commit& commit) {
+  commit.mutable_objects()->Reserve(static_cast<int>(slots.size()));
+  for (const Slot slot : slots) {
+    proto::Object& object = *commit.add_objects();
+    object.set_slot(slot);
+    if (!core.table.live(slot)) continue;
+    EncodeObject(core.table, slot, time, object);
+    EncodePlace(core, slot, object);
+  }
+}
+
+void EncodeRest(const DungeonCore& core, bool with_bounds, proto::Commit& commit) {
+  commit.set_random_state(core.random_source.state());
+  commit.set_next_serial(core.next_serial);
+  commit.set_catalog_revision(core.catalog_revision);
+  if (!with_bounds) return;
+  SetBounds(core.saved_bounds, *commit.mutable_bounds());
+  commit.set_title(core.saved_title);
+  commit.set_environment(EncodeEnvironment(core.environment()));
+}
+
+std::string EncodeOverruns(const Overruns& overruns, const TimeBase& time) {
+  proto::Overruns saved;
+  for (const auto& [function, object, forgotten] : overruns.entries) {
+    proto::Overruns::Entry& entry = *saved.add_entries();
+    entry.set_function(function);
+    entry.set_id_high(object.high);
+    entry.set_id_low(object.low);
+    entry.set_forgotten_us((forgotten - time.zero).count());
+  }
+  return Serialized(saved);
+}
+
+absl::Status LoadOverruns(const std::string& bytes, const TimeBase& time, Overruns& overruns) {
+  proto::Overruns saved;
+  if (!saved.ParseFromString(bytes)) return Damaged("its overruns do not parse");
+  for (const proto::Overruns::Entry& entry : saved.entries()) {
+    overruns.entries.push_back({entry.function(),
+                                {entry.id_high(), entry.id_low()},
+                                time.zero + Duration(entry.forgotten_us())});
+  }
+  return absl::OkStatus();
+}
+
+std::vector<Slot> LiveSlots(const ObjectTable& table) {
+  std::vector<Slot> slots;
+  for (Slot slot = 0; slot < table.slot_count(); ++slot) {
+    if (table.live(slot)) slots.push_back(slot);
+  }
+  return slots;
 }
 
 absl::Status LoadRecords(DungeonCore& core, const TimeBase& time, const proto::Commit& commit) {
@@ -96,23 +150,28 @@ absl::Status LoadTree(DungeonCore& core, const proto::Commit& commit) {
 }  // namespace
 
 void CutCommit(DungeonCore& core, const TimeBase& time, bool with_bounds, proto::Commit& commit) {
-  const std::vector<Slot> dirty = core.funnel.TakeDirty();
-  commit.mutable_objects()->Reserve(static_cast<int>(dirty.size()));
-  for (const Slot slot : dirty) {
-    proto::Object& object = *commit.add_objects();
-    object.set_slot(slot);
-    if (!core.table.live(slot)) continue;
-    EncodeObject(core.table, slot, time, object);
-    EncodePlace(core, slot, object);
-  }
+  EncodeSlots(core, time, core.funnel.TakeDirty(), commit);
   CutStores(core.table, core.funnel.TakeStoreChanges(), commit);
-  commit.set_random_state(core.random_source.state());
-  commit.set_next_serial(core.next_serial);
-  commit.set_catalog_revision(core.catalog_revision);
-  if (!with_bounds) return;
-  SetBounds(core.saved_bounds, *commit.mutable_bounds());
-  commit.set_title(core.saved_title);
-  commit.set_environment(EncodeEnvironment(core.environment()));
+  EncodeRest(core, with_bounds, commit);
+  if (core.overruns.dirty()) commit.set_overruns(EncodeOverruns(core.overruns, time));
+  core.overruns.saved_changes = core.overruns.changes;
+}
+
+void CopyToCommit(const DungeonCore& core, const TimeBase& time, std::span<const Slot> slots,
+                  bool with_bounds, proto::Commit& commit) {
+  EncodeSlots(core, time, slots, commit);
+  std::map<ObjectId, StoreChanges> stores;
+  for (const Slot slot : slots) {
+    if (core.table.live(slot) && core.table.StoresOf(slot) != nullptr)
+      stores[core.table[slot].id].whole = true;
+  }
+  CutStores(core.table, stores, commit);
+  EncodeRest(core, with_bounds, commit);
+  commit.set_overruns(EncodeOverruns(core.overruns, time));
+}
+
+void TakeSnapshot(const DungeonCore& core, const TimeBase& time, proto::Commit& commit) {
+  CopyToCommit(core, time, LiveSlots(core.table), /*with_bounds=*/true, commit);
 }
 
 void SetBounds(const std::optional<Bounds>& bounds, proto::Commit::Bounds& field) {
@@ -154,19 +213,22 @@ absl::Status LoadCommit(DungeonCore& core, const TimeBase& time, const proto::Co
   RK_ASSIGN_OR_RETURN(Environment environment, DecodeEnvironment(commit.environment()));
   core.SetEnvironment(std::move(environment));
   if (commit.has_bounds()) core.saved_bounds = BoundsOf(commit.bounds());
+  RK_RETURN_IF_ERROR(LoadOverruns(commit.overruns(), time, core.overruns));
   RK_RETURN_IF_ERROR(LoadRecords(core, time, commit));
   RK_RETURN_IF_ERROR(LoadTree(core, commit));
   for (const proto::Object& object : commit.objects()) core.funnel.Index(object.slot());
   return absl::OkStatus();
 }
 
+bool IsBehindCatalog(const DungeonCore& core) {
+  return core.catalog_revision != core.catalog->revision() ||
+         core.catalog->types().has_dropped_fields();
+}
+
 void CatchUpWithCatalog(DungeonCore& core) {
+  if (!IsBehindCatalog(core)) return;
   const uint32_t since = std::exchange(core.catalog_revision, core.catalog->revision());
-  if (since == core.catalog_revision && !core.catalog->types().has_dropped_fields()) return;
-  std::vector<Slot> slots;
-  for (Slot slot = 0; slot < core.table.slot_count(); ++slot) {
-    if (core.table.live(slot)) slots.push_back(slot);
-  }
+  const std::vector<Slot> slots = LiveSlots(core.table);
   RaiseOutdated(core, slots);
   RaisePrototypeEdits(core, slots, since);
 }

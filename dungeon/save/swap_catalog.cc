@@ -38,6 +38,7 @@ void SwapCatalog(DungeonCore& core, std::shared_ptr<const Catalog> next) {
   }
   // It would keep the old scripts alive for as long as no handler is called here.
   core.script_state.reset();
+  if (!std::exchange(core.overruns.entries, {}).empty()) ++core.overruns.changes;
   core.ForgetHorizon();
   core.subscribers = Subscribers(next->types().subscriptions());
   core.timers = {};

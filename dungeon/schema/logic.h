@@ -26,6 +26,9 @@ namespace proto {
 class LinkTerms;
 class Value;
 }  // namespace proto
+namespace script {
+struct Program;
+}
 class DungeonCore;
 class Phrasebook;
 class PropertyTypes;
@@ -59,6 +62,10 @@ struct BridgeFunction {
 
 // The part of a catalog that comes with a world's files, and is never saved.
 struct Logic {
+  // Null where no scripts were looked for.
+  std::shared_ptr<const script::Program> program;
+  // What a recording needs to compile the same catalog. Null for one that has no files.
+  std::shared_ptr<const std::string> sources;
   // Null for none.
   std::shared_ptr<const interaction::Library> interactions;
   std::vector<BridgeFunction> bridge_functions;

@@ -2,9 +2,9 @@ add_subdirectory(vm)
 
 realmkeep_library(script HOT
   SOURCES api.cc bridge_functions.cc budget_policy.cc command_declarations.cc display_api.cc
-          engine.cc events.cc fields.cc interaction_api.cc interpreter.cc kit_api.cc mail_api.cc
+          engine.cc eval.cc events.cc fields.cc interaction_api.cc interpreter.cc kit_api.cc mail_api.cc
           migration.cc object_api.cc panel_declarations.cc place_api.cc program.cc property_api.cc
-          realm_api.cc remote.cc stack.cc store_api.cc table_copy.cc values.cc
-  PUBLIC realmkeep::dungeon realmkeep::vm
+          realm_api.cc remote.cc stack.cc store_api.cc table_copy.cc traceback.cc values.cc
+  PUBLIC realmkeep::admin_proto realmkeep::dungeon realmkeep::vm
   PRIVATE realmkeep::command realmkeep::display realmkeep::interaction realmkeep::kit absl::strings)
 target_compile_options(realmkeep_script PRIVATE -fno-plt)

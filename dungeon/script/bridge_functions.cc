@@ -18,18 +18,26 @@ bool IsBuiltIn(const BridgeFunction& function) {
          (name == "realm" || name == "dungeons" || name == "online");
 }
 
-absl::StatusOr<proto::Value> Run(Engine& engine, size_t number, bool may_change,
+absl::StatusOr<proto::Value> Run(Engine& engine, size_t number, const BridgeFunction& function,
                                  const proto::Value& argument) {
   ++engine.core().script_calls;
   Savepoint savepoint(engine.core());
   proto::Value result;
-  const std::optional<Failure> failure = engine.Attempt({}, [&] {
+  const std::optional<Failure> failure = engine.Attempt({}, {function.name}, [&] {
     engine.PushBridgeFunction(number);
     PushValue(engine.lua(), argument, engine.stack());
     lua_call(engine.lua(), 1, 1);
     result = ValueAt(engine.lua(), lua_gettop(engine.lua()), &engine.stack());
   });
+  const bool may_change = function.kind == BridgeFunction::kCommand;
   if (failure) {
+    const std::string where =
+        failure->where.value_or(Line{function.file, function.line}).ToString();
+    engine.core().border.Show(
+        {.kind = Output::kFailure,
+         .topic = where,
+         .text = fmt::format("\"{}\" failed: {}", function.name, failure->what),
+         .detail = failure->detail});
     return Refused("{}{}", failure->where ? failure->where->ToString() + ": " : "", failure->what);
   }
   if (may_change) savepoint.Keep();
@@ -79,10 +87,10 @@ std::vector<BridgeFunction> BridgeFunctionsOf(const Interpreter& interpreter,
   std::vector<BridgeFunction> bridge_functions;
   for (const auto& [declared, body] : interpreter.bridge_functions()) {
     const size_t number = bridge_functions.size();
-    const bool may_change = declared.kind == BridgeFunction::kCommand;
     bridge_functions.push_back(declared);
-    bridge_functions.back().run = [=](DungeonCore& core, const proto::Value& argument) {
-      return Run(Engine::For(core, program), number, may_change, argument);
+    bridge_functions.back().run = [=, declared = declared](DungeonCore& core,
+                                                           const proto::Value& argument) {
+      return Run(Engine::For(core, program), number, declared, argument);
     };
   }
   return bridge_functions;

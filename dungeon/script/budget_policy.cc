@@ -2,15 +2,17 @@
 
 namespace realmkeep::script {
 
-void BudgetPolicy::NoteOverrun(size_t hook, ObjectId object, Time now) {
-  overruns_.push_back({hook, object, now + Milliseconds(limits::kScriptProbationMs)});
+void BudgetPolicy::NoteOverrun(uint64_t function, ObjectId object, Time now) {
+  ++overruns_.changes;
+  overruns_.entries.push_back({function, object, now + Milliseconds(limits::kScriptProbationMs)});
 }
 
-const char* BudgetPolicy::WhyOnProbation(size_t hook, ObjectId object, Time now) {
-  std::erase_if(overruns_, [&](const Overrun& overrun) { return overrun.forgotten <= now; });
+const char* BudgetPolicy::WhyOnProbation(uint64_t function, ObjectId object, Time now) {
+  std::erase_if(overruns_.entries,
+                [&](const Overruns::Entry& overrun) { return overrun.forgotten <= now; });
   size_t others = 0;
-  for (const Overrun& overrun : overruns_) {
-    if (overrun.hook != hook) continue;
+  for (const Overruns::Entry& overrun : overruns_.entries) {
+    if (overrun.function != function) continue;
     if (overrun.object == object) return "it overran a moment ago";
     ++others;
   }

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <vector>
-
 #include "base/ids.h"
+#include "dungeon/objects/overruns.h"
 #include "dungeon/script/vm/vm.h"
 
 namespace realmkeep::script {
@@ -19,8 +18,10 @@ class BudgetPolicy {
  public:
   static constexpr Budget kLeast{limits::kMinScriptSteps, Milliseconds(5)};
 
+  explicit BudgetPolicy(Overruns& overruns) : overruns_(overruns) {}
+
   // Why this call gets the least; null if it gets a whole budget. It seldom has to fetch `object`.
-  const char* WhyShort(size_t hook, const ObjectId& object, uint64_t activation, Time now) {
+  const char* WhyShort(uint64_t function, const ObjectId& object, uint64_t activation, Time now) {
     if (activation != activation_) {
       activation_ = activation;
       spent_ = 0;
@@ -28,7 +29,7 @@ class BudgetPolicy {
     if (spent_ > kBudgetsPerActivation * limits::kMaxScriptSteps) {
       return "other handlers have used up the time of this event or timer";
     }
-    return overruns_.empty() ? nullptr : WhyOnProbation(hook, object, now);
+    return overruns_.entries.empty() ? nullptr : WhyOnProbation(function, object, now);
   }
 
   // For an outermost call.
@@ -37,24 +38,17 @@ class BudgetPolicy {
   }
 
   // For a call that had a whole budget.
-  void NoteOverrun(size_t hook, ObjectId object, Time now);
+  void NoteOverrun(uint64_t function, ObjectId object, Time now);
 
  private:
   static constexpr int kBudgetsPerActivation = 5;
   static constexpr size_t kObjectsPerHandler = 8;
 
-  struct Overrun {
-    size_t hook;
-    ObjectId object;
-    Time forgotten;
-  };
+  const char* WhyOnProbation(uint64_t function, ObjectId object, Time now);
 
-  const char* WhyOnProbation(size_t hook, ObjectId object, Time now);
-
+  Overruns& overruns_;
   uint64_t activation_ = 0;
   int64_t spent_ = 0;
-  // The oldest first.
-  std::vector<Overrun> overruns_;
 };
 
 }  // namespace realmkeep::script

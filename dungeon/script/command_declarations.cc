@@ -263,13 +263,13 @@ struct CommandBody {
     lua_State* const lua = engine.lua();
     const Slot slot = core.table.Find(player);
     absl::Status outcome;
+    const Callee callee{title, slot, PushAll, &values};
     // Hooks count up from 0, and commands down from the top.
-    const std::optional<Failure> failure = engine.AttemptFor(SIZE_MAX - number, slot, [&] {
+    const std::optional<Failure> failure = engine.AttemptFor(SIZE_MAX - number, callee, [&] {
       engine.PushDeclaration(number);
       lua_geti(lua, -1, kBodyArgument);
       engine.stack().PushSlot(slot);
-      for (const DeclaredCommand::Value& value : values) Push(engine, value);
-      lua_call(lua, 1 + static_cast<int>(values.size()), 2);
+      lua_call(lua, 1 + PushAll(engine, &values), 2);
       // The kit's verbs refuse with false or nil and a reason, and a function may pass that on.
       const bool has_reason = lua_type(lua, -1) == LUA_TSTRING;
       if (lua_toboolean(lua, -2) == 0 && (has_reason || !lua_isnil(lua, -2))) {
@@ -277,11 +277,14 @@ struct CommandBody {
       }
     });
     if (!failure) return outcome;
-    // This goes round the out tray, as all else is undone.
-    core.border.Show({Output::kFailure, player, failure->where.value_or(where).ToString(),
-                      fmt::format("{} (the command \"{}\" of {} was undone)", failure->what, verb,
-                                  core.Describe(slot))});
+    engine.Report(callee, where, *failure);
     return absl::InternalError(failure->what);
+  }
+
+  static int PushAll(Engine& engine, const void* list) {
+    const auto& values = *static_cast<const std::span<const DeclaredCommand::Value>*>(list);
+    for (const DeclaredCommand::Value& value : values) Push(engine, value);
+    return static_cast<int>(values.size());
   }
 
   static void Push(Engine& engine, const DeclaredCommand::Value& value) {
@@ -306,7 +309,7 @@ struct CommandBody {
   std::shared_ptr<const Program> program;
   // Among the program's declarations.
   size_t number;
-  std::string verb;
+  std::string title;
   Line where;
 };
 
@@ -349,7 +352,8 @@ void ReadCommands(Interpreter& interpreter, const std::shared_ptr<const Program>
       lua_rawgeti(lua, LUA_REGISTRYINDEX, declaration.arguments);
       DeclaredCommand declared = CommandReader(lua, properties).Read();
       CheckIsDistinct(lua, declared, out.logic, lines);
-      declared.run = CommandBody{program, number, declared.verb, where};
+      declared.run =
+          CommandBody{program, number, fmt::format("the command \"{}\"", declared.verb), where};
       out.logic.commands.push_back(std::make_shared<DeclaredCommand>(std::move(declared)));
       lines.push_back(where);
     });

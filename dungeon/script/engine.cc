@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "dungeon/script/events.h"
 #include "dungeon/script/migration.h"
+#include "dungeon/script/traceback.h"
 
 namespace realmkeep::script {
 
@@ -35,7 +36,8 @@ Verdict Engine::Call(const Hook& hook, GameObject object, const void* event) {
   if (hook.number >= bindings_.size()) bindings_.resize(hook.number + 1);
   const Slot slot = core_.Resolve(object);
   bool cancels = false;
-  const std::optional<Failure> failure = AttemptFor(hook.number, slot, [&] {
+  const Callee callee{hook.title, slot, hook.tell, event};
+  const std::optional<Failure> failure = AttemptFor(hook.number, callee, [&] {
     if (bindings_[hook.number].type == nullptr) Bind(hook);
     const Held self{slot, *bindings_[hook.number].type};
     lua_rawgeti(lua_, LUA_REGISTRYINDEX, bindings_[hook.number].value);
@@ -46,7 +48,10 @@ Verdict Engine::Call(const Hook& hook, GameObject object, const void* event) {
     lua_call(lua_, 1 + told, 1);
     cancels = hook.judge != nullptr && hook.judge(*this, event);
   });
-  if (failure) Report(hook, slot, *failure);
+  if (failure) {
+    core_.dispatcher.NoteFailure();
+    Report(callee, hook.where, *failure);
+  }
   return (failure ? hook.failure_cancels : cancels) ? Verdict::kCancel : Verdict::kAllow;
 }
 
@@ -65,19 +70,36 @@ void Engine::RestoreUpvalues(std::optional<Failure>& failure) {
   failure = {changed->where, fmt::format("{}: {}", changed->what, kWhereStateBelongs)};
 }
 
-void Engine::NoteOverrun(size_t function, Slot slot, const char* why_short, Failure& failure) {
+void Engine::NoteOverrun(uint64_t function, Slot slot, const char* why_short, Failure& failure) {
   if (why_short == nullptr)
     return budget_policy_.NoteOverrun(function, core_.table[slot].id, core_.now);
   failure.what += fmt::format(", which is short because {}", why_short);
 }
 
-// This goes round the out tray: a failure is news even if all around it is undone too.
-void Engine::Report(const Hook& hook, Slot slot, const Failure& failure) {
-  core_.dispatcher.NoteFailure();
-  core_.border.Show({Output::kFailure, core_.table[slot].id,
-                     failure.where.value_or(hook.where).ToString(),
-                     fmt::format("{} ({}:{} of {} was undone)", failure.what, hook.property,
-                                 hook.name, core_.Describe(slot))});
+// The prints go with the undoing, and an argument may be an object that it brings back.
+void Engine::UndoAndExplain(std::optional<Savepoint>& savepoint, size_t drafts, Failure& failure) {
+  ++core_.script_failures;
+  const std::string prints = DescribePrints(core_.out_tray.PrintsSince(drafts));
+  savepoint.reset();
+  failure.detail = DescribeTraceback(*this, *running_, failure) + prints;
+}
+
+void Engine::Report(const Callee& callee, const Line& fallback, const Failure& failure) {
+  Output output{.kind = Output::kFailure,
+                .object = core_.table[callee.slot].id,
+                .topic = failure.where.value_or(fallback).ToString(),
+                .text = fmt::format("{} ({} of {} was undone)", failure.what, callee.title,
+                                    core_.Describe(callee.slot)),
+                .detail = failure.detail};
+  if (diverted_ == nullptr) return core_.border.Show(output);
+  if (diverted_->size() < limits::kMaxFailuresTold) diverted_->push_back(std::move(output));
+}
+
+std::string Engine::DescribeRunning() const {
+  if (running_ == nullptr) return "";
+  const std::optional<Line> line = RunningLine(lua_);
+  return line ? fmt::format("{} in {}", line->ToString(), running_->title)
+              : std::string(running_->title);
 }
 
 const Interpreter::Property* Engine::DeclarationOf(const PropertyType& type) const {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "dungeon/core.h"
+#include "dungeon/dispatch/profile.h"
 #include "dungeon/script/budget_policy.h"
 #include "dungeon/script/fields.h"
 #include "dungeon/script/interpreter.h"
@@ -29,6 +30,8 @@ struct Hook {
   std::string property;
   // Its key in the property's definition.
   std::string name;
+  // Both, as in "Bell:on_moved".
+  std::string title;
   // Where it is written.
   Line where;
   // Null for the hook of `migrate`.
@@ -37,6 +40,18 @@ struct Hook {
   // result counts for nothing.
   Judge judge = nullptr;
   bool failure_cancels = false;
+};
+
+// What an Engine is asked to call, as a failure or a profile tells of it.
+struct Callee {
+  std::string_view title;
+  // The object that it is called for, if any.
+  Slot slot = kNoSlot;
+  // Pushes its arguments again. Null if it has none to show.
+  Hook::Teller tell = nullptr;
+  const void* event = nullptr;
+  // The engine sets this to the call that it is nested in.
+  const Callee* outer = nullptr;
 };
 
 // Runs the scripts of one dungeon, on that dungeon's thread.
@@ -54,37 +69,56 @@ class Engine final : public ScriptState {
 
   // Runs `work` as a handler is run: within a budget, and undone unless it succeeds.
   template <class Work>
-  std::optional<Failure> Attempt(const Budget& budget, Work work) {
-    Savepoint savepoint(core_);
-    ++depth_;
-    std::optional<Failure> failure = interpreter_.vm().Run(budget, [&] {
+  std::optional<Failure> Attempt(const Budget& budget, Callee callee, Work work) {
+    const size_t drafts = core_.out_tray.size();
+    std::optional<Savepoint> savepoint(core_);
+    callee.outer = std::exchange(running_, &callee);
+    const bool is_outermost = callee.outer == nullptr;
+    std::optional<Profile::Call> profiled;
+    if (core_.profile != nullptr) [[unlikely]]
+      profiled.emplace(*core_.profile, callee.title);
+    if (is_outermost) {
+      vm().TraceLines(profiled.has_value());
+      if (core_.umpire != nullptr) vm().Dictate(core_.umpire->BeginCall());
+    }
+    std::optional<Failure> failure = vm().Run(budget, [&] {
       const Fields::Scope loans(fields_);
       work();
       fields_.WriteBack();
     });
     if (!interpreter_.upvalues().empty()) RestoreUpvalues(failure);
-    if (--depth_ == 0) {
+    failure ? UndoAndExplain(savepoint, drafts, *failure) : savepoint->Keep();
+    running_ = callee.outer;
+    if (is_outermost) {
       stack_.Forget();
       core_.script_steps += vm().spent();
+      if (core_.umpire != nullptr) core_.umpire->EndCall(vm().timing());
     }
-    core_.script_failures += failure ? 1 : 0;
-    if (!failure) savepoint.Keep();
     return failure;
   }
 
-  // The same, within the budget that the policy grants that function for that object. `function` is
-  // the number of a hook, or else any number that none has.
+  // The same, within the budget that the policy grants that function for that object. `number` is
+  // that of a hook, or else any that none has.
   template <class Work>
-  std::optional<Failure> AttemptFor(size_t function, Slot slot, Work work) {
+  std::optional<Failure> AttemptFor(size_t number, const Callee& callee, Work work) {
     ++core_.script_calls;
-    const char* const why_short =
-        budget_policy_.WhyShort(function, core_.table[slot].id, core_.activations, core_.now);
+    const uint64_t function = program_->fingerprint + number;
+    const char* const why_short = budget_policy_.WhyShort(function, core_.table[callee.slot].id,
+                                                          core_.activations, core_.now);
     std::optional<Failure> failure =
-        Attempt(why_short != nullptr ? BudgetPolicy::kLeast : Budget(), work);
-    if (depth_ == 0) budget_policy_.NoteSpent(vm().spent());
-    if (failure && failure->overran) NoteOverrun(function, slot, why_short, *failure);
+        Attempt(why_short != nullptr ? BudgetPolicy::kLeast : Budget(), callee, work);
+    if (running_ == nullptr) budget_policy_.NoteSpent(vm().spent());
+    if (failure && failure->overran) NoteOverrun(function, callee.slot, why_short, *failure);
     return failure;
   }
+
+  // Makes a failure known. This goes round the out tray, as it is news even if all around it is
+  // undone too. `fallback` is the line to name if it has none.
+  void Report(const Callee& callee, const Line& fallback, const Failure& failure);
+  // While this is not null, failures are added to it, and nobody else hears of them.
+  void DivertFailures(std::vector<Output>* failures) { diverted_ = failures; }
+
+  std::string DescribeRunning() const override;
 
   DungeonCore& core() const { return core_; }
   lua_State* lua() const { return lua_; }
@@ -128,8 +162,9 @@ class Engine final : public ScriptState {
   const Interpreter::Property* DeclarationOf(const PropertyType& type) const;
   void Bind(const Hook& hook);
   void RestoreUpvalues(std::optional<Failure>& failure);
-  void NoteOverrun(size_t function, Slot slot, const char* why_short, Failure& failure);
-  void Report(const Hook& hook, Slot slot, const Failure& failure);
+  void NoteOverrun(uint64_t function, Slot slot, const char* why_short, Failure& failure);
+  // `drafts` is the size that the out tray had when the call began.
+  void UndoAndExplain(std::optional<Savepoint>& savepoint, size_t drafts, Failure& failure);
 
   DungeonCore& core_;
   const std::shared_ptr<const Catalog> catalog_;
@@ -138,8 +173,10 @@ class Engine final : public ScriptState {
   lua_State* const lua_;
   Stack stack_;
   Fields fields_;
-  BudgetPolicy budget_policy_;
-  int depth_ = 0;
+  BudgetPolicy budget_policy_{core_.overruns};
+  // The innermost; null between calls.
+  const Callee* running_ = nullptr;
+  std::vector<Output>* diverted_ = nullptr;
   // By hook, and by type.
   std::vector<Binding> bindings_;
   std::vector<int> field_indexes_;

@@ -183,7 +183,9 @@ void Fields::Apply(Held property, const Patch& patch) {
 }
 
 void Fields::CheckRoom(size_t bytes, size_t bytes_before) {
-  if (bytes <= bytes_before || quota_.Take(bytes - bytes_before, core_.now)) return;
+  if (bytes <= bytes_before) return;
+  const bool has_room = quota_.Take(bytes - bytes_before, core_.now);
+  if (core_.umpire != nullptr ? core_.umpire->JudgeRoom(has_room) : has_room) return;
   Fail(lua_, "the fields and timers in this dungeon are at their limit of {} MiB",
        limits::kMaxScriptStateBytes >> 20);
 }

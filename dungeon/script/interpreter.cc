@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "dungeon/dispatch/profile.h"
 #include "dungeon/script/api.h"
 #include "dungeon/script/bridge_functions.h"
 #include "dungeon/script/vm/freeze.h"
@@ -111,7 +112,7 @@ void Interpreter::Seal() {
   for (const Declared& declared : bridge_functions_) add_root(declared.body);
   for (const Declaration& declaration : declarations_) add_root(declaration.arguments);
   FreezeAll(lua, kWhereStateBelongs, [&] { upvalues_.Watch(lua); });
-  lua_gc(lua, LUA_GCCOLLECT);
+  vm_.Settle();
 }
 
 void Interpreter::CheckLoading() const {
@@ -194,6 +195,10 @@ int Interpreter::Require(lua_State* lua) {
 }
 
 uint64_t Interpreter::NextRandom(lua_State* /*lua*/) { return engine().core().random().Next(); }
+
+void Interpreter::OnLine(std::string_view file, int number) {
+  engine_->core().profile->OnLine(file, number);
+}
 
 void Interpreter::Print(const Line& line, std::string text) {
   if (engine_ == nullptr) return printed_.push_back({line, std::move(text)});

@@ -84,6 +84,7 @@ class Interpreter final : public Vm::Host {
 
   uint64_t NextRandom(lua_State* lua) override;
   void Print(const Line& line, std::string text) override;
+  void OnLine(std::string_view file, int number) override;
 
  private:
   static int DeclareProperty(lua_State* lua);

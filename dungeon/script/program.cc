@@ -4,6 +4,7 @@
 #include <charconv>
 #include <set>
 
+#include "base/hash.h"
 #include "base/text.h"
 #include "dungeon/rules/lifetime.h"
 #include "dungeon/script/bridge_functions.h"
@@ -127,6 +128,7 @@ class Reader {
     hook.program = program_;
     hook.number = hooks_++;
     hook.property = property_->name;
+    hook.title = fmt::format("{}:{}", hook.property, hook.name);
     definition_.handlers.push_back(
         {event, range, [hook = std::move(hook)](const PropertyRef& self, const void* told) {
            return Engine::For(DungeonCore::Of(self.dungeon()), hook.program)
@@ -217,6 +219,7 @@ void Parse(const Source& source, Vm& vm, Program& program, Compiled& out) {
       return out.mistakes.push_back(SyntaxError(source.path, TextAt(lua, -1)));
     }
     program.chunks.push_back({source.path, Dump(lua, /*strip=*/false)});
+    program.fingerprint = StableHash(source.text, program.fingerprint);
   };
   Note(vm.Run({}, parse), source.path, out);
 }
@@ -256,7 +259,7 @@ Mistake SyntaxError(const std::string& path, std::string_view said) {
 
 Compiled Compile(std::span<const Source> sources, const PropertyRegistry& native) {
   const auto program = std::make_shared<Program>();
-  if (sources.empty()) return {program};
+  if (sources.empty()) return {.program = program, .logic = {.program = program}};
   Compiled out;
   Interpreter interpreter(*program);
   Vm& vm = interpreter.vm();
@@ -276,7 +279,7 @@ Compiled Compile(std::span<const Source> sources, const PropertyRegistry& native
   ReadCommands(interpreter, program, native, out);
   ReadPanel(interpreter, native, out);
   if (std::ranges::all_of(out.mistakes, &Mistake::warning)) {
-    out.program = program;
+    out.program = out.logic.program = program;
     out.logic.bridge_functions = BridgeFunctionsOf(interpreter, program);
   } else {
     out.properties.clear();

@@ -30,6 +30,8 @@ struct Program {
   std::vector<Chunk> chunks;
   // Those that they declare, in that order.
   std::vector<EventId> events;
+  // A hash of the scripts' text.
+  uint64_t fingerprint = 0;
 };
 
 struct Mistake {

@@ -39,7 +39,7 @@ absl::StatusOr<std::vector<Operand>> Perform(DungeonCore& core,
   Engine& engine = Engine::For(core, program);
   lua_State* const lua = engine.lua();
   std::vector<Operand> results;
-  const std::optional<Failure> failure = engine.Attempt({}, [&] {
+  const std::optional<Failure> failure = engine.Attempt({}, {"the test"}, [&] {
     Push(engine, operation.subject);
     if (lua_isnil(lua, 1)) lua_getglobal(lua, "realm");
     const int subject = lua_gettop(lua);

@@ -1,5 +1,5 @@
 realmkeep_library(admin COLD
-  SOURCES acceptor.cc account_verbs.cc calls.cc edit_verbs.cc endpoint.cc link_verbs.cc
+  SOURCES acceptor.cc account_verbs.cc calls.cc debug_verbs.cc edit_verbs.cc endpoint.cc link_verbs.cc
           lobby_calls.cc moderation_verbs.cc object_verbs.cc parcel_verbs.cc realm_verbs.cc
           server.cc timer_verbs.cc wording.cc
   PUBLIC realmkeep::realm
@@ -9,4 +9,4 @@ realmkeep_library(admin COLD
 realmkeep_library(dungeon_verbs WARM
   SOURCES dungeon_verbs.cc views.cc
   PUBLIC realmkeep::store
-  PRIVATE realmkeep::properties realmkeep::report realmkeep::world)
+  PRIVATE realmkeep::properties realmkeep::report realmkeep::script realmkeep::world)

@@ -6,6 +6,7 @@
 #include "dungeon/rules/parcels.h"
 #include "dungeon/rules/spawn.h"
 #include "dungeon/rules/stalled_timers.h"
+#include "dungeon/script/eval.h"
 #include "proto/fields.h"
 #include "realm/admin/views.h"
 #include "realm/store/saved_realm.h"
@@ -145,6 +146,9 @@ absl::Status Perform(DungeonCore& core, GameObject object, const proto::AdminVer
       return ViewMap(core, verb.map(), *outcome.mutable_map());
     case proto::AdminVerb::kResume:
       outcome.mutable_resumed()->set_timers(ResumeTimers(core));
+      return absl::OkStatus();
+    case proto::AdminVerb::kEval:
+      *outcome.mutable_evaluated() = script::Evaluate(core, verb.eval());
       return absl::OkStatus();
     case proto::AdminVerb::KIND_NOT_SET:
       break;

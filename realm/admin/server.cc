@@ -6,10 +6,12 @@
 #include <unistd.h>
 
 #include "proto/admin.grpc.pb.h"
+#include "proto/debug.grpc.pb.h"
 #include "proto/link_admin.grpc.pb.h"
 #include "proto/moderation.grpc.pb.h"
 #include "realm/admin/acceptor.h"
 #include "realm/admin/calls.h"
+#include "realm/admin/debug_verbs.h"
 #include "realm/admin/endpoint.h"
 #include "realm/admin/link_verbs.h"
 #include "realm/admin/moderation_verbs.h"
@@ -33,9 +35,9 @@ grpc::Status ToGrpc(const absl::Status& status) {
 }
 
 // Puts each call that would change the realm on record.
-class Recorder {
+class Auditor {
  public:
-  explicit Recorder(std::shared_ptr<players::Logbook> logbook) : logbook_(std::move(logbook)) {}
+  explicit Auditor(std::shared_ptr<players::Logbook> logbook) : logbook_(std::move(logbook)) {}
 
   // The entry is written first, so that no crash leaves a change without one. If that fails the
   // call goes on, as it may be the remedy, and the logbook says so in the log.
@@ -73,15 +75,14 @@ class Recorder {
   grpc::Status Verb(grpc::ServerContext* context, const api::Request* request, api::Reply* reply) \
       override {                                                                                  \
     CatchUp(realm_);                                                                              \
-    return recorder_.Run(*context, verbs::Wording(word, *request),                                \
-                         [&] { return verbs::Verb(realm_, *request, *reply); });                  \
+    return auditor_.Run(*context, verbs::Wording(word, *request),                                 \
+                        [&] { return verbs::Verb(realm_, *request, *reply); });                   \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 
 class ModerationService final : public api::Moderation::Service {
  public:
-  ModerationService(RealmCore& realm, const Recorder& recorder)
-      : realm_(realm), recorder_(recorder) {}
+  ModerationService(RealmCore& realm, const Auditor& auditor) : realm_(realm), auditor_(auditor) {}
 
  private:
   RK_CHANGE(Mute, "mute", SanctionRequest, SanctionReply)
@@ -94,13 +95,27 @@ class ModerationService final : public api::Moderation::Service {
   RK_VERB(FlushLogbook, Nothing, Nothing)
 
   RealmCore& realm_;
-  const Recorder& recorder_;
+  const Auditor& auditor_;
+};
+
+class DebuggingService final : public api::Debugging::Service {
+ public:
+  DebuggingService(RealmCore& realm, const Auditor& auditor) : realm_(realm), auditor_(auditor) {}
+
+ private:
+  RK_VERB(Errors, Nothing, ErrorsReply)
+  RK_CHANGE(Eval, "eval", EvalRequest, EvalReply)
+  RK_VERB(Profile, ProfileRequest, ProfileReply)
+  RK_VERB(Record, RecordRequest, RecordReply)
+
+  RealmCore& realm_;
+  const Auditor& auditor_;
 };
 
 class LinkingService final : public api::Linking::Service {
  public:
-  LinkingService(RealmCore& realm, const Recorder& recorder, const std::filesystem::path& world)
-      : realm_(realm), recorder_(recorder), world_(world) {}
+  LinkingService(RealmCore& realm, const Auditor& auditor, const std::filesystem::path& world)
+      : realm_(realm), auditor_(auditor), world_(world) {}
 
  private:
   grpc::Status Identity(grpc::ServerContext* /*context*/, const api::Nothing* /*request*/,
@@ -113,17 +128,17 @@ class LinkingService final : public api::Linking::Service {
   RK_CHANGE(SendHome, "send-home", SendHomeRequest, Nothing)
 
   RealmCore& realm_;
-  const Recorder& recorder_;
+  const Auditor& auditor_;
   const std::filesystem::path& world_;
 };
 
 class GrpcServer final : public AdminServer, private api::Admin::Service {
  public:
-  GrpcServer(RealmCore& realm, Options options, AdminAddress address, Recorder recorder)
+  GrpcServer(RealmCore& realm, Options options, AdminAddress address, Auditor auditor)
       : realm_(realm),
         options_(std::move(options)),
         address_(std::move(address)),
-        recorder_(std::move(recorder)) {}
+        auditor_(std::move(auditor)) {}
 
   ~GrpcServer() override {
     acceptor_.reset();
@@ -137,6 +152,7 @@ class GrpcServer final : public AdminServer, private api::Admin::Service {
                   .RegisterService(this)
                   .RegisterService(&moderation_)
                   .RegisterService(&linking_)
+                  .RegisterService(&debugging_)
                   .BuildAndStart();
     if (server_ == nullptr) return Unavailable("cannot start the admin API");
     auto acceptor = Acceptor::Start(address_.path(), [this](int connection) {
@@ -169,7 +185,7 @@ class GrpcServer final : public AdminServer, private api::Admin::Service {
 
   grpc::Status Shutdown(grpc::ServerContext* context, const api::Nothing* /*request*/,
                         api::Nothing* /*reply*/) override {
-    return recorder_.Run(*context, "shutdown", [this] { return SaveAndEnd(); });
+    return auditor_.Run(*context, "shutdown", [this] { return SaveAndEnd(); });
   }
 
   absl::Status SaveAndEnd() {
@@ -221,9 +237,10 @@ class GrpcServer final : public AdminServer, private api::Admin::Service {
   RealmCore& realm_;
   const Options options_;
   const AdminAddress address_;
-  const Recorder recorder_;
-  ModerationService moderation_{realm_, recorder_};
-  LinkingService linking_{realm_, recorder_, options_.world};
+  const Auditor auditor_;
+  ModerationService moderation_{realm_, auditor_};
+  LinkingService linking_{realm_, auditor_, options_.world};
+  DebuggingService debugging_{realm_, auditor_};
   const Time started_ = realm_.node.clock->Now();
   std::unique_ptr<grpc::Server> server_;
   std::unique_ptr<Acceptor> acceptor_;
@@ -238,7 +255,7 @@ absl::StatusOr<std::unique_ptr<AdminServer>> AdminServer::Start(RealmCore& realm
   RK_ASSIGN_OR_RETURN(AdminAddress address, AdminAddress::Of(options.world));
   RK_ASSIGN_OR_RETURN(auto logbook, verbs::LogbookOf(realm));
   auto server = std::make_unique<GrpcServer>(realm, std::move(options), std::move(address),
-                                             Recorder(std::move(logbook)));
+                                             Auditor(std::move(logbook)));
   RK_RETURN_IF_ERROR(server->Listen());
   return server;
 }

@@ -14,8 +14,9 @@ class RealmCore;
 // The header in which a caller names its user, for the record of what admins did.
 inline constexpr const char* kUserHeader = "user-bin";
 
-// Serves proto/admin.proto, moderation.proto and link_admin.proto on the world's admin socket,
-// which only its owner can use, for as long as the object lives. Calls run on gRPC's threads.
+// Serves proto/admin.proto, debug.proto, moderation.proto and link_admin.proto on the world's admin
+// socket, which only its owner can use, for as long as the object lives. Calls run on gRPC's
+// threads.
 class AdminServer {
  public:
   struct Options {

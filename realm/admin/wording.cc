@@ -83,6 +83,10 @@ std::string Wording(std::string_view verb, const api::ObjectRequest& request) {
   return Line({verb, request.id()});
 }
 
+std::string Wording(std::string_view verb, const api::EvalRequest& request) {
+  return request.commit() ? Line({verb, request.dungeon(), request.code(), "--commit"}) : "";
+}
+
 std::string Wording(std::string_view verb, const api::SetRequest& request) {
   return Line({verb, request.id(), fmt::to_string(fmt::join(request.assignments(), " "))});
 }

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "proto/debug.pb.h"
 #include "proto/link_admin.pb.h"
 #include "proto/moderation.pb.h"
 
@@ -23,6 +24,7 @@ std::string Wording(std::string_view verb, const proto::admin::MoveRequest& requ
 std::string Wording(std::string_view verb, const proto::admin::ObjectRequest& request);
 std::string Wording(std::string_view verb, const proto::admin::SetRequest& request);
 std::string Wording(std::string_view verb, const proto::admin::InteractRequest& request);
+std::string Wording(std::string_view verb, const proto::admin::EvalRequest& request);
 std::string Wording(std::string_view verb, const proto::admin::AccountRequest& request);
 std::string Wording(std::string_view verb, const proto::admin::SanctionRequest& request);
 std::string Wording(std::string_view verb, const proto::admin::IgnoreRequest& request);

@@ -33,6 +33,19 @@ Result DescribePlayers(const RealmCore& realm, const players::Lobby& lobby) {
   return Json::Array(rows).text();
 }
 
+// Without the detail, whose arguments and prints may be what players have said in private.
+Result DescribeFailures(const proto::admin::ErrorsReply& errors) {
+  Json rows = Json::Array();
+  for (const proto::admin::ErrorsReply::Line& line : errors.lines()) {
+    rows.Add(Json::Object({{"where", line.latest().where()},
+                           {"count", line.count()},
+                           {"last_ms", line.last_ms()},
+                           {"dungeon", line.dungeon()},
+                           {"message", line.latest().message()}}));
+  }
+  return std::move(rows).text();
+}
+
 Json DescribeNode(const Cluster::Member& member) {
   return Json::Object(
       {{"name", member.record.name()},
@@ -59,6 +72,7 @@ void Boards::Produce(Time now) {
   std::map<std::string, const BridgeFunction*> producers{
       {"dungeons", {}}, {"online", {}}, {"realm", {}}};
   if (!catalog->logic().links.empty()) producers["links"] = nullptr;
+  if (!realm_.node.failures.empty()) producers["errors"] = nullptr;
   for (const BridgeFunction& function : catalog->logic().bridge_functions) {
     if (function.kind == BridgeFunction::kBoard) producers[function.name] = &function;
   }
@@ -78,6 +92,8 @@ void Boards::Produce(const std::string& name, const BridgeFunction* function, Ti
     inbox_.AskLobby([&realm = realm_](auto& lobby) { return DescribePlayers(realm, lobby); }, post);
   } else if (name == "links") {
     inbox_.AskForLinks(post);
+  } else if (name == "errors") {
+    post(DescribeFailures(realm_.ScriptFailures()));
   } else if (name == "realm") {
     post(DescribeRealm(now));
   } else {

@@ -76,6 +76,8 @@ proto::NodeReport Reporter::Describe() {
   proto::NodeReport report = DescribeNode();
   for (const std::shared_ptr<Port>& port : residents_.Dungeons())
     *report.add_dungeons() = DescribeDungeon(*port);
+  proto::admin::ErrorsReply errors = realm_.node.failures.Own(view_.NameOf(self_));
+  if (!errors.lines().empty()) *report.mutable_errors() = std::move(errors);
   return report;
 }
 
@@ -93,6 +95,8 @@ void Reporter::Take(uint32_t node, proto::NodeReport report) {
     realm_.state.parked_objects = report.parked_objects();
     realm_.state.is_depot_full = report.is_depot_full();
   }
+  if (report.has_errors() && node != self_) realm_.node.failures.SetForeign(node, report.errors());
+  report.clear_errors();
   report.clear_dungeons();
   view_.SetReport(node, std::move(report));
 }

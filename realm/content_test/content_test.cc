@@ -70,6 +70,7 @@ class Suite final : public Bench {
       const Line where = failure->where.value_or(Line{file});
       result.failure = {(directory_ / where.file).string(), where.number, 1,
                         Printable(failure->what)};
+      result.detail = std::move(failure->detail);
     }
     return result;
   }

@@ -22,6 +22,8 @@ struct Result {
   // Empty for what a file does outside its tests.
   std::string name;
   std::optional<Diagnostic> failure;
+  // If that is a handler's, see Output::detail.
+  std::string detail;
   // By the test and by scripts, each after its file and line.
   std::vector<std::string> printed;
 };

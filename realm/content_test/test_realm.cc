@@ -163,7 +163,7 @@ void TestRealm::Collect(const Output& output) {
     case Output::kFailure:
       const size_t colon = output.topic.rfind(':');
       Fail({script::Line{output.topic.substr(0, colon), std::stoi(output.topic.substr(colon + 1))},
-            output.text});
+            output.text, /*overran=*/false, /*traceback=*/{}, output.detail});
   }
 }
 

@@ -109,20 +109,20 @@ absl::StatusOr<CatalogReading> ReadCatalog(const fs::path& directory,
     return Invalid("the world's files have mistakes, so nothing was reloaded:\n{}",
                    fmt::join(reading.warnings, "\n"));
   }
-  if (realm.cluster != nullptr) {
+  if (realm.cluster != nullptr)
     RK_RETURN_IF_ERROR(Within("nothing was reloaded", common.CheckFields(world.prototypes)));
-    reading.sources = PackSources(read, world, options.other_dungeons);
-  }
-  RK_ASSIGN_OR_RETURN(reading.catalog, Catalog::Create(read.types, std::move(world.prototypes),
-                                                       &present, LogicOf(read, world)));
+  reading.sources = PackSources(read, world, options.other_dungeons);
+  RK_ASSIGN_OR_RETURN(reading.catalog,
+                      Catalog::Create(read.types, std::move(world.prototypes), &present,
+                                      RecordableLogicOf(read, world, reading.sources)));
   return reading;
 }
 
 }  // namespace
 
 absl::StatusOr<BootReading> ReadForBoot(const fs::path& directory,
-                                        const PropertyRegistry& properties, const SavedRealm& saved,
-                                        bool is_for_cluster) {
+                                        const PropertyRegistry& properties,
+                                        const SavedRealm& saved) {
   RK_ASSIGN_OR_RETURN(const WorldTypes read, ReadTypes(directory, properties, saved.catalog()));
   PrintDiagnostics(read.diagnostics);
   if (read.types == nullptr) {
@@ -140,9 +140,10 @@ absl::StatusOr<BootReading> ReadForBoot(const fs::path& directory,
   ReportFilesLeftAlone(directory, world, records);
 
   BootReading reading;
-  if (is_for_cluster) reading.sources = PackSources(read, world, options.other_dungeons);
-  RK_ASSIGN_OR_RETURN(reading.catalog, Catalog::Create(read.types, std::move(world.prototypes),
-                                                       saved.catalog(), LogicOf(read, world)));
+  reading.sources = PackSources(read, world, options.other_dungeons);
+  RK_ASSIGN_OR_RETURN(reading.catalog,
+                      Catalog::Create(read.types, std::move(world.prototypes), saved.catalog(),
+                                      RecordableLogicOf(read, world, reading.sources)));
   reading.settings = std::move(world.settings);
   reading.plans = std::move(world.plans);
   return reading;

@@ -17,7 +17,7 @@ namespace realmkeep {
 struct BootReading {
   Settings settings;
   std::shared_ptr<const Catalog> catalog;
-  // Only for a cluster.
+  // See PackSources.
   std::string sources;
   // Of the dungeons that `saved` does not have.
   std::map<std::string, DungeonPlan> plans;
@@ -25,8 +25,8 @@ struct BootReading {
 
 // It logs its progress, and prints the mistakes in the files to standard error.
 absl::StatusOr<BootReading> ReadForBoot(const std::filesystem::path& directory,
-                                        const PropertyRegistry& properties, const SavedRealm& saved,
-                                        bool is_for_cluster);
+                                        const PropertyRegistry& properties,
+                                        const SavedRealm& saved);
 
 // Sets `read_plan` and `read_catalog`. It needs `setup.store`.
 void SetFileReaders(const std::filesystem::path& directory, const PropertyRegistry& properties,

@@ -3,6 +3,7 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <clocale>
 #include <cstdlib>
 #include <future>
 #include <thread>
@@ -13,6 +14,7 @@
 #include "realm/admin/calls.h"
 #include "realm/admin/server.h"
 #include "realm/bridge/bridge.h"
+#include "realm/console/terminal.h"
 #include "realm/daemon/auto_reload.h"
 #include "realm/daemon/join_cluster.h"
 #include "realm/daemon/node_life.h"
@@ -21,6 +23,7 @@
 #include "realm/daemon/stop_signal.h"
 #include "realm/daemon/watchdog.h"
 #include "realm/gateway/gateway.h"
+#include "realm/replay/command.h"
 #include "realm/world/secret.h"
 #include "realm/world/world.h"
 #include "task/thread.h"
@@ -172,9 +175,31 @@ absl::Status Serve(const std::string& directory, const NodeOptions& node, bool w
   return status;
 }
 
+// `argv` begins with "--replay", which stands where the program's name would.
+int RunReplay(int argc, char** argv, const PropertyRegistry& properties) {
+  CLI::App app("Does as `realmctl replay`, with this program's properties.", "--replay");
+  replay::Options options{.world = "."};
+  replay::AddOptions(app, options);
+  app.add_option("-w,--world", options.world, "For --edited; default: the current folder")
+      ->type_name("DIR");
+  app.add_flag("--json", options.json, "Answer with one JSON value");
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : 2;
+  }
+  // Only this locale knows how wide a world's text is.
+  std::setlocale(LC_CTYPE, "C.UTF-8");
+  const absl::Status status = replay::Run(options, properties);
+  if (!status.ok()) console::NoteLines(MessageOf(status));
+  return status.ok() ? 0 : 1;
+}
+
 }  // namespace
 
 int RunDaemon(int argc, char** argv, const DaemonOptions& options) {
+  if (argc > 1 && std::string_view(argv[1]) == "--replay")
+    return RunReplay(argc - 1, argv + 1, options.properties);
   CLI::App app("Runs a Realmkeep world until SIGTERM or SIGINT, and then saves it.");
   std::string directory;
   std::string threading;
@@ -194,7 +219,8 @@ int RunDaemon(int argc, char** argv, const DaemonOptions& options) {
   app.set_version_flag("--version", std::string(Version()));
   app.footer(
       "Example:\n  realmctl init my-world\n  realmd my-world\n"
-      "  realmctl -w my-world map town --watch    # in another terminal");
+      "  realmctl -w my-world map town --watch    # in another terminal\n"
+      "With --replay FILE as its first option, it replays a recording instead.");
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

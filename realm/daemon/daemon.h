@@ -17,7 +17,7 @@ struct DaemonOptions {
 };
 
 // All of realmd: reads its command line, boots the world, serves realmctl, and on SIGTERM or SIGINT
-// saves. Returns the exit code for main.
+// saves. With --replay it does as `realmctl replay` instead. Returns the exit code for main.
 int RunDaemon(int argc, char** argv, const DaemonOptions& options = {});
 
 }  // namespace realmkeep

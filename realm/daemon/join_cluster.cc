@@ -124,7 +124,7 @@ absl::StatusOr<BootReading> ReadAsFounder(const fs::path& directory,
     Log(Severity::kWarning,
         "no other node is up, so this node's files replace those that the cluster ran: {}", edits);
   }
-  return ReadForBoot(directory, properties, saved, /*is_for_cluster=*/true);
+  return ReadForBoot(directory, properties, saved);
 }
 
 absl::StatusOr<BootReading> ReadAsFollower(const fs::path& directory,
@@ -135,7 +135,8 @@ absl::StatusOr<BootReading> ReadAsFollower(const fs::path& directory,
   if (saved.catalog() == nullptr) return Damaged("other nodes are up, but no realm is saved");
   const std::string& sources = saved.realm().sources();
   BootReading reading;
-  RK_ASSIGN_OR_RETURN(reading.catalog, CompileSources(properties, *saved.catalog(), sources));
+  RK_ASSIGN_OR_RETURN(reading.catalog,
+                      CompileSources(properties, *saved.catalog(), sources, "cluster"));
 
   if (const std::string edits = NameOwnEdits(directory, own, saved); !edits.empty()) {
     Log(Severity::kWarning,
@@ -165,7 +166,7 @@ absl::StatusOr<cluster::ClusterSetup> MakeClusterSetup(const Settings::Cluster& 
   cluster::ClusterSetup setup{
       .compile =
           [properties](const proto::Catalog& saved, const std::string& sources) {
-            return CompileSources(properties, saved, sources);
+            return CompileSources(properties, saved, sources, "cluster");
           },
       .rebalances = settings.rebalance,
       .on_end = options.on_end};
@@ -214,7 +215,7 @@ absl::StatusOr<OpenedWorld> JoinCluster(const fs::path& directory,
       MakeClusterSetup(own.settings.cluster.value_or(Settings::Cluster()), properties, options));
   RK_RETURN_IF_ERROR(Within((directory / "state").string(), MakeStateFolder(directory)));
 
-  RealmSetup setup = MakeSetup(opened.settings);
+  RealmSetup setup = MakeSetup(directory, opened.settings);
   std::shared_ptr<cluster::Membership> membership;
   const auto join = [&]() -> absl::Status {
     RK_ASSIGN_OR_RETURN(const Database::Joined joined,

@@ -58,15 +58,14 @@ absl::StatusOr<OpenedWorld> OpenWorld(const fs::path& directory, const PropertyR
   {
     const absl::StatusOr<SavedRealm> saved = ReadSaved(directory);
     RK_RETURN_IF_ERROR(AboutState(directory, saved.status()));
-    RK_ASSIGN_OR_RETURN(BootReading read,
-                        ReadForBoot(directory, properties, *saved, /*is_for_cluster=*/false));
+    RK_ASSIGN_OR_RETURN(BootReading read, ReadForBoot(directory, properties, *saved));
     opened.settings = std::move(read.settings);
     opened.settings.threading = threading.value_or(opened.settings.threading);
 
     RK_RETURN_IF_ERROR(AboutState(directory, MakeStateFolder(directory)));
     absl::StatusOr<std::shared_ptr<Store>> store = OpenSqliteStore(StateFileOf(directory));
     RK_RETURN_IF_ERROR(AboutState(directory, store.status()));
-    RealmSetup setup = MakeSetup(opened.settings);
+    RealmSetup setup = MakeSetup(directory, opened.settings);
     setup.store = *std::move(store);
     SetFileReaders(directory, properties, setup);
     auto realm = BootRealm(setup, *saved, std::move(read.catalog), std::move(read.plans),
@@ -86,7 +85,7 @@ absl::Status MakeStateFolder(const fs::path& directory) {
   return Unavailable("cannot make its folder: {}", std::generic_category().message(errno));
 }
 
-RealmSetup MakeSetup(const Settings& settings) {
+RealmSetup MakeSetup(const fs::path& directory, const Settings& settings) {
   RealmSetup setup{.clock = MakeSystemClock()};
   setup.services = MakeDedicatedExecutor(setup.clock);
   setup.dungeons =
@@ -99,6 +98,8 @@ RealmSetup MakeSetup(const Settings& settings) {
   setup.calendar = settings.calendar;
   setup.reports_events = !settings.bridge_connect.empty();
   setup.keeps_traces = settings.trace_days > 0 && settings.trace_entries > 0;
+  setup.flight = settings.flight;
+  setup.world = directory;
   setup.threads = CoreCount();
   setup.admin_verbs = ApplyAdminVerb;
   return setup;

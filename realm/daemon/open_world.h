@@ -37,7 +37,7 @@ absl::StatusOr<OpenedWorld> OpenWorld(const std::filesystem::path& directory,
 // The steps that a node of a cluster takes too. The setup has no store and reads no files. The last
 // step starts what keeps records beside the realm.
 absl::Status MakeStateFolder(const std::filesystem::path& directory);
-RealmSetup MakeSetup(const Settings& settings);
+RealmSetup MakeSetup(const std::filesystem::path& directory, const Settings& settings);
 absl::Status FinishOpening(const std::filesystem::path& directory, OpenedWorld& opened);
 
 }  // namespace realmkeep

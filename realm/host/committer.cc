@@ -33,7 +33,9 @@ bool Committer::IsErasing(ObjectId id) const {
 Time Committer::NextDue() {
   if (post_.needs_commit() || !on_durable_.empty() || !for_registrar_.empty())
     return dungeon_.now();
-  if (!dungeon_.core.funnel.dirty() && !letters_.dirty() && !directory_.has_rows()) return kNever;
+  const DungeonCore& core = dungeon_.core;
+  if (!core.funnel.dirty() && !core.overruns.dirty() && !letters_.dirty() && !directory_.has_rows())
+    return kNever;
   if (!dungeon_.in_play()) return dungeon_.now();
   if (due_ == kNever) due_ = dungeon_.now() + node_.save_interval;
   return due_;

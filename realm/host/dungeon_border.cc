@@ -7,17 +7,15 @@
 
 #include "base/phrasebook.h"
 #include "base/text.h"
-#include "dungeon/command/newcomer.h"
-#include "dungeon/events.h"
 #include "dungeon/objects/character.h"
 #include "dungeon/rules/letters.h"
 #include "dungeon/rules/parcels.h"
-#include "dungeon/rules/spawn.h"
 #include "dungeon/save/blueprint.h"
 #include "dungeon/save/object_codec.h"
 #include "dungeon/schema/services.h"
 #include "proto/fields.h"
 #include "proto/serialized.h"
+#include "realm/host/activations.h"
 #include "realm/host/parked_edit.h"
 #include "realm/store/saved_realm.h"
 
@@ -214,7 +212,7 @@ void DungeonBorder::Receive(DungeonId sender, std::string_view payload) {
   if (delivery.has_letters()) return letters_.OnBatch(sender, delivery.letters());
   if (delivery.has_answer()) return letters_.OnAnswer(delivery.answer(), dungeon_.now());
   has_arrivals_ = true;
-  if (delivery.has_new_character()) return MakeCharacter(delivery.new_character());
+  if (delivery.has_new_character()) return Welcome(delivery.new_character());
 
   ReceiveTraveller(sender, delivery, payload.size());
 }
@@ -246,35 +244,25 @@ void DungeonBorder::ReceiveTraveller(DungeonId sender, proto::Delivery& delivery
 // A blueprint comes from this process or from a checksummed store, so only a bug can spoil one.
 // Going on would acknowledge it and lose the traveller; dying leaves it in the journal.
 void DungeonBorder::Admit(const proto::Delivery& delivery) {
-  dungeon_.Activate([&] {
+  const auto arrive = [&] {
     const absl::StatusOr<size_t> objects = dungeon_.core.travel.Arrive(delivery);
     if (!objects.ok()) {
       const absl::Status why = Within("an arrival in " + dungeon_.core.name(), objects.status());
       FailCheck(std::string(MessageOf(why)).c_str(), __FILE__, __LINE__);
     }
     counted_ += static_cast<int64_t>(*objects);
-  });
+  };
+  dungeon_.Activate(arrive,
+                    [&](proto::Trigger& trigger) { *trigger.mutable_arrival() = delivery; });
   Raise(dungeon_.gauges->arrivals);
 }
 
-void DungeonBorder::MakeCharacter(const proto::NewCharacter& wanted) {
-  const ObjectId id{wanted.id_high(), wanted.id_low()};
+void DungeonBorder::Welcome(const proto::NewCharacter& wanted) {
   absl::Status status;
-  dungeon_.Activate([&] {
-    const absl::StatusOr<GameObject> made =
-        SpawnWithId(dungeon_.core, wanted.prototype(), id, {wanted.x(), wanted.y(), wanted.z()});
-    status = made.status();
-    if (!status.ok()) return Forget(id);
-    if (wanted.has_stamp() && *made) {
-      DungeonCore& core = dungeon_.core;
-      core.funnel.SetStamp(core.Resolve(*made), {wanted.stamp().login(), wanted.stamp().command()});
-    }
-    status = command::Outfit(*made, wanted.name());
-    dungeon_.core.travel.Usher(*made);
-    if (wanted.is_first() && *made)
-      dungeon_.core.dispatcher.Tell(FirstEntered{*made}, made->position());
-  });
-  SendReceipt(id, status.ok() ? Reply::Result(proto::InputResult()) : status);
+  dungeon_.Activate([&] { status = MakeCharacter(dungeon_.core, wanted); },
+                    [&](proto::Trigger& trigger) { *trigger.mutable_new_character() = wanted; });
+  SendReceipt({wanted.id_high(), wanted.id_low()},
+              status.ok() ? Reply::Result(proto::InputResult()) : status);
 }
 
 void DungeonBorder::SendReceipt(ObjectId id, const Reply::Result& result) {
@@ -351,6 +339,10 @@ void DungeonBorder::Show(const Output& output) {
   if (output.kind == Output::kTell && IsCharacter(output.object)) {
     return seats_.Tell(output.object, output.text, output.voice);
   }
+  if (output.kind == Output::kFailure) {
+    seats_.OnFailure(output);
+    probes_.OnFailure(output);
+  }
   if (node_.on_output) return node_.on_output(dungeon_.core, output);
   if (output.kind == Output::kEmit) {
     return node_.telemetry.Emit({output.topic, output.text, /*is_scripts=*/true},
@@ -368,7 +360,11 @@ void DungeonBorder::Record(TraceEvent&& event) {
 // An answer may pass the bound on waiting letters, as there is only one to each question.
 void DungeonBorder::Deliver(ObjectId id, const proto::Letter& letter) {
   std::optional<proto::Letter> answer;
-  dungeon_.Activate([&] { answer = OpenLetter(dungeon_.core.Find(id), letter); });
+  dungeon_.Activate([&] { answer = OpenLetter(dungeon_.core.Find(id), letter); },
+                    [&](proto::Trigger& trigger) {
+                      SetId(id, *trigger.mutable_object());
+                      *trigger.mutable_letter() = letter;
+                    });
   if (answer) letters_.Write({letter.sender_high(), letter.sender_low()}, *std::move(answer));
 }
 

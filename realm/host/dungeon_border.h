@@ -2,6 +2,7 @@
 
 #include "dungeon/objects/state_quota.h"
 #include "realm/host/committer.h"
+#include "realm/host/probes.h"
 #include "realm/host/seats.h"
 
 namespace realmkeep {
@@ -11,14 +12,15 @@ namespace realmkeep {
 class DungeonBorder final : public Border, public LetterDesk::Recipients {
  public:
   DungeonBorder(HostedDungeon& dungeon, Node& node, RealmState& realm, PostOffice& post,
-                LetterDesk& letters, Committer& committer, Seats& seats)
+                LetterDesk& letters, Committer& committer, Seats& seats, Probes& probes)
       : dungeon_(dungeon),
         node_(node),
         realm_(realm),
         post_(post),
         letters_(letters),
         committer_(committer),
-        seats_(seats) {}
+        seats_(seats),
+        probes_(probes) {}
 
   // Opens an envelope, between activations.
   void Receive(DungeonId sender, std::string_view payload);
@@ -78,7 +80,7 @@ class DungeonBorder final : public Border, public LetterDesk::Recipients {
   void ReceiveTraveller(DungeonId sender, proto::Delivery& delivery, size_t bytes);
 
   void Admit(const proto::Delivery& delivery);
-  void MakeCharacter(const proto::NewCharacter& wanted);
+  void Welcome(const proto::NewCharacter& wanted);
   void SendReceipt(ObjectId id, const Reply::Result& result);
   void CountExit(DungeonId receiver);
   void Weigh(size_t arrived_bytes);
@@ -90,6 +92,7 @@ class DungeonBorder final : public Border, public LetterDesk::Recipients {
   LetterDesk& letters_;
   Committer& committer_;
   Seats& seats_;
+  Probes& probes_;
 
   // More than scripts may make here, so that a dungeon which they have filled can still be entered.
   StateQuota arrivals_{dungeon_.core.table, 2 * limits::kMaxScriptStateBytes};

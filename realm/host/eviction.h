@@ -4,8 +4,8 @@
 
 #include <utility>
 
-#include "dungeon/core.h"
 #include "dungeon/save/build_record.h"
+#include "realm/host/hosted_dungeon.h"
 
 namespace realmkeep {
 
@@ -15,8 +15,8 @@ class Eviction {
   Eviction(Natives natives, Destination exit)
       : natives_(std::move(natives)), exit_(std::move(exit)) {}
 
-  // Sends every outermost visitor to the exit when the present activation ends.
-  void Sweep(DungeonCore& core);
+  // Sends every outermost visitor to the exit in one activation.
+  void Sweep(HostedDungeon& dungeon);
 
   // Whether the last sweep found none, or the exit has refused them for good.
   bool over() const { return !found_any_ || !failure_.ok(); }
@@ -26,6 +26,7 @@ class Eviction {
   bool held_up() const { return held_up_; }
 
  private:
+  std::vector<ObjectId> FindVisitors(const ObjectTable& table) const;
   void OnOutcome(const absl::Status& outcome);
 
   Natives natives_;

@@ -3,15 +3,13 @@
 #include <utility>
 
 #include "base/phrasebook.h"
-#include "dungeon/events.h"
 #include "dungeon/objects/traits.h"
-#include "dungeon/rules/crossing.h"
 #include "dungeon/rules/stalled_timers.h"
 #include "dungeon/save/commit.h"
-#include "dungeon/save/environment_codec.h"
 #include "dungeon/save/swap_catalog.h"
 #include "proto/fields.h"
 #include "realm/control/rebuild_summary.h"
+#include "realm/host/activations.h"
 #include "realm/store/saved_realm.h"
 
 namespace realmkeep {
@@ -21,6 +19,8 @@ void Inputs::Apply(const proto::Input& input, Reply reply) {
   FollowReloads();
   if (input.has_stop() && node_.is_in_cluster()) return AskedToClose(input, std::move(reply));
   if (input.has_stop() || input.has_quit()) return BeginEnding(input, std::move(reply));
+  if (input.has_record()) return probes_.Record(input.record(), std::move(reply));
+  if (input.has_profile()) return probes_.Profile(input.profile(), std::move(reply));
   Reply::Result result = Perform(input);
   const bool succeeded = result.ok();
   if (reply.on_applied) reply.on_applied(std::move(result));
@@ -56,15 +56,10 @@ Reply::Result Inputs::Perform(const proto::Input& input) {
     case proto::Input::kBridgeCall:
       return CallBridgeFunction(input.bridge_call());
     case proto::Input::kBroadcast:
-      dungeon_.Activate([&, &heard = input.broadcast()] {
-        core.dispatcher.Tell(Broadcast{heard.topic(), heard.body()}, {});
-      });
+      ActivateFor(input, [&] { HearBroadcast(core, input); });
       break;
     case proto::Input::kPrivateDungeonAnswer:
-      dungeon_.Activate([&, &answer = input.private_dungeon_answer()] {
-        const absl::Status outcome = StatusOf(answer.failure());
-        core.Find(about).Send(DungeonAnswer{answer.dungeon(), answer.is_retirement(), outcome});
-      });
+      ActivateFor(input, [&] { HearPrivateDungeonAnswer(core, input); });
       break;
     case proto::Input::kMeasureRoom: {
       proto::InputResult outcome;
@@ -72,11 +67,11 @@ Reply::Result Inputs::Perform(const proto::Input& input) {
       return outcome;
     }
     case proto::Input::kInspection:
-      return Inspect(input.inspection());
+      return Inspect(input);
     case proto::Input::kSurrender:
-      return Surrender(input.surrender());
+      return Surrender(input);
     case proto::Input::kRebuild:
-      return Rebuild(input.rebuild());
+      return Rebuild(input);
     case proto::Input::kHandOver:
       return HandOver(input.hand_over());
     case proto::Input::kReload:
@@ -85,6 +80,8 @@ Reply::Result Inputs::Perform(const proto::Input& input) {
       break;
     case proto::Input::kStop:
     case proto::Input::kQuit:
+    case proto::Input::kRecord:
+    case proto::Input::kProfile:
     case proto::Input::kPrivateDungeonRequest:
     case proto::Input::kPetition:
       FailCheck("a dungeon performs no such Input", __FILE__, __LINE__);
@@ -99,14 +96,19 @@ void Inputs::FollowReloads() {
   while (std::shared_ptr<const Edition> next = edition_->next()) edition_ = std::move(next);
   seats_.Clear();
   SwapCatalog(dungeon_.core, edition_->catalog);
+  if (dungeon_.recorder != nullptr) dungeon_.recorder->AfterReload(dungeon_.clock.Read());
   CatchUp();
   if (dungeon_.core.timers.stalled_count() > 0) {
-    dungeon_.Activate([this] { ResumeTimers(dungeon_.core); });
+    dungeon_.Activate([this] { ResumeTimers(dungeon_.core); },
+                      [](proto::Trigger& trigger) { trigger.mutable_resume_timers(); });
   }
 }
 
 void Inputs::CatchUp() {
-  dungeon_.Activate([this] { CatchUpWithCatalog(dungeon_.core); });
+  if (IsBehindCatalog(dungeon_.core)) {
+    dungeon_.Activate([this] { CatchUpWithCatalog(dungeon_.core); },
+                      [](proto::Trigger& trigger) { trigger.mutable_catch_up(); });
+  }
   if (node_.telemetry.reports_events || node_.on_output)
     sweeps_.Follow(dungeon_.core, dungeon_.now());
 }
@@ -114,7 +116,11 @@ void Inputs::CatchUp() {
 Reply::Result Inputs::RunAdminVerb(const proto::Input& input) {
   if (!node_.admin_verbs) return Refused("this realm takes no admin's verbs");
   Reply::Result result = absl::InternalError("it failed; the daemon's log says why");
-  dungeon_.Activate([&] { node_.admin_verbs(dungeon_.core, input, result); });
+  const auto run = [&] { node_.admin_verbs(dungeon_.core, input, result); };
+  const proto::AdminVerb& verb = input.admin_verb();
+  const bool only_looks = verb.has_inspect() || verb.has_map() || verb.has_find_target() ||
+                          (verb.has_eval() && !verb.eval().commit());
+  only_looks ? dungeon_.Observe(run) : ActivateFor(input, run);
   return result;
 }
 
@@ -132,21 +138,19 @@ Reply::Result Inputs::CallBridgeFunction(const proto::Input::BridgeCall& call) {
   return NotFound("a reload has just taken it away");
 }
 
-Reply::Result Inputs::Inspect(const proto::Input::Inspection& inspection) {
+Reply::Result Inputs::Inspect(const proto::Input& input) {
   DungeonCore& core = dungeon_.core;
   if (!dungeon_.in_play() || dungeon_.port->full())
     return core.catalog->phrases().Refusal("link.no_landing");
   absl::Status verdict = absl::InternalError("the inspection has failed");
-  dungeon_.Activate([&] {
-    verdict = AskToEnterRealm(core, inspection.blueprint(), DestinationOf(inspection.at()).at);
-  });
+  ActivateFor(input, [&] { verdict = InspectTraveller(core, input); });
   RK_RETURN_IF_ERROR(verdict);
   return proto::InputResult();
 }
 
 // That an object is gone is a success, so that the asker hears once that is durable.
-Reply::Result Inputs::Surrender(const proto::Input::Surrender& surrender) {
-  const ObjectId id = IdOf(surrender.object());
+Reply::Result Inputs::Surrender(const proto::Input& input) {
+  const ObjectId id = IdOf(input.surrender().object());
   const Whereabouts whereabouts = border_.WhereIs(id);
   if (whereabouts == Whereabouts::kElsewhere) return Missed();
   proto::InputResult outcome;
@@ -155,35 +159,26 @@ Reply::Result Inputs::Surrender(const proto::Input::Surrender& surrender) {
   DungeonCore& core = dungeon_.core;
   if (core.table[core.table.Find(id)].is_cell) return Refused("{} is a cell", id.ToString());
   if (!dungeon_.in_play()) return Missed();
-  dungeon_.Activate([&] {
-    const GameObject object = core.Find(id);
-    surrender.with_compatriots() ? SurrenderWithCompatriots(core, object)
-                                 : core.travel.Surrender(object);
-  });
+  ActivateFor(input, [&] { SurrenderObject(core, input); });
   return outcome;
 }
 
-Reply::Result Inputs::Rebuild(const proto::Input::Rebuild& rebuild) {
-  const Revision revision{rebuild.built(), rebuild.wanted(), BoundsOf(rebuild.bounds()),
-                          rebuild.adopt()};
-  RK_ASSIGN_OR_RETURN(Environment environment, DecodeEnvironment(rebuild.environment()));
-  const auto is_free = [this](ObjectId id) { return directory_.EntryOf(id) == DungeonId::kNone; };
+Reply::Result Inputs::Rebuild(const proto::Input& input) {
+  DungeonCore& core = dungeon_.core;
+  const proto::Input::Rebuild& rebuild = input.rebuild();
   absl::StatusOr<RebuildSummary> summary = absl::InternalError("it failed; the log says why");
-  proto::Build built;
-  dungeon_.Activate([&] {
-    summary = rebuild.dry_run() ? RehearseRebuild(dungeon_.core, revision, is_free)
-                                : RebuildDungeon(dungeon_.core, revision, built);
-  });
-  RK_RETURN_IF_ERROR(summary.status());
-  if (!rebuild.dry_run()) {
-    dungeon_.core.saved_title = rebuild.title();
-    if (environment != dungeon_.core.environment()) {
-      // Clients learn of it as a scene begins.
-      seats_.Clear();
-      dungeon_.core.SetEnvironment(std::move(environment));
-    }
-    committer_.Remember(built);
+  if (rebuild.dry_run()) {
+    const auto is_free = [this](ObjectId id) { return directory_.EntryOf(id) == DungeonId::kNone; };
+    dungeon_.Observe([&] { summary = RehearseRebuild(core, RevisionOf(rebuild), is_free); });
+  } else {
+    const Environment before = core.environment();
+    proto::Build built;
+    ActivateFor(input, [&] { summary = ApplyRebuild(core, rebuild, built); });
+    if (summary.ok()) committer_.Remember(built);
+    // Clients learn of it as a scene begins.
+    if (core.environment() != before) seats_.Clear();
   }
+  RK_RETURN_IF_ERROR(summary.status());
   proto::InputResult outcome;
   *outcome.mutable_rebuilt() = ToReply(*summary);
   return outcome;

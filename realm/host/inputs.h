@@ -25,7 +25,7 @@ class Inputs {
 
   // `edition` is the one whose catalog the dungeon has.
   Inputs(HostedDungeon& dungeon, Node& node, const Directory& directory, PostOffice& post,
-         Committer& committer, DungeonBorder& border, Seats& seats, Sweeps& sweeps,
+         Committer& committer, DungeonBorder& border, Seats& seats, Sweeps& sweeps, Probes& probes,
          std::shared_ptr<const Edition> edition)
       : dungeon_(dungeon),
         node_(node),
@@ -35,6 +35,7 @@ class Inputs {
         border_(border),
         seats_(seats),
         sweeps_(sweeps),
+        probes_(probes),
         edition_(std::move(edition)) {}
 
   void Apply(const proto::Input& input, Reply reply);
@@ -48,13 +49,19 @@ class Inputs {
   std::optional<uint32_t> next_node() const { return next_node_; }
 
  private:
+  // Runs `work` as the activation that `input` has set off.
+  template <class Work>
+  void ActivateFor(const proto::Input& input, Work work) {
+    dungeon_.Activate(work, [&](proto::Trigger& trigger) { *trigger.mutable_input() = input; });
+  }
+
   void FollowReloads();
   Reply::Result Perform(const proto::Input& input);
   Reply::Result RunAdminVerb(const proto::Input& input);
   Reply::Result CallBridgeFunction(const proto::Input::BridgeCall& call);
-  Reply::Result Inspect(const proto::Input::Inspection& inspection);
-  Reply::Result Surrender(const proto::Input::Surrender& surrender);
-  Reply::Result Rebuild(const proto::Input::Rebuild& rebuild);
+  Reply::Result Inspect(const proto::Input& input);
+  Reply::Result Surrender(const proto::Input& input);
+  Reply::Result Rebuild(const proto::Input& input);
   Reply::Result HandOver(const proto::Input::HandOver& request);
   void AskedToClose(const proto::Input& input, Reply reply);
   void BeginEnding(const proto::Input& input, Reply reply);
@@ -67,6 +74,7 @@ class Inputs {
   DungeonBorder& border_;
   Seats& seats_;
   Sweeps& sweeps_;
+  Probes& probes_;
   std::shared_ptr<const Edition> edition_;
   std::unique_ptr<Ending> ending_;
   std::optional<uint32_t> next_node_;

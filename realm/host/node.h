@@ -3,10 +3,13 @@
 #include <atomic>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "dungeon/border/border.h"
 #include "realm/host/lobby_line.h"
+#include "realm/recorder/flight_archive.h"
+#include "realm/recorder/flight_settings.h"
 #include "realm/store/journal.h"
 #include "realm/telemetry/output_log.h"
 #include "realm/telemetry/telemetry.h"
@@ -51,9 +54,14 @@ struct Node {
   // In a cluster: when its lease may have run out, and others may be running its dungeons.
   const std::shared_ptr<const std::atomic<Time>> plays_until;
 
+  // Nothing if the flight recorder is off.
+  const std::optional<FlightSettings> flight;
+
   Journal journal;
   Telemetry telemetry;
   OutputLog output_log;
+  FailureTally failures;
+  FlightArchive flight_archive;
   LobbyLine lobby;
   // The file for the chat log, reports and what admins did. It is set before the lobby starts, and
   // with none those are not kept.

@@ -49,7 +49,7 @@ Reply::Result EditInPassing(HostedDungeon& dungeon, const proto::Traveller& trav
   proto::Input verb;
   RK_CHECK(verb.ParseFromString(traveller.edit()));
   const auto activate = [&](const auto& work) {
-    dungeon.Activate([&] {
+    dungeon.ActivateUnrecordable("an edit of a parked object", [&] {
       work();
       // No transfer that a handler starts may put it into play.
       if (const Slot slot = core.table.Find(root); slot != kNoSlot)

@@ -8,6 +8,7 @@
 #include "dungeon/save/commit.h"
 #include "proto/fields.h"
 #include "realm/control/closer.h"
+#include "realm/host/activations.h"
 #include "realm/store/saved_realm.h"
 
 namespace realmkeep {
@@ -26,16 +27,18 @@ DungeonRunner::DungeonRunner(Node& node, RealmState& realm, const proto::Dungeon
                .time = {node.time.zero + Duration(record.clock_lag_us()), node.time.unix_epoch},
                .clock = TurnClock(*node.clock),
                .core = DungeonCore({IdOf(record), record.name(), node.boot, record.is_private()},
-                                   edition->catalog, border_),
+                                   edition->catalog, recorded_border_),
                .gauges = std::move(stay.gauges),
                .epoch = stay.epoch},
       post_(dungeon_.port, *realm.directory, node.post_room),
       letters_(IdOf(record), post_, *realm.directory, border_),
       committer_(dungeon_, node, realm, post_, letters_),
       seats_(dungeon_, node.lobby),
-      border_(dungeon_, node, realm, post_, letters_, committer_, seats_),
+      probes_(dungeon_, node),
+      border_(dungeon_, node, realm, post_, letters_, committer_, seats_, probes_),
+      recorded_border_(border_, dungeon_.recorder),
       inputs_(dungeon_, node, *realm.directory, post_, committer_, border_, seats_, sweeps_,
-              std::move(edition)) {
+              probes_, std::move(edition)) {
   dungeon_.core.dispatcher.ShowRunningIn(dungeon_.gauges->handler);
   dungeon_.core.reports_events = node.telemetry.reports_events;
   dungeon_.core.keeps_traces = node.telemetry.keeps_traces;
@@ -61,7 +64,7 @@ void DungeonRunner::Build(const DungeonPlan& plan, const proto::RealmCommit& cre
   RK_CHECK(!released_ && dungeon_.core.object_count() == 0);
   dungeon_.core.random_source = Random(Random(seed_).Next());
   proto::Build build;
-  dungeon_.Activate([&] { BuildDungeon(dungeon_.core, plan, build); });
+  dungeon_.ActivateUnrecordable("the build", [&] { BuildDungeon(dungeon_.core, plan, build); });
   Publish();
   committer_.Remember(build);
   committer_.CommitFirst(creation);
@@ -81,6 +84,7 @@ Time DungeonRunner::RunTurn() {
   gauges.turn_began.store(began, std::memory_order_relaxed);
   if (dungeon_.phase == Phase::kNew) {
     dungeon_.phase = Phase::kPlaying;
+    probes_.StartFlightRecorder();
     inputs_.CatchUp();
   }
   const bool idle = RunActivations();
@@ -89,6 +93,7 @@ Time DungeonRunner::RunTurn() {
   const bool leaves = inputs_.next_node() && !port()->is_pinned();
   if (leaves) seats_.Clear();
   const Time seats_due = seats_.Flush();
+  const Time probes_due = probes_.Tend();
   Publish();
   const Time commit_due = leaves ? kNever : CommitIfDue();
 
@@ -106,7 +111,7 @@ Time DungeonRunner::RunTurn() {
   const Time resend_due = node_.is_in_cluster() ? post_.FollowReceivers(dungeon_.now()) : kNever;
   if (!idle) return dungeon_.now();
   return std::min({NextTimer(), NextSweep(), NextLetter(), commit_due, eviction_due, seats_due,
-                   reopen_due_, resend_due});
+                   probes_due, reopen_due_, resend_due});
 }
 
 // Timers, letters and Tasks alternate, so that none can starve the others.
@@ -122,7 +127,7 @@ bool DungeonRunner::RunActivations() {
       Raise(gauges.timers);
       Raise(gauges.timer_lateness_us, (clock.now() - due).count());
       node_.telemetry.timer_lateness.Add(clock.now() - due);
-      dungeon_.core.FireTimer(clock.now());
+      dungeon_.FireTimer();
     }
     const bool writes = NextLetter() <= clock.now();
     if (writes) letters_.Work(clock.now());
@@ -141,15 +146,18 @@ Time DungeonRunner::SendVisitorsAway() {
   Inputs::Ending* const ending = inputs_.ending();
   if (ending == nullptr) return kNever;
   if (std::optional<Eviction>& eviction = ending->eviction) {
-    dungeon_.Activate([&] { eviction->Sweep(dungeon_.core); });
+    eviction->Sweep(dungeon_);
     if (!eviction->over()) {
       return dungeon_.now() + Milliseconds(eviction->held_up() ? limits::kJournalFullRetryMs : 0);
     }
   }
   // So no character is ever in a stopped dungeon, or in one that is deleted.
-  if (border_.TakeHasArrivals())
+  if (border_.TakeHasArrivals()) {
+    const bool are_logging_out = dungeon_.phase == Phase::kQuitting;
     dungeon_.Activate(
-        [this] { ParkCharacters(dungeon_.core, dungeon_.phase == Phase::kQuitting); });
+        [&] { ParkCharacters(dungeon_.core, are_logging_out); },
+        [&](proto::Trigger& trigger) { trigger.set_park_characters(are_logging_out); });
+  }
   return kNever;
 }
 
@@ -194,6 +202,7 @@ proto::InputResult DungeonRunner::Outcome() {
 }
 
 Time DungeonRunner::Finish() {
+  probes_.EndAll();
   inputs_.ending()->reply.on_applied(Outcome());
   return kFinished;
 }
@@ -215,6 +224,7 @@ Time DungeonRunner::AnswerCloser() {
 // What is left in the mailbox follows it. Its outbox does not wait: the next node sends that again.
 Time DungeonRunner::Leave(uint32_t next_node) {
   port()->set_here(false);
+  probes_.EndAll();
   committer_.CommitLast(next_node);
   post_.Leave();
   if (keeps_clock_) node_.journal.KeepClock(-1);

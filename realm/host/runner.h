@@ -5,6 +5,7 @@
 
 #include "realm/control/registrar_parts.h"
 #include "realm/host/inputs.h"
+#include "realm/recorder/recorded_border.h"
 #include "realm/telemetry/meter.h"
 
 namespace realmkeep {
@@ -77,7 +78,9 @@ class DungeonRunner final : public Addressee, public HeldDungeon {
   LetterDesk letters_;
   Committer committer_;
   Seats seats_;
+  Probes probes_;
   DungeonBorder border_;
+  RecordedBorder recorded_border_;
   Sweeps sweeps_;
   Inputs inputs_;
   Meter meter_;

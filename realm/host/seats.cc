@@ -1,7 +1,11 @@
 #include "realm/host/seats.h"
 
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_split.h>
+
 #include <algorithm>
 
+#include "base/text.h"
 #include "dungeon/command/command.h"
 #include "dungeon/display/panel.h"
 #include "dungeon/display/panel_watch.h"
@@ -10,9 +14,9 @@
 #include "dungeon/interaction/fights.h"
 #include "dungeon/interaction/manager.h"
 #include "dungeon/kit/utterance.h"
-#include "dungeon/objects/character.h"
 #include "proto/fields.h"
 #include "proto/serialized.h"
+#include "realm/host/activations.h"
 
 namespace realmkeep {
 namespace {
@@ -33,38 +37,24 @@ bool AnswersErrand(News::Kind kind) {
          kind == News::kMissed;
 }
 
-// Handlers may remove it, but no transfer that they start wins over its parking.
-void RaiseLoggedOut(DungeonCore& core, Slot slot) {
-  if (core.table.live(slot))
-    core.dispatcher.Tell(LoggedOut{core.Handle(slot)}, core.table.at(slot));
+proto::Trigger& Of(ObjectId character, proto::Trigger& trigger) {
+  SetId(character, *trigger.mutable_object());
+  return trigger;
 }
 
-// One that holds another must not take it out of play.
-void ParkAlone(DungeonCore& core, Slot slot) {
-  RaiseLoggedOut(core, slot);
-  if (!core.table.live(slot)) return;
-  for (const Slot inner : core.tree.Subtree(slot)) {
-    if (inner != slot && IsCharacter(core.table[inner].id)) {
-      core.funnel.Move(inner, {.at = core.table.at(inner)});
-    }
-  }
-  core.travel.Expel(core.Handle(slot), std::nullopt, nullptr);
+void DescribeCommand(const command::Command& command, std::span<const ObjectId> objects,
+                     proto::Trigger::Command& out) {
+  out.set_verb(command.words.verb);
+  out.set_text(command.words.text);
+  out.set_role(static_cast<uint32_t>(command.role));
+  out.set_sight(command.sight);
+  for (const ObjectId id : objects) SetId(id, *out.add_objects());
+  if (command.addressee) SetId(command.addressee, *out.mutable_addressee());
+  if (command.serial != 0) out.set_serial(command.serial);
+  if (command.held_ms != 0) out.set_held_ms(command.held_ms);
 }
 
 }  // namespace
-
-void ParkCharacters(DungeonCore& core, bool are_logging_out) {
-  std::vector<Slot> characters;
-  for (Slot slot = 0; slot < core.table.slot_count(); ++slot) {
-    if (IsCharacter(core.table[slot].id) && core.table.live(slot)) characters.push_back(slot);
-  }
-  if (are_logging_out) {
-    for (const Slot slot : characters) RaiseLoggedOut(core, slot);
-    std::erase_if(characters, [&](Slot slot) { return !core.table.live(slot); });
-  }
-  for (const Slot slot : characters) core.funnel.Move(slot, {.at = core.table.at(slot)});
-  for (const Slot slot : characters) core.travel.Expel(core.Handle(slot), std::nullopt, nullptr);
-}
 
 Seats::Seats(HostedDungeon& dungeon, LobbyLine& lobby) : dungeon_(dungeon), lobby_(lobby) {}
 Seats::~Seats() = default;
@@ -123,21 +113,23 @@ void Seats::Take(ObjectId character, const proto::PlayerInput& input) {
   }
   if (panels_ != nullptr) panels_->Add(character, request.role());
   // Whoever held an input down is gone.
-  if (request.is_first()) dungeon_.Activate([&] { interaction::Release(core.Find(character)); });
+  if (request.is_first()) {
+    dungeon_.Activate(
+        [&] { interaction::Release(core.Find(character)); },
+        [&](proto::Trigger& trigger) { Of(character, trigger).mutable_release_inputs(); });
+  }
   if (!seat.screen) {
     if (replicator_ == nullptr)
       replicator_ = std::make_unique<ghost::Replicator>(core, panels_.get());
     replicator_->Add({character, seat.scene, seat.sight, request.answered()});
   } else if (request.is_newcomer()) {
-    dungeon_.Activate([&] { Draw(core.Find(character), seat); });
+    dungeon_.Observe([&] { Draw(core.Find(character), seat); });
   } else {
-    dungeon_.Activate([&] { ReportSituation(core.Find(character), seat); });
+    dungeon_.Observe([&] { ReportSituation(core.Find(character), seat); });
   }
   if (request.is_login()) {
-    dungeon_.Activate([&] {
-      if (const GameObject player = core.Find(character))
-        core.dispatcher.Tell(LoggedIn{player}, player.position());
-    });
+    dungeon_.Activate([&] { LogIn(core, character); },
+                      [&](proto::Trigger& trigger) { Of(character, trigger).mutable_log_in(); });
   }
   Report(News::kDone, character);
 }
@@ -164,25 +156,20 @@ void Seats::Perform(ObjectId id, const proto::PlayerInput& input) {
                            .addressee = IdOf(order.addressee()),
                            .serial = order.serial(),
                            .held_ms = order.held_ms()};
+  std::vector<ObjectId> named;
   for (const uint32_t index : order.ghosts()) {
     const bool of_this_scene = replicator_ != nullptr && order.scene() == seat->scene;
     command.objects.push_back(of_this_scene ? replicator_->Resolve(id, index, order.seen())
                                             : GameObject());
+    named.push_back(command.objects.back().id());
   }
 
-  absl::Status status;
-  bool moved = false;
   const auto told = std::ssize(news_);
-  commander_ = id;
-  dungeon_.Activate([&] {
-    if (command.words.verb.empty()) return;
-    const GameObject character = core.Find(id);
-    const Position before = character.position();
-    if (command.words.verb == "look" && command.words.text.empty()) Draw(character, *seat);
-    status = command::Obey(character, command);
-    moved = character.position() != before;
-  });
-  commander_ = {};
+  if (command.words.verb == "look" && command.words.text.empty())
+    dungeon_.Observe([&] { Draw(core.Find(id), *seat); });
+  bool moved = false;
+  const absl::Status status =
+      command.words.verb.empty() ? absl::OkStatus() : Obey(id, command, named, moved);
   CheckGuesses(id, input);
   if (absl::IsUnimplemented(status)) {
     Report(News::kHandedBack, id, order.verb() + ' ' + order.text(), order.number());
@@ -193,7 +180,7 @@ void Seats::Perform(ObjectId id, const proto::PlayerInput& input) {
     // The map goes first, or it would push what the step led to off the screen.
     const auto said = std::ssize(news_);
     auto drawn = said;
-    dungeon_.Activate([&] {
+    dungeon_.Observe([&] {
       const GameObject character = core.Find(id);
       Draw(character, *seat);
       drawn = std::ssize(news_);
@@ -202,10 +189,48 @@ void Seats::Perform(ObjectId id, const proto::PlayerInput& input) {
     });
     std::rotate(news_.begin() + told, news_.begin() + said, news_.begin() + drawn);
   } else if (Find(id) != nullptr && seat->screen) {
-    dungeon_.Activate([&] { ReportSituation(core.Find(id), *seat); });
+    dungeon_.Observe([&] { ReportSituation(core.Find(id), *seat); });
   }
   if (replicator_ != nullptr) replicator_->Answer(id, order.number());
   Report(News::kDone, id);
+}
+
+absl::Status Seats::Obey(ObjectId id, const command::Command& command,
+                         std::span<const ObjectId> named, bool& moved) {
+  absl::Status status;
+  const auto obey = [&] {
+    const GameObject character = dungeon_.core.Find(id);
+    const Position before = character.position();
+    status = command::Obey(character, command);
+    moved = character.position() != before;
+  };
+  // The lobby keeps a well-formed `password` from all dungeons. But one may be misspelt or lack a
+  // word, and a player may type a password where none is asked for.
+  const auto describe = [&](proto::Trigger& trigger) {
+    const bool is_foreign = absl::IsUnimplemented(status) || command::IsUnknownCommand(status);
+    if (is_foreign && !dungeon_.recorder->has_changed_state())
+      return void(Of(id, trigger).mutable_withheld_command());
+    DescribeCommand(command, named, *Of(id, trigger).mutable_command());
+    const std::string& verb = command.words.verb;
+    if (is_foreign && (verb == "password" || verb == "account"))
+      trigger.mutable_command()->clear_text();
+  };
+  commander_ = id;
+  failures_to_tell_ = command.role >= command::Role::kBuilder ? limits::kMaxFailuresTold : 0;
+  dungeon_.Activate(obey, describe);
+  commander_ = {};
+  failures_to_tell_ = 0;
+  return status;
+}
+
+void Seats::OnFailure(const Output& failure) {
+  if (failures_to_tell_ == 0) return;
+  --failures_to_tell_;
+  std::string text = dungeon_.core.catalog->phrases().Text(
+      "command.script_failed", {{"where", failure.topic}, {"error", failure.text}});
+  for (const absl::string_view line : absl::StrSplit(failure.detail, '\n', absl::SkipEmpty()))
+    absl::StrAppend(&text, "\n  ", line);
+  ReportText(News::kText, commander_, MendUtf8(text));
 }
 
 void Seats::Park(ObjectId character, const proto::PlayerInput& input) {
@@ -216,9 +241,10 @@ void Seats::Park(ObjectId character, const proto::PlayerInput& input) {
   MoveStamp(character, input);
   bool is_fighting = false;
   if (input.park().unless_fighting())
-    dungeon_.Activate([&] { is_fighting = interaction::IsFighting(core.Handle(slot)); });
+    dungeon_.Observe([&] { is_fighting = interaction::IsFighting(core.Handle(slot)); });
   if (is_fighting) return Report(News::kFighting, character);
-  dungeon_.Activate([&] { ParkAlone(core, slot); });
+  dungeon_.Activate([&] { LogOut(core, slot); },
+                    [&](proto::Trigger& trigger) { Of(character, trigger).mutable_log_out(); });
   // One that is too large to leave is still here, and a miss has the lobby pause before it asks
   // again.
   Report(core.table.Find(character) == kNoSlot ? News::kDone : News::kMissed, character);
@@ -227,7 +253,11 @@ void Seats::Park(ObjectId character, const proto::PlayerInput& input) {
 void Seats::CheckGuesses(ObjectId character, const proto::PlayerInput& input) {
   if (input.guesses().empty() || Find(character) == nullptr) return;
   const std::vector guesses(input.guesses().begin(), input.guesses().end());
-  dungeon_.Activate([&] { interaction::CheckGuesses(dungeon_.core.Find(character), guesses); });
+  dungeon_.Activate([&] { interaction::CheckGuesses(dungeon_.core.Find(character), guesses); },
+                    [&](proto::Trigger& trigger) {
+                      *Of(character, trigger).mutable_guesses()->mutable_guesses() =
+                          input.guesses();
+                    });
 }
 
 void Seats::Tell(ObjectId character, std::string text, const Voice& voice) {
@@ -294,7 +324,7 @@ Time Seats::Flush() {
     for (const ObjectId character : absent) Vacate(character);
   }
   if (replicator_ != nullptr && replicator_->next_due() <= dungeon_.now()) {
-    dungeon_.Activate([&] {
+    dungeon_.Observe([&] {
       replicator_->Flush([&](ObjectId character, protocol::Packet& packet) {
         protocol::ServerMessage message;
         message.mutable_packet()->Swap(&packet);
@@ -311,7 +341,7 @@ Time Seats::Flush() {
 Time Seats::FlushPanels() {
   if (panels_ == nullptr) return kNever;
   if (panels_->next_due() <= dungeon_.now()) {
-    dungeon_.Activate([&] {
+    dungeon_.Observe([&] {
       panels_->Flush([&](ObjectId character, const protocol::Panel& panel) {
         Report(News::kPanel, character, Serialized(panel));
       });
@@ -330,7 +360,7 @@ Time Seats::FlushSituations() {
     Seat& seat = entry.second;
     const Slot slot = seat.screen ? core.table.Find(seat.character) : kNoSlot;
     if (slot != kNoSlot && display::IsOutOfDate(seat.situation, core, slot))
-      dungeon_.Activate([&] { ReportSituation(core.Handle(slot), seat); });
+      dungeon_.Observe([&] { ReportSituation(core.Handle(slot), seat); });
   }
   return kNever;
 }

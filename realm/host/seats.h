@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "dungeon/command/command.h"
 #include "dungeon/command/picture.h"
 #include "dungeon/display/spectator.h"
 #include "proto/input.pb.h"
@@ -56,6 +57,9 @@ class Seats {
   // Likewise, for kListen and kChannel.
   void Relay(const Output& output);
 
+  // A builder is told of those that their own command causes.
+  void OnFailure(const Output& failure);
+
   // A character has left, or has been destroyed.
   void OnDeparture() { someone_left_ = true; }
 
@@ -74,6 +78,9 @@ class Seats {
 
   void Take(ObjectId character, const proto::PlayerInput& input);
   void Perform(ObjectId character, const proto::PlayerInput& input);
+  // `named` has the ids of the command's objects.
+  absl::Status Obey(ObjectId character, const command::Command& command,
+                    std::span<const ObjectId> named, bool& moved);
   void Park(ObjectId character, const proto::PlayerInput& input);
   void CheckGuesses(ObjectId character, const proto::PlayerInput& input);
 
@@ -106,12 +113,10 @@ class Seats {
   Time situations_due_;
   // The character whose command is being carried out.
   ObjectId commander_;
+  size_t failures_to_tell_ = 0;
   // The gateway that the input in hand has come from.
   uint32_t asker_ = News::kItsPlayers;
   bool someone_left_ = false;
 };
-
-// Parks every character in the dungeon, each on its own. Needs an activation.
-void ParkCharacters(DungeonCore& core, bool are_logging_out);
 
 }  // namespace realmkeep

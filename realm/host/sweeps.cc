@@ -15,18 +15,17 @@ absl::StatusOr<proto::Value> Call(HostedDungeon& dungeon, const BridgeFunction& 
                                   const proto::Value& argument) {
   const Time began = dungeon.clock.Read();
   absl::StatusOr<proto::Value> result = absl::InternalError("it failed; the log says why");
-  dungeon.Activate([&] { result = function.run(dungeon.core, argument); });
+  dungeon.Activate([&] { result = function.run(dungeon.core, argument); },
+                   [&](proto::Trigger& trigger) {
+                     proto::Input::BridgeCall& call =
+                         *trigger.mutable_input()->mutable_bridge_call();
+                     call.set_kind(function.kind);
+                     call.set_name(function.name);
+                     *call.mutable_argument() = argument;
+                   });
   ++function.cost->runs;
   function.cost->busy_us += (dungeon.clock.Read() - began).count();
-  if (result.ok()) return result;
-  ++function.cost->failures;
-  // The bridge logs a command's failure, with all others.
-  if (function.kind != BridgeFunction::kCommand) {
-    dungeon.core.border.Show(
-        {.kind = Output::kFailure,
-         .topic = fmt::format("{}:{}", function.file, function.line),
-         .text = fmt::format("\"{}\" failed: {}", function.name, MessageOf(result.status()))});
-  }
+  if (!result.ok()) ++function.cost->failures;
   return result;
 }
 

@@ -1,10 +1,14 @@
 #include "realm/telemetry/output_log.h"
 
+#include <absl/strings/str_split.h>
+#include <absl/strings/strip.h>
+
 #include <functional>
+#include <span>
+#include <vector>
 
 #include "base/limits.h"
 #include "base/log.h"
-#include "base/text.h"
 
 namespace realmkeep {
 
@@ -24,7 +28,13 @@ void OutputLog::Write(std::string_view dungeon, const Output& output, Time now) 
     }
   }
   if (++allowance.asked > most) return;
-  Log(severity, "{}: {}: {}", dungeon, output.topic, Printable(output.text));
+  // Each further line is marked as one, so that no text can pass for a line of the realm's own.
+  const std::string text = output.detail.empty() ? output.text : output.text + '\n' + output.detail;
+  const std::vector<std::string> lines = absl::StrSplit(
+      absl::StripSuffix(text, "\n"), absl::MaxSplits('\n', limits::kMaxLoggedLinesOfOutput - 1));
+  Log(severity, "{}: {}: {}", dungeon, output.topic, lines.front());
+  for (const std::string& line : std::span(lines).subspan(1))
+    Log(severity, "{}:   | {}", dungeon, line);
 }
 
 }  // namespace realmkeep

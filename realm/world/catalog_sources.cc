@@ -31,14 +31,17 @@ Rules RulesOf(const Settings& settings) {
     service.set_prototype(prototype);
   }
   for (const auto& [name, terms] : settings.links) *rules.add_links() = *terms;
-  const Manners manners = settings.players ? settings.players->manners : Manners();
-  rules.set_consent_to_gifts(manners.consent_to_gifts);
-  rules.set_swap_places(manners.swap_places);
-  rules.set_clear_doorways(manners.clear_doorways);
-  rules.set_dungeon(manners.start.dungeon);
-  rules.set_x(manners.start.at.x);
-  rules.set_y(manners.start.at.y);
-  rules.set_z(manners.start.at.z);
+  // By a binding, so that no new member can be forgotten here.
+  const auto [consent_to_gifts, swap_places, clear_doorways, start, diagonal_steps] =
+      settings.players ? settings.players->manners : Manners();
+  rules.set_consent_to_gifts(consent_to_gifts);
+  rules.set_swap_places(swap_places);
+  rules.set_clear_doorways(clear_doorways);
+  rules.set_dungeon(start.dungeon);
+  rules.set_x(start.at.x);
+  rules.set_y(start.at.y);
+  rules.set_z(start.at.z);
+  if (diagonal_steps) rules.set_diagonal_steps(true);
   return rules;
 }
 
@@ -54,7 +57,8 @@ Settings SettingsOf(const Rules& rules) {
       Settings::Players{.manners = {rules.consent_to_gifts(),
                                     rules.swap_places(),
                                     rules.clear_doorways(),
-                                    {rules.dungeon(), {rules.x(), rules.y(), rules.z()}}}};
+                                    {rules.dungeon(), {rules.x(), rules.y(), rules.z()}},
+                                    rules.diagonal_steps()}};
   return settings;
 }
 
@@ -66,7 +70,8 @@ source::Texts TextsOf(const proto::CatalogSources& sources) {
 
 absl::StatusOr<PropertyRegistry> SelectNatives(const PropertyRegistry& native,
                                                const proto::Catalog& saved,
-                                               const proto::CatalogSources& sources) {
+                                               const proto::CatalogSources& sources,
+                                               std::string_view owner) {
   PropertyRegistry selected;
   std::vector<std::string_view> lacking;
   for (const std::string& name : sources.properties()) {
@@ -84,14 +89,14 @@ absl::StatusOr<PropertyRegistry> SelectNatives(const PropertyRegistry& native,
     }
   }
   if (lacking.empty()) return selected;
-  return Refused("this program lacks the native {} {}, which the cluster's catalog has",
-                 lacking.size() == 1 ? "property" : "properties", fmt::join(lacking, ", "));
+  return Refused("this program lacks the native {} {}, which the {}'s catalog has",
+                 lacking.size() == 1 ? "property" : "properties", fmt::join(lacking, ", "), owner);
 }
 
-absl::Status FirstMistakeIn(const source::Report& report) {
+absl::Status FirstMistakeIn(const source::Report& report, std::string_view owner) {
   for (const source::Report::Finding& finding : report.findings()) {
     if (finding.warning) continue;
-    return Refused("this program cannot compile the cluster's files: {}: {}",
+    return Refused("this program cannot compile the {}'s files: {}: {}", owner,
                    Printable(finding.where.ToString()), Printable(finding.message));
   }
   return absl::OkStatus();
@@ -99,21 +104,23 @@ absl::Status FirstMistakeIn(const source::Report& report) {
 
 // `saved`, with this program's schemas for the native properties. Those may have gained or lost
 // fields, which would otherwise count as a new revision.
-absl::StatusOr<proto::Catalog> WithOwnSchemas(proto::Catalog saved, const PropertyTypes& types) {
+absl::StatusOr<proto::Catalog> WithOwnSchemas(proto::Catalog saved, const PropertyTypes& types,
+                                              std::string_view owner) {
   proto::Catalog own;
   types.Describe(own);
   for (int number = 0; number < own.types_size(); ++number) {
     const proto::Catalog::Type& type = own.types(number);
     if (number >= saved.types_size() || saved.types(number).name() != type.name()) {
-      return Refused("the cluster's files give the property {} a number that its catalog does not",
-                     type.name());
+      return Refused("the {}'s files give the property {} a number that its catalog does not",
+                     owner, type.name());
     }
     if (type.origin() != proto::Catalog::Type::SCRIPT) *saved.mutable_types(number) = type;
   }
   return saved;
 }
 
-absl::Status CheckIsSame(const Catalog& catalog, const proto::Catalog& saved) {
+absl::Status CheckIsSame(const Catalog& catalog, const proto::Catalog& saved,
+                         std::string_view owner) {
   if (catalog.revision() == saved.revision()) return absl::OkStatus();
   proto::Catalog own;
   RK_CHECK(own.ParseFromString(catalog.Serialize()));
@@ -126,9 +133,9 @@ absl::Status CheckIsSame(const Catalog& catalog, const proto::Catalog& saved) {
   std::string culprit = first_difference(own.types(), saved.types());
   if (culprit.empty()) culprit = first_difference(own.prototypes(), saved.prototypes());
   return Refused(
-      "this program compiles the cluster's files to another catalog than revision {}: \"{}\" "
+      "this program compiles the {}'s files to another catalog than revision {}: \"{}\" "
       "differs",
-      saved.revision(), Printable(culprit));
+      owner, saved.revision(), Printable(culprit));
 }
 
 }  // namespace
@@ -155,23 +162,37 @@ std::string PackSources(const WorldTypes& types, const World& world,
   return Serialized(sources);
 }
 
+Logic RecordableLogicOf(const WorldTypes& types, const World& world, const std::string& sources) {
+  proto::CatalogSources parsed;
+  RK_CHECK(parsed.ParseFromString(sources));
+  for (proto::LinkTerms& terms : *parsed.mutable_rules()->mutable_links()) {
+    terms.clear_key();
+    terms.clear_url();
+  }
+  Logic logic = LogicOf(types, world);
+  logic.sources = std::make_shared<std::string>(Serialized(parsed));
+  return logic;
+}
+
 absl::StatusOr<std::shared_ptr<const Catalog>> CompileSources(const PropertyRegistry& native,
                                                               const proto::Catalog& saved,
-                                                              const std::string& sources) {
+                                                              const std::string& sources,
+                                                              std::string_view owner) {
   proto::CatalogSources parsed;
   if (!parsed.ParseFromString(sources) || !parsed.has_rules()) {
-    return Damaged("the files that the cluster's catalog was compiled from are not saved with it");
+    return Damaged("the files that the {}'s catalog was compiled from are not saved with it",
+                   owner);
   }
   const source::Texts texts = TextsOf(parsed);
   source::Report report;
   source::Files files(texts, report);
 
   WorldTypes read;
-  RK_ASSIGN_OR_RETURN(read.properties, SelectNatives(native, saved, parsed));
+  RK_ASSIGN_OR_RETURN(read.properties, SelectNatives(native, saved, parsed, owner));
   read.scripts = world::ReadScripts(files, read.properties, read.logic);
-  RK_RETURN_IF_ERROR(FirstMistakeIn(report));
+  RK_RETURN_IF_ERROR(FirstMistakeIn(report, owner));
   RK_ASSIGN_OR_RETURN(read.types, PropertyTypes::Create(read.properties, &saved));
-  RK_ASSIGN_OR_RETURN(const proto::Catalog expected, WithOwnSchemas(saved, *read.types));
+  RK_ASSIGN_OR_RETURN(const proto::Catalog expected, WithOwnSchemas(saved, *read.types, owner));
 
   world::Vocabulary vocabulary(*read.types);
   for (const std::string& name : parsed.dungeons()) vocabulary.dungeons.Add(name);
@@ -180,12 +201,34 @@ absl::StatusOr<std::shared_ptr<const Catalog>> CompileSources(const PropertyRegi
   const World world{.settings = SettingsOf(parsed.rules()),
                     .interactions = interactions.Define(vocabulary),
                     .phrasebook = world::ReadMessages(files)};
-  RK_RETURN_IF_ERROR(FirstMistakeIn(report));
+  RK_RETURN_IF_ERROR(FirstMistakeIn(report, owner));
   RK_ASSIGN_OR_RETURN(std::shared_ptr<const Catalog> catalog,
                       Catalog::Create(read.types, std::move(prototypes).TakeSpecs(), &expected,
-                                      LogicOf(read, world)));
-  RK_RETURN_IF_ERROR(CheckIsSame(*catalog, expected));
+                                      RecordableLogicOf(read, world, sources)));
+  RK_RETURN_IF_ERROR(CheckIsSame(*catalog, expected, owner));
   return catalog;
+}
+
+absl::StatusOr<std::shared_ptr<const Catalog>> CompileEdited(const std::filesystem::path& directory,
+                                                             const PropertyRegistry& native,
+                                                             const proto::Catalog& saved,
+                                                             const std::string& sources,
+                                                             std::string_view owner) {
+  proto::CatalogSources parsed;
+  if (!parsed.ParseFromString(sources)) return Damaged("the {}'s files do not parse", owner);
+  RK_RETURN_IF_ERROR(SelectNatives(native, saved, parsed, owner).status());
+  RK_ASSIGN_OR_RETURN(const WorldTypes read, ReadTypes(directory, native, &saved));
+  const WorldReadOptions options{
+      .wanted = [](std::string_view /*name*/) { return false; },
+      .other_dungeons = {parsed.dungeons().begin(), parsed.dungeons().end()}};
+  World world = read.types != nullptr ? ReadWorld(directory, *read.types, options) : World();
+  if (read.types == nullptr || world.has_errors()) {
+    std::string mistakes;
+    for (const Diagnostic& mistake : read.types == nullptr ? read.diagnostics : world.diagnostics)
+      mistakes += '\n' + mistake.ToString();
+    return Invalid("the world's files have mistakes:{}", mistakes);
+  }
+  return Catalog::Create(read.types, std::move(world.prototypes), &saved, LogicOf(read, world));
 }
 
 std::vector<std::string> FilesThatDiffer(const std::filesystem::path& directory,

@@ -13,6 +13,7 @@
 #include "dungeon/calendar.h"
 #include "dungeon/command/command.h"
 #include "dungeon/schema/manners.h"
+#include "realm/recorder/flight_settings.h"
 
 namespace realmkeep {
 
@@ -108,6 +109,8 @@ struct Settings {
   // With either at 0, nothing is traced.
   int64_t trace_days = 30;
   int64_t trace_entries = 500'000;
+  // Nothing if the flight recorder is off.
+  std::optional<FlightSettings> flight;
 };
 
 }  // namespace realmkeep

@@ -286,6 +286,19 @@ void ReadPlayers(const Element& table, const Vocabulary& vocabulary, Report& rep
   result.settings.players = std::move(players);
 }
 
+std::optional<FlightSettings> ReadRecorder(const Element& table, source::Report& report) {
+  CheckKeys(table, {"enabled", "keep_seconds", "keep_mib"}, report);
+  FlightSettings flight;
+  flight.span =
+      std::chrono::seconds(ReadNumber(table, "keep_seconds", flight.span / std::chrono::seconds(1),
+                                      report, 1, limits::kMaxProbeSeconds));
+  flight.bytes = ReadNumber(table, "keep_mib", static_cast<int64_t>(flight.bytes >> 20), report, 1,
+                            limits::kMaxRecordedActivationBytes >> 20)
+                 << 20;
+  const Element* enabled = Required(table, "enabled", Kind::kBool, report);
+  return enabled != nullptr && enabled->truth ? std::optional(flight) : std::nullopt;
+}
+
 }  // namespace
 
 SettingsFile ReadSettings(const std::filesystem::path& directory, const Vocabulary& vocabulary,
@@ -294,10 +307,11 @@ SettingsFile ReadSettings(const std::filesystem::path& directory, const Vocabula
   const std::optional<source::File> file = source::Files(directory, report).Read(kSettingsPath);
   const std::optional<Element> root = file ? ParseToml(*file, report) : std::nullopt;
   if (!root) return result;
-  CheckKeys(*root,
-            {"name", "threading", "workers", "save_interval_ms", "calendar", "players", "services",
-             "listen", "limits", "moderation", "mssp", "bridge", "trace", "cluster", "links"},
-            report);
+  CheckKeys(
+      *root,
+      {"name", "threading", "workers", "save_interval_ms", "calendar", "players", "services",
+       "listen", "limits", "moderation", "mssp", "bridge", "trace", "recorder", "cluster", "links"},
+      report);
 
   Settings& settings = result.settings;
   if (const Element* name = Optional(*root, "name", Kind::kText, report))
@@ -348,6 +362,9 @@ SettingsFile ReadSettings(const std::filesystem::path& directory, const Vocabula
     settings.trace_days =
         ReadNumber(*trace, "keep_days", settings.trace_days, report, 0, kMostDays);
     settings.trace_entries = ReadNumber(*trace, "keep_entries", settings.trace_entries, report, 0);
+  }
+  if (const Element* recorder = Optional(*root, "recorder", Kind::kTable, report)) {
+    settings.flight = ReadRecorder(*recorder, report);
   }
   if (const Element* cluster = root->Find("cluster")) {
     settings.cluster = ReadCluster(*cluster, report);

@@ -25,7 +25,7 @@ TEST_F(SimulatorTest, FixedSeedsLoseAndDoubleNothingUnderEveryFault) {
        {counts.crashes, counts.transfers, counts.letters, counts.parcels, counts.returned_parcels,
         counts.chain_steps, counts.stops, counts.deletes, counts.unparks, counts.logins,
         counts.edits, counts.reloads, counts.rebuilds, counts.retirements, counts.compactions,
-        counts.failed_writes, counts.full_mailboxes}) {
+        counts.failed_writes, counts.full_mailboxes, counts.commands}) {
     EXPECT_GT(count, 0);
   }
 }
@@ -36,7 +36,7 @@ TEST_F(SimulatorTest, SeedReplaysItsRun) {
   ASSERT_THAT(Simulate(77, again), IsOk());
   ASSERT_THAT(Simulate(78, other), IsOk());
   EXPECT_EQ(first, again);
-  EXPECT_NE(first, other);
+  EXPECT_NE(first.state_hash, other.state_hash);
 }
 
 TEST_F(SimulatorTest, ClusterLosesAndDoublesNothingUnderEveryFault) {
@@ -56,7 +56,7 @@ TEST_F(SimulatorTest, ClusterSeedReplaysItsRun) {
   ASSERT_THAT(SimulateCluster(77, again), IsOk());
   ASSERT_THAT(SimulateCluster(78, other), IsOk());
   EXPECT_EQ(first, again);
-  EXPECT_NE(first, other);
+  EXPECT_NE(first.at("state_hash"), other.at("state_hash"));
 }
 
 TEST_F(SimulatorTest, LinkedRealmsLoseAndDoubleNothingUnderEveryFault) {
@@ -75,7 +75,7 @@ TEST_F(SimulatorTest, LinkSeedReplaysItsRun) {
   ASSERT_THAT(SimulateLinks(77, again), IsOk());
   ASSERT_THAT(SimulateLinks(78, other), IsOk());
   EXPECT_EQ(first, again);
-  EXPECT_NE(first, other);
+  EXPECT_NE(first.at("state_hash"), other.at("state_hash"));
 }
 
 }  // namespace

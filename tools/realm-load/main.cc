@@ -145,6 +145,7 @@ int Main(int argc, char** argv) {
   AddSeconds(players_app, players.seconds);
   AddCount(players_app, "--deaf", players.deaf, 0, 20'000, "Then have this many stop reading");
   players_app.add_flag("--udp", players.udp, "Play over UDP, and not WebSocket");
+  players_app.add_flag("--recorder", players.recorder, "Turn the flight recorder on");
 
   BridgeOptions bridge;
   CLI::App& bridge_app =

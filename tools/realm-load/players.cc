@@ -1,4 +1,5 @@
 #include <csignal>
+#include <fstream>
 
 #include "base/net/wire.h"
 #include "realm/trial/rig.h"
@@ -34,6 +35,9 @@ absl::Status Players(const PlayersOptions& options, Report& report) {
   net::RaiseFileLimit();
   const trial::ScratchFolder scratch;
   WriteTownWorld(scratch.path() / "world", options.bots);
+  if (options.recorder)
+    std::ofstream(scratch.path() / "world/realm.toml", std::ios::app)
+        << "recorder.enabled = true\n";
   RK_ASSIGN_OR_RETURN(const auto daemon,
                       Child::StartDaemon(scratch.path() / "world", "", scratch.path() / "log"));
   if (!daemon->IsReady(kTownPatience)) return daemon->Failure("did not start");

@@ -60,6 +60,7 @@ struct PlayersOptions {
   // How many stop reading, for two further spells.
   int deaf = 0;
   bool udp = false;
+  bool recorder = false;
 };
 absl::Status Players(const PlayersOptions& options, Report& report);
 

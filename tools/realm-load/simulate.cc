@@ -104,6 +104,8 @@ absl::Status Simulate(const SimulateOptions& options, Report& report) {
   report.Add("compactions", total.compactions);
   report.Add("failed_writes", total.failed_writes);
   report.Add("full_mailboxes", total.full_mailboxes);
+  report.Add("commands", total.commands);
+  report.Add("state_hash", total.state_hash);
   return absl::OkStatus();
 }
 

@@ -15,12 +15,13 @@ endforeach()
 configure_file(starter.cc.in starter.cc @ONLY)
 
 realmkeep_program(realmctl COLD
-  SOURCES account_verbs.cc arguments.cc client.cc edit_verbs.cc export_verb.cc file_verbs.cc
-          link_verbs.cc live_view.cc logbook_verbs.cc main.cc map.cc moderation_verbs.cc
-          node_verbs.cc object_verbs.cc output.cc progress.cc realm_verbs.cc saved_state.cc
-          state_verbs.cc table.cc test_verb.cc timer_verbs.cc top.cc trace_verb.cc
+  SOURCES account_verbs.cc arguments.cc client.cc debug_verbs.cc edit_verbs.cc export_verb.cc file_verbs.cc
+          link_verbs.cc logbook_verbs.cc main.cc map_verb.cc moderation_verbs.cc
+          node_verbs.cc object_verbs.cc progress.cc realm_verbs.cc saved_state.cc
+          state_verbs.cc test_verb.cc timer_verbs.cc top.cc trace_verb.cc
           ${CMAKE_CURRENT_BINARY_DIR}/starter.cc
   PRIVATE realmkeep::admin realmkeep::admin_rpc realmkeep::properties realmkeep::report
           realmkeep::content_test realmkeep::net realmkeep::players realmkeep::trace realmkeep::world
-          realmkeep::history realmkeep::postgres realmkeep::source CLI11::CLI11
+          realmkeep::history realmkeep::postgres realmkeep::source realmkeep::console
+          realmkeep::replay_command CLI11::CLI11
           nlohmann_json::nlohmann_json)

@@ -2,10 +2,10 @@
 #include <vector>
 
 #include "base/status.h"
+#include "realm/console/table.h"
 #include "realm/players/passwords.h"
 #include "tools/realmctl/client.h"
 #include "tools/realmctl/output.h"
-#include "tools/realmctl/table.h"
 #include "tools/realmctl/verbs.h"
 #include "tools/realmctl/views.h"
 

@@ -3,6 +3,7 @@
 #include <charconv>
 
 #include "base/ids.h"
+#include "base/limits.h"
 #include "base/status.h"
 
 namespace realmkeep::ctl {
@@ -33,6 +34,16 @@ absl::StatusOr<std::string> ParseId(std::string_view text) {
 absl::StatusOr<uint64_t> ParseCount(std::string_view text) {
   if (const std::optional<int64_t> count = ParseInteger(text); count >= 1) return *count;
   return Invalid("\"{}\" is no count; write a whole number, at least 1", text);
+}
+
+absl::StatusOr<uint64_t> ParseSeconds(std::string_view text) {
+  double seconds = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), seconds);
+  if (error != std::errc() || end != text.end() ||
+      !(seconds >= 0.001 && seconds <= limits::kMaxProbeSeconds))
+    return Invalid("\"{}\" is no number of seconds from 0.001 to {}", text,
+                   limits::kMaxProbeSeconds);
+  return static_cast<uint64_t>(seconds * 1000);
 }
 
 absl::StatusOr<int64_t> ParseLevel(std::string_view text) {

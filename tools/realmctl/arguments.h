@@ -11,6 +11,8 @@
 #include <string_view>
 #include <vector>
 
+#include "realm/replay/command.h"
+
 namespace realmkeep::ctl {
 
 struct Coordinates {
@@ -58,6 +60,12 @@ struct Arguments {
   uint64_t last = 1000;
   bool all = false;
 
+  std::string code;
+  bool commit = false;
+  std::optional<uint64_t> span_ms;
+  bool from_flight = false;
+  replay::Options replay;
+
   std::optional<int64_t> z;
   std::optional<Coordinates> at;
   bool watch = false;
@@ -67,6 +75,8 @@ struct Arguments {
 absl::StatusOr<std::string> ParseName(std::string_view text);
 absl::StatusOr<std::string> ParseId(std::string_view text);
 absl::StatusOr<uint64_t> ParseCount(std::string_view text);
+// In milliseconds, from seconds that may have a fraction.
+absl::StatusOr<uint64_t> ParseSeconds(std::string_view text);
 absl::StatusOr<int64_t> ParseLevel(std::string_view text);
 
 // X,Y or X,Y,Z.

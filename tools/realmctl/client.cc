@@ -13,6 +13,7 @@
 #include "base/limits.h"
 #include "base/status.h"
 #include "proto/admin.grpc.pb.h"
+#include "proto/debug.grpc.pb.h"
 #include "proto/link_admin.grpc.pb.h"
 #include "proto/moderation.grpc.pb.h"
 #include "realm/admin/endpoint.h"
@@ -24,6 +25,7 @@ namespace realmkeep::ctl {
 namespace {
 
 using Stub = api::Admin::Stub;
+using DebuggingStub = api::Debugging::Stub;
 using LinkingStub = api::Linking::Stub;
 using ModerationStub = api::Moderation::Stub;
 using Seconds = std::chrono::seconds;
@@ -224,6 +226,24 @@ absl::Status Client::Save() const {
 
 absl::Status Client::Shutdown() const {
   return line_->Change(&Stub::Shutdown, api::Nothing(), "saving").status();
+}
+
+absl::StatusOr<api::ErrorsReply> Client::Errors() const {
+  return line_->Look(&DebuggingStub::Errors, api::Nothing(), kLookPatience);
+}
+
+absl::StatusOr<api::EvalReply> Client::Eval(const api::EvalRequest& request) const {
+  if (!request.commit()) return line_->Look(&DebuggingStub::Eval, request, kLookPatience);
+  return line_->Change(&DebuggingStub::Eval, request, "saving");
+}
+
+absl::StatusOr<api::ProfileReply> Client::Profile(const api::ProfileRequest& request) const {
+  return line_->Look(&DebuggingStub::Profile, request,
+                     kLookPatience + Seconds(request.ms() / 1000));
+}
+
+absl::StatusOr<api::RecordReply> Client::Record(const api::RecordRequest& request) const {
+  return line_->Look(&DebuggingStub::Record, request, kLookPatience + Seconds(request.ms() / 1000));
 }
 
 absl::StatusOr<bool> Client::HasNodes() const {

@@ -6,6 +6,7 @@
 #include <memory>
 #include <string>
 
+#include "proto/debug.pb.h"
 #include "proto/link_admin.pb.h"
 #include "proto/moderation.pb.h"
 
@@ -47,6 +48,11 @@ class Client {
   absl::Status FlushTrace() const;
   absl::Status Save() const;
   absl::Status Shutdown() const;
+
+  absl::StatusOr<api::ErrorsReply> Errors() const;
+  absl::StatusOr<api::EvalReply> Eval(const api::EvalRequest& request) const;
+  absl::StatusOr<api::ProfileReply> Profile(const api::ProfileRequest& request) const;
+  absl::StatusOr<api::RecordReply> Record(const api::RecordRequest& request) const;
 
   // Whether the daemon is a node of a cluster.
   absl::StatusOr<bool> HasNodes() const;

@@ -6,13 +6,13 @@
 #include "base/status.h"
 #include "base/text.h"
 #include "realm/admin/endpoint.h"
+#include "realm/console/table.h"
 #include "realm/link/identity.h"
 #include "realm/report/link_json.h"
 #include "realm/store/sqlite_store.h"
 #include "tools/realmctl/client.h"
 #include "tools/realmctl/output.h"
 #include "tools/realmctl/saved_state.h"
-#include "tools/realmctl/table.h"
 #include "tools/realmctl/verbs.h"
 
 namespace realmkeep::ctl {

@@ -49,6 +49,8 @@ class Syntax {
     return *this;
   }
 
+  CLI::App& app() const { return app_; }
+
  private:
   CLI::Option* Add(const std::string& name, auto& target, auto parse, const std::string& help) {
     const auto store = [name, &target, parse](const std::string& text) {
@@ -78,6 +80,7 @@ class CommandLine {
     AddFileVerbs();
     AddRealmVerbs();
     AddDungeonVerbs();
+    AddDebugVerbs();
     AddNodeVerbs();
     AddLinkVerbs();
     AddObjectVerbs();
@@ -179,6 +182,46 @@ class CommandLine {
     named(Add("delete", Delete, "Destroy a stopped dungeon and all in it",
               {"stop arena && realmctl delete arena"}))
         .Flag("--force", arguments_.force, "Even if it holds objects born elsewhere");
+  }
+
+  void AddDebugVerbs() {
+    group_ = "Finding bugs";
+    const auto in_dungeon = [this](Syntax syntax) {
+      return syntax.Takes("DUNGEON", arguments_.dungeon, ParseName, "A running dungeon");
+    };
+    const auto timed = [this](Syntax syntax, const std::string& usual) {
+      return syntax.MayTake("--seconds", arguments_.span_ms, ParseSeconds,
+                            "For how long; default: " + usual, "N");
+    };
+    Add("errors", ShowErrors,
+        "List the lines of scripts that have failed, with counts and tracebacks",
+        {"errors", "errors --json | jq -r '.[0].recording'"});
+    in_dungeon(
+        Add("eval", Eval, "Run Lua in a dungeon as a handler would, and undo it",
+            {"eval town '#realm.instances(\"rat\")'",
+             "eval town 'realm.spawn(\"rat\", {20, 8})' --commit", "eval town - < census.lua"}))
+        .Takes("LUA", arguments_.code, ParseName, "An expression or a chunk; - for standard input")
+        .Flag("--commit", arguments_.commit, "Keep what it does");
+    in_dungeon(Add("console", Console, "Type Lua at a dungeon, with history and completion",
+                   {"console town"}))
+        .Flag("--commit", arguments_.commit, "Keep what each line does");
+    timed(Add("profile", ShowProfile, "Measure the costliest handlers and lines of Lua",
+              {"profile", "profile town --seconds 30 --json"}),
+          "5")
+        .MayTake("DUNGEON", arguments_.dungeon, ParseName, "Only this dungeon")
+        .Flag("--all", arguments_.all, "List more than the costliest 15");
+    Syntax record =
+        in_dungeon(Add("record", Record, "Write what a dungeon does to a file, for `replay`",
+                       {"record town bug.rec --seconds 30", "record town bug.rec --last"}));
+    timed(record.Takes("FILE", arguments_.path, ParseName, "A new file"), "until Ctrl-C")
+        .Flag("--last", arguments_.from_flight, "What the flight recorder has of the past, at once")
+        .Flag("--force", arguments_.force, "Replace the file if it is there");
+    record.app().get_option("--last")->excludes("--seconds");
+    const Syntax again =
+        Add("replay", ReplayRecording, "Run a recording again; needs no daemon, and no world",
+            {"replay bug.rec", "replay bug.rec --until failure --console",
+             "replay bug.rec --object \"$id\"", "-w my-world replay bug.rec --edited"});
+    replay::AddOptions(again.app(), arguments_.replay);
   }
 
   void AddNodeVerbs() {

@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "base/status.h"
+#include "realm/console/table.h"
 #include "tools/realmctl/client.h"
 #include "tools/realmctl/output.h"
-#include "tools/realmctl/table.h"
 #include "tools/realmctl/verbs.h"
 #include "tools/realmctl/views.h"
 

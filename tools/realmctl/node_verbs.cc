@@ -3,9 +3,9 @@
 
 #include "base/status.h"
 #include "base/text.h"
+#include "realm/console/table.h"
 #include "tools/realmctl/client.h"
 #include "tools/realmctl/output.h"
-#include "tools/realmctl/table.h"
 #include "tools/realmctl/verbs.h"
 
 namespace realmkeep::ctl {

@@ -6,10 +6,10 @@
 #include "base/status.h"
 #include "base/text.h"
 #include "realm/admin/endpoint.h"
+#include "realm/console/table.h"
 #include "tools/realmctl/client.h"
 #include "tools/realmctl/output.h"
 #include "tools/realmctl/progress.h"
-#include "tools/realmctl/table.h"
 #include "tools/realmctl/verbs.h"
 #include "tools/realmctl/views.h"
 

@@ -22,7 +22,7 @@ Json ToJson(const content_test::Result& result) {
 void Show(const content_test::Result& result) {
   Print(fmt::format("{} {}{}{}\n", result.failure ? "FAIL" : "ok  ", Printable(result.file),
                     result.name.empty() ? "" : ": ", Printable(result.name)));
-  for (const std::string& line : result.printed) Print(fmt::format("     {}\n", Printable(line)));
+  for (const std::string& line : result.printed) Print(Indented(line, "     "));
 }
 
 }  // namespace
@@ -41,6 +41,7 @@ absl::Status Test(const Arguments& arguments) {
     if (!result.failure) return;
     ++failed;
     Note(result.failure->ToString());
+    std::fputs(Indented(result.detail, "  ").c_str(), stderr);
   };
   RK_RETURN_IF_ERROR(content_test::Run(arguments.world, StandardProperties(),
                                        {arguments.filter, arguments.seed}, report));

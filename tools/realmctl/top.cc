@@ -8,10 +8,10 @@
 
 #include "base/status.h"
 #include "base/text.h"
+#include "realm/console/live_view.h"
+#include "realm/console/table.h"
 #include "tools/realmctl/client.h"
-#include "tools/realmctl/live_view.h"
 #include "tools/realmctl/output.h"
-#include "tools/realmctl/table.h"
 #include "tools/realmctl/verbs.h"
 #include "tools/realmctl/views.h"
 

@@ -4,13 +4,13 @@
 
 #include "base/status.h"
 #include "base/text.h"
+#include "realm/console/table.h"
 #include "realm/history/history.h"
 #include "realm/trace/trace_file.h"
 #include "task/clock.h"
 #include "tools/realmctl/client.h"
 #include "tools/realmctl/output.h"
 #include "tools/realmctl/saved_state.h"
-#include "tools/realmctl/table.h"
 #include "tools/realmctl/verbs.h"
 
 namespace realmkeep::ctl {

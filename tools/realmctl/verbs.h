@@ -35,6 +35,14 @@ absl::Status Map(const Arguments& arguments);
 absl::Status Top(const Arguments& arguments);
 absl::Status Resume(const Arguments& arguments);
 
+// For finding bugs. The last needs no daemon.
+absl::Status ShowErrors(const Arguments& arguments);
+absl::Status Eval(const Arguments& arguments);
+absl::Status Console(const Arguments& arguments);
+absl::Status ShowProfile(const Arguments& arguments);
+absl::Status Record(const Arguments& arguments);
+absl::Status ReplayRecording(const Arguments& arguments);
+
 // On the nodes of a cluster.
 absl::Status ListNodes(const Arguments& arguments);
 absl::Status Migrate(const Arguments& arguments);

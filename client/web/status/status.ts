@@ -12,6 +12,7 @@ import {
   type Snapshot,
   type Status,
 } from "./api.js";
+import { areFailures, viewOfFailures } from "./failures.js";
 import { Feed } from "./feed.js";
 import { areLinks, viewOfLink } from "./links.js";
 import { judge, type Knowledge, span, type Verdict } from "./verdict.js";
@@ -118,6 +119,7 @@ async function showBoards(names: readonly string[]): Promise<void> {
     make("section", "", make("h2", "", name), ...content);
   const sections = [];
   let links: (HTMLElement | false)[] = [];
+  let failures: (HTMLElement | false)[] = [];
   for (const name of names) {
     const snapshot = await board(name);
     const { error, data } = snapshot;
@@ -125,8 +127,14 @@ async function showBoards(names: readonly string[]): Promise<void> {
       links = [...data.map(viewOfLink), rest(snapshot)];
       continue;
     }
+    if (name === "errors" && !error && areFailures(data)) {
+      failures = [viewOfFailures(data), rest(snapshot)];
+      continue;
+    }
     sections.push(section(name, error ? make("p", "bad", error) : viewOf(data), rest(snapshot)));
   }
+  part("failing").hidden = failures.length === 0;
+  update(part("failures"), ...failures);
   part("linked").hidden = links.length === 0;
   update(part("links"), ...links);
   const sweeps = (realm?.sweeps ?? []).map(({ name, dungeon, runs, busy_us }) => [

@@ -54,6 +54,15 @@ test("the page shows a live realm, keeps text as text, and outlasts either side'
   ])
     await operator.sees("#events li", news);
   await operator.sees("#boards td", markup);
+  assert(await operator.page.locator("#failing").isHidden());
+  writeFileSync(
+    join(daemon.world, "scripts/dud.lua"),
+    `local Dud = realm.property("Dud") function Dud:on_added() error([[${markup}]]) end`,
+  );
+  daemon.run("reload");
+  for (const rat of daemon.ask("spawn", "rat", "town:1,1", "--count", "2").ids)
+    daemon.run("set", rat, "Dud={}");
+  await operator.sees("#failures tr", /scripts\/dud.lua:1\s*2.*town.*<b>Bold/);
   assert.equal(await operator.page.locator("main img, td b").count(), 0);
   await until(async () =>
     (await operator.page.getAttribute("#chart polyline", "points")).includes(" "),

@@ -6,6 +6,7 @@
 #include <ctime>
 
 #include "base/check.h"
+#include "dungeon/script/vm/inspect.h"
 #include "dungeon/script/vm/library.h"
 
 namespace realmkeep::script {
@@ -20,6 +21,12 @@ constexpr int kSlowdown = 8;
 #else
 constexpr int kSlowdown = 1;
 #endif
+
+// Nor is the time that it takes to trace its lines.
+constexpr int kSlowdownOfTracing = 8;
+
+// An idle dungeon would keep its garbage for ever, so it is collected once there is so much.
+size_t MostBytesAtRest(size_t live_bytes) { return 2 * live_bytes + (size_t{1} << 20); }
 
 Duration ThreadCpuTime() {
   timespec time{};
@@ -50,6 +57,24 @@ std::optional<Line> TakeLine(lua_State* lua, std::string_view& message) {
   return std::nullopt;
 }
 
+// A frame of `boundary` ends each list.
+std::vector<std::vector<StackFrame>> TraceBack(lua_State* lua, lua_CFunction boundary) {
+  constexpr int kMostFrames = 200;
+  std::vector<std::vector<StackFrame>> runs(1);
+  lua_Debug frame;
+  for (int level = 0; level < kMostFrames && lua_getstack(lua, level, &frame); ++level) {
+    lua_getinfo(lua, "Slntf", &frame);
+    if (lua_tocfunction(lua, -1) == boundary) runs.emplace_back();
+    lua_pop(lua, 1);
+    if (frame.currentline <= 0) continue;
+    runs.back().push_back({{FileOf(frame), frame.currentline},
+                           frame.name != nullptr ? frame.name : "",
+                           frame.linedefined,
+                           frame.istailcall != 0});
+  }
+  return runs;
+}
+
 }  // namespace
 
 std::string Line::ToString() const { return fmt::format("{}:{}", file, number); }
@@ -74,7 +99,6 @@ Vm::Vm(Host& host) : host_(host) {
   lua_ = lua_newstate(Allocate, this);
   RK_CHECK(lua_ != nullptr);
   *static_cast<Vm**>(lua_getextraspace(lua_)) = this;
-  CountEvery(kStepsPerLook);
   RK_CHECK(!Run({}, [this] { OpenLibrary(lua_); }));
 }
 
@@ -97,11 +121,15 @@ void* Vm::Allocate(void* vm, void* block, size_t old_size, size_t size) {
         self.bytes_ + more > self.most_bytes_ + limits::kMaxScriptMemoryBytes) {
       return nullptr;
     }
-    self.steps_left_ -= static_cast<int64_t>(more / (2 * kBytesPerStep));
+    constexpr size_t kMostSharedStringBytes = 40;
     // For a new block, `old_size` is the type of what it is for.
-    const bool long_string = block == nullptr && old_size == LUA_TSTRING &&
-                             size > limits::kMaxScriptStringBytes + kStringHeaderBytes;
-    if (long_string) self.overrun_ = Overrun::kString;
+    const bool is_string = block == nullptr && old_size == LUA_TSTRING;
+    // Whether anything else is allocated depends on what earlier calls have left, such as a short
+    // string or a deep stack. The instructions that fill a table pay for it.
+    if (is_string && size > kMostSharedStringBytes + kStringHeaderBytes)
+      self.account_.steps_left -= static_cast<int64_t>(more / (2 * kBytesPerStep));
+    const bool long_string = is_string && size > limits::kMaxScriptStringBytes + kStringHeaderBytes;
+    if (long_string) self.account_.overrun = Overrun::kString;
     if (long_string || self.bytes_ + more > self.most_bytes_) self.CountEvery(1);
   }
   void* const resized = std::realloc(block, size);
@@ -109,24 +137,36 @@ void* Vm::Allocate(void* vm, void* block, size_t old_size, size_t size) {
   return resized;
 }
 
-void Vm::CountEvery(int instructions) { lua_sethook(lua_, OnCount, LUA_MASKCOUNT, instructions); }
+void Vm::Settle() {
+  lua_gc(lua_, LUA_GCCOLLECT);
+  most_bytes_ = MostBytesAtRest(bytes_) + limits::kMaxScriptMemoryBytes;
+  is_settled_ = true;
+}
 
-void Vm::OnCount(lua_State* lua, lua_Debug* /*frame*/) {
+void Vm::CountEvery(int instructions) {
+  lua_sethook(lua_, OnHook, LUA_MASKCOUNT | (traces_lines_ ? LUA_MASKLINE : 0), instructions);
+}
+
+void Vm::OnHook(lua_State* lua, lua_Debug* frame) {
   Vm& self = Of(lua);
+  if (frame->event == LUA_HOOKLINE) {
+    lua_getinfo(lua, "S", frame);
+    return self.host_.OnLine({frame->source + 1, frame->srclen - 1}, frame->currentline);
+  }
   const int instructions = lua_gethookcount(lua);
-  self.steps_left_ -= instructions;
+  self.account_.steps_left -= instructions;
   if (self.bytes_ > self.most_bytes_ && !self.overran()) {
     lua_gc(lua, LUA_GCCOLLECT);
-    if (self.bytes_ > self.most_bytes_) self.overrun_ = Overrun::kMemory;
+    if (self.bytes_ > self.most_bytes_) self.account_.overrun = Overrun::kMemory;
   }
   self.Look();
   if (instructions == 1) self.CountEvery(kStepsPerLook);
 }
 
 void Vm::Look() {
-  if (!overran() && steps_left_ < floor_) overrun_ = Overrun::kSteps;
-  if (!overran() && IsOutOfTime()) overrun_ = Overrun::kTime;
-  next_look_ = std::max(floor_, steps_left_ - kStepsPerLook);
+  if (!overran() && account_.steps_left < account_.floor) account_.overrun = Overrun::kSteps;
+  if (!overran() && IsOutOfTime()) account_.overrun = Overrun::kTime;
+  account_.next_look = std::max(account_.floor, account_.steps_left - kStepsPerLook);
   if (!overran()) return;
   // Or what closes variables as the stack unwinds could go on for ever, a few instructions each.
   CountEvery(1);
@@ -137,21 +177,26 @@ void Vm::Look() {
 // Only the thread's own time counts, so that a busy vm fails no handler. That clock is a
 // system call, which the wall clock is not.
 bool Vm::IsOutOfTime() {
+  if (const std::optional<Timing>& dictated = account_.dictated)
+    return dictated->stopped_at && account_.steps_left <= *dictated->stopped_at;
+  if (account_.timing.stopped_at) return true;
   const auto now = std::chrono::steady_clock::now();
-  if (!last_timed_) last_timed_ = now;
-  if (now - *last_timed_ < Milliseconds(1)) return false;
+  if (!account_.last_timed) account_.last_timed = now;
+  if (now - *account_.last_timed < Milliseconds(1)) return false;
   const Duration cpu = ThreadCpuTime();
-  if (!cpu_at_start_) cpu_at_start_ = cpu;
-  cpu_spent_ = (cpu - *cpu_at_start_) / kSlowdown;
-  if (cpu_spent_ > budget_.cpu) return true;
-  last_timed_ = now;
-  return false;
+  if (!account_.cpu_at_start) account_.cpu_at_start = cpu;
+  account_.timing.cpu =
+      (cpu - *account_.cpu_at_start) / kSlowdown / (traces_lines_ ? kSlowdownOfTracing : 1);
+  account_.last_timed = now;
+  if (account_.timing.cpu <= account_.budget.cpu) return false;
+  account_.timing.stopped_at = account_.steps_left;
+  return true;
 }
 
 std::string Vm::DescribeOverrun() const {
-  switch (overrun_) {
+  switch (account_.overrun) {
     case Overrun::kTime:
-      return fmt::format("it ran past its time budget of {} ms", budget_.cpu.count());
+      return fmt::format("it ran past its time budget of {} ms", account_.budget.cpu.count());
     case Overrun::kMemory:
       return fmt::format("it ran past its memory budget of {} MiB",
                          limits::kMaxScriptMemoryBytes >> 20);
@@ -159,7 +204,7 @@ std::string Vm::DescribeOverrun() const {
       return fmt::format("it ran past its memory budget: a string may have {} bytes",
                          limits::kMaxScriptStringBytes);
     default:
-      return fmt::format("it ran past its time budget of {} steps", steps_granted_);
+      return fmt::format("it ran past its time budget of {} steps", account_.steps_granted);
   }
 }
 
@@ -168,47 +213,63 @@ int Vm::OnError(lua_State* lua) {
   Vm& self = Of(lua);
   // An overrun is raised again by whatever tries to go on. The first place is the one to name.
   if (self.failure_.overran) return 1;
-  self.failure_ = {.overran = self.overran()};
+  self.failure_ = {.overran = self.overran(), .traceback = TraceBack(lua, RunJob)};
   if (lua_isstring(lua, 1) != 0) {
     std::string_view message = TextAt(lua, 1);
     self.failure_.where = TakeLine(lua, message);
     self.failure_.what = message.substr(0, kMostMessageBytes);
   } else {
     self.failure_.what = fmt::format("it raised a {} as an error", luaL_typename(lua, 1));
+    if (lua_istable(lua, 1)) self.failure_.what += ": " + Inspect(lua, 1, kMostMessageBytes);
   }
   if (!self.failure_.where) self.failure_.where = RunningLine(lua);
   return 1;
 }
 
-std::optional<Failure> Vm::Run(const Budget& budget, void* work, lua_CFunction call) {
+int Vm::RunJob(lua_State* lua) {
+  const auto& job = *static_cast<const Job*>(lua_touserdata(lua, 1));
+  lua_settop(lua, 0);
+  job.call(job.work);
+  return 0;
+}
+
+void Vm::OpenAccount(const Budget& budget) {
+  account_.budget = budget;
+  account_.steps_left = budget.steps;
+  account_.floor = 0;
+  account_.dictated = std::exchange(next_timing_, std::nullopt);
+  account_.timing = account_.dictated.value_or(Timing());
+  account_.last_timed.reset();
+  account_.cpu_at_start.reset();
+  if (!is_settled_) most_bytes_ = bytes_ + limits::kMaxScriptMemoryBytes;
+  // Lua would go on counting from where the last call ended.
+  CountEvery(kStepsPerLook);
+}
+
+std::optional<Failure> Vm::Run(const Budget& budget, Job job) {
   constexpr int64_t kStepsPerCall = 20;
   constexpr int64_t kSharesLeftToCaller = 8;
-  const int64_t outer_floor = floor_;
-  const Overrun outer_overrun = overrun_;
+  const int64_t outer_floor = account_.floor;
+  const Overrun outer_overrun = account_.overrun;
   if (depth_ == 0) {
-    budget_ = budget;
-    steps_left_ = budget.steps;
-    floor_ = 0;
-    last_timed_.reset();
-    cpu_at_start_.reset();
-    cpu_spent_ = {};
-    most_bytes_ = bytes_ + limits::kMaxScriptMemoryBytes;
+    OpenAccount(budget);
   } else {
-    floor_ += std::max<int64_t>(steps_left_ - floor_, 0) / kSharesLeftToCaller;
-    floor_ = std::max(floor_, steps_left_ - budget.steps);
+    account_.floor +=
+        std::max<int64_t>(account_.steps_left - account_.floor, 0) / kSharesLeftToCaller;
+    account_.floor = std::max(account_.floor, account_.steps_left - budget.steps);
   }
-  next_look_ = std::max(floor_, steps_left_ - kStepsPerLook);
-  const int64_t outer_granted =
-      std::exchange(steps_granted_, std::max<int64_t>(steps_left_ - floor_, 0));
-  steps_left_ -= kStepsPerCall;
+  account_.next_look = std::max(account_.floor, account_.steps_left - kStepsPerLook);
+  const int64_t outer_granted = std::exchange(
+      account_.steps_granted, std::max<int64_t>(account_.steps_left - account_.floor, 0));
+  account_.steps_left -= kStepsPerCall;
 
   std::optional<Failure> failure;
   ++depth_;
   if (lua_checkstack(lua_, 3) != 0) {
     const int top = lua_gettop(lua_);
     lua_pushcfunction(lua_, OnError);
-    lua_pushcfunction(lua_, call);
-    lua_pushlightuserdata(lua_, work);
+    lua_pushcfunction(lua_, RunJob);
+    lua_pushlightuserdata(lua_, &job);
     const int status = lua_pcall(lua_, 1, 0, top + 1);
     if (status != LUA_OK || overran()) failure = TakeFailure(status);
     lua_settop(lua_, top);
@@ -216,14 +277,12 @@ std::optional<Failure> Vm::Run(const Budget& budget, void* work, lua_CFunction c
     failure = Failure{.what = "stack overflow"};
   }
   --depth_;
-  floor_ = outer_floor;
-  steps_granted_ = outer_granted;
-  next_look_ = steps_left_;
-  overrun_ = outer_overrun;
+  account_.floor = outer_floor;
+  account_.steps_granted = outer_granted;
+  account_.next_look = account_.steps_left;
+  account_.overrun = outer_overrun;
 
-  // An idle dungeon would keep its garbage for ever.
-  constexpr size_t kMostGarbageBytes = size_t{1} << 20;
-  if (depth_ == 0 && bytes_ > 2 * bytes_at_rest_ + kMostGarbageBytes) {
+  if (depth_ == 0 && bytes_ > MostBytesAtRest(bytes_at_rest_)) {
     lua_gc(lua_, LUA_GCCOLLECT);
     bytes_at_rest_ = bytes_;
   }
@@ -232,9 +291,10 @@ std::optional<Failure> Vm::Run(const Budget& budget, void* work, lua_CFunction c
 
 Failure Vm::TakeFailure(int status) {
   Failure failure = std::exchange(failure_, {});
-  if (status == LUA_ERRMEM && !overran()) overrun_ = Overrun::kMemory;
-  if (overran()) return {std::move(failure.where), DescribeOverrun(), /*overran=*/true};
+  if (status == LUA_ERRMEM && !overran()) account_.overrun = Overrun::kMemory;
   if (status == LUA_ERRERR) failure.what = "stack overflow";
+  failure.overran = overran();
+  if (overran()) failure.what = DescribeOverrun();
   return failure;
 }
 

@@ -7,9 +7,12 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "base/limits.h"
 #include "base/time.h"
+#include "dungeon/border/umpire.h"
 #include "dungeon/script/vm/lua.h"
 
 namespace realmkeep::script {
@@ -29,12 +32,27 @@ std::optional<Line> RunningLine(lua_State* lua);
 // Where the Lua function on top was defined.
 Line DefiningLine(lua_State* lua);
 
+// A function of a script that was running.
+struct StackFrame {
+  Line where;
+  // What its caller calls it; empty if that is no script.
+  std::string name;
+  int first_line = 0;
+  // It has taken the place of its caller.
+  bool is_tail_call = false;
+};
+
 struct Failure {
   // Nothing if it happened outside any script.
   std::optional<Line> where;
   std::string what;
   // It ran out of steps, time or memory.
   bool overran = false;
+  // The frames of each Vm::Run that was under way. Both go from the innermost outwards, and a very
+  // deep stack is cut short.
+  std::vector<std::vector<StackFrame>> traceback;
+  // For whoever ran it to fill in. See Output::detail.
+  std::string detail;
 };
 
 // What one call may spend. Steps make the outcome repeatable; time is for the work that they miss,
@@ -54,6 +72,8 @@ class Vm {
     virtual ~Host() = default;
     virtual uint64_t NextRandom(lua_State* lua) = 0;
     virtual void Print(const Line& line, std::string text) = 0;
+    // See TraceLines.
+    virtual void OnLine(std::string_view /*file*/, int /*number*/) {}
   };
 
   explicit Vm(Host& host);
@@ -70,18 +90,38 @@ class Vm {
   // draws on the budget of the one around it, but leaves that a share to go on with.
   template <class Work>
   std::optional<Failure> Run(const Budget& budget, Work work) {
-    return Run(budget, &work, [](lua_State* lua) {
-      Work& given = *static_cast<Work*>(lua_touserdata(lua, 1));
-      lua_settop(lua, 0);
-      given();
-      return 0;
-    });
+    return Run(budget, Job{&work, [](void* given) { (*static_cast<Work*>(given))(); }});
   }
+
+  // The same, at no cost to the call around it, even if that has overrun. It is for describing a
+  // failure, and must call no function of a script.
+  template <class Work>
+  void RunAside(Work work) {
+    const Account outer = std::exchange(account_, {.steps_left = 2 * Budget().steps});
+    account_.dictated.emplace();
+    ++depth_;
+    Run({}, work);
+    --depth_;
+    account_ = outer;
+  }
+
+  // Has the next outermost call go by this, and not by the clock.
+  void Dictate(const std::optional<Timing>& timing) { next_timing_ = timing; }
+  // Of the last outermost call.
+  const Timing& timing() const { return account_.timing; }
+
+  // Whether to tell the host of each line, from the next outermost call on. A call's time budget is
+  // stretched to make up for it.
+  void TraceLines(bool traces) { traces_lines_ = traces; }
+
+  // Nothing that is made from now on outlasts its call. So how much memory a call may use need not
+  // depend on the garbage that earlier ones have left.
+  void Settle();
 
   // Accounts for work done outside Lua, and raises an error if the budget is spent.
   void Charge(int64_t steps) {
-    steps_left_ -= steps;
-    if (steps_left_ < next_look_) [[unlikely]]
+    account_.steps_left -= steps;
+    if (account_.steps_left < account_.next_look) [[unlikely]]
       Look();
   }
   void ChargeForBytes(size_t bytes) { Charge(static_cast<int64_t>(bytes / kBytesPerStep) + 1); }
@@ -90,23 +130,50 @@ class Vm {
   int64_t spent() const {
     constexpr int64_t kStepsPerMicrosecond =
         limits::kMaxScriptSteps / limits::kMaxScriptCpuMs / 1000;
-    return std::max(budget_.steps - steps_left_, cpu_spent_.count() * kStepsPerMicrosecond);
+    return std::max(account_.budget.steps - account_.steps_left,
+                    account_.timing.cpu.count() * kStepsPerMicrosecond);
   }
 
   // If so, the error that is on its way must not be caught.
-  bool overran() const { return overrun_ != Overrun::kNone; }
+  bool overran() const { return account_.overrun != Overrun::kNone; }
 
  private:
   enum class Overrun : uint8_t { kNone, kSteps, kTime, kMemory, kString };
+
+  struct Job {
+    void* work;
+    void (*call)(void* work);
+  };
+
+  // Of the calls that are under way.
+  struct Account {
+    // The innermost is over when `steps_left` falls below `floor`.
+    int64_t steps_left = 0;
+    int64_t floor = 0;
+    int64_t next_look = 0;
+    // What it was given.
+    int64_t steps_granted = 0;
+    Overrun overrun = Overrun::kNone;
+
+    // The rest is of the outermost.
+    Budget budget;
+    Timing timing;
+    std::optional<Timing> dictated;
+    // Clocks are read only once a call has run for a while.
+    std::optional<std::chrono::steady_clock::time_point> last_timed;
+    std::optional<Duration> cpu_at_start;
+  };
 
   static constexpr size_t kBytesPerStep = 16;
   static constexpr int kStepsPerLook = 200;
 
   static void* Allocate(void* vm, void* block, size_t old_size, size_t size);
-  static void OnCount(lua_State* lua, lua_Debug* frame);
+  static void OnHook(lua_State* lua, lua_Debug* frame);
   static int OnError(lua_State* lua);
+  static int RunJob(lua_State* lua);
 
-  std::optional<Failure> Run(const Budget& budget, void* work, lua_CFunction call);
+  std::optional<Failure> Run(const Budget& budget, Job job);
+  void OpenAccount(const Budget& budget);
   Failure TakeFailure(int status);
   void CountEvery(int instructions);
   void Look();
@@ -116,25 +183,15 @@ class Vm {
   Host& host_;
   lua_State* lua_ = nullptr;
   int depth_ = 0;
-  Overrun overrun_ = Overrun::kNone;
   Failure failure_;
-
-  // The innermost call is over when `steps_left_` falls below `floor_`.
-  int64_t steps_left_ = 0;
-  int64_t floor_ = 0;
-  int64_t next_look_ = 0;
-  // What it was given.
-  int64_t steps_granted_ = 0;
-  // That of the outermost call.
-  Budget budget_;
-  // Clocks are read only once a call has run for a while.
-  std::optional<std::chrono::steady_clock::time_point> last_timed_;
-  std::optional<Duration> cpu_at_start_;
-  Duration cpu_spent_{};
+  Account account_;
+  std::optional<Timing> next_timing_;
+  bool traces_lines_ = false;
 
   size_t bytes_ = 0;
   size_t most_bytes_ = limits::kMaxScriptMemoryBytes;
   size_t bytes_at_rest_ = 0;
+  bool is_settled_ = false;
 };
 
 }  // namespace realmkeep::script

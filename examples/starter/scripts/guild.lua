@@ -23,11 +23,11 @@ end
 function Member:on_message(topic, guild, host_id)
   if topic ~= "invitation" then return end
   self.invited_to = guild
-  self.object:tell(realm.account(host_id).name .. " invites you to " .. guild .. ". See the guildmaster to join.")
+  local host = realm.account(host_id) or { name = "Someone" } -- The letter may have outlasted the account.
+  self.object:tell(host.name .. " invites you to " .. guild .. ". See the guildmaster to join.")
 end
 
 local Guildmaster = realm.property("Guildmaster")
-
 function Guildmaster:on_talk(player)
   local guild, invited_to = player:get("Member").guild, player:get("Member").invited_to
   player:menu {

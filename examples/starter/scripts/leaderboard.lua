@@ -2,13 +2,13 @@
 local Leaderboard = realm.property("Leaderboard", { scores = realm.store() })
 
 function Leaderboard:on_message(topic, points, slayer_id)
-  if topic ~= "kill" then return end
-  local name = realm.account(slayer_id).name
-  self.scores:set(name, (self.scores:get(name) or 0) + points)
+  local slayer = topic == "kill" and realm.account(slayer_id)
+  if slayer then self.scores:set(slayer.name, (self.scores:get(slayer.name) or 0) + points) end
 end
 
 function Leaderboard:on_question(_, reader)
-  return { best = self.scores:top(10), own = self.scores:get(realm.account(reader).name) or 0 }
+  local account = realm.account(reader)
+  return { best = self.scores:top(10), own = account and self.scores:get(account.name) or 0 }
 end
 
 local Bounty = realm.property("Bounty", { points = 1 })

@@ -60,3 +60,11 @@ test("all players share the channel of the realm", function()
   assert(ann:command("chat all hello"))
   expect_told(bob, "[all] Ann: hello")
 end)
+
+test("an invitation outlasts the account of whoever sent it", function()
+  local bob = world.player("Bob")
+  local stranger = world.spawn("sign", world.place("town", 20, 8)) -- It has no account either.
+  stranger:leave_letter(bob, "invitation", "owls")
+  assert(bob:command("guild join"))
+  expect(world.panel(bob).Guild, "owls")
+end)

@@ -2,8 +2,10 @@
 
 #include <utility>
 
+#include "base/hash.h"
 #include "dungeon/objects/character.h"
 #include "dungeon/save/object_codec.h"
+#include "dungeon/save/state_hash.h"
 #include "proto/trial.pb.h"
 #include "realm/report/dump.h"
 #include "realm/report/object_json.h"
@@ -270,6 +272,14 @@ absl::Status CompareWithSaved(const Portraits& live, const SavedRealm& saved) {
     if (lines != stored[name]) return Damaged("what is saved of {} is not what runs", name);
   }
   return absl::OkStatus();
+}
+
+absl::StatusOr<uint32_t> HashOfSaved(const SavedRealm& saved) {
+  uint64_t hash = 0;
+  RK_RETURN_IF_ERROR(VisitSaved(saved, std::nullopt, [&](DungeonCore& core) {
+    hash = StableHash(core.name(), hash + StateHash(core, core.border.realm_time()).value());
+  }));
+  return static_cast<uint32_t>(hash);
 }
 
 }  // namespace realmkeep::trial

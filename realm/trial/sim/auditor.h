@@ -109,4 +109,7 @@ using Portraits = std::map<std::string, std::string>;
 void Portray(DungeonCore& core, Portraits& portraits);
 absl::Status CompareWithSaved(const Portraits& live, const SavedRealm& saved);
 
+// The StateHash of every dungeon, cut to 32 bits so that a report can add up many.
+absl::StatusOr<uint32_t> HashOfSaved(const SavedRealm& saved);
+
 }  // namespace realmkeep::trial

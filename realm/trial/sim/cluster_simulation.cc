@@ -463,7 +463,10 @@ class ClusterSimulation {
     }
     RK_RETURN_IF_ERROR(
         RunUntil("a look at each dungeon", [&] { return live->size() == running || !AllServe(); }));
-    return CompareWithSaved(*live, saved);
+    RK_RETURN_IF_ERROR(CompareWithSaved(*live, saved));
+    RK_ASSIGN_OR_RETURN(const uint32_t hash, HashOfSaved(saved));
+    counts_["state_hash"] += hash;
+    return absl::OkStatus();
   }
 
   absl::Status CheckNothingWasUndone() {

@@ -12,6 +12,7 @@
 #include "realm/report/audit.h"
 #include "realm/store/saved_realm.h"
 #include "realm/trial/sim/archipelago.h"
+#include "realm/trial/sim/auditor.h"
 #include "realm/trial/sim/link_auditor.h"
 
 namespace realmkeep::trial {
@@ -308,6 +309,8 @@ class LinkSimulation {
   absl::Status Tally(const Island& island) {
     RK_ASSIGN_OR_RETURN(const SavedRealm saved, SavedRealm::Open(*island.store));
     RK_RETURN_IF_ERROR(Within(island.name, AuditRealm(saved).status()));
+    RK_ASSIGN_OR_RETURN(const uint32_t hash, HashOfSaved(saved));
+    counts_["state_hash"] += hash;
     RK_RETURN_IF_ERROR(saved.VisitRecords(proto::Record::LINK, [&](const proto::Record& record) {
       proto::LinkRecord link;
       link.ParseFromString(record.value());

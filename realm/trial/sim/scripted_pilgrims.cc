@@ -36,6 +36,7 @@ function Counter:on_command(player, verb, text)
   assert(number > last, "a command has run twice, or out of order")
   if number > last + 1 then print("a command was skipped") end
   self.last:set(login, number)
+  realm.emit("counted")
   return true
 end
 )lua";

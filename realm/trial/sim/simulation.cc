@@ -10,7 +10,7 @@
 #include "realm/control/registrar.h"
 #include "realm/trial/sim/auditor.h"
 #include "realm/trial/sim/faults.h"
-#include "realm/trial/sim/pilgrims.h"
+#include "realm/trial/sim/scripted_pilgrims.h"
 
 namespace realmkeep::trial {
 namespace {
@@ -22,7 +22,7 @@ class Simulation {
   Simulation(uint64_t seed, SimulationCounts& counts)
       : random_(seed),
         counts_(counts),
-        realm_(MakePilgrimGame(weather_, seed), ChooseSetup(), [this](auto executor) {
+        realm_(MakeScriptedPilgrimGame(weather_, seed), ChooseSetup(), [this](auto executor) {
           return stalls_.Wrap(std::move(executor), realm_.clock());
         }) {
     store_->after_write = [this] { verdict_.Update(Audit()); };
@@ -32,6 +32,7 @@ class Simulation {
     RK_RETURN_IF_ERROR(Boot());
     for (int episode = 0; episode < kEpisodes; ++episode) {
       RK_RETURN_IF_ERROR(Disturb());
+      Command(AnyCharacter(random_));
       // A count of turns, not a span of time, so that the next blow may fall between any two.
       const Time limit = Now() + Milliseconds(300);
       for (uint64_t turns = random_.Below(40); turns > 0 && realm_.executor().Step(limit);
@@ -48,6 +49,9 @@ class Simulation {
     counts_.retirements += auditor_.retirements();
     counts_.compactions += store_->compactions;
     counts_.failed_writes += store_->failed_writes;
+    RK_ASSIGN_OR_RETURN(const SavedRealm saved, SavedRealm::Open(*store_));
+    RK_ASSIGN_OR_RETURN(const uint32_t hash, HashOfSaved(saved));
+    counts_.state_hash += hash;
     return absl::OkStatus();
   }
 
@@ -60,19 +64,24 @@ class Simulation {
   // Bounds are small, so that they are reached; and a batch is one entry, so that the store passes
   // through every prefix of the journal.
   RealmSetup ChooseSetup() {
-    return {
-        .store = store_,
-        .seed = random_.Next(),
-        .save_interval = Milliseconds(Choose({10, 200, 5000})),
-        .journal_room = {.queued_bytes = Choose<size_t>({2000, 20'000, 1 << 20}),
-                         .batch_bytes = 1,
-                         .min_compaction_bytes = 0},
-        .post_room = {.posted = Choose<size_t>({1, 2, 256}),
-                      .outbox = Choose<size_t>({2, 8, 1000})},
-        .admin_verbs = [this](DungeonCore& core, const proto::Input& verb, Reply::Result& result) {
-          Meddle(weather_, core.Find(IdOf(verb.about())));
-          result = proto::InputResult();
-        }};
+    return {.store = store_,
+            .seed = random_.Next(),
+            .save_interval = Milliseconds(Choose({10, 200, 5000})),
+            .journal_room = {.queued_bytes = Choose<size_t>({2000, 20'000, 1 << 20}),
+                             .batch_bytes = 1,
+                             .min_compaction_bytes = 0},
+            .post_room = {.posted = Choose<size_t>({1, 2, 256}),
+                          .outbox = Choose<size_t>({2, 8, 1000})},
+            .on_output =
+                [this](const Dungeon& /*dungeon*/, const Output& output) {
+                  if (output.kind == Output::kFailure) verdict_.Update(Damaged("{}", output.text));
+                  if (output.kind == Output::kEmit) ++counts_.commands;
+                },
+            .admin_verbs =
+                [this](DungeonCore& core, const proto::Input& verb, Reply::Result& result) {
+                  Meddle(weather_, core.Find(IdOf(verb.about())));
+                  result = proto::InputResult();
+                }};
   }
 
   Time Now() const { return realm_.clock().Now(); }
@@ -167,9 +176,23 @@ class Simulation {
     Registrar::Request(
         realm_->state, Counting(&counts_.logins), [=](Registrar& registrar, const Done& done) {
           return is_new
-                     ? registrar.entrance().MakeCharacter(character, "Ann", "coin", {start}, done)
+                     ? registrar.entrance().MakeCharacter(character, "Ann", "player", {start}, done)
                      : registrar.entrance().Recall(character, {start}, done);
         });
+  }
+
+  // As a lobby would, but it does not ask again after a miss.
+  void Command(ObjectId character) {
+    proto::Input seat;
+    SetId(character, *seat.mutable_player()->mutable_character());
+    proto::Input command = seat;
+    seat.mutable_player()->mutable_seat_request()->set_sight(4);
+    proto::PlayerInput::Command& order = *command.mutable_player()->mutable_command();
+    order.set_verb(Choose({"count", "count", "n", "s"}));
+    order.set_text(order.verb() == "count" ? fmt::format("1 {}", ++commands_) : "");
+    const DungeonId where = realm_->state.directory->WhereToLook(character);
+    for (const proto::Input& input : {seat, command})
+      realm_->state.Post(where, Share(input)).IgnoreError();
   }
 
   void Edit(ObjectId parked, const std::string& elsewhere) {
@@ -309,18 +332,20 @@ class Simulation {
   std::set<ObjectId> addressed_;
   absl::Status verdict_;
   int unanswered_ = 0;
+  int commands_ = 0;
 };
 
 }  // namespace
 
 SimulationCounts& SimulationCounts::operator+=(const SimulationCounts& other) {
   using Counts = SimulationCounts;
-  for (const auto count :
-       {&Counts::prefixes, &Counts::crashes, &Counts::transfers, &Counts::letters, &Counts::parcels,
-        &Counts::returned_parcels, &Counts::chain_steps, &Counts::stops, &Counts::deletes,
-        &Counts::unparks, &Counts::logins, &Counts::edits, &Counts::reloads, &Counts::rebuilds,
-        &Counts::retirements, &Counts::compactions, &Counts::failed_writes,
-        &Counts::full_mailboxes}) {
+  for (const auto count : {&Counts::prefixes,    &Counts::crashes,       &Counts::transfers,
+                           &Counts::letters,     &Counts::parcels,       &Counts::returned_parcels,
+                           &Counts::chain_steps, &Counts::stops,         &Counts::deletes,
+                           &Counts::unparks,     &Counts::logins,        &Counts::edits,
+                           &Counts::reloads,     &Counts::rebuilds,      &Counts::retirements,
+                           &Counts::compactions, &Counts::failed_writes, &Counts::full_mailboxes,
+                           &Counts::commands,    &Counts::state_hash}) {
     this->*count += other.*count;
   }
   return *this;

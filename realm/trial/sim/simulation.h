@@ -32,6 +32,10 @@ struct SimulationCounts {
   uint64_t compactions = 0;
   uint64_t failed_writes = 0;
   uint64_t full_mailboxes = 0;
+  // Of players, that Lua has counted.
+  uint64_t commands = 0;
+  // The sum of those that the runs have ended with. See HashOfSaved.
+  uint64_t state_hash = 0;
 };
 
 // Runs the real realm, dungeons and journal through the faults that `seed` chooses, auditing every

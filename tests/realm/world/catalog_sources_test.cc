@@ -30,7 +30,8 @@ class CatalogSourcesTest : public ScratchWorld {
   CatalogSourcesTest() {
     Write("realm.toml",
           "services.bank = 'lamp'\n"
-          "players = { prototype = 'lamp', dungeon = 'town', at = [0, 0], swap_places = true }\n"
+          "players = { prototype = 'lamp', dungeon = 'town', at = [0, 0], swap_places = true, "
+          "diagonal_steps = true }\n"
           "bridge = { connect = 'host:1', secret = 'hunter2' }\n"
           "cluster.postgres = 'password=hunter2'");
     Write("dungeons/town.toml", "");
@@ -66,7 +67,8 @@ class CatalogSourcesTest : public ScratchWorld {
   }
 
   static std::string FailureOf(const PropertyRegistry& native, const Edition& edition) {
-    return std::string(MessageOf(CompileSources(native, edition.saved, edition.sources).status()));
+    return std::string(
+        MessageOf(CompileSources(native, edition.saved, edition.sources, "cluster").status()));
   }
 
   static CommonProperties OfBoth() {
@@ -89,12 +91,13 @@ TEST_F(CatalogSourcesTest, CompileToTheSameCatalogWithoutTheDiskAndHoldNoSecret)
 
   for (const Edition& edition : {first, second}) {
     EXPECT_THAT(edition.sources, testing::Not(testing::HasSubstr("hunter2")));
-    const auto catalog = CompileSources(Older(), edition.saved, edition.sources);
+    const auto catalog = CompileSources(Older(), edition.saved, edition.sources, "cluster");
     ASSERT_TRUE(catalog.ok()) << catalog.status();
     EXPECT_EQ((*catalog)->Serialize(), edition.saved.SerializeAsString());
     const Logic& logic = (*catalog)->logic();
     EXPECT_EQ(logic.services.at("bank"), "lamp");
     EXPECT_TRUE(logic.manners.swap_places);
+    EXPECT_TRUE(logic.manners.diagonal_steps);
     EXPECT_EQ(logic.manners.start.dungeon, "town");
     EXPECT_NE(logic.interactions, nullptr);
     EXPECT_EQ((*catalog)->phrases().Text("goodbye.shutting_down"), "Farewell.");
@@ -103,7 +106,7 @@ TEST_F(CatalogSourcesTest, CompileToTheSameCatalogWithoutTheDiskAndHoldNoSecret)
 
 TEST_F(CatalogSourcesTest, ANewerProgramFollowsWithoutChangingTheCatalog) {
   const Edition edition = Author(Older());
-  const auto catalog = CompileSources(Newer(), edition.saved, edition.sources);
+  const auto catalog = CompileSources(Newer(), edition.saved, edition.sources, "cluster");
   ASSERT_TRUE(catalog.ok()) << catalog.status();
   EXPECT_EQ((*catalog)->revision(), edition.saved.revision());
   EXPECT_EQ((*catalog)->types().Find("Wick"), nullptr);

@@ -5,7 +5,7 @@
 
 #include "base/time.h"
 
-namespace realmkeep::ctl {
+namespace realmkeep::console {
 
 struct ScreenSize {
   size_t columns = 80;
@@ -37,4 +37,4 @@ class LiveView {
   bool has_keys_ = false;
 };
 
-}  // namespace realmkeep::ctl
+}  // namespace realmkeep::console

@@ -1,4 +1,4 @@
-#include "tools/realmctl/output.h"
+#include "realm/console/terminal.h"
 
 #include <fmt/core.h>
 #include <poll.h>
@@ -13,7 +13,7 @@
 
 #include "base/text.h"
 
-namespace realmkeep::ctl {
+namespace realmkeep::console {
 
 void Print(std::string_view text) {
   while (!text.empty()) {
@@ -27,7 +27,8 @@ void Print(std::string_view text) {
       // A line of progress may be showing.
       if (IsTerminal(STDERR_FILENO)) std::fputs("\r\x1b[K", stderr);
       if (error == EPIPE) std::_Exit(0);
-      Note("realmctl: cannot write the output: " + std::generic_category().message(error));
+      Note(fmt::format("{}: cannot write the output: {}", program_invocation_short_name,
+                       std::generic_category().message(error)));
       std::_Exit(1);
     }
   }
@@ -40,9 +41,12 @@ void NoteLines(std::string_view lines) {
     Note(std::string(line.begin(), line.end()));
 }
 
-absl::Status Answer(const Arguments& arguments, const Json& value, std::string_view lines) {
-  Print(arguments.json ? value.text() + '\n' : lines);
-  return absl::OkStatus();
+std::string Indented(std::string_view lines, std::string_view indent) {
+  if (lines.ends_with('\n')) lines.remove_suffix(1);
+  std::string text;
+  for (const auto line : std::views::split(lines, '\n'))
+    text += fmt::format("{}{}\n", indent, Printable(std::string(line.begin(), line.end())));
+  return text;
 }
 
 std::string Counted(uint64_t count, std::string_view noun) {
@@ -74,4 +78,4 @@ size_t WidthOf(std::string_view text) {
   return width;
 }
 
-}  // namespace realmkeep::ctl
+}  // namespace realmkeep::console

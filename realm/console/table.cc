@@ -1,12 +1,12 @@
-#include "tools/realmctl/table.h"
+#include "realm/console/table.h"
 
 #include <algorithm>
 #include <utility>
 
 #include "base/text.h"
-#include "tools/realmctl/output.h"
+#include "realm/console/terminal.h"
 
-namespace realmkeep::ctl {
+namespace realmkeep::console {
 
 void Table::Add(std::vector<std::string> row) {
   row.resize(alignments_.size());
@@ -36,4 +36,4 @@ std::string Table::ToString() const {
   return text;
 }
 
-}  // namespace realmkeep::ctl
+}  // namespace realmkeep::console

@@ -1,3 +1,5 @@
+#include "realm/console/map_view.h"
+
 #include <fmt/format.h>
 #include <unistd.h>
 
@@ -8,16 +10,17 @@
 #include <tuple>
 #include <vector>
 
+#include "base/json.h"
 #include "base/position.h"
 #include "base/status.h"
 #include "base/text.h"
-#include "tools/realmctl/client.h"
-#include "tools/realmctl/live_view.h"
-#include "tools/realmctl/output.h"
-#include "tools/realmctl/verbs.h"
+#include "realm/console/live_view.h"
+#include "realm/console/terminal.h"
 
-namespace realmkeep::ctl {
+namespace realmkeep::console {
 namespace {
+
+namespace api = proto::admin;
 
 using Lines = std::vector<std::string>;
 using Look = api::MapReply::Look;
@@ -129,34 +132,18 @@ Json ToJson(const api::MapRequest& request, const api::MapReply& map) {
                        {"legend", Json::Array(legend)}});
 }
 
-absl::StatusOr<api::MapRequest> RequestFor(const Arguments& arguments) {
-  const Coordinates at = arguments.at.value_or(Coordinates());
-  const std::optional<int64_t> z = arguments.z ? arguments.z : at.z;
-  RK_ASSIGN_OR_RETURN(const Position corner, Position::Checked(at.x, at.y, z.value_or(0)));
-  api::MapRequest request;
-  request.set_dungeon(*arguments.dungeon);
-  request.set_width(limits::kMaxMapViewSideCells);
-  request.set_height(limits::kMaxMapViewSideCells);
-  if (z) request.set_z(corner.z);
-  if (arguments.at) {
-    request.set_x(corner.x);
-    request.set_y(corner.y);
-  }
-  return request;
-}
-
 // The map, its legend and a caption, for the terminal as it is now, less a row for the prompt.
-absl::StatusOr<Lines> Screenful(const Client& client, api::MapRequest& request, Brush brush,
+absl::StatusOr<Lines> Screenful(const MapSource& source, api::MapRequest& request, Brush brush,
                                 api::MapReply& map) {
   constexpr size_t kLeastLegendRows = 1;
   const ScreenSize screen = MeasureScreen();
   const size_t room = std::max<size_t>(screen.rows, 3 + kLeastLegendRows) - 2;
   request.set_width(screen.columns);
   request.set_height(room - kLeastLegendRows);
-  RK_ASSIGN_OR_RETURN(map, client.Map(request));
+  RK_ASSIGN_OR_RETURN(map, source.look(request));
   if (const size_t columns = ColumnsPerCell(map); map.width() * columns > screen.columns) {
     request.set_width(screen.columns / columns);
-    RK_ASSIGN_OR_RETURN(map, client.Map(request));
+    RK_ASSIGN_OR_RETURN(map, source.look(request));
   }
   Lines lines = Rows(map, brush);
   for (std::string& line : Legend(map, brush, {screen.columns, room - lines.size()})) {
@@ -183,13 +170,13 @@ void Steer(Key key, const api::MapReply& map, api::MapRequest& request) {
   if (key == Key::kLower && not_below != levels.begin()) request.set_z(not_below[-1]);
 }
 
-absl::Status Watch(const Client& client, api::MapRequest request, Brush brush) {
+absl::Status Watch(const MapSource& source, api::MapRequest request, Brush brush) {
   LiveView view;
   api::MapReply map;
-  for (Key key = Key::kNone; key != Key::kQuit; key = view.Wait(kFramePause)) {
+  for (Key key = Key::kNone; key != Key::kQuit && source.advance(); key = view.Wait(kFramePause)) {
     Steer(key, map, request);
-    RK_ASSIGN_OR_RETURN(Lines lines, Screenful(client, request, brush, map));
-    lines.emplace_back("arrows pan, < and > change level, q quits");
+    RK_ASSIGN_OR_RETURN(Lines lines, Screenful(source, request, brush, map));
+    lines.push_back(source.status() + "arrows pan, < and > change level, q quits");
     view.Draw(lines);
   }
   return absl::OkStatus();
@@ -202,45 +189,45 @@ std::string Joined(const Lines& lines) {
 }
 
 // Just the rows, or their JSON. To watch is to get them again whenever they change.
-absl::Status Pipe(const Client& client, const api::MapRequest& request, Brush brush,
-                  const Arguments& arguments) {
+absl::Status Pipe(const MapSource& source, const api::MapRequest& request, Brush brush,
+                  const MapOptions& options) {
   const auto render = [&](const api::MapReply& map) {
-    return arguments.json ? ToJson(request, map).text() + '\n' : Joined(Rows(map, brush));
+    return options.json ? ToJson(request, map).text() + '\n' : Joined(Rows(map, brush));
   };
-  RK_ASSIGN_OR_RETURN(api::MapReply map, client.Map(request));
+  RK_ASSIGN_OR_RETURN(api::MapReply map, source.look(request));
   const bool blank = map.looks_size() == 1;
-  if (!arguments.json && (map.cropped() || blank)) Note(Caption(request, map));
+  if (!options.json && (map.cropped() || blank)) Note(Caption(request, map));
   std::string shown = render(map);
   Print(shown);
-  if (!arguments.watch) return absl::OkStatus();
-  while (true) {
+  if (!options.watch) return absl::OkStatus();
+  for (bool goes_on = true; goes_on;) {
     std::this_thread::sleep_for(kFramePause);
-    RK_ASSIGN_OR_RETURN(map, client.Map(request));
+    goes_on = source.advance();
+    RK_ASSIGN_OR_RETURN(map, source.look(request));
     if (std::string frame = render(map); frame != shown) {
       shown = std::move(frame);
-      Print(arguments.json ? shown : '\n' + shown);
+      Print(options.json ? shown : '\n' + shown);
     }
   }
+  return absl::OkStatus();
 }
 
 }  // namespace
 
-absl::Status Map(const Arguments& arguments) {
-  RK_ASSIGN_OR_RETURN(const Client client, Client::Connect(arguments.world));
-  RK_ASSIGN_OR_RETURN(api::MapRequest request, RequestFor(arguments));
+absl::Status ShowMap(const MapSource& source, api::MapRequest request, const MapOptions& options) {
   const bool terminal = IsTerminal(STDOUT_FILENO);
   const char* no_color = std::getenv("NO_COLOR");
   const Brush brush{
-      .aligned = terminal || arguments.color,
-      .colored = arguments.color || (terminal && (no_color == nullptr || *no_color == '\0'))};
-  if (!terminal || arguments.json) return Pipe(client, request, brush, arguments);
-  if (arguments.watch) return Watch(client, request, brush);
+      .aligned = terminal || options.color,
+      .colored = options.color || (terminal && (no_color == nullptr || *no_color == '\0'))};
+  if (!terminal || options.json) return Pipe(source, request, brush, options);
+  if (options.watch) return Watch(source, request, brush);
 
   api::MapReply map;
-  RK_ASSIGN_OR_RETURN(Lines lines, Screenful(client, request, brush, map));
+  RK_ASSIGN_OR_RETURN(Lines lines, Screenful(source, request, brush, map));
   if (map.cropped()) lines.back() += "; --at X,Y shows another part";
   Print(Joined(lines));
   return absl::OkStatus();
 }
 
-}  // namespace realmkeep::ctl
+}  // namespace realmkeep::console

@@ -1,4 +1,4 @@
-#include "tools/realmctl/live_view.h"
+#include "realm/console/live_view.h"
 
 #include <fmt/core.h>
 #include <poll.h>
@@ -13,9 +13,9 @@
 #include <tuple>
 #include <utility>
 
-#include "tools/realmctl/output.h"
+#include "realm/console/terminal.h"
 
-namespace realmkeep::ctl {
+namespace realmkeep::console {
 namespace {
 
 using Key = LiveView::Key;
@@ -100,4 +100,4 @@ LiveView::Key LiveView::Wait(Milliseconds patience) {
   return Key::kNone;
 }
 
-}  // namespace realmkeep::ctl
+}  // namespace realmkeep::console

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-namespace realmkeep::ctl {
+namespace realmkeep::console {
 
 // Text in aligned columns.
 class Table {
@@ -23,4 +23,4 @@ class Table {
   std::vector<std::vector<std::string>> rows_;
 };
 
-}  // namespace realmkeep::ctl
+}  // namespace realmkeep::console
