@@ -74,9 +74,15 @@ class Evaluation {
   // A property is shown as its fields. What JSON cannot hold is given as its text.
   void Describe(int index, EvalReply::Result& result) {
     if (engine_.stack().KindAt(index) == Stack::Kind::kProperty) ReplaceByFields(index);
+    if (HasOwnText(lua_, index)) {
+      PushAsText(lua_, index);
+      lua_replace(lua_, index);
+    }
     result.set_text(Inspect(lua_, index, kMostTextBytes));
     engine_.vm().ChargeForBytes(result.text().size());
-    result.set_json(Json(result.text()).text());
+    const bool is_string = lua_type(lua_, index) == LUA_TSTRING;
+    const std::string_view text = is_string ? TextAt(lua_, index) : result.text();
+    result.set_json(Json(text.substr(0, kMostTextBytes)).text());
     const int top = lua_gettop(lua_);
     lua_pushcfunction(lua_, WriteJson);
     lua_pushvalue(lua_, index);

@@ -3,10 +3,13 @@
 #include <editline/readline.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <cstdlib>
 #include <cstring>
 #include <iostream>
 #include <memory>
+
+#include "realm/console/terminal.h"
 
 namespace realmkeep::console {
 namespace {
@@ -31,6 +34,19 @@ char** Complete(const char* word, int start, int /*end*/) {
   std::erase_if(completion.matches,
                 [&](const std::string& name) { return !name.starts_with(word); });
   return rl_completion_matches(word, NextMatch);
+}
+
+volatile std::sig_atomic_t was_interrupted = 0;
+
+// Null at the end of input, and at Ctrl-C.
+char* ReadInterruptibly(const std::string& prompt) {
+  struct sigaction note{}, before{};
+  note.sa_handler = [](int /*signal*/) { was_interrupted = 1; };
+  was_interrupted = 0;
+  sigaction(SIGINT, &note, &before);
+  char* const line = readline(prompt.c_str());
+  sigaction(SIGINT, &before, nullptr);
+  return line;
 }
 
 }  // namespace
@@ -58,7 +74,11 @@ std::optional<std::string> LineEditor::Read(const std::string& prompt) {
     std::string line;
     return std::getline(std::cin, line) ? std::optional(line) : std::nullopt;
   }
-  const std::unique_ptr<char, decltype(&std::free)> line(readline(prompt.c_str()), std::free);
+  const std::unique_ptr<char, decltype(&std::free)> line(ReadInterruptibly(prompt), std::free);
+  if (line == nullptr && was_interrupted != 0) {
+    Print("\n");
+    return "";
+  }
   if (line == nullptr) return std::nullopt;
   if (*line != '\0') {
     add_history(line.get());

@@ -22,7 +22,7 @@ class LineEditor {
 
   bool is_interactive() const { return is_interactive_; }
 
-  // Nothing at the end of the input.
+  // Nothing at the end of the input, and an empty line for Ctrl-C.
   std::optional<std::string> Read(const std::string& prompt);
 
  private:

@@ -82,6 +82,12 @@ std::string DescribeInput(const DungeonCore& core, const Input& input) {
   const std::string about = input.has_about() ? " for " + NameOf(core, IdOf(input.about())) : "";
   switch (input.kind_case()) {
     case Input::kAdminVerb: {
+      constexpr size_t kMostChunkBytes = 60;
+      if (input.admin_verb().has_eval()) {
+        const std::string& chunk = input.admin_verb().eval().code();
+        return fmt::format("an admin's eval of `{}{}`", chunk.substr(0, kMostChunkBytes),
+                           chunk.size() > kMostChunkBytes ? "..." : "");
+      }
       const auto* verb =
           proto::AdminVerb::descriptor()->FindFieldByNumber(input.admin_verb().kind_case());
       return fmt::format("an admin's {}{}", verb != nullptr ? verb->name() : "verb", about);

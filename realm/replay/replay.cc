@@ -148,7 +148,8 @@ Reply::Result Replay::Look(const proto::AdminVerb& verb) {
   Reply::Result result = absl::InternalError("it has failed");
   // An undone spawn has still used up an id.
   const uint64_t serial = core_->next_serial;
-  border_.Begin(proto::Activation::default_instance());
+  border_.BeginLook(is_over() ? proto::Activation::default_instance()
+                              : recording_.activations(played_));
   core_->umpire = nullptr;
   core_->Activate(core_->now, [&] { setup_.admin_verbs(*core_, input, result); });
   core_->umpire = &border_;

@@ -27,6 +27,15 @@ void ReplayedBorder::Begin(const proto::Activation& activation) {
   for (const Answer& answer : activation.answers())
     answers_[{answer.question(), answer.ordinal()}] = &answer;
   asked_ = {};
+  foreseen_.clear();
+}
+
+void ReplayedBorder::BeginLook(const proto::Activation& next) {
+  Begin(proto::Activation::default_instance());
+  for (const Answer& answer : next.answers()) {
+    if (answer.question() == Answer::ACCOUNT)
+      foreseen_.try_emplace(AccountKeyOf(answer), realmkeep::AccountOf(answer));
+  }
 }
 
 const proto::Answer* ReplayedBorder::Next(Question question) const {
@@ -42,6 +51,7 @@ absl::Status ReplayedBorder::Verdict(Question question) const {
 std::optional<AccountEntry> ReplayedBorder::Account(const AccountKey& key) const {
   if (const Answer* const news = Next(Answer::ACCOUNT))
     accounts_[AccountKeyOf(*news)] = realmkeep::AccountOf(*news);
+  if (const auto seen = foreseen_.find(key); seen != foreseen_.end()) return seen->second;
   const auto found = accounts_.find(key);
   return found != accounts_.end() ? found->second : std::nullopt;
 }

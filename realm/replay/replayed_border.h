@@ -18,6 +18,10 @@ class ReplayedBorder final : public Border, public Umpire {
   // The answers are those of `activation` from now on.
   void Begin(const proto::Activation& activation);
 
+  // For a look between two activations. An account may have changed at any time since it was last
+  // asked for, so it is shown as `next` will first find it.
+  void BeginLook(const proto::Activation& next);
+
   // Leaves the time and the room that scripts have to this machine. It is for scripts that are not
   // those of the recording, whose verdicts would not fit.
   void set_judges_scripts(bool judges) { judges_scripts_ = judges; }
@@ -78,6 +82,7 @@ class ReplayedBorder final : public Border, public Umpire {
   mutable QuestionCounts asked_{};
   // Each as it is now, or else as it will first be.
   mutable KnownAccounts accounts_;
+  KnownAccounts foreseen_;
 };
 
 }  // namespace realmkeep::replay

@@ -81,6 +81,12 @@ test_eval_is_undone_unless_it_is_committed() {
   same "$(realmctl eval hall "$more" --commit)" $'made { 1 }\n3\nnil\n{ a = 1 }'
   same "$(printf '\xef\xbb\xbf-- count\r\nreturn #realm.instances("coin")\r\n' | realmctl eval hall -)" 3
   same "$(realmctl eval hall "realm.find('$bomb'):get('Bomb'), print")" $'{ why = "" }\nfunction'
+  local named="setmetatable({}, { __tostring = function() return 'Bert' end })"
+  same "$(realmctl eval hall "$named, { [10] = 1, [4] = 2, a = 3 }")" $'"Bert"\n{ [4] = 2, [10] = 1, a = 3 }'
+  same "$(ask '.values[0][:3]' eval hall '("x"):rep(1e6)')" xxx
+  fails 1 'eval:1: Bert' realmctl eval hall "error($named)"
+  fails 1 'raised a table' realmctl eval hall 'error(setmetatable({}, { __tostring = error }))'
+  fails 1 'time budget' realmctl eval hall 'error(setmetatable({}, { __tostring = function() while true do end end }))'
   same "$(ask 'map(select(.command | startswith("eval"))) | length' audit)" 1
 
   fails 1 'eval:1: late' realmctl eval hall "realm.spawn('coin', { 2, 1 }) error('late')" --commit
@@ -119,31 +125,38 @@ END
 
 test_the_console_completes_and_remembers_at_a_terminal() {
   run_workshop
+  unset TMUX
   export HOME=$PWD TMUX_TMPDIR=$PWD
   at_exit+=(end_terminal)
-  shows() { [[ $(tmux capture-pane -p) == *"$1"* ]]; }
   tmux new-session -d 'realmctl console hall; echo again; realmctl console hall'
   eventually shows 'hall>'
   tmux send-keys rea Tab .dung Tab '():upp' Tab '()' Enter
   eventually shows '"HALL"'
   tmux send-keys "realm.find('$bomb'):get('Bomb').wh" Tab Enter
   eventually shows '""'
+  tmux send-keys 'kept = 6' Enter 'mistake'
+  eventually shows 'hall> mistake'
+  tmux send-keys C-c
+  eventually shows $'\nhall> mistake\nhall>'
+  tmux send-keys 'kept * 7' Enter
+  eventually shows 42
   tmux send-keys C-d
   eventually shows $'again\nType Lua, or .help. Tab completes, and Ctrl-D ends.\nhall>'
-  tmux send-keys Up Up
+  tmux send-keys Up Up Up Up
   eventually shows $'ends.\nhall> realm.dungeon():upper()'
 }
 
+shows() { [[ $(tmux capture-pane -p) == *"$1"* ]]; }
 end_terminal() { tmux kill-server; }
 
 test_the_profile_names_the_costliest_handler_and_line() {
   run_workshop
   realmctl spawn hog under/cellar:1,0 >/dev/null
   release_mice
-  realmctl profile --seconds 2 --json >profile
-  same "$(jq -c '[.handlers[].name] | map(select(test("Hog|Clock|Wander"))) | sort' profile)" \
+  realmctl profile --seconds 2 --json >costs
+  same "$(jq -c '[.handlers[].name] | map(select(test("Hog|Clock|Wander"))) | sort' costs)" \
     '["Clock:on_timer","Hog:on_timer","Wander"]'
-  same "$(jq -r '.lines[0].where' profile)" scripts/shop.lua:10
+  same "$(jq -r '.lines[0].where' costs)" scripts/shop.lua:10
   same "$(ask '[.lines[].where]' profile hall --seconds 0.5)" '["scripts/shop.lua:3"]'
   fails 2 'no number of seconds' realmctl profile --seconds 0
 }
@@ -261,14 +274,17 @@ test_the_bug_of_the_page_goes_from_its_report_to_its_test() {
   reads ann 'You join owls'
   types ann 'guild invite bob'
   reads ann 'You invite bob'
+  local ann
+  ann=$(character_of ann)
   realmctl delete-account ann
   dial bob
   types bob 'login bob secret'
   eventually holds '.[0].recording != null' errors
   cp "$(ask '.[0].recording' errors)" invitation.rec
   has "$(realmctl errors)" 'Member:on_message("invitation", "owls"'
-  has "$(realmctl replay invitation.rec --until failure --console <<<'realm.account("ann")')" \
-    'the letter "invitation" for bob'
+  realmctl replay invitation.rec --until failure --console <<<"realm.account('$ann')" >seen
+  has "$(<seen)" 'the letter "invitation" for bob'
+  has "$(<seen)" $'\nnil'
   fails 1 'attempt to index a nil value' realmctl test outlasts
 
   cp mended.lua world/scripts/guild.lua
@@ -276,6 +292,8 @@ test_the_bug_of_the_page_goes_from_its_report_to_its_test() {
   has "$(<stdout)" 'Member.invited_to: "" -> "owls"'
   has "$(<stdout)" '0 failures'
   realmctl test outlasts
+  leaves bob
+  realmctl set "$(character_of bob)" Member.invited_to=owls
   has "$(<"$root/docs/debugging.md")" "$(tail -n 7 world/tests/guild.lua)"
 }
 

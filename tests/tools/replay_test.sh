@@ -110,7 +110,7 @@ replays_under() {
     grep -q "): $kind" all-replayed || fail "no recording has $kind"
   done
   grep -oP '\): \K(the|an?) \S+' all-replayed | sort | uniq -c
-  grep -F ' error: ' daemon.log | grep -vF -e bomb.lua -e '  | ' || true
+  same "$(grep -F ' error: ' daemon.log | grep -vF -e bomb.lua -e '  | ' || true)" ''
 }
 
 test_recordings_of_dedicated_threads_replay_to_the_same_hash() {

@@ -4,6 +4,8 @@
 #include <absl/strings/escaping.h>
 
 #include <algorithm>
+#include <cmath>
+#include <tuple>
 #include <vector>
 
 #include "dungeon/script/vm/freeze.h"
@@ -73,7 +75,8 @@ class Inspector {
 
     lua_newtable(lua_);
     const int values = table + 1;
-    std::vector<std::pair<std::string, int>> keys;
+    // By a number's value, or else by the text; and where its own value is in `values`.
+    std::vector<std::tuple<lua_Number, std::string, int>> keys;
     for (lua_pushnil(lua_); lua_next(lua_, table) != 0;) {
       const lua_Integer place = lua_isinteger(lua_, -2) != 0 ? lua_tointeger(lua_, -2) : 0;
       if (place >= 1 && place <= length) {
@@ -85,11 +88,13 @@ class Inspector {
         shown_bytes_ += kMostEntries;
         return add(fmt::format("... more than {} keys", kMostEntries)), text;
       }
-      keys.emplace_back(ShowKey(-2), keys.size() + 1);
-      lua_rawseti(lua_, values, keys.back().second);
+      const bool is_number = lua_type(lua_, -2) == LUA_TNUMBER;
+      keys.emplace_back(is_number ? lua_tonumber(lua_, -2) : HUGE_VAL, ShowKey(-2),
+                        keys.size() + 1);
+      lua_rawseti(lua_, values, std::ssize(keys));
     }
     std::ranges::sort(keys);
-    for (const auto& [key, number] : keys) {
+    for (const auto& [rank, key, number] : keys) {
       if (is_full()) {
         add("...");
         break;
@@ -119,14 +124,14 @@ class Inspector {
   std::vector<const void*> open_;
 };
 
-bool IsPlainTable(lua_State* lua, int index) {
-  if (!lua_istable(lua, index)) return false;
-  if (luaL_getmetafield(lua, index, "__tostring") == LUA_TNIL) return true;
-  lua_pop(lua, 1);
-  return false;
-}
-
 }  // namespace
+
+bool HasOwnText(lua_State* lua, int index) {
+  if (!lua_istable(lua, index) || luaL_getmetafield(lua, index, "__tostring") == LUA_TNIL)
+    return false;
+  lua_pop(lua, 1);
+  return true;
+}
 
 std::string Inspect(lua_State* lua, int index, size_t most_bytes) {
   return Inspector(lua, most_bytes).Show(index);
@@ -140,7 +145,7 @@ int Print(lua_State* lua) {
   std::string text;
   for (int i = 1, count = lua_gettop(lua); i <= count && text.size() < kMostBytes; ++i) {
     if (i > 1) text += ' ';
-    if (IsPlainTable(lua, i)) {
+    if (lua_istable(lua, i) && !HasOwnText(lua, i)) {
       text += Inspect(lua, i, kMostBytes);
     } else {
       PushAsText(lua, i);

@@ -13,6 +13,9 @@ namespace realmkeep::script {
 // It calls no function of a script, and spends no steps.
 std::string Inspect(lua_State* lua, int index, size_t most_bytes);
 
+// Whether the value is a table that says, with `__tostring`, how it is to be shown.
+bool HasOwnText(lua_State* lua, int index);
+
 // Lua's `print`. It shows what a table holds, unless that has a `__tostring`.
 int Print(lua_State* lua);
 

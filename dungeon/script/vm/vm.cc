@@ -75,6 +75,19 @@ std::vector<std::vector<StackFrame>> TraceBack(lua_State* lua, lua_CFunction bou
   return runs;
 }
 
+// Unless its `__tostring` fails.
+void ReplaceByText(lua_State* lua, int index) {
+  const int top = lua_gettop(lua);
+  const lua_CFunction to_text = [](lua_State* inner) {
+    PushAsText(inner, 1);
+    return 1;
+  };
+  lua_pushcfunction(lua, to_text);
+  lua_pushvalue(lua, index);
+  if (CallProtected(lua, top + 1)) lua_replace(lua, index);
+  lua_settop(lua, top);
+}
+
 }  // namespace
 
 std::string Line::ToString() const { return fmt::format("{}:{}", file, number); }
@@ -213,6 +226,7 @@ int Vm::OnError(lua_State* lua) {
   Vm& self = Of(lua);
   // An overrun is raised again by whatever tries to go on. The first place is the one to name.
   if (self.failure_.overran) return 1;
+  if (!self.overran() && HasOwnText(lua, 1)) ReplaceByText(lua, 1);
   self.failure_ = {.overran = self.overran(), .traceback = TraceBack(lua, RunJob)};
   if (lua_isstring(lua, 1) != 0) {
     std::string_view message = TextAt(lua, 1);

@@ -122,7 +122,7 @@ TEST(Script, IteratesAndSortsInOneOrder) {
     table.sort(words, function(x, y) return #x < #y end)
     print(table.concat(a, " "), table.concat(a) == table.concat(b), table.concat(words, " "))
     print({}, print, ("%s"):format({})))"),
-            "-1 2.5 10 a m z true true a d bb cc aa\ntable function table");
+            "-1 2.5 10 a m z true true a d bb cc aa\n{} function table");
   EXPECT_THAT(RunHandler("for _ in pairs({ [{}] = 1 }) do end"), HasSubstr("no repeatable order"));
 }
 

@@ -34,7 +34,8 @@ function Jester:on_timer(name)
     me:send(other, "seen", tostring(seen))
   elseif trick == 5 then
     realm.spawn("ball", me):remove()
-  elseif trick == 6 and (ROAMING or name == "trick") then -- A reload resumes a stalled timer.
+  elseif trick == 6 then
+    if name == "encore" and not ROAMING then return end -- It would stall, and a reload resume it.
     self.diary:set("lost", true)
     error("a trick has gone wrong")
   elseif trick == 7 then
