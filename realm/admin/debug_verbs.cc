@@ -61,7 +61,7 @@ void AddUp(Costs& costs) {
   }
   costs.Clear();
   for (auto& [name, sum] : sums) costs.Add(std::move(sum));
-  std::ranges::stable_sort(costs, std::greater(), &api::ProfileReply::Cost::ns);
+  std::ranges::sort(costs, std::greater(), &api::ProfileReply::Cost::ns);
 }
 
 }  // namespace

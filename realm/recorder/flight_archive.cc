@@ -10,6 +10,7 @@
 
 #include "base/hash.h"
 #include "base/log.h"
+#include "base/status.h"
 #include "realm/recorder/recording_file.h"
 
 namespace realmkeep {

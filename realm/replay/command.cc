@@ -182,7 +182,7 @@ absl::Status Run(const Options& options, const PropertyRegistry& native) {
   RK_RETURN_IF_ERROR(options.watch ? showing.WatchTo(end) : showing.PlayTo(end));
   if (!replay->is_over() && !options.json && replay->played() == end)
     narrator.Announce(replay->NextStep());
-  const absl::Status conversed = options.console ? showing.Converse() : absl::OkStatus();
+  absl::Status conversed = options.console ? showing.Converse() : absl::OkStatus();
   FlushLog();
   RK_RETURN_IF_ERROR(narrator.Conclude(*replay));
   return conversed;

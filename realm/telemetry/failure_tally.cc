@@ -98,7 +98,7 @@ ErrorsReply FailureTally::All(const std::string& node) {
   }
   ErrorsReply all;
   for (auto& [where, line] : sums) *all.add_lines() = std::move(line);
-  std::ranges::stable_sort(*all.mutable_lines(), std::greater(), &Line::last_ms);
+  std::ranges::sort(*all.mutable_lines(), std::greater(), &Line::last_ms);
   return all;
 }
 

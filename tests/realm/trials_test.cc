@@ -30,6 +30,11 @@ TEST_F(SimulatorTest, FixedSeedsLoseAndDoubleNothingUnderEveryFault) {
   }
 }
 
+TEST_F(SimulatorTest, AParcelThatSetsOutDuringTheLastComparisonIsNoFault) {
+  SimulationCounts counts;
+  EXPECT_THAT(Simulate(9167, counts), IsOk());
+}
+
 TEST_F(SimulatorTest, SeedReplaysItsRun) {
   SimulationCounts first, again, other;
   ASSERT_THAT(Simulate(77, first), IsOk());

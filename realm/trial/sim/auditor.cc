@@ -269,7 +269,14 @@ absl::Status CompareWithSaved(const Portraits& live, const SavedRealm& saved) {
   RK_RETURN_IF_ERROR(
       VisitSaved(saved, std::nullopt, [&](DungeonCore& core) { Portray(core, stored); }));
   for (const auto& [name, lines] : live) {
-    if (lines != stored[name]) return Damaged("what is saved of {} is not what runs", name);
+    if (lines == stored[name]) continue;
+    const size_t differs = std::ranges::mismatch(lines, stored[name]).in1 - lines.begin();
+    const size_t start = std::string_view(lines).substr(0, differs).rfind('\n') + 1;
+    const auto line_of = [start](std::string_view text) {
+      return text.substr(start, text.find('\n', start) - start);
+    };
+    return Damaged("what is saved of {} is not what runs: {} against {}", name,
+                   line_of(stored[name]), line_of(lines));
   }
   return absl::OkStatus();
 }

@@ -274,7 +274,9 @@ class Simulation {
       if (drained.ok()) drained = auditor_.CheckDrained(*realm_);
       if (drained.ok()) {
         drained = CompareLiveWithSaved();
-        if (drained.ok() || weather_.verses == verses) return drained;
+        // Comparing takes turns, in which a rite may go on, or the depot try a parcel again.
+        const bool stood_still = weather_.verses == verses && auditor_.CheckDrained(*realm_).ok();
+        if (drained.ok() || stood_still) return drained;
       }
       realm_.executor().RunFor(Milliseconds(limits::kMaxLetterRetryMs));
     }

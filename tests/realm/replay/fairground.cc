@@ -1,7 +1,9 @@
 #include "tests/realm/replay/fairground.h"
 
+#include "base/check.h"
 #include "dungeon/script/program.h"
 #include "proto/fields.h"
+#include "proto/properties.pb.h"
 
 namespace realmkeep {
 namespace {

@@ -83,10 +83,11 @@ class ReplayTest : public testing::Test {
 
   Played Play(const proto::Recording& recording, int restart_every = 0) {
     Played played;
-    const auto replay = Replay::Open(
-        recording,
-        {.catalogs = {size_t(recording.editions_size()), catalog_}, .admin_verbs = ApplyAdminVerb},
-        played);
+    const auto replay =
+        Replay::Open(recording,
+                     {.catalogs = {static_cast<size_t>(recording.editions_size()), catalog_},
+                      .admin_verbs = ApplyAdminVerb},
+                     played);
     EXPECT_EQ(replay.status(), absl::OkStatus());
     while (replay.ok() && !(*replay)->is_over()) {
       EXPECT_EQ((*replay)->PlayNext(), absl::OkStatus());
@@ -118,7 +119,7 @@ TEST_F(ReplayTest, EverySeedReplaysWithItsFailuresEvenIfTheReplayRestarts) {
       if (step == 5) b = Record("b", Milliseconds(2000));
       if (step == 9)
         (*realm_)->state.directory->PutAccount({.name = "Ann", .character = kFairgoer});
-      if (step == 12) (*realm_)->Reload(std::make_shared<ReloadReport>(), [](auto) {});
+      if (step == 12) (*realm_)->Reload(std::make_shared<ReloadReport>(), [](const auto&) {});
       if (step == 20) (*realm_)->Stop("b", nullptr);
       RunFor(Milliseconds(100));
     }
