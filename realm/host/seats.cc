@@ -156,12 +156,16 @@ void Seats::Perform(ObjectId id, const proto::PlayerInput& input) {
                            .addressee = IdOf(order.addressee()),
                            .serial = order.serial(),
                            .held_ms = order.held_ms()};
-  std::vector<ObjectId> named;
   for (const uint32_t index : order.ghosts()) {
     const bool of_this_scene = replicator_ != nullptr && order.scene() == seat->scene;
     command.objects.push_back(of_this_scene ? replicator_->Resolve(id, index, order.seen())
                                             : GameObject());
-    named.push_back(command.objects.back().id());
+  }
+  std::vector<ObjectId> named;
+  if (!command.objects.empty()) {
+    dungeon_.Observe([&] {
+      for (const GameObject object : command.objects) named.push_back(object.id());
+    });
   }
 
   const auto told = std::ssize(news_);

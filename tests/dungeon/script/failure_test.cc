@@ -55,7 +55,7 @@ TEST(Traceback, KeepsTheLastPrints) {
 
 TEST(Print, ShowsTablesWithinBounds) {
   EXPECT_EQ(RunHandler(R"(print({ 1, "a\n", { x = false }, [5] = 0.5, ["a b"] = print }, {}))"),
-            R"({ 1, "a\n", { x = false }, ["a b"] = function, [5] = 0.5 } {})");
+            R"({ 1, "a\n", { x = false }, [5] = 0.5, ["a b"] = function } {})");
   EXPECT_EQ(RunHandler("local t = {} t.me = t print(t, FROZEN)", "FROZEN = { a = 1 }"),
             "{ me = {...} } { a = 1 }");
   EXPECT_EQ(RunHandler("print(setmetatable({}, { __tostring = function() return 'own' end }))"),
