@@ -15,6 +15,7 @@ inline constexpr size_t kMaxObjectsPerDungeon = 4'000'000;
 inline constexpr size_t kMaxObjectsPerSpawn = 1'000'000;
 inline constexpr size_t kMaxPlanStateBytes = 2'000'000'000;  // All fields that one file sets.
 inline constexpr size_t kMaxTravellerBytes = 900'000'000;    // With all that it holds.
+inline constexpr size_t kMemoryAllowanceBytes = size_t{256} << 10;  // Past the memory budget.
 inline constexpr size_t kMaxDungeons = 100'000;
 inline constexpr size_t kMaxDungeonNameBytes = 1024;
 inline constexpr int kMaxFieldNumber = 64;
@@ -198,7 +199,10 @@ inline constexpr size_t kMaxUnsentBytes = size_t{256} << 10;
 inline constexpr size_t kMaxUndeliveredTextBytes = size_t{64} << 20;  // For all players.
 inline constexpr size_t kMaxImageBytes = size_t{16} << 20;
 inline constexpr size_t kMaxUdpClients = 1024;
-inline constexpr int64_t kSpareConnections = 4;  // Over a limit, for those that are closing.
+inline constexpr int64_t kSpareConnections = 4;    // Over a limit, for those that are closing.
+inline constexpr size_t kBusyConnections = 64;     // Heard from by one thread in 250 ms.
+inline constexpr size_t kMaxGatewaySockets = 512;  // Before other threads take them.
+inline constexpr int64_t kSpeechGapMs = 50;
 inline constexpr int64_t kMaxSilenceMs = 60'000;
 
 // Replication, for each connection.

@@ -82,7 +82,9 @@ std::string MendUtf8(std::string_view text) {
 }
 
 std::string Printable(std::string_view text) {
-  std::string printable;
+  const auto is_plain = [](char byte) { return byte >= ' ' && byte <= '~'; };
+  std::string printable(text.begin(), std::ranges::find_if_not(text, is_plain));
+  text.remove_prefix(printable.size());
   while (!text.empty()) {
     size_t size = Utf8CharacterSize(text);
     if (size == 0 || IsControl(text)) {

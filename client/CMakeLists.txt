@@ -1,4 +1,4 @@
-realmkeep_library(view WARM SOURCES view.cc PUBLIC realmkeep::base realmkeep::protocol)
+realmkeep_library(view WARM SOURCES brief_reader.cc view.cc PUBLIC realmkeep::base realmkeep::protocol)
 
 realmkeep_library(connection WARM SOURCES connection.cc PUBLIC realmkeep::net realmkeep::view)
 

@@ -1,11 +1,24 @@
 #include "client/connection.h"
 
+#include <algorithm>
+
 #include "base/net/wire.h"
 #include "base/status.h"
+#include "client/brief_reader.h"
 #include "proto/id_bytes.h"
 #include "proto/serialized.h"
 
 namespace realmkeep::client {
+namespace {
+
+void SpellOutWords(protocol::Text& text) {
+  protocol::Speech& speech = *text.mutable_speech();
+  const size_t size = text.text().size();
+  speech.set_words(text.text().substr(size - std::min<size_t>(speech.word_bytes(), size)));
+  speech.clear_word_bytes();
+}
+
+}  // namespace
 
 class Connection::Line : public std::enable_shared_from_this<Line> {
  public:
@@ -101,6 +114,7 @@ class Connection::Line : public std::enable_shared_from_this<Line> {
     protocol::ClientMessage message;
     *message.mutable_login() = login;
     message.mutable_login()->set_version(protocol::VERSION);
+    message.mutable_login()->set_newest_version(options_.newest_version);
     Send(message, net::Wire::kReliable);
   }
 
@@ -110,7 +124,14 @@ class Connection::Line : public std::enable_shared_from_this<Line> {
     if (!message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) {
       return End("the server sent what is no ServerMessage");
     }
-    if (message.has_packet() && !(paused_ && options_.udp)) Hear(message.packet());
+    // Over UDP a packet can overtake the welcome.
+    const bool takes_packets = character && !(paused_ && options_.udp);
+    if (message.has_packet() && takes_packets) Hear(message.packet());
+    if (message.has_brief_packet() && takes_packets) {
+      const auto packet = brief_reader_.Expand(message.brief_packet(), view.ack());
+      packet ? Hear(*packet) : End("the server sent a packet that makes no sense");
+    }
+    if (message.text().speech().word_bytes() != 0) SpellOutWords(*message.mutable_text());
     if (message.has_text() && handlers_.on_text) handlers_.on_text(message.text());
     if (message.has_menu()) menu = message.menu();
     if (message.has_menu() && handlers_.on_menu) handlers_.on_menu(message.menu());
@@ -135,8 +156,6 @@ class Connection::Line : public std::enable_shared_from_this<Line> {
   }
 
   void Hear(const protocol::Packet& packet) {
-    // Over UDP one can overtake the welcome.
-    if (!character) return;
     const bool applied = view.Apply(packet);
     if (packet.wants_ack()) {
       protocol::ClientMessage message;
@@ -168,6 +187,7 @@ class Connection::Line : public std::enable_shared_from_this<Line> {
   int ears_ = 0;
   uint32_t last_command_ = 0;
   std::vector<protocol::ClientMessage> unsent_;
+  BriefReader brief_reader_;
   bool paused_ = false;
 };
 

@@ -32,6 +32,8 @@ class Connection {
     std::string token;
     // The `login` of an earlier welcome. This one is then refused if a later has the character.
     uint64_t resumes = 0;
+    // Of the protocol. The handlers and the view get the same from each.
+    uint32_t newest_version = protocol::VERSION_2;
   };
 
   // Any may be null. They are called by the loop, and may use the connection or destroy it.

@@ -4,7 +4,8 @@ realmkeep_library(dungeon HOT
   SOURCES calendar.cc core.cc dungeon.cc game_object.cc
           dispatch/audience.cc dispatch/dispatcher.cc dispatch/profile.cc dispatch/subscribers.cc
           objects/field_store.cc objects/funnel.cc objects/object_table.cc objects/own_state.cc
-          objects/state_quota.cc objects/timers.cc objects/traits.cc objects/tree.cc
+          objects/packed_ids.cc objects/state_quota.cc objects/timers.cc objects/traits.cc objects/tree.cc
+          objects/weight.cc
           border/chronicle.cc border/horizon.cc border/out_tray.cc
           rules/crossing.cc rules/landing.cc rules/letters.cc rules/lifetime.cc rules/movement.cc
           rules/parcels.cc rules/spawn.cc rules/stalled_timers.cc rules/travel.cc

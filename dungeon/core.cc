@@ -13,7 +13,7 @@ DungeonCore::DungeonCore(Identity identity, std::shared_ptr<const Catalog> catal
     : identity(std::move(identity)),
       catalog(std::move(catalog)),
       border(border),
-      table(*this->catalog, *this),
+      table(*this->catalog, this->identity.id, *this),
       tree(table),
       subscribers(this->catalog->types().subscriptions()),
       funnel(table, tree, subscribers, timers),
@@ -40,6 +40,7 @@ void DungeonCore::End() {
   }
   idle_cells.clear();
   funnel.EndActivation();
+  script_state.reset();
   owner_.store({}, std::memory_order_relaxed);
 }
 
@@ -82,7 +83,7 @@ void DungeonCore::FireTimer(Time time) {
 std::string DungeonCore::Describe(Slot slot) const {
   const std::string& prototype = table.PrototypeOf(slot).name;
   const char* fallback = table[slot].is_cell ? "cell" : "object";
-  return fmt::format("{} {}", prototype.empty() ? fallback : prototype, table[slot].id.ToString());
+  return fmt::format("{} {}", prototype.empty() ? fallback : prototype, table.id(slot).ToString());
 }
 
 void DungeonCore::ComplainOfException(std::string_view thrower) {

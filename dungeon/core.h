@@ -17,6 +17,7 @@
 #include "dungeon/dungeon.h"
 #include "dungeon/objects/funnel.h"
 #include "dungeon/objects/overruns.h"
+#include "dungeon/objects/state_quota.h"
 #include "dungeon/rules/travel.h"
 
 namespace realmkeep {
@@ -25,7 +26,7 @@ class Horizon;
 class Profile;
 class Umpire;
 
-// A dungeon's Lua state, as far as those who run no scripts know it.
+// The Lua state that a dungeon has borrowed, as far as those who run no scripts know it.
 class ScriptState {
  public:
   virtual ~ScriptState() = default;
@@ -149,7 +150,8 @@ class DungeonCore final : public Dungeon {
   uint64_t script_calls = 0;
   uint64_t script_steps = 0;
   uint64_t script_failures = 0;
-  // Null until a script's handler is called. Nothing in it outlasts a handler.
+  StateQuota script_quota{table, limits::kMaxScriptStateBytes};
+  // From an activation's first call of a script until its end.
   std::unique_ptr<ScriptState> script_state;
 
  private:

@@ -71,7 +71,7 @@ absl::StatusOr<GameObject> Dungeon::Spawn(std::string_view prototype, const Plac
 
 Veto Dungeon::Announce(Position cell, EventId id, const void* event) {
   if (!cell.WithinLimits()) return {};
-  return Owned(*this).dispatcher.Raise(id, event, cell, cell, /*cancellable=*/true);
+  return Owned(*this).dispatcher.Ask(id, event, cell, cell);
 }
 
 absl::Status Dungeon::Broadcast(std::string_view topic, std::string_view body) {

@@ -33,7 +33,7 @@ Dungeon& GameObject::dungeon() const {
   return core();
 }
 
-ObjectId GameObject::id() const { return *this ? core().table[slot_].id : ObjectId(); }
+ObjectId GameObject::id() const { return *this ? core().table.id(slot_) : ObjectId(); }
 
 std::string_view GameObject::prototype() const {
   return *this ? core().table.PrototypeOf(slot_).name : std::string_view();
@@ -183,8 +183,10 @@ const Message& PropertyRef::state() const {
   return state != nullptr ? *state : *type_->defaults;
 }
 
-Message& PropertyRef::BeginEdit(GameObject object, const PropertyType* type, FieldMask fields) {
+Message& PropertyRef::BeginEdit(const internal::Presences* home, uint32_t slot, uint32_t generation,
+                                const PropertyType* type, FieldMask fields) {
   if (type == nullptr) throw std::logic_error("a property was written that the object lacks");
+  const GameObject object(home, slot, generation);
   Funnel& funnel = object.core().funnel;
   if (!PropertyRef(object, type))
     return funnel.Retire(std::unique_ptr<Message>(type->defaults->New()));

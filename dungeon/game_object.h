@@ -38,7 +38,7 @@ class GameObject {
   constexpr GameObject() : GameObject(nullptr, 0, 0) {}
 
   explicit operator bool() const {
-    return home_ != nullptr && presence().generation == generation_ && presence().live;
+    return home_ != nullptr && presence().generation == generation_;
   }
   bool operator==(const GameObject&) const = default;
 
@@ -233,13 +233,13 @@ class PropertyRef {
   Message& EditFields(FieldMask fields) const {
     if (type_ != nullptr) {
       const internal::Presence& object = object_.presence();
-      if (object.generation == object_.generation_ && object.open_type == type_number_ &&
-          (object.open_fields & fields) == fields && object.open_state != nullptr &&
-          object_.home_->savepoints == 0) [[likely]] {
-        return *object.open_state;
+      const internal::OpenState& open = object_.home_->open_states[object.open];
+      if (object.generation == object_.generation_ && open.type == type_number_ &&
+          (open.fields & fields) == fields && object_.home_->savepoints == 0) [[likely]] {
+        return *open.state;
       }
     }
-    return BeginEdit(object_, type_, fields);
+    return BeginEdit(object_.home_, object_.slot_, object_.generation_, type_, fields);
   }
 
   // Timers are saved, travel with the object, and end with the property. Each raises OnTimer.
@@ -258,7 +258,9 @@ class PropertyRef {
  private:
   friend struct internal::RollCall;
 
-  static Message& BeginEdit(GameObject object, const PropertyType* type, FieldMask fields);
+  // It takes the object in parts, which can stay in registers.
+  static Message& BeginEdit(const internal::Presences* home, uint32_t slot, uint32_t generation,
+                            const PropertyType* type, FieldMask fields);
   const Message* FindState() const;
 
   GameObject object_;

@@ -22,21 +22,22 @@ struct RollCall {
   template <class Handle>
   Verdict CallRun(Handle handle) {
     const Presences& objects = *home;
-    const Subscriber* const last = end - 1;
-    const uint64_t rank = current->rank();
+    const uint64_t first_of_rank = current->bits() - current->slot();
     const uint64_t calm = upsets_when_gathered;
     PropertyRef self = property;
-    for (const Subscriber* hearer = current;; current = ++hearer) {
-      self.object_ = {&objects, hearer->slot(), objects[hearer->slot()].generation};
+    if (self.type_ == nullptr) __builtin_unreachable();
+    uint64_t slot = current->slot();
+    for (const Subscriber* hearer = current;; current = hearer) {
+      self.object_ = {&objects, static_cast<uint32_t>(slot), objects[slot].generation};
       if (handle(self) == Verdict::kCancel) return Verdict::kCancel;
-      if (hearer == last || hearer[1].rank() != rank || objects.upsets != calm) {
-        return Verdict::kAllow;
-      }
+      slot = (++hearer)->bits() - first_of_rank;
+      if (slot >= uint64_t{1} << kSlotBits || objects.upsets != calm) return Verdict::kAllow;
     }
   }
 
   const Presences* home;
   const Subscriber* current;
+  // There is a Subscriber::End here.
   const Subscriber* end;
   uint64_t upsets_when_gathered;
   PropertyRef property;

@@ -11,6 +11,7 @@ namespace realmkeep {
 
 inline std::string IdToBytes(ObjectId id) {
   std::string bytes;
+  bytes.reserve(16);
   for (const uint64_t half : {id.high, id.low}) {
     for (int shift = 56; shift >= 0; shift -= 8) bytes += static_cast<char>(half >> shift);
   }

@@ -21,6 +21,7 @@ RealmCore::RealmCore(const RealmSetup& setup, std::shared_ptr<const Catalog> cat
            .admin_verbs = setup.admin_verbs,
            .plays_until = setup.plays_until,
            .flight = setup.flight,
+           .memory = MemoryBudget(setup.memory_bytes),
            .journal = Journal({.store = setup.store,
                                .clock = setup.clock,
                                .realm_zero = time.zero,
@@ -95,9 +96,9 @@ RegistrarParts RealmCore::PartsForRegistrar(const RealmSetup& setup) {
                  node.lobby.Deliver({{.kind = News::kGuest, .bytes = std::move(guest)}});
                }});
   };
-  return {state,        *node.clock,     node.time.zero,     *node.store,
-          node.journal, node.telemetry,  setup.threads,      setup.post_room,
-          hold,         setup.read_plan, setup.read_catalog, make_links};
+  return {state,           *node.clock,        node.time.zero, *node.store,     node.journal,
+          node.telemetry,  node.memory,        setup.threads,  setup.post_room, hold,
+          setup.read_plan, setup.read_catalog, make_links};
 }
 
 uint64_t RealmCore::CountObjects() const {

@@ -1,5 +1,5 @@
-realmkeep_library(net WARM
-  SOURCES loop.cc proxies.cc requests.cc response.cc socket_wire.cc tcp.cc tls.cc udp.cc
+realmkeep_library(net HOT
+  SOURCES crew.cc loop.cc proxies.cc requests.cc response.cc socket_wire.cc tcp.cc tls.cc udp.cc
           web_socket.cc
   PUBLIC realmkeep::base
   PRIVATE absl::any_invocable absl::inlined_vector absl::strings Boost::headers OpenSSL::SSL PkgConfig::enet

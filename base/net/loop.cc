@@ -10,8 +10,10 @@
 #include <boost/asio/posix/stream_descriptor.hpp>
 
 #include "base/fence.h"
+#include "base/limits.h"
 #include "base/net/context.h"
 #include "base/text.h"
+#include "base/tick.h"
 
 namespace realmkeep::net {
 namespace {
@@ -62,7 +64,39 @@ Loop::~Loop() = default;
 void Loop::Run() {
   const auto even_if_idle = asio::make_work_guard(context_->io);
   context_->io.restart();
-  context_->io.run();
+  while (context_->io.run_one() > 0) {
+    context_->io.poll();
+    if (!context_->io.stopped()) context_->cadence.Rest();
+  }
+}
+
+void Cadence::Rest() {
+  constexpr Milliseconds kSpan{250};
+  if (!on_busy_) return;
+  const Time now = Loop::Now();
+  if (now >= span_ends_) {
+    is_busy_ =
+        std::exchange(wires_heard_, 0) >= limits::kBusyConnections && now < span_ends_ + kSpan;
+    span_ends_ = now + kSpan;
+    ++span_;
+    if (is_busy_) on_busy_(span_ends_ + 2 * kTick);
+  }
+  if (!is_busy_) return;
+  const Time tick = NextMultiple(kTick / 2, now);
+  std::unique_lock lock(mutex_);
+  if (waker_.wait_until(lock, tick, [&] { return is_roused_ && roused_for_ != tick; }))
+    roused_for_ = tick;
+  is_roused_ = false;
+}
+
+void Cadence::Rouse() {
+  const std::lock_guard lock(mutex_);
+  is_roused_ = true;
+  waker_.notify_one();
+}
+
+void WorkInTicksUnderLoad(Loop& loop, std::function<void(Time until)> on_busy) {
+  loop.internal_context().cadence.Allow(std::move(on_busy));
 }
 
 // By a post, so that one that comes before Run is not lost.

@@ -1,5 +1,7 @@
 #include "base/net/socket_wire.h"
 
+#include <unistd.h>
+
 #include "base/limits.h"
 #include "base/text.h"
 
@@ -12,10 +14,15 @@ constexpr int kKernelBufferBytes = 32 << 10;
 // For when there is no descriptor left to accept with.
 constexpr Milliseconds kAcceptPause{100};
 
+// So many messages may be on their way to the Party's thread, or wait there while it is paused.
+constexpr int kMostReadsAhead = 16;
+
+constexpr size_t kMostHeldBytes = 16 << 10;
+
 size_t CostOf(const std::string& message) { return sizeof(std::string) + message.size(); }
 
 struct Door : std::enable_shared_from_this<Door> {
-  explicit Door(Loop& loop) : acceptor(IoOf(loop)), pause(loop) {}
+  explicit Door(Loop& loop) : loop(loop), acceptor(IoOf(loop)), pause(loop) {}
 
   void Accept() {
     acceptor.async_accept([self = shared_from_this()](Error error, Socket socket) {
@@ -33,9 +40,17 @@ struct Door : std::enable_shared_from_this<Door> {
     std::ignore = socket.set_option(asio::ip::tcp::no_delay(true), error);
     std::ignore = socket.set_option(asio::socket_base::keep_alive(true), error);
     std::ignore = socket.set_option(asio::socket_base::send_buffer_size(kKernelBufferBytes), error);
-    welcome(std::move(socket), caller.address().to_string());
+    const auto& choose = loop.internal_context().choose_relay;
+    const std::shared_ptr<Relay> relay = choose ? choose() : std::make_shared<Relay>(loop, loop);
+    if (!relay->is_direct()) {
+      const int descriptor = socket.release(error);
+      socket = Socket(IoOf(relay->sockets));
+      if (socket.assign(caller.protocol(), descriptor, error)) return void(close(descriptor));
+    }
+    welcome(relay, std::move(socket), caller.address().to_string());
   }
 
+  Loop& loop;
   asio::basic_socket_acceptor<asio::ip::tcp, asio::io_context::executor_type> acceptor;
   Timer pause;
   Welcome welcome;
@@ -59,27 +74,78 @@ bool SocketWire::Introduce(const Greeter& greet, std::string host) {
 }
 
 void SocketWire::Start() {
-  AwaitEnd();
-  Shake();
+  AtSocket([this] {
+    if (cut_) return;
+    AwaitEnd();
+    Shake();
+  });
 }
 
-void SocketWire::Write(std::string bytes, Delivery /*delivery*/) {
+void SocketWire::Write(std::string bytes, Delivery delivery) {
+  AtSocket([this, delivery, bytes = std::move(bytes)]() mutable {
+    Queue(std::move(bytes), delivery == kMayWait);
+  });
+}
+
+void SocketWire::SetPaused(bool paused) {
+  is_paused_ = paused;
+  if (relay_->is_direct()) return Work();
+  if (!paused) asio::post(IoOf(relay_->home), [self = shared_from_this()] { self->PassOnInput(); });
+}
+
+void SocketWire::Close() {
+  is_dismissed_ = true;
+  AtSocket([this] {
+    if (std::exchange(closing_, true) || cut_) return;
+    Expire(kLinger);
+    Work();
+  });
+}
+
+void SocketWire::Hear(std::optional<std::string> input) {
+  inbox_.push_back(std::move(input));
+  PassOnInput();
+}
+
+void SocketWire::PassOnInput() {
+  for (; !inbox_.empty() && !is_paused_ && !is_dismissed_ && party_ != nullptr; ++passed_on_) {
+    inbox_.front() ? party_->OnMessage(*inbox_.front()) : party_->OnEndOfInput();
+    inbox_.pop_front();
+  }
+  if (passed_on_ < kMostReadsAhead / 2) return;
+  AtSocket([this, count = std::exchange(passed_on_, 0)] {
+    reads_ahead_ -= count;
+    Work();
+  });
+}
+
+bool SocketWire::Hold() {
+  const Time due = written_at_ + Milliseconds(limits::kSpeechGapMs);
+  if (due <= Loop::Now()) return false;
+  hold_.expires_at(due);
+  hold_.async_wait([self = shared_from_this()](Error cancelled) {
+    if (cancelled) return;
+    self->is_holding_ = false;
+    self->Work();
+  });
+  return is_holding_ = true;
+}
+
+// All that is written in one turn of the loop leaves together.
+void SocketWire::Queue(std::string bytes, bool may_wait) {
   if (closing_ || cut_) return;
   if (unsent_bytes_ > limits::kMaxUnsentBytes) return Cut("it does not read");
   unsent_bytes_ += CostOf(bytes);
   outbox_.push_back(std::move(bytes));
-  Work();
-}
-
-void SocketWire::SetPaused(bool paused) {
-  paused_ = paused;
-  Work();
-}
-
-void SocketWire::Close() {
-  if (std::exchange(closing_, true) || cut_) return;
-  Expire(kLinger);
-  Work();
+  if (may_wait && (is_holding_ || (outbox_.size() == 1 && Hold())) &&
+      unsent_bytes_ < kMostHeldBytes)
+    return;
+  is_holding_ = false;
+  if (writing_ || std::exchange(will_write_, true)) return;
+  asio::post(IoOf(relay_->sockets), [self = shared_from_this()] {
+    self->will_write_ = false;
+    self->Work();
+  });
 }
 
 void SocketWire::Expire(Duration left) {
@@ -107,7 +173,13 @@ void SocketWire::OnOpen() {
 }
 
 void SocketWire::OnRead(std::string_view bytes) {
-  if (!closing_) party_->OnMessage(bytes);
+  relay_->sockets.internal_context().cadence.OnMessage(heard_in_);
+  if (!closing_ && relay_->is_direct()) {
+    party_->OnMessage(bytes);
+  } else if (!closing_) {
+    ++reads_ahead_;
+    AtHome([this, bytes = std::string(bytes)]() mutable { Hear(std::move(bytes)); });
+  }
   reading_ = false;
   Work();
 }
@@ -115,23 +187,27 @@ void SocketWire::OnRead(std::string_view bytes) {
 void SocketWire::OnEndOfInput() {
   if (cut_) return;
   input_ended_ = true;
-  if (!closing_) party_->OnEndOfInput();
+  if (!closing_)
+    AtHome([this] { relay_->is_direct() ? party_->OnEndOfInput() : Hear(std::nullopt); });
   Work();
 }
 
 void SocketWire::OnWritten() {
-  unsent_bytes_ -= CostOf(outbox_.front());
-  outbox_.pop_front();
+  unsent_bytes_ -= bytes_in_writing_;
   writing_ = false;
-  if (outbox_.empty() && !closing_) party_->OnAllWritten();
+  if (outbox_.empty() && !closing_) AtHome([this] { party_->OnAllWritten(); });
   Work();
 }
 
 void SocketWire::Work() {
   if (!open_ || cut_) return;
-  if (!writing_ && !outbox_.empty()) {
+  if (!writing_ && !outbox_.empty() && (!is_holding_ || closing_)) {
     writing_ = true;
-    WriteOne(outbox_.front());
+    written_at_ = Loop::Now();
+    bytes_in_writing_ = unsent_bytes_;
+    WriteAll(outbox_);
+    outbox_.clear();
+    if (cut_) return;
   }
   if (!writing_ && closing_) {
     if (input_ended_) return Cut("it was closed");
@@ -139,7 +215,8 @@ void SocketWire::Work() {
   }
   // A socket that is closed with input unread loses what it has written, so that is read and
   // dropped.
-  if (!reading_ && (!paused_ || closing_)) {
+  const bool is_held_up = relay_->is_direct() ? is_paused_ : reads_ahead_ >= kMostReadsAhead;
+  if (!reading_ && (!is_held_up || closing_)) {
     reading_ = true;
     ReadOne();
   }
@@ -150,10 +227,12 @@ void SocketWire::Cut(std::string_view why) {
   Error ignored;
   std::ignore = socket().close(ignored);
   lifetime_.cancel();
-  asio::post(lifetime_.get_executor(), [self = shared_from_this(), why = std::string(why)] {
-    for (std::shared_ptr<Party>* party : {&self->party_, &self->former_party_}) {
-      if (*party != nullptr) std::exchange(*party, nullptr)->OnClosed(why);
-    }
+  asio::post(IoOf(relay_->sockets), [this, self = shared_from_this(), why = std::string(why)] {
+    AtHome([this, why] {
+      for (std::shared_ptr<Party>* party : {&party_, &former_party_}) {
+        if (*party != nullptr) std::exchange(*party, nullptr)->OnClosed(why);
+      }
+    });
   });
 }
 

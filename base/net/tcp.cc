@@ -26,8 +26,9 @@ void WatchForSilence(Socket& socket) {
 
 class TcpWire final : public SocketWire {
  public:
-  TcpWire(Socket socket, std::shared_ptr<TlsContext> tls, size_t bytes_per_read)
-      : SocketWire(socket.get_executor()),
+  TcpWire(std::shared_ptr<Relay> relay, Socket socket, std::shared_ptr<TlsContext> tls,
+          size_t bytes_per_read)
+      : SocketWire(std::move(relay)),
         stream_(std::move(socket), std::move(tls)),
         input_(bytes_per_read) {}
 
@@ -48,8 +49,12 @@ class TcpWire final : public SocketWire {
         });
   }
 
-  void WriteOne(const std::string& bytes) override {
-    asio::async_write(stream_, asio::buffer(bytes), Then([this] { OnWritten(); }));
+  void WriteAll(std::span<const std::string> messages) override {
+    for (const std::string& bytes : messages) output_ += bytes;
+    asio::async_write(stream_, asio::buffer(output_), Then([this] {
+                        std::string().swap(output_);
+                        OnWritten();
+                      }));
   }
 
   void SayGoodbye() override {
@@ -60,6 +65,7 @@ class TcpWire final : public SocketWire {
 
   MaybeTls stream_;
   std::vector<char> input_;
+  std::string output_;
 };
 
 }  // namespace
@@ -68,11 +74,11 @@ Listening ListenTcp(Loop& loop, std::string_view address, Greeter greet, size_t 
                     std::shared_ptr<Certificate> certificate) {
   return Listen(loop, address,
                 [bytes_per_read, greet = std::move(greet), certificate = std::move(certificate)](
-                    Socket socket, const std::string& peer) {
+                    std::shared_ptr<Relay> relay, Socket socket, const std::string& peer) {
                   WatchForSilence(socket);
                   const auto wire = std::make_shared<TcpWire>(
-                      std::move(socket), certificate ? certificate->Latest() : nullptr,
-                      bytes_per_read);
+                      std::move(relay), std::move(socket),
+                      certificate ? certificate->Latest() : nullptr, bytes_per_read);
                   if (wire->Introduce(greet, HostAt(peer))) wire->Start();
                 });
 }

@@ -30,7 +30,8 @@ class UdpWire final : public Wire {
   void Close() override;
 
   void OnConnected();
-  void OnMessage(std::string_view bytes) const {
+  void OnMessage(std::string_view bytes, Cadence& cadence) {
+    cadence.OnMessage(heard_in_);
     if (!closing_) party->OnMessage(bytes);
   }
 
@@ -48,6 +49,7 @@ class UdpWire final : public Wire {
   Host& host_;
   ENetPeer& peer_;
   Timer linger_;
+  uint64_t heard_in_ = 0;
   const std::shared_ptr<size_t> unsent_bytes_ = std::make_shared<size_t>(0);
   std::vector<std::pair<std::string, Delivery>> early_;
   bool connected_ = false;
@@ -145,7 +147,8 @@ class Host : public std::enable_shared_from_this<Host> {
     if (found == wires_.end()) return;
     const std::shared_ptr<UdpWire> wire = found->second;
     if (packet == nullptr) return wire->OnConnected();
-    wire->OnMessage({reinterpret_cast<const char*>(packet->data), packet->dataLength});
+    wire->OnMessage({reinterpret_cast<const char*>(packet->data), packet->dataLength},
+                    loop_.internal_context().cadence);
   }
 
   Loop& loop_;
@@ -162,7 +165,7 @@ void UdpWire::Write(std::string bytes, Delivery delivery) {
   if (closing_) return;
   if (!connected_) return void(early_.emplace_back(std::move(bytes), delivery));
   if (*unsent_bytes_ > limits::kMaxUnsentBytes) return Cut(Duration::zero(), "it does not read");
-  const bool reliable = delivery == kReliable;
+  const bool reliable = delivery != kMayBeLost;
   ENetPacket* const packet = enet_packet_create(
       bytes.data(), bytes.size(),
       reliable ? ENET_PACKET_FLAG_RELIABLE

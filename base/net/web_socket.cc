@@ -9,6 +9,7 @@
 #include <boost/beast/websocket/stream.hpp>
 
 #include "base/limits.h"
+#include "base/net/corked.h"
 #include "base/net/proxies.h"
 #include "base/net/response.h"
 #include "base/net/socket_wire.h"
@@ -21,7 +22,8 @@ namespace beast = boost::beast;
 
 // Beast looks for this beside the stream's type.
 template <class Handler>
-void async_teardown(beast::role_type role, MaybeTls& stream, Handler&& handler) {
+void async_teardown(beast::role_type role, Corked& corked, Handler&& handler) {
+  MaybeTls& stream = corked.next_layer();
   if (stream.tls() != nullptr) return stream.EndTls(std::forward<Handler>(handler));
   beast::websocket::async_teardown(role, stream.next_layer(), std::forward<Handler>(handler));
 }
@@ -67,8 +69,9 @@ std::string ListIn(const Request& request, const char* name) {
 
 class WebWire final : public SocketWire {
  public:
-  WebWire(Socket socket, std::shared_ptr<TlsContext> tls, std::shared_ptr<Etiquette> etiquette)
-      : SocketWire(socket.get_executor()),
+  WebWire(std::shared_ptr<Relay> relay, Socket socket, std::shared_ptr<TlsContext> tls,
+          std::shared_ptr<Etiquette> etiquette)
+      : SocketWire(std::move(relay)),
         etiquette_(std::move(etiquette)),
         stream_(std::move(socket), std::move(tls)) {
     stream_.binary(true);
@@ -88,7 +91,7 @@ class WebWire final : public SocketWire {
     peer_ = peer;
     is_proxy_ = IsListed(peer, options().proxies);
     if (is_proxy_) {
-      Expire(options().patience);
+      AtSocket([this] { Expire(options().patience); });
     } else if (!Introduce(etiquette_->greet, HostAt(peer))) {
       return;
     }
@@ -100,6 +103,8 @@ class WebWire final : public SocketWire {
   bool is_server() const { return options().judge != nullptr; }
 
   Socket& socket() override { return beast::get_lowest_layer(stream_); }
+
+  MaybeTls& transport() { return stream_.next_layer().next_layer(); }
 
   void Shake() override {
     if (is_server()) return Secure();
@@ -130,7 +135,7 @@ class WebWire final : public SocketWire {
   }
 
   void Secure() {
-    MaybeTls::Stream* const tls = stream_.next_layer().tls();
+    MaybeTls::Stream* const tls = transport().tls();
     if (tls == nullptr) return Upgrade();
     if (!is_server()) {
       std::string host(HostOf(etiquette_->target.address));
@@ -138,8 +143,8 @@ class WebWire final : public SocketWire {
                host.data());
       tls->set_verify_callback(ssl::host_name_verification(host));
     }
-    stream_.next_layer().BeginTls(is_server() ? MaybeTls::Stream::server : MaybeTls::Stream::client,
-                                  Then([this] { Upgrade(); }));
+    transport().BeginTls(is_server() ? MaybeTls::Stream::server : MaybeTls::Stream::client,
+                         Then([this] { Upgrade(); }));
   }
 
   void Upgrade() {
@@ -150,7 +155,7 @@ class WebWire final : public SocketWire {
     request_ = std::make_unique<http::request_parser<http::empty_body>>();
     request_->header_limit(kMostHeaderBytes);
     request_->body_limit(0);
-    http::async_read(stream_.next_layer(), input_, *request_,
+    http::async_read(transport(), input_, *request_,
                      [this, self = shared_from_this()](Error error, size_t) {
                        if (std::optional<WebReply> refusal = RefusalFor(error))
                          return Refuse(*std::move(refusal));
@@ -175,41 +180,55 @@ class WebWire final : public SocketWire {
   }
 
   void Judge() {
-    const Request request = std::exchange(request_, nullptr)->release();
     input_.clear();
+    if (is_proxy_) NeverExpire();
+    AtHome([this, request = std::exchange(request_, nullptr)->release()]() mutable {
+      Verdict verdict = Decide(request);
+      AtSocket([this, request = std::move(request), verdict = std::move(verdict)]() mutable {
+        if (!is_cut()) Act(request, std::move(verdict));
+      });
+    });
+  }
+
+  // With no reply, the request becomes a WebSocket.
+  struct Verdict {
+    std::optional<WebReply> reply;
+    bool is_refusal = false;
+  };
+
+  // On the Party's side.
+  Verdict Decide(const Request& request) {
     const std::string caller =
         HostBehind(peer_, ListIn(request, "X-Forwarded-For"), options().proxies);
-    if (is_proxy_) {
-      NeverExpire();
-      // To a proxy, a server that hangs up is a broken one.
-      if (!Introduce(etiquette_->greet, caller))
-        return Refuse(WebReply::Text(429, "There are too many connections."));
-    }
-    const bool is_head = request.method() == http::verb::head;
+    // To a proxy, a server that hangs up is a broken one.
+    if (is_proxy_ && !Introduce(etiquette_->greet, caller))
+      return {WebReply::Text(429, "There are too many connections."), /*is_refusal=*/true};
     const std::string schemes = ListIn(request, "X-Forwarded-Proto");
     std::optional<WebReply> reply = options().judge(
         {.target = request.target(),
          .host = request[http::field::host],
          .origin = request[http::field::origin],
          .is_upgrade = beast::websocket::is_upgrade(request),
-         .only_reads = is_head || request.method() == http::verb::get,
+         .only_reads = request.method() == http::verb::head || request.method() == http::verb::get,
          .is_forwarded = std::ranges::any_of(
              kHeadersOfProxies, [&](const char* name) { return request.count(name) > 0; }),
          .has_tls_to_proxy = is_proxy_ && absl::StartsWithIgnoreCase(schemes, "https"),
          .authorization = request[http::field::authorization],
          .caller = caller});
-    if (!reply) {
-      if (auto other = options().divert
-                           ? options().divert(request.target(), {caller, weak_from_this()})
-                           : nullptr) {
-        party().OnReplying();
-        Divert(std::move(other));
-      }
-      return stream_.async_accept(request, Then([this] { OnOpen(); }));
-    }
-    party().OnReplying();
-    Reply(*std::move(reply), {is_head, request[http::field::if_none_match],
-                              request[http::field::range], request[http::field::if_range]});
+    std::shared_ptr<Party> other =
+        !reply && options().divert ? options().divert(request.target(), {caller, weak_from_this()})
+                                   : nullptr;
+    if (reply || other != nullptr) party().OnReplying();
+    if (other != nullptr) Divert(std::move(other));
+    return {std::move(reply)};
+  }
+
+  void Act(const Request& request, Verdict verdict) {
+    if (!verdict.reply) return stream_.async_accept(request, Then([this] { OnOpen(); }));
+    if (verdict.is_refusal) return Refuse(*std::move(verdict.reply));
+    Reply(*std::move(verdict.reply),
+          {request.method() == http::verb::head, request[http::field::if_none_match],
+           request[http::field::range], request[http::field::if_range]});
   }
 
   void Refuse(WebReply reply) {
@@ -228,7 +247,7 @@ class WebWire final : public SocketWire {
     if (piece.empty()) return is_refused_ ? HearOut() : Cut("it was answered");
     piece_ = std::move(piece);
     Expire(options().patience);
-    asio::async_write(stream_.next_layer(), asio::buffer(piece_),
+    asio::async_write(transport(), asio::buffer(piece_),
                       Then([this] { Respond(response_->Next()); }));
   }
 
@@ -254,8 +273,13 @@ class WebWire final : public SocketWire {
     stream_.async_read(input_, Then([this] { OnRead(input()); }));
   }
 
-  void WriteOne(const std::string& bytes) override {
-    stream_.async_write(asio::buffer(bytes), Then([this] { OnWritten(); }));
+  void WriteAll(std::span<const std::string> messages) override {
+    for (const std::string& bytes : messages) {
+      Error error;
+      stream_.write(asio::buffer(bytes), error);
+      if (error) return Cut(error.message());
+    }
+    stream_.next_layer().Flush(Then([this] { OnWritten(); }));
   }
 
   void SayGoodbye() override {
@@ -264,7 +288,7 @@ class WebWire final : public SocketWire {
   }
 
   const std::shared_ptr<Etiquette> etiquette_;
-  beast::websocket::stream<MaybeTls, /*deflateSupported=*/false> stream_;
+  beast::websocket::stream<Corked, /*deflateSupported=*/false> stream_;
   beast::flat_buffer input_;
   std::unique_ptr<http::request_parser<http::empty_body>> request_;
   std::optional<Response> response_;
@@ -281,12 +305,14 @@ class WebWire final : public SocketWire {
 Listening ListenWeb(Loop& loop, std::string_view address, WebOptions options, Greeter greet) {
   const auto etiquette =
       std::make_shared<Etiquette>(Etiquette{std::move(options), std::move(greet)});
-  return Listen(loop, address, [etiquette](Socket socket, const std::string& peer) {
-    const std::shared_ptr<Certificate>& certificate = etiquette->options.certificate;
-    std::make_shared<WebWire>(std::move(socket), certificate ? certificate->Latest() : nullptr,
-                              etiquette)
-        ->Serve(peer);
-  });
+  return Listen(loop, address,
+                [etiquette](std::shared_ptr<Relay> relay, Socket socket, const std::string& peer) {
+                  const std::shared_ptr<Certificate>& certificate = etiquette->options.certificate;
+                  std::make_shared<WebWire>(std::move(relay), std::move(socket),
+                                            certificate ? certificate->Latest() : nullptr,
+                                            etiquette)
+                      ->Serve(peer);
+                });
 }
 
 Dialled DialWeb(Loop& loop, const WebTarget& target, std::shared_ptr<Party> party) {
@@ -304,8 +330,8 @@ Dialled DialWeb(Loop& loop, const WebTarget& target, std::shared_ptr<Party> part
   } else if (target.tls) {
     RK_ASSIGN_OR_RETURN(tls, Trusting(target.authorities));
   }
-  std::shared_ptr<SocketWire> wire =
-      std::make_shared<WebWire>(Socket(IoOf(loop)), std::move(tls), etiquette);
+  std::shared_ptr<SocketWire> wire = std::make_shared<WebWire>(
+      std::make_shared<Relay>(loop, loop), Socket(IoOf(loop)), std::move(tls), etiquette);
   wire->Introduce([&](const Caller&) { return std::move(party); }, target.address);
   wire->Start();
   return wire;

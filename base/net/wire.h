@@ -22,7 +22,9 @@ namespace realmkeep::net {
 // none calls the Party back before it returns.
 class Wire {
  public:
-  enum Delivery : uint8_t { kReliable, kMayBeLost };
+  // What may wait is reliable, and in order. It is held for a moment if something else has just
+  // been sent, so that a flood of it leaves in few writes.
+  enum Delivery : uint8_t { kReliable, kMayBeLost, kMayWait };
 
   virtual ~Wire() = default;
 
@@ -158,6 +160,10 @@ struct WebTarget {
 using Dialled = absl::StatusOr<std::weak_ptr<Wire>>;
 Dialled DialWeb(Loop& loop, const WebTarget& target, std::shared_ptr<Party> party);
 Dialled DialUdp(Loop& loop, std::string_view address, std::shared_ptr<Party> party);
+
+// While many of its connections are sending, the loop then wakes only twice in each kTick. Now and
+// then it tells `on_busy` how long that will go on at least.
+void WorkInTicksUnderLoad(Loop& loop, std::function<void(Time until)> on_busy);
 
 // Lets this process have as many sockets as the system does. The usual limit is 1,024.
 void RaiseFileLimit();

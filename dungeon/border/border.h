@@ -110,6 +110,9 @@ class Border {
   }
   virtual void Submit(const PrivateDungeonRequest& /*request*/) {}
 
+  // Whether the realm has the memory for about so many more bytes here. If so, they count as taken.
+  virtual absl::Status TakeMemory(size_t /*bytes*/) { return absl::OkStatus(); }
+
   virtual void Show(const Output& /*output*/) {}
   virtual void Record(TraceEvent&& /*event*/) {}
 

@@ -13,12 +13,12 @@ namespace {
 Mention MentionOf(const ObjectTable& table, Slot slot) {
   if (slot == kNoSlot) return {};
   constexpr size_t kMostLabelBytes = 100;
-  return {table[slot].id, std::string(LabelOf(table, slot).substr(0, kMostLabelBytes))};
+  return {table.id(slot), std::string(LabelOf(table, slot).substr(0, kMostLabelBytes))};
 }
 
 void AddTraced(const DungeonCore& core, Slot root, TraceEvent& event) {
   core.tree.Walk(root, [&](Slot member, int /*depth*/) {
-    const ObjectId id = core.table[member].id;
+    const ObjectId id = core.table.id(member);
     if (IsTraced(id, core.table.ShapeOf(member))) event.traced.push_back(id);
   });
 }

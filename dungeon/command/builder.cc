@@ -212,7 +212,7 @@ absl::Status Remove(GameObject me, const Command& command) {
   if (IsCharacter(thing.id())) return kit::Refusal(thing, "builder.is_player");
   const DungeonCore& core = DungeonCore::Of(me.dungeon());
   if (std::ranges::any_of(core.tree.Subtree(core.Resolve(thing)),
-                          [&](Slot slot) { return IsCharacter(core.table[slot].id); })) {
+                          [&](Slot slot) { return IsCharacter(core.table.id(slot)); })) {
     return kit::Refusal(thing, "builder.holds_player");
   }
   return Narrate(me, Told("builder.removed", thing), [&] {

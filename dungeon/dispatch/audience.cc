@@ -3,40 +3,51 @@
 #include <absl/container/inlined_vector.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <utility>
 
 namespace realmkeep {
 namespace {
 
-// Calls `visit(key, cells)` for each chunk that holds cells within `range` of the rectangle with
-// the corners `a` and `b`, on the level of `a`, in the order of their keys.
+// Calls `visit(key, cells)` for each chunk that holds cells of `area`, in the order of their keys.
 template <class Visit>
-void ForEachChunkNear(const Position& a, const Position& b, int range, Visit visit) {
-  const int32_t west = std::min(a.x, b.x) - range, east = std::max(a.x, b.x) + range;
-  const int32_t north = std::min(a.y, b.y) - range, south = std::max(a.y, b.y) + range;
+[[gnu::always_inline]] inline void ForEachChunkIn(const Bounds& area, int32_t level, Visit visit) {
+  const auto [west, north, east, south] = area;
   const ChunkKey across = (east >> kChunkShift) - (west >> kChunkShift);
-  const ChunkKey last_row = ChunkOf({west, south, a.z});
   const CellSet western = ColumnsFrom(west), eastern = ColumnsUpTo(east);
-  ChunkKey row = ChunkOf({west, north, a.z});
-  for (CellSet rows = RowsFrom(north); row <= last_row; row += kChunkSouth, rows = kAllCells) {
-    rows &= row == last_row ? RowsUpTo(south) : kAllCells;
+  ChunkKey row = ChunkOf({west, north, level});
+  CellSet rows = RowsFrom(north);
+  for (int down = (south >> kChunkShift) - (north >> kChunkShift); down >= 0; --down) {
+    if (down == 0) rows &= RowsUpTo(south);
     CellSet cells = rows & western;
-    for (ChunkKey key = row; key < row + across; ++key, cells = rows) visit(key, cells);
-    visit(row + across, cells & eastern);
+    ChunkKey key = row;
+    for (; key != row + across; ++key, cells = rows) visit(key, cells);
+    visit(key, cells & eastern);
+    row += kChunkSouth;
+    rows = kAllCells;
   }
+}
+
+Bounds Around(const Position& at, int range) {
+  return {at.x - range, at.y - range, at.x + range, at.y + range};
 }
 
 }  // namespace
 
-void Hearers::Grow(size_t count) {
-  const size_t used = size();
-  std::vector<Subscriber> larger(2 * (used + count));
-  std::copy(begin_, end_, larger.begin());
+[[gnu::cold, gnu::noinline]] Subscriber* Hearers::Grow(Subscriber* end) {
+  const size_t used = end - begin_;
+  auto larger = std::make_unique_for_overwrite<Subscriber[]>(2 * used + kChunkCells + 1);
+  std::copy(begin_, end, larger.get());
   many_ = std::move(larger);
-  begin_ = many_.data();
-  end_ = begin_ + used;
-  limit_ = begin_ + many_.size();
+  begin_ = many_.get();
+  last_roomy_ = begin_ + 2 * used;
+  return end_ = begin_ + used;
+}
+
+// In this order, a lone subscriber does not free its chunk only to make it again.
+[[gnu::noinline]] void Audience::Rejoin(Subscriber subscriber, const Position& from,
+                                        const Position& to) {
+  Add(subscriber, to);
+  Remove(subscriber, from);
 }
 
 void Audience::JoinCrowd(Subscriber newcomer, const Position& at) {
@@ -64,30 +75,22 @@ bool Audience::Leave(Subscriber entry, Subscriber leaver) {
   return true;
 }
 
-[[gnu::always_inline]] inline void Audience::GatherIn(ChunkKey chunk, CellSet cells,
-                                                      Hearers& out) const {
-  out.EndAt(cells_.Collect(chunk, cells, out.RoomFor(kChunkCells + 1)));
-}
-
-void Audience::Gather(const Position& a, const Position& b, int range, Hearers& out) const {
-  const size_t first = out.size();
-  // After a straight step, what is near either cell is one rectangle.
-  if (a.z == b.z && std::abs(a.x - b.x) + std::abs(a.y - b.y) <= 1) {
-    ForEachChunkNear(a, b, range, [&](ChunkKey key, CellSet cells) { GatherIn(key, cells, out); });
-  } else {
-    GatherApart(a, b, range, out);
-  }
-  if (!crowds_.empty()) ExpandCrowds(first, out);
+void Audience::GatherIn(const Bounds& area, int32_t level, Hearers& out) const {
+  Subscriber* end = out.end();
+  ForEachChunkIn(area, level, [&](ChunkKey key, CellSet cells) {
+    end = cells_.Collect(key, cells, out.MakeRoom(end));
+  });
+  out.EndAt(end);
 }
 
 void Audience::Prefetch(const Position& at, int range) const {
-  ForEachChunkNear(at, at, range,
-                   [&](ChunkKey key, CellSet cells) { cells_.Prefetch(key, cells); });
+  ForEachChunkIn(Around(at, range), at.z,
+                 [&](ChunkKey key, CellSet cells) { cells_.Prefetch(key, cells); });
 }
 
 void Audience::ExpandCrowds(size_t first, Hearers& out) const {
   const auto push = [&](Subscriber subscriber) {
-    Subscriber* const room = out.RoomFor(1);
+    Subscriber* const room = out.MakeRoom(out.end());
     *room = subscriber;
     out.EndAt(room + 1);
   };
@@ -110,15 +113,15 @@ void Audience::ExpandCrowds(size_t first, Hearers& out) const {
 void Audience::GatherApart(const Position& a, const Position& b, int range, Hearers& out) const {
   absl::InlinedVector<std::pair<ChunkKey, CellSet>, 8> parts;
   for (const Position& centre : {a, b}) {
-    ForEachChunkNear(centre, centre, range,
-                     [&](ChunkKey key, CellSet cells) { parts.emplace_back(key, cells); });
+    ForEachChunkIn(Around(centre, range), centre.z,
+                   [&](ChunkKey key, CellSet cells) { parts.emplace_back(key, cells); });
   }
   std::ranges::sort(parts);
   for (auto part = parts.begin(); part != parts.end(); ++part) {
     if (part + 1 != parts.end() && part[1].first == part->first) {
       part[1].second |= part->second;
     } else {
-      GatherIn(part->first, part->second, out);
+      out.EndAt(cells_.Collect(part->first, part->second, out.MakeRoom(out.end())));
     }
   }
 }

@@ -14,10 +14,21 @@ namespace {
 
 constexpr Veto kChainStopped{.property = "the nesting limit"};
 
+// In a loop this short the cache misses overlap, which they would not among the handlers.
+[[gnu::always_inline]] inline void Prefetch(const ObjectTable& table, const Hearers& hearers,
+                                            const void* at_hand) {
+  for (const Subscriber hearer : hearers) {
+    const Message* const state = table.open_state(hearer.slot()).state;
+    // Fetching null would cost a walk of the page tables.
+    __builtin_prefetch(state != nullptr ? state : at_hand);
+  }
+}
+
 }  // namespace
 
 class Dispatcher::Frame {
  public:
+  // There must be a Subscriber::End at `end`.
   Frame(Dispatcher& dispatcher, const Subscriber* begin, const Subscriber* end)
       : outer(dispatcher.innermost_),
         dispatcher_(dispatcher),
@@ -107,20 +118,25 @@ class Dispatcher::Frame {
   const PropertyType* type_ = nullptr;
 };
 
-Veto Dispatcher::Raise(EventId id, const void* event, const Position& a, const Position& b,
-                       bool cancellable) {
+[[gnu::always_inline]] inline Veto Dispatcher::Raise(EventId id, const void* event,
+                                                     const Position& a, const Position& b,
+                                                     bool cancellable) {
   Hearers hearers;
   core_.subscribers.Gather(id, a, b, hearers);
   if (hearers.size() == 0) return {};
 
-  // In a loop this short the cache misses overlap, which they would not among the handlers.
-  for (const Subscriber hearer : hearers) {
-    const Message* const state = core_.table.presence(hearer.slot()).open_state;
-    // Fetching null would cost a walk of the page tables.
-    __builtin_prefetch(state != nullptr ? state : event);
-  }
+  if (core_.table.outgrows_caches()) Prefetch(core_.table, hearers, event);
+  hearers.Terminate();
   return Frame(*this, hearers.begin(), hearers.end())
       .CallAll(core_.subscribers.SubscriptionsTo(id), event, cancellable);
+}
+
+Veto Dispatcher::Ask(EventId id, const void* event, const Position& a, const Position& b) {
+  return Raise(id, event, a, b, /*cancellable=*/true);
+}
+
+void Dispatcher::Tell(EventId id, const void* event, const Position& at) {
+  Raise(id, event, at, at, /*cancellable=*/false);
 }
 
 Veto Dispatcher::RaiseOn(EventId id, const void* event, Slot slot) {
@@ -138,8 +154,8 @@ Veto Dispatcher::RaiseOn(EventId id, const void* event, Slot slot, const Propert
   const Handler* handler = type.HandlerFor(id);
   if (handler == nullptr || !Has(slot, type)) return {};
   const Subscription only{&type, handler};
-  const Subscriber hearer(slot, 0);
-  return Frame(*this, &hearer, &hearer + 1).CallAll(&only, event, /*cancellable=*/true);
+  const Subscriber hearers[] = {{slot, 0}, Subscriber::End()};
+  return Frame(*this, hearers, hearers + 1).CallAll(&only, event, /*cancellable=*/true);
 }
 
 bool Dispatcher::Has(Slot slot, const PropertyType& type) const {

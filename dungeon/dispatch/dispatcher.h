@@ -18,13 +18,13 @@ class Dispatcher {
   // Raises an event near `a` or `b`, until a handler cancels it.
   template <class Event>
   Veto Ask(const Event& event, const Position& a, const Position& b) {
-    return Raise(EventIdOf<Event>(), &event, a, b, /*cancellable=*/true);
+    return Ask(EventIdOf<Event>(), &event, a, b);
   }
 
   // Raises an event near `at` that nobody can cancel.
   template <class Event>
   void Tell(const Event& event, const Position& at) {
-    Raise(EventIdOf<Event>(), &event, at, at, /*cancellable=*/false);
+    Tell(EventIdOf<Event>(), &event, at);
   }
 
   // Raises an event on one property, if the object still has it.
@@ -33,7 +33,8 @@ class Dispatcher {
     RaiseOn(EventIdOf<Event>(), &event, slot, type);
   }
 
-  Veto Raise(EventId id, const void* event, const Position& a, const Position& b, bool cancellable);
+  Veto Ask(EventId id, const void* event, const Position& a, const Position& b);
+  void Tell(EventId id, const void* event, const Position& at);
 
   // Raises an event on each of an object's properties, until one cancels it.
   Veto RaiseOn(EventId id, const void* event, Slot slot);
@@ -52,6 +53,7 @@ class Dispatcher {
   // One event of a chain, while its handlers are called.
   class Frame;
 
+  Veto Raise(EventId id, const void* event, const Position& a, const Position& b, bool cancellable);
   bool Has(Slot slot, const PropertyType& type) const;
   void ReportOverflow();
 

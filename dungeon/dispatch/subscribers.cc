@@ -7,7 +7,7 @@ namespace realmkeep {
 
 void Subscribers::MakeEntry(size_t subscription) {
   const Handler& handler = *subscriptions_[subscription].handler;
-  if (handler.event >= topics_.size()) topics_.resize(handler.event + 1);
+  if (handler.event >= topic_count_) topics_.resize(topic_count_ = handler.event + 1);
   auto& [bands, by_rank] = topics_[handler.event];
   // All at once, as an event that is under way holds on to it.
   if (by_rank.empty()) {

@@ -19,36 +19,33 @@ class Subscribers {
   void Add(Slot slot, const PropertyType& type, const Position& at);
   void Remove(Slot slot, const PropertyType& type, const Position& at);
 
-  void Move(Slot slot, const PropertyType& type, const Position& from, const Position& to) {
+  void Move(Slot slot, const PropertyType& type, const Stride& stride) {
     for (const auto subscription : type.subscriptions) {
       const auto [band, rank] = entries_[subscription];
-      if (band->range == kWholeDungeon) continue;
-      // In this order, a lone subscriber does not free its chunk only to make it again.
-      band->audience.Add({slot, rank}, to);
-      band->audience.Remove({slot, rank}, from);
+      if (band->range != kWholeDungeon) band->audience.Move({slot, rank}, stride);
     }
   }
 
   // Appends each subscriber that has the source `a` or the destination `b` within its range, once.
   // They come by range, shortest first; then by chunk and cell; then by slot; then by the
   // property's name.
-  void Gather(EventId event, const Position& a, const Position& b, Hearers& out) const {
-    if (event >= topics_.size()) return;
+  [[gnu::always_inline]] void Gather(EventId event, const Position& a, const Position& b,
+                                     Hearers& out) const {
+    if (event >= topic_count_) return;
     for (const auto& [range, audience] : topics_[event].bands) {
       if (audience.empty()) continue;
-      if (range == kWholeDungeon) {
-        audience.Gather(kEverywhere, kEverywhere, 0, out);
-      } else if (range == kDestinationCell) {
-        audience.Gather(b, b, 0, out);
-      } else {
+      if (range >= 0) [[likely]] {
         audience.Gather(a, b, range, out);
+      } else {
+        const Position& cell = range == kWholeDungeon ? kEverywhere : b;
+        audience.Gather(cell, cell, 0, out);
       }
     }
   }
 
   // Starts to fetch what gathering for this event will read.
   void Prefetch(EventId event, const Position& at) const {
-    if (event >= topics_.size()) return;
+    if (event >= topic_count_) return;
     for (const auto& [range, audience] : topics_[event].bands) {
       if (range > 0 && !audience.empty()) audience.Prefetch(at, range);
     }
@@ -82,6 +79,7 @@ class Subscribers {
   std::span<const Subscription> subscriptions_;
   // By event.
   std::vector<Topic> topics_;
+  EventId topic_count_ = 0;
   // By subscription.
   std::vector<Entry> entries_;
 };

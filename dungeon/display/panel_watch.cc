@@ -78,10 +78,10 @@ void PanelWatch::Flush(absl::FunctionRef<void(ObjectId, const protocol::Panel&)>
 void PanelWatch::OnPlaceChanged(Slot slot) { MarkHoldersOf(slot); }
 
 // Which properties it has decides which rows and abilities it has.
-void PanelWatch::OnReshaped(Slot slot) { Mark(core_.table[slot].id); }
+void PanelWatch::OnReshaped(Slot slot) { Mark(core_.table.id(slot)); }
 
 void PanelWatch::OnFieldsChanged(Slot slot, const PropertyType& type, FieldMask /*fields*/) {
-  if (shows_[type.number]) Mark(core_.table[slot].id);
+  if (shows_[type.number]) Mark(core_.table.id(slot));
   if (&type == stack_) MarkHoldersOf(slot);
 }
 
@@ -94,7 +94,7 @@ void PanelWatch::Mark(ObjectId id) {
 
 void PanelWatch::MarkHoldersOf(Slot slot) {
   if (!counts_) return;
-  while ((slot = core_.table[slot].parent) != kNoSlot) Mark(core_.table[slot].id);
+  while ((slot = core_.table[slot].parent) != kNoSlot) Mark(core_.table.id(slot));
 }
 
 void PanelWatch::Book(ObjectId character, Follower& follower, Time due) {

@@ -8,6 +8,7 @@
 namespace realmkeep::display {
 
 std::string PrintableLines(std::string_view text) {
+  if (text.find('\n') == text.npos) return Printable(text);
   std::string lines;
   for (const auto line : std::views::split(text, '\n')) {
     lines += Printable({line.begin(), line.end()}) + '\n';

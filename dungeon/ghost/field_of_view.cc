@@ -21,18 +21,26 @@ bool FieldOfView::LookFrom(Position eye) {
   Surround(eye);
   const Position corner = near_.front()->plot->corner;
   const int width = (near_.back()->plot->corner.x - corner.x) / kChunkSide + 1;
-  const auto glimpse_of = [&](Position cell) -> Glimpse& {
-    return *near_[((cell.y - corner.y) >> kChunkShift) * width +
-                  ((cell.x - corner.x) >> kChunkShift)];
+  // Copies that lie together, by the chunk's place in `near_`.
+  struct Cells {
+    CellSet opaque;
+    CellSet visible;
   };
-  const auto is_opaque = [&](Position cell) {
-    return (glimpse_of(cell).plot->opaque & CellOf(cell)) != 0;
+  absl::InlinedVector<Cells, 25> chunks;
+  for (const Glimpse* const glimpse : near_) chunks.push_back({glimpse->plot->opaque, 0});
+  const auto chunk_of = [all = chunks.data(), width](Position cell) -> Cells& {
+    return all[(cell.y >> kChunkShift) * width + (cell.x >> kChunkShift)];
   };
-  const auto see = [&](Position cell) { glimpse_of(cell).visible |= CellOf(cell); };
-  see(eye);
+  const auto is_opaque = [chunk_of](Position cell) {
+    return (chunk_of(cell).opaque & CellOf(cell)) != 0;
+  };
+  const auto see = [chunk_of](Position cell) { chunk_of(cell).visible |= CellOf(cell); };
+  const Position origin{eye.x - corner.x, eye.y - corner.y};
+  see(origin);
   for (const Position out : kit::kSteps) {
-    kit::Quadrant(eye, out).Cast(kit::kWholeQuadrant, 1, sight_, is_opaque, see);
+    kit::Quadrant(origin, out).Cast(kit::kWholeQuadrant, 1, sight_, is_opaque, see);
   }
+  for (size_t i = 0; i < near_.size(); ++i) near_[i]->visible = chunks[i].visible;
   return true;
 }
 

@@ -11,12 +11,30 @@ GhostTable::~GhostTable() {
 void GhostTable::BeginScope() {
   ++scope_;
   included_ = 0;
+  for (uint32_t place = 0; Member & member : members_) {
+    member.is_included = false;
+    chains_.Scratch(member.slot) = place++;
+  }
 }
 
-bool GhostTable::Include(GameObject object, Slot slot, ObjectId id, bool owned) {
+bool GhostTable::Include(GameObject object, Slot slot, bool owned) {
   if (included_ == limits::kMaxGhosts) return false;
-  const auto found = by_id_.find(id);
-  Ghost& ghost = found != by_id_.end() ? found->second : Add(id);
+  const uint32_t place = chains_.Scratch(slot);
+  if (place >= members_.size() || members_[place].object != object)
+    return Admit(object, slot, owned);
+  Member& member = members_[place];
+  if (std::exchange(member.is_included, true)) return false;
+  ++included_;
+  if (std::exchange(member.owned, owned) != owned) {
+    member.ghost->owned = owned;
+    Mark(*member.ghost, kEverything);
+  }
+  return true;
+}
+
+bool GhostTable::Admit(GameObject object, Slot slot, bool owned) {
+  const auto found = by_id_.find(object.id());
+  Ghost& ghost = found != by_id_.end() ? found->second : Add(object.id());
   if (std::exchange(ghost.scoped_in, scope_) == scope_) return false;
   ++included_;
   // It comes back as a new ghost, once the client is known to be rid of this one.
@@ -30,13 +48,17 @@ bool GhostTable::Include(GameObject object, Slot slot, ObjectId id, bool owned) 
     Mark(ghost, kEverything);
   }
   if (std::exchange(ghost.owned, owned) != owned) Mark(ghost, kEverything);
+  chains_.Scratch(slot) = members_.size();
+  members_.push_back({object, &ghost, slot, owned, /*is_included=*/true});
   return true;
 }
 
 void GhostTable::EndScope() {
   std::vector<Ghost*> unheard_of;
-  for (Ghost* const ghost : by_index_) {
-    if (ghost == nullptr || ghost->scoped_in == scope_ || !ghost->in_scope()) continue;
+  for (const Member& member : members_) {
+    Ghost* const ghost = member.ghost;
+    // An object that has left and come back is another member, with the same ghost.
+    if (member.is_included || ghost->scoped_in == scope_) continue;
     chains_.Unlink(*ghost);
     ghost->object = {};
     ghost->mask = 0;
@@ -47,19 +69,10 @@ void GhostTable::EndScope() {
       Queue(*ghost);
     }
   }
+  std::erase_if(members_, [](const Member& member) { return !member.is_included; });
   if (unheard_of.empty()) return;
   Sweep();
   for (Ghost* const ghost : unheard_of) Erase(*ghost);
-}
-
-void GhostTable::Mark(Ghost& ghost, Mask mask) {
-  if (mask == 0 || !ghost.in_scope()) return;
-  ghost.mask |= (mask & kWhole) != 0 ? kEverything : mask;
-  Queue(ghost);
-}
-
-void GhostTable::Queue(Ghost& ghost) {
-  if (!std::exchange(ghost.pending, true)) pending_.push_back(&ghost);
 }
 
 void GhostTable::Sweep() {
@@ -69,29 +82,33 @@ void GhostTable::Sweep() {
   });
 }
 
-void GhostTable::OnSent(Ghost& ghost, uint32_t packet) {
-  ghost.in_flight.push_back({packet, std::exchange(ghost.mask, 0)});
+Sent GhostTable::OnSent(Ghost& ghost, uint32_t packet) {
+  const bool changes = ghost.state == Ghost::kNotYetGhosted || ghost.state == Ghost::kToBeKilled;
   ghost.skips = 0;
-  if (ghost.state == Ghost::kNotYetGhosted || ghost.state == Ghost::kToBeKilled) {
+  if (changes) {
     ghost.state = ghost.in_scope() ? Ghost::kGhosting : Ghost::kBeingKilled;
     ghost.changed_in = packet;
   }
+  return {&ghost, std::exchange(ghost.mask, 0), changes};
 }
 
-void GhostTable::OnSettled(Ghost& ghost, uint32_t packet, bool delivered) {
-  Mask carried = ghost.in_flight.front().mask;
-  ghost.in_flight.erase(ghost.in_flight.begin());
+void GhostTable::OnDelivered(const Sent& sent, uint32_t packet) {
+  if (!sent.changed_state || sent.ghost->changed_in != packet) return;
+  if (sent.ghost->state == Ghost::kBeingKilled) return Erase(*sent.ghost);
+  if (sent.ghost->state == Ghost::kGhosting) sent.ghost->state = Ghost::kGhosted;
+}
+
+void GhostTable::OnLost(const Sent& sent, uint32_t packet, Mask later) {
+  Ghost& ghost = *sent.ghost;
   const bool changed_it = ghost.changed_in == packet;
   if (changed_it && ghost.state == Ghost::kBeingKilled) {
-    if (delivered) return Erase(ghost);
     ghost.state = Ghost::kToBeKilled;
     Queue(ghost);
   } else if (changed_it && ghost.state == Ghost::kGhosting) {
-    ghost.state = delivered ? Ghost::kGhosted : Ghost::kNotYetGhosted;
-    if (!delivered) Mark(ghost, kEverything);
-  } else if (!delivered) {
-    for (const Ghost::Sent& later : ghost.in_flight) carried &= ~later.mask;
-    Mark(ghost, carried);
+    ghost.state = Ghost::kNotYetGhosted;
+    Mark(ghost, kEverything);
+  } else {
+    Mark(ghost, sent.mask & ~later);
   }
 }
 

@@ -52,19 +52,22 @@ GameObject Replicator::Resolve(ObjectId character, uint32_t index, uint32_t seen
 
 Time Replicator::next_due() const {
   if (shared_.scenery.touched()) return shared_.core.now;
-  return schedule_.empty() ? kNever : std::max(schedule_.begin()->first, shared_.core.now);
+  if (schedule_.empty()) return kNever;
+  const Time due = schedule_.begin()->first;
+  return due <= now() ? shared_.core.now : NextMultiple(period_, due - Duration(1));
 }
 
-void Replicator::Flush(absl::FunctionRef<void(ObjectId, protocol::Packet&)> send) {
+void Replicator::Flush(absl::FunctionRef<void(ObjectId, std::string)> send) {
   shared_.scenery.Refresh([this](Glimpse& glimpse, const Scenery::Change& change) {
+    const bool was_stirred = glimpse.viewer->is_stirred();
     glimpse.viewer->OnChange(glimpse, change);
-    Reschedule(*glimpse.viewer);
+    if (glimpse.viewer->is_stirred() != was_stirred) Reschedule(*glimpse.viewer);
   });
-  const Time now = shared_.core.now;
-  for (int count = 0; count < kPacketsPerFlush && next_due() <= now; ++count) {
+  for (int count = 0; count < kPacketsPerFlush && next_due() <= shared_.core.now; ++count) {
     const ObjectId character = schedule_.begin()->second;
     Booking& viewer = viewers_.at(character);
-    if (protocol::Packet packet; viewer.Compose(now, packet)) send(character, packet);
+    if (std::string message = viewer.Compose(now()); !message.empty())
+      send(character, std::move(message));
     Reschedule(viewer);
   }
 }
@@ -75,28 +78,26 @@ void Replicator::OnPlaceChanged(Slot slot) {
     OnLightChanged(slot, shared_.lamplight.CastsShadow(slot));
   }
   shared_.scenery.Touch(shared_.core.table.at(slot));
-  for (Ghost* ghost = shared_.chains.First(slot); ghost != nullptr; ghost = ghost->next) {
-    Mark(*ghost, kPlace);
-  }
+  MarkAll(slot, kPlace);
 }
 
 void Replicator::OnReshaped(Slot slot) {
   if (earlier_ != nullptr) earlier_->OnReshaped(slot);
+  shared_.portraits.Forget(slot);
   if (is_dark_) OnLightChanged(slot, /*shadows_too=*/true);
   shared_.scenery.Touch(shared_.core.table.at(slot));
-  for (Ghost* ghost = shared_.chains.First(slot); ghost != nullptr; ghost = ghost->next) {
-    Mark(*ghost, kWhole);
-  }
+  MarkAll(slot, kWhole);
 }
 
 void Replicator::OnFieldsChanged(Slot slot, const PropertyType& type, FieldMask fields) {
   if (earlier_ != nullptr) earlier_->OnFieldsChanged(slot, type, fields);
+  if (shared_.field_filter.Shows(type, /*owned=*/true)) shared_.portraits.Forget(slot);
   if (is_dark_ && shared_.lamplight.IsOfLight(type)) OnLightChanged(slot, /*shadows_too=*/false);
   // A lock decides whether contents are in scope.
   if (&type == lock_ || shared_.scenery.IsOfTerrain(type)) {
     shared_.scenery.Touch(shared_.core.table.at(slot));
   }
-  for (Ghost* ghost = shared_.chains.First(slot); ghost != nullptr; ghost = ghost->next) {
+  for (Ghost* const ghost : shared_.chains.Of(slot)) {
     if ((fields & shared_.field_filter.ShownFields(type, ghost->owned)) != 0)
       Mark(*ghost, MaskOf(type));
   }
@@ -110,9 +111,16 @@ void Replicator::OnLightChanged(Slot slot, bool shadows_too) {
   }
 }
 
+void Replicator::MarkAll(Slot slot, Mask mask) {
+  const std::span<Ghost* const> ghosts = shared_.chains.Of(slot);
+  for (const Ghost* const ghost : ghosts) __builtin_prefetch(ghost);
+  for (Ghost* const ghost : ghosts) Mark(*ghost, mask);
+}
+
 void Replicator::Mark(Ghost& ghost, Mask mask) {
+  const bool was_stirred = ghost.viewer->is_stirred();
   ghost.viewer->Mark(ghost, mask);
-  Reschedule(*ghost.viewer);
+  if (!was_stirred) Reschedule(*ghost.viewer);
 }
 
 void Replicator::Reschedule(Viewer& viewer) {

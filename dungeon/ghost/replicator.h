@@ -4,6 +4,7 @@
 #include <absl/container/node_hash_map.h>
 #include <absl/functional/function_ref.h>
 
+#include "base/tick.h"
 #include "dungeon/ghost/viewer.h"
 
 namespace realmkeep::ghost {
@@ -29,10 +30,15 @@ class Replicator final : private Watcher {
   void Answer(ObjectId character, uint32_t command);
   GameObject Resolve(ObjectId character, uint32_t index, uint32_t seen) const;
 
+  // For a dungeon that wakes only once in each such period. A gap between packets then ends with
+  // the turn that it was meant to, and not a moment after.
+  void CountTimeIn(Duration period) { period_ = period; }
+
   Time next_due() const;
 
-  // Composes the packets that are due, or a turn's worth. Call it as an activation of its own.
-  void Flush(absl::FunctionRef<void(ObjectId character, protocol::Packet&)> send);
+  // Composes the packets that are due, or a turn's worth, each as a serialized ServerMessage. Call
+  // it as an activation of its own.
+  void Flush(absl::FunctionRef<void(ObjectId character, std::string message)> send);
 
  private:
   struct Booking : Viewer {
@@ -44,7 +50,9 @@ class Replicator final : private Watcher {
   void OnReshaped(Slot slot) override;
   void OnFieldsChanged(Slot slot, const PropertyType& type, FieldMask fields) override;
 
+  Time now() const { return LastMultiple(period_, shared_.core.now); }
   void OnLightChanged(Slot slot, bool shadows_too);
+  void MarkAll(Slot slot, Mask mask);
   void Mark(Ghost& ghost, Mask mask);
   void Reschedule(Viewer& viewer);
 
@@ -52,6 +60,7 @@ class Replicator final : private Watcher {
   Watcher* const earlier_;
   const PropertyType* const lock_;
   const bool is_dark_;
+  Duration period_{1};
   absl::node_hash_map<ObjectId, Booking> viewers_;
   absl::btree_set<std::pair<Time, ObjectId>> schedule_;
 };

@@ -101,7 +101,7 @@ bool Scenery::IsOfTerrain(const PropertyType& type) const {
 
 bool Scenery::IsTerrain(Slot slot) const {
   const ObjectRecord& record = core_.table[slot];
-  return record.first_child == kNoSlot && !IsCharacter(record.id) &&
+  return record.first_child == kNoSlot && !IsCharacter(core_.table.id(slot)) &&
          std::ranges::all_of(core_.table.ShapeOf(slot), [&](const PropertyState& property) {
            return property.state == nullptr || IsOfTerrain(*property.type);
          });

@@ -3,15 +3,12 @@
 #include <algorithm>
 #include <bit>
 #include <cstdlib>
-#include <tuple>
 
 #include "dungeon/ghost/setting.h"
 #include "dungeon/interaction/manager.h"
 #include "dungeon/kit/common.h"
-#include "dungeon/kit/cues.h"
 #include "dungeon/kit/inventory.h"
 #include "dungeon/kit/light.h"
-#include "proto/id_bytes.h"
 #include "proto/serialized.h"
 
 namespace realmkeep::ghost {
@@ -33,23 +30,23 @@ constexpr int64_t kCellsPerSkip = 2;
 constexpr int64_t kRemovalPriority = 4;
 constexpr int64_t kSelfPriority = INT32_MAX;
 
-// The tag and length of an entry in a packet.
-constexpr size_t kFramingBytes = 3;
-
 int64_t PriorityOf(Position at, Position eye, uint32_t skips) {
   return kCellsPerSkip * skips - std::max(std::abs(at.x - eye.x), std::abs(at.y - eye.y));
 }
 
-void AddChains(const Ghost& character, protocol::Packet& packet) {
+void AddChains(const Ghost& character, PacketWriter& packet) {
+  constexpr int kField = protocol::Packet::kChainsFieldNumber;
+  if ((character.mask & ~kPlace) == 0) return;
   const auto chains = character.object.Get<interaction::Chains>();
   if (!chains) {
-    if ((character.mask & kWhole) != 0) packet.mutable_chains();
+    if ((character.mask & kWhole) != 0) packet.AddField(kField, chains::State());
     return;
   }
   const PropertyTypes& types = DungeonCore::Of(chains.dungeon()).catalog->types();
   if ((character.mask & MaskOf(*types.Find("Chains"))) == 0) return;
-  *packet.mutable_chains() = chains->state();
-  for (chains::Chain& chain : *packet.mutable_chains()->mutable_chains()) chain.clear_guesses();
+  chains::State state = chains->state();
+  for (chains::Chain& chain : *state.mutable_chains()) chain.clear_guesses();
+  packet.AddField(kField, state);
 }
 
 }  // namespace
@@ -59,11 +56,6 @@ Viewer::Viewer(SharedView& shared, const Options& options)
       options_(options),
       ghosts_(shared.chains, *this),
       field_of_view_(shared.scenery, *this, options.sight) {}
-
-void Viewer::Mark(Ghost& ghost, Mask mask) {
-  ghosts_.Mark(ghost, mask);
-  stirred_ = true;
-}
 
 void Viewer::OnChange(Glimpse& glimpse, const Scenery::Change& change) {
   glimpse.sent &= ~change.terrain;
@@ -91,20 +83,33 @@ void Viewer::Acknowledge(const protocol::Ack& ack) {
   if (ack.scene() != options_.scene || ack.latest() > last_packet_) return;
   for (; !in_flight_.empty() && in_flight_.front().number <= ack.latest(); in_flight_.pop_front()) {
     const uint32_t age = ack.latest() - in_flight_.front().number;
-    Settle(in_flight_.front(), age == 0 || (ack.before() >> (age - 1) & 1) != 0);
+    const bool is_delivered = age == 0 || (ack.before() >> (age - 1) & 1) != 0;
+    is_delivered ? OnDelivered(in_flight_.front()) : OnLost(in_flight_.front());
     scene_known_ = true;
     probes_ = 0;
   }
   stirred_ |= more_;
 }
 
-void Viewer::Settle(const InFlight& packet, bool delivered) {
-  for (Ghost* const ghost : packet.ghosts) {
-    // It may have come back into view meanwhile.
-    if (!ghost->in_scope()) OnScopeChanged();
-    ghosts_.OnSettled(*ghost, packet.number, delivered);
+void Viewer::OnDelivered(const InFlight& packet) {
+  for (const Sent& sent : packet.ghosts) {
+    // What has been removed may have come back into view meanwhile.
+    if (sent.changed_state && !sent.ghost->in_scope()) OnScopeChanged();
+    ghosts_.OnDelivered(sent, packet.number);
   }
-  if (delivered) return known_grounds_.insert(packet.grounds.begin(), packet.grounds.end());
+  known_grounds_.insert(packet.grounds.begin(), packet.grounds.end());
+  for (const uint32_t look : packet.looks) looks_.OnDelivered(look, packet.number);
+}
+
+void Viewer::OnLost(const InFlight& packet) {
+  absl::flat_hash_map<const Ghost*, Mask> later;
+  for (auto next = std::next(in_flight_.begin()); next != in_flight_.end(); ++next) {
+    for (const Sent& sent : next->ghosts) later[sent.ghost] |= sent.mask;
+  }
+  for (const Sent& sent : packet.ghosts) {
+    if (!sent.ghost->in_scope()) OnScopeChanged();
+    ghosts_.OnLost(sent, packet.number, later[sent.ghost]);
+  }
   for (const auto& [chunk, cells] : packet.cells) field_of_view_.OnLost(chunk, cells);
   owes_lighting_ |= packet.has_lighting;
   stirred_ = true;
@@ -122,8 +127,17 @@ Time Viewer::next_due() const {
   return last_sent_ + Milliseconds(is_urgent ? limits::kAnswerGapMs : limits::kPacketGapMs);
 }
 
-bool Viewer::Compose(Time now, protocol::Packet& packet) {
+std::string Viewer::Compose(Time now) {
   InFlight record{.number = last_packet_ + 1};
+  if (options_.takes_brief_packets) {
+    BriefWriter packet(looks_, record.number, record.looks);
+    return Compose(now, packet, record);
+  }
+  PacketWriter packet;
+  return Compose(now, packet, record);
+}
+
+std::string Viewer::Compose(Time now, PacketWriter& packet, InFlight& record) {
   const Slot self = shared_.core.table.Find(options_.character);
   const bool answers = has_room() && std::exchange(owes_answer_, false);
   if (has_room() && std::exchange(stirred_, false) && self != kNoSlot) Fill(self, packet, record);
@@ -131,7 +145,7 @@ bool Viewer::Compose(Time now, protocol::Packet& packet) {
   // Only an acknowledgement says that a packet was lost, so a probe asks for one.
   const bool probes =
       !answers && record.ghosts.empty() && record.cells.empty() && !record.has_lighting;
-  if (probes && now < probe_due()) return false;
+  if (probes && now < probe_due()) return "";
   if (probes) ++probes_;
   // With the window full, the last probe goes again.
   if (in_flight_.size() < limits::kMaxPacketsInFlight) {
@@ -140,16 +154,16 @@ bool Viewer::Compose(Time now, protocol::Packet& packet) {
   }
   last_sent_ = now;
 
-  packet.set_scene(options_.scene);
-  packet.set_number(last_packet_);
-  packet.set_answered(options_.answered);
-  packet.set_more(more_);
-  packet.set_wants_ack(probes || more_ || in_flight_.size() >= kPacketsPerAck);
   if (!scene_known_) {
-    *packet.mutable_setting() = SettingOf(shared_.core, shared_.field_filter);
-    packet.mutable_setting()->set_sight(field_of_view_.sight());
+    protocol::Setting setting = SettingOf(shared_.core, shared_.field_filter);
+    setting.set_sight(field_of_view_.sight());
+    packet.AddField(protocol::Packet::kSettingFieldNumber, setting);
   }
-  return true;
+  return packet.Finish({.scene = options_.scene,
+                        .number = last_packet_,
+                        .answered = options_.answered,
+                        .more = more_,
+                        .wants_ack = probes || more_ || in_flight_.size() >= kPacketsPerAck});
 }
 
 void Viewer::Look(Position eye) {
@@ -196,34 +210,39 @@ void Viewer::IncludeContents(Slot holder, GameObject self, bool owned) {
 }
 
 bool Viewer::Include(Slot slot, bool owned) {
-  return ghosts_.Include(shared_.core.Handle(slot), slot, shared_.core.table[slot].id, owned);
+  return ghosts_.Include(shared_.core.Handle(slot), slot, owned);
 }
 
-void Viewer::Fill(Slot self, protocol::Packet& packet, InFlight& record) {
+void Viewer::Fill(Slot self, PacketWriter& packet, InFlight& record) {
+  for (const Ghost* const ghost : ghosts_.pending()) __builtin_prefetch(ghost);
   if (std::exchange(scope_stale_, false)) Rescope(self);
   if (std::exchange(owes_lighting_, false) && lighting_) {
-    *packet.mutable_lighting() = *lighting_;
+    packet.AddField(protocol::Packet::kLightingFieldNumber, *lighting_);
     record.has_lighting = true;
   }
   const DungeonCore& core = shared_.core;
   const Position eye = core.table.at(self);
+  packet.SetEye(eye);
 
   struct Candidate {
     int64_t priority;
     // A holder must come before its contents.
-    int depth;
+    uint64_t depth_and_index;
     Ghost* ghost;
     Glimpse* glimpse;
   };
-  std::vector<Candidate> candidates;
+  absl::InlinedVector<Candidate, 32> candidates;
+  record.ghosts.reserve(ghosts_.pending().size());
+  candidates.reserve(ghosts_.pending().size() + field_of_view_.near().size());
   for (Ghost* const ghost : ghosts_.pending()) {
     if (!ghost->in_scope()) {
-      candidates.push_back({kRemovalPriority + kCellsPerSkip * ghost->skips, 0, ghost});
+      candidates.push_back({kRemovalPriority + kCellsPerSkip * ghost->skips, ghost->index, ghost});
       continue;
     }
     const int64_t priority = PriorityOf(core.table.at(ghost->slot), eye, ghost->skips);
+    const uint64_t depth = core.tree.DepthOf(ghost->slot);
     candidates.push_back(
-        {ghost->slot == self ? kSelfPriority : priority, core.tree.DepthOf(ghost->slot), ghost});
+        {ghost->slot == self ? kSelfPriority : priority, depth << 32 | ghost->index, ghost});
   }
   for (Glimpse* const glimpse : field_of_view_.near()) {
     if (glimpse->unsent() == 0) continue;
@@ -231,21 +250,22 @@ void Viewer::Fill(Slot self, protocol::Packet& packet, InFlight& record) {
     const Bounds chunk{corner.x, corner.y, corner.x + kChunkSide - 1, corner.y + kChunkSide - 1};
     candidates.push_back({PriorityOf(chunk.Clamp(eye), eye, glimpse->skips), 0, nullptr, glimpse});
   }
-  std::ranges::sort(candidates, {}, [](const Candidate& candidate) {
-    return std::tuple(-candidate.priority, candidate.depth,
-                      candidate.ghost != nullptr ? candidate.ghost->index : 0);
+  std::ranges::sort(candidates, [](const Candidate& a, const Candidate& b) {
+    return a.priority != b.priority ? a.priority > b.priority
+                                    : a.depth_and_index < b.depth_and_index;
   });
 
   size_t used = 0;
   bool full = false;
   more_ = owes_ground_ = false;
-  for (const auto& [priority, depth, ghost, glimpse] : candidates) {
+  for (const auto& [priority, depth_and_index, ghost, glimpse] : candidates) {
     if (!full && (ghost == nullptr || !WaitsForHolder(*ghost, record.number))) {
       // What is too large for any packet goes when it is first in line, or next after the
       // character.
       const bool leads =
-          record.cells.empty() &&
-          std::ranges::all_of(record.ghosts, [&](const Ghost* sent) { return sent->slot == self; });
+          record.cells.empty() && std::ranges::all_of(record.ghosts, [&](const Sent& sent) {
+            return sent.ghost->slot == self;
+          });
       const size_t room =
           leads ? SIZE_MAX
                 : limits::kPacketBudgetBytes - std::min(used, limits::kPacketBudgetBytes);
@@ -268,69 +288,59 @@ bool Viewer::WaitsForHolder(const Ghost& ghost, uint32_t packet) const {
   if ((ghost.mask & kPlace) == 0) return false;
   const ObjectTable& table = shared_.core.table;
   const Slot holder = table[ghost.slot].parent;
-  return holder != kNoSlot && ghosts_.IndexOf(table[holder].id, packet) == 0;
+  return holder != kNoSlot && ghosts_.IndexOf(table.id(holder), packet) == 0;
 }
 
-size_t Viewer::Write(Ghost& ghost, size_t room, protocol::Packet& packet, InFlight& record) {
+GhostUpdate Viewer::UpdateOf(const Ghost& ghost, uint32_t packet) {
   const ObjectTable& table = shared_.core.table;
-  protocol::Ghost update;
-  update.set_index(ghost.index);
-  if ((ghost.mask & kWhole) != 0) update.set_id(IdToBytes(ghost.id));
-  if ((ghost.mask & kPlace) != 0) {
-    if (const Slot holder = table[ghost.slot].parent; holder != kNoSlot) {
-      update.set_inside(ghosts_.IndexOf(table[holder].id, record.number));
-    } else {
-      kit::SetCell(table.at(ghost.slot), *update.mutable_cell());
-    }
-  }
-  if (ghost.in_scope()) {
-    shared_.field_filter.Paint(table.PropertiesOf(ghost.slot), ghost.mask, ghost.owned,
-                               *update.mutable_properties());
-  }
-  const size_t bytes = update.ByteSizeLong() + kFramingBytes;
-  if (bytes > room) return 0;
-
-  // They do not count, or a busy character could starve the rest of its view.
-  if (ghost.id == options_.character && ghost.in_scope()) AddChains(ghost, packet);
-
-  if (ghost.in_scope()) {
-    *packet.add_ghosts() = std::move(update);
+  GhostUpdate update{.index = ghost.index,
+                     .id = (ghost.mask & kWhole) != 0 ? ghost.id : ObjectId(),
+                     .properties = shared_.portraits.Of(ghost.slot, ghost.mask, ghost.owned)};
+  if ((ghost.mask & kPlace) == 0) return update;
+  if (const Slot holder = table[ghost.slot].parent; holder != kNoSlot) {
+    update.inside = ghosts_.IndexOf(table.id(holder), packet);
   } else {
-    packet.add_removed(ghost.index);
+    update.cell = table.at(ghost.slot);
   }
-  ghosts_.OnSent(ghost, record.number);
-  record.ghosts.push_back(&ghost);
+  return update;
+}
+
+size_t Viewer::Write(Ghost& ghost, size_t room, PacketWriter& packet, InFlight& record) {
+  const size_t bytes = ghost.in_scope() ? packet.AddGhost(UpdateOf(ghost, record.number), room)
+                                        : packet.AddRemoval(ghost.index, room);
+  if (bytes == 0) return 0;
+  // They do not count, or a busy character could starve the rest of its view.
+  if (ghost.owned && ghost.in_scope() && ghost.id == options_.character) AddChains(ghost, packet);
+  record.ghosts.push_back(GhostTable::OnSent(ghost, record.number));
   return bytes;
 }
 
-size_t Viewer::Write(Glimpse& glimpse, size_t room, protocol::Packet& packet, InFlight& record) {
-  protocol::Chunk chunk;
-  kit::SetCell(glimpse.plot->corner, *chunk.mutable_corner());
-  chunk.set_cells(glimpse.unsent());
+size_t Viewer::Write(Glimpse& glimpse, size_t room, PacketWriter& packet, InFlight& record) {
+  const CellSet unsent = glimpse.unsent();
   std::vector<uint32_t> new_grounds;
-  size_t bytes = 0;
-  for (CellSet cells = chunk.cells(); cells != 0; cells &= cells - 1) {
+  size_t ground_bytes = 0;
+  uint32_t last = 0;
+  for (CellSet cells = unsent; cells != 0; cells &= cells - 1) {
     const uint32_t ground = glimpse.plot->grounds[std::countr_zero(cells)];
-    chunk.add_grounds(ground);
-    if (ground == 0 || known_grounds_.contains(ground) || kit::Contains(record.grounds, ground) ||
-        kit::Contains(new_grounds, ground)) {
+    if (ground == 0 || std::exchange(last, ground) == ground || known_grounds_.contains(ground) ||
+        kit::Contains(record.grounds, ground) || kit::Contains(new_grounds, ground)) {
       continue;
     }
     new_grounds.push_back(ground);
-    bytes += shared_.scenery.ground(ground).ByteSizeLong() + kFramingBytes;
+    ground_bytes += shared_.scenery.ground(ground).ByteSizeLong() + PacketWriter::kFramingBytes;
   }
-  bytes += chunk.ByteSizeLong() + kFramingBytes;
-  if (bytes > room) return 0;
+  const size_t bytes =
+      ground_bytes < room ? packet.AddTerrain(*glimpse.plot, unsent, room - ground_bytes) : 0;
+  if (bytes == 0) return 0;
 
   for (const uint32_t ground : new_grounds) {
-    *packet.add_grounds() = shared_.scenery.ground(ground);
+    packet.AddField(protocol::Packet::kGroundsFieldNumber, shared_.scenery.ground(ground));
     record.grounds.push_back(ground);
   }
-  record.cells.emplace_back(ChunkOf(glimpse.plot->corner), chunk.cells());
-  glimpse.sent |= chunk.cells();
+  record.cells.emplace_back(ChunkOf(glimpse.plot->corner), unsent);
+  glimpse.sent |= unsent;
   glimpse.skips = 0;
-  *packet.add_chunks() = std::move(chunk);
-  return bytes;
+  return ground_bytes + bytes;
 }
 
 }  // namespace realmkeep::ghost

@@ -6,9 +6,11 @@
 #include <optional>
 #include <vector>
 
+#include "dungeon/ghost/brief_writer.h"
 #include "dungeon/ghost/field_of_view.h"
 #include "dungeon/ghost/ghost_table.h"
 #include "dungeon/ghost/lamplight.h"
+#include "dungeon/ghost/portraits.h"
 
 namespace realmkeep::ghost {
 
@@ -21,6 +23,7 @@ struct SharedView {
   const FieldFilter field_filter;
   Scenery scenery;
   Lamplight lamplight;
+  Portraits portraits{core.table, field_filter};
   GhostChains chains;
 };
 
@@ -35,6 +38,7 @@ class Viewer {
     int sight = 0;
     // The last command that was answered elsewhere.
     uint32_t answered = 0;
+    bool takes_brief_packets = false;
   };
 
   Viewer(SharedView& shared, const Options& options);
@@ -42,28 +46,35 @@ class Viewer {
   const Options& options() const { return options_; }
 
   // What changes in the dungeon lead to.
-  void Mark(Ghost& ghost, Mask mask);
+  void Mark(Ghost& ghost, Mask mask) {
+    ghosts_.Mark(ghost, mask);
+    stirred_ = true;
+  }
   void OnScopeChanged() { scope_stale_ = stirred_ = true; }
   void OnChange(Glimpse& glimpse, const Scenery::Change& change);
   void OnLightChanged(Position cell);
+
+  // If so, no further change brings its next packet forward.
+  bool is_stirred() const { return stirred_; }
 
   void Answer(uint32_t command);
   void Acknowledge(const protocol::Ack& ack);
 
   GameObject Resolve(uint32_t index, uint32_t seen) const { return ghosts_.Resolve(index, seen); }
 
-  // When to call Compose, which is false if there turns out to be nothing to send. It needs an
-  // activation, and a Scenery that is refreshed.
+  // When to call Compose, which gives a serialized ServerMessage, or is empty if there turns out to
+  // be nothing to send. It needs an activation, and a Scenery that is refreshed.
   Time next_due() const;
-  bool Compose(Time now, protocol::Packet& packet);
+  std::string Compose(Time now);
 
  private:
   // A packet that is neither known to have arrived nor to be lost.
   struct InFlight {
     uint32_t number = 0;
-    absl::InlinedVector<Ghost*, 8> ghosts;
+    absl::InlinedVector<Sent, 8> ghosts;
     absl::InlinedVector<std::pair<ChunkKey, CellSet>, 4> cells;
     std::vector<uint32_t> grounds;
+    BriefWriter::Defined looks;
     bool has_lighting = false;
   };
 
@@ -76,19 +87,24 @@ class Viewer {
   void IncludeContents(Slot holder, GameObject self, bool owned);
   bool Include(Slot slot, bool owned);
 
-  void Fill(Slot self, protocol::Packet& packet, InFlight& record);
+  std::string Compose(Time now, PacketWriter& packet, InFlight& record);
+  void Fill(Slot self, PacketWriter& packet, InFlight& record);
   // Both return the bytes added; that is 0, with nothing added, if they would be past `room`.
-  size_t Write(Ghost& ghost, size_t room, protocol::Packet& packet, InFlight& record);
-  size_t Write(Glimpse& glimpse, size_t room, protocol::Packet& packet, InFlight& record);
+  size_t Write(Ghost& ghost, size_t room, PacketWriter& packet, InFlight& record);
+  size_t Write(Glimpse& glimpse, size_t room, PacketWriter& packet, InFlight& record);
+  GhostUpdate UpdateOf(const Ghost& ghost, uint32_t packet);
   bool WaitsForHolder(const Ghost& ghost, uint32_t packet) const;
 
-  void Settle(const InFlight& packet, bool delivered);
+  // For the oldest packet in flight.
+  void OnDelivered(const InFlight& packet);
+  void OnLost(const InFlight& packet);
 
   SharedView& shared_;
   Options options_;
   GhostTable ghosts_;
   FieldOfView field_of_view_;
   absl::flat_hash_set<uint32_t> known_grounds_;
+  Looks looks_;
   // Only in a dark dungeon.
   std::optional<protocol::Lighting> lighting_;
   bool owes_lighting_ = false;

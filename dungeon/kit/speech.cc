@@ -24,7 +24,8 @@ std::optional<proto::WhisperLetter> ReadWhisper(std::string_view topic, std::str
 // Reaches every Listener before Said is raised, or players would read an answer before its
 // question.
 struct Sound : Said {
-  std::string_view byline;
+  // For all but the speaker.
+  std::string_view introduction;
 };
 
 void OnSound(Listener::Self self, const Sound& speech) {
@@ -34,8 +35,7 @@ void OnSound(Listener::Self self, const Sound& speech) {
                PhrasesOf(listener).Text("kit.speech.you_say"), speech.text);
   } else if (speech.speaker &&
              IsNear(listener.position(), speech.speaker.position(), self->range())) {
-    TellSpeech(listener, Channel::kAloud, speech.speaker.id(),
-               PhrasesOf(listener).Text("kit.speech.says", {{"name", speech.byline}}), speech.text);
+    TellSpeech(listener, Channel::kAloud, speech.speaker.id(), speech.introduction, speech.text);
   }
 }
 
@@ -67,7 +67,9 @@ void Listener::OnUndeliverable(Self self, const Undeliverable& letter) {
 
 absl::Status Say(GameObject speaker, std::string_view text) {
   RK_ASSIGN_OR_RETURN(const std::string words, Admit({speaker, text}));
-  AnnounceAt(speaker, Sound{{speaker, words}, Byline(speaker, speaker.id(), NameOf(speaker))});
+  const std::string introduction = PhrasesOf(speaker).Text(
+      "kit.speech.says", {{"name", Byline(speaker, speaker.id(), NameOf(speaker))}});
+  AnnounceAt(speaker, Sound{{speaker, words}, introduction});
   AnnounceAt(speaker, Said{speaker, words});
   return absl::OkStatus();
 }

@@ -49,24 +49,24 @@ class CellMap {
     if (chunks_[index].cells == 0) RemoveChunk(index);
   }
 
-  // Writes the values of `cells` to `out`, row by row, and returns their end. Neither may be
-  // empty, and there must be room for a whole chunk and one more.
+  // The usual step, at the cost of one look-up: it moves a cell's value to an empty cell in the
+  // same chunk. For any other it does nothing, and is false.
+  bool Shift(const Stride& stride) {
+    if (stride.chunk == 0) return false;
+    Chunk& chunk = chunks_[IndexOf(stride.chunk)];
+    if ((chunk.cells >> stride.to_index & 1) != 0) return false;
+    chunk.cells ^= CellSet{1} << stride.from_index | CellSet{1} << stride.to_index;
+    (*chunk.values)[stride.to_index] = (*chunk.values)[stride.from_index];
+    return true;
+  }
+
+  // Writes the values of `cells` to `out`, row by row, and returns their end. The map may not be
+  // empty.
   template <class Out>
   Out* Collect(ChunkKey key, CellSet cells, Out* out) const {
     const Chunk& chunk = chunks_[IndexOf(key)];
-    if (chunk.key != key) return out;
-    const Value* const values = chunk.values->data();
-    const CellSet last = std::bit_floor(cells);
-    cells &= chunk.cells;
-    // How many there are cannot be predicted, so it is cheaper to write a few too many.
-    do {
-#pragma GCC unroll 4
-      for (int i = 0; i < 4; ++i) {
-        *out = Out(values[std::countr_zero(cells | last)]);
-        out += cells != 0;
-        cells &= cells - 1;
-      }
-    } while (cells != 0);
+    for (cells &= chunk.cells; cells != 0; cells &= cells - 1)
+      *out++ = Out((*chunk.values)[static_cast<uint32_t>(std::countr_zero(cells))]);
     return out;
   }
 
@@ -79,6 +79,8 @@ class CellMap {
     __builtin_prefetch(values + first);
     __builtin_prefetch(values + (first + last) / 2);
     __builtin_prefetch(values + last);
+    // Or g++ finds that the caller has no effect, and drops it.
+    asm volatile("");
   }
 
  private:

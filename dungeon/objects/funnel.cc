@@ -11,7 +11,7 @@ Slot Funnel::Create(NewObject object, Location location) {
   RK_DCHECK(object.id && (location.parent == kNoSlot || table_.live(location.parent)));
   const Slot slot = table_.Allocate();
   ObjectRecord& record = table_[slot];
-  record.id = object.id;
+  table_.Identify(slot, object.id);
   record.prototype = object.prototype;
   record.own = std::move(object.own);
   record.is_cell = object.is_cell;
@@ -56,6 +56,31 @@ void Funnel::Revive(Slot slot, const Location& location, Slot next) {
   NotePlace(slot);
 }
 
+[[gnu::always_inline]] inline void Funnel::Carry(Slot slot, const Stride& stride) {
+  table_.at(slot) = stride.to;
+  for (const PropertyState& property : table_.ShapeOf(slot)) {
+    if (property.state != nullptr) subscribers_.Move(slot, *property.type, stride);
+  }
+}
+
+[[gnu::noinline]] void Funnel::CarryWithContents(Slot slot, const Stride& stride) {
+  tree_.Walk(slot, [&](Slot member, int /*depth*/) { Carry(member, stride); });
+}
+
+[[gnu::always_inline]] inline void Funnel::MoveBefore(Slot slot, const Location& to, Slot next) {
+  const Stride stride(table_.at(slot), to.parent == kNoSlot ? to.at : table_.at(to.parent));
+  NotePlace(slot);
+  if (to.parent == kNoSlot && tree_.Shift(slot, stride)) {
+    MarkDirty(slot);
+  } else {
+    Unlink(slot);
+    Link(slot, to, next);
+  }
+  if (stride.to == stride.from) return;
+  table_[slot].first_child == kNoSlot ? Carry(slot, stride) : CarryWithContents(slot, stride);
+  NotePlace(slot);
+}
+
 void Funnel::Move(Slot slot, const Location& to) {
   const ObjectRecord& record = table_[slot];
   RK_DCHECK(table_.live(slot) && !record.is_cell);
@@ -67,24 +92,6 @@ void Funnel::Move(Slot slot, const Location& to) {
     };
   });
   MoveBefore(slot, to, kNoSlot);
-}
-
-void Funnel::MoveBefore(Slot slot, const Location& to, Slot next) {
-  const Position from = table_.at(slot);
-  const Position at = to.parent == kNoSlot ? to.at : table_.at(to.parent);
-  NotePlace(slot);
-  Unlink(slot);
-  Link(slot, to, next);
-  if (at == from) return;
-  tree_.Walk(slot, [&](Slot member, int /*depth*/) {
-    table_.at(member) = at;
-    for (const PropertyState& property : table_.ShapeOf(member)) {
-      if (property.state != nullptr && !property.type->subscriptions.empty()) {
-        subscribers_.Move(member, *property.type, from, at);
-      }
-    }
-  });
-  NotePlace(slot);
 }
 
 // Siblings are saved as "after that one", so a change of links dirties the next sibling too.
@@ -132,58 +139,75 @@ void Funnel::SetRemoving(Slot slot, bool doomed) {
 }
 
 Message& Funnel::Edit(Slot slot, const PropertyType& type, FieldMask fields) {
+  at_hand_.state = nullptr;
   PropertyState& property = Unshare(slot, type);
   OnUndo([&] {
     return [this, slot, &type, fields, old = CopyOf(*property.own), written = property.written] {
       Edit(slot, type, fields).CopyFrom(*old);
       table_.Own(slot).Find(type)->written = written;
-      CloseState(slot);
+      table_.Close(slot);
     };
   });
   NoteFields(slot, type, fields == 0 ? kAllFields : fields);
   property.written |= fields;
   MarkDirty(slot);
-  if (watcher_ == nullptr && type.number <= UINT16_MAX) {
-    Presence& presence = table_.presence(slot);
-    presence.open_state = property.own.get();
-    presence.open_fields = static_cast<uint32_t>(property.written);
-    presence.open_type = type.number;
-  }
+  if (watcher_ == nullptr)
+    table_.Open(slot, {property.own.get(), static_cast<uint32_t>(property.written), type.number});
   return *property.own;
 }
 
+[[gnu::noinline]] Message& Funnel::EditWithoutUndo(Slot slot, const PropertyType& type,
+                                                   FieldMask field, FieldMask& written) {
+  written = Unshare(slot, type).written;
+  const int open = std::exchange(savepoints_, 0);
+  Message& state = Edit(slot, type, field);
+  savepoints_ = open;
+  return state;
+}
+
+[[gnu::noinline]] void Funnel::ReplaceBytes(Message& state,
+                                            const google::protobuf::FieldDescriptor& field,
+                                            std::string_view bytes) {
+  at_hand_.state = nullptr;
+  // Or a field that was once long would keep its room.
+  state.GetReflection()->ClearField(&state, &field);
+  state.GetReflection()->SetString(&state, &field, std::string(bytes));
+}
+
 void Funnel::SetBytes(Slot slot, const PropertyType& type,
-                      const google::protobuf::FieldDescriptor& field, std::string bytes) {
+                      const google::protobuf::FieldDescriptor& field, std::string_view bytes) {
   const FieldMask bit = FieldBit(field.number());
-  const Presence& presence = table_.presence(slot);
-  Message* state = presence.open_state;
+  const OpenState& open = table_.open_state(slot);
   FieldMask written = kAllFields;
-  if (state == nullptr || presence.open_type != type.number || (presence.open_fields & bit) == 0) {
-    written = Unshare(slot, type).written;
-    // Its own undo would copy the whole state.
-    const int open = std::exchange(savepoints_, 0);
-    state = &Edit(slot, type, bit);
-    savepoints_ = open;
-  }
-  const google::protobuf::Reflection& access = *state->GetReflection();
+  const bool is_open = open.type == type.number && (open.fields & bit) != 0;
+  Message& state = is_open ? *open.state : EditWithoutUndo(slot, type, bit, written);
+  // A field that keeps its size is written in place.
+  const std::string& present = BytesOf(state, field);
+  auto* const own =
+      &present != &field.default_value_string() ? const_cast<std::string*>(&present) : nullptr;
+  RK_DCHECK((own != nullptr) == state.GetReflection()->HasField(state, &field));
   OnUndo([&] {
-    OldBytes& old = old_bytes_.emplace_back(slot, &type, &field, written);
-    if (access.HasField(*state, &field)) old.bytes = access.GetString(*state, &field);
+    old_bytes_.push_back(
+        {slot, &type, &field, written, own != nullptr ? std::optional(own->size()) : std::nullopt});
+    if (own != nullptr) replaced_ += *own;
     return [this] { RestoreBytes(); };
   });
-  access.SetString(state, &field, std::move(bytes));
+  if (own != nullptr && own->size() == bytes.size())
+    return void(bytes.copy(own->data(), bytes.size()));
+  ReplaceBytes(state, field, bytes);
 }
 
 void Funnel::RestoreBytes() {
   RK_DCHECK(!old_bytes_.empty());
-  auto& [slot, type, field, written, bytes] = old_bytes_.back();
+  auto& [slot, type, field, written, size] = old_bytes_.back();
   PropertyState& property = Unshare(slot, *type);
   Message& state = *property.own;
   NoteFields(slot, *type, FieldBit(field->number()));
   property.written &= written;
-  CloseState(slot);
-  if (bytes) {
-    state.GetReflection()->SetString(&state, field, *std::move(bytes));
+  table_.Close(slot);
+  if (size) {
+    ReplaceBytes(state, *field, std::string_view(replaced_).substr(replaced_.size() - *size));
+    replaced_.resize(replaced_.size() - *size);
   } else {
     state.GetReflection()->ClearField(&state, field);
   }
@@ -192,10 +216,11 @@ void Funnel::RestoreBytes() {
 
 void Funnel::SetProperty(Slot slot, const PropertyType& type, PropertyState property) {
   RK_DCHECK(property.type == nullptr || property.type == &type);
+  at_hand_.state = nullptr;
   const bool has = property.state != nullptr;
   PropertyState old = table_.Own(slot).Exchange(type, std::move(property));
   const bool had = old.state != nullptr;
-  CloseState(slot);
+  table_.Close(slot);
   table_[slot].reshaped = true;
   if (has && !had) subscribers_.Add(slot, type, table_.at(slot));
   if (had && !has) Unsubscribe(slot, type);
@@ -221,7 +246,7 @@ FieldStore& Funnel::OwnStore(Slot slot, StoreName name) {
 
 void Funnel::SetEntry(Slot slot, StoreName name, const std::string& key, std::string value) {
   std::string old = OwnStore(slot, name).Exchange(key, std::move(value));
-  StoreChanges& changes = store_changes_[table_[slot].id];
+  StoreChanges& changes = store_changes_[table_.id(slot)];
   if (!changes.whole) changes.keys[name].insert(key);
   OnUndo([&] {
     return [this, slot, name, key, old = std::move(old)]() mutable {
@@ -241,25 +266,19 @@ void Funnel::ClearStore(Slot slot, StoreName name) {
   });
 }
 
-size_t Funnel::Open() {
-  ++savepoints_;
-  return undo_.size();
+void Funnel::Keep() {
+  if (savepoints_ > 0) return;
+  while (undo_.size() > pinned_) undo_.pop_back();
+  old_bytes_.clear();
+  replaced_.clear();
 }
 
-void Funnel::Close(size_t mark, bool keep) {
-  // Savepoints close in the opposite order of their opening.
-  RK_DCHECK(savepoints_ > 0 && mark <= undo_.size());
-  --savepoints_;
-  if (!keep) {
-    // Undoing is not itself logged.
-    const int open = std::exchange(savepoints_, 0);
-    for (; undo_.size() > mark; undo_.pop_back()) undo_.back()();
-    savepoints_ = open;
-    pinned_ = std::min(pinned_, mark);
-  } else if (savepoints_ == 0) {
-    undo_.resize(pinned_);
-    old_bytes_.clear();
-  }
+void Funnel::Undo(size_t mark) {
+  // Undoing is not itself logged.
+  const int open = std::exchange(savepoints_, 0);
+  for (; undo_.size() > mark; undo_.pop_back()) undo_.back()();
+  savepoints_ = open;
+  pinned_ = std::min(pinned_, mark);
 }
 
 void Funnel::EndActivation() {
@@ -267,9 +286,11 @@ void Funnel::EndActivation() {
   undo_.clear();
   pinned_ = 0;
   retired_.clear();
+  constexpr size_t kMostKept = 1024;
+  if (replaced_.capacity() > kMostKept) replaced_.shrink_to_fit();
   for (const Slot slot : destroyed_) {
     // Undoing may have revived it, or listed it twice.
-    if (table_.live(slot) || !table_[slot].id) continue;
+    if (table_.live(slot) || !table_.id(slot)) continue;
     NoteStores(slot);
     table_.Free(slot);
   }
@@ -311,16 +332,16 @@ std::vector<Slot> Funnel::TakeDirty() {
   for (const Slot slot : dirty_) {
     RK_DCHECK(table_[slot].dirty && !(table_.live(slot) && table_[slot].leaving));
     table_[slot].dirty = false;
-    CloseState(slot);
   }
+  table_.CloseAll(dirty_);
   return std::exchange(dirty_, {});
 }
 
 void Funnel::NoteChanges(absl::FunctionRef<void(Slot)> note) {
   is_noted_.resize(table_.slot_count());
+  table_.CloseAll(dirty_);
   for (const Slot slot : dirty_) {
     table_[slot].dirty = false;
-    CloseState(slot);
     if (!is_noted_[slot]) noted_.push_back(slot);
     is_noted_[slot] = true;
     note(slot);
@@ -331,7 +352,7 @@ void Funnel::NoteChanges(absl::FunctionRef<void(Slot)> note) {
 void Funnel::SetWatcher(Watcher* watcher) {
   watcher_ = watcher;
   // Only these can be open.
-  for (const Slot slot : dirty_) CloseState(slot);
+  table_.CloseAll(dirty_);
 }
 
 }  // namespace realmkeep

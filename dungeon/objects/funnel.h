@@ -7,8 +7,10 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "base/check.h"
 #include "dungeon/dispatch/subscribers.h"
 #include "dungeon/objects/object_table.h"
 #include "dungeon/objects/timers.h"
@@ -59,12 +61,23 @@ class Funnel {
   void SetRemoving(Slot slot, bool doomed);
 
   // The state of a property that the object has, to write to. `fields` become overrides; with
-  // none named, the watcher must assume that all change. See also Presence::open_state.
+  // none named, the watcher must assume that all change. See also OpenState.
   Message& Edit(Slot slot, const PropertyType& type, FieldMask fields);
 
-  // Writes one field of bytes. Under a savepoint that costs far less than Edit, which copies all.
+  // Reads one field of a script's property. Reflection costs more than all else in a small handler,
+  // so under a savepoint a write that follows finds the field without.
+  const std::string& BytesOf(const Message& state, const google::protobuf::FieldDescriptor& field) {
+    if (at_hand_.state != &state || at_hand_.field != &field || savepoints_ == 0) {
+      at_hand_ = {&state, &field,
+                  &state.GetReflection()->GetStringReference(state, &field, /*scratch=*/nullptr)};
+    }
+    return *at_hand_.bytes;
+  }
+
+  // Writes one field of a script's property. Under a savepoint that costs far less than Edit, which
+  // copies all.
   void SetBytes(Slot slot, const PropertyType& type, const google::protobuf::FieldDescriptor& field,
-                std::string bytes);
+                std::string_view bytes);
 
   // Puts `property` in place of the object's entry for `type`. See OwnState::Exchange.
   void SetProperty(Slot slot, const PropertyType& type, PropertyState property);
@@ -89,9 +102,19 @@ class Funnel {
     MarkDirty(slot);
   }
 
-  // Savepoints. Open returns the mark that Close needs.
-  size_t Open();
-  void Close(size_t mark, bool keep);
+  // Savepoints, which close in the opposite order of their opening. Open returns the mark that
+  // Close needs.
+  size_t Open() {
+    ++savepoints_;
+    at_hand_.state = nullptr;
+    return undo_.size();
+  }
+  void Close(size_t mark, bool keep) {
+    RK_DCHECK(savepoints_ > 0 && mark <= undo_.size());
+    --savepoints_;
+    at_hand_.state = nullptr;
+    if (undo_.size() > mark) keep ? Keep() : Undo(mark);
+  }
 
   // Logs the action that `make_undo()` returns; with no savepoint open, does not even call it.
   template <class MakeUndo>
@@ -123,7 +146,7 @@ class Funnel {
   void NoteChanges(absl::FunctionRef<void(Slot)> note);
   void TrackChanges(bool tracks) { tracks_changes_ = tracks; }
 
-  // Null for none. While there is one, no write takes the short cut of Presence::open_state.
+  // Null for none. While there is one, no write takes the short cut of an OpenState.
   void SetWatcher(Watcher* watcher);
 
  private:
@@ -138,16 +161,30 @@ class Funnel {
     const PropertyType* type;
     const google::protobuf::FieldDescriptor* field;
     FieldMask written;
-    // Nothing if the field was unset.
-    std::optional<std::string> bytes;
+    // How much of the end of `replaced_` it was; nothing if the field was unset.
+    std::optional<size_t> size;
+  };
+
+  // The last field that BytesOf has found. Under a savepoint all other writes pass through here,
+  // and they forget it.
+  struct FieldAtHand {
+    const Message* state = nullptr;
+    const google::protobuf::FieldDescriptor* field = nullptr;
+    const std::string* bytes = nullptr;
   };
 
   PropertyState& Unshare(Slot slot, const PropertyType& type);
+  Message& EditWithoutUndo(Slot slot, const PropertyType& type, FieldMask field,
+                           FieldMask& written);
+  void ReplaceBytes(Message& state, const google::protobuf::FieldDescriptor& field,
+                    std::string_view bytes);
   void RestoreBytes();
+  void Keep();
+  void Undo(size_t mark);
   FieldStore& OwnStore(Slot slot, StoreName name);
   // For an object that has come or gone.
   void NoteStores(Slot slot) {
-    if (table_.StoresOf(slot) != nullptr) store_changes_[table_[slot].id] = {.whole = true};
+    if (table_.StoresOf(slot) != nullptr) store_changes_[table_.id(slot)] = {.whole = true};
   }
   bool IsWithin(Slot inner, Slot outer) const;
 
@@ -157,7 +194,6 @@ class Funnel {
     dirty_.push_back(slot);
   }
 
-  void CloseState(Slot slot) { table_.presence(slot).open_state = nullptr; }
   void NotePlace(Slot slot) {
     if (watcher_ != nullptr) watcher_->OnPlaceChanged(slot);
   }
@@ -169,6 +205,8 @@ class Funnel {
   void Link(Slot slot, const Location& location, Slot next);
   void Unlink(Slot slot);
   void MoveBefore(Slot slot, const Location& to, Slot next);
+  void Carry(Slot slot, const Stride& stride);
+  void CarryWithContents(Slot slot, const Stride& stride);
   void Revive(Slot slot, const Location& location, Slot next);
 
   ObjectTable& table_;
@@ -187,6 +225,8 @@ class Funnel {
   std::vector<std::unique_ptr<Message>> retired_;
   std::vector<absl::AnyInvocable<void()>> undo_;
   std::vector<OldBytes> old_bytes_;
+  std::string replaced_;
+  FieldAtHand at_hand_;
   // So many of the first in `undo_` must last until the activation ends, as they hold states.
   size_t pinned_ = 0;
   int& savepoints_ = table_.presences().savepoints;

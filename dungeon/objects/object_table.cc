@@ -10,8 +10,11 @@ size_t WithSpare(size_t slots) { return slots + slots / 32; }
 
 }  // namespace
 
-ObjectTable::ObjectTable(const Catalog& catalog, DungeonCore& core)
-    : catalog_(&catalog), presences_{.core = &core}, by_id_(0, ById{&records_}, ById{&records_}) {}
+ObjectTable::ObjectTable(const Catalog& catalog, DungeonId dungeon, DungeonCore& core)
+    : catalog_(&catalog),
+      presences_{.core = &core},
+      ids_(dungeon),
+      by_id_(0, ById{this}, ById{this}) {}
 
 Slot ObjectTable::Allocate() {
   if (!free_.empty()) {
@@ -28,8 +31,9 @@ Slot ObjectTable::Allocate() {
 }
 
 void ObjectTable::Free(Slot slot) {
+  ids_.Release(records_[slot].id_key);
   records_[slot] = {.dirty = records_[slot].dirty};
-  presences_.by_slot[slot] = {.generation = generation(slot) + 1};
+  presences_.by_slot[slot] = {.generation = generation(slot) + 1, .open = presence(slot).open};
   free_.push(slot);
 }
 
@@ -38,16 +42,12 @@ void ObjectTable::ReserveSlots(size_t slots) {
   presences_.by_slot.reserve(slots);
 }
 
-void ObjectTable::Reserve(size_t more) {
-  ReserveSlots(WithSpare(live_count() + more));
-  by_id_.reserve(live_count() + more);
-}
+void ObjectTable::Reserve(size_t more) { ReserveSlots(WithSpare(live_count() + more)); }
 
-void ObjectTable::Restore(size_t slots, size_t used) {
+void ObjectTable::Restore(size_t slots) {
   ReserveSlots(WithSpare(slots));
   records_.resize(slots);
   presences_.by_slot.resize(slots);
-  by_id_.reserve(used);
 }
 
 void ObjectTable::FreeUnused() {
@@ -57,13 +57,36 @@ void ObjectTable::FreeUnused() {
 }
 
 bool ObjectTable::Enter(Slot slot) {
-  return presences_.by_slot[slot].live = by_id_.insert(slot).second;
+  const bool is_new = IsAtItsSerial(slot)
+                          ? Find(id(slot)) == kNoSlot
+                          : FindAtSerial(id(slot)) == kNoSlot && by_id_.insert(slot).second;
+  if (!is_new) return false;
+  presence(slot).generation |= kLive;
+  ++live_count_;
+  return true;
 }
 
 void ObjectTable::Leave(Slot slot) {
-  by_id_.erase(slot);
-  presences_.by_slot[slot].live = false;
-  presences_.by_slot[slot].open_state = nullptr;
+  if (!IsAtItsSerial(slot)) by_id_.erase(slot);
+  presence(slot).generation &= ~kLive;
+  --live_count_;
+  Close(slot);
+}
+
+void ObjectTable::Open(Slot slot, const OpenState& open) {
+  uint32_t& index = presence(slot).open;
+  if (index == 0) {
+    index = presences_.open_states.size();
+    presences_.open_states.emplace_back();
+  }
+  presences_.open_states[index] = open;
+}
+
+void ObjectTable::CloseAll(std::span<const Slot> slots) {
+  constexpr size_t kMostKept = 64;
+  for (const Slot slot : slots) presence(slot).open = 0;
+  presences_.open_states.resize(1);
+  if (presences_.open_states.capacity() > kMostKept) presences_.open_states.shrink_to_fit();
 }
 
 const FieldStore* ObjectTable::FindStore(Slot slot, StoreName name) const {
@@ -73,7 +96,13 @@ const FieldStore* ObjectTable::FindStore(Slot slot, StoreName name) const {
   return found != stores->end() ? &found->second : nullptr;
 }
 
+Slot ObjectTable::FindAtSerial(ObjectId id) const {
+  const Slot slot = ids_.SerialOf(id);
+  return slot < slot_count() && IsAtItsSerial(slot) && live(slot) ? slot : kNoSlot;
+}
+
 Slot ObjectTable::Find(ObjectId id) const {
+  if (const Slot slot = FindAtSerial(id); slot != kNoSlot) return slot;
   const auto found = by_id_.find(id);
   return found == by_id_.end() ? kNoSlot : *found;
 }

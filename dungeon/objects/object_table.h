@@ -10,6 +10,7 @@
 #include "base/ids.h"
 #include "base/position.h"
 #include "dungeon/objects/own_state.h"
+#include "dungeon/objects/packed_ids.h"
 #include "dungeon/presence.h"
 #include "dungeon/schema/catalog.h"
 
@@ -24,12 +25,11 @@ inline constexpr Slot kNoSlot = UINT32_MAX;
 inline constexpr Slot kSlotLimit = Slot{1} << internal::kSlotBits;
 static_assert(kSlotLimit > 16 * limits::kMaxObjectsPerDungeon);
 
+using internal::OpenState;
 using internal::Presence;
 
 // With its Presence, this is all that most objects ever cost.
 struct ObjectRecord {
-  ObjectId id;
-
   // Siblings share a parent or a cell. The first one's `previous` is the last.
   Slot parent = kNoSlot;
   Slot first_child = kNoSlot;
@@ -37,7 +37,9 @@ struct ObjectRecord {
   Slot previous = kNoSlot;
 
   OwnStatePtr own;
-  uint32_t prototype = 0;
+  // See ObjectTable::id.
+  PackedIds::Key id_key = PackedIds::kNil;
+  uint32_t prototype : 26 = 0;
 
   bool is_cell : 1 = false;
   // It may have other properties than its prototype has.
@@ -50,25 +52,27 @@ struct ObjectRecord {
   bool removing : 1 = false;
   bool doomed : 1 = false;
 };
-static_assert(sizeof(ObjectRecord) == 48);
+static_assert(sizeof(ObjectRecord) == 32);
 
 // A dungeon's objects, by slot and by UUID. A reference to a record lasts until the next Allocate,
 // so none may be held across a handler.
 class ObjectTable {
  public:
-  ObjectTable(const Catalog& catalog, DungeonCore& core);
+  ObjectTable(const Catalog& catalog, DungeonId dungeon, DungeonCore& core);
   ObjectTable(const ObjectTable&) = delete;
   ObjectTable& operator=(const ObjectTable&) = delete;
 
   // A blank record that is not live yet.
   Slot Allocate();
+  // Gives a blank record its id.
+  void Identify(Slot slot, ObjectId id) { records_[slot].id_key = ids_.Pack(id); }
   // Gives back a record that is not live. Handles to it never resolve again.
   void Free(Slot slot);
 
   // Makes room for `more` objects at once, with little to spare.
   void Reserve(size_t more);
-  // For loading into an empty table: makes `slots` blank records, of which `used` will be live.
-  void Restore(size_t slots, size_t used);
+  // For loading into an empty table: makes so many blank records.
+  void Restore(size_t slots);
   // Ends loading: every record that is not live becomes free.
   void FreeUnused();
 
@@ -79,6 +83,9 @@ class ObjectTable {
   // kNoSlot unless the object is live here.
   Slot Find(ObjectId id) const;
 
+  // Nil for a blank record.
+  ObjectId id(Slot slot) const { return ids_.Unpack(records_[slot].id_key); }
+
   ObjectRecord& operator[](Slot slot) { return records_[slot]; }
   const ObjectRecord& operator[](Slot slot) const { return records_[slot]; }
 
@@ -88,8 +95,17 @@ class ObjectTable {
   const Presence& presence(Slot slot) const { return presences_.by_slot[slot]; }
   Position& at(Slot slot) { return presences_.by_slot[slot].at; }
   const Position& at(Slot slot) const { return presences_.by_slot[slot].at; }
-  uint32_t generation(Slot slot) const { return presences_.by_slot[slot].generation; }
-  bool live(Slot slot) const { return presences_.by_slot[slot].live; }
+  // That of its handles, whether or not it is live.
+  uint32_t generation(Slot slot) const { return presences_.by_slot[slot].generation | kLive; }
+  bool live(Slot slot) const { return (presences_.by_slot[slot].generation & kLive) != 0; }
+
+  const OpenState& open_state(Slot slot) const {
+    return presences_.open_states[presence(slot).open];
+  }
+  void Open(Slot slot, const OpenState& open);
+  void Close(Slot slot) { presences_.open_states[presence(slot).open] = {}; }
+  // `slots` must include all that have been opened since the last call.
+  void CloseAll(std::span<const Slot> slots);
 
   const Prototype& PrototypeOf(Slot slot) const { return (*catalog_)[records_[slot].prototype]; }
 
@@ -135,28 +151,40 @@ class ObjectTable {
     return own.Mutable();
   }
 
-  size_t live_count() const { return by_id_.size(); }
+  // Whether its objects seldom stay in the processor's caches, so that prefetching pays.
+  bool outgrows_caches() const { return live_count_ > kMostCached; }
+
+  size_t live_count() const { return live_count_; }
   Slot slot_count() const { return static_cast<Slot>(records_.size()); }
 
  private:
+  static constexpr uint32_t kLive = 1;
+  static constexpr size_t kMostCached = 1 << 15;
+
   void ReserveSlots(size_t slots);
+
+  // What a dungeon builds gets serials and slots in step, so most objects need no index.
+  bool IsAtItsSerial(Slot slot) const { return records_[slot].id_key == slot; }
+  Slot FindAtSerial(ObjectId id) const;
 
   // The index holds slots and looks their ids up in the records: 4 bytes an entry instead of 24.
   struct ById {
     using is_transparent = void;
 
-    ObjectId IdOf(Slot slot) const { return (*records)[slot].id; }
+    ObjectId IdOf(Slot slot) const { return table->id(slot); }
     static ObjectId IdOf(ObjectId id) { return id; }
     size_t operator()(auto key) const { return absl::Hash<ObjectId>()(IdOf(key)); }
     bool operator()(auto a, auto b) const { return IdOf(a) == IdOf(b); }
 
-    const std::vector<ObjectRecord>* records;
+    const ObjectTable* table;
   };
 
   const Catalog* catalog_;
   std::vector<ObjectRecord> records_;
   internal::Presences presences_;
+  PackedIds ids_;
   absl::flat_hash_set<Slot, ById, ById> by_id_;
+  size_t live_count_ = 0;
   std::priority_queue<Slot, std::vector<Slot>, std::greater<>> free_;
 };
 

@@ -22,7 +22,7 @@ std::string_view LabelOf(const ObjectTable& table, Slot slot) {
 }
 
 bool StandsFirm(const ObjectTable& table, Slot slot) {
-  return !IsCharacter(table[slot].id) && StandsFirm(table.ShapeOf(slot));
+  return !IsCharacter(table.id(slot)) && StandsFirm(table.ShapeOf(slot));
 }
 
 bool StandsFirm(std::span<const PropertyState> properties) {

@@ -25,6 +25,12 @@ class Tree {
   void Link(Slot slot, const Location& location, Slot next = kNoSlot);
   void Unlink(Slot slot);
 
+  // Does both, if the object stands alone on its cell and CellMap::Shift can.
+  bool Shift(Slot slot, const Stride& stride) {
+    const ObjectRecord& record = table_[slot];
+    return record.parent == kNoSlot && record.previous == slot && first_on_.Shift(stride);
+  }
+
   // Starts to fetch what linking an object to this cell will touch.
   void Prefetch(const Position& cell) const {
     if (!first_on_.empty()) first_on_.Prefetch(ChunkOf(cell), CellOf(cell));

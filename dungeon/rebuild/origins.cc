@@ -49,17 +49,23 @@ void WriteTree(const Origin& origin, std::optional<int> parent, Spec& spec, prot
 
 }  // namespace
 
-Origins::Origins(DungeonId dungeon, const proto::Build& build, Wordings& wordings) {
+Origins::Origins(DungeonId dungeon, const proto::Build& build, Wordings& wordings,
+                 absl::FunctionRef<bool(int row)> skips)
+    : rows_(build.spec_size()) {
   std::vector<std::vector<Origin>> patterns;
   for (const Spec& spec : build.specs()) patterns.push_back(PatternOf(spec, wordings));
-  for (int row = 0; row < build.spec_size(); ++row) {
+  for (int row = 0, birth = 0; row < rows_; ++row) {
+    if (skips(row)) {
+      birth += static_cast<int>(patterns[build.spec(row)].size());
+      continue;
+    }
     const size_t first = storage_.size();
     for (const Origin& pattern : patterns[build.spec(row)]) {
-      const int birth = static_cast<int>(storage_.size());
       Origin& origin = storage_.emplace_back(pattern);
       if (birth < build.birth_boot_size()) {
         origin.id = IdAtBirth(dungeon, build, birth, *origin.authored);
       }
+      ++birth;
       if (!origin.authored->has_parent()) continue;
       origin.holder = &storage_[first + origin.authored->parent()];
       origin.holder->contents.push_back(&origin);
@@ -88,18 +94,37 @@ void Origins::TakeOverContents(Origin& origin, const Origin& other) {
   }
 }
 
-void Origins::Write(proto::Build& build) const {
+void Origins::Write(const UneditedRows& unedited, proto::Build& build) const {
   absl::flat_hash_map<std::string, int> written;
-  Spec spec;
-  for (const Origin* root : roots_) {
-    spec.Clear();
-    WriteTree(*root, std::nullopt, spec, build);
+  const auto number_of = [&](const Spec& spec) {
     const auto [entry, is_new] = written.try_emplace(Serialized(spec), build.specs_size());
     if (is_new) *build.add_specs() = spec;
-    build.add_spec(entry->second);
-    build.add_x(root->at.x);
-    build.add_y(root->at.y);
-    build.add_z(root->at.z);
+    return entry->second;
+  };
+  const auto add_row = [&](int spec, Position at) {
+    build.add_spec(spec);
+    build.add_x(at.x);
+    build.add_y(at.y);
+    build.add_z(at.z);
+  };
+  const proto::Build& built = unedited.built();
+  std::vector<std::optional<int>> renumbered(built.specs_size());
+  auto root = roots_.begin();
+  for (int row = 0; row < rows_; ++row) {
+    const int twin = unedited.TwinOf(row);
+    if (twin == UneditedRows::kNone) {
+      Spec spec;
+      WriteTree(**root, std::nullopt, spec, build);
+      add_row(number_of(spec), (*root++)->at);
+      continue;
+    }
+    std::optional<int>& number = renumbered[built.spec(twin)];
+    if (!number) number = number_of(built.specs(static_cast<int>(built.spec(twin))));
+    add_row(*number, {built.x(twin), built.y(twin), built.z(twin)});
+    for (int birth = unedited.BirthOf(twin); birth < unedited.BirthOf(twin + 1); ++birth) {
+      build.add_birth_boot(built.birth_boot(birth));
+      build.add_birth_serial(built.birth_serial(birth));
+    }
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/functional/function_ref.h>
 
 #include <cstdint>
 #include <deque>
@@ -10,6 +11,7 @@
 
 #include "base/ids.h"
 #include "base/position.h"
+#include "dungeon/rebuild/unedited_rows.h"
 #include "proto/commit.pb.h"
 
 namespace realmkeep::rebuild {
@@ -37,10 +39,12 @@ struct Origin {
 // Numbers the ways in which objects are written. Builds that are to be compared must share one.
 using Wordings = absl::flat_hash_map<std::string, uint32_t>;
 
-// A proto::Build as a forest. It points into the build.
+// Some rows of a proto::Build, as a forest. It points into the build.
 class Origins {
  public:
-  Origins(DungeonId dungeon, const proto::Build& build, Wordings& wordings);
+  Origins(
+      DungeonId dungeon, const proto::Build& build, Wordings& wordings,
+      absl::FunctionRef<bool(int row)> skips = [](int) { return false; });
   Origins(const Origins&) = delete;
   Origins& operator=(const Origins&) = delete;
 
@@ -54,9 +58,11 @@ class Origins {
   // of them all.
   void TakeOverContents(Origin& origin, const Origin& other);
 
-  void Write(proto::Build& build) const;
+  // For the origins of the wanted build, which has skipped the `unedited` rows.
+  void Write(const UneditedRows& unedited, proto::Build& build) const;
 
  private:
+  int rows_;
   std::deque<Origin> storage_;
   std::vector<Origin*> roots_;
 };

@@ -52,8 +52,12 @@ class Merge {
         bounds_(revision.bounds),
         adopts_(revision.adopts),
         claim_(claim),
-        built_(core.identity.id, revision.built, wordings_),
-        wanted_(core.identity.id, revision.wanted, wordings_) {}
+        // To adopt, it must know of every object that the file speaks for.
+        unedited_(core.identity.id, revision.built, revision.wanted, /*finds_any=*/!adopts_),
+        built_(core.identity.id, revision.built, wordings_,
+               [&](int row) { return unedited_.HasBuilt(row); }),
+        wanted_(core.identity.id, revision.wanted, wordings_,
+                [&](int row) { return unedited_.TwinOf(row) != UneditedRows::kNone; }) {}
 
   absl::StatusOr<RebuildSummary> Run() {
     PairOrigins(built_, wanted_);
@@ -64,6 +68,7 @@ class Merge {
                      limits::kMaxObjectsPerDungeon);
     }
     summary_.bounds_changed = std::exchange(core_.saved_bounds, bounds_) != bounds_;
+    summary_.unchanged = unedited_.object_count();
     FindThoseInKeeping();
     const Broods broods(core_);
     for (const Origin* now : wanted_.All()) {
@@ -78,7 +83,7 @@ class Merge {
     return summary_;
   }
 
-  const Origins& result() const { return wanted_; }
+  void Write(proto::Build& record) const { wanted_.Write(unedited_, record); }
 
  private:
   // Before anything changes.
@@ -297,6 +302,9 @@ class Merge {
   void RescueTheStranded() {
     absl::flat_hash_set<ObjectId> settled;
     for (const Origin* root : wanted_.roots()) settled.insert(InItsPlace(*root).id());
+    const auto is_settled = [&](GameObject object) {
+      return settled.contains(object.id()) || unedited_.Places(object.id(), object.position());
+    };
     const auto rescue = [&](GameObject object) {
       settled.insert(object.id());
       if (Rescue(core_, masonry_, object)) ++summary_.displaced;
@@ -305,13 +313,13 @@ class Merge {
     for (const GameObject wall : newcomers_) {
       if (!KeepsOut(core_, wall, {})) continue;
       for (const GameObject object : core_.ObjectsAt(wall.position())) {
-        if (!settled.contains(object.id()) && KeepsOut(core_, wall, object)) rescue(object);
+        if (!is_settled(object) && KeepsOut(core_, wall, object)) rescue(object);
       }
     }
     if (!summary_.bounds_changed || !bounds_) return;
     for (const GameObject object : core_.Objects()) {
       if (!object.parent() && !object.is_cell() && !bounds_->Contains(object.position()) &&
-          !settled.contains(object.id())) {
+          !is_settled(object)) {
         rescue(object);
       }
     }
@@ -321,6 +329,7 @@ class Merge {
   const std::optional<Bounds> bounds_;
   const bool adopts_;
   const absl::FunctionRef<bool(ObjectId)> claim_;
+  const UneditedRows unedited_;
   Wordings wordings_;
   Origins built_;
   Origins wanted_;
@@ -346,7 +355,7 @@ absl::StatusOr<RebuildSummary> RebuildDungeon(DungeonCore& core, const Revision&
   const auto claim = [&](ObjectId id) { return core.border.Claim(id); };
   rebuild::Merge merge(core, revision, claim);
   RK_ASSIGN_OR_RETURN(const RebuildSummary summary, merge.Run());
-  merge.result().Write(record);
+  merge.Write(record);
   return summary;
 }
 

@@ -6,15 +6,26 @@
 namespace realmkeep {
 namespace {
 
-MoveResult::Outcome CheckDestination(const DungeonCore& core, Slot slot, const Place& to,
-                                     Location& location) {
-  if (to.is_cell()) {
-    const bool outside = core.saved_bounds && !core.saved_bounds->Contains(to.position());
-    return outside ? MoveResult::kOutOfBounds : Locate(core, to, 0, location);
-  }
+[[gnu::noinline]] void Prefetch(const DungeonCore& core, const Position& cell) {
+  core.tree.Prefetch(cell);
+  core.subscribers.Prefetch(EventIdOf<Moved>(), cell);
+}
+
+[[gnu::noinline]] MoveResult::Outcome CheckHolder(const DungeonCore& core, Slot slot,
+                                                  const Place& to, Location& location) {
   const Slot holder = core.Resolve(to.holder());
   if (holder != kNoSlot && core.tree.IsWithin(holder, slot)) return MoveResult::kIntoItself;
   return Locate(core, to, core.tree.HeightOf(slot), location);
+}
+
+[[gnu::always_inline]] inline MoveResult::Outcome CheckDestination(const DungeonCore& core,
+                                                                   Slot slot, const Place& to,
+                                                                   Location& location) {
+  if (!to.is_cell()) return CheckHolder(core, slot, to, location);
+  location = {.at = to.position()};
+  const bool is_on_map = location.at.WithinLimits() &&
+                         (!core.saved_bounds || core.saved_bounds->Contains(location.at));
+  return is_on_map ? MoveResult::kMoved : MoveResult::kOutOfBounds;
 }
 
 [[gnu::always_inline]] inline MoveResult Ask(DungeonCore& core, const Moving& moving) {
@@ -35,8 +46,7 @@ MoveResult::Outcome CheckDestination(const DungeonCore& core, Slot slot, const P
   if (const auto why = CheckDestination(core, slot, to, location)) return why;
 
   // In a large dungeon a move is mostly cache misses. These overlap with those of asking.
-  core.tree.Prefetch(location.at);
-  core.subscribers.Prefetch(EventIdOf<Moved>(), location.at);
+  if (core.table.outgrows_caches()) Prefetch(core, location.at);
 
   // The holder may have moved since `to` was made.
   Moving movement{
@@ -78,8 +88,8 @@ MoveResult::Outcome CheckMovable(const DungeonCore& core, Slot slot) {
 
 MoveResult AskToMove(DungeonCore& core, const Moving& moving) { return Ask(core, moving); }
 
-MoveResult MoveObject(DungeonCore& core, GameObject mover, const Place& to, Cause cause,
-                      GameObject actor) {
+MoveResult MoveObject(DungeonCore& core, const GameObject& mover, const Place& to, Cause cause,
+                      const GameObject& actor) {
   return Move(core, mover, to, cause, actor, [] { return true; });
 }
 

@@ -18,8 +18,8 @@ MoveResult::Outcome CheckMovable(const DungeonCore& core, Slot slot);
 // Raises Moving; then checks that no handler has moved or removed the mover meanwhile.
 MoveResult AskToMove(DungeonCore& core, const Moving& moving);
 
-MoveResult MoveObject(DungeonCore& core, GameObject mover, const Place& to, Cause cause,
-                      GameObject actor);
+MoveResult MoveObject(DungeonCore& core, const GameObject& mover, const Place& to, Cause cause,
+                      const GameObject& actor);
 
 // A move that raises ParcelDelivered before Moved, whose handlers could merge the parcel away.
 MoveResult MoveParcel(DungeonCore& core, GameObject parcel, GameObject holder, ObjectId sender);

@@ -31,7 +31,7 @@ bool CanEverHold(const DungeonCore& core, Slot holder, const proto::Blueprint& p
 // As CarrierOf, outside an activation.
 bool IsInCharacter(const DungeonCore& core, Slot slot) {
   return slot != kNoSlot &&
-         (IsCharacter(core.table[slot].id) || IsInCharacter(core, core.table[slot].parent));
+         (IsCharacter(core.table.id(slot)) || IsInCharacter(core, core.table[slot].parent));
 }
 
 // A traveller must be an object to be asked whether it needs room, so it is made and then undone.
@@ -77,7 +77,7 @@ ObjectId SenderOf(GameObject item) {
 bool CanBeParcel(const DungeonCore& core, GameObject item) {
   bool can = true;
   core.tree.Walk(core.Resolve(item),
-                 [&](Slot member, int /*depth*/) { can &= !IsCharacter(core.table[member].id); });
+                 [&](Slot member, int /*depth*/) { can &= !IsCharacter(core.table.id(member)); });
   return can;
 }
 

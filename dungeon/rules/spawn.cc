@@ -8,6 +8,8 @@
 
 #include "base/limits.h"
 #include "dungeon/border/chronicle.h"
+#include "dungeon/objects/character.h"
+#include "dungeon/objects/weight.h"
 #include "dungeon/rules/lifetime.h"
 #include "dungeon/rules/movement.h"
 #include "dungeon/save/build_record.h"
@@ -129,7 +131,7 @@ void NoteBirths(const DungeonCore& core, int row, std::span<const Slot> made,
   const auto& objects = record.specs(static_cast<int>(record.spec(row))).objects();
   absl::InlinedVector<bool, 16> born;
   for (const proto::Object& object : objects) {
-    const ObjectId next = made.empty() ? ObjectId() : core.table[made.front()].id;
+    const ObjectId next = made.empty() ? ObjectId() : core.table.id(made.front());
     const bool has_holder = !object.has_parent() || born[object.parent()];
     born.push_back(has_holder && (!IdOf(object) || IdOf(object) == next));
     AddBirth(born.back() ? next : ObjectId(), record);
@@ -156,6 +158,10 @@ absl::StatusOr<std::vector<Slot>> Spawn(DungeonCore& core, const ObjectSpec& spe
         place.is_cell() ? place.position().ToString() : place.holder().id().ToString();
     return Within(fmt::format("\"{}\" cannot go to {}", prototype, where), located.ToStatus());
   }
+
+  // A character is made whatever it takes, or nobody new could play.
+  if (!IsCharacter(spec.id))
+    RK_RETURN_IF_ERROR(core.border.TakeMemory(count * size.objects * kBytesPerObject));
 
   const Prototype& resolved = **core.catalog->Find(prototype);
   std::vector<Slot> roots, made;

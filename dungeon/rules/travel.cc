@@ -111,7 +111,7 @@ void Travel::Intend(Intent intent) {
 
 void Travel::NoteDestroyed(Slot root) {
   core_.tree.Walk(root, [&](Slot slot, int /*depth*/) {
-    if (core_.table[slot].id.birthplace() == core_.identity.id) return;
+    if (core_.table.id(slot).birthplace() == core_.identity.id) return;
     destroyed_.push_back(slot);
     core_.funnel.OnUndo([this] { return [this] { destroyed_.pop_back(); }; });
   });
@@ -127,7 +127,7 @@ void Travel::SettleAll() {
     core_.Warn(fmt::format("transfers of {} passed the nesting limit of {} and were stopped",
                            core_.Describe(slot), limits::kMaxEventNesting));
   }
-  for (const Slot slot : destroyed_) core_.border.Forget(core_.table[slot].id);
+  for (const Slot slot : destroyed_) core_.border.Forget(core_.table.id(slot));
   destroyed_.clear();
 }
 
@@ -165,7 +165,7 @@ void Travel::SettleRound() {
   for (const Intent& intent : intents) {
     const Slot slot = core_.Resolve(intent.traveller);
     if (slot != kNoSlot) {
-      results.push_back({intent, core_.table[slot].id, core_.table.at(slot), Leave(slot, intent)});
+      results.push_back({intent, core_.table.id(slot), core_.table.at(slot), Leave(slot, intent)});
     }
     if (!intent.outcome) continue;
     intent.outcome(slot != kNoSlot ? results.back().status
@@ -190,7 +190,7 @@ absl::Status Travel::Leave(Slot slot, const Intent& intent) {
   // Null for all that goes to the registrar's keeping.
   const Destination* const to = intent.to && !intent.is_crossing() ? &*intent.to : nullptr;
   absl::InlinedVector<ObjectId, 16> ids;
-  core_.tree.Walk(slot, [&](Slot member, int /*depth*/) { ids.push_back(core_.table[member].id); });
+  core_.tree.Walk(slot, [&](Slot member, int /*depth*/) { ids.push_back(core_.table.id(member)); });
 
   google::protobuf::Arena arena;
   auto& delivery = *google::protobuf::Arena::CreateMessage<proto::Delivery>(&arena);
@@ -268,7 +268,7 @@ absl::StatusOr<size_t> Travel::Arrive(const proto::Blueprint& blueprint, const T
   if (!fits && !goes_back) Land(traveller, blueprint);
 
   for (const Slot slot : slots) {
-    const ObjectId id = core_.table[slot].id;
+    const ObjectId id = core_.table.id(slot);
     if (id.birthplace() == core_.identity.id) core_.border.Forget(id);
   }
   ChronicleArrival(traveller, blueprint);

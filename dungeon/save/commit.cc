@@ -84,18 +84,19 @@ std::vector<Slot> LiveSlots(const ObjectTable& table) {
 
 absl::Status LoadRecords(DungeonCore& core, const TimeBase& time, const proto::Commit& commit) {
   const auto& objects = commit.objects();
-  core.table.Restore(objects.empty() ? 0 : objects.rbegin()->slot() + 1, objects.size());
+  core.table.Restore(objects.empty() ? 0 : objects.rbegin()->slot() + 1);
   StatePool pool;
   for (const proto::Object& object : objects) {
     RK_ASSIGN_OR_RETURN(NewObject decoded, DecodeObject(*core.catalog, object, time, &pool));
     ObjectRecord& record = core.table[object.slot()];
-    record.id = decoded.id;
+    core.table.Identify(object.slot(), decoded.id);
     record.prototype = decoded.prototype;
     record.own = std::move(decoded.own);
     record.is_cell = decoded.is_cell;
     const Position at = core.table.at(object.slot()) = {object.x(), object.y(), object.z()};
-    if (!at.WithinLimits()) return Damaged("{} is off the grid", record.id.ToString());
-    if (!core.table.Enter(object.slot())) return Damaged("{} is there twice", record.id.ToString());
+    if (!at.WithinLimits()) return Damaged("{} is off the grid", decoded.id.ToString());
+    if (!core.table.Enter(object.slot()))
+      return Damaged("{} is there twice", decoded.id.ToString());
   }
   for (const proto::Commit::Stores& saved : commit.stores()) {
     const Slot slot = core.table.Find({saved.id_high(), saved.id_low()});
@@ -163,7 +164,7 @@ void CopyToCommit(const DungeonCore& core, const TimeBase& time, std::span<const
   std::map<ObjectId, StoreChanges> stores;
   for (const Slot slot : slots) {
     if (core.table.live(slot) && core.table.StoresOf(slot) != nullptr)
-      stores[core.table[slot].id].whole = true;
+      stores[core.table.id(slot)].whole = true;
   }
   CutStores(core.table, stores, commit);
   EncodeRest(core, with_bounds, commit);

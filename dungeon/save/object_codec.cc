@@ -32,8 +32,8 @@ void EncodeProperty(const PropertyState& property, const Prototype& prototype, p
 
 void EncodeObject(const ObjectTable& table, Slot slot, const TimeBase& time, proto::Object& out) {
   const ObjectRecord& record = table[slot];
-  out.set_id_high(record.id.high);
-  out.set_id_low(record.id.low);
+  out.set_id_high(table.id(slot).high);
+  out.set_id_low(table.id(slot).low);
   out.set_prototype(record.prototype);
   if (record.is_cell) out.set_cell(true);
   if (record.own == nullptr) return;

@@ -35,8 +35,8 @@ uint64_t StateHash::HashOf(Slot slot) {
   // What is carried is not written to as its carrier moves.
   const Position at = record.parent == kNoSlot ? core_.table.at(slot) : Position();
   const int64_t head[] = {slot,
-                          static_cast<int64_t>(record.id.high),
-                          static_cast<int64_t>(record.id.low),
+                          static_cast<int64_t>(core_.table.id(slot).high),
+                          static_cast<int64_t>(core_.table.id(slot).low),
                           record.prototype,
                           record.parent,
                           core_.tree.Before(slot),

@@ -21,7 +21,7 @@ bool RemakeOwnState(ObjectTable& table, Slot slot, const Catalog& next, Time now
     remade->own.Mutable().stores = std::move(table.Own(slot).stores);
   }
   const OwnState* own = (table[slot].own = std::move(remade->own)).get();
-  table.presence(slot).open_state = nullptr;
+  table.Close(slot);
   return saved.timers_size() == (own != nullptr ? std::ssize(own->timers) : 0);
 }
 
@@ -36,7 +36,7 @@ void SwapCatalog(DungeonCore& core, std::shared_ptr<const Catalog> next) {
       lost_timers.push_back(slot);
     }
   }
-  // It would keep the old scripts alive for as long as no handler is called here.
+  // It is of the old scripts.
   core.script_state.reset();
   if (!std::exchange(core.overruns.entries, {}).empty()) ++core.overruns.changes;
   core.ForgetHorizon();

@@ -191,10 +191,6 @@ const PropertyType* PropertyTypes::FindByState(const Message& defaults) const {
   return found == by_number_.end() ? nullptr : *found;
 }
 
-const PropertyType* PropertyTypes::FindByNumber(uint32_t number) const {
-  return number < by_number_.size() ? by_number_[number] : nullptr;
-}
-
 std::vector<std::string_view> PropertyTypes::Names() const {
   std::vector<std::string_view> names;
   for (const auto& [name, type] : by_name_) {

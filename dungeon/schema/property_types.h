@@ -73,7 +73,9 @@ class PropertyTypes {
   // Null if there is none. Finds inert types too.
   const PropertyType* Find(std::string_view name) const;
   const PropertyType* FindByState(const Message& defaults) const;
-  const PropertyType* FindByNumber(uint32_t number) const;
+  const PropertyType* FindByNumber(uint32_t number) const {
+    return number < by_number_.size() ? by_number_[number] : nullptr;
+  }
 
   // Numbers are below this.
   size_t size() const { return by_number_.size(); }

@@ -52,7 +52,7 @@ using EventId = uint32_t;
 EventId NewEventId();
 
 template <class Event>
-EventId EventIdOf() {
+[[gnu::always_inline]] inline EventId EventIdOf() {
   static const EventId id = NewEventId();
   return id;
 }

@@ -18,15 +18,13 @@ constexpr int kObjectMethodTable = 1, kPropertyMethodTable = 2, kPlaceMethodTabl
 template <class Call>
 int Enter(lua_State* lua, Call call) {
   Engine& engine = Interpreter::Of(lua).engine();
-  std::string thrown;
   try {
     const int results = call(engine);
     engine.fields().Refresh();
     return results;
   } catch (const std::exception& error) {
-    thrown = error.what();
+    Fail(lua, "{}", error.what());
   }
-  Fail(lua, "{}", thrown);
 }
 
 // The upvalue is the Function.
@@ -71,22 +69,23 @@ bool PushMethod(lua_State* lua, int methods) {
   Fail(lua, "{} has no \"{}\"{}", owner, TextAt(lua, 2), DidYouMean(TextAt(lua, 2), names));
 }
 
-int Index(lua_State* lua) {
-  Engine& engine = Interpreter::Of(lua).engine();
+// For all but fields, and the methods of objects.
+[[gnu::noinline]] int IndexOther(lua_State* lua, Engine& engine) {
   if (lua_type(lua, 2) != LUA_TSTRING && engine.stack().KindAt(1) == Kind::kStore)
     Fail(lua, "a store is read with :get(key)");
   if (lua_type(lua, 2) != LUA_TSTRING)
     Fail(lua, "members are named, and a {} is no name", luaL_typename(lua, 2));
   switch (engine.stack().KindAt(1)) {
     case Kind::kProperty: {
-      if (PushPropertyMember(engine) || PushMethod(lua, kPropertyMethodTable)) return 1;
-      const PropertyType& type = engine.stack().PropertyAt(1).type;
+      const Held self = engine.stack().PropertyAt(1);
+      // What a script has named comes before any method, so that a new one breaks nothing.
+      if (PushFromDefinition(engine, self) || PushMethod(lua, kPropertyMethodTable)) return 1;
+      const PropertyType& type = self.type;
       FailAsUnknown(lua, type.name, kPropertyMethodTable,
                     LiveFieldNames(*type.defaults->GetDescriptor()));
     }
     case Kind::kObject:
-      if (PushMethod(lua, kObjectMethodTable) || PushObjectAttribute(engine, TextAt(lua, 2)))
-        return 1;
+      if (PushObjectAttribute(engine, TextAt(lua, 2))) return 1;
       FailAsUnknown(lua, "an object", kObjectMethodTable, {"exists", "id", "prototype"});
     case Kind::kStore:
       if (PushMethod(lua, kStoreMethodTable)) return 1;
@@ -100,15 +99,37 @@ int Index(lua_State* lua) {
   }
 }
 
+int Index(lua_State* lua) {
+  Engine& engine = Interpreter::Of(lua).engine();
+  const Stack::Handle handle = engine.stack().HandleAt(1);
+  if (handle.kind() == Kind::kObject && PushMethod(lua, kObjectMethodTable)) return 1;
+  if (handle.kind() != Kind::kProperty) return IndexOther(lua, engine);
+  const Bindings::Member* const member = engine.bindings().FindMember(handle.type(), 2);
+  if (member == nullptr) return IndexOther(lua, engine);
+  if (member->field == nullptr) {
+    engine.stack().PushSlot(handle.slot());
+  } else if (member->is_store) {
+    engine.stack().Push(HeldStore{{handle.slot(), *member->type}, *member->field});
+  } else {
+    engine.fields().Push({handle.slot(), *member->type}, *member->field);
+  }
+  return 1;
+}
+
 int NewIndex(lua_State* lua) {
   return Enter(lua, [lua](Engine& engine) {
+    if (const Stack::Handle handle = engine.stack().HandleAt(1); handle.kind() == Kind::kProperty) {
+      const Bindings::Member* const member = engine.bindings().FindMember(handle.type(), 2);
+      if (member == nullptr || member->field == nullptr)
+        FailAsNoField(engine, engine.stack().PropertyAt(1));
+      const Held self{handle.slot(), *member->type};
+      member->is_store ? AssignStore(engine, {self, *member->field}, 3)
+                       : engine.fields().Assign(self, *member->field, 3);
+      return 0;
+    }
     if (engine.stack().KindAt(1) == Kind::kStore)
       Fail(lua, "a store is written with :set(key, value)");
-    if (engine.stack().KindAt(1) != Kind::kProperty) {
-      Fail(lua, "objects and places are read-only: {}", kWhereStateBelongs);
-    }
-    AssignField(engine);
-    return 0;
+    Fail(lua, "objects and places are read-only: {}", kWhereStateBelongs);
   });
 }
 

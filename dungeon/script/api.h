@@ -36,10 +36,10 @@ std::span<const Function> DisplayPlaceMethods();
 // For a handle and a key on the stack, these push a member that is no method; false if it is none.
 bool PushObjectAttribute(Engine& engine, std::string_view key);
 bool PushPlaceAttribute(Engine& engine, std::string_view key);
-bool PushPropertyMember(Engine& engine);
+bool PushFromDefinition(Engine& engine, Held self);
 
-// For a property, a key and a value on the stack.
-void AssignField(Engine& engine);
+// For a property and a key on the stack.
+[[noreturn]] void FailAsNoField(Engine& engine, Held self);
 
 // Gives a store the entries of a table or of another store, in place of its own.
 void AssignStore(Engine& engine, HeldStore store, int value);

@@ -1,13 +1,15 @@
 #pragma once
 
 #include "base/ids.h"
+#include "dungeon/objects/object_table.h"
 #include "dungeon/objects/overruns.h"
 #include "dungeon/script/vm/vm.h"
 
 namespace realmkeep::script {
 
-// Decides the budget of each call in one dungeon. A whole budget for every call would let thousands
-// of slow handlers hold it up for minutes, so in three cases a call gets the least instead:
+// Decides the budget of each call in one activation. A whole budget for every call would let
+// thousands of slow handlers hold it up for minutes, so in three cases a call gets the least
+// instead:
 //
 // - the activation has spent several whole budgets on costly calls;
 // - that handler of that object has overrun a whole budget a moment ago;
@@ -20,16 +22,12 @@ class BudgetPolicy {
 
   explicit BudgetPolicy(Overruns& overruns) : overruns_(overruns) {}
 
-  // Why this call gets the least; null if it gets a whole budget. It seldom has to fetch `object`.
-  const char* WhyShort(uint64_t function, const ObjectId& object, uint64_t activation, Time now) {
-    if (activation != activation_) {
-      activation_ = activation;
-      spent_ = 0;
-    }
+  // Why this call gets the least; null if it gets a whole budget.
+  const char* WhyShort(uint64_t function, const ObjectTable& table, Slot slot, Time now) {
     if (spent_ > kBudgetsPerActivation * limits::kMaxScriptSteps) {
       return "other handlers have used up the time of this event or timer";
     }
-    return overruns_.entries.empty() ? nullptr : WhyOnProbation(function, object, now);
+    return overruns_.entries.empty() ? nullptr : WhyOnProbation(function, table.id(slot), now);
   }
 
   // For an outermost call.
@@ -47,7 +45,6 @@ class BudgetPolicy {
   const char* WhyOnProbation(uint64_t function, ObjectId object, Time now);
 
   Overruns& overruns_;
-  uint64_t activation_ = 0;
   int64_t spent_ = 0;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <climits>
 #include <memory>
 #include <optional>
 #include <string>
@@ -9,7 +10,7 @@
 #include "dungeon/dispatch/profile.h"
 #include "dungeon/script/budget_policy.h"
 #include "dungeon/script/fields.h"
-#include "dungeon/script/interpreter.h"
+#include "dungeon/script/interpreter_pool.h"
 #include "dungeon/script/stack.h"
 
 namespace realmkeep::script {
@@ -40,6 +41,8 @@ struct Hook {
   // result counts for nothing.
   Judge judge = nullptr;
   bool failure_cancels = false;
+  // See EventKind::is_plain.
+  bool is_plain = false;
 };
 
 // What an Engine is asked to call, as a failure or a profile tells of it.
@@ -54,14 +57,15 @@ struct Callee {
   const Callee* outer = nullptr;
 };
 
-// Runs the scripts of one dungeon, on that dungeon's thread.
+// Runs the scripts of one activation, on its dungeon's thread, in an interpreter that it borrows.
 class Engine final : public ScriptState {
  public:
-  // The dungeon's own, made on first use and anew for each catalog.
+  // That of the present activation, made on first use.
   static Engine& For(DungeonCore& core, const std::shared_ptr<const Program>& program) {
     auto* engine = static_cast<Engine*>(core.script_state.get());
-    return engine != nullptr && engine->catalog_ == core.catalog ? *engine : Start(core, program);
+    return engine != nullptr ? *engine : Start(core, *program);
   }
+  ~Engine() override;
 
   // Calls a handler. If it fails, all that it did is undone, and it counts as allowing unless it
   // has declared otherwise.
@@ -70,46 +74,14 @@ class Engine final : public ScriptState {
   // Runs `work` as a handler is run: within a budget, and undone unless it succeeds.
   template <class Work>
   std::optional<Failure> Attempt(const Budget& budget, Callee callee, Work work) {
-    const size_t drafts = core_.out_tray.size();
-    std::optional<Savepoint> savepoint(core_);
-    callee.outer = std::exchange(running_, &callee);
-    const bool is_outermost = callee.outer == nullptr;
-    std::optional<Profile::Call> profiled;
-    if (core_.profile != nullptr) [[unlikely]]
-      profiled.emplace(*core_.profile, callee.title);
-    if (is_outermost) {
-      vm().TraceLines(profiled.has_value());
-      if (core_.umpire != nullptr) vm().Dictate(core_.umpire->BeginCall());
-    }
-    std::optional<Failure> failure = vm().Run(budget, [&] {
-      const Fields::Scope loans(fields_);
-      work();
-      fields_.WriteBack();
-    });
-    if (!interpreter_.upvalues().empty()) RestoreUpvalues(failure);
-    failure ? UndoAndExplain(savepoint, drafts, *failure) : savepoint->Keep();
-    running_ = callee.outer;
-    if (is_outermost) {
-      stack_.Forget();
-      core_.script_steps += vm().spent();
-      if (core_.umpire != nullptr) core_.umpire->EndCall(vm().timing());
-    }
-    return failure;
+    return Guard(callee, [&] { return Run(budget, work); });
   }
 
   // The same, within the budget that the policy grants that function for that object. `number` is
   // that of a hook, or else any that none has.
   template <class Work>
-  std::optional<Failure> AttemptFor(size_t number, const Callee& callee, Work work) {
-    ++core_.script_calls;
-    const uint64_t function = program_->fingerprint + number;
-    const char* const why_short = budget_policy_.WhyShort(function, core_.table[callee.slot].id,
-                                                          core_.activations, core_.now);
-    std::optional<Failure> failure =
-        Attempt(why_short != nullptr ? BudgetPolicy::kLeast : Budget(), callee, work);
-    if (running_ == nullptr) budget_policy_.NoteSpent(vm().spent());
-    if (failure && failure->overran) NoteOverrun(function, callee.slot, why_short, *failure);
-    return failure;
+  std::optional<Failure> AttemptFor(size_t number, Callee callee, Work work) {
+    return Ration(number, callee, [&](const Budget& budget) { return Run(budget, work); });
   }
 
   // Makes a failure known. This goes round the out tray, as it is news even if all around it is
@@ -126,15 +98,11 @@ class Engine final : public ScriptState {
   Fields& fields() { return fields_; }
   Vm& vm() { return interpreter_.vm(); }
 
-  // Pushes the table that `realm.property` returned; nil for a native property.
-  void PushDefinition(const PropertyType& type) const;
-  // Pushes a table from the name of each field to its descriptor.
-  void PushFieldIndex(const PropertyType& type);
+  Bindings& bindings() { return borrowed_->bindings; }
 
-  // For a type whose field index has been pushed.
-  bool IsStore(const FieldDescriptor& field) const {
-    return !stores_.empty() && stores_.contains(&field);
-  }
+  // For a Hook::Teller, which need push no more than so many values.
+  int wanted_arguments() const { return wanted_arguments_; }
+
   // Pushes a bridge function, by its number in the program.
   void PushBridgeFunction(size_t number) const {
     lua_rawgeti(lua_, LUA_REGISTRYINDEX, interpreter_.bridge_functions()[number].body);
@@ -148,28 +116,78 @@ class Engine final : public ScriptState {
   EventId EventNamed(std::string_view name) const;
 
  private:
-  // What this dungeon knows of a hook.
-  struct Binding {
-    const PropertyType* type = nullptr;
-    // In the registry.
-    int value = LUA_NOREF;
-  };
+  Engine(DungeonCore& core, const Program& program);
+  static Engine& Start(DungeonCore& core, const Program& program);
 
-  Engine(DungeonCore& core, std::shared_ptr<const Program> program);
-  static Engine& Start(DungeonCore& core, const std::shared_ptr<const Program>& program);
+  template <class Work>
+  std::optional<Failure> Run(const Budget& budget, Work& work) {
+    return vm().Run(budget, [&] {
+      const Fields::Scope loans(fields_);
+      work();
+      fields_.WriteBack();
+    });
+  }
 
-  // Null for a native property.
-  const Interpreter::Property* DeclarationOf(const PropertyType& type) const;
-  void Bind(const Hook& hook);
+  // Has `run()` make the call, and undoes all that it did if it fails.
+  template <class Work>
+  [[gnu::always_inline]] std::optional<Failure> Guard(Callee& callee, Work run) {
+    const size_t drafts = core_.out_tray.size();
+    std::optional<Savepoint> savepoint(core_);
+    callee.outer = std::exchange(running_, &callee);
+    const bool is_outermost = callee.outer == nullptr;
+    std::unique_ptr<Profile::Call> profiled;
+    if (core_.profile != nullptr) [[unlikely]]
+      profiled = std::make_unique<Profile::Call>(*core_.profile, callee.title);
+    if (is_outermost) {
+      vm().TraceLines(profiled != nullptr);
+      if (core_.umpire != nullptr) vm().Dictate(core_.umpire->BeginCall());
+    }
+    std::optional<Failure> failure = run();
+    if (!interpreter_.upvalues().empty()) RestoreUpvalues(failure);
+    failure ? UndoAndExplain(savepoint, drafts, *failure) : savepoint->Keep();
+    running_ = callee.outer;
+    if (is_outermost) {
+      stack_.Forget();
+      core_.script_steps += vm().spent();
+      if (core_.umpire != nullptr) core_.umpire->EndCall(vm().timing());
+    }
+    return failure;
+  }
+
+  // Likewise `run(budget)`, with the budget that the policy grants.
+  template <class Work>
+  [[gnu::always_inline]] std::optional<Failure> Ration(size_t number, Callee& callee, Work run) {
+    ++core_.script_calls;
+    const uint64_t steps_before = core_.script_steps;
+    const uint64_t function = program_.fingerprint + number;
+    const char* const why_short =
+        budget_policy_.WhyShort(function, core_.table, callee.slot, core_.now);
+    std::optional<Failure> failure =
+        Guard(callee, [&] { return run(why_short != nullptr ? BudgetPolicy::kLeast : Budget()); });
+    if (running_ == nullptr)
+      budget_policy_.NoteSpent(static_cast<int64_t>(core_.script_steps - steps_before));
+    if (failure && failure->overran) NoteOverrun(function, callee.slot, why_short, *failure);
+    return failure;
+  }
+
+  // Both set `cancels`. The second is for a plain hook that is bound, outside any other call.
+  std::optional<Failure> CallWithCare(const Hook& hook, const Callee& callee, const Budget& budget,
+                                      bool& cancels);
+  std::optional<Failure> CallPlainly(const Hook& hook, const Callee& callee, const Budget& budget,
+                                     const Bindings::Function& function, bool& cancels);
+  // Pushes a function, `self` and the arguments, and returns how many of those there are.
+  int PushCall(const Hook& hook, const Callee& callee, const Bindings::Function& function);
+
   void RestoreUpvalues(std::optional<Failure>& failure);
   void NoteOverrun(uint64_t function, Slot slot, const char* why_short, Failure& failure);
   // `drafts` is the size that the out tray had when the call began.
   void UndoAndExplain(std::optional<Savepoint>& savepoint, size_t drafts, Failure& failure);
 
   DungeonCore& core_;
-  const std::shared_ptr<const Catalog> catalog_;
-  const std::shared_ptr<const Program> program_;
-  Interpreter interpreter_;
+  // The dungeon's catalog keeps it alive.
+  const Program& program_;
+  std::unique_ptr<InterpreterPool::Entry> borrowed_;
+  Interpreter& interpreter_;
   lua_State* const lua_;
   Stack stack_;
   Fields fields_;
@@ -177,10 +195,7 @@ class Engine final : public ScriptState {
   // The innermost; null between calls.
   const Callee* running_ = nullptr;
   std::vector<Output>* diverted_ = nullptr;
-  // By hook, and by type.
-  std::vector<Binding> bindings_;
-  std::vector<int> field_indexes_;
-  absl::flat_hash_set<const FieldDescriptor*> stores_;
+  int wanted_arguments_ = INT_MAX;
 };
 
 }  // namespace realmkeep::script

@@ -144,7 +144,7 @@ class Evaluation {
         const PropertyType& type = engine_.stack().PropertyAt(value).type;
         add("property", LiveFieldNames(*type.defaults->GetDescriptor()));
         names.emplace("object");
-        engine_.PushDefinition(type);
+        engine_.bindings().PushDefinition(type);
         add_keys_of_top();
         break;
       }

@@ -15,8 +15,16 @@ using enum EventKind::Answer;
 
 constexpr auto kNothing = [](Engine& /*engine*/, const auto& /*event*/) { return 0; };
 
+[[gnu::noinline]] int PushRestOf(const Movement& move, Engine& engine) {
+  const int places = engine.stack().Return(move.from, move.to);
+  return places +
+         (engine.wanted_arguments() <= 3 ? 0 : engine.stack().Return(move.cause, move.actor));
+}
+
 constexpr auto kMovement = [](Engine& engine, const Movement& move) {
-  return engine.stack().Return(move.mover, move.from, move.to, move.cause, move.actor);
+  // No event is more frequent, and few handlers take all of it.
+  engine.stack().Push(move.mover);
+  return engine.wanted_arguments() <= 1 ? 1 : 1 + PushRestOf(move, engine);
 };
 
 constexpr auto kSpeech = [](Engine& engine, const kit::Speaking& speech) {
@@ -36,6 +44,11 @@ EventKind CustomsEvent(std::string_view name) {
   return kind;
 }
 
+EventKind Plain(EventKind kind) {
+  kind.is_plain = true;
+  return kind;
+}
+
 std::optional<std::string_view> ReasonOf(const absl::Status& status) {
   return status.ok() ? std::nullopt : std::optional(MessageOf(status));
 }
@@ -44,15 +57,15 @@ std::optional<std::string_view> ReasonOf(const absl::Status& status) {
 
 std::vector<EventKind> CoreEvents() {
   return {
-      On<Added>("added", kOwn, kIgnored, kNothing),
+      Plain(On<Added>("added", kOwn, kIgnored, kNothing)),
       On<Edited>("edited", kOwn, kIgnored, kNothing),
       On<Removed>("removed", kOwn, kIgnored, kNothing),
-      Telling<TimerFired, &TimerFired::name>("timer", kOwn),
+      Plain(Telling<TimerFired, &TimerFired::name>("timer", kOwn)),
       Telling<PropertyAdded, &PropertyAdded::property>("property_added", kOwn),
       Telling<PropertyRemoved, &PropertyRemoved::property>("property_removed", kOwn),
-      On<Moving>("moving", kNear, kCancels, kMovement),
-      On<Moved>("moved", kNear, kIgnored, kMovement),
-      Telling<Blocks, &Blocks::mover, &Blocks::cell>("blocks", kNear, kCancels),
+      Plain(On<Moving>("moving", kNear, kCancels, kMovement)),
+      Plain(On<Moved>("moved", kNear, kIgnored, kMovement)),
+      Plain(Telling<Blocks, &Blocks::mover, &Blocks::cell>("blocks", kNear, kCancels)),
       Telling<Bumped, &Bumped::mover, &Bumped::obstacle>("bumped", kNear),
       Telling<Arrived, &Arrived::traveller>("arrived", kNear),
       Telling<Departed, &Departed::traveller, &Departed::from, &Departed::dungeon>("departed",

@@ -21,6 +21,9 @@ struct EventKind {
   Hook::Teller tell;
   // In place of the usual meaning of `kCancels`, which is that a true result does.
   Hook::Judge judge = nullptr;
+  // Its handler is always called, and telling it takes no steps, a few values, and a few bytes. So
+  // that raises no Lua error, and nor does judging.
+  bool is_plain = false;
 };
 
 // `tell(engine, event)` is a lambda without captures, which pushes the handler's arguments and

@@ -3,22 +3,20 @@
 #include "base/text.h"
 #include "dungeon/rules/lifetime.h"
 #include "dungeon/script/table_copy.h"
-#include "dungeon/script/vm/vm.h"
 #include "proto/serialized.h"
 
 namespace realmkeep::script {
 namespace {
 
-constexpr int kStepsPerWrite = 10;
 constexpr int kStepsPerNativeWrite = 200;
 
 bool IsScripted(Held property) { return property.type.origin == internal::Origin::kScript; }
 
 // A state that was written lately is at hand, three cache misses sooner.
 const Message* FindState(const ObjectTable& table, Held property) {
-  const Presence& presence = table.presence(property.slot);
-  const bool at_hand = presence.open_state != nullptr && presence.open_type == property.type.number;
-  return at_hand ? presence.open_state : table.StateOf(property.slot, property.type);
+  const OpenState& open = table.open_state(property.slot);
+  return open.type == property.type.number ? open.state
+                                           : table.StateOf(property.slot, property.type);
 }
 
 std::string NameOf(Held property, const FieldDescriptor& field) {
@@ -44,15 +42,14 @@ size_t Fields::LatestLoan(Held property, const FieldDescriptor& field) const {
   return found != latest_.end() ? found->second : kNone;
 }
 
-void Fields::Push(Held property, const FieldDescriptor& field) {
+void Fields::PushAny(Held property, const FieldDescriptor& field) {
   const size_t latest = LatestLoan(property, field);
   if (latest != kNone && loans_[latest].current) return PushLent(property, field, latest);
-  std::string native;
-  if (!IsScripted(property)) native = BytesOf(property, field);
-  const Message& state = StateOf(property);
-  const std::string& bytes = IsScripted(property)
-                                 ? state.GetReflection()->GetStringReference(state, &field, &native)
-                                 : native;
+  if (!IsScripted(property)) return PushOrLend(property, field, BytesOf(property, field));
+  PushOrLend(property, field, core_.funnel.BytesOf(StateOf(property), field));
+}
+
+void Fields::PushOrLend(Held property, const FieldDescriptor& field, const std::string& bytes) {
   PushEncoded(lua_, bytes, stack_);
   if (lua_istable(lua_, -1)) Lend(property, field, bytes);
 }
@@ -63,9 +60,7 @@ void Fields::PushLent(Held property, const FieldDescriptor& field, size_t latest
     if (!loans_[latest].current) return Push(property, field);
     return void(lua_rawgeti(lua_, LUA_REGISTRYINDEX, loans_[latest].table));
   }
-  std::string bytes = BytesAsSeenFrom(latest, property, field);
-  PushEncoded(lua_, bytes, stack_);
-  if (lua_istable(lua_, -1)) Lend(property, field, std::move(bytes));
+  PushOrLend(property, field, BytesAsSeenFrom(latest, property, field));
 }
 
 // Native code writes to its own fields unannounced.
@@ -92,6 +87,10 @@ void Fields::Lend(Held property, const FieldDescriptor& field, std::string bytes
   latest_[{property.slot, &field}] = loans_.size() - 1;
 }
 
+void Fields::EndLoans() {
+  while (loans_.size() > first_) EndLastLoan();
+}
+
 void Fields::EndLastLoan() {
   const Loan& loan = loans_.back();
   luaL_unref(lua_, LUA_REGISTRYINDEX, loan.table);
@@ -104,13 +103,12 @@ void Fields::EndLastLoan() {
   if (loans_.empty()) overwritten_ = false;
 }
 
-void Fields::Assign(Held property, const FieldDescriptor& field, int value) {
+void Fields::AssignAny(Held property, const FieldDescriptor& field, int value) {
   std::string bytes = Encode(lua_, value, &stack_);
   if (const size_t latest = LatestLoan(property, field); IsOurs(latest)) {
     loans_[latest].current = false;
   }
-  if (!IsScripted(property) || !IsOpenTable(lua_, value))
-    return Store(property, field, std::move(bytes));
+  if (!IsScripted(property) || !IsOpenTable(lua_, value)) return Store(property, field, bytes);
   // As anywhere in Lua, later changes to the table show in the field.
   Store(property, field, bytes);
   lua_pushvalue(lua_, value);
@@ -118,18 +116,22 @@ void Fields::Assign(Held property, const FieldDescriptor& field, int value) {
   lua_pop(lua_, 1);
 }
 
-void Fields::Store(Held property, const FieldDescriptor& field, std::string bytes) {
-  Vm::Of(lua_).Charge(kStepsPerWrite + std::ssize(bytes) / 8);
+void Fields::Store(Held property, const FieldDescriptor& field, const std::string& bytes) {
+  Vm::Of(lua_).Charge(StepsToStore(bytes));
   const auto [slot, type] = property;
   if (!core_.table.live(slot) || FindState(core_.table, property) == nullptr) return;
-  NoteOverwritten(LatestLoan(property, field));
+  if (!loans_.empty()) NoteOverwritten(LatestLoan(property, field));
   if (IsScripted(property)) {
     // A number takes no memory of its own.
     if (bytes.size() > std::string().capacity())
       CheckRoom(bytes.size(), BytesOf(property, field).size());
-    return core_.funnel.SetBytes(slot, type, field, std::move(bytes));
+    return core_.funnel.SetBytes(slot, type, field, bytes);
   }
+  StoreNative(property, field, bytes);
+}
 
+void Fields::StoreNative(Held property, const FieldDescriptor& field, const std::string& bytes) {
+  const PropertyType& type = property.type;
   proto::Value value;
   value.ParseFromString(bytes);
   const std::unique_ptr<Message> state(type.defaults->New());
@@ -184,10 +186,13 @@ void Fields::Apply(Held property, const Patch& patch) {
 
 void Fields::CheckRoom(size_t bytes, size_t bytes_before) {
   if (bytes <= bytes_before) return;
-  const bool has_room = quota_.Take(bytes - bytes_before, core_.now);
-  if (core_.umpire != nullptr ? core_.umpire->JudgeRoom(has_room) : has_room) return;
-  Fail(lua_, "the fields and timers in this dungeon are at their limit of {} MiB",
-       limits::kMaxScriptStateBytes >> 20);
+  const bool has_room = core_.script_quota.Take(bytes - bytes_before, core_.now);
+  if (!(core_.umpire != nullptr ? core_.umpire->JudgeRoom(has_room) : has_room)) {
+    Fail(lua_, "the fields and timers in this dungeon are at their limit of {} MiB",
+         limits::kMaxScriptStateBytes >> 20);
+  }
+  const absl::Status taken = core_.border.TakeMemory(bytes - bytes_before);
+  if (!taken.ok()) Fail(lua_, "{}", MessageOf(taken));
 }
 
 void Fields::NoteOverwritten(size_t latest) {
@@ -224,7 +229,7 @@ void Fields::WriteBack(size_t index) {
          "{} was changed both as a table and by native code; assign the field at once instead",
          NameOf(loan.property, loan.field));
   }
-  Store(loan.property, loan.field, std::move(bytes));
+  Store(loan.property, loan.field, bytes);
 }
 
 void Fields::Reconcile(Slot slot, Which which) {

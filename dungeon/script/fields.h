@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "dungeon/objects/state_quota.h"
 #include "dungeon/script/stack.h"
+#include "dungeon/script/vm/vm.h"
 
 namespace realmkeep::script {
 
@@ -28,7 +28,7 @@ class Fields {
     Scope(const Scope&) = delete;
     Scope& operator=(const Scope&) = delete;
     ~Scope() {
-      while (fields_.loans_.size() > fields_.first_) fields_.EndLastLoan();
+      if (!fields_.loans_.empty()) fields_.EndLoans();
       fields_.first_ = outer_first_;
     }
 
@@ -37,14 +37,30 @@ class Fields {
     const size_t outer_first_;
   };
 
-  void Push(Held property, const FieldDescriptor& field);
-  void Assign(Held property, const FieldDescriptor& field, int value);
+  // Most of what handlers read and write are whole numbers in their own fields, which take a short
+  // way.
+  void Push(Held property, const FieldDescriptor& field) {
+    if (const Message* const state = loans_.empty() ? OpenStateOf(property) : nullptr) {
+      const std::string& bytes = core_.funnel.BytesOf(*state, field);
+      if (IsInteger(bytes)) return lua_pushinteger(lua_, DecodeInteger(bytes));
+    }
+    PushAny(property, field);
+  }
+  void Assign(Held property, const FieldDescriptor& field, int value) {
+    if (!loans_.empty() || lua_isinteger(lua_, value) == 0 || OpenStateOf(property) == nullptr)
+      return AssignAny(property, field, value);
+    const EncodedInteger number(lua_tointeger(lua_, value));
+    Vm::Of(lua_).Charge(StepsToStore(number.bytes()));
+    core_.funnel.SetBytes(property.slot, property.type, field, number.bytes());
+  }
 
   // Gives an object the property with the fields of the table at `fields`, if that is not nil.
   void Add(Held property, int fields);
 
   // What the table at `fields` sets of a property; nothing if that is nil.
   Patch PatchAt(const PropertyType& type, int fields);
+
+  bool has_loans() const { return !loans_.empty(); }
 
   // Call it as a handler ends well.
   void WriteBack() {
@@ -63,7 +79,7 @@ class Fields {
   // one value at the bottom of the stack meanwhile.
   void Try(absl::FunctionRef<bool()> work);
 
-  // Raises an error unless the dungeon's objects may hold so much more.
+  // Raises an error unless the dungeon's objects may hold so much more, and the realm has room.
   void CheckRoom(size_t bytes, size_t bytes_before = 0);
 
   // Call it whenever other handlers may have run.
@@ -89,16 +105,33 @@ class Fields {
     bool current = true;
   };
 
+  static int64_t StepsToStore(std::string_view bytes) {
+    constexpr int kStepsPerWrite = 10;
+    return kStepsPerWrite + static_cast<int64_t>(bytes.size() / 8);
+  }
+
+  // Null unless it is a script's, and has been written since the last commit.
+  const Message* OpenStateOf(Held property) const {
+    const OpenState& open = core_.table.open_state(property.slot);
+    const bool is_scripted = property.type.origin == internal::Origin::kScript;
+    return open.type == property.type.number && is_scripted ? open.state : nullptr;
+  }
+
+  void PushAny(Held property, const FieldDescriptor& field);
+  void AssignAny(Held property, const FieldDescriptor& field, int value);
   const Message& StateOf(Held property) const;
   std::string BytesOf(Held property, const FieldDescriptor& field) const;
   std::string BytesAsSeenFrom(size_t loan, Held property, const FieldDescriptor& field);
   size_t LatestLoan(Held property, const FieldDescriptor& field) const;
   bool IsBehind(size_t loan) const;
   bool IsOurs(size_t loan) const { return loan != kNone && loan >= first_; }
+  void PushOrLend(Held property, const FieldDescriptor& field, const std::string& bytes);
   void PushLent(Held property, const FieldDescriptor& field, size_t latest);
   void Lend(Held property, const FieldDescriptor& field, std::string bytes);
   void EndLastLoan();
-  void Store(Held property, const FieldDescriptor& field, std::string bytes);
+  void EndLoans();
+  void Store(Held property, const FieldDescriptor& field, const std::string& bytes);
+  void StoreNative(Held property, const FieldDescriptor& field, const std::string& bytes);
   void Apply(Held property, const Patch& patch);
   void NoteOverwritten(size_t latest);
   void WriteBack(size_t index);
@@ -108,7 +141,6 @@ class Fields {
   lua_State* const lua_;
   DungeonCore& core_;
   Stack& stack_;
-  StateQuota quota_{core_.table, limits::kMaxScriptStateBytes};
   // Those of the innermost handler begin at `first_`.
   std::vector<Loan> loans_;
   size_t first_ = 0;

@@ -49,7 +49,8 @@ void ReadFields(lua_State* lua, int defaults, Interpreter::Property& property) {
 
 }  // namespace
 
-std::optional<Failure> Interpreter::Load(const Budget& budget) {
+std::optional<Failure> Interpreter::Load(const Budget& budget,
+                                         const std::function<bool()>& gives_up) {
   lua_State* const lua = vm_.lua();
   begun_.resize(program_.chunks.size());
   return vm_.Run(budget, [&] {
@@ -70,8 +71,10 @@ std::optional<Failure> Interpreter::Load(const Budget& budget) {
     lua_newtable(lua);
     modules_ = luaL_ref(lua, LUA_REGISTRYINDEX);
 
-    for (size_t chunk = 0; chunk < program_.chunks.size(); ++chunk, lua_pop(lua, 1))
+    for (size_t chunk = 0; chunk < program_.chunks.size(); ++chunk, lua_pop(lua, 1)) {
+      if (gives_up && gives_up()) return;
       PushModule(chunk);
+    }
     Seal();
   });
 }
@@ -115,6 +118,11 @@ void Interpreter::Seal() {
   vm_.Settle();
 }
 
+const Interpreter::Property* Interpreter::FindProperty(const std::string& name) const {
+  const auto found = property_indexes_.find(name);
+  return found != property_indexes_.end() ? &properties_[found->second] : nullptr;
+}
+
 void Interpreter::CheckLoading() const {
   if (engine_ != nullptr) Fail(vm_.lua(), "only a script can do this as it loads, not a handler");
 }
@@ -126,8 +134,7 @@ int Interpreter::DeclareProperty(lua_State* lua) {
   if (!IsIdentifier(name) || !absl::ascii_isupper(name[0])) {
     Fail(lua, "a property's name starts with a capital, and has letters, digits and _ only");
   }
-  const auto earlier = std::ranges::find(self.properties_, name, &Property::name);
-  if (earlier != self.properties_.end()) {
+  if (const Property* const earlier = self.FindProperty(std::string(name))) {
     Fail(lua, "{} is already defined at {}; rename one", name, earlier->where.ToString());
   }
   Property property{std::string(name), RunningLine(lua).value_or(Line())};
@@ -138,6 +145,7 @@ int Interpreter::DeclareProperty(lua_State* lua) {
   lua_newtable(lua);
   lua_pushvalue(lua, -1);
   property.definition = luaL_ref(lua, LUA_REGISTRYINDEX);
+  self.property_indexes_.emplace(property.name, self.properties_.size());
   self.properties_.push_back(std::move(property));
   return 1;
 }

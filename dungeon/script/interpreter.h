@@ -1,5 +1,8 @@
 #pragma once
 
+#include <absl/container/flat_hash_map.h>
+
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -62,8 +65,9 @@ class Interpreter final : public Vm::Host {
 
   static Interpreter& Of(lua_State* lua) { return static_cast<Interpreter&>(Vm::Of(lua).host()); }
 
-  // Runs every script, and then makes all that they have left behind read-only.
-  std::optional<Failure> Load(const Budget& budget);
+  // Runs every script, and then makes all that they have left behind read-only. Before each script
+  // it asks `gives_up`, if there is one; after a yes, the interpreter is of no use.
+  std::optional<Failure> Load(const Budget& budget, const std::function<bool()>& gives_up = {});
 
   // From now on, the API acts on that engine's dungeon.
   void Attach(Engine& engine) { engine_ = &engine; }
@@ -77,6 +81,8 @@ class Interpreter final : public Vm::Host {
   Vm& vm() { return vm_; }
   const UpvalueGuard& upvalues() const { return upvalues_; }
   const std::vector<Property>& properties() const { return properties_; }
+  // Null for a native property.
+  const Property* FindProperty(const std::string& name) const;
   const std::vector<std::string>& events() const { return events_; }
   const std::vector<Declared>& bridge_functions() const { return bridge_functions_; }
   const std::vector<Declaration>& declarations() const { return declarations_; }
@@ -107,6 +113,7 @@ class Interpreter final : public Vm::Host {
   int modules_ = LUA_NOREF;
   std::vector<bool> begun_;
   std::vector<Property> properties_;
+  absl::flat_hash_map<std::string, size_t> property_indexes_;
   std::vector<std::string> events_;
   std::vector<Declared> bridge_functions_;
   std::vector<Declaration> declarations_;

@@ -80,7 +80,7 @@ int Announce(Engine& engine) {
   const Position cell = CellAt(engine, 1);
   ScriptEvent event;
   const EventId id = ScriptEventAt(engine, 2, event);
-  const Veto veto = engine.core().dispatcher.Raise(id, &event, cell, cell, /*cancellable=*/true);
+  const Veto veto = engine.core().dispatcher.Ask(id, &event, cell, cell);
   return engine.stack().Return(veto);
 }
 

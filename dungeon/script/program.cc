@@ -10,6 +10,7 @@
 #include "dungeon/script/bridge_functions.h"
 #include "dungeon/script/command_declarations.h"
 #include "dungeon/script/events.h"
+#include "dungeon/script/interpreter_pool.h"
 #include "dungeon/script/panel_declarations.h"
 #include "dungeon/script/vm/keys.h"
 
@@ -114,7 +115,11 @@ class Reader {
       return;
     }
     constexpr int kRanges[] = {kOwnObject, 0, kWholeDungeon};
-    Hook hook{.name = name, .where = where, .tell = event->tell, .judge = event->judge};
+    Hook hook{.name = name,
+              .where = where,
+              .tell = event->tell,
+              .judge = event->judge,
+              .is_plain = event->is_plain};
     if (event->answer == EventKind::kCancels) hook.failure_cancels = guards_.contains(name);
     if (event->answer == EventKind::kCancels && hook.judge == nullptr) {
       hook.judge = [](Engine& engine, const void* /*event*/) {
@@ -259,9 +264,11 @@ Mistake SyntaxError(const std::string& path, std::string_view said) {
 
 Compiled Compile(std::span<const Source> sources, const PropertyRegistry& native) {
   const auto program = std::make_shared<Program>();
+  program->interpreters = std::make_shared<InterpreterPool>(*program);
   if (sources.empty()) return {.program = program, .logic = {.program = program}};
   Compiled out;
-  Interpreter interpreter(*program);
+  auto first = std::make_unique<InterpreterPool::Entry>(*program);
+  Interpreter& interpreter = first->interpreter;
   Vm& vm = interpreter.vm();
   for (const Source& source : sources) Parse(source, vm, *program, out);
   if (out.mistakes.empty()) Note(interpreter.Load({}), sources.front().path, out);
@@ -281,6 +288,7 @@ Compiled Compile(std::span<const Source> sources, const PropertyRegistry& native
   if (std::ranges::all_of(out.mistakes, &Mistake::warning)) {
     out.program = out.logic.program = program;
     out.logic.bridge_functions = BridgeFunctionsOf(interpreter, program);
+    program->interpreters->Return(std::move(first));
   } else {
     out.properties.clear();
   }

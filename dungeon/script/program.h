@@ -13,13 +13,15 @@
 
 namespace realmkeep::script {
 
+class InterpreterPool;
+
 struct Source {
   // From the world directory, with "/" between folders.
   std::string path;
   std::string text;
 };
 
-// A world's scripts, as bytecode that each dungeon loads into a state of its own. Immutable.
+// A world's scripts, as bytecode, and the Lua states that have loaded it. Any thread may use it.
 struct Program {
   struct Chunk {
     std::string path;
@@ -32,6 +34,7 @@ struct Program {
   std::vector<EventId> events;
   // A hash of the scripts' text.
   uint64_t fingerprint = 0;
+  std::shared_ptr<InterpreterPool> interpreters;
 };
 
 struct Mistake {

@@ -60,43 +60,19 @@ constexpr Function kPropertyMethods[] = {
     {"every", [](Engine& engine) { return StartTimer(engine, true); }, kStepsPerTimer},
 };
 
-// For the key at 2; null if it names no field.
-const FieldDescriptor* FindField(Engine& engine, const PropertyType& type) {
-  engine.PushFieldIndex(type);
-  lua_pushvalue(engine.lua(), 2);
-  lua_rawget(engine.lua(), -2);
-  return static_cast<const FieldDescriptor*>(lua_touserdata(engine.lua(), -1));
-}
-
 }  // namespace
 
 std::span<const Function> PropertyMethods() { return kPropertyMethods; }
 
-// What a script has named comes before any method, so that a new one breaks nothing.
-bool PushPropertyMember(Engine& engine) {
+bool PushFromDefinition(Engine& engine, Held self) {
   lua_State* const lua = engine.lua();
-  const Held self = engine.stack().PropertyAt(1);
-  if (TextAt(lua, 2) == "object") {
-    engine.stack().PushSlot(self.slot);
-    return true;
-  }
-  if (const FieldDescriptor* field = FindField(engine, self.type)) {
-    engine.IsStore(*field) ? engine.stack().Push(HeldStore{self, *field})
-                           : engine.fields().Push(self, *field);
-    return true;
-  }
-  engine.PushDefinition(self.type);
+  engine.bindings().PushDefinition(self.type);
   if (lua_isnil(lua, -1)) return false;
   lua_pushvalue(lua, 2);
   return lua_gettable(lua, -2) != LUA_TNIL;
 }
 
-void AssignField(Engine& engine) {
-  const Held self = engine.stack().PropertyAt(1);
-  if (const FieldDescriptor* field = FindField(engine, self.type)) {
-    return engine.IsStore(*field) ? AssignStore(engine, {self, *field}, 3)
-                                  : engine.fields().Assign(self, *field, 3);
-  }
+void FailAsNoField(Engine& engine, Held self) {
   const std::string_view name = CheckText(engine.lua(), 2);
   const std::string hint = DidYouMean(name, LiveFieldNames(*self.type.defaults->GetDescriptor()));
   Fail(engine.lua(), "{} has no field \"{}\"{}", self.type.name, name,

@@ -27,7 +27,7 @@ Operand OperandAt(Engine& engine, int index) {
       is_store ? engine.stack().StoreAt(index).property : engine.stack().PropertyAt(index);
   Operand property{.property = type.name};
   if (is_store) property.store = engine.stack().StoreAt(index).field.name();
-  SetId(engine.core().table[slot].id, *property.value.mutable_object());
+  SetId(engine.core().table.id(slot), *property.value.mutable_object());
   return property;
 }
 

@@ -43,7 +43,7 @@ GameObject Stack::ObjectOf(uint64_t payload) const {
 }
 
 ObjectId Stack::IdOfPayload(uint64_t payload) const {
-  return payload < core_.table.slot_count() ? core_.table[static_cast<Slot>(payload)].id
+  return payload < core_.table.slot_count() ? core_.table.id(static_cast<Slot>(payload))
                                             : absent_[payload - kAbsent];
 }
 
@@ -60,7 +60,7 @@ std::optional<uint64_t> Stack::PayloadOf(GameObject object) const {
 uint64_t Stack::PayloadOf(ObjectId id) {
   if (const Slot slot = core_.table.Find(id); slot != kNoSlot) return slot;
   for (const Slot slot : core_.funnel.destroyed()) {
-    if (core_.table[slot].id == id) return slot;
+    if (core_.table.id(slot) == id) return slot;
   }
   return kAbsent + absent_.NumberOf(id);
 }
@@ -80,13 +80,9 @@ ObjectId Stack::IdAt(int index) const {
 }
 
 Held Stack::PropertyAt(int index) const {
-  const uint64_t bits = BitsAt(index);
-  const auto slot = static_cast<Slot>(bits);
-  const PropertyType* type = core_.catalog->types().FindByNumber(PayloadIn(bits) >> 32);
-  if (KindIn(bits) != Kind::kProperty || slot >= core_.table.slot_count() || type == nullptr) {
-    FailArgument(index, "a property");
-  }
-  return {slot, *type};
+  const Handle handle = HandleAt(index);
+  if (handle.kind() != Kind::kProperty) FailArgument(index, "a property");
+  return {handle.slot(), *core_.catalog->types().FindByNumber(handle.type())};
 }
 
 HeldStore Stack::StoreAt(int index) const {
@@ -141,8 +137,7 @@ int64_t Stack::IntegerAt(int index, int64_t least, int64_t most) const {
   return number;
 }
 
-void Stack::Push(GameObject object) {
-  if (const Slot slot = core_.Resolve(object); slot != kNoSlot) return PushSlot(slot);
+void Stack::PushGone(GameObject object) {
   const std::optional<uint64_t> payload = PayloadOf(object);
   payload ? PushBits(Kind::kObject, *payload) : lua_pushnil(lua_);
 }
@@ -153,10 +148,9 @@ void Stack::Push(HeldStore store) {
                              uint64_t{type.number} << 32 | slot);
 }
 
-void Stack::Push(const Place& place) {
-  if (place.is_cell()) return Push(place.position());
-  const std::optional<uint64_t> holder = PayloadOf(place.holder());
-  holder ? PushBits(Kind::kInside, *holder) : lua_pushnil(lua_);
+void Stack::PushInside(GameObject holder) {
+  const std::optional<uint64_t> payload = PayloadOf(holder);
+  payload ? PushBits(Kind::kInside, *payload) : lua_pushnil(lua_);
 }
 
 void Stack::Push(Position cell) {
@@ -165,8 +159,12 @@ void Stack::Push(Position cell) {
   if (((x | y) >> kSideBits | z >> kLevelBits) == 0) {
     PushBits(Kind::kCell, z << 2 * kSideBits | y << kSideBits | x);
   } else {
-    PushBits(Kind::kFarCell, far_cells_.NumberOf(cell));
+    PushFar(cell);
   }
+}
+
+[[gnu::cold, gnu::noinline]] void Stack::PushFar(Position cell) {
+  PushBits(Kind::kFarCell, far_cells_.NumberOf(cell));
 }
 
 void Stack::Push(Cause cause) {

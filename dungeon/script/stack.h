@@ -46,6 +46,17 @@ class Stack final : public Handles {
 
   Kind KindAt(int index) const { return KindIn(BitsAt(index)); }
 
+  // The parts of any value, for when they are needed in a hurry. No script can make a handle up.
+  struct Handle {
+    Kind kind() const { return KindIn(bits); }
+    // These two are of a property.
+    Slot slot() const { return static_cast<Slot>(bits); }
+    uint32_t type() const { return PayloadIn(bits) >> 32; }
+
+    uint64_t bits;
+  };
+  Handle HandleAt(int index) const { return {BitsAt(index)}; }
+
   // Nothing if it is elsewhere, or gone.
   GameObject ObjectAt(int index) const;
   // Of any object, or from its text.
@@ -56,12 +67,17 @@ class Stack final : public Handles {
   Place PlaceAt(int index) const;
   int64_t IntegerAt(int index, int64_t least, int64_t most) const;
 
-  void Push(GameObject object);
+  void Push(GameObject object) {
+    const Slot slot = core_.Resolve(object);
+    slot != kNoSlot ? PushSlot(slot) : PushGone(object);
+  }
   void Push(Held property) {
     PushBits(Kind::kProperty, uint64_t{property.type.number} << 32 | property.slot);
   }
   void Push(HeldStore store);
-  void Push(const Place& place);
+  void Push(const Place& place) {
+    place.is_cell() ? Push(place.position()) : PushInside(place.holder());
+  }
   void Push(Position cell);
   void Push(ObjectId id) { Push(id.ToString()); }
   void Push(Cause cause);
@@ -150,6 +166,9 @@ class Stack final : public Handles {
   };
 
   void ForgetAll();
+  void PushGone(GameObject object);
+  void PushInside(GameObject holder);
+  void PushFar(Position cell);
   [[noreturn]] void FailArgument(int index, const char* wanted) const;
   std::optional<uint64_t> PayloadOf(GameObject object) const;
   uint64_t PayloadOf(ObjectId id);

@@ -1,8 +1,5 @@
 #include "dungeon/script/values.h"
 
-#include <google/protobuf/io/coded_stream.h>
-#include <google/protobuf/wire_format_lite.h>
-
 #include "dungeon/script/vm/freeze.h"
 #include "dungeon/script/vm/keys.h"
 #include "dungeon/script/vm/vm.h"
@@ -11,12 +8,9 @@
 namespace realmkeep::script {
 namespace {
 
-using google::protobuf::internal::WireFormatLite;
 using proto::Value;
 
 constexpr int kStepsPerValue = 8;
-// How a Value that is an integer begins. Counters are so common that they go round Protobuf.
-constexpr char kIntegerTag = Value::kIntegerFieldNumber << 3;
 // How a body begins that is a serialized Value. No text does.
 constexpr std::string_view kValueBody = "\xFF";
 
@@ -157,19 +151,13 @@ void PushValue(lua_State* lua, const Value& value, Handles& handles) {
 }
 
 std::string Encode(lua_State* lua, int index, Handles* handles, std::string_view name) {
-  if (lua_isinteger(lua, index) == 0) return Serialized(ValueAt(lua, index, handles, name));
-  uint8_t bytes[16] = {kIntegerTag};
-  uint8_t* const end =
-      WireFormatLite::WriteSInt64NoTagToArray(lua_tointeger(lua, index), bytes + 1);
-  return {reinterpret_cast<const char*>(bytes), static_cast<size_t>(end - bytes)};
+  return lua_isinteger(lua, index) != 0
+             ? std::string(EncodedInteger(lua_tointeger(lua, index)).bytes())
+             : Serialized(ValueAt(lua, index, handles, name));
 }
 
 void PushEncoded(lua_State* lua, std::string_view bytes, Handles& handles) {
-  if (bytes.starts_with(kIntegerTag)) {
-    uint64_t zigzag = 0;
-    for (size_t i = bytes.size() - 1; i > 0; --i) zigzag = zigzag << 7 | (bytes[i] & 0x7F);
-    return lua_pushinteger(lua, WireFormatLite::ZigZagDecode64(zigzag));
-  }
+  if (IsInteger(bytes)) return lua_pushinteger(lua, DecodeInteger(bytes));
   Value value;
   if (!value.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) {
     Fail(lua, "a saved value does not parse");

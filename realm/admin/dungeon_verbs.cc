@@ -41,7 +41,7 @@ absl::Status SpawnAt(DungeonCore& core, GameObject holder, const api::SpawnReque
   }
   RK_ASSIGN_OR_RETURN(const std::vector<Slot> slots,
                       SpawnObjects(core, request.prototype(), place, request.count()));
-  for (const Slot slot : slots) reply.add_ids(core.table[slot].id.ToString());
+  for (const Slot slot : slots) reply.add_ids(core.table.id(slot).ToString());
   return absl::OkStatus();
 }
 

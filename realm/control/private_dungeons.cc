@@ -44,6 +44,8 @@ absl::Status PrivateDungeons::Create(const Ticket& request) {
                              limits::kMaxPrivateDungeons)) {
     return Refused("the realm is at its limit of {} private dungeons", limits::kMaxPrivateDungeons);
   }
+  if (!parts_.memory.HasRoomFor(0))
+    return Refused("the realm has used up its memory budget, limits.memory_mb");
   return life_cycle_.Create(name, TermsOf(request).from(), done, /*is_private=*/true);
 }
 

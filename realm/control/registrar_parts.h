@@ -7,6 +7,7 @@
 
 #include "dungeon/schema/plan.h"
 #include "proto/commit.pb.h"
+#include "realm/control/memory_budget.h"
 #include "realm/control/realm_state.h"
 #include "realm/directory/directory_editor.h"
 #include "realm/store/journal.h"
@@ -61,6 +62,7 @@ struct RegistrarParts {
   Store& store;
   Journal& journal;
   Telemetry& telemetry;
+  const MemoryBudget& memory;
   // For reading all of a save.
   int threads;
   PostOffice::Room post_room;

@@ -14,6 +14,7 @@
 #include "realm/boot.h"
 #include "realm/cluster/postgres/address.h"
 #include "realm/daemon/authored_files.h"
+#include "realm/daemon/usable_memory.h"
 #include "realm/history/history.h"
 #include "realm/players/moderation/logbook_file.h"
 #include "realm/store/sqlite_store.h"
@@ -95,6 +96,11 @@ RealmSetup MakeSetup(const fs::path& directory, const Settings& settings) {
   std::random_device entropy;
   setup.seed = uint64_t{entropy()} << 32 | entropy();
   setup.save_interval = settings.save_interval;
+  // Saving and compaction hold copies of objects, and players and the journal need room too.
+  constexpr size_t kSharesOfMemory = 3;
+  setup.memory_bytes = settings.limits.memory_mb != 0
+                           ? static_cast<size_t>(settings.limits.memory_mb) << 20
+                           : UsableMemoryBytes() / kSharesOfMemory;
   setup.calendar = settings.calendar;
   setup.reports_events = !settings.bridge_connect.empty();
   setup.keeps_traces = settings.trace_days > 0 && settings.trace_entries > 0;

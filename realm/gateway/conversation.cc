@@ -80,7 +80,9 @@ void Conversation::Enter(const players::Account& account) {
   lobby().Enter(account, shared_from_this());
 }
 
-void Conversation::Submit(Order order) { lobby().Submit(*account_, *this, std::move(order)); }
+void Conversation::Submit(Order order, const protocol::Ack* ack) {
+  lobby().Submit(*account_, *this, std::move(order), ack);
+}
 
 void Conversation::Resume() {
   if (over_) return;

@@ -52,7 +52,7 @@ class Conversation : public net::Party,
   // Asks the authenticator, and reads no more until it has called `then`.
   void Identify(players::Credentials credentials, players::Authenticator::Verdict then);
   void Enter(const players::Account& account);
-  void Submit(Order order);
+  void Submit(Order order, const protocol::Ack* ack = nullptr);
 
   // From the phrasebook, and fit to show.
   std::string Phrase(std::string_view key, Phrasebook::Values values = {}) const;

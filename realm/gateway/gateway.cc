@@ -1,9 +1,11 @@
 #include "realm/gateway/gateway.h"
 
+#include <algorithm>
 #include <future>
 
 #include "base/limits.h"
 #include "base/log.h"
+#include "base/net/crew.h"
 #include "realm/core.h"
 #include "realm/gateway/conversations.h"
 #include "realm/gateway/headcount.h"
@@ -12,6 +14,7 @@
 #include "realm/gateway/site.h"
 #include "realm/link/identity.h"
 #include "realm/link/switchboard.h"
+#include "task/parallel.h"
 #include "task/thread.h"
 
 namespace realmkeep {
@@ -67,14 +70,22 @@ class AsioGateway final : public Gateway {
       loop_.Stop();
       thread_.join();
     }
+    for (size_t i = 0; i < helpers_.size(); ++i) {
+      crew_->helpers()[i]->Stop();
+      helpers_[i].join();
+    }
     listeners_.clear();
     switchboard_.reset();
     strand_->Halt();
+    crew_.reset();
   }
 
   absl::Status Open(RealmCore& realm, const Settings& settings, const std::filesystem::path& world,
-                    players::HashCost cost) {
+                    players::HashCost cost, Helpers helpers) {
     net::RaiseFileLimit();
+    const auto on_busy = [&line = realm.node.lobby](Time until) { line.TickUntil(until); };
+    net::WorkInTicksUnderLoad(loop_, on_busy);
+    crew_.emplace(loop_, helpers.threads, helpers.sockets_without);
     realm_ = &realm;
     facts_.booted_unix_seconds = realm.node.telemetry.UnixMs(realm.node.clock->Now()) / 1000;
     RK_RETURN_IF_ERROR(strand_->Open(loop_));
@@ -88,6 +99,13 @@ class AsioGateway final : public Gateway {
     if (!secret.ok()) Log(Severity::kWarning, "{}", MessageOf(secret.status()));
     RK_ASSIGN_OR_RETURN(switchboard_,
                         links::Switchboard::Start(loop_, realm.state, hello_, secret.value_or("")));
+    for (const std::unique_ptr<net::Loop>& helper : crew_->helpers()) {
+      net::WorkInTicksUnderLoad(*helper, on_busy);
+      RK_ASSIGN_OR_RETURN(std::thread thread,
+                          StartThread(fmt::format("sockets:{}", helpers_.size()),
+                                      [&loop = *helper] { loop.Run(); }));
+      helpers_.push_back(std::move(thread));
+    }
     RK_ASSIGN_OR_RETURN(thread_, StartThread("gateway", [this] { loop_.Run(); }));
     return absl::OkStatus();
   }
@@ -234,16 +252,24 @@ class AsioGateway final : public Gateway {
   std::optional<Headcount> headcount_;
   proto::link::Hello hello_;
   std::unique_ptr<links::Switchboard> switchboard_;
+  std::optional<net::Crew> crew_;
+  std::vector<std::thread> helpers_;
   std::thread thread_;
 };
 
 }  // namespace
 
+// Sockets and dungeons have about as much to do, and past so many helpers the lobby is the limit.
+Gateway::Helpers Gateway::Helpers::ForThisMachine() {
+  constexpr int kMostHelpers = 8;
+  return {std::min(CoreCount() / 2, kMostHelpers), limits::kMaxGatewaySockets};
+}
+
 absl::StatusOr<std::unique_ptr<Gateway>> Gateway::Start(RealmCore& realm, const Settings& settings,
                                                         const std::filesystem::path& world,
-                                                        players::HashCost cost) {
+                                                        players::HashCost cost, Helpers helpers) {
   auto gateway = std::make_unique<AsioGateway>();
-  RK_RETURN_IF_ERROR(gateway->Open(realm, settings, world, cost));
+  RK_RETURN_IF_ERROR(gateway->Open(realm, settings, world, cost, helpers));
   return gateway;
 }
 

@@ -12,8 +12,8 @@ namespace realmkeep {
 
 class RealmCore;
 
-// Lets players in, for as long as it lives. One thread of its own runs every socket and the lobby.
-// Destroy it before the realm.
+// Lets players in, for as long as it lives. One thread of its own runs the lobby and the sockets,
+// and with many of those, helpers take a share. Destroy it before the realm.
 class Gateway {
  public:
   // Each is "host:port", or empty if nothing listens.
@@ -25,10 +25,18 @@ class Gateway {
     std::string telnet_tls;
   };
 
+  // Further threads, which take the sockets past the gateway's own.
+  struct Helpers {
+    static Helpers ForThisMachine();
+
+    int threads = 0;
+    size_t sockets_without = 0;
+  };
+
   // The files that the settings name are relative to `world`.
-  static absl::StatusOr<std::unique_ptr<Gateway>> Start(RealmCore& realm, const Settings& settings,
-                                                        const std::filesystem::path& world,
-                                                        players::HashCost cost = {});
+  static absl::StatusOr<std::unique_ptr<Gateway>> Start(
+      RealmCore& realm, const Settings& settings, const std::filesystem::path& world,
+      players::HashCost cost = {}, Helpers helpers = Helpers::ForThisMachine());
   virtual ~Gateway() = default;
 
   virtual const Addresses& addresses() const = 0;

@@ -160,6 +160,9 @@ std::string Describe(const RealmCore& realm) {
   out.Family("build_info", "The release.").Add(1, {{"version", std::string(Version())}});
   out.Family("healthy", "Whether /healthz names no problem.").Add(realm.Problems().empty());
   out.Family("objects", "Objects in the realm.").Add(realm.CountObjects());
+  out.Family("object_memory_bytes", "About what the objects of this node take.")
+      .Add(realm.node.memory.held_bytes());
+  out.Family("memory_budget_bytes", "What they may take.").Add(realm.node.memory.most_bytes());
   out.Family("turn_seconds", "How long dungeons' turns take.").AddHistogram(telemetry.turn_time);
   out.Family("timer_lateness_seconds", "How late timers fire.")
       .AddHistogram(realm.node.telemetry.timer_lateness);

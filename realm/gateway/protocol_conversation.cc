@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "base/limits.h"
 #include "base/status.h"
 #include "base/text.h"
@@ -6,6 +8,7 @@
 #include "proto/id_bytes.h"
 #include "proto/protocol.pb.h"
 #include "proto/serialized.h"
+#include "proto/wire.h"
 #include "realm/gateway/conversations.h"
 #include "realm/players/realm_commands.h"
 
@@ -52,13 +55,13 @@ class ProtocolConversation final : public Conversation {
       answer.set_pong(message.ping());
       Write(Serialized(answer));
     }
-    if (message.has_ack()) lobby().Acknowledge(*account(), *this, message.ack());
     Guesses guesses;
     if (!message.guesses().empty()) {
       guesses = std::make_shared<std::vector<chains::Guess>>(message.guesses().begin(),
                                                              message.guesses().end());
     }
     if (!message.has_command()) {
+      if (message.has_ack()) lobby().Acknowledge(*account(), *this, message.ack());
       if (guesses != nullptr) lobby().Check(*account(), *this, guesses);
       return absl::OkStatus();
     }
@@ -79,15 +82,16 @@ class ProtocolConversation final : public Conversation {
     order.command.held_ms = command.input().held_ms();
     if (command.has_answer()) order.answer = command.answer();
     if (command.has_account_change()) order.account_change = command.account_change();
-    Submit(std::move(order));
+    Submit(std::move(order), message.has_ack() ? &message.ack() : nullptr);
     return absl::OkStatus();
   }
 
   absl::Status LogIn(const protocol::Login& login) {
-    if (login.version() != protocol::VERSION) {
-      return Invalid("this realm speaks version {} of the protocol, not {}", int{protocol::VERSION},
+    if (login.version() < protocol::VERSION || login.version() > protocol::VERSION_2) {
+      return Invalid("this realm speaks version 2 or version 1 of the protocol, not {}",
                      login.version());
     }
+    version_ = std::clamp<uint32_t>(login.newest_version(), login.version(), protocol::VERSION_2);
     if (login.max_silence_ms() != 0)
       max_silence_ = std::max(Milliseconds(login.max_silence_ms()), kLeastSilence);
     wants_token_ = login.want_token();
@@ -135,7 +139,7 @@ class ProtocolConversation final : public Conversation {
     if (wants_token_ && token_.empty()) token_ = tokens().Issue(admitted);
     protocol::ServerMessage message;
     protocol::Welcome& welcome = *message.mutable_welcome();
-    welcome.set_version(protocol::VERSION);
+    welcome.set_version(version_);
     welcome.set_realm(Printable(lobby().settings().name));
     welcome.set_account(admitted.name());
     welcome.set_role(std::string(command::NameOf(players::RoleOf(admitted))));
@@ -196,6 +200,8 @@ class ProtocolConversation final : public Conversation {
 
   std::optional<command::Screen> screen() const override { return std::nullopt; }
 
+  bool takes_brief_packets() const override { return version_ >= protocol::VERSION_2; }
+
   void OnSeated() override {
     std::shared_ptr<const std::string> latest = lobby().Schema();
     if (latest != schema_) Write(*latest);
@@ -212,14 +218,24 @@ class ProtocolConversation final : public Conversation {
 
   void Quote(std::string text, const Voice& voice, std::string_view /*channel*/) override {
     Remember(text);
-    protocol::ServerMessage message;
-    protocol::Speech& speech = *message.mutable_text()->mutable_speech();
-    speech.set_channel(static_cast<protocol::Speech::Channel>(voice.channel));
-    speech.set_speaker(IdToBytes(voice.speaker));
-    speech.set_words(
-        Printable(text.substr(text.size() - std::min<size_t>(voice.word_bytes, text.size()))));
-    message.mutable_text()->set_text(std::move(text));
-    Write(Serialized(message));
+    // A crowd hears each word, so this is not built as a message first.
+    using protocol::Speech, protocol::Text;
+    const std::string_view words = std::string_view(text).substr(
+        text.size() - std::min<size_t>(voice.word_bytes, text.size()));
+    const std::string printable = Printable(words);
+    std::string speech, whole;
+    wire::AppendNumberField(Speech::kChannelFieldNumber, voice.channel, speech);
+    wire::AppendBytesField(Speech::kSpeakerFieldNumber, IdToBytes(voice.speaker), speech);
+    if (version_ >= protocol::VERSION_2 && printable == words) {
+      wire::AppendNumberField(Speech::kWordBytesFieldNumber, words.size(), speech);
+    } else {
+      wire::AppendBytesField(Speech::kWordsFieldNumber, printable, speech);
+    }
+    wire::AppendBytesField(Text::kTextFieldNumber, text, whole);
+    wire::AppendBytesField(Text::kSpeechFieldNumber, speech, whole);
+    Write(wire::BytesField(protocol::ServerMessage::kTextFieldNumber, whole),
+          voice.speaker == players::CharacterOf(*account()) ? net::Wire::kReliable
+                                                            : net::Wire::kMayWait);
   }
 
   void Show(std::string view) override { Write(std::move(view), net::Wire::kMayBeLost); }
@@ -263,6 +279,7 @@ class ProtocolConversation final : public Conversation {
   const Transport transport_;
   const uint16_t udp_port_;
   net::Timer chime_;
+  uint32_t version_ = protocol::VERSION;
   uint32_t last_command_ = 0;
   std::shared_ptr<const std::string> schema_;
 

@@ -82,7 +82,7 @@ void LogOut(DungeonCore& core, Slot character) {
   RaiseLoggedOut(core, character);
   if (!core.table.live(character)) return;
   for (const Slot inner : core.tree.Subtree(character)) {
-    if (inner != character && IsCharacter(core.table[inner].id)) {
+    if (inner != character && IsCharacter(core.table.id(inner))) {
       core.funnel.Move(inner, {.at = core.table.at(inner)});
     }
   }
@@ -92,7 +92,7 @@ void LogOut(DungeonCore& core, Slot character) {
 void ParkCharacters(DungeonCore& core, bool are_logging_out) {
   std::vector<Slot> characters;
   for (Slot slot = 0; slot < core.table.slot_count(); ++slot) {
-    if (IsCharacter(core.table[slot].id) && core.table.live(slot)) characters.push_back(slot);
+    if (IsCharacter(core.table.id(slot)) && core.table.live(slot)) characters.push_back(slot);
   }
   if (are_logging_out) {
     for (const Slot slot : characters) RaiseLoggedOut(core, slot);

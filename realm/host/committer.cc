@@ -61,6 +61,7 @@ void Committer::Append(Journal::Entry entry) {
   if (auto build = std::exchange(build_, std::nullopt)) commit.add_builds(*std::move(build));
   entry.dungeon = dungeon_.id();
   entry.commit = SerializeCommit(commit);
+  if (!entry.first) dungeon_.memory.OnCommit(entry.commit.size());
   entry.on_durable = std::exchange(on_durable_, {});
   entry.rows = directory_.TakeRows();
   node_.journal.Append(std::move(entry));

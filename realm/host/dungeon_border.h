@@ -52,6 +52,9 @@ class DungeonBorder final : public Border, public LetterDesk::Recipients {
   void Post(Mail mail) override;
   absl::Status CheckRoomForRequests(size_t count) const override;
   void Submit(const PrivateDungeonRequest& request) override;
+  absl::Status TakeMemory(size_t bytes) override {
+    return dungeon_.memory.Take(bytes, dungeon_.now());
+  }
   void Show(const Output& output) override;
   void Record(TraceEvent&& event) override;
   std::optional<AccountEntry> FindAccount(std::string_view name) const override {

@@ -25,14 +25,14 @@ void Eviction::Sweep(HostedDungeon& dungeon) {
 
 std::vector<ObjectId> Eviction::FindVisitors(const ObjectTable& table) const {
   const auto is_visitor = [&](Slot slot) {
-    return !natives_.Has(table[slot].id) || IsMixed(table, slot);
+    return !natives_.Has(table.id(slot)) || IsMixed(table, slot);
   };
   std::vector<ObjectId> visitors;
   for (Slot slot = 0; slot < table.slot_count(); ++slot) {
     if (!table.live(slot) || !is_visitor(slot)) continue;
     Slot holder = table[slot].parent;
     while (holder != kNoSlot && !is_visitor(holder)) holder = table[holder].parent;
-    if (holder == kNoSlot) visitors.push_back(table[slot].id);
+    if (holder == kNoSlot) visitors.push_back(table.id(slot));
   }
   return visitors;
 }

@@ -5,6 +5,7 @@
 
 #include "dungeon/core.h"
 #include "realm/directory/roster.h"
+#include "realm/host/memory_share.h"
 #include "realm/recorder/recorder.h"
 #include "task/turn_clock.h"
 
@@ -63,6 +64,7 @@ struct HostedDungeon {
   const TimeBase time;
   TurnClock clock;
   DungeonCore core;
+  MemoryShare memory;
   const std::shared_ptr<Gauges> gauges;
   // In a cluster, that of its stay on this node.
   const uint64_t epoch = 0;

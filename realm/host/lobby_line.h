@@ -89,6 +89,10 @@ class LobbyLine {
   void Deliver(std::vector<News> news);
   void Release(const News& news);
 
+  // Whether so many are playing that the lobby, and the dungeons that they are in, work in ticks.
+  bool is_ticking(Time now) const { return now < ticks_until_.load(std::memory_order_relaxed); }
+  void TickUntil(Time time) { ticks_until_.store(time, std::memory_order_relaxed); }
+
   // For those who know what kind of actor it is.
   absl::Status Post(std::unique_ptr<Task> task) const;
 
@@ -97,6 +101,7 @@ class LobbyLine {
   std::function<void(std::vector<News>)> router_;
   std::atomic<Port*> port_ = nullptr;
   std::atomic<size_t> text_bytes_ = 0;
+  std::atomic<Time> ticks_until_ = Time::min();
 };
 
 }  // namespace realmkeep

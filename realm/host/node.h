@@ -7,6 +7,7 @@
 #include <string>
 
 #include "dungeon/border/border.h"
+#include "realm/control/memory_budget.h"
 #include "realm/host/lobby_line.h"
 #include "realm/recorder/flight_archive.h"
 #include "realm/recorder/flight_settings.h"
@@ -57,6 +58,7 @@ struct Node {
   // Nothing if the flight recorder is off.
   const std::optional<FlightSettings> flight;
 
+  MemoryBudget memory;
   Journal journal;
   Telemetry telemetry;
   OutputLog output_log;

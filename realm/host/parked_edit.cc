@@ -17,8 +17,8 @@ void Unpack(DungeonCore& core, const proto::Traveller& traveller, const TimeBase
       core.table, core.funnel, blueprint, time, {traveller.x(), traveller.y(), traveller.z()});
   RK_CHECK(slots.ok());
   for (const Slot slot : *slots) {
-    if (core.table[slot].id.birthplace() == core.identity.id)
-      core.border.Forget(core.table[slot].id);
+    if (core.table.id(slot).birthplace() == core.identity.id)
+      core.border.Forget(core.table.id(slot));
   }
   RaiseOutdated(core, *slots);
   if (blueprint.catalog_revision() != core.catalog_revision)
@@ -27,7 +27,7 @@ void Unpack(DungeonCore& core, const proto::Traveller& traveller, const TimeBase
 
 void Repack(DungeonCore& core, Slot root, const proto::Blueprint& before, const TimeBase& time) {
   std::vector<ObjectId> ids;
-  for (const Slot slot : core.tree.Subtree(root)) ids.push_back(core.table[slot].id);
+  for (const Slot slot : core.tree.Subtree(root)) ids.push_back(core.table.id(slot));
   proto::Blueprint blueprint;
   blueprint.set_catalog_revision(core.catalog_revision);
   TakeBlueprint(core.table, core.tree, root, time, blueprint);

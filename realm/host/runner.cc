@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/tick.h"
 #include "dungeon/rules/spawn.h"
 #include "dungeon/rules/stalled_timers.h"
 #include "dungeon/save/commit.h"
@@ -28,6 +29,7 @@ DungeonRunner::DungeonRunner(Node& node, RealmState& realm, const proto::Dungeon
                .clock = TurnClock(*node.clock),
                .core = DungeonCore({IdOf(record), record.name(), node.boot, record.is_private()},
                                    edition->catalog, recorded_border_),
+               .memory = MemoryShare(dungeon_.core, node.memory),
                .gauges = std::move(stay.gauges),
                .epoch = stay.epoch},
       post_(dungeon_.port, *realm.directory, node.post_room),
@@ -49,6 +51,7 @@ absl::Status DungeonRunner::Load(const proto::Commit& saved) {
   if (status.ok()) status = post_.Restore(saved.post());
   if (status.ok()) status = letters_.Restore(saved.post());
   border_.AssumeCounted();
+  dungeon_.memory.Recount(dungeon_.now());
   Publish();
   return Within("the dungeon " + dungeon_.core.name(), status);
 }
@@ -65,6 +68,7 @@ void DungeonRunner::Build(const DungeonPlan& plan, const proto::RealmCommit& cre
   dungeon_.core.random_source = Random(Random(seed_).Next());
   proto::Build build;
   dungeon_.ActivateUnrecordable("the build", [&] { BuildDungeon(dungeon_.core, plan, build); });
+  dungeon_.memory.Recount(dungeon_.now());
   Publish();
   committer_.Remember(build);
   committer_.CommitFirst(creation);
@@ -96,6 +100,7 @@ Time DungeonRunner::RunTurn() {
   const Time probes_due = probes_.Tend();
   Publish();
   const Time commit_due = leaves ? kNever : CommitIfDue();
+  const Time memory_due = dungeon_.memory.Tend(dungeon_.now());
 
   const Duration taken = dungeon_.clock.Read() - began;
   Raise(gauges.busy_us, taken.count());
@@ -110,8 +115,11 @@ Time DungeonRunner::RunTurn() {
   if (stopped && AnswerCloser() == kFinished) return kFinished;
   const Time resend_due = node_.is_in_cluster() ? post_.FollowReceivers(dungeon_.now()) : kNever;
   if (!idle) return dungeon_.now();
-  return std::min({NextTimer(), NextSweep(), NextLetter(), commit_due, eviction_due, seats_due,
-                   probes_due, reopen_due_, resend_due});
+  const Time due = std::min({NextTimer(), NextSweep(), NextLetter(), commit_due, eviction_due,
+                             seats_due, probes_due, memory_due, reopen_due_, resend_due});
+  if (!seats_.is_ticking() || due == kNever || due <= dungeon_.now()) return due;
+  // A little into the tick, by when the lobby has most likely woken it anyway.
+  return NextMultiple(kTick, due - Duration(1)) + kTick / 8;
 }
 
 // Timers, letters and Tasks alternate, so that none can starve the others.

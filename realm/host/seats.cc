@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "base/tick.h"
 #include "dungeon/command/command.h"
 #include "dungeon/display/panel.h"
 #include "dungeon/display/panel_watch.h"
@@ -20,6 +21,8 @@
 
 namespace realmkeep {
 namespace {
+
+constexpr size_t kUsualNewsPerTurn = 8;
 
 std::optional<command::Screen> ScreenOf(const proto::PlayerInput& input) {
   if (!input.has_screen()) return std::nullopt;
@@ -121,7 +124,8 @@ void Seats::Take(ObjectId character, const proto::PlayerInput& input) {
   if (!seat.screen) {
     if (replicator_ == nullptr)
       replicator_ = std::make_unique<ghost::Replicator>(core, panels_.get());
-    replicator_->Add({character, seat.scene, seat.sight, request.answered()});
+    replicator_->Add(
+        {character, seat.scene, seat.sight, request.answered(), request.takes_brief_packets()});
   } else if (request.is_newcomer()) {
     dungeon_.Observe([&] { Draw(core.Find(character), seat); });
   } else {
@@ -140,6 +144,7 @@ void Seats::Perform(ObjectId id, const proto::PlayerInput& input) {
   DungeonCore& core = dungeon_.core;
   if (seat->screen) seat->screen = ScreenOf(input);
   const proto::PlayerInput::Command& order = input.command();
+  if (order.has_ack() && replicator_ != nullptr) replicator_->Acknowledge(id, order.ack());
   if (order.has_menus_heard()) {
     if (order.menus_heard() != seat->menus) return Report(News::kOutrun, id);
     Report(News::kTaken, id);
@@ -327,12 +332,11 @@ Time Seats::Flush() {
     }
     for (const ObjectId character : absent) Vacate(character);
   }
+  if (replicator_ != nullptr) replicator_->CountTimeIn(is_ticking() ? kTick : Duration(1));
   if (replicator_ != nullptr && replicator_->next_due() <= dungeon_.now()) {
     dungeon_.Observe([&] {
-      replicator_->Flush([&](ObjectId character, protocol::Packet& packet) {
-        protocol::ServerMessage message;
-        message.mutable_packet()->Swap(&packet);
-        Report(News::kView, character, Serialized(message));
+      replicator_->Flush([&](ObjectId character, std::string message) {
+        Report(News::kView, character, std::move(message));
       });
     });
   }
@@ -377,6 +381,7 @@ News* Seats::ReportText(News::Kind kind, ObjectId character, std::string bytes) 
 
 void Seats::Report(News::Kind kind, ObjectId character, std::string bytes, uint32_t number) {
   const auto seat = seats_.find(character);
+  if (news_.empty()) news_.reserve(kUsualNewsPerTurn);
   news_.push_back(
       {kind, character, seat != seats_.end() ? seat->second.scene : 0, number, std::move(bytes)});
   if (AnswersErrand(kind)) {

@@ -63,6 +63,9 @@ class Seats {
   // A character has left, or has been destroyed.
   void OnDeparture() { someone_left_ = true; }
 
+  // Whether the dungeon should wake only at the start of a tick.
+  bool is_ticking() const { return !seats_.empty() && lobby_.is_ticking(dungeon_.now()); }
+
   // Has the lobby seat everyone anew. Call it before the catalog changes.
   void Clear();
 

@@ -32,6 +32,9 @@ class Client {
   // Nothing for a client that wants ghosts.
   virtual std::optional<command::Screen> screen() const = 0;
 
+  // Whether its packets may be those of version 2.
+  virtual bool takes_brief_packets() const { return false; }
+
   // Where it calls from, as net::Caller has it. Empty for one inside this process.
   virtual std::string_view host() const { return {}; }
 

@@ -5,6 +5,7 @@
 #include "base/json.h"
 #include "base/log.h"
 #include "base/text.h"
+#include "base/tick.h"
 #include "dungeon/command/schema.h"
 #include "dungeon/display/panel.h"
 #include "dungeon/display/text.h"
@@ -180,9 +181,10 @@ Time Lobby::RunTurn() {
     if (const std::unique_ptr<Task> task = port_->Take()) {
       task->Run(*this);
     } else if (!is_due) {
-      return schedule_.empty() ? kNever : schedule_.begin()->first;
+      return std::min(WakeDungeons(), schedule_.empty() ? kNever : schedule_.begin()->first);
     }
   }
+  WakeDungeons();
   return now();
 }
 
@@ -218,6 +220,8 @@ void Lobby::OnErrandDone(Session& session) {
 
 Lobby::Session& Lobby::SessionOf(const Account& account) {
   const Duration step = settings_.players ? settings_.players->step : Duration();
+  if (const auto found = sessions_.find(CharacterOf(account)); found != sessions_.end())
+    return found->second;
   static const Search kSearch = Search::Lasting(Milliseconds(limits::kMaxSilenceMs) / 2);
   const Session fresh{.account = &account,
                       .commands = Pace::PerSecond(settings_.limits.commands_per_second),
@@ -302,6 +306,7 @@ void Lobby::Advance(Session& session) {
   request.set_answered(session.answered);
   request.set_is_first(session.last_seat == DungeonId::kNone && !session.client->carries_on());
   request.set_is_newcomer(session.last_seat != where);
+  if (session.client->takes_brief_packets()) request.set_takes_brief_packets(true);
   request.set_is_login(!session.is_greeted);
   Send(session, Errand::kSeat, where, std::move(input));
 }
@@ -402,7 +407,29 @@ void Lobby::Send(Session& session, Errand errand, DungeonId dungeon, proto::Inpu
     player.set_errand(session.last_sent = ++errands_sent_);
     session.awaits_dungeon = true;
   }
-  if (!realm_.Post(dungeon, Share(std::move(input))).ok()) Miss(session);
+  if (!Post(dungeon, std::move(input))) Miss(session);
+}
+
+bool Lobby::Post(DungeonId dungeon, proto::Input input) {
+  if (!node_.lobby.is_ticking(now())) return realm_.Post(dungeon, Share(std::move(input))).ok();
+  std::shared_ptr<Port> port = realm_.directory->PortOf(dungeon);
+  if (port == nullptr ||
+      port->PostQuietly(MakeTask(Share(std::move(input)))) != Mailbox::Posted::kAccepted) {
+    return false;
+  }
+  if (unwoken_.empty()) port_->strand().Wake();
+  // A dungeon that has been stopped and started has another port, and the last may be waiting.
+  const std::shared_ptr<Port> last = std::exchange(unwoken_[dungeon], port);
+  if (last != nullptr && last != port) last->strand().Wake();
+  return true;
+}
+
+Time Lobby::WakeDungeons() {
+  if (unwoken_.empty()) return kNever;
+  if (now() - LastMultiple(kTick, now()) >= kTick / 2) return NextMultiple(kTick, now());
+  for (const auto& [dungeon, port] : unwoken_) port->strand().Wake();
+  unwoken_.clear();
+  return kNever;
 }
 
 void Lobby::Miss(Session& session) {

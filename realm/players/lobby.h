@@ -72,8 +72,10 @@ class Lobby final : public NewsHearer, public OnlinePlayers {
   void Enter(const Account& account, std::shared_ptr<Client> client,
              std::optional<Destination> start = std::nullopt);
 
-  // These do nothing unless `client` has the character. Leave drops the commands that wait.
-  void Submit(const Account& account, const Client& client, Order order);
+  // These do nothing unless `client` has the character. Leave drops the commands that wait. An
+  // order's `ack` goes with it, or ahead if the order must wait.
+  void Submit(const Account& account, const Client& client, Order order,
+              const protocol::Ack* ack = nullptr);
   void Acknowledge(const Account& account, const Client& client, const protocol::Ack& ack);
   void Check(const Account& account, const Client& client, const Guesses& guesses);
   void Leave(const Account& account, const Client& client);
@@ -178,6 +180,10 @@ class Lobby final : public NewsHearer, public OnlinePlayers {
   // Whether a character may be made now. If not, the session is postponed or dismissed.
   bool BeginLife(Session& session);
   void Send(Session& session, Errand errand, DungeonId dungeon, proto::Input input);
+  // False if the dungeon does not take it.
+  bool Post(DungeonId dungeon, proto::Input input);
+  // It says when to call it again.
+  Time WakeDungeons();
   void Petition(Session& session, Errand errand, proto::Petition petition);
   // For those that a crash has left in play, or half deleted.
   void TakeOverOrphans();
@@ -250,8 +256,12 @@ class Lobby final : public NewsHearer, public OnlinePlayers {
   bool closed_ = false;
   uint32_t errands_sent_ = 0;
   bool is_paused_ = false;
+  // During Submit, until a command has taken it along.
+  const protocol::Ack* loose_ack_ = nullptr;
   absl::node_hash_map<ObjectId, Session> sessions_;
   absl::btree_set<std::pair<Time, ObjectId>> schedule_;
+  // Those that have been sent something, and are to be woken as a tick begins.
+  absl::flat_hash_map<DungeonId, std::shared_ptr<Port>> unwoken_;
   std::weak_ptr<const Catalog> schema_of_;
   std::shared_ptr<const std::string> schema_;
 };

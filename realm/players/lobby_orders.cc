@@ -45,12 +45,15 @@ std::optional<protocol::AccountChange> AccountChangeIn(const Order& order) {
 
 }  // namespace
 
-void Lobby::Submit(const Account& account, const Client& client, Order order) {
+void Lobby::Submit(const Account& account, const Client& client, Order order,
+                   const protocol::Ack* ack) {
   Session* const session = Find(account, client);
   if (session == nullptr) return;
   order.submitted = now();
   session->orders.push_back(std::move(order));
+  loose_ack_ = ack;
   if (session->due == kNever) Advance(*session);
+  if (std::exchange(loose_ack_, nullptr) != nullptr) Acknowledge(account, client, *ack);
 }
 
 // One that finds the mailbox full is dropped, and a probe asks again.
@@ -61,7 +64,7 @@ void Lobby::Acknowledge(const Account& account, const Client& client, const prot
   proto::Input input = InputFor(account);
   Sign(*session, *input.mutable_player());
   *input.mutable_player()->mutable_ack() = ack;
-  realm_.Post(session->seat, Share(std::move(input))).IgnoreError();
+  Post(session->seat, std::move(input));
 }
 
 // These may be dropped too: they only save the server from believing a client that has gone astray.
@@ -71,7 +74,7 @@ void Lobby::Check(const Account& account, const Client& client, const Guesses& g
   proto::Input input = InputFor(account);
   Sign(*session, *input.mutable_player());
   AddGuesses(guesses, *input.mutable_player());
-  realm_.Post(session->seat, Share(std::move(input))).IgnoreError();
+  Post(session->seat, std::move(input));
 }
 
 size_t Lobby::WaitingCommands(const Account& account) const {
@@ -121,6 +124,8 @@ void Lobby::Dispatch(Session& session) {
     input.mutable_player()->mutable_command()->set_menus_heard(session.menus_heard);
   }
   AddOrder(std::move(order), *input.mutable_player());
+  if (const protocol::Ack* const ack = std::exchange(loose_ack_, nullptr))
+    *input.mutable_player()->mutable_command()->mutable_ack() = *ack;
   Send(session, Errand::kOrder, session.seat, std::move(input));
 }
 

@@ -45,6 +45,9 @@ class RecordedBorder final : public Border {
   absl::Status CheckRoomForRequests(size_t count) const override {
     return Noted(Answer::ROOM_FOR_REQUESTS, real_.CheckRoomForRequests(count));
   }
+  absl::Status TakeMemory(size_t bytes) override {
+    return Noted(Answer::MEMORY, real_.TakeMemory(bytes));
+  }
   bool Claim(ObjectId id) override {
     return Noted(Answer::CLAIM, real_.Claim(id) ? absl::OkStatus() : Refused("it is taken")).ok();
   }

@@ -48,11 +48,11 @@ std::vector<ObjectHistory::Change> ObjectHistory::End(DungeonCore& core) {
 }
 
 void ObjectHistory::OnPlaceChanged(Slot slot) {
-  if (core_->table[slot].id == id_) writers_[kExistence] = writers_[kPlace] = Writer();
+  if (core_->table.id(slot) == id_) writers_[kExistence] = writers_[kPlace] = Writer();
 }
 
 void ObjectHistory::OnFieldsChanged(Slot slot, const PropertyType& type, FieldMask fields) {
-  if (core_->table[slot].id != id_) return;
+  if (core_->table.id(slot) != id_) return;
   const std::string writer = writers_[type.name] = Writer();
   const google::protobuf::Descriptor& state = *type.defaults->GetDescriptor();
   for (int i = 0; i < state.field_count(); ++i) {

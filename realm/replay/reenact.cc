@@ -75,7 +75,8 @@ std::string DescribeTimer(const DungeonCore& core) {
   const ObjectRecord& record = core.table[core.timers.next_slot()];
   const Timer& timer = record.own->timers[NextTimerOf(record)];
   return fmt::format("the timer {}{} of {}", timer.type->name,
-                     timer.name.empty() ? "" : " \"" + timer.name + '"', NameOf(core, record.id));
+                     timer.name.empty() ? "" : " \"" + timer.name + '"',
+                     NameOf(core, core.table.id(core.timers.next_slot())));
 }
 
 std::string DescribeInput(const DungeonCore& core, const Input& input) {

@@ -50,6 +50,7 @@ class ReplayedBorder final : public Border, public Umpire {
   absl::Status CheckRoomForRequests(size_t) const override {
     return Verdict(Answer::ROOM_FOR_REQUESTS);
   }
+  absl::Status TakeMemory(size_t) override { return Verdict(Answer::MEMORY); }
   bool Claim(ObjectId) override { return Verdict(Answer::CLAIM).ok(); }
   std::optional<AccountEntry> FindAccount(std::string_view name) const override {
     return Account({std::string(name), {}});

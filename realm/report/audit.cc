@@ -33,7 +33,7 @@ class Census {
       ++expected;
       if (core.table[slot].parent != kNoSlot) continue;
       core.tree.Walk(slot, [&](Slot member, int /*depth*/) {
-        entries_.push_back({core.table[member].id, place});
+        entries_.push_back({core.table.id(member), place});
       });
     }
     if (entries_.size() != expected) {

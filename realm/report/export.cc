@@ -79,14 +79,15 @@ class Exporter {
   // A rebuild takes such an object in the file for a new one, and the one that is there for a
   // visitor.
   void NoteIfNotBuilt(Slot slot) {
-    const ObjectRecord& object = core_.table[slot];
-    if (IsCharacter(object.id) || core_.table.PassportOf(slot) != nullptr) return;
-    if (object.id.minted() && !built_.contains(object.id)) {
+    const ObjectId id = core_.table.id(slot);
+    if (IsCharacter(id) || core_.table.PassportOf(slot) != nullptr) return;
+    if (id.minted() && !built_.contains(id)) {
       return words_.Note(slot,
                          "a `rebuild` of this dungeon from the export needs --adopt, or it would "
                          "double: what was made or brought in play");
     }
-    for (Slot item = object.first_child; item != kNoSlot; item = core_.table[item].next) {
+    for (Slot item = core_.table[slot].first_child; item != kNoSlot;
+         item = core_.table[item].next) {
       NoteIfNotBuilt(item);
     }
   }

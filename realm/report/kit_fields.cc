@@ -50,7 +50,7 @@ void AllowForWearer(const DungeonCore& core, Slot item, const proto::Equippable&
                     Fields& fields) {
   const auto* equipment = KitState<proto::Equipment>(core, core.table[item].parent);
   if (equipment == nullptr) return;
-  const std::string id = core.table[item].id.ToString();
+  const std::string id = core.table.id(item).ToString();
   const bool is_worn = std::any_of(equipment->worn().begin(), equipment->worn().end(),
                                    [&](const auto& slot) { return slot.second == id; });
   fields["starts_equipped"].set_truth(is_worn);
@@ -73,7 +73,7 @@ bool IsOffspring(const DungeonCore& core, Slot slot) {
   const Slot spawner = core.table.Find(ObjectId::Parse(offspring->spawner()).value_or(ObjectId()));
   const auto* state = KitState<proto::Spawner>(core, spawner);
   return state != nullptr &&
-         std::ranges::count(state->offspring(), core.table[slot].id.ToString()) > 0;
+         std::ranges::count(state->offspring(), core.table.id(slot).ToString()) > 0;
 }
 
 void AllowForKit(const DungeonCore& core, Slot slot, const PropertyType& type, const Message& base,

@@ -115,9 +115,9 @@ void ObjectJson::Write(const DungeonCore& core, Slot slot, std::string& out) {
   const bool is_parked = core.name().empty(), is_held = record.parent != kNoSlot;
   const auto [x, y, z] = core.table.at(slot);
   Json line =
-      Json::Object({{"id", record.id.ToString()},
+      Json::Object({{"id", core.table.id(slot).ToString()},
                     {"dungeon", is_parked ? nullptr : Json(core.name())},
-                    {"parent", is_held ? Json(core.table[record.parent].id.ToString()) : nullptr},
+                    {"parent", is_held ? Json(core.table.id(record.parent).ToString()) : nullptr},
                     {"at", is_parked || is_held ? nullptr : Json::Array({{x, y, z}})}});
   if (record.is_cell) line.Add("cell", true);
   line.Add("prototype", prototype.name.empty() ? nullptr : Json(prototype.name));

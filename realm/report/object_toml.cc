@@ -53,7 +53,7 @@ std::string ObjectWording::Lines() const {
 }
 
 bool ObjectToml::Belongs(Slot slot) {
-  if (IsCharacter(core_.table[slot].id)) {
+  if (IsCharacter(core_.table.id(slot))) {
     Note(slot, "left out: players' characters, with all that they carry");
     return false;
   }
@@ -77,7 +77,7 @@ ObjectWording ObjectToml::Word(Slot slot) {
   }
   ObjectWording wording{.overrides = Overrides(slot, prototype->properties)};
   if (!prototype->name.empty()) wording.prototype = toml_text::String(prototype->name);
-  if (const ObjectId id = core_.table[slot].id; !id.minted()) {
+  if (const ObjectId id = core_.table.id(slot); !id.minted()) {
     wording.overrides.insert(wording.overrides.begin(), "id = " + toml_text::String(id.ToString()));
     wording.has_id = true;
   }
@@ -107,7 +107,7 @@ bool ObjectToml::AreAsSpecified(std::span<const Slot> objects,
                                 const std::vector<ObjectSpec>& specs) {
   return std::ranges::equal(objects, specs, [&](Slot slot, const ObjectSpec& spec) {
     const Prototype& prototype = core_.table.PrototypeOf(slot);
-    if (prototype.name != spec.prototype || !core_.table[slot].id.minted()) return false;
+    if (prototype.name != spec.prototype || !core_.table.id(slot).minted()) return false;
     OwnState specified(prototype);
     for (const Patch& patch : spec.patches) {
       specified.Exchange(*patch.type, PatchedProperty(prototype, patch).value());

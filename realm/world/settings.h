@@ -65,6 +65,8 @@ struct Settings {
     int64_t failed_logins = 10;
     Milliseconds login_time{60'000};
     int64_t commands_per_second = 20;
+    // For all objects of one node. With 0, it follows from the machine.
+    int64_t memory_mb = 0;
   };
 
   struct Moderation {

@@ -143,7 +143,7 @@ Settings::Listen ReadListen(const Element& table, Report& report) {
 Settings::Limits ReadLimits(const Element& table, Report& report) {
   CheckKeys(table,
             {"connections", "connections_per_address", "new_accounts", "failed_logins", "login_ms",
-             "commands_per_second"},
+             "commands_per_second", "memory_mb"},
             report);
   const auto read = [&](std::string_view key, int64_t usual) {
     return ReadNumber(table, key, usual, report);
@@ -154,7 +154,8 @@ Settings::Limits ReadLimits(const Element& table, Report& report) {
           read("new_accounts", usual.new_accounts),
           read("failed_logins", usual.failed_logins),
           Milliseconds(read("login_ms", usual.login_time.count())),
-          read("commands_per_second", usual.commands_per_second)};
+          read("commands_per_second", usual.commands_per_second),
+          ReadNumber(table, "memory_mb", usual.memory_mb, report, 0)};
 }
 
 Settings::Moderation ReadModeration(const Element& table, Report& report) {

@@ -26,6 +26,9 @@ class Port {
   Mailbox::Posted Post(std::unique_ptr<Task> task);
   void PostReserved(std::unique_ptr<Task> task);
 
+  // The caller must wake it, as it may once for many Tasks.
+  Mailbox::Posted PostQuietly(std::unique_ptr<Task> task) { return mailbox_.Post(std::move(task)); }
+
   // In one atomic step, checks that the port is open and counts one more envelope in flight.
   bool Admit();
 

@@ -17,6 +17,33 @@ using testing::SizeIs;
 
 class Objects : public SandboxTest {};
 
+TEST_F(Objects, KeepTheirIdsWhateverTheirSerialsAndSlots) {
+  const ObjectId mine = ObjectId::Mint(DungeonId{1}, 7, 0);
+  const std::vector<ObjectId> ids{{1, 2},
+                                  {mine.high, mine.low + 1},
+                                  mine,
+                                  {mine.high, mine.low + (uint64_t{1} << 31)},
+                                  ObjectId::Mint(DungeonId{1}, 8, 4),
+                                  ObjectId::Mint(DungeonId{2}, 7, 5),
+                                  {mine.high, mine.low + 6}};
+  const auto check = [&](size_t gone) {
+    Do([&] {
+      for (size_t i = 0; i < ids.size(); ++i)
+        EXPECT_EQ(core().Find(ids[i]).id(), i == gone ? ObjectId() : ids[i]) << i;
+    });
+  };
+  Do([&] {
+    for (const ObjectId id : ids) core().funnel.Create({.id = id}, {});
+  });
+  for (size_t gone = 0; gone < ids.size(); ++gone) {
+    Do([&] { core().Find(ids[gone]).Remove(); });
+    check(gone);
+    if (gone % 2 == 0) Restart();
+    Do([&] { core().funnel.Create({.id = ids[gone]}, {}); });
+    check(ids.size());
+  }
+}
+
 TEST_F(Objects, AreFoundByIdAndByCellWithTheTopmostLast) {
   Do([&] {
     const GameObject first = Make(), second = Make(), third = Make();

@@ -328,6 +328,31 @@ TEST_F(RebuildTest, WhoeverIsInANewWallOrOutsideTheBoundsGetsTheNearestFreeCell)
   EXPECT_EQ(Drawn(), "#|#|h|r|#");
 }
 
+TEST_F(RebuildTest, ChunksThatWerePassedOverCanBeEditedLater) {
+  const std::string floors(8, 'f');
+  Build("b" + floors + "pc" + floors + "#" + floors);
+  const ObjectId coin = At(10);
+  EXPECT_EQ(Rebuild("c" + floors + "pc" + floors + "#" + floors).removed, 2);
+  const Summary last = Rebuild("c" + floors + "p " + floors + "#" + floors + "c");
+  EXPECT_EQ(last.moved, 1);
+  EXPECT_EQ(last.added + last.removed, 0);
+  EXPECT_EQ(At(28), coin);
+}
+
+TEST_F(RebuildTest, WhatTheFilePutsInAnUneditedChunkStaysWhenAWallComesThere) {
+  const auto rat = [](bool is_wall) -> Extras {
+    return [=](trial::Content& content) {
+      ObjectSpec spec{"rat"};
+      if (is_wall) spec.patches.push_back({.type = content.types.Find("Obstacle")});
+      content.Place("den", spec, {});
+    };
+  };
+  const std::string row = std::string(12, ' ') + "c ";
+  Build(row, rat(false));
+  Put(At(0), 12);
+  EXPECT_EQ(Rebuild(row, rat(true)), (Summary{.edited = 1, .unchanged = 1}));
+}
+
 TEST_F(RebuildTest, BoundsCanBeTakenAway) {
   Build("c");
   Rebuild("c", [](trial::Content& content) { content.plans["den"].bounds.reset(); });

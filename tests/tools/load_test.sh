@@ -42,6 +42,14 @@ test_bridge_pairs_a_realm_in_trouble_with_one_that_has_none() {
     bridge --pairs 1 --seconds 1.1)" 'absent wedged killed'
 }
 
+test_a_throng_sees_and_hears_each_other_in_either_version() {
+  local version
+  for version in 1 2; do
+    same "$(figure '.walk_moves_seen_per_player_s > 0 and .talk_texts_per_player_s > 0' \
+      throng --bots 6 --seconds 2 --protocol "$version")" true
+  done
+}
+
 test_mistakes_are_named() {
   fails 1 'has no realm.toml' realm-load world nowhere
   fails 1 'fit neither' realm-load wander --side 4 --wanderers 100

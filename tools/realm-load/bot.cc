@@ -19,8 +19,9 @@ Bot::Bot(const Setting& setting, client::Connection::Options options, uint64_t s
       connection_(setting.loop, std::move(options),
                   {.on_packet = [this](const protocol::Packet& packet) { OnPacket(packet); },
                    .on_text =
-                       [this](const protocol::Text& text) {
-                         setting_.tally->text_bytes += text.ByteSizeLong();
+                       [this](const protocol::Text& /*text*/) {
+                         ++setting_.tally->texts;
+                         CountBytes();
                        },
                    .on_closed =
                        [this](std::string_view reason) {
@@ -38,7 +39,13 @@ void Bot::OnPacket(const protocol::Packet& packet) {
   Tally& tally = *setting_.tally;
   const Time now = net::Loop::Now();
   ++tally.packets;
-  tally.packet_bytes += packet.ByteSizeLong();
+  const uint64_t bytes = CountBytes();
+  tally.packet_bytes += bytes;
+  const protocol::Ghost* const self = packet.ghosts().empty() ? nullptr : connection_.self();
+  for (const protocol::Ghost& ghost : packet.ghosts()) {
+    if (ghost.has_cell() && ghost.id().empty() && self != nullptr && ghost.index() != self->index())
+      ++tally.moves_seen;
+  }
   for (; !unanswered_.empty() && unanswered_.front().first <= packet.answered();
        unanswered_.pop_front()) {
     tally.latency.Add(now - unanswered_.front().second);
@@ -51,10 +58,17 @@ void Bot::OnPacket(const protocol::Packet& packet) {
   }
   if (std::exchange(scene_, packet.scene()) != packet.scene()) entry_bytes_ = 0;
   if (!entry_bytes_) return;
-  *entry_bytes_ += packet.ByteSizeLong();
+  *entry_bytes_ += bytes;
   if (packet.more()) return;
   ++tally.entries;
   tally.entry_bytes += *std::exchange(entry_bytes_, std::nullopt);
+}
+
+uint64_t Bot::CountBytes() {
+  const uint64_t total = connection_.bytes_received();
+  const uint64_t bytes = total - std::exchange(bytes_counted_, total);
+  setting_.tally->bytes += bytes;
+  return bytes;
 }
 
 void Bot::Act(Time due) {
@@ -64,17 +78,23 @@ void Bot::Act(Time due) {
     // From when it was due, so that a stall in this process is not hidden.
     unanswered_.emplace_back(number, due);
   }
-  timer_.At(due + setting_.pause, [this, due] { Act(due + setting_.pause); });
+  // At a new pace, the bots spread out again.
+  const bool is_steady = std::exchange(pause_, setting_.pause) == setting_.pause;
+  const Time next = due + (is_steady ? pause_ : Duration(random_.Below(pause_.count())));
+  timer_.At(next, [this, next] { Act(next); });
 }
 
 uint32_t Bot::Choose() {
   const client::View& view = connection_.view();
   const protocol::Ghost* const self = connection_.self();
   const uint64_t luck = random_.Below(100);
-  if (luck < 4 || self == nullptr || !self->has_cell())
+  const bool talks =
+      setting_.pastime == Pastime::kRoam ? luck < 4 : setting_.pastime == Pastime::kTalk;
+  if (talks || self == nullptr || !self->has_cell())
     return connection_.Command("say Has anybody seen the way out?");
 
   const Position here = *view.CellOf(*self);
+  if (setting_.pastime == Pastime::kWalk) return Walk(here);
   std::vector<uint32_t> carried, near;
   for (const auto& [index, ghost] : view.ghosts()) {
     const bool is_carried = ghost.inside() == self->index();

@@ -24,6 +24,12 @@ void AddSeconds(CLI::App& app, double& seconds) {
       ->capture_default_str();
 }
 
+void AddDaemonOptions(CLI::App& app, PlayersOptions& options) {
+  AddCount(app, "--protocol", options.protocol, 1, 2, "The newest version that the bots offer");
+  app.add_option("--daemon", options.daemon, "Another realmd to run, such as an earlier release")
+      ->check(CLI::ExistingFile);
+}
+
 void AddThreading(CLI::App& app, std::string& threading) {
   app.add_option("--threading", threading, "How dungeons get threads")
       ->check(CLI::IsMember({"dedicated", "pooled"}))
@@ -146,6 +152,14 @@ int Main(int argc, char** argv) {
   AddCount(players_app, "--deaf", players.deaf, 0, 20'000, "Then have this many stop reading");
   players_app.add_flag("--udp", players.udp, "Play over UDP, and not WebSocket");
   players_app.add_flag("--recorder", players.recorder, "Turn the flight recorder on");
+  AddDaemonOptions(players_app, players);
+
+  PlayersOptions throng{.bots = 300};
+  CLI::App& throng_app = add("throng", "Bots in sight of each other, which walk and then talk",
+                             [&] { return Throng(throng, report); });
+  AddCount(throng_app, "--bots", throng.bots, 1, kMostInThrong, "How many");
+  AddSeconds(throng_app, throng.seconds);
+  AddDaemonOptions(throng_app, throng);
 
   BridgeOptions bridge;
   CLI::App& bridge_app =

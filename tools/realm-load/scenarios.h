@@ -61,8 +61,16 @@ struct PlayersOptions {
   int deaf = 0;
   bool udp = false;
   bool recorder = false;
+  // The newest that the bots offer.
+  int protocol = 2;
+  // A realmd to run in place of the one beside this program.
+  std::string daemon;
 };
 absl::Status Players(const PlayersOptions& options, Report& report);
+
+// All bots are in one room, and in sight of each other. They walk for a spell, and talk for one.
+inline constexpr int kMostInThrong = 1000;
+absl::Status Throng(const PlayersOptions& options, Report& report);
 
 struct BridgeOptions {
   // "unused", "absent", "wedged", "killed" or "all".

@@ -4,6 +4,7 @@
 #include <fstream>
 #include <utility>
 
+#include "base/limits.h"
 #include "base/status.h"
 
 namespace realmkeep::load {
@@ -87,6 +88,34 @@ limits = {{ connections = {0}, connections_per_address = {0}, new_accounts = {0}
   }
 }
 
+void WriteHallWorld(const fs::path& world, int bots) {
+  // Nobody can be heard from farther than this, so players share cells.
+  constexpr int kSide = limits::kMaxNoticeCells + 1;
+  for (const char* folder : {"prototypes", "dungeons", "scripts"})
+    fs::create_directories(world / folder);
+  std::ofstream(world / "realm.toml") << fmt::format(R"(name = "Bots"
+players = {{ prototype = "guest", dungeon = "d0", at = [1, 1], sight = {1} }}
+listen = {{ http = "127.0.0.1:0" }}
+limits = {{ connections = {0}, connections_per_address = {0}, new_accounts = {0} }}
+)",
+                                                     2 * bots + kLoginsAtOnce, kSide);
+  std::ofstream(world / "prototypes/all.toml") << kPrototypes
+                                               << fmt::format(R"(
+[guest]
+Graphic = {{ glyph = "@", color = "white" }}
+Health = {{}}
+Listener = {{ range = {} }}
+Scatter = {{}}
+)",
+                                                              kSide - 1);
+  std::ofstream(world / "scripts/scatter.lua") << fmt::format(kTownScript, 1, kSide + 2);
+  const std::string wall(kSide + 2, '#');
+  std::ofstream hall(world / "dungeons/d0.toml");
+  hall << "legend = { '.' = 'floor', '#' = 'wall' }\n[[layer]]\nmap = '''\n" << wall << '\n';
+  for (int y = 0; y < kSide; ++y) hall << '#' << std::string(kSide, '.') << "#\n";
+  hall << wall << "\n'''\n";
+}
+
 absl::Status Crowd::LogIn() {
   while (std::ssize(bots_) < std::min(options_.bots, kLoginsAtOnce)) AddBot();
   for (int before = -1; entered_ < options_.bots && status_.ok();) {
@@ -109,9 +138,13 @@ void Crowd::Deafen() {
 }
 
 void Crowd::AddBot() {
-  const client::Connection::Options login{urls_[bots_.size() % urls_.size()],
-                                          fmt::format("bot{}", bots_.size()), "clockwork",
-                                          /*create=*/true, options_.udp};
+  const client::Connection::Options login{
+      .url = urls_[bots_.size() % urls_.size()],
+      .name = fmt::format("bot{}", bots_.size()),
+      .password = "clockwork",
+      .create = true,
+      .udp = options_.udp,
+      .newest_version = static_cast<uint32_t>(options_.protocol)};
   bots_.push_back(std::make_unique<Bot>(setting_, login, bots_.size()));
 }
 

@@ -22,6 +22,9 @@ inline constexpr std::chrono::seconds kTownPatience{60};
 
 void WriteTownWorld(const std::filesystem::path& world, int bots);
 
+// One room, in which all can see and hear each other from any two cells.
+void WriteHallWorld(const std::filesystem::path& world, int bots);
+
 // Bots, which play only during its calls, on the caller's thread.
 class Crowd {
  public:
@@ -33,6 +36,12 @@ class Crowd {
 
   // The tally is good until the next call.
   absl::StatusOr<const Tally*> Play(double seconds);
+
+  // From each bot's next command on.
+  void TurnTo(Bot::Pastime pastime, Duration pause) {
+    setting_.pastime = pastime;
+    setting_.pause = pause;
+  }
 
   void Deafen();
 
@@ -46,9 +55,12 @@ class Crowd {
   const std::vector<std::string> urls_;
   net::Loop loop_;
   std::unique_ptr<Tally> tally_ = std::make_unique<Tally>();
-  const Bot::Setting setting_{loop_, tally_, Duration(std::chrono::seconds(1)) / options_.rate,
-                              [this] { OnEntered(); },
-                              [this](Bot& bot, std::string_view reason) { OnClosed(bot, reason); }};
+  Bot::Setting setting_{loop_,
+                        tally_,
+                        Duration(std::chrono::seconds(1)) / options_.rate,
+                        Bot::Pastime::kRoam,
+                        [this] { OnEntered(); },
+                        [this](Bot& bot, std::string_view reason) { OnClosed(bot, reason); }};
   std::vector<std::unique_ptr<Bot>> bots_;
   int entered_ = 0;
   absl::Status status_;

@@ -1,6 +1,7 @@
 import { create, fromBinary, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
 import { base64Decode, base64Encode } from "@bufbuild/protobuf/wire";
 import * as wire from "../generated/proto/protocol_pb.js";
+import { BriefReader, spellOutWords } from "./brief.js";
 import { decodeOnward, type Onward } from "./onward.js";
 import { Pulse } from "./pulse.js";
 import type { Reasons } from "./reasons.js";
@@ -67,6 +68,7 @@ export class Connection {
   onward: Onward | undefined;
 
   readonly #credentials: Omit<Credentials, "name" | "password" | "pass">;
+  readonly #briefReader = new BriefReader();
   #name: string;
   /** Kept until there is a token. A realm that gives none then says why it works no more. */
   #pass: string;
@@ -144,6 +146,7 @@ export class Connection {
     const utf8 = new TextEncoder();
     const value = {
       version: wire.Version.VERSION,
+      newestVersion: wire.Version.VERSION_2,
       name: utf8.encode(this.#name),
       password: utf8.encode(this.password),
       pass: utf8.encode(this.#pass),
@@ -158,15 +161,19 @@ export class Connection {
   }
 
   #receive(data: unknown): void {
-    let message;
+    let message: wire.ServerMessage["kind"];
     try {
       if (!(data instanceof ArrayBuffer)) throw new TypeError("not binary");
       message = fromBinary(wire.ServerMessageSchema, new Uint8Array(data)).kind;
+      if (message.case === "briefPacket") {
+        message = { case: "packet", value: this.#briefReader.expand(message.value) };
+      }
     } catch {
       return this.end(this.reasons.otherProtocol);
     }
     if (message.case === "goodbye") return this.#hearGoodbye(message.value);
     if (message.case === "welcome") this.#hearWelcome(message.value);
+    if (message.case === "text") spellOutWords(message.value);
     if (message.case === "pong") this.#pulse?.hearPong(message.value);
     // A hidden tab's timers may not run for a minute, so the server prompts it with the time.
     if (message.case === "clock" && this.#isPinging) this.#pulse?.beat();

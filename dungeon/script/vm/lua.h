@@ -14,6 +14,9 @@
 
 namespace realmkeep::script {
 
+// Lua keeps one copy of each string up to this size.
+inline constexpr size_t kMostSharedStringBytes = 40;
+
 inline void PushText(lua_State* lua, std::string_view text) {
   lua_pushlstring(lua, text.data(), text.size());
 }

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cstdlib>
 #include <ctime>
+#include <tuple>
 
 #include "base/check.h"
 #include "dungeon/script/vm/inspect.h"
@@ -25,7 +26,7 @@ constexpr int kSlowdown = 1;
 // Nor is the time that it takes to trace its lines.
 constexpr int kSlowdownOfTracing = 8;
 
-// An idle dungeon would keep its garbage for ever, so it is collected once there is so much.
+// An idle state would keep its garbage for ever, so it is collected once there is so much.
 size_t MostBytesAtRest(size_t live_bytes) { return 2 * live_bytes + (size_t{1} << 20); }
 
 Duration ThreadCpuTime() {
@@ -108,10 +109,11 @@ Line DefiningLine(lua_State* lua) {
   return {FileOf(function), std::max(function.linedefined, 1)};
 }
 
-Vm::Vm(Host& host) : host_(host) {
+Vm::Vm(Host& host) : host_(host), most_bytes_at_rest_(MostBytesAtRest(0)) {
   lua_ = lua_newstate(Allocate, this);
   RK_CHECK(lua_ != nullptr);
   *static_cast<Vm**>(lua_getextraspace(lua_)) = this;
+  lua_pushcfunction(lua_, OnError);
   RK_CHECK(!Run({}, [this] { OpenLibrary(lua_); }));
 }
 
@@ -134,7 +136,6 @@ void* Vm::Allocate(void* vm, void* block, size_t old_size, size_t size) {
         self.bytes_ + more > self.most_bytes_ + limits::kMaxScriptMemoryBytes) {
       return nullptr;
     }
-    constexpr size_t kMostSharedStringBytes = 40;
     // For a new block, `old_size` is the type of what it is for.
     const bool is_string = block == nullptr && old_size == LUA_TSTRING;
     // Whether anything else is allocated depends on what earlier calls have left, such as a short
@@ -154,10 +155,6 @@ void Vm::Settle() {
   lua_gc(lua_, LUA_GCCOLLECT);
   most_bytes_ = MostBytesAtRest(bytes_) + limits::kMaxScriptMemoryBytes;
   is_settled_ = true;
-}
-
-void Vm::CountEvery(int instructions) {
-  lua_sethook(lua_, OnHook, LUA_MASKCOUNT | (traces_lines_ ? LUA_MASKLINE : 0), instructions);
 }
 
 void Vm::OnHook(lua_State* lua, lua_Debug* frame) {
@@ -241,69 +238,59 @@ int Vm::OnError(lua_State* lua) {
 }
 
 int Vm::RunJob(lua_State* lua) {
-  const auto& job = *static_cast<const Job*>(lua_touserdata(lua, 1));
-  lua_settop(lua, 0);
+  const Job job = Of(lua).next_job_;
   job.call(job.work);
   return 0;
 }
 
-void Vm::OpenAccount(const Budget& budget) {
-  account_.budget = budget;
-  account_.steps_left = budget.steps;
-  account_.floor = 0;
+void Vm::ResetClocks() {
   account_.dictated = std::exchange(next_timing_, std::nullopt);
   account_.timing = account_.dictated.value_or(Timing());
   account_.last_timed.reset();
   account_.cpu_at_start.reset();
   if (!is_settled_) most_bytes_ = bytes_ + limits::kMaxScriptMemoryBytes;
-  // Lua would go on counting from where the last call ended.
-  CountEvery(kStepsPerLook);
 }
 
 std::optional<Failure> Vm::Run(const Budget& budget, Job job) {
-  constexpr int64_t kStepsPerCall = 20;
+  next_job_ = job;
+  if (depth_ > 0) return RunNested(budget);
+  RK_DCHECK(lua_gettop(lua_) == kErrorHandler);
+  lua_pushcfunction(lua_, RunJob);
+  return CallPushed(budget, 0, 0);
+}
+
+std::optional<Failure> Vm::RunNested(const Budget& budget) {
   constexpr int64_t kSharesLeftToCaller = 8;
-  const int64_t outer_floor = account_.floor;
-  const Overrun outer_overrun = account_.overrun;
-  if (depth_ == 0) {
-    OpenAccount(budget);
-  } else {
-    account_.floor +=
-        std::max<int64_t>(account_.steps_left - account_.floor, 0) / kSharesLeftToCaller;
-    account_.floor = std::max(account_.floor, account_.steps_left - budget.steps);
-  }
-  account_.next_look = std::max(account_.floor, account_.steps_left - kStepsPerLook);
-  const int64_t outer_granted = std::exchange(
-      account_.steps_granted, std::max<int64_t>(account_.steps_left - account_.floor, 0));
-  account_.steps_left -= kStepsPerCall;
+  if (lua_checkstack(lua_, 3) == 0) return Failure{.what = "stack overflow"};
+  const auto outer = std::tuple(account_.floor, account_.steps_granted, account_.overrun);
+  account_.floor +=
+      std::max<int64_t>(account_.steps_left - account_.floor, 0) / kSharesLeftToCaller;
+  account_.floor = std::max(account_.floor, account_.steps_left - budget.steps);
+  Grant();
 
-  std::optional<Failure> failure;
-  ++depth_;
-  if (lua_checkstack(lua_, 3) != 0) {
-    const int top = lua_gettop(lua_);
-    lua_pushcfunction(lua_, OnError);
-    lua_pushcfunction(lua_, RunJob);
-    lua_pushlightuserdata(lua_, &job);
-    const int status = lua_pcall(lua_, 1, 0, top + 1);
-    if (status != LUA_OK || overran()) failure = TakeFailure(status);
-    lua_settop(lua_, top);
-  } else {
-    failure = Failure{.what = "stack overflow"};
-  }
-  --depth_;
-  account_.floor = outer_floor;
-  account_.steps_granted = outer_granted;
+  lua_pushcfunction(lua_, OnError);
+  const int error_handler = lua_gettop(lua_);
+  lua_pushcfunction(lua_, RunJob);
+  std::optional<Failure> failure = TakeFailure(Call(error_handler, 0, 0), error_handler);
+  lua_pop(lua_, 1);
+  std::tie(account_.floor, account_.steps_granted, account_.overrun) = outer;
   account_.next_look = account_.steps_left;
-  account_.overrun = outer_overrun;
+  return failure;
+}
 
-  if (depth_ == 0 && bytes_ > MostBytesAtRest(bytes_at_rest_)) {
+std::optional<Failure> Vm::CleanUp(int status) {
+  std::optional<Failure> failure = TakeFailure(status, kErrorHandler);
+  account_.overrun = Overrun::kNone;
+  if (bytes_ > most_bytes_at_rest_) {
     lua_gc(lua_, LUA_GCCOLLECT);
-    bytes_at_rest_ = bytes_;
+    most_bytes_at_rest_ = MostBytesAtRest(bytes_);
   }
   return failure;
 }
 
-Failure Vm::TakeFailure(int status) {
+std::optional<Failure> Vm::TakeFailure(int status, int error_handler) {
+  if (status == LUA_OK && !overran()) return std::nullopt;
+  lua_settop(lua_, error_handler);
   Failure failure = std::exchange(failure_, {});
   if (status == LUA_ERRMEM && !overran()) account_.overrun = Overrun::kMemory;
   if (status == LUA_ERRERR) failure.what = "stack overflow";

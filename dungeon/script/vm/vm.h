@@ -90,11 +90,25 @@ class Vm {
   // draws on the budget of the one around it, but leaves that a share to go on with.
   template <class Work>
   std::optional<Failure> Run(const Budget& budget, Work work) {
-    return Run(budget, Job{&work, [](void* given) { (*static_cast<Work*>(given))(); }});
+    return Run(budget, JobOf(work));
   }
 
-  // The same, at no cost to the call around it, even if that has overrun. It is for describing a
-  // failure, and must call no function of a script.
+  // A cheaper Run for an outermost call, if pushing its function and arguments raises no error. It
+  // calls that function, and unless it fails leaves `results` values, which must be popped.
+  std::optional<Failure> CallPushed(const Budget& budget, int arguments, int results) {
+    OpenAccount(budget);
+    return EndOutermost(Call(kErrorHandler, arguments, results));
+  }
+  // More work for that call, within what is left of its budget.
+  template <class Work>
+  std::optional<Failure> Continue(Work work) {
+    next_job_ = JobOf(work);
+    lua_pushcfunction(lua_, RunJob);
+    return EndOutermost(Call(kErrorHandler, 0, 0));
+  }
+
+  // The same as Run, at no cost to the call around it, even if that has overrun. It is for
+  // describing a failure, and must call no function of a script.
   template <class Work>
   void RunAside(Work work) {
     const Account outer = std::exchange(account_, {.steps_left = 2 * Budget().steps});
@@ -145,6 +159,11 @@ class Vm {
     void (*call)(void* work);
   };
 
+  template <class Work>
+  static Job JobOf(Work& work) {
+    return {&work, [](void* given) { (*static_cast<Work*>(given))(); }};
+  }
+
   // Of the calls that are under way.
   struct Account {
     // The innermost is over when `steps_left` falls below `floor`.
@@ -164,6 +183,8 @@ class Vm {
     std::optional<Duration> cpu_at_start;
   };
 
+  // Between calls, OnError is all that is on the stack.
+  static constexpr int kErrorHandler = 1;
   static constexpr size_t kBytesPerStep = 16;
   static constexpr int kStepsPerLook = 200;
 
@@ -173,9 +194,42 @@ class Vm {
   static int RunJob(lua_State* lua);
 
   std::optional<Failure> Run(const Budget& budget, Job job);
-  void OpenAccount(const Budget& budget);
-  Failure TakeFailure(int status);
-  void CountEvery(int instructions);
+  std::optional<Failure> RunNested(const Budget& budget);
+  void OpenAccount(const Budget& budget) {
+    account_.budget = budget;
+    account_.steps_left = budget.steps;
+    account_.floor = 0;
+    Grant();
+    if (next_timing_ || account_.dictated || account_.last_timed || !is_settled_) ResetClocks();
+    // Lua would go on counting from where the last call ended.
+    CountEvery(kStepsPerLook);
+  }
+  void ResetClocks();
+  // Gives a new call all down to the floor.
+  void Grant() {
+    constexpr int64_t kStepsPerCall = 20;
+    account_.next_look = std::max(account_.floor, account_.steps_left - kStepsPerLook);
+    account_.steps_granted = std::max<int64_t>(account_.steps_left - account_.floor, 0);
+    account_.steps_left -= kStepsPerCall;
+  }
+
+  // Calls the function above OnError, which is at that index, and returns Lua's status.
+  int Call(int error_handler, int arguments, int results) {
+    ++depth_;
+    const int status = lua_pcall(lua_, arguments, results, error_handler);
+    --depth_;
+    return status;
+  }
+  std::optional<Failure> EndOutermost(int status) {
+    if (status == LUA_OK && !overran() && bytes_ <= most_bytes_at_rest_) [[likely]]
+      return std::nullopt;
+    return CleanUp(status);
+  }
+  std::optional<Failure> CleanUp(int status);
+  std::optional<Failure> TakeFailure(int status, int error_handler);
+  void CountEvery(int instructions) {
+    lua_sethook(lua_, OnHook, LUA_MASKCOUNT | (traces_lines_ ? LUA_MASKLINE : 0), instructions);
+  }
   void Look();
   bool IsOutOfTime();
   std::string DescribeOverrun() const;
@@ -183,6 +237,7 @@ class Vm {
   Host& host_;
   lua_State* lua_ = nullptr;
   int depth_ = 0;
+  Job next_job_{};
   Failure failure_;
   Account account_;
   std::optional<Timing> next_timing_;
@@ -190,7 +245,7 @@ class Vm {
 
   size_t bytes_ = 0;
   size_t most_bytes_ = limits::kMaxScriptMemoryBytes;
-  size_t bytes_at_rest_ = 0;
+  size_t most_bytes_at_rest_;
   bool is_settled_ = false;
 };
 

@@ -193,7 +193,11 @@ TEST_F(DeclaredTest, AGhostShowsThePropertyThatAnArgumentMustHave) {
   Do([&] {
     ghost::Replicator replicator(core());
     replicator.Add({hero_.id(), /*scene=*/1, kUsualSightCells});
-    replicator.Flush([&](ObjectId, protocol::Packet& packet) { sent = packet.ShortDebugString(); });
+    replicator.Flush([&](ObjectId, const std::string& bytes) {
+      protocol::ServerMessage message;
+      ASSERT_TRUE(message.ParseFromString(bytes));
+      sent = message.packet().ShortDebugString();
+    });
   });
   const uint32_t shop = core().catalog->types().Find("Shop")->number;
   EXPECT_THAT(sent, HasSubstr(fmt::format("{{ type: {} }}", shop)));

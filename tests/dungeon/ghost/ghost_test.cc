@@ -1,6 +1,7 @@
 #include <deque>
 #include <set>
 
+#include "client/brief_reader.h"
 #include "client/view.h"
 #include "dungeon/ghost/replicator.h"
 #include "dungeon/kit/doors.h"
@@ -13,6 +14,7 @@
 namespace realmkeep::ghost {
 namespace {
 
+using namespace std::string_view_literals;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
@@ -22,9 +24,21 @@ constexpr int kSight = 6;
 
 // One client, and the network between it and the dungeon.
 struct Remote {
+  static protocol::Packet Read(const std::string& bytes, client::BriefReader& with,
+                               const protocol::Ack& applied) {
+    protocol::ServerMessage message;
+    EXPECT_TRUE(message.ParseFromString(bytes));
+    return message.has_packet() ? message.packet()
+                                : with.Expand(message.brief_packet(), applied).value();
+  }
+
   client::View view;
+  client::BriefReader reader;
+  // It reads all that is sent, whatever is lost.
+  client::BriefReader tap;
+  size_t bytes_sent = 0;
   // By when they arrive.
-  std::multimap<Time, protocol::Packet> packets;
+  std::multimap<Time, std::string> packets;
   std::multimap<Time, protocol::Ack> acks;
   // All that the dungeon has sent.
   std::vector<protocol::Packet> sent;
@@ -44,7 +58,8 @@ class GhostTest : public kit::KitTest {
     GameObject hero;
     Do([&] { hero = Spawn("hero", at); });
     if (!replicator_) replicator_.emplace(core());
-    replicator_->Add({.character = Id(hero), .scene = 1, .sight = kSight});
+    replicator_->Add(
+        {.character = Id(hero), .scene = 1, .sight = kSight, .takes_brief_packets = is_brief_});
     remotes_[Id(hero)].view.Apply(FieldFilter(core().catalog->types()).Describe());
     return hero;
   }
@@ -84,10 +99,11 @@ class GhostTest : public kit::KitTest {
   void Play(Duration duration) {
     for (const Time end = now + duration; now < end; now += Milliseconds(10)) {
       Do([&] {
-        replicator_->Flush([&](ObjectId character, protocol::Packet& packet) {
+        replicator_->Flush([&](ObjectId character, const std::string& bytes) {
           Remote& remote = remotes_.at(character);
-          remote.sent.push_back(packet);
-          for (const Time time : Arrivals()) remote.packets.emplace(time, packet);
+          remote.sent.push_back(Remote::Read(bytes, remote.tap, {}));
+          remote.bytes_sent += bytes.size();
+          for (const Time time : Arrivals()) remote.packets.emplace(time, bytes);
         });
       });
       for (auto& [character, remote] : remotes_) Deliver(character, remote);
@@ -96,7 +112,9 @@ class GhostTest : public kit::KitTest {
 
   void Deliver(ObjectId character, Remote& remote) {
     while (!remote.packets.empty() && remote.packets.begin()->first <= now) {
-      const protocol::Packet packet = remote.packets.extract(remote.packets.begin()).mapped();
+      const protocol::Packet packet =
+          Remote::Read(remote.packets.extract(remote.packets.begin()).mapped(), remote.reader,
+                       remote.view.ack());
       remote.view.Apply(packet);
       if (!packet.wants_ack()) continue;
       for (const Time time : Arrivals()) remote.acks.emplace(time, remote.view.ack());
@@ -232,15 +250,19 @@ class GhostTest : public kit::KitTest {
   uint64_t lost_percent_ = 0;
   uint64_t doubled_percent_ = 0;
   uint64_t jitter_ms_ = 0;
+  bool is_brief_ = false;
   std::optional<Replicator> replicator_;
   std::map<ObjectId, Remote> remotes_;
 };
 
-class LossyLink : public GhostTest, public testing::WithParamInterface<int> {};
+// A seed, and whether packets are brief.
+class LossyLink : public GhostTest, public testing::WithParamInterface<std::tuple<int, bool>> {};
 
 TEST_P(LossyLink, OnceItIsQuietEachCacheEqualsItsScope) {
-  random_ = Random(GetParam());
-  if (GetParam() >= 12) {
+  const int seed = std::get<int>(GetParam());
+  random_ = Random(seed);
+  is_brief_ = std::get<bool>(GetParam());
+  if (seed >= 12) {
     prototypes["sword"]["Light"] = "radius: 3";
     prototypes["rat"]["Light"] = "radius: 1";
     Build({.environment = {.light = Environment::Light::kDark}});
@@ -260,8 +282,79 @@ TEST_P(LossyLink, OnceItIsQuietEachCacheEqualsItsScope) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Seeds, LossyLink, testing::Range(0, 12));
-INSTANTIATE_TEST_SUITE_P(InTheDark, LossyLink, testing::Range(12, 18));
+INSTANTIATE_TEST_SUITE_P(Seeds, LossyLink,
+                         testing::Combine(testing::Range(0, 12), testing::Bool()));
+INSTANTIATE_TEST_SUITE_P(InTheDark, LossyLink,
+                         testing::Combine(testing::Range(12, 18), testing::Bool()));
+
+TEST_F(GhostTest, LooksStayRightWhileTheirNumbersAreReusedAndPacketsAreLost) {
+  is_brief_ = true;
+  lost_percent_ = doubled_percent_ = 30;
+  jitter_ms_ = 300;
+  const GameObject hero = Join({-70'000, 300, -2});
+  const Position home{-70'000, 300, -2}, away = home + Position{100, 0};
+  for (size_t i = 0; i < 2 * brief::kLooks; ++i) {
+    const GameObject rat =
+        Put("rat", (i % 2 == 0 ? home : away) + Position{1 + static_cast<int>(i % 5), 2});
+    // Some are too long for a look.
+    const std::string name = std::to_string(i) + std::string(i % 50 == 0 ? 600 : 0, 'r');
+    Do([&] { EXPECT_OK(Set<Name>(rat, fmt::format("text: '{}'", name))); });
+  }
+  for (int round = 0; round < 12; ++round) {
+    Do([&] { hero.Move(round % 2 == 0 ? away : home); });
+    round % 3 == 2 ? Settle() : Play(Milliseconds(400));
+    if (round % 3 == 2) {
+      ASSERT_THAT(CachedScope(hero), testing::ContainerEq(TrueScope(hero))) << "round " << round;
+    }
+  }
+}
+
+TEST_F(GhostTest, AStepAndAThingThatComesBackIntoViewTakeAFewBytesInBrief) {
+  is_brief_ = true;
+  const GameObject hero = Join({}), rat = Put("rat", Position{2, 0});
+  const auto bytes_for = [&](Position to) {
+    Settle();
+    const size_t before = RemoteOf(hero).bytes_sent;
+    Do([&] { rat.Move(to); });
+    Play(Milliseconds(10));
+    return RemoteOf(hero).bytes_sent - before;
+  };
+  EXPECT_THAT(bytes_for({3, 0}), testing::AllOf(testing::Gt(0), testing::Le(11)));
+  bytes_for({50, 0});
+  EXPECT_EQ(Seen(hero, rat), nullptr);
+  EXPECT_LE(bytes_for({3, 1}), 14);
+  EXPECT_THAT(CachedScope(hero), testing::ContainerEq(TrueScope(hero)));
+}
+
+TEST_F(GhostTest, ABriefPacketThatIsCutShortIsRefusedAndADamagedOneDoesNoHarm) {
+  is_brief_ = true;
+  for (int x = -3; x < 3; ++x) Put(x % 2 == 0 ? "rat" : "floor", Position{x, 1});
+  Join({});
+  protocol::ServerMessage message;
+  Do([&] {
+    replicator_->Flush(
+        [&](ObjectId, const std::string& bytes) { ASSERT_TRUE(message.ParseFromString(bytes)); });
+  });
+  const std::string& whole = message.brief_packet();
+  ASSERT_TRUE(client::BriefReader().Expand(whole, {}));
+  for (size_t size = 0; size < 60; ++size)
+    EXPECT_FALSE(client::BriefReader().Expand(whole.substr(0, size), {})) << size;
+  size_t refused = 0;
+  for (size_t bit = 0; bit < 8 * whole.size(); ++bit) {
+    std::string damaged = whole;
+    damaged[bit / 8] = static_cast<char>(damaged[bit / 8] ^ 1 << bit % 8);
+    const std::optional<protocol::Packet> packet = client::BriefReader().Expand(damaged, {});
+    packet ? void(client::View().Apply(*packet)) : void(++refused);
+  }
+  EXPECT_GT(refused, 0);
+}
+
+TEST(BriefPacket, TheExampleInTheDocsReadsAsTheySay) {
+  const auto packet = client::BriefReader().Expand("\xe2\xc2\x33\x11\x56\x64\x20"sv, {});
+  ASSERT_TRUE(packet);
+  EXPECT_EQ(packet->ShortDebugString(),
+            "scene: 1 number: 5 answered: 2 ghosts { index: 1 cell { x: 12 y: 5 } }");
+}
 
 TEST_F(GhostTest, NothingIsSentOfWhatAWallOrDistanceHides) {
   for (int y = -2; y <= 2; ++y) Put("wall", Position{2, y});

@@ -1,5 +1,7 @@
 // Script properties in a dungeon: their fields, events and undo.
 
+#include "dungeon/script/engine.h"
+
 #include "tests/dungeon/script/scripted.h"
 
 namespace realmkeep {
@@ -75,12 +77,78 @@ TEST(Compiling, RunsARequiredScriptOnceAndNamesLongPathsWhole) {
               ElementsAre(deep + ":3: late"));
 }
 
-TEST_F(ScriptTest, ADungeonHasNoLuaStateUntilAHandlerIsCalled) {
-  AddScript(*this, "local B = realm.property('Bell') function B:on_message() end");
-  Do([&] { Make({"Bell"}); });
-  EXPECT_EQ(core().script_state, nullptr);
-  Poke("");
-  EXPECT_NE(core().script_state, nullptr);
+TEST(Interpreters, DungeonsTakeTurnsWithOneAndGetASecondOnlyWhileItIsInUse) {
+  const script::Source source{"scripts/a.lua", R"(
+    local Bell = realm.property("Bell", { rings = 0 })
+    function Bell:on_added() self.rings = self.rings + 1 print(self.rings, realm.dungeon()) end)"};
+  const script::Compiled compiled = script::Compile({&source, 1}, StandardProperties());
+  Sandbox first(DungeonId{1}), second(DungeonId{2});
+  // So that the two catalogs number the type differently.
+  second.Define("Anvil");
+  const auto ring = [&](Sandbox& sandbox) {
+    sandbox.Make({"Bell"});
+    return script::Engine::For(sandbox.core(), compiled.program).lua();
+  };
+  for (Sandbox* sandbox : {&first, &second}) sandbox->properties["Bell"] = compiled.properties[0];
+
+  lua_State* shared = nullptr;
+  first.Do([&] { shared = ring(first); });
+  EXPECT_EQ(first.core().script_state, nullptr);
+  second.Do([&] { EXPECT_EQ(ring(second), shared); });
+  first.Do([&] {
+    EXPECT_EQ(ring(first), shared);
+    second.Do([&] { EXPECT_NE(ring(second), shared); });
+  });
+  for (Sandbox* sandbox : {&first, &second})
+    EXPECT_THAT(Take(*sandbox, Output::kPrint), ElementsAre("1 home", "1 home"));
+}
+
+TEST_F(ScriptTest, AFieldWithALongNameIsReadAndWrittenLikeAnyOther) {
+  const std::string name(50, 'n');
+  AddScript(*this, fmt::format(R"(
+    local Long = realm.property("Long", {{ {0} = 1 }})
+    function Long:on_added()
+      self.{0} = self[("n"):rep(50)] + 1
+      print(self.{0}, (pcall(function() return self.{0}x end)))
+    end)",
+                               name));
+  Do([&] { Make({"Long"}); });
+  EXPECT_THAT(Printed(), ElementsAre("2 false"));
+}
+
+TEST_F(ScriptTest, FieldsThatChangeSizeAreUndoneInEveryCallOfAHandler) {
+  AddScript(*this, R"(
+    local Tally = realm.property("Tally", { n = 0, seen = {} })
+    function Tally:on_moved()
+      local before = self.n
+      realm.try(function() self.n = self.n + 1000; self.n = "many"; self.n = 7; error("no") end)
+      assert(self.n == before)
+      self.n = self.n + 40
+      if self.n == 120 and not self.seen[3] then self.seen[3] = true return end
+      self.seen[#self.seen + 1] = self.n
+      print(self.n, self.seen[1], self.seen[3])
+      if self.n > 150 then self.seen[1] = print end
+    end)");
+  GameObject tally;
+  Do([&] { tally = Make({"Tally"}); });
+  for (int x = 1; x <= 5; ++x) Do([&] { tally.Move(At(x)); });
+  EXPECT_THAT(Printed(), ElementsAre("40 40 nil", "80 40 nil"));
+  const Names failures = Failures();
+  EXPECT_THAT(failures,
+              AllOf(testing::SizeIs(2), testing::Each(HasSubstr("Tally.seen: a function"))));
+  const std::string state = Snapshot();
+  Restart();
+  EXPECT_EQ(Snapshot(), state);
+}
+
+TEST_F(ScriptTest, AHandlerGetsAllTheArgumentsThatItTakes) {
+  AddScript(*this, R"(
+    local A, B, C = realm.property("A"), realm.property("B"), realm.property("C")
+    function A:on_moved(...) print(select("#", ...)) end
+    function B:on_moved(mover, from) print(from) end
+    function C:on_moved(mover, from, to, cause) print(to, cause) end)");
+  Do([&] { Make({"A", "B", "C"}).Move(At(1)); });
+  EXPECT_THAT(Printed(), ElementsAre("5", "0,0,0", "1,0,0 rule"));
 }
 
 TEST_F(ScriptTest, FieldsOfEveryKindSurviveARestartAndAJourney) {

@@ -3,6 +3,7 @@
 #include "realm/gateway/gateway.h"
 
 #include <cstdlib>
+#include <deque>
 
 #include "base/net/wire.h"
 #include "client/connection.h"
@@ -54,8 +55,8 @@ class GatewayTest : public testing::Test {
   GatewayTest() { settings_.listen = {.http = "127.0.0.1:0", .udp = "127.0.0.1:0"}; }
 
   absl::Status Open() {
-    RK_ASSIGN_OR_RETURN(gateway_,
-                        Gateway::Start(*realm_, settings_, folder_.path(), players::kCheapHash));
+    RK_ASSIGN_OR_RETURN(gateway_, Gateway::Start(*realm_, settings_, folder_.path(),
+                                                 players::kCheapHash, helpers_));
     return absl::OkStatus();
   }
 
@@ -105,6 +106,7 @@ class GatewayTest : public testing::Test {
     ASSERT_EQ(std::system(command.c_str()), 0);
   }
 
+  Gateway::Helpers helpers_;
   CapturedLog log_;
   trial::ScratchFolder folder_;
   Settings settings_ = players::SmallSettings();
@@ -179,7 +181,85 @@ TEST_P(EitherTransport, WhatIsNotTheProtocolIsToldSoAndCutOff) {
 
 INSTANTIATE_TEST_SUITE_P(Udp, EitherTransport, testing::Bool());
 
-TEST_F(GatewayTest, ABurstOfCommandsIsSlowedAndNoneIsLost) {
+// With true, every socket is on a helper's thread.
+class EitherThread : public GatewayTest, public testing::WithParamInterface<bool> {
+ protected:
+  EitherThread() { helpers_.threads = GetParam() ? 2 : 0; }
+};
+
+INSTANTIATE_TEST_SUITE_P(Helpers, EitherThread, testing::Bool());
+
+TEST_P(EitherThread, SoManyThatItWorksInTicksAreAllAnsweredInOrder) {
+  constexpr size_t kGuests = 2 * limits::kBusyConnections + 8;
+  settings_.limits.connections_per_address = settings_.limits.new_accounts = kGuests;
+  ASSERT_THAT(Open(), IsOk());
+  std::deque<Guest> guests;
+  while (guests.size() < kGuests) {
+    ASSERT_TRUE(Enters(guests.emplace_back(loop_, As(fmt::format("guest{}", guests.size())))))
+        << guests.back().ended;
+  }
+  std::vector<std::string> expected;
+  for (int round = 1; round <= 15; ++round) {
+    expected.push_back(fmt::format("{} That is not here.", round));
+    for (Guest& guest : guests) guest.connection.Command("take", {9999});
+    for (Guest& guest : guests) ASSERT_TRUE(Answers(guest, round));
+  }
+  for (const Guest& guest : guests) EXPECT_EQ(guest.told, expected);
+  // It must end cleanly with all of them connected.
+  gateway_.reset();
+  EXPECT_TRUE(RunUntil([&] { return !guests.back().ended.empty(); }));
+}
+
+TEST_P(EitherThread, ACommandThatFollowsALoginAtOnceWaitsForItsVerdict) {
+  ASSERT_THAT(Open(), IsOk());
+  protocol::ClientMessage login, quit;
+  login.mutable_login()->set_version(protocol::VERSION);
+  login.mutable_login()->set_name("Ann");
+  login.mutable_login()->set_password("secret");
+  login.mutable_login()->set_create(true);
+  quit.mutable_command()->set_number(1);
+  quit.mutable_command()->set_line("quit");
+  EXPECT_THAT(GoodbyeFor({login.SerializeAsString(), quit.SerializeAsString()}),
+              HasSubstr("Goodbye"));
+}
+
+TEST_F(GatewayTest, ClientsOfBothVersionsSeeAndHearTheSame) {
+  ASSERT_THAT(Open(), IsOk());
+  struct Hearer {
+    uint32_t version = 0;
+    std::string words;
+    std::optional<client::Connection> connection;
+  } hearers[2];
+  for (const uint32_t version : {1, 2}) {
+    Hearer& hearer = hearers[version - 1];
+    client::Connection::Options options = As(fmt::format("Ann{}", version));
+    options.newest_version = version;
+    hearer.connection.emplace(
+        loop_, options,
+        client::Connection::Handlers{
+            .on_welcome =
+                [&](const protocol::Welcome& welcome) { hearer.version = welcome.version(); },
+            .on_text = [&](const protocol::Text& text) { hearer.words += text.speech().words(); }});
+    ASSERT_TRUE(RunUntil([&] { return hearer.connection->self() != nullptr; }));
+    EXPECT_EQ(hearer.version, version);
+  }
+  Guest bob(loop_, As("Bob"));
+  ASSERT_TRUE(Enters(bob));
+  bob.connection.Command("say grüß dich");
+  const ObjectId id = client::View::IdOf(*bob.connection.self());
+  std::vector<std::string> seen;
+  for (Hearer& hearer : hearers) {
+    const client::View& view = hearer.connection->view();
+    ASSERT_TRUE(RunUntil([&] { return !hearer.words.empty() && view.Find(id) != nullptr; }));
+    EXPECT_EQ(hearer.words, "grüß dich");
+    protocol::Ghost ghost = *view.Find(id);
+    ghost.clear_index();
+    seen.push_back(ghost.ShortDebugString());
+  }
+  EXPECT_EQ(seen[0], seen[1]);
+}
+
+TEST_P(EitherThread, ABurstOfCommandsIsSlowedAndNoneIsLost) {
   settings_.limits.commands_per_second = 100'000;
   ASSERT_THAT(Open(), IsOk());
   Guest ann(loop_, As("Ann"));
@@ -192,7 +272,7 @@ TEST_F(GatewayTest, ABurstOfCommandsIsSlowedAndNoneIsLost) {
   EXPECT_EQ(ann.told, expected);
 }
 
-TEST_F(GatewayTest, OneThatDoesNotReadIsCutOffAndOthersPlayOn) {
+TEST_P(EitherThread, OneThatDoesNotReadIsCutOffAndOthersPlayOn) {
   settings_.limits.commands_per_second = 100'000;
   ASSERT_THAT(Open(), IsOk());
   Guest ann(loop_, As("Ann")), deaf(loop_, As("Deaf"));
@@ -212,7 +292,7 @@ TEST_F(GatewayTest, OneThatDoesNotReadIsCutOffAndOthersPlayOn) {
   EXPECT_THAT(ann.told, ElementsAre("0 Playing (1): Ann."));
 }
 
-TEST_F(GatewayTest, ConnectionsFromOneAddressAreCounted) {
+TEST_P(EitherThread, ConnectionsFromOneAddressAreCounted) {
   settings_.limits.connections_per_address = 1;
   ASSERT_THAT(Open(), IsOk());
   Guest ann(loop_, As("Ann"));
@@ -261,7 +341,7 @@ TEST_F(GatewayTest, GoingOnOverUdpNeedsNoSecondPlace) {
   EXPECT_FALSE(udp->closed) << udp->goodbye;
 }
 
-TEST_F(GatewayTest, TlsNeedsAFittingKeyAndAClientThatTrustsIt) {
+TEST_P(EitherThread, TlsNeedsAFittingKeyAndAClientThatTrustsIt) {
   MakeCertificate("realm");
   MakeCertificate("other");
   const auto listen = [&](const char* key) {

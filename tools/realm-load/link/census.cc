@@ -67,11 +67,11 @@ absl::Status CountObjects(const SavedRealm& saved, Side side, const std::set<Obj
                           PairCensus& census) {
   return VisitSaved(saved, std::nullopt, [&](const DungeonCore& core) {
     for (Slot slot = 0; slot < core.table.slot_count(); ++slot) {
-      if (!core.table.live(slot) || departed.contains(core.table[slot].id)) continue;
+      if (!core.table.live(slot) || departed.contains(core.table.id(slot))) continue;
       if (const Passport* const passport = core.table.PassportOf(slot)) {
         census.natives[OtherThan(side)].push_back(passport->id);
       } else {
-        census.natives[side].push_back(core.table[slot].id);
+        census.natives[side].push_back(core.table.id(slot));
       }
     }
   });

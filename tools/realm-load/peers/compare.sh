@@ -6,7 +6,7 @@ shopt -s inherit_errexit
 cd -P "$(dirname "${BASH_SOURCE[0]}")/../../.."
 source third_party/toolchain.sh
 
-readonly workloads=(wander wander-10x wander-lua hop transfer cores)
+readonly workloads=(wander wander-10x wander-lua hop transfer cores players)
 readonly peers=tools/realm-load/peers built=build/peers load=build/bin/realm-load
 
 # compile NAME FLAG...
@@ -31,6 +31,17 @@ prepare_actors() {
   erlc -o "$built" "$peers/hop.erl"
 }
 
+prepare_colyseus() {
+  mkdir -p "$built/colyseus"
+  cp "$peers"/colyseus/* "$built/colyseus"
+  npm --prefix "$built/colyseus" install --silent --ignore-scripts --no-package-lock >&2
+}
+
+per_processor_second() {
+  "$@" --bots 400 --seconds 10 | jq --compact-output \
+    '{rate: (.answers_per_s / .daemon_cores_busy), bytes: .bytes_per_player_s, p99: .latency_p99_ms}'
+}
+
 # against_entt SIDE WANDERERS ROUNDS
 against_entt() {
   "$built/wander_entt" "$@"
@@ -53,6 +64,10 @@ pair() {
       ;;
     transfer) "$load" transfer --json | jq --compact-output '{bare_per_s}, {transfers_per_s}' ;;
     cores) for cores in 0 0,1; do taskset -c "$cores" "$load" wander --dungeons 8 --json; done ;;
+    players)
+      per_processor_second node "$built/colyseus/bots.mjs"
+      per_processor_second "$load" players --json
+      ;;
   esac
 }
 
@@ -60,7 +75,8 @@ pair() {
 ratio_of_pair() {
   pair "$1" | jq --slurp '
     if (map(.checksum) | unique | length) > 1 then error("the checksums differ") else . end
-    | map(first(.[])) | {ours: last, theirs: (.[:-1] | max)} | .ratio = .ours / .theirs'
+    | {ours: first(last[]), theirs: (.[:-1] | map(first(.[])) | max)} as $rates
+    | $rates + {ratio: ($rates.ours / $rates.theirs), bytes: map(.bytes), p99: last.p99}'
 }
 
 (($# > 0)) || set -- "${workloads[@]}"
@@ -75,9 +91,12 @@ for workload; do
     wander-lua) install_packages peers >&2 ;;
     wander*) prepare_entt ;;
     hop) prepare_actors ;;
+    players) prepare_colyseus ;;
   esac
   for _ in 1 2 3 4 5; do ratio_of_pair "$workload"; done | jq --slurp --raw-output --arg name "$workload" '
     def short: . * 100 | round / 100;
     sort_by(.ratio) | "\($name): \(.[2].ratio | short) times (\(.[0].ratio | short) to \(.[4].ratio | short));"
-      + " \(.[2].ours | round) against \(.[2].theirs | round) a second"'
+      + " \(.[2].ours | round) against \(.[2].theirs | round) a second"
+      + if .[2].p99 then "; \(.[2].bytes[1] | round) against \(.[2].bytes[0] | round) bytes a second for each"
+        + " player; p99 at worst \(map(.p99) | max) ms" else "" end'
 done
