@@ -3,6 +3,7 @@
 #include <absl/cleanup/cleanup.h>
 
 #include <stdexcept>
+#include <thread>
 
 #include "task/owning_queue.h"
 
@@ -24,7 +25,13 @@ std::unique_ptr<InterpreterPool::Entry> InterpreterPool::Borrow() {
   const absl::Cleanup done = [&] {
     if (leads) is_growing_ = false;
   };
-  const auto is_needless = [&] { return !leads && (returned = idle_->Pop()) != nullptr; };
+  const auto is_needless = [&] {
+    if (leads) return false;
+    // Most likely a borrower has been interrupted, and needs only a moment of this core.
+    std::this_thread::yield();
+    return (returned = idle_->Pop()) != nullptr;
+  };
+  if (is_needless()) return returned;
   // The compiler has seen this end, so a slower moment must not fail it now.
   constexpr Budget kAmple{2 * limits::kMaxScriptSteps, std::chrono::minutes(1)};
   auto fresh = std::make_unique<Entry>(program_);

@@ -8,6 +8,7 @@
 #include "dungeon/save/environment_codec.h"
 #include "realm/control/cluster.h"
 #include "realm/control/rebuild_summary.h"
+#include "realm/control/tidy_heap.h"
 #include "realm/store/saved_realm.h"
 
 namespace realmkeep {
@@ -56,7 +57,11 @@ absl::Status Rebuilder::Begin(const Job& job) {
   RK_ASSIGN_OR_RETURN(*rebuild.mutable_built(), life_cycle_.BuildOf(*member));
   DescribePlan(*parts_.realm.catalog(), plan, *rebuild.mutable_wanted());
 
-  const auto end = [this, job, id = IdOf(record), source = plan.source](const absl::Status& how) {
+  constexpr int kManyRows = 50'000;
+  const bool is_large = rebuild.built().spec_size() + rebuild.wanted().spec_size() >= kManyRows;
+  const auto end = [this, job, is_large, id = IdOf(record),
+                    source = plan.source](const absl::Status& how) {
+    if (is_large) TidyHeapSoon(agenda_);
     End(job, id, source, how);
   };
   const auto on_applied = [job, end, pin](const Reply::Result& result) {

@@ -8,9 +8,12 @@
 #include "base/log.h"
 #include "proto/serialized.h"
 #include "realm/control/prototype_use.h"
+#include "realm/control/tidy_heap.h"
 
 namespace realmkeep {
 namespace {
+
+constexpr size_t kManyTypes = 200;
 
 // The numbers of those that can be spawned, rising.
 std::vector<uint32_t> AuthoredPrototypes(const Catalog& catalog) {
@@ -87,11 +90,14 @@ absl::Status Reloader::Publish(const std::shared_ptr<const Catalog>& next,
   life_cycle_.CreateServices();
 
   const Job job = TakeJob();
+  std::function<void()> tidy;
+  if (next->types().size() >= kManyTypes) tidy = agenda_.Here([this] { TidyHeapSoon(agenda_); });
   // It holds the old catalog so that no dungeon has to spend its time on freeing that.
-  const auto finish = std::make_shared<std::function<void()>>([job,
+  const auto finish = std::make_shared<std::function<void()>>([job, tidy,
                                                                previous = std::move(previous)] {
     Log(Severity::kInfo, "reloaded scripts and prototypes in {} dungeons", job.report->dungeons);
     job.done(absl::OkStatus());
+    if (tidy) tidy();
   });
   // Dungeons count it down as they answer, which may be before they have all been counted.
   const auto behind = std::make_shared<std::atomic<int64_t>>(0);
