@@ -2,7 +2,7 @@
 
 import { create, fromBinary, mergeFromBinary } from "@bufbuild/protobuf";
 import * as wire from "../generated/proto/protocol_pb.js";
-import { Value_CellSchema } from "../generated/proto/value_pb.js";
+import { type Value_Cell, Value_CellSchema } from "../generated/proto/value_pb.js";
 import { BitReader } from "./bits.js";
 import type { Cell } from "./cell.js";
 
@@ -23,7 +23,7 @@ const lookBits = 8;
 const idBytesInLook = 10;
 const serialBytes = 6;
 
-function cellAt({ x, y, z }: Cell, east: number, south: number) {
+function cellAt({ x, y, z }: Cell, east: number, south: number): Value_Cell {
   return create(Value_CellSchema, { x: x + east, y: y + south, z });
 }
 
