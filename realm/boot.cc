@@ -90,7 +90,7 @@ class Boot {
     boot.set_boot(node_.boot);
     const proto::Catalog* before = saved_.catalog();
     if (before == nullptr || before->revision() != realm_.catalog()->revision()) {
-      boot.set_catalog(realm_.catalog()->Serialize());
+      boot.set_catalog(*realm_.catalog()->serialized());
     }
     node_.journal.Append({.realm_commit = Serialized(boot), .first = before == nullptr});
     registrar_->AdoptRecordsOf(saved_.realm());

@@ -24,7 +24,10 @@ struct RealmSetup {
   // Seeds the randomness of new dungeons.
   uint64_t seed = 0;
   Duration save_interval = std::chrono::seconds(1);
+  // See Node::memory.
   size_t memory_bytes = SIZE_MAX / 2;
+  size_t flight_memory_bytes = SIZE_MAX / 2;
+  size_t bytes_per_dungeon = 0;
   // For boot and compaction. With one, a simulation stays repeatable.
   int threads = 1;
   // A simulation shrinks these, to reach them often.

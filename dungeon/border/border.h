@@ -14,6 +14,7 @@
 #include "dungeon/border/voice.h"
 #include "dungeon/calendar.h"
 #include "dungeon/destination.h"
+#include "dungeon/objects/object_table.h"
 
 namespace realmkeep {
 
@@ -112,6 +113,9 @@ class Border {
 
   // Whether the realm has the memory for about so many more bytes here. If so, they count as taken.
   virtual absl::Status TakeMemory(size_t /*bytes*/) { return absl::OkStatus(); }
+  // A traveller's memory changes hands. It is here, with all that it holds, during either call.
+  virtual void NoteArrival(Slot /*root*/) {}
+  virtual void NoteDeparture(Slot /*root*/) {}
 
   virtual void Show(const Output& /*output*/) {}
   virtual void Record(TraceEvent&& /*event*/) {}

@@ -9,26 +9,33 @@ namespace {
 // A message takes about so much more in memory than when it is serialized.
 constexpr size_t kBytesPerMessage = 128;
 
-size_t BytesOf(const OwnState& own) {
-  size_t bytes = sizeof own + own.properties.size() * sizeof(PropertyState);
-  for (const PropertyState& property : own.properties) {
-    if (property.own != nullptr) bytes += kBytesPerMessage + property.own->ByteSizeLong();
-  }
-  for (const Timer& timer : own.timers) bytes += sizeof timer + timer.name.size();
-  if (own.stores == nullptr) return bytes;
-  for (const auto& [name, store] : *own.stores) bytes += store.bytes();
-  return bytes;
-}
-
 }  // namespace
+
+// Objects that share a state share its overhead. Its contents count for each, as each is saved with
+// them, and has its own once it travels.
+size_t WeighState(const ObjectTable& table, Slot slot) {
+  const OwnStatePtr& own = table[slot].own;
+  if (own == nullptr) return 0;
+  size_t overhead = sizeof(OwnState) + own->properties.size() * sizeof(PropertyState);
+  size_t contents = 0;
+  for (const PropertyState& property : own->properties) {
+    if (property.own == nullptr) continue;
+    overhead += kBytesPerMessage;
+    contents += property.own->ByteSizeLong();
+  }
+  for (const Timer& timer : own->timers) contents += sizeof timer + timer.name.size();
+  if (own->stores != nullptr) {
+    for (const auto& [name, store] : *own->stores) contents += store.bytes();
+  }
+  return overhead / own.holders() + contents;
+}
 
 Weight Weigh(const ObjectTable& table) {
   Weight weight;
   std::vector<size_t> by_prototype(table.catalog().size());
   for (Slot slot = 0; slot < table.slot_count(); ++slot) {
     if (!table.live(slot)) continue;
-    const OwnStatePtr& own = table[slot].own;
-    const size_t bytes = own != nullptr ? BytesOf(*own.get()) / own.holders() : 0;
+    const size_t bytes = WeighState(table, slot);
     weight.state_bytes += bytes;
     by_prototype[table[slot].prototype] += kBytesPerObject + bytes;
   }

@@ -19,6 +19,9 @@ struct Weight {
   std::string_view heaviest;
 };
 
+// What one object has of its own.
+size_t WeighState(const ObjectTable& table, Slot slot);
+
 // It visits every object.
 Weight Weigh(const ObjectTable& table);
 

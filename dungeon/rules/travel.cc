@@ -233,6 +233,7 @@ absl::Status Travel::Leave(Slot slot, const Intent& intent) {
   } else {
     Chronicle(TraceEvent::kParked, core_.Handle(slot));
   }
+  core_.border.NoteDeparture(slot);
   core_.funnel.Destroy(slot);
   return absl::OkStatus();
 }
@@ -258,6 +259,7 @@ absl::StatusOr<size_t> Travel::Arrive(const proto::Blueprint& blueprint, const T
                       Materialize(core_.table, core_.funnel, blueprint, time, wanted));
   const Slot root = slots.front();
   const GameObject traveller = core_.Handle(root);
+  core_.border.NoteArrival(root);
 
   Location location;
   const bool fits = holder && Locate(core_, Place::Inside(holder), core_.tree.HeightOf(root),

@@ -68,6 +68,7 @@ absl::StatusOr<std::shared_ptr<const Catalog>> Catalog::Create(
     }
   }
   if (saved == nullptr || catalog->Serialize() != Serialized(*saved)) ++catalog->revision_;
+  catalog->serialized_ = std::make_shared<const std::string>(catalog->Serialize());
   return catalog;
 }
 

@@ -80,10 +80,11 @@ class Catalog {
   // Higher than that of `saved` exactly if anything differs from it.
   uint32_t revision() const { return revision_; }
 
-  // A serialized proto::Catalog.
-  std::string Serialize() const;
+  // A serialized proto::Catalog. It may outlast this one, which is far larger.
+  const std::shared_ptr<const std::string>& serialized() const { return serialized_; }
 
  private:
+  std::string Serialize() const;
   absl::Status Recall(const proto::Catalog& saved);
   absl::Status Author(PrototypeSpec spec, Prototype& prototype) const;
 
@@ -93,6 +94,7 @@ class Catalog {
   absl::flat_hash_map<std::string_view, const Prototype*> authored_;
   Logic logic_;
   uint32_t revision_ = 0;
+  std::shared_ptr<const std::string> serialized_;
 };
 
 }  // namespace realmkeep

@@ -69,7 +69,7 @@ absl::StatusOr<std::unique_ptr<RealmCore>> JoinRealm(
   RK_RETURN_IF_ERROR(journal.Start());
   if (life->is_founder) {
     proto::RealmCommit commit;
-    commit.set_catalog(realm->state.catalog()->Serialize());
+    commit.set_catalog(*realm->state.catalog()->serialized());
     commit.set_sources(sources);
     commit.set_edition(++realm->state.edition);
     journal.Append({.realm_commit = Serialized(commit), .first = saved.catalog() == nullptr});

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "base/memory_budget.h"
 #include "dungeon/schema/plan.h"
 #include "proto/commit.pb.h"
-#include "realm/control/memory_budget.h"
 #include "realm/control/realm_state.h"
 #include "realm/directory/directory_editor.h"
 #include "realm/store/journal.h"

@@ -50,7 +50,7 @@ absl::Status Reloader::Read() {
   if (!parts_.read_catalog) return Refused("this realm has no files to reload");
   const std::shared_ptr<const Catalog> present = parts_.realm.catalog();
   proto::Catalog saved;
-  RK_CHECK(saved.ParseFromString(present->Serialize()));
+  RK_CHECK(saved.ParseFromString(*present->serialized()));
   RK_ASSIGN_OR_RETURN(CatalogReading reading, parts_.read_catalog(parts_.realm, saved));
   const std::shared_ptr<const Catalog> next = std::move(reading.catalog);
 
@@ -83,7 +83,7 @@ absl::Status Reloader::Publish(const std::shared_ptr<const Catalog>& next,
       commit.set_sources(sources);
       commit.set_edition(++parts_.realm.edition);
     }
-    commit.set_catalog(next->Serialize());
+    commit.set_catalog(*next->serialized());
     parts_.journal.Append({.realm_commit = Serialized(commit)});
   }
   parts_.realm.editions.Publish(next);

@@ -50,6 +50,20 @@ absl::Status AwaitDurable(RealmCore& realm) {
   return absl::OkStatus();
 }
 
+// The rest is for saving and compaction, which hold copies of objects, and for players.
+void ShareOutMemory(const Settings& settings, RealmSetup& setup) {
+  const size_t usable = UsableMemoryBytes();
+  const size_t wanted = static_cast<size_t>(settings.limits.memory_mb) << 20;
+  if (wanted > usable) {
+    Log(Severity::kWarning, "limits.memory_mb is {}, but this process can have only {} MiB",
+        settings.limits.memory_mb, usable >> 20);
+  }
+  setup.memory_bytes = wanted != 0 ? wanted : usable / 3;
+  setup.flight_memory_bytes = usable / 12;
+  if (settings.threading == Settings::Threading::kDedicated)
+    setup.bytes_per_dungeon = UsableBytesPerThread();
+}
+
 }  // namespace
 
 absl::StatusOr<OpenedWorld> OpenWorld(const fs::path& directory, const PropertyRegistry& properties,
@@ -96,11 +110,7 @@ RealmSetup MakeSetup(const fs::path& directory, const Settings& settings) {
   std::random_device entropy;
   setup.seed = uint64_t{entropy()} << 32 | entropy();
   setup.save_interval = settings.save_interval;
-  // Saving and compaction hold copies of objects, and players and the journal need room too.
-  constexpr size_t kSharesOfMemory = 3;
-  setup.memory_bytes = settings.limits.memory_mb != 0
-                           ? static_cast<size_t>(settings.limits.memory_mb) << 20
-                           : UsableMemoryBytes() / kSharesOfMemory;
+  ShareOutMemory(settings, setup);
   setup.calendar = settings.calendar;
   setup.reports_events = !settings.bridge_connect.empty();
   setup.keeps_traces = settings.trace_days > 0 && settings.trace_entries > 0;

@@ -1,9 +1,11 @@
 #include "realm/daemon/usable_memory.h"
 
+#include <pthread.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdint>
 #include <filesystem>
 #include <fstream>
 #include <string>
@@ -29,15 +31,31 @@ void ObeyControlGroups(size_t& bytes) {
   }
 }
 
-}  // namespace
-
-size_t UsableMemoryBytes() {
-  size_t bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGE_SIZE);
+size_t ResourceLimit() {
+  size_t bytes = SIZE_MAX;
   for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
     if (rlimit limit{}; getrlimit(resource, &limit) == 0)
       bytes = std::min<size_t>(bytes, limit.rlim_cur);
   }
+  return bytes;
+}
+
+}  // namespace
+
+size_t UsableMemoryBytes() {
+  size_t bytes =
+      std::min<size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGE_SIZE), ResourceLimit());
   ObeyControlGroups(bytes);
+  return bytes;
+}
+
+size_t UsableBytesPerThread() {
+  if (ResourceLimit() > UsableMemoryBytes()) return 0;
+  size_t bytes = 0;
+  pthread_attr_t defaults;
+  pthread_attr_init(&defaults);
+  pthread_attr_getstacksize(&defaults, &bytes);
+  pthread_attr_destroy(&defaults);
   return bytes;
 }
 

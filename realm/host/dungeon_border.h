@@ -55,6 +55,8 @@ class DungeonBorder final : public Border, public LetterDesk::Recipients {
   absl::Status TakeMemory(size_t bytes) override {
     return dungeon_.memory.Take(bytes, dungeon_.now());
   }
+  void NoteArrival(Slot root) override { dungeon_.memory.OnArrival(root); }
+  void NoteDeparture(Slot root) override { dungeon_.memory.OnDeparture(root); }
   void Show(const Output& output) override;
   void Record(TraceEvent&& event) override;
   std::optional<AccountEntry> FindAccount(std::string_view name) const override {

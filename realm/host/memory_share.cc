@@ -1,6 +1,7 @@
 #include "realm/host/memory_share.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/limits.h"
 #include "base/log.h"
@@ -22,11 +23,13 @@ Duration PauseAfterCounting(size_t objects) {
 }  // namespace
 
 size_t MemoryShare::held() const {
-  return core_.object_count() * kBytesPerObject + state_bytes_ + taken_;
+  return base_bytes_ + core_.object_count() * kBytesPerObject + state_bytes_ + taken_;
 }
 
 bool MemoryShare::is_far_out() const {
-  return taken_ + committed_ > std::max(kMebibyte, (held() - taken_) / 4);
+  constexpr size_t kFewObjects = 256;
+  return taken_ + committed_ > std::max(kMebibyte, (held() - taken_) / 4) ||
+         core_.object_count() > counted_objects_ + std::max(kFewObjects, counted_objects_ / 4);
 }
 
 absl::Status MemoryShare::Take(size_t bytes, Time now) {
@@ -36,9 +39,11 @@ absl::Status MemoryShare::Take(size_t bytes, Time now) {
   } else {
     if (!ceiling_) {
       Recount(now);
-      ceiling_ = held() + limits::kMemoryAllowanceBytes;
+      ceiling_ = static_cast<int64_t>(held() + limits::kMemoryAllowanceBytes);
     }
-    const auto fits = [&] { return held() + bytes <= *ceiling_ || budget_.HasRoomFor(bytes); };
+    const auto fits = [&] {
+      return std::cmp_less_equal(held() + bytes, *ceiling_) || budget_.HasRoomFor(bytes);
+    };
     const bool may_count = taken_ > limits::kMemoryAllowanceBytes / 2 ||
                            now >= counted_at_ + PauseAfterCounting(core_.object_count());
     if (!fits() && may_count) Recount(now);
@@ -49,6 +54,24 @@ absl::Status MemoryShare::Take(size_t bytes, Time now) {
   return absl::OkStatus();
 }
 
+void MemoryShare::OnArrival(Slot root) {
+  if (!ceiling_) return;
+  core_.tree.Walk(root, [&](Slot slot, int /*depth*/) {
+    const size_t bytes = WeighState(core_.table, slot);
+    state_bytes_ += bytes;
+    *ceiling_ += static_cast<int64_t>(kBytesPerObject + bytes);
+  });
+}
+
+void MemoryShare::OnDeparture(Slot root) {
+  if (!ceiling_) return;
+  core_.tree.Walk(root, [&](Slot slot, int /*depth*/) {
+    const size_t bytes = WeighState(core_.table, slot);
+    state_bytes_ -= std::min(bytes, state_bytes_);
+    *ceiling_ -= static_cast<int64_t>(kBytesPerObject + bytes);
+  });
+}
+
 // The refusal has no figures, which a script could keep, and another run would not repeat.
 absl::Status MemoryShare::Refuse(Time now) {
   if (now >= next_warning_) {
@@ -56,8 +79,8 @@ absl::Status MemoryShare::Refuse(Time now) {
     Log(Severity::kWarning,
         "{}: it may grow no further, as the realm has used up its memory budget of {} MiB; it "
         "holds {:.1f} MiB (objects: {}), most of that in the prototype \"{}\"",
-        core_.name(), budget_.most_bytes() / kMebibyte, static_cast<double>(held()) / kMebibyte,
-        core_.object_count(), heaviest_);
+        core_.name(), budget_.most_bytes() / kMebibyte,
+        static_cast<double>(held() - base_bytes_) / kMebibyte, core_.object_count(), heaviest_);
   }
   return Refused(
       "{} may grow no further: the realm has used up its memory budget, limits.memory_mb",
@@ -68,6 +91,7 @@ void MemoryShare::Recount(Time now) {
   const Weight weight = Weigh(core_.table);
   state_bytes_ = weight.state_bytes;
   heaviest_ = weight.heaviest;
+  counted_objects_ = core_.object_count();
   taken_ = committed_ = 0;
   counted_at_ = now;
   Report();
@@ -88,8 +112,8 @@ Time MemoryShare::Tend(Time now) {
 
 void MemoryShare::Report() {
   const size_t share = held();
-  if (std::max(share, reported_) - std::min(share, reported_) >= kLeastReported)
-    budget_.Replace(std::exchange(reported_, share), share);
+  if (std::max(share, claim_.bytes()) - std::min(share, claim_.bytes()) >= kLeastReported)
+    claim_.Resize(share);
 }
 
 }  // namespace realmkeep

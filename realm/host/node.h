@@ -6,8 +6,8 @@
 #include <optional>
 #include <string>
 
+#include "base/memory_budget.h"
 #include "dungeon/border/border.h"
-#include "realm/control/memory_budget.h"
 #include "realm/host/lobby_line.h"
 #include "realm/recorder/flight_archive.h"
 #include "realm/recorder/flight_settings.h"
@@ -57,8 +57,12 @@ struct Node {
 
   // Nothing if the flight recorder is off.
   const std::optional<FlightSettings> flight;
+  // What a dungeon takes of `memory` before it has any objects.
+  const size_t bytes_per_dungeon;
 
+  // For objects, and for the tapes of flight recorders.
   MemoryBudget memory;
+  MemoryBudget flight_memory;
   Journal journal;
   Telemetry telemetry;
   OutputLog output_log;

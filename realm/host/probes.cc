@@ -22,7 +22,8 @@ void SetCost(std::string name, const Profile::Cost& cost, proto::admin::ProfileR
 
 void Probes::StartFlightRecorder() {
   if (node_.flight)
-    dungeon_.recorder = std::make_unique<Recorder>(dungeon_.core, dungeon_.time, node_.flight);
+    dungeon_.recorder =
+        std::make_unique<Recorder>(dungeon_.core, dungeon_.time, node_.flight, node_.flight_memory);
 }
 
 void Probes::Record(const proto::admin::RecordRequest& request, Reply reply) {
@@ -51,7 +52,8 @@ void Probes::Record(const proto::admin::RecordRequest& request, Reply reply) {
 absl::StatusOr<std::shared_ptr<Tape>> Probes::TapeFor(const proto::admin::RecordRequest& request) {
   std::unique_ptr<Recorder>& recorder = dungeon_.recorder;
   if (recorder == nullptr)
-    recorder = std::make_unique<Recorder>(dungeon_.core, dungeon_.time, std::nullopt);
+    recorder =
+        std::make_unique<Recorder>(dungeon_.core, dungeon_.time, std::nullopt, node_.flight_memory);
   return request.has_last() ? recorder->FlightTape(dungeon_.now())
                             : recorder->BeginTape(dungeon_.now());
 }

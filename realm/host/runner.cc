@@ -29,7 +29,7 @@ DungeonRunner::DungeonRunner(Node& node, RealmState& realm, const proto::Dungeon
                .clock = TurnClock(*node.clock),
                .core = DungeonCore({IdOf(record), record.name(), node.boot, record.is_private()},
                                    edition->catalog, recorded_border_),
-               .memory = MemoryShare(dungeon_.core, node.memory),
+               .memory = MemoryShare(dungeon_.core, node.memory, node.bytes_per_dungeon),
                .gauges = std::move(stay.gauges),
                .epoch = stay.epoch},
       post_(dungeon_.port, *realm.directory, node.post_room),

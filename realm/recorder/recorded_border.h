@@ -48,6 +48,8 @@ class RecordedBorder final : public Border {
   absl::Status TakeMemory(size_t bytes) override {
     return Noted(Answer::MEMORY, real_.TakeMemory(bytes));
   }
+  void NoteArrival(Slot root) override { real_.NoteArrival(root); }
+  void NoteDeparture(Slot root) override { real_.NoteDeparture(root); }
   bool Claim(ObjectId id) override {
     return Noted(Answer::CLAIM, real_.Claim(id) ? absl::OkStatus() : Refused("it is taken")).ok();
   }

@@ -1,11 +1,13 @@
 #include "realm/recorder/recorder.h"
 
+#include "dungeon/objects/weight.h"
 #include "dungeon/save/commit.h"
 
 namespace realmkeep {
 
-Recorder::Recorder(DungeonCore& core, const TimeBase& time, std::optional<FlightSettings> flight)
-    : core_(core), time_(time), flight_(flight) {
+Recorder::Recorder(DungeonCore& core, const TimeBase& time, std::optional<FlightSettings> flight,
+                   MemoryBudget& flight_memory)
+    : core_(core), time_(time), flight_(flight), flight_memory_(flight_memory) {
   piece_.add_activations();
   core_.umpire = this;
   core_.funnel.TrackChanges(true);
@@ -32,17 +34,35 @@ absl::StatusOr<std::shared_ptr<Tape>> Recorder::FlightTape(Time now) {
   return older_ != nullptr ? older_ : newer_;
 }
 
+size_t Recorder::flight_bytes() const {
+  return (older_ != nullptr ? older_->held_bytes() : 0) +
+         (newer_ != nullptr ? newer_->held_bytes() : 0);
+}
+
+absl::StatusOr<std::shared_ptr<Tape>> Recorder::BeginFlightTape(Time now) {
+  if (core_.object_count() > limits::kMaxFlightObjects) {
+    return Refused("{} is past the flight recorder's limit of {} objects", core_.name(),
+                   limits::kMaxFlightObjects);
+  }
+  // While it is made, a snapshot is there as messages and as bytes.
+  constexpr size_t kCopies = 3;
+  const size_t weight = core_.object_count() * kBytesPerObject + Weigh(core_.table).state_bytes;
+  if (!flight_memory_.TryResize(flight_bytes() + kCopies * weight)) {
+    return Refused("{} has no flight recorder for now, as the memory for those is used up",
+                   core_.name());
+  }
+  return BeginTape(now);
+}
+
 void Recorder::TurnFlightTapes(Time now) {
-  absl::StatusOr<std::shared_ptr<Tape>> next =
-      Refused("{} is past the flight recorder's limit of {} objects", core_.name(),
-              limits::kMaxFlightObjects);
   older_ = std::exchange(newer_, nullptr);
-  if (core_.object_count() <= limits::kMaxFlightObjects) next = BeginTape(now);
+  const absl::StatusOr<std::shared_ptr<Tape>> next = BeginFlightTape(now);
   if (next.ok()) newer_ = *next;
   // One activation may have been larger than all that is to be kept.
   const bool is_spoilt =
       older_ != nullptr && (older_->is_full() || older_->activation_bytes() > flight_->bytes);
   if (is_spoilt || !next.ok()) older_ = nullptr;
+  flight_memory_.Resize(flight_bytes());
   if (!next.ok() && flight_trouble_.ok()) core_.Warn(MessageOf(next.status()));
   flight_trouble_ = next.status();
   retry_flight_at_ = next.ok() ? Time::min() : now + flight_->span;
@@ -97,8 +117,7 @@ void Recorder::Write(Time now) {
   if (core_.has_spectators) entry.set_has_spectators(true);
   entry.set_hash(last_hash_);
   RK_CHECK(piece_.SerializeToString(&piece_bytes_));
-  const std::shared_ptr<const Catalog> edition =
-      entry.trigger().has_reload() ? core_.catalog : nullptr;
+  const Catalog* const edition = entry.trigger().has_reload() ? core_.catalog.get() : nullptr;
   entry.Clear();
   std::erase_if(tapes_, [&](const std::weak_ptr<Tape>& held) {
     const std::shared_ptr<Tape> tape = held.lock();
@@ -113,7 +132,10 @@ void Recorder::Write(Time now) {
   const size_t bytes = newer_->activation_bytes();
   const bool is_old = now - newer_->began() >= flight_->span &&
                       bytes * kSnapshotBytesPerByte >= newer_->snapshot_bytes();
-  if (is_old || bytes >= flight_->bytes / 2 || newer_->is_full()) TurnFlightTapes(now);
+  const bool has_room =
+      flight_bytes() == flight_memory_.bytes() || flight_memory_.TryResize(flight_bytes());
+  if (!has_room) older_ = newer_ = nullptr;
+  if (!has_room || is_old || bytes >= flight_->bytes / 2 || newer_->is_full()) TurnFlightTapes(now);
 }
 
 proto::Answer* Recorder::Answer(Question question, bool is_usual) {

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "base/memory_budget.h"
 #include "dungeon/border/umpire.h"
 #include "dungeon/save/state_hash.h"
 #include "realm/recorder/answers.h"
@@ -22,7 +23,9 @@ namespace realmkeep {
 // and another begins. So there is always one that reaches far enough back.
 class Recorder final : private Umpire {
  public:
-  Recorder(DungeonCore& core, const TimeBase& time, std::optional<FlightSettings> flight);
+  // The flight recorders of a node share `flight_memory`.
+  Recorder(DungeonCore& core, const TimeBase& time, std::optional<FlightSettings> flight,
+           MemoryBudget& flight_memory);
   Recorder(const Recorder&) = delete;
   Recorder& operator=(const Recorder&) = delete;
   ~Recorder();
@@ -59,6 +62,8 @@ class Recorder final : private Umpire {
   void FindChanges();
   void Write(Time now);
   void TurnFlightTapes(Time now);
+  absl::StatusOr<std::shared_ptr<Tape>> BeginFlightTape(Time now);
+  size_t flight_bytes() const;
   proto::Activation& activation() { return *piece_.mutable_activations(0); }
 
   DungeonCore& core_;
@@ -68,6 +73,7 @@ class Recorder final : private Umpire {
   std::vector<std::weak_ptr<Tape>> tapes_;
   std::shared_ptr<Tape> older_;
   std::shared_ptr<Tape> newer_;
+  MemoryBudget::Claim flight_memory_;
   // Why there are neither, and when to try again.
   absl::Status flight_trouble_;
   Time retry_flight_at_ = Time::min();

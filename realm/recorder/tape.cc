@@ -38,28 +38,27 @@ absl::StatusOr<std::shared_ptr<Tape>> Tape::Begin(const DungeonCore& core, const
   tape->began_ = now;
   tape->bytes_ = Serialized(head);
   tape->snapshot_bytes_ = tape->bytes_.size();
-  tape->editions_ = {core.catalog};
+  tape->editions_.emplace_back(*core.catalog);
   return tape;
 }
 
-void Tape::Add(std::string_view piece, const std::shared_ptr<const Catalog>& edition) {
-  const std::string* const sources = edition != nullptr ? edition->logic().sources.get() : nullptr;
-  const size_t bytes = piece.size() + (sources != nullptr ? sources->size() : 0);
+void Tape::Add(std::string_view piece, const Catalog* edition) {
+  const size_t bytes = piece.size() + (edition != nullptr ? Edition(*edition).bytes() : 0);
   is_full_ |= activation_bytes_ + bytes > limits::kMaxRecordedActivationBytes;
   if (is_full_) return;
   bytes_ += piece;
   activation_bytes_ += bytes;
   ++activations_;
-  if (edition != nullptr) editions_.push_back(edition);
+  if (edition != nullptr) editions_.emplace_back(*edition);
 }
 
 proto::admin::RecordReply Tape::Copy(Time now) const {
   proto::Recording tail;
   tail.set_ended_us((now - zero_).count());
-  for (const std::shared_ptr<const Catalog>& catalog : editions_) {
+  for (const auto& [catalog, sources] : editions_) {
     proto::Recording::Edition& edition = *tail.add_editions();
-    edition.set_catalog(catalog->Serialize());
-    if (catalog->logic().sources != nullptr) edition.set_sources(*catalog->logic().sources);
+    edition.set_catalog(*catalog);
+    if (sources != nullptr) edition.set_sources(*sources);
   }
   proto::admin::RecordReply copy;
   copy.set_recording(bytes_ + Serialized(tail));

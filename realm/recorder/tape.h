@@ -21,22 +21,32 @@ class Tape {
 
   // `piece` is a serialized Recording of one activation, and `edition` is null unless that is a
   // reload. A tape that would pass limits::kMaxRecordedActivationBytes becomes full instead.
-  void Add(std::string_view piece, const std::shared_ptr<const Catalog>& edition);
+  void Add(std::string_view piece, const Catalog* edition);
   bool is_full() const { return is_full_; }
 
   Time began() const { return began_; }
   size_t snapshot_bytes() const { return snapshot_bytes_; }
   size_t activation_bytes() const { return activation_bytes_; }
+  size_t held_bytes() const { return bytes_.capacity(); }
 
   // All that it has so far.
   proto::admin::RecordReply Copy(Time now) const;
 
  private:
+  // Every dungeon has the same, so all tapes share them.
+  struct Edition {
+    explicit Edition(const Catalog& from)
+        : catalog(from.serialized()), sources(from.logic().sources) {}
+    size_t bytes() const { return catalog->size() + (sources != nullptr ? sources->size() : 0); }
+
+    std::shared_ptr<const std::string> catalog;
+    std::shared_ptr<const std::string> sources;
+  };
+
   Time zero_;
   Time began_;
   std::string bytes_;
-  // Every dungeon has the same, so they become bytes only for a copy.
-  std::vector<std::shared_ptr<const Catalog>> editions_;
+  std::vector<Edition> editions_;
   size_t snapshot_bytes_ = 0;
   size_t activation_bytes_ = 0;
   uint64_t activations_ = 0;

@@ -123,7 +123,7 @@ absl::Status CheckIsSame(const Catalog& catalog, const proto::Catalog& saved,
                          std::string_view owner) {
   if (catalog.revision() == saved.revision()) return absl::OkStatus();
   proto::Catalog own;
-  RK_CHECK(own.ParseFromString(catalog.Serialize()));
+  RK_CHECK(own.ParseFromString(*catalog.serialized()));
   const auto first_difference = [](const auto& mine, const auto& theirs) {
     for (int i = 0; i < mine.size(); ++i) {
       if (i >= theirs.size() || Serialized(mine[i]) != Serialized(theirs[i])) return mine[i].name();

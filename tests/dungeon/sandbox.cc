@@ -36,7 +36,7 @@ DungeonCore& Sandbox::core() {
 void Sandbox::Boot() {
   proto::Catalog saved;
   const proto::Catalog* past = core_ != nullptr ? &saved : nullptr;
-  if (past != nullptr) RK_CHECK(saved.ParseFromString(core_->catalog->Serialize()));
+  if (past != nullptr) RK_CHECK(saved.ParseFromString(*core_->catalog->serialized()));
 
   PropertyRegistry registry;
   for (const auto& [name, definition] : properties) registry.Add(definition);

@@ -54,6 +54,44 @@ test_fields_count_too_and_room_that_is_made_can_be_used() {
   eventually realmctl spawn coin hall:1,1 --count 20000 >/dev/null 2>&1
 }
 
+test_a_dungeon_that_sends_away_what_it_makes_is_stopped_and_not_the_one_that_gets_it() {
+  make_hoarders 'for _ = 1, 50 do realm.spawn("coin", { 1, 1 }):transfer("hall", { 1, 1 }) end'
+  echo 'limits.memory_mb = 2' >>world/realm.toml
+  start_daemon
+  eventually logs_all_lairs '.*'
+  same "$(ask '[.[].objects] | add | . > 10000 and . < 40000' list)" true
+  realmctl spawn coin hall:1,1 >/dev/null
+}
+
+# Its objects are all alike, so a boot shares their state, and a snapshot does not.
+test_a_realm_that_has_filled_its_budget_boots_again_under_the_same_limit() {
+  make_hoarders 'for _ = 1, 20 do realm.spawn("coin", { 1, 1 }, { Name = { text = ("x"):rep(20000) } }) end'
+  cp world/dungeons/lair1.toml world/lair.toml
+  local number
+  for number in {10..25}; do cp world/lair.toml "world/dungeons/den$number.toml"; done
+  rm world/lair.toml
+  echo 'recorder.enabled = true' >>world/realm.toml
+  ulimit -d 1000000
+  for _ in 1 2; do
+    : >daemon.log
+    start_daemon
+    eventually logs_all_lairs coin
+    realmctl spawn coin hall:1,1 >/dev/null
+    stop_daemon
+  done
+  grep -q 'has no flight recorder for now' daemon.log || fail 'every dungeon kept a snapshot'
+}
+
+test_under_a_resource_limit_threads_count_too() {
+  make_hoarders 'self.object:create_dungeon(realm.dungeon() .. "/" .. self.count, "hall")'
+  ulimit -v 3000000
+  start_daemon
+  eventually grep -q 'was not created: the realm has used up its memory budget' daemon.log
+  stop_daemon
+  start_daemon
+  realmctl spawn coin hall:1,1 >/dev/null
+}
+
 test_without_a_setting_the_budget_follows_from_a_resource_limit() {
   make_world
   echo 'listen.metrics = "127.0.0.1:0"' >>world/realm.toml

@@ -92,6 +92,7 @@ int Main(int argc, char** argv) {
   app.add_flag("--json", json, "Print the figures as one JSON object");
   app.footer(
       "Examples:\n  realm-load wander --side 256 --wanderers 10000 --rounds 100\n"
+      "  realm-load players --bots 1000 --deaf 200\n  realm-load throng --bots 300\n"
       "  realm-load soak --seconds 60 --threading pooled --json");
 
   Report report;

@@ -62,7 +62,7 @@ class CatalogSourcesTest : public ScratchWorld {
       EXPECT_TRUE(found.warning) << found.ToString();
     Edition edition{.sources = PackSources(types, world, options.other_dungeons)};
     const auto catalog = Catalog::Create(types.types, std::move(world.prototypes), before).value();
-    EXPECT_TRUE(edition.saved.ParseFromString(catalog->Serialize()));
+    EXPECT_TRUE(edition.saved.ParseFromString(*catalog->serialized()));
     return edition;
   }
 
@@ -93,7 +93,7 @@ TEST_F(CatalogSourcesTest, CompileToTheSameCatalogWithoutTheDiskAndHoldNoSecret)
     EXPECT_THAT(edition.sources, testing::Not(testing::HasSubstr("hunter2")));
     const auto catalog = CompileSources(Older(), edition.saved, edition.sources, "cluster");
     ASSERT_TRUE(catalog.ok()) << catalog.status();
-    EXPECT_EQ((*catalog)->Serialize(), edition.saved.SerializeAsString());
+    EXPECT_EQ(*(*catalog)->serialized(), edition.saved.SerializeAsString());
     const Logic& logic = (*catalog)->logic();
     EXPECT_EQ(logic.services.at("bank"), "lamp");
     EXPECT_TRUE(logic.manners.swap_places);
