@@ -1,6 +1,8 @@
 #include "realm/store/compactor.h"
 
 #include <algorithm>
+#include <new>
+#include <string>
 #include <utility>
 
 #include "base/check.h"
@@ -74,12 +76,23 @@ class Compactor::Folder final : public Actor {
     compaction_.snapshots.resize(first + count);
     RK_RETURN_IF_ERROR(ParallelFor(count, count > 1 ? threads_ : 1, [&](size_t i) -> absl::Status {
       const DungeonId id = remaining_[remaining_.size() - 1 - i];
-      RK_ASSIGN_OR_RETURN(const SavedDungeon dungeon, saved_->Read(id));
-      compaction_.snapshots[first + i] = Blob::Pack(id, SerializeCommit(*dungeon));
+      RK_ASSIGN_OR_RETURN(compaction_.snapshots[first + i], Fold(id));
       return absl::OkStatus();
     }));
     remaining_.resize(remaining_.size() - count);
     return absl::OkStatus();
+  }
+
+  // This is the largest need of memory that a running realm has, and one that can wait.
+  absl::StatusOr<Blob> Fold(DungeonId id) const try {
+    std::string bytes;
+    {
+      RK_ASSIGN_OR_RETURN(const SavedDungeon dungeon, saved_->Read(id));
+      bytes = SerializeCommit(*dungeon);
+    }
+    return Blob::Pack(id, bytes);
+  } catch (const std::bad_alloc&) {
+    return Unavailable("there is too little memory for a copy of a dungeon");
   }
 
   const std::shared_ptr<Compactor> owner_;
