@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(realmkeep VERSION 0.1.0 LANGUAGES C CXX
+project(realmkeep VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "A server for persistent multiplayer grid worlds")
 
 option(REALMKEEP_PROGRAMS "Build realmd and the programs beside it" ${PROJECT_IS_TOP_LEVEL})
