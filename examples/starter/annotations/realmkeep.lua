@@ -618,7 +618,8 @@ function Place:ground() end
 function Place:announce(event, ...) end
 
 ---Makes an object, with no `on_moving`. Overrides are by property, as in a world's files, such as
----`{ Stack = { count = 5 }, Wander = false }`, and are in place before `on_added`.
+---`{ Stack = { count = 5 }, Wander = false }`, and are in place before `on_added`. It raises an
+---error if the object cannot be made, as past the memory budget.
 ---@param prototype string
 ---@param place Where
 ---@param overrides? table<string, table|boolean>
