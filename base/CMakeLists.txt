@@ -17,7 +17,6 @@ endforeach()
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/base/phrases.inc
      CONTENT "R\"toml(@phrases@)toml\"\n" @ONLY)
 target_include_directories(realmkeep_base PRIVATE ${PROJECT_BINARY_DIR}/generated)
-set_source_files_properties(phrasebook.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0
-                            SKIP_PRECOMPILE_HEADERS ON)
+realmkeep_compile_alone("" phrasebook.cc)
 
 add_subdirectory(net)

@@ -11,6 +11,7 @@ realmkeep_program(realm-load HOT
   PRIVATE realmkeep::cluster_trials realmkeep::daemon realmkeep::link_trials realmkeep::load_parts
           realmkeep::script realmkeep::sim realmkeep::trial CLI11::CLI11
           nlohmann_json::nlohmann_json)
+realmkeep_prefer_hot_code(realm-load)
 add_dependencies(realm-load realm-sidecar realmctl realmd)
 # CLI11 runs once, on a few words; optimizing it would only slow the build.
 realmkeep_compile_alone("${flags_of_COLD}" main.cc)
