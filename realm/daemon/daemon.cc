@@ -21,6 +21,7 @@
 #include "realm/daemon/open_world.h"
 #include "realm/daemon/readiness.h"
 #include "realm/daemon/stop_signal.h"
+#include "realm/daemon/usable_memory.h"
 #include "realm/daemon/watchdog.h"
 #include "realm/gateway/gateway.h"
 #include "realm/replay/command.h"
@@ -121,6 +122,7 @@ absl::StatusOr<OpenedWorld> Open(const std::string& directory, const PropertyReg
 
 absl::Status Serve(const std::string& directory, const NodeOptions& node, bool watch,
                    const DaemonOptions& options) {
+  FitAllocatorToAddressLimit();
   CatchStopSignals();
   std::unique_ptr<FolderWatch> folders;
   if (watch) {

@@ -1,5 +1,6 @@
 #include "realm/daemon/usable_memory.h"
 
+#include <malloc.h>
 #include <pthread.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -9,6 +10,9 @@
 #include <filesystem>
 #include <fstream>
 #include <string>
+#include <utility>
+
+#include "task/parallel.h"
 
 namespace realmkeep {
 namespace {
@@ -31,13 +35,25 @@ void ObeyControlGroups(size_t& bytes) {
   }
 }
 
-size_t ResourceLimit() {
-  size_t bytes = SIZE_MAX;
-  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
-    if (rlimit limit{}; getrlimit(resource, &limit) == 0)
-      bytes = std::min<size_t>(bytes, limit.rlim_cur);
-  }
+size_t StackBytes() {
+  size_t bytes = 0;
+  pthread_attr_t defaults;
+  pthread_attr_init(&defaults);
+  pthread_attr_getstacksize(&defaults, &bytes);
+  pthread_attr_destroy(&defaults);
   return bytes;
+}
+
+size_t LimitOn(int resource) {
+  rlimit limit{};
+  return getrlimit(resource, &limit) == 0 ? limit.rlim_cur : SIZE_MAX;
+}
+
+// What is left once the program and the stacks of the threads that every realm has are mapped.
+size_t ResourceLimit() {
+  constexpr size_t kStacksOfOverhead = 40;
+  const size_t bytes = std::min(LimitOn(RLIMIT_AS), LimitOn(RLIMIT_DATA));
+  return bytes - std::min(kStacksOfOverhead * StackBytes(), bytes / 4 * 3);
 }
 
 }  // namespace
@@ -49,14 +65,15 @@ size_t UsableMemoryBytes() {
   return bytes;
 }
 
-size_t UsableBytesPerThread() {
-  if (ResourceLimit() > UsableMemoryBytes()) return 0;
-  size_t bytes = 0;
-  pthread_attr_t defaults;
-  pthread_attr_init(&defaults);
-  pthread_attr_getstacksize(&defaults, &bytes);
-  pthread_attr_destroy(&defaults);
-  return bytes;
+size_t UsableBytesPerThread() { return ResourceLimit() > UsableMemoryBytes() ? 0 : StackBytes(); }
+
+// Each arena past the first reserves 64 MiB at a time, and glibc makes up to eight for each core.
+void FitAllocatorToAddressLimit() {
+  constexpr size_t kBytesPerArena = size_t{2} << 30;
+  constexpr int kUsualArenasPerCore = 8;
+  const size_t arenas = 1 + LimitOn(RLIMIT_AS) / kBytesPerArena;
+  if (std::cmp_less(arenas, kUsualArenasPerCore * CoreCount()))
+    mallopt(M_ARENA_MAX, static_cast<int>(arenas));
 }
 
 }  // namespace realmkeep

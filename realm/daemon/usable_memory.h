@@ -11,4 +11,7 @@ size_t UsableMemoryBytes();
 // are never touched. Otherwise it is too little to count.
 size_t UsableBytesPerThread();
 
+// Under `ulimit -v`, keeps malloc from reserving it all for its threads. Call it before any starts.
+void FitAllocatorToAddressLimit();
+
 }  // namespace realmkeep

@@ -64,14 +64,14 @@ test_a_dungeon_that_sends_away_what_it_makes_is_stopped_and_not_the_one_that_get
 }
 
 # Its objects are all alike, so a boot shares their state, and a snapshot does not.
-test_a_realm_that_has_filled_its_budget_boots_again_under_the_same_limit() {
+fills_its_budget_twice_under() {
   make_hoarders 'for _ = 1, 20 do realm.spawn("coin", { 1, 1 }, { Name = { text = ("x"):rep(20000) } }) end'
   cp world/dungeons/lair1.toml world/lair.toml
   local number
   for number in {10..25}; do cp world/lair.toml "world/dungeons/den$number.toml"; done
   rm world/lair.toml
   echo 'recorder.enabled = true' >>world/realm.toml
-  ulimit -d 1000000
+  ulimit "$@"
   for _ in 1 2; do
     : >daemon.log
     start_daemon
@@ -80,6 +80,14 @@ test_a_realm_that_has_filled_its_budget_boots_again_under_the_same_limit() {
     stop_daemon
   done
   grep -q 'has no flight recorder for now' daemon.log || fail 'every dungeon kept a snapshot'
+}
+
+test_a_realm_that_has_filled_its_budget_boots_again_under_the_same_limit() {
+  fills_its_budget_twice_under -d 1000000
+}
+
+test_the_budget_comes_before_the_end_of_a_small_address_space() {
+  fills_its_budget_twice_under -v 1300000
 }
 
 test_under_a_resource_limit_threads_count_too() {
